@@ -1,0 +1,39 @@
+import { foldAccents, hexDigest, isValidName, trimStem } from './names.js';
+
+export type LabelEncoding = 'safe' | 'raw' | 'sha224';
+
+const MAX_LENGTH = 63;
+const HASH_LENGTH = 16;
+const LABEL_TEXT = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
+
+export const LABEL_SYNTAX = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
+
+export function isLabelValue(text: string): boolean {
+  return text === '' || (text.length <= MAX_LENGTH && LABEL_TEXT.test(text));
+}
+
+export function isLabelKey(key: string): boolean {
+  const slash = key.indexOf('/');
+  const name = key.slice(slash + 1);
+  return name !== '' && isLabelValue(name) && (slash === -1 || isValidName(key.slice(0, slash), 'subdomain'));
+}
+
+/** `example.com/`: it stands for every label key that starts with it. */
+export function isLabelPrefix(text: string): boolean {
+  return text.endsWith('/') && isValidName(text.slice(0, -1), 'subdomain');
+}
+
+/** Whether a key is the given key, or lies under the given prefix. */
+export function labelCovers(keyOrPrefix: string, key: string): boolean {
+  return keyOrPrefix.endsWith('/') ? key.startsWith(keyOrPrefix) : key === keyOrPrefix;
+}
+
+/** The label value that stands for a text. `raw` has none for a text that is not a label value. */
+export function encodeLabel(text: string, encoding: LabelEncoding): string | undefined {
+  if (encoding === 'sha224') return hexDigest('sha224', text);
+  if (isLabelValue(text)) return text;
+  if (encoding === 'raw') return undefined;
+  const stem = trimStem(foldAccents(text).replace(/[^A-Za-z0-9_.]+/g, '-'), MAX_LENGTH - HASH_LENGTH - 1);
+  const hash = hexDigest('sha256', text).slice(0, HASH_LENGTH);
+  return stem === '' ? hash : `${stem}-${hash}`;
+}

@@ -1,0 +1,35 @@
+import { InputError } from './input-error.js';
+import { isMap, type Json, type JsonMap } from './json.js';
+import { stringAt, type Path } from './paths.js';
+import { readDocuments, type Source, type YamlDocument } from './yaml-documents.js';
+
+export interface Manifest {
+  object: JsonMap;
+  /** Where it is in its document: the root, or an item of a List. */
+  path: Path;
+  /** `file:line`. */
+  place: string;
+}
+
+/** The Kubernetes objects of a document, with Lists opened. */
+export function manifestsOf(document: YamlDocument): Manifest[] {
+  function collect(value: Json, path: Path): Manifest[] {
+    const place = document.locate(path);
+    const missing = ['apiVersion', 'kind'].filter((key) => stringAt(value, [key]) === '');
+    if (!isMap(value) || missing.length > 0) {
+      throw new InputError(`${place}: not a Kubernetes object: it has no ${missing.join(' and no ')}`);
+    }
+    const { items } = value;
+    if (!stringAt(value, ['kind']).endsWith('List') || !Array.isArray(items))
+      return [{ object: value, path, place }];
+    return items.flatMap((item, index) => collect(item, [...path, 'items', index]));
+  }
+  return document.value === null ? [] : collect(document.value, []);
+}
+
+export function readObjects(sources: readonly Source[]): JsonMap[] {
+  return sources
+    .flatMap(readDocuments)
+    .flatMap(manifestsOf)
+    .map(({ object }) => object);
+}

@@ -1,0 +1,67 @@
+import { isMap, type Json, type JsonMap } from './json.js';
+import { stringAt, valueAt, type Path } from './paths.js';
+
+export const NAME: Path = ['metadata', 'name'];
+export const LABELS: Path = ['metadata', 'labels'];
+export const ANNOTATIONS: Path = ['metadata', 'annotations'];
+export const RESOURCE_VERSION: Path = ['metadata', 'resourceVersion'];
+
+export interface GroupKind {
+  /** Empty for the core group. */
+  group: string;
+  kind: string;
+}
+
+/** A kind and the plural name under which the API serves it. */
+export interface Resource extends GroupKind {
+  resource: string;
+  /** When absent, any version. */
+  version?: string;
+}
+
+export function nameOf(object: Json | undefined): string {
+  return stringAt(object, NAME);
+}
+
+export function namespaceOf(object: Json | undefined): string {
+  return stringAt(object, ['metadata', 'namespace']);
+}
+
+export function labelsOf(object: Json | undefined): JsonMap {
+  const labels = valueAt(object, LABELS);
+  return isMap(labels) ? labels : {};
+}
+
+/** `namespace/name`, or the name alone. */
+export function keyOf(object: Json | undefined): string {
+  return objectKey(namespaceOf(object), nameOf(object));
+}
+
+export function objectKey(namespace: string, name: string): string {
+  return namespace === '' ? name : `${namespace}/${name}`;
+}
+
+/** The group, version and kind that an object or a reference states. */
+export function typeOf(object: Json | undefined): GroupKind & { version: string } {
+  const apiVersion = stringAt(object, ['apiVersion']);
+  const slash = apiVersion.indexOf('/');
+  return {
+    group: apiVersion.slice(0, Math.max(slash, 0)),
+    version: apiVersion.slice(slash + 1),
+    kind: stringAt(object, ['kind']),
+  };
+}
+
+export function sameKind(left: GroupKind, right: GroupKind): boolean {
+  return left.kind === right.kind && left.group === right.group;
+}
+
+/** `widgets.example.com`, as kubectl writes it. */
+export function resourceName({ group, resource }: Pick<Resource, 'group' | 'resource'>): string {
+  return group === '' ? resource : `${resource}.${group}`;
+}
+
+/** `Widget.example.com`. */
+export function kindName({ group, kind }: GroupKind): string {
+  return resourceName({ group, resource: kind });
+}

@@ -1,0 +1,90 @@
+import { InputError } from './input-error.js';
+import { isMap, own, type Json, type JsonMap } from './json.js';
+import { isLabelKey, isLabelValue } from './labels.js';
+import { listAt, stringAt } from './paths.js';
+import { quote } from './text.js';
+
+export type LabelMatcher = (labels: Readonly<JsonMap>) => boolean;
+
+interface Requirement {
+  key: string;
+  /** When absent, any value. */
+  values?: ReadonlySet<Json>;
+  negated: boolean;
+}
+
+/** Each requirement is tried on each class, so their number bounds the time of a pick. */
+const MAX_REQUIREMENTS = 100;
+
+/** Reads `a=b,c=d` into a label selector. */
+export function parseSelector(text: string): JsonMap {
+  const labels = new Map<string, string>();
+  for (const term of text.split(',')) {
+    const [key = '', value, ...extra] = term.split(/==?/).map((part) => part.trim());
+    if (value === undefined || extra.length > 0 || !isLabelKey(key) || !isLabelValue(value)) {
+      throw new InputError(`${quote(term)} is not a label written as key=value`);
+    }
+    if (labels.has(key)) throw new InputError(`${quote(key)} is given twice`);
+    labels.set(key, value);
+  }
+  return { matchLabels: Object.fromEntries(labels) };
+}
+
+/** Absent, or selecting by nothing. */
+export function isEmptySelector(selector: Json | undefined): boolean {
+  if (!isMap(selector)) return selector === undefined || selector === null || selector === '';
+  return Object.entries(selector).every(
+    ([key, part]) =>
+      (key === 'matchLabels' || key === 'matchExpressions') &&
+      typeof part === 'object' &&
+      Object.keys(part ?? {}).length === 0,
+  );
+}
+
+/** Compiles a label selector. A flat map of strings reads as `matchLabels`. */
+export function selectorMatcher(selector: Json | undefined): LabelMatcher {
+  const requirements = requirementsOf(selector);
+  if (requirements.length > MAX_REQUIREMENTS)
+    throw new InputError(`it has more than ${MAX_REQUIREMENTS} requirements`);
+  return (labels) =>
+    requirements.every(({ key, values, negated }) => {
+      const value = own(labels, key);
+      return (value !== undefined && (values?.has(value) ?? true)) !== negated;
+    });
+}
+
+function requirementsOf(selector: Json | undefined): Requirement[] {
+  if (!isMap(selector)) throw new InputError('it is not a map');
+  if (Object.values(selector).every((value) => typeof value === 'string')) return equalities(selector);
+  const labels = selector.matchLabels ?? {};
+  const expressions = selector.matchExpressions ?? [];
+  if (!isMap(labels) || !Array.isArray(expressions)) {
+    throw new InputError('matchLabels must be a map and matchExpressions a list');
+  }
+  const requirements = [...equalities(labels), ...expressions.map(requirementOf)];
+  if (requirements.length === 0) throw new InputError('it has neither matchLabels nor matchExpressions');
+  return requirements;
+}
+
+function equalities(labels: JsonMap): Requirement[] {
+  return Object.entries(labels).map(([key, value]) => {
+    if (typeof value !== 'string') throw new InputError(`the value of ${quote(key)} is not a string`);
+    return { key, values: new Set([value]), negated: false };
+  });
+}
+
+function requirementOf(expression: Json): Requirement {
+  const key = stringAt(expression, ['key']);
+  const operator = stringAt(expression, ['operator']);
+  const values = listAt(expression, ['values']);
+  if (!isLabelKey(key)) throw new InputError(`${quote(key)} is not a label key`);
+  if (operator === 'In' || operator === 'NotIn') {
+    if (values.length === 0) throw new InputError(`${operator} needs values`);
+    return { key, values: new Set(values), negated: operator === 'NotIn' };
+  }
+  if (operator === 'Exists' || operator === 'DoesNotExist') {
+    if (values.length > 0) throw new InputError(`${operator} takes no values`);
+    return { key, negated: operator === 'DoesNotExist' };
+  }
+  throw new InputError(`${quote(operator)} is not In, NotIn, Exists or DoesNotExist`);
+}

@@ -1,0 +1,53 @@
+import type { DocumentOptions, ParseOptions, ScalarTag, SchemaOptions } from 'yaml';
+
+// kubectl reads neither YAML 1.1 nor 1.2: `yes` is true and 0755 is octal, but dates and 12:30 are strings.
+
+const INTEGER = /^([-+]?)(0[xX][\da-fA-F]+|0[bB][01]+|0[oO]?[0-7]+|0|[1-9]\d*)$/;
+const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
+const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
+const TRUE = /^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/;
+const FALSE = /^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/;
+
+/** The number that a text spells, or the text when it only looks like one (`0b7`, `1e999`). */
+function readNumber(text: string): number | bigint | string {
+  if (NOT_FINITE.test(text)) return NaN;
+  const digits = text.replaceAll('_', '');
+  const [, sign, magnitude] = INTEGER.exec(digits) ?? [];
+  if (magnitude !== undefined) {
+    const exact = BigInt(magnitude.replace(/^0(?=\d)/, '0o')) * (sign === '-' ? -1n : 1n);
+    if (exact >= -(2n ** 63n) && exact < 2n ** 63n)
+      return Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
+  }
+  // Beyond 64 bits an integer is a float to Kubernetes too.
+  return FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : text;
+}
+
+function tag(name: string, test: RegExp, types: string[], resolve: (text: string) => unknown): ScalarTag {
+  return {
+    tag: `tag:yaml.org,2002:${name}`,
+    default: true,
+    test,
+    resolve,
+    identify: (value) => types.includes(value === null ? 'null' : typeof value),
+    // A scalar that was read is written as it was spelled.
+    stringify: ({ source, value }) => source ?? String(value),
+  };
+}
+
+const NUMBER_LIKE =
+  /^(?=.{1,400}$)[-+]?(0[xX][\da-fA-F_]+|0[bBoO][0-7_]+|(\d[\d_]*(\.[\d_]*)?|\.\d[\d_]*)([eE][-+]?\d+)?|\.(inf|Inf|INF|nan|NaN|NAN))$/;
+
+export const KUBECTL_YAML: ParseOptions & DocumentOptions & SchemaOptions = {
+  schema: 'failsafe',
+  customTags: [
+    tag('null', /^(~|null|Null|NULL)?$/, ['null'], () => null),
+    tag('bool', TRUE, ['boolean'], () => true),
+    tag('bool', FALSE, [], () => false),
+    tag('int', NUMBER_LIKE, ['number', 'bigint'], readNumber),
+    tag('float', NUMBER_LIKE, [], readNumber),
+  ],
+  // The library's check is quadratic; yaml-documents.ts has its own.
+  uniqueKeys: false,
+  prettyErrors: false,
+  logLevel: 'error',
+};
