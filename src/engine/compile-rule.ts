@@ -1,0 +1,117 @@
+import { InputError } from '../kubernetes/input-error.js';
+import type { Phase } from '../kubernetes/install-names.js';
+import { isMap, type Json, type JsonMap } from '../kubernetes/json.js';
+import { ANNOTATIONS, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
+import { EVERY, parsePath, pathsOverlap, type Path } from '../kubernetes/paths.js';
+import { RULE_TYPES } from '../rules/registry.js';
+import type { Behaviour, SettingsReader } from '../rules/rule.js';
+import { ruleSchema, type CommonSettings } from './rules-schema.js';
+import { schemaCheck } from './schema-check.js';
+
+export interface Rule extends Behaviour, CommonSettings {
+  /** The key of its type, such as `copyToLabels`. */
+  type: string;
+  phase: Phase;
+  /** Its type's place in the running order. */
+  stage: number;
+  failurePolicy: 'Fail' | 'Ignore';
+  /** The rule as it was written. */
+  source: JsonMap;
+}
+
+type Refuse = SettingsReader['refuse'];
+
+/** Leader election and every authorization go through these, also for the webhook's own pods. */
+const DEADLOCKING_GROUPS = ['authentication.k8s.io', 'authorization.k8s.io'];
+const SECRET_DATA: Path[] = [
+  ['data'],
+  ['stringData'],
+  [...ANNOTATIONS, 'kubectl.kubernetes.io/last-applied-configuration'],
+];
+
+const checkRule = schemaCheck(ruleSchema);
+
+/** Reports every problem of one rule. There is a result unless its shape is wrong. */
+export function compileRule(source: Json, refuse: Refuse): Rule | undefined {
+  const filled = structuredClone(source);
+  const problems = checkRule(filled);
+  for (const { at, message } of problems) refuse(at, message);
+  if (!isMap(source) || !isMap(filled)) return undefined;
+
+  const [type, second] = RULE_TYPES.filter(({ key }) => Object.hasOwn(filled, key));
+  if (!type) refuse([], `needs one of ${RULE_TYPES.map(({ key }) => key).join(', ')}`);
+  else if (second) refuse([second.key], `a rule has one type, and this one also has ${type.key}`);
+  if (!type || second || problems.some(({ at }) => at[0] === type.key)) return undefined;
+
+  const common = filled as unknown as CommonSettings;
+  const match = problems.length > 0 ? [] : common.match;
+  match.forEach((resource, index) => checkResource(resource, (problem) => refuse(['match', index], problem)));
+  const reader = settingsReader(match, (at, problem) => refuse([type.key, ...at], problem));
+  const behaviour = type.compile(filled[type.key] as never, reader);
+  if (problems.length > 0) return undefined;
+
+  const {
+    name,
+    namespaces,
+    excludeNamespaces,
+    mode,
+    failurePolicy = mode === 'warn' ? 'Ignore' : 'Fail',
+  } = common;
+  const stage = RULE_TYPES.indexOf(type);
+  return {
+    name,
+    match,
+    namespaces,
+    excludeNamespaces,
+    mode,
+    failurePolicy,
+    type: type.key,
+    phase: type.phase,
+    stage,
+    source,
+    ...behaviour,
+  };
+}
+
+function checkResource(resource: Resource, refuse: (problem: string) => void): void {
+  const name = resourceName(resource);
+  if (name === 'leases.coordination.k8s.io' || DEADLOCKING_GROUPS.includes(resource.group)) {
+    refuse(`a webhook on ${name} can deadlock a cluster`);
+  } else if (resource.group === 'admissionregistration.k8s.io') {
+    refuse(`the API server calls no webhook for ${name}`);
+  }
+}
+
+function settingsReader(match: Resource[], refuse: Refuse): SettingsReader {
+  const matchesSecrets = match.some((resource) => resourceName(resource) === 'secrets');
+
+  function objection(path: Path, use: string): string | undefined {
+    if (path[0] === 'status') return 'status is written through a subresource, which rules do not see';
+    if (matchesSecrets && SECRET_DATA.some((data) => pathsOverlap(data, path)))
+      return "rules may not touch a Secret's data";
+    if (use !== 'readList' && path.includes(EVERY)) return '[*] works only in copyToLabels';
+    return use === 'write' && !isWritable(path) ? 'this rule cannot write there' : undefined;
+  }
+
+  return {
+    refuse,
+    path(text, at, use = 'read') {
+      try {
+        const path = parsePath(text);
+        const problem = objection(path, use);
+        if (problem !== undefined) refuse(at, problem);
+        return path;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        refuse(at, error.message);
+        return [];
+      }
+    },
+  };
+}
+
+/** An object's identity is off limits: a careless rename corrupts storage. */
+function isWritable(path: Path): boolean {
+  if (path[0] !== 'metadata') return path[0] !== 'apiVersion' && path[0] !== 'kind';
+  return path.length === 3 && (pathsOverlap(path, LABELS) || pathsOverlap(path, ANNOTATIONS));
+}

@@ -1,0 +1,61 @@
+import { InputError } from '../kubernetes/input-error.js';
+import { kindName, resourceName, type GroupKind, type Resource } from '../kubernetes/objects.js';
+import { quote, suggest } from '../kubernetes/text.js';
+import type { Watch } from '../rules/lookups.js';
+import type { Rule } from './compile-rule.js';
+
+/** A resource and its rules, in running order. */
+export interface Target extends Resource {
+  rules: Rule[];
+}
+
+/** Rules that are known to work together. Their order in the files leaves no trace. */
+export class RuleSet {
+  readonly rules: readonly Rule[];
+  readonly targets: readonly Target[];
+  readonly #byKind = new Map<string, Target>();
+
+  constructor(rules: readonly Rule[]) {
+    this.rules = rules.toSorted(
+      (left, right) => left.stage - right.stage || (left.name < right.name ? -1 : 1),
+    );
+    for (const rule of this.rules) {
+      for (const resource of rule.match) {
+        const target = this.targetFor(resource) ?? { ...resource, rules: [] };
+        if (!target.rules.includes(rule)) target.rules.push(rule);
+        this.#byKind.set(kindName(resource), target);
+      }
+    }
+    this.targets = [...this.#byKind.values()].sort((left, right) =>
+      resourceName(left) < resourceName(right) ? -1 : 1,
+    );
+  }
+
+  targetFor(kind: GroupKind): Target | undefined {
+    return this.#byKind.get(kindName(kind));
+  }
+
+  /** One watch for each resource that any rule looks up. */
+  watches(): Watch[] {
+    const merged = new Map<string, Watch>();
+    for (const watch of this.rules.flatMap((rule) => rule.watches ?? [])) {
+      const other = merged.get(resourceName(watch)) ?? watch;
+      merged.set(resourceName(watch), {
+        ...watch,
+        keepLabels: watch.keepLabels || other.keepLabels,
+        keepAnnotations: [...new Set([...other.keepAnnotations, ...watch.keepAnnotations])],
+      });
+    }
+    return [...merged.values()];
+  }
+
+  /** The named rules alone; all of them when none is named. */
+  only(names: readonly string[] = []): RuleSet {
+    const known = this.rules.map(({ name }) => name);
+    for (const name of names) {
+      if (!known.includes(name))
+        throw new InputError(`there is no rule ${quote(name)}${suggest(name, known)}`);
+    }
+    return names.length === 0 ? this : new RuleSet(this.rules.filter(({ name }) => names.includes(name)));
+  }
+}

@@ -1,0 +1,84 @@
+import { RULE_TYPES } from '../rules/registry.js';
+import type { SettingsOf } from '../rules/rule.js';
+import { dnsLabelSchema, resourceSchema } from '../rules/schema-parts.js';
+
+export const RULE_SET_HEADER = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
+
+const namespacesSchema = {
+  type: 'array',
+  items: { ...dnsLabelSchema, title: 'a namespace name, with no wildcard' },
+} as const;
+
+/** The keys that every rule has, whatever its type. */
+const commonSchema = {
+  type: 'object',
+  additionalProperties: false,
+  required: ['name', 'match'],
+  properties: {
+    name: dnsLabelSchema,
+    match: {
+      type: 'array',
+      minItems: 1,
+      items: {
+        ...resourceSchema,
+        properties: {
+          ...resourceSchema.properties,
+          version: {
+            ...dnsLabelSchema,
+            title: 'a version such as v1, with no wildcard',
+            description: 'The version whose layout the paths follow. The API server converts the others.',
+          },
+        },
+      },
+    },
+    namespaces: {
+      ...namespacesSchema,
+      minItems: 1,
+      description: 'The only namespaces where the rule applies.',
+    },
+    excludeNamespaces: {
+      ...namespacesSchema,
+      default: [],
+      description: 'Namespaces where the rule does not apply.',
+    },
+    mode: {
+      enum: ['enforce', 'warn'],
+      default: 'enforce',
+      description: 'warn changes and denies nothing, and says what enforce would do.',
+    },
+    failurePolicy: {
+      enum: ['Fail', 'Ignore'],
+      description: 'What the API server does when it gets no answer. Fail, or Ignore in warn mode.',
+    },
+  },
+} as const;
+
+export type CommonSettings = SettingsOf<typeof commonSchema>;
+
+export const ruleSchema = {
+  ...commonSchema,
+  properties: {
+    ...commonSchema.properties,
+    ...Object.fromEntries(RULE_TYPES.map(({ key, schema }) => [key, schema])),
+  },
+};
+
+export function ruleSetSchema(rule: object): object {
+  return {
+    type: 'object',
+    additionalProperties: false,
+    required: ['apiVersion', 'kind', 'rules'],
+    properties: {
+      apiVersion: { enum: [RULE_SET_HEADER.apiVersion] },
+      kind: { enum: [RULE_SET_HEADER.kind] },
+      rules: { type: 'array', items: rule },
+    },
+  };
+}
+
+/** `rules.schema.json`. The loader checks the one-type rule itself, for a better message. */
+export const editorSchema = {
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  title: 'kube-usher rules',
+  ...ruleSetSchema({ ...ruleSchema, oneOf: RULE_TYPES.map(({ key }) => ({ required: [key] })) }),
+};

@@ -1,0 +1,138 @@
+import { PHASES, protectedNamespaces, type Phase } from '../kubernetes/install-names.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import { applyEdits, type Edit, type PatchOperation } from '../kubernetes/patch.js';
+import { formatPath } from '../kubernetes/paths.js';
+import { quote } from '../kubernetes/text.js';
+import { LookupError } from '../rules/lookups.js';
+import type { Denial, Verdict, Write } from '../rules/rule.js';
+import type { Rule } from './compile-rule.js';
+import type { RuleSet } from './rule-set.js';
+
+/** `would-patch` and `would-deny` are warn mode's. */
+export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
+
+/** What one rule made of the object. */
+export interface Step extends Verdict {
+  rule: Rule;
+  outcome: Outcome;
+  edits: Edit[];
+  warnings: string[];
+}
+
+export interface Result {
+  /** The object after every enforced rule. It shares what is unchanged with the submitted one. */
+  object: JsonMap;
+  patch: PatchOperation[];
+  steps: Step[];
+  denial?: Denial;
+}
+
+export interface RunOptions {
+  phases?: readonly Phase[];
+  /** The webhook's own namespace, which the registration leaves out. */
+  installNamespace?: string;
+}
+
+/** Runs the rules for an object's kind, each on the result of the last. */
+export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptions = {}): Promise<Result> {
+  const { phases = PHASES, installNamespace } = options;
+  const target = ruleSet.targetFor(write);
+  const result: Result = { object: write.submitted, patch: [], steps: [] };
+
+  for (const rule of target?.rules ?? []) {
+    if (!phases.includes(rule.phase)) continue;
+    const skipped = skip(rule, target?.version, write, installNamespace);
+    if (skipped) {
+      result.steps.push(skipped);
+    } else if (rule.mode === 'warn') {
+      result.steps.push(await rehearse(rule, result.object, write));
+    } else {
+      const { step, object, patch } = carryOut(rule, result.object, await rule.judge(result.object, write));
+      result.steps.push(step);
+      result.object = object;
+      result.patch = result.patch.concat(patch);
+      if (step.denial) result.denial = mergeDenials(result.denial, step.denial);
+      // Validators go on, so that the user learns of every field at once.
+      if (step.denial && rule.phase === 'mutate') break;
+    }
+  }
+  return result.denial ? { ...result, object: write.submitted, patch: [] } : result;
+}
+
+function skip(
+  rule: Rule,
+  pinned: string | undefined,
+  write: Write,
+  installNamespace?: string,
+): Step | undefined {
+  const outOfScope = whyOutOfScope(rule, write.namespace, installNamespace);
+  if (outOfScope !== undefined)
+    return { rule, outcome: 'skipped', reason: outOfScope, edits: [], warnings: [] };
+  if (pinned === undefined || pinned === write.version) return undefined;
+  const reason = `the rule is for ${pinned}, and only an API server can convert ${quote(write.version)}`;
+  return { rule, outcome: 'skipped', reason, edits: [], warnings: [reason] };
+}
+
+export function whyOutOfScope(rule: Rule, namespace: string, installNamespace?: string): string | undefined {
+  if (protectedNamespaces(installNamespace).includes(namespace)) return `no rule applies in ${namespace}`;
+  if (rule.excludeNamespaces.includes(namespace)) return `the rule excludes the namespace ${namespace}`;
+  if (rule.namespaces && !rule.namespaces.includes(namespace))
+    return `the rule applies only in ${rule.namespaces.join(', ')}`;
+  return undefined;
+}
+
+function carryOut(
+  rule: Rule,
+  before: JsonMap,
+  verdict: Verdict,
+): { step: Step; object: JsonMap; patch: PatchOperation[] } {
+  const { edits = [], warnings = [], denial } = verdict;
+  const applied = applyEdits(before, edits);
+  if (!denial && 'patch' in applied) {
+    return {
+      step: { ...verdict, rule, outcome: edits.length > 0 ? 'patched' : 'unchanged', edits, warnings },
+      ...applied,
+    };
+  }
+  const step: Step = { ...verdict, rule, outcome: denial ? 'denied' : 'unchanged', edits: [], warnings: [] };
+  if (!denial && 'blocked' in applied) {
+    step.reason = `${formatPath(applied.blocked)} cannot be written: a parent of it is not a map, or its list is too short`;
+    step.warnings.push(step.reason);
+  }
+  return { step, object: before, patch: [] };
+}
+
+/** Warn mode: says what the rule would do, and holds nothing up, even when its lookups fail. */
+async function rehearse(rule: Rule, object: JsonMap, write: Write): Promise<Step> {
+  try {
+    const { step } = carryOut(rule, object, await rule.judge(object, write));
+    if (step.denial)
+      return { ...step, outcome: 'would-deny', warnings: [`would deny: ${step.denial.message}`] };
+    if (step.edits.length === 0) return step;
+    return {
+      ...step,
+      outcome: 'would-patch',
+      warnings: step.edits.map((edit) => `would ${describeEdit(edit)}`),
+    };
+  } catch (error) {
+    if (!(error instanceof LookupError)) throw error;
+    return {
+      rule,
+      outcome: 'skipped',
+      reason: error.message,
+      edits: [],
+      warnings: [`was not tried: ${error.message}`],
+    };
+  }
+}
+
+export function describeEdit({ path, value }: Edit): string {
+  return value === undefined ? `remove ${formatPath(path)}` : `set ${formatPath(path)} to ${quote(value)}`;
+}
+
+/** A denial with its own message wins, since it was chosen so that clients do not see a 422. */
+function mergeDenials(first: Denial | undefined, next: Denial): Denial {
+  if (first && !first.causes) return first;
+  if (!first?.causes || !next.causes) return next;
+  return { message: `${first.message}, ${next.message}`, causes: [...first.causes, ...next.causes] };
+}

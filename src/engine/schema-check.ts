@@ -1,0 +1,96 @@
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import type { Json } from '../kubernetes/json.js';
+import { childAt, type Path, type Step } from '../kubernetes/paths.js';
+import { quote, suggest } from '../kubernetes/text.js';
+
+export interface Problem {
+  at: Path;
+  message: string;
+}
+
+// The schemas are our own and a test validates them, so start-up skips that work.
+const ajv = new Ajv({
+  allErrors: true,
+  verbose: true,
+  useDefaults: true,
+  allowUnionTypes: true,
+  meta: false,
+  validateSchema: false,
+  code: { optimize: false },
+});
+
+const TYPE_NAMES: Record<string, string> = {
+  object: 'a map',
+  array: 'a list',
+  string: 'a string',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+};
+
+/** A check that fills a value's defaults in and lists all that is wrong with it, in a user's words. */
+export function schemaCheck(schema: object): (value: Json) => Problem[] {
+  let validate: ValidateFunction | undefined;
+  return (value) => {
+    validate ??= ajv.compile(schema);
+    validate(value);
+    return (validate.errors ?? []).map((error) => describe(error, pathOf(value, error.instancePath)));
+  };
+}
+
+function pathOf(root: Json, pointer: string): Path {
+  let parent: Json | undefined = root;
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((token) => {
+      const step: Step = Array.isArray(parent)
+        ? Number(token)
+        : token.replaceAll('~1', '/').replaceAll('~0', '~');
+      parent = childAt(parent, step);
+      return step;
+    });
+}
+
+function describe(error: ErrorObject, at: Path): Problem {
+  const schema = error.parentSchema as {
+    properties?: object;
+    title?: string;
+    enum?: string[];
+    type?: string | string[];
+  };
+  const value = error.data as Json;
+  switch (error.keyword) {
+    case 'additionalProperties': {
+      const key = String(error.params.additionalProperty);
+      return {
+        at: [...at, key],
+        message: `unknown key${suggest(key, Object.keys(schema.properties ?? {}))}`,
+      };
+    }
+    case 'required':
+      return { at, message: `the key "${String(error.params.missingProperty)}" is missing` };
+    case 'enum':
+      return {
+        at,
+        message: `${quote(value)} is not allowed${suggest(typeof value === 'string' ? value : '', schema.enum ?? [])}`,
+      };
+    case 'type':
+      return { at, message: wrongType([schema.type ?? []].flat(), value) };
+    case 'pattern':
+      return { at, message: `${quote(value)} must be ${schema.title ?? 'valid'}` };
+    case 'minItems':
+    case 'minLength':
+      return { at, message: 'must not be empty' };
+    default:
+      return { at, message: error.message ?? 'is not valid' };
+  }
+}
+
+function wrongType(types: string[], value: Json): string {
+  const expected = `must be ${types.map((type) => TYPE_NAMES[type]).join(' or ')}`;
+  if (value === null)
+    return `${expected}, but is empty${types.includes('object') ? '; write {} for the defaults' : ''}`;
+  const needsQuotes = types.includes('string') && typeof value !== 'object';
+  return `${expected}, but reads as ${quote(value)}${needsQuotes ? '; put it in quotes' : ''}`;
+}

@@ -1,0 +1,166 @@
+import { own, sameContent, type JsonMap } from '../kubernetes/json.js';
+import { isLabelKey, isLabelPrefix, LABEL_SYNTAX } from '../kubernetes/labels.js';
+import { LABELS, labelsOf } from '../kubernetes/objects.js';
+import type { Edit } from '../kubernetes/patch.js';
+import { EVERY, formatPath, valuesAt, type Path } from '../kubernetes/paths.js';
+import { quote } from '../kubernetes/text.js';
+import { fieldTexts, isListCopy, labelFor, type LabelCopy } from './label-copy.js';
+import type { RuleType, SettingsOf, SettingsReader, Verdict, Write } from './rule.js';
+import { pathSchema } from './schema-parts.js';
+
+const MAX_ELEMENTS = 100;
+
+const schema = {
+  type: 'object',
+  description: 'Keeps labels equal to fields, so that objects can be selected by those fields.',
+  additionalProperties: false,
+  required: ['fields'],
+  properties: {
+    fields: {
+      type: 'array',
+      minItems: 1,
+      items: {
+        type: ['string', 'object'],
+        description: 'A path, or {field, label, default}. A path with [*] writes one label per element.',
+        additionalProperties: false,
+        required: ['field'],
+        properties: {
+          field: pathSchema,
+          label: {
+            type: 'string',
+            description: 'The whole label key; for a [*] path, a prefix ending in "/".',
+          },
+          default: { type: ['string', 'number', 'boolean'], description: 'Stands in for an unset field.' },
+        },
+      },
+    },
+    prefix: { type: 'string', default: '', description: 'Put before the path to make the label key.' },
+    encoding: {
+      enum: ['safe', 'raw', 'sha224'],
+      default: 'safe',
+      description: 'safe hashes values that are not valid in a label, raw denies them, sha224 hashes all.',
+    },
+    whenUnset: {
+      enum: ['remove', 'keep'],
+      default: 'remove',
+      description: 'What becomes of the label of an unset field.',
+    },
+  },
+} as const;
+
+type Settings = SettingsOf<typeof schema>;
+
+export const copyToLabels: RuleType<Settings> = {
+  key: 'copyToLabels',
+  phase: 'mutate',
+  schema,
+  compile(settings, reader) {
+    const copies = settings.fields.map((entry, index) =>
+      readCopy(entry, ['fields', index], settings, reader),
+    );
+    return {
+      reads: copies.map(({ field }) => field),
+      writes: [],
+      labels: copies,
+      trigger: { create: true, update: 'anyChange' },
+      judge: (object, write) => judge(copies, settings.whenUnset, object, write),
+    };
+  },
+};
+
+function readCopy(
+  entry: Settings['fields'][number],
+  at: Path,
+  settings: Settings,
+  reader: SettingsReader,
+): LabelCopy {
+  const spec = typeof entry === 'string' ? { field: entry } : entry;
+  const field = reader.path(spec.field, [...at, 'field'], 'readList');
+  const label = spec.label ?? settings.prefix + spec.field;
+  const copy = {
+    field,
+    label,
+    encoding: settings.encoding,
+    fallback: spec.default === '' ? undefined : spec.default?.toString(),
+  };
+
+  if (field.includes(EVERY)) {
+    if (!isLabelPrefix(label))
+      reader.refuse(
+        [...at, 'label'],
+        'a [*] path needs a label prefix that ends in "/", such as parent.example.com/',
+      );
+  } else if (field.length > 0 && !isLabelKey(label)) {
+    reader.refuse(
+      [...at, 'label'],
+      `${quote(label)} is not a label key: after an optional domain and "/" come ${LABEL_SYNTAX}`,
+    );
+  }
+  if (copy.fallback !== undefined && !labelFor(copy, copy.fallback)) {
+    reader.refuse([...at, 'default'], `with encoding raw it must be a label value: ${LABEL_SYNTAX}`);
+  }
+  return copy;
+}
+
+function judge(
+  copies: LabelCopy[],
+  whenUnset: Settings['whenUnset'],
+  object: JsonMap,
+  write: Write,
+): Verdict {
+  const labels = labelsOf(object);
+  const edits: Edit[] = [];
+  const warnings: string[] = [];
+
+  for (const copy of copies) {
+    const { wanted, problem } = wantedLabels(copy, object);
+    if (problem !== undefined) {
+      if (changesField(write, copy)) return { reason: problem, denial: { message: problem } };
+      warnings.push(problem);
+    }
+    if (valuesAt(object, copy.field).some((value) => typeof value === 'object' && value !== null)) {
+      warnings.push(`${formatPath(copy.field)} holds a list or map, which cannot be copied to a label`);
+    }
+    if (wanted.size === 0 && whenUnset === 'keep') continue;
+
+    const ownedKeys = isListCopy(copy)
+      ? Object.keys(labels).filter((key) => key.startsWith(copy.label))
+      : [copy.label];
+    for (const key of new Set([...wanted.keys(), ...ownedKeys])) {
+      const value = wanted.get(key);
+      if (own(labels, key) === value) continue;
+      edits.push({ path: [...LABELS, key], value });
+      if (own(labels, key) !== own(labelsOf(write.stored), key)) {
+        warnings.push(`label ${quote(key)} follows ${formatPath(copy.field)}, so the edit was undone`);
+      }
+    }
+  }
+  return {
+    reason: edits.length > 0 ? 'labels differ from their fields' : 'labels agree with their fields',
+    edits,
+    warnings,
+  };
+}
+
+function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, string>; problem?: string } {
+  const texts = fieldTexts(object, copy);
+  const wanted = new Map<string, string>();
+  if (texts.length > MAX_ELEMENTS) {
+    return {
+      wanted,
+      problem: `${formatPath(copy.field)} has ${texts.length} elements, and at most ${MAX_ELEMENTS} can become labels`,
+    };
+  }
+  let problem: string | undefined;
+  for (const text of texts) {
+    const label = labelFor(copy, text);
+    if (label) wanted.set(...label);
+    else problem ??= `${formatPath(copy.field)}: ${quote(text)} cannot be a label: use ${LABEL_SYNTAX}`;
+  }
+  return { wanted, problem };
+}
+
+/** A request answers for what it submits, not for what was stored or what another rule filled in. */
+function changesField({ submitted, stored }: Write, copy: LabelCopy): boolean {
+  return !stored || !sameContent(fieldTexts(submitted, copy), fieldTexts(stored, copy));
+}

@@ -1,0 +1,83 @@
+import { isUnset, type Json, type JsonMap } from '../kubernetes/json.js';
+import { sameKind, typeOf, type GroupKind } from '../kubernetes/objects.js';
+import { formatPath, listAt, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
+import { quote } from '../kubernetes/text.js';
+import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
+import { groupKindProperties, pathSchema } from './schema-parts.js';
+
+const OWNERS: Path = ['metadata', 'ownerReferences'];
+
+const schema = {
+  type: 'object',
+  description: "Fills an unset field with the name of one of the object's owners.",
+  additionalProperties: false,
+  required: ['field', 'owner'],
+  properties: {
+    field: pathSchema,
+    owner: {
+      type: 'object',
+      additionalProperties: false,
+      required: ['group', 'kind'],
+      properties: groupKindProperties,
+    },
+    dropOwner: {
+      type: 'boolean',
+      default: false,
+      description:
+        'Removes the owner reference once the field is stored. That ends garbage collection through it.',
+    },
+  },
+} as const;
+
+export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
+  key: 'fillFromOwner',
+  phase: 'mutate',
+  schema,
+  compile({ field: fieldText, owner, dropOwner }, reader) {
+    const field = reader.path(fieldText, ['field'], 'write');
+    return {
+      reads: [OWNERS],
+      writes: [field],
+      references: [{ field, target: owner }],
+      trigger: { create: true, update: 'anyChange' },
+      judge(object, write) {
+        if (isUnset(valueAt(object, field))) return fill(field, owner, write);
+        return dropOwner ? drop(field, owner, object, write) : { reason: `${formatPath(field)} is set` };
+      },
+    };
+  },
+};
+
+function ownerName(reference: Json, owner: GroupKind): string {
+  return sameKind(typeOf(reference), owner) ? stringAt(reference, ['name']) : '';
+}
+
+function fill(field: Path, owner: GroupKind, { submitted, stored }: Write): Verdict {
+  if (!isUnset(valueAt(stored, field))) return { reason: `the update itself unsets ${formatPath(field)}` };
+  // From the submitted object, since another rule may have dropped the reference.
+  const name = listAt(submitted, OWNERS)
+    .map((reference) => ownerName(reference, owner))
+    .find((text) => text !== '');
+  if (name === undefined) return { reason: `the object has no ${owner.kind} owner` };
+  return {
+    reason: `${formatPath(field)} is unset, and the object has a ${owner.kind} owner`,
+    edits: [{ path: field, value: name }],
+    warnings: [`${formatPath(field)} set to ${quote(name)}, from its ${owner.kind} owner`],
+  };
+}
+
+function drop(field: Path, owner: GroupKind, object: JsonMap, { stored }: Write): Verdict {
+  const name = stringAt(object, field);
+  // A field that the schema lacks is pruned after admission. Only a stored value proves that the link is safe.
+  if (name === '' || stringAt(stored, field) !== name)
+    return { reason: `the owner stays until ${formatPath(field)} is stored` };
+  const indexes = listAt(object, OWNERS).flatMap((reference, index) =>
+    ownerName(reference, owner) === name ? [index] : [],
+  );
+  if (indexes.length === 0) return { reason: `${formatPath(field)} is set, and there is no owner to drop` };
+  return {
+    reason: `${formatPath(field)} is stored, so the owner reference can go`,
+    edits: indexes.toReversed().map((index) => ({ path: [...OWNERS, index] })),
+    warnings: [`the owner reference to ${owner.kind} ${quote(name)} was removed`],
+  };
+}

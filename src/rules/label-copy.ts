@@ -1,0 +1,35 @@
+import { scalarText, type JsonMap } from '../kubernetes/json.js';
+import { encodeLabel, type LabelEncoding } from '../kubernetes/labels.js';
+import { valuesAt, type Path } from '../kubernetes/paths.js';
+
+/** How one field is mirrored in labels. `copyToLabels` writes by it and `find` searches by it. */
+export interface LabelCopy {
+  field: Path;
+  /** A label key or, for a `[*]` path, a prefix that ends in a slash. */
+  label: string;
+  encoding: LabelEncoding;
+  /** Stands in for an unset field. */
+  fallback?: string;
+}
+
+export function isListCopy(copy: LabelCopy): boolean {
+  return copy.label.endsWith('/');
+}
+
+/** The texts that a field holds, or its fallback. Lists and maps count as unset. */
+export function fieldTexts(
+  object: JsonMap,
+  { field, fallback }: Pick<LabelCopy, 'field' | 'fallback'>,
+): string[] {
+  const texts = valuesAt(object, field)
+    .map(scalarText)
+    .filter((text) => text !== undefined);
+  return texts.length === 0 && fallback !== undefined ? [fallback] : texts;
+}
+
+/** The label that stands for one text of the field, unless the encoding has none for it. */
+export function labelFor(copy: LabelCopy, text: string): [key: string, value: string] | undefined {
+  const encoded = encodeLabel(text, copy.encoding);
+  if (encoded === undefined) return undefined;
+  return isListCopy(copy) ? [copy.label + encoded, 'true'] : [copy.label, encoded];
+}

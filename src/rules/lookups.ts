@@ -1,0 +1,59 @@
+import { own, type JsonMap } from '../kubernetes/json.js';
+import { ANNOTATIONS, labelsOf, nameOf, namespaceOf, type Resource } from '../kubernetes/objects.js';
+import { stringAt } from '../kubernetes/paths.js';
+
+/** Objects that a rule looks up, and the little of them that it reads. */
+export interface Watch extends Resource {
+  keepLabels: boolean;
+  keepAnnotations: readonly string[];
+}
+
+/** What is kept of a watched object. */
+export interface Summary {
+  apiVersion: string;
+  kind: string;
+  namespace: string;
+  name: string;
+  uid: string;
+  /** RFC 3339 in UTC, so it sorts as text. */
+  created: string;
+  terminating: boolean;
+  labels: Readonly<JsonMap>;
+  annotations: Readonly<Record<string, string>>;
+}
+
+/** A list is never modified: a change makes a new one, so what is derived from it can be remembered. */
+export interface Lookups {
+  /** From memory. Throws `LookupError` when the objects are not known. */
+  cached: (resource: Resource) => readonly Summary[];
+  /** As of now if that can be learned before the deadline, else the same as `cached`. */
+  fresh: (resource: Resource, deadline?: number) => Promise<readonly Summary[]>;
+}
+
+/** Our fault, not the request's. The message holds nothing of any object. */
+export class LookupError extends Error {
+  override name = 'LookupError';
+}
+
+const NOTHING = Object.freeze({});
+
+export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
+  const annotations = watch.keepAnnotations
+    .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
+    .filter(([, value]) => value !== '');
+  return {
+    apiVersion,
+    kind: watch.kind,
+    namespace: namespaceOf(object),
+    name: nameOf(object),
+    uid: stringAt(object, ['metadata', 'uid']),
+    created: stringAt(object, ['metadata', 'creationTimestamp']),
+    terminating: stringAt(object, ['metadata', 'deletionTimestamp']) !== '',
+    labels: watch.keepLabels ? labelsOf(object) : NOTHING,
+    annotations: annotations.length > 0 ? Object.fromEntries(annotations) : NOTHING,
+  };
+}
+
+export function annotationOf(summary: Summary, key: string): string {
+  return own(summary.annotations, key) ?? '';
+}

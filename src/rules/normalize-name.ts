@@ -1,0 +1,168 @@
+import { allOf, anyOf, celString, celStringSatisfies, celValue } from '../kubernetes/cel.js';
+import { scalarText, type JsonMap } from '../kubernetes/json.js';
+import {
+  compassStem,
+  hexDigest,
+  isValidName,
+  NAME_FORMATS,
+  readableStem,
+  trimStem,
+} from '../kubernetes/names.js';
+import { ANNOTATIONS, NAME, nameOf } from '../kubernetes/objects.js';
+import type { Edit } from '../kubernetes/patch.js';
+import { formatPath, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
+import { quote } from '../kubernetes/text.js';
+import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
+import { pathSchema } from './schema-parts.js';
+
+const GENERATE_NAME: Path = ['metadata', 'generateName'];
+const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-name'];
+const HASH_LENGTH = 8;
+/** The API server keeps at most 58 characters of a generateName and adds 5. */
+const GENERATED = { kept: 58, added: 5 };
+
+const schema = {
+  type: 'object',
+  description: 'Turns a name from another system into a DNS-1123 name, on CREATE.',
+  additionalProperties: false,
+  properties: {
+    format: {
+      enum: ['subdomain', 'label'],
+      default: 'subdomain',
+      description: 'subdomain: 253 characters, dots allowed. label: 63, no dots.',
+    },
+    maxLength: {
+      type: 'integer',
+      minimum: HASH_LENGTH + 2,
+      maximum: NAME_FORMATS.subdomain.maxLength,
+      description: 'A lower limit, for names that become part of other names.',
+    },
+    algorithm: { enum: ['readable', 'compass'], default: 'readable', description: 'How the stem is made.' },
+    suffixFrom: { ...pathSchema, description: 'A field that holds a stable ID, whose hash ends the name.' },
+    when: {
+      enum: ['invalid', 'always'],
+      default: 'invalid',
+      description: "always also suffixes a valid name that does not end in its ID's hash.",
+    },
+    action: {
+      enum: ['rename', 'deny'],
+      default: 'rename',
+      description: 'deny refuses the name and states the one to use.',
+    },
+  },
+} as const;
+
+type Settings = SettingsOf<typeof schema>;
+type Naming = Settings & { maxLength: number; idField?: Path };
+
+export const normalizeName: RuleType<Settings> = {
+  key: 'normalizeName',
+  phase: 'mutate',
+  schema,
+  compile(settings, reader) {
+    const formatLimit = NAME_FORMATS[settings.format].maxLength;
+    const { suffixFrom, maxLength = formatLimit } = settings;
+    const idField = suffixFrom === undefined ? undefined : reader.path(suffixFrom, ['suffixFrom']);
+    if (maxLength > formatLimit)
+      reader.refuse(['maxLength'], `a ${settings.format} has at most ${formatLimit} characters`);
+    if (settings.when === 'always' && !idField)
+      reader.refuse(['when'], 'always needs suffixFrom, the ID whose hash ends the name');
+    const naming = { ...settings, maxLength, idField };
+    return {
+      reads: idField ? [idField] : [],
+      writes: [NAME, GENERATE_NAME, ORIGINAL_NAME],
+      trigger: { create: mayAct(naming), update: 'never' },
+      judge: (object, write) => judge(naming, object, write),
+      inspect(object, kind) {
+        const name = newName(naming, object, kind);
+        return (
+          name &&
+          `the name is not in normal form, and cannot be changed; a new object would be named "${name}"`
+        );
+      },
+    };
+  },
+};
+
+function judge(naming: Naming, object: JsonMap, { stored, kind, canRename }: Write): Verdict {
+  if (stored) return { reason: 'names are normalized on CREATE only' };
+  const name = newName(naming, object, kind);
+  const prefix = newPrefix(naming, object, kind);
+  const edits: Edit[] = [];
+  const warnings: string[] = [];
+
+  if (name !== undefined) {
+    const refusal = `the name ${quote(nameOf(object))} is not allowed: use "${name}"`;
+    if (naming.action === 'deny') return deny(refusal);
+    if (!canRename)
+      return deny(
+        `${refusal}. Only a plain create can be renamed safely; "kube-usher mutate" renames manifests`,
+      );
+    edits.push({ path: NAME, value: name }, { path: ORIGINAL_NAME, value: nameOf(object) });
+    warnings.push(`renamed to "${name}"`);
+  }
+  if (prefix !== undefined) {
+    if (naming.action === 'deny')
+      return deny(
+        `the generateName ${quote(stringAt(object, GENERATE_NAME))} is not allowed: use "${prefix}"`,
+      );
+    edits.push({ path: GENERATE_NAME, value: prefix });
+    warnings.push(`generateName changed to "${prefix}"`);
+  }
+  return {
+    reason:
+      edits.length > 0
+        ? `${formatPath(edits[0]?.path ?? NAME)} is not in normal form`
+        : 'the name is in normal form',
+    edits,
+    warnings,
+  };
+}
+
+function deny(message: string): Verdict {
+  return { reason: message, denial: { message } };
+}
+
+function newName(naming: Naming, object: JsonMap, kind: string): string | undefined {
+  const name = nameOf(object);
+  if (name === '') return undefined;
+  const id = naming.idField && scalarText(valueAt(object, naming.idField));
+  const suffix = `-${hexDigest('sha256', id ?? name).slice(0, HASH_LENGTH)}`;
+  const lacksSuffix = naming.when === 'always' && id !== undefined && !name.endsWith(suffix);
+  if (!lacksSuffix && isValidName(name, naming.format, naming.maxLength)) return undefined;
+  return stemOf(naming, name, kind, naming.maxLength - suffix.length) + suffix;
+}
+
+function newPrefix(naming: Naming, object: JsonMap, kind: string): string | undefined {
+  const prefix = stringAt(object, GENERATE_NAME);
+  const limit = prefixLimit(naming);
+  if (prefix === '' || (!prefix.endsWith('.') && isValidName(`${prefix}x`, naming.format, limit + 1)))
+    return undefined;
+  const separator = /[\p{L}\p{M}\p{N}]$/u.test(prefix.slice(-2)) ? '' : '-';
+  return stemOf(naming, prefix, kind, Math.min(limit, GENERATED.kept) - separator.length) + separator;
+}
+
+function prefixLimit({ maxLength }: Naming): number {
+  return maxLength >= GENERATED.kept + GENERATED.added ? maxLength : maxLength - GENERATED.added;
+}
+
+function stemOf({ algorithm, format }: Naming, name: string, kind: string, length: number): string {
+  const stem = algorithm === 'compass' ? compassStem(name) : readableStem(name, format);
+  return trimStem(stem, length) || trimStem(kind.toLowerCase(), length);
+}
+
+/** `newName` and `newPrefix` in CEL. It has no hashes, so with `always` every object with an ID counts. */
+function mayAct(naming: Naming): string {
+  const pattern = celString(NAME_FORMATS[naming.format].pattern.source);
+  const hasId = (field: Path): string => `[${celValue('object', field)}].exists(id, id!=null && id!="")`;
+  return anyOf([
+    celStringSatisfies(NAME, `(size(s)>${naming.maxLength} || !s.matches(${pattern}))`),
+    celStringSatisfies(
+      GENERATE_NAME,
+      `(size(s)>${prefixLimit(naming)} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
+    ),
+    naming.when === 'always' && naming.idField
+      ? allOf([celStringSatisfies(NAME, 'true'), hasId(naming.idField)])
+      : 'false',
+  ]);
+}

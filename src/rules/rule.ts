@@ -1,0 +1,83 @@
+import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
+import type { Phase } from '../kubernetes/install-names.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import type { GroupKind } from '../kubernetes/objects.js';
+import type { Edit } from '../kubernetes/patch.js';
+import type { Path } from '../kubernetes/paths.js';
+import type { LabelCopy } from './label-copy.js';
+import type { Lookups, Watch } from './lookups.js';
+
+/** A write of one object, whether it comes from the API server, a file or a backfill. */
+export interface Write extends GroupKind {
+  version: string;
+  /** Empty for a cluster-scoped object. */
+  namespace: string;
+  /** The object as it was submitted, before any rule. */
+  submitted: JsonMap;
+  /** The stored object on UPDATE; absent on CREATE. */
+  stored?: JsonMap;
+  /** Whether a new name is known to be safe for storage. */
+  canRename: boolean;
+  userGroups: readonly string[];
+  /** Absent when there is neither a cluster nor a file of objects. */
+  lookups?: Lookups;
+  /** When the caller stops waiting, in `performance.now()` milliseconds. */
+  deadline?: number;
+}
+
+export interface Denial {
+  message: string;
+  /** With causes the denial is 422 Invalid, in the API server's own shape; without, 403 Forbidden. */
+  causes?: { field: string; message: string }[];
+}
+
+export interface Verdict {
+  /** Why the rule did or did not act, for `--explain`. */
+  reason: string;
+  edits?: Edit[];
+  warnings?: string[];
+  denial?: Denial;
+  /** What the rule looked for and did not have. With it the verdict might differ. */
+  missingLookups?: string[];
+}
+
+/** When the API server must call. Skipping any other request has to be harmless. */
+export interface Trigger {
+  /** Every CREATE, none, or those for which a CEL expression holds. */
+  create: boolean | string;
+  /** Which changes to `reads`, `writes` and `labels` count. */
+  update: 'anyChange' | 'setValueChange' | 'never';
+}
+
+/** What a configured rule does and touches. Conflicts, conditions, watches and RBAC derive from this. */
+export interface Behaviour {
+  reads: Path[];
+  writes: Path[];
+  trigger: Trigger;
+  /** The labels that it owns, and the fields that they stand for. */
+  labels?: LabelCopy[];
+  watches?: Watch[];
+  /** Fields that name another object, which `backfill` checks still exists. */
+  references?: { field: Path; target: GroupKind }[];
+  /** `object` is the result of the rules before this one. It must not be modified. */
+  judge: (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
+  /** What is wrong with a stored object that no update can put right. */
+  inspect?: (object: JsonMap, kind: string) => string | undefined;
+}
+
+/** Reads the parts of a rule's settings that a schema cannot check. `at` is the key within the settings. */
+export interface SettingsReader {
+  path: (text: string, at: Path, use?: 'read' | 'readList' | 'write') => Path;
+  refuse: (at: Path, problem: string) => void;
+}
+
+export interface RuleType<Settings = never> {
+  /** The key that selects this type in a rules file. */
+  key: string;
+  phase: Phase;
+  schema: JSONSchema;
+  compile: (settings: Settings, reader: SettingsReader) => Behaviour;
+}
+
+/** The settings that a schema describes, with its defaults filled in. */
+export type SettingsOf<Schema extends JSONSchema> = FromSchema<Schema>;
