@@ -1,0 +1,81 @@
+import type { Result, Step } from '../engine/run-rules.js';
+import { stringifyJson } from '../kubernetes/json-text.js';
+import { hexDigest } from '../kubernetes/names.js';
+import { kindName, nameOf } from '../kubernetes/objects.js';
+import { formatPath } from '../kubernetes/paths.js';
+import { printable, quote, shorten } from '../kubernetes/text.js';
+import type { Denial } from '../rules/rule.js';
+import { REVIEW_HEADER, type AdmissionRequest } from './read-review.js';
+
+export interface AdmissionResponse {
+  uid: string;
+  allowed: boolean;
+  status?: {
+    status: 'Failure';
+    code: 403 | 422;
+    reason: 'Forbidden' | 'Invalid';
+    message: string;
+    details?: object;
+  };
+  patchType?: 'JSONPatch';
+  /** Base64 of an RFC 6902 patch. */
+  patch?: string;
+  warnings?: string[];
+  auditAnnotations?: Record<string, string>;
+}
+
+export type AdmissionReply = typeof REVIEW_HEADER & { response: AdmissionResponse };
+
+/** The API server drops warnings past 4 kB in all. */
+const MAX_WARNINGS = 20;
+const MAX_AUDIT_LENGTH = 1024;
+
+/** The one place that builds a response. Without a result, the request is allowed untouched. */
+export function buildReply(request: AdmissionRequest, result?: Result): AdmissionReply {
+  const response: AdmissionResponse = { uid: request.uid, allowed: !result?.denial };
+  if (!result) return { ...REVIEW_HEADER, response };
+
+  if (result.denial) response.status = statusOf(result.denial, request);
+  if (result.patch.length > 0) {
+    response.patchType = 'JSONPatch';
+    response.patch = Buffer.from(stringifyJson(result.patch)).toString('base64');
+  }
+  // Nothing was changed for a request that is denied.
+  const steps = result.steps.filter(({ outcome }) => !result.denial || outcome !== 'patched');
+  const warnings = steps.flatMap(({ rule, warnings }) =>
+    warnings.slice(0, MAX_WARNINGS).map((text) => printable(`${rule.name}: ${text}`)),
+  );
+  if (warnings.length > 0) response.warnings = warnings.slice(0, MAX_WARNINGS);
+  const acted = steps.filter(hasActed);
+  if (acted.length > 0) response.auditAnnotations = Object.fromEntries(acted.map(auditAnnotation));
+  return { ...REVIEW_HEADER, response };
+}
+
+export function hasActed({ outcome }: Step): boolean {
+  return outcome !== 'skipped' && outcome !== 'unchanged';
+}
+
+function statusOf({ message, causes }: Denial, request: AdmissionRequest): AdmissionResponse['status'] {
+  if (!causes) return { status: 'Failure', code: 403, reason: 'Forbidden', message };
+  const { group = '', kind } = request.kind;
+  const name = shorten(nameOf(request.object), 253);
+  return {
+    status: 'Failure',
+    code: 422,
+    reason: 'Invalid',
+    message: `${kindName({ group, kind })} ${quote(name)} is invalid: ${causes.length > 1 ? `[${message}]` : message}`,
+    details: {
+      group,
+      kind,
+      name,
+      causes: causes.map((cause) => ({ reason: 'FieldValueInvalid', ...cause })),
+    },
+  };
+}
+
+/** Paths, never values. A key may not change its value on reinvocation, so it ends in the value's hash. */
+function auditAnnotation({ rule, outcome, edits }: Step): [string, string] {
+  const paths = edits.map(({ path }) => formatPath(path)).join(', ');
+  const value = shorten(paths === '' ? outcome : `${outcome} ${paths}`, MAX_AUDIT_LENGTH);
+  return [`${rule.name.slice(0, 56)}.${hexDigest('sha256', value).slice(0, 6)}`, value];
+}
