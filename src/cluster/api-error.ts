@@ -1,0 +1,42 @@
+import { InputError } from '../kubernetes/input-error.js';
+import type { Json } from '../kubernetes/json.js';
+import { stringAt, valueAt } from '../kubernetes/paths.js';
+import { printable, shorten } from '../kubernetes/text.js';
+
+const NEXT_STEPS: Record<number, string> = {
+  401: '; log in to the cluster again',
+  403: '; ask for that permission',
+};
+
+/** A request that the API server refused or, with code 0, did not answer. */
+export class ApiError extends InputError {
+  override name = 'ApiError';
+
+  constructor(
+    message: string,
+    readonly code = 0,
+    /** The Status object that came with the refusal. */
+    readonly status: Json = null,
+  ) {
+    super(message);
+  }
+
+  /** A 403's own message names the user, the verb and the resource. */
+  static fromStatus(status: Json, code = Number(valueAt(status, ['code']) ?? 500)): ApiError {
+    const message = stringAt(status, ['message']) || `the API server answered ${code}`;
+    return new ApiError(printable(shorten(message, 1000)) + (NEXT_STEPS[code] ?? ''), code, status);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: number[]): error is ApiError {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+export async function unlessMissing<Value>(request: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (hasCode(error, 404)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,124 @@
+import { messageOf } from '../kubernetes/input-error.js';
+import { resourceName } from '../kubernetes/objects.js';
+import { LookupError, summarize, type Summary, type Watch } from '../rules/lookups.js';
+import type { Logger } from '../telemetry/logger.js';
+import type { CacheReport } from '../telemetry/metrics.js';
+import { hasCode } from './api-error.js';
+import type { ApiClient } from './client.js';
+import { apiVersionOf, collectionPath, discover } from './discovery.js';
+import type { Collection, Follower } from './list-and-watch.js';
+import { listPages } from './pages.js';
+import { sharedTask } from './shared-task.js';
+
+const LIVE_CHECK_GAP_MS = 100;
+const DEFAULT_WAIT_MS = 5000;
+/** An API server that is starting answers 403 until it has read its roles, so one refusal proves nothing. */
+const REFUSALS_BELIEVED = 3;
+
+/** What is known of one watched resource. */
+export class ResourceCache implements Follower<Summary> {
+  /** Whether the first sync has ended, well or badly. */
+  tried = false;
+  readonly #name: string;
+  readonly #checkLive = sharedTask(() => this.#listLive(), LIVE_CHECK_GAP_MS);
+  #collection?: Collection<Summary>;
+  #items?: Map<string, Summary>;
+  #snapshot?: Summary[];
+  #confirmedAt = performance.now();
+  #problem?: string;
+  #refusals = 0;
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly watch: Watch,
+    private readonly logger: Logger,
+  ) {
+    this.#name = resourceName(watch);
+  }
+
+  cached(): readonly Summary[] {
+    if (!this.#items || !this.#usable)
+      throw new LookupError(`${this.#name} cannot be looked up: ${this.#problem ?? 'not synced yet'}`);
+    return (this.#snapshot ??= [...this.#items.values()]);
+  }
+
+  async fresh(deadline = performance.now() + DEFAULT_WAIT_MS): Promise<readonly Summary[]> {
+    let timer: NodeJS.Timeout | undefined;
+    const tooLate = new Promise<undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), Math.max(deadline - performance.now(), 0));
+    });
+    const live = await Promise.race([this.#checkLive(), tooLate]);
+    clearTimeout(timer);
+    return live ?? this.cached();
+  }
+
+  report(): CacheReport {
+    const ageSeconds = (performance.now() - this.#confirmedAt) / 1000;
+    return { resource: this.#name, usable: this.#usable, objects: this.#items?.size ?? 0, ageSeconds };
+  }
+
+  async locate(): Promise<Collection<Summary> | undefined> {
+    const served = await discover(this.client, this.watch);
+    const apiVersion = served ? apiVersionOf(served) : '';
+    this.#collection = served && {
+      path: collectionPath(served),
+      keep: (object) => summarize(object, apiVersion, this.watch),
+    };
+    return this.#collection;
+  }
+
+  replace(items: Map<string, Summary>): void {
+    this.#items = items;
+    this.#snapshot = undefined;
+    this.tried = true;
+  }
+
+  update(key: string, item?: Summary): void {
+    if (item) this.#items?.set(key, item);
+    else this.#items?.delete(key);
+    this.#snapshot = undefined;
+  }
+
+  confirm(): void {
+    if (this.#problem !== undefined) this.logger.info({ resource: this.#name }, 'cache recovered');
+    this.#confirmedAt = performance.now();
+    this.#problem = undefined;
+    this.#refusals = 0;
+  }
+
+  fail(error: unknown): void {
+    const forbidden = hasCode(error, 403);
+    if (forbidden) this.#refusals++;
+    this.#problem = forbidden ? `missing permission to list and watch ${this.#name}` : messageOf(error);
+    this.tried = true;
+    const { resource, usable, ageSeconds } = this.report();
+    this.logger.warn(
+      { resource, usable, ageSeconds: Math.round(ageSeconds), problem: this.#problem },
+      'cache is not current',
+    );
+  }
+
+  get #usable(): boolean {
+    return this.#items !== undefined && this.#refusals < REFUSALS_BELIEVED;
+  }
+
+  /** Nothing means that the cache is the best there is. The result is not stored: that would race the watch. */
+  async #listLive(): Promise<Summary[] | undefined> {
+    try {
+      const collection = this.#collection ?? (await this.locate());
+      if (!collection) return undefined;
+      const items: Summary[] = [];
+      for await (const { items: objects, remaining } of listPages(this.client, collection.path, {
+        metadataOnly: true,
+      })) {
+        // Paging through thousands is not worth it when their number shows that none is new.
+        if (remaining && items.length + objects.length + remaining === this.#items?.size) return undefined;
+        items.push(...objects.map(collection.keep));
+      }
+      return items;
+    } catch (error) {
+      this.logger.debug({ resource: this.#name, problem: messageOf(error) }, 'live check failed');
+      return undefined;
+    }
+  }
+}

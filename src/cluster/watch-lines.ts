@@ -1,0 +1,43 @@
+import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { parseJson } from '../kubernetes/json-text.js';
+import { ApiError } from './api-error.js';
+
+export interface WatchEvent {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: JsonMap;
+}
+
+/** More than twice the largest object. */
+const MAX_LINE_LENGTH = 8 * 2 ** 20;
+const EVENT_TYPES: readonly unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
+
+/** The events of a watch's body, however it is cut into chunks. An ERROR event is thrown as an `ApiError`. */
+export async function* watchEvents(chunks: AsyncIterable<string>): AsyncGenerator<WatchEvent> {
+  let partial = '';
+  for await (const chunk of chunks) {
+    const [first = '', ...others] = chunk.split('\n');
+    const lines = [partial + first, ...others];
+    partial = lines.pop() ?? '';
+    for (const line of lines) if (line.trim() !== '') yield readEvent(line);
+    if (partial.length > MAX_LINE_LENGTH) throw new ApiError('the watch sent an event of more than 8 MiB');
+  }
+  if (partial.trim() !== '') throw new ApiError('the watch ended in the middle of an event');
+}
+
+function readEvent(line: string): WatchEvent {
+  const event = parseAnswer(line);
+  if (event?.type === 'ERROR') throw ApiError.fromStatus(event.object ?? null);
+  if (!event || !EVENT_TYPES.includes(event.type) || !isMap(event.object))
+    throw new ApiError('the watch sent something that is not an event');
+  return event as unknown as WatchEvent;
+}
+
+/** The parser's own error would quote the text, and errors here are logged. */
+export function parseAnswer(text: string): JsonMap | undefined {
+  try {
+    const value = parseJson(text);
+    return isMap(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
