@@ -1,0 +1,73 @@
+import { randomUUID, X509Certificate } from 'node:crypto';
+import { isIP } from 'node:net';
+import type { generate } from 'selfsigned';
+import { expiryOf, type KeyPair } from './pem.js';
+
+/** In milliseconds. */
+export interface Lifetimes {
+  leaf: number;
+  authority: number;
+}
+
+type Options = NonNullable<Parameters<typeof generate>[1]>;
+
+const AUTHORITY_NAME = 'kube-usher CA';
+/** An API server whose clock is behind ours must accept a new certificate too. */
+const BACKDATE_MS = 3_600_000;
+
+export function issueAuthority(lifetimes: Lifetimes): Promise<KeyPair> {
+  // Two authorities share a bundle during a rotation, so each has a name of its own.
+  return issue(`${AUTHORITY_NAME} ${randomUUID()}`, Date.now() + lifetimes.authority, {
+    extensions: [
+      { name: 'basicConstraints', cA: true, pathLenConstraint: 0, critical: true },
+      { name: 'keyUsage', keyCertSign: true, critical: true },
+    ],
+  });
+}
+
+export function issueLeaf(
+  authority: KeyPair,
+  names: readonly string[],
+  lifetimes: Lifetimes,
+): Promise<KeyPair> {
+  return issue('kube-usher', Math.min(Date.now() + lifetimes.leaf, expiryOf(authority.certificate)), {
+    ca: { cert: authority.certificate.toString(), key: authority.key },
+    extensions: [
+      { name: 'basicConstraints', cA: false, critical: true },
+      { name: 'keyUsage', digitalSignature: true, critical: true },
+      { name: 'extKeyUsage', serverAuth: true },
+      {
+        name: 'subjectAltName',
+        altNames: names.map((name) => (isIP(name) ? { type: 7, ip: name } : { type: 2, value: name })),
+      },
+    ],
+  });
+}
+
+async function issue(commonName: string, expiry: number, options: Options): Promise<KeyPair> {
+  const selfsigned = await import('selfsigned');
+  const issued = await selfsigned.generate([{ name: 'commonName', value: commonName }], {
+    keyType: 'ec',
+    curve: 'P-256',
+    // Anything but this exact spelling silently means SHA-1, which the API server refuses.
+    algorithm: 'sha256',
+    notBeforeDate: new Date(Date.now() - BACKDATE_MS),
+    notAfterDate: new Date(expiry),
+    ...options,
+  });
+  const certificate = new X509Certificate(issued.cert);
+  return { certificate, pem: certificate.toString(), key: issued.private };
+}
+
+export function isOurs(certificate: X509Certificate): boolean {
+  return certificate.issuer.startsWith(`CN=${AUTHORITY_NAME} `);
+}
+
+export function ageOf(certificate: X509Certificate): number {
+  return Date.now() - Date.parse(certificate.validFrom) - BACKDATE_MS;
+}
+
+/** After two thirds of its life, which leaves a third for whatever goes wrong. */
+export function isDue(certificate: X509Certificate): boolean {
+  return ageOf(certificate) >= 2 * (expiryOf(certificate) - Date.now());
+}

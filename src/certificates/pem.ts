@@ -1,0 +1,76 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { isIP } from 'node:net';
+import { InputError } from '../kubernetes/input-error.js';
+
+/** A certificate and its private key. `pem` may go on with the chain. */
+export interface KeyPair {
+  certificate: X509Certificate;
+  pem: string;
+  key: string;
+}
+
+const CERTIFICATE_BLOCK = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+/** At least one certificate. `name` is for the error. */
+export function readCertificates(text: string, name: string): [X509Certificate, ...X509Certificate[]] {
+  let certificates: X509Certificate[];
+  try {
+    certificates = (text.match(CERTIFICATE_BLOCK) ?? []).map((block) => new X509Certificate(block));
+  } catch {
+    throw new InputError(`${name} holds a damaged certificate`);
+  }
+  const [first, ...others] = certificates;
+  if (!first) throw new InputError(`${name} holds no PEM certificate`);
+  return [first, ...others];
+}
+
+/** Reads `<stem>.crt` and `<stem>.key`, which must belong together. */
+export function readKeyPair(
+  files: Readonly<Record<string, string | undefined>>,
+  stem: 'ca' | 'tls',
+): KeyPair {
+  const [pem, key] = [files[`${stem}.crt`], files[`${stem}.key`]];
+  if (pem === undefined || key === undefined)
+    throw new InputError(`${stem}.${pem === undefined ? 'crt' : 'key'} is missing`);
+  const [certificate] = readCertificates(pem, `${stem}.crt`);
+  let matches: boolean;
+  try {
+    matches = certificate.checkPrivateKey(createPrivateKey(key));
+  } catch {
+    throw new InputError(`${stem}.key holds no unencrypted PEM key`);
+  }
+  if (!matches) throw new InputError(`${stem}.key is not the key of ${stem}.crt`);
+  return { certificate, pem, key };
+}
+
+/** The result of reading, or nothing when the input is bad. */
+export function ifReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+export function toBundle(certificates: readonly X509Certificate[]): string {
+  return certificates.map(String).join('');
+}
+
+export function expiryOf(certificate: X509Certificate): number {
+  return Date.parse(certificate.validTo);
+}
+
+export function isExpired(certificate: X509Certificate): boolean {
+  return expiryOf(certificate) <= Date.now();
+}
+
+export function isSignedBy(certificate: X509Certificate, authority: X509Certificate): boolean {
+  return certificate.issuer === authority.subject && certificate.verify(authority.publicKey);
+}
+
+export function coversNames(certificate: X509Certificate, names: readonly string[]): boolean {
+  return names.every(
+    (name) => (isIP(name) ? certificate.checkIP(name) : certificate.checkHost(name)) !== undefined,
+  );
+}
