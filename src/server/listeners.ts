@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import http, { IncomingMessage, ServerResponse } from 'node:http';
+import https from 'node:https';
+import type { AddressInfo } from 'node:net';
+import express, { type Express, type Router } from 'express';
+import type { KeyPair } from '../certificates/pem.js';
+import { InputError, messageOf } from '../kubernetes/input-error.js';
+import type { Metrics } from '../telemetry/metrics.js';
+
+/** The API server keeps an idle connection for 90 s, used or not, and does not retry on one that we closed. */
+const IDLE_TIMEOUT_MS = 100_000;
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+const DRAIN_TIMEOUT_MS = 10_000;
+/** With small bodies never shed, this is what bounds their memory. */
+const MAX_CONNECTIONS = 1024;
+
+export interface WebhookListener {
+  server: https.Server;
+  /** For new connections. Those that are open go on. */
+  serveWith: (pair: KeyPair) => void;
+  /** From now on each answer closes its connection, which moves the API server to another replica. */
+  shedConnections: () => void;
+  /** Stops listening, and waits for the requests under way. */
+  drain: () => Promise<void>;
+}
+
+export function webhookListener(routes: Router, clientCa?: string): WebhookListener {
+  const app = createApp(routes);
+  let shedding = false;
+  const server = https.createServer(
+    {
+      ...messageClassesFor(app),
+      requestCert: clientCa !== undefined,
+      handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+      keepAliveTimeout: IDLE_TIMEOUT_MS,
+      headersTimeout: IDLE_TIMEOUT_MS,
+      requestTimeout: IDLE_TIMEOUT_MS,
+      connectionsCheckingInterval: 1000,
+    },
+    (request, response) => {
+      if (shedding) response.setHeader('Connection', 'close');
+      app(request, response);
+    },
+  );
+  server.maxConnections = MAX_CONNECTIONS;
+  // For a client that stops reading its answer.
+  server.timeout = IDLE_TIMEOUT_MS;
+
+  return {
+    server,
+    serveWith: ({ pem, key }) => server.setSecureContext({ cert: pem, key, ca: clientCa }),
+    shedConnections: () => (shedding = true),
+    drain: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        setInterval(() => server.closeIdleConnections(), 100).unref();
+        setTimeout(resolve, DRAIN_TIMEOUT_MS).unref();
+      }),
+  };
+}
+
+/**
+ * Express sets the prototype of every request and response, which makes V8 deoptimize all that touches
+ * them. Built with those prototypes from the start, they need no change, and throughput doubles.
+ */
+function messageClassesFor(app: Express): http.ServerOptions {
+  class Request extends IncomingMessage {}
+  class Response<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
+  app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express['response'];
+  return { IncomingMessage: Request, ServerResponse: Response };
+}
+
+/** `whyUnready` gives nothing when the server is ready. */
+export function statusListener(metrics: Metrics, whyUnready: () => string | undefined): http.Server {
+  const routes = express.Router();
+  routes.get('/healthz', (_request, response) => void response.type('text').send('ok\n'));
+  routes.get('/readyz', (_request, response) => {
+    const reason = whyUnready();
+    response
+      .status(reason === undefined ? 200 : 503)
+      .type('text')
+      .send(`${reason ?? 'ok'}\n`);
+  });
+  routes.get('/metrics', async (_request, response) => {
+    response.type(metrics.registry.contentType).send(await metrics.registry.metrics());
+  });
+  const server = http.createServer(createApp(routes));
+  server.maxConnections = MAX_CONNECTIONS;
+  return server;
+}
+
+function createApp(routes: Router): Express {
+  return express()
+    .disable('x-powered-by')
+    .use(routes)
+    .use((_request, response) => void response.status(404).type('text').send('not found\n'));
+}
+
+/** Resolves with `host:port`. `flag` is the one that sets the port. */
+export async function listen(server: http.Server, host: string, port: number, flag: string): Promise<string> {
+  const address = (bound: number): string => `${host.includes(':') ? `[${host}]` : host}:${bound}`;
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw new InputError(
+      `cannot listen on ${address(port)}: ${inUse ? `the port is in use; choose another with ${flag}` : messageOf(error)}`,
+    );
+  }
+  return address((server.address() as AddressInfo).port);
+}

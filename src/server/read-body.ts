@@ -1,0 +1,97 @@
+import type { IncomingMessage } from 'node:http';
+import { MAX_REVIEW_BYTES } from '../admission/read-review.js';
+
+/** A request that is turned away before it is parsed. */
+export class Refusal extends Error {
+  override name = 'Refusal';
+
+  constructor(
+    readonly status: 400 | 408 | 413 | 415 | 429,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A body up to this size is never shed, so that large ones cannot crowd out everyday writes. */
+const SMALL_BODY_BYTES = 64 * 2 ** 10;
+const LARGE_BODIES_BUDGET_BYTES = 3 * MAX_REVIEW_BYTES;
+const BODY_TIMEOUT_MS = 10_000;
+const JSON_TYPE = /^application\/json\s*(;|$)/i;
+
+export type BodyReader = <Value>(
+  request: IncomingMessage,
+  use: (body: Buffer) => Promise<Value>,
+) => Promise<Value>;
+
+/** Reads bodies within one memory budget. Bytes count from when they arrive until `use` has ended. */
+export function bodyReader(): BodyReader {
+  let held = 0;
+
+  return async (request, use) => {
+    checkHeaders(request);
+    let charged = 0;
+    const admit = (size: number): Refusal | undefined => {
+      if (size > MAX_REVIEW_BYTES) return tooLarge();
+      if (size <= SMALL_BODY_BYTES) return undefined;
+      held += size - charged;
+      charged = size;
+      return held > LARGE_BODIES_BUDGET_BYTES
+        ? new Refusal(429, 'too many large reviews at once; try again')
+        : undefined;
+    };
+    try {
+      return await use(await collect(request, admit));
+    } finally {
+      held -= charged;
+    }
+  };
+}
+
+function tooLarge(): Refusal {
+  return new Refusal(413, `the body is larger than ${MAX_REVIEW_BYTES / 2 ** 20} MiB`);
+}
+
+function checkHeaders({ headers, readableEnded }: IncomingMessage): void {
+  if (!JSON_TYPE.test(headers['content-type'] ?? ''))
+    throw new Refusal(415, 'Content-Type must be application/json');
+  if ((headers['content-encoding'] ?? 'identity') !== 'identity')
+    throw new Refusal(415, 'the body must not be compressed');
+  if (Number(headers['content-length']) > MAX_REVIEW_BYTES) throw tooLarge();
+  if (readableEnded) throw new BodyAlreadyRead();
+}
+
+/** Another parser would have rounded large integers. */
+export class BodyAlreadyRead extends Error {
+  override name = 'BodyAlreadyRead';
+  override message = "the body was already read; mount kube-usher's routes before any body parser";
+}
+
+function collect(request: IncomingMessage, admit: (size: number) => Refusal | undefined): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const timer = setTimeout(
+      () => stop(new Refusal(408, `the body took more than ${BODY_TIMEOUT_MS / 1000} s`)),
+      BODY_TIMEOUT_MS,
+    );
+
+    /** The rest of a refused body flows by unread: closing now could reset the connection before the answer. */
+    function stop(refusal?: Refusal): void {
+      clearTimeout(timer);
+      request.off('data', onData).off('end', stop);
+      if (refusal) reject(refusal);
+      else resolve(Buffer.concat(chunks, size));
+      chunks.length = 0;
+    }
+    function onData(chunk: Buffer): void {
+      chunks.push(chunk);
+      const refusal = admit((size += chunk.length));
+      if (refusal) stop(refusal);
+    }
+    request
+      .on('data', onData)
+      .on('end', stop)
+      .on('error', () => stop(new Refusal(400, 'the client went away')));
+  });
+}

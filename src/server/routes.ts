@@ -1,0 +1,107 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Router } from 'express';
+import { answer } from '../admission/answer.js';
+import { readReview, type AdmissionRequest } from '../admission/read-review.js';
+import type { AdmissionResponse } from '../admission/reply.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { parseDuration } from '../kubernetes/duration.js';
+import { InputError } from '../kubernetes/input-error.js';
+import { PHASES, type Phase } from '../kubernetes/install-names.js';
+import { decodeText, printable } from '../kubernetes/text.js';
+import { LookupError, type Lookups } from '../rules/lookups.js';
+import { faultTrace, type Logger } from '../telemetry/logger.js';
+import type { Metrics } from '../telemetry/metrics.js';
+import { BodyAlreadyRead, bodyReader, Refusal } from './read-body.js';
+import { recordReview, type Handled } from './record-review.js';
+
+export interface RoutesOptions {
+  lookups?: Lookups;
+  /** Gets one line for each review, with no object content. */
+  logger?: Logger;
+  /** @internal */
+  metrics?: Metrics;
+}
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+const LONGEST_TIMEOUT_MS = 30_000;
+/** Lookups get this much of the API server's timeout, which started before the request reached us. */
+const LOOKUP_SHARE = 0.7;
+
+/** `POST /mutate` and `POST /validate`. Mount it before any body parser. */
+export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): Router {
+  const withBody = bodyReader();
+
+  async function handle(phase: Phase, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+    const startedAt = performance.now();
+    const deadline = startedAt + LOOKUP_SHARE * timeoutOf(incoming);
+    let request: AdmissionRequest | undefined;
+    const handled = await withBody(incoming, async (body): Promise<Handled> => {
+      request = readReview(decodeText(body));
+      const { reply, steps } = await answer(ruleSet, request, {
+        phases: [phase],
+        lookups: options.lookups,
+        deadline,
+      });
+      return { status: 200, body: JSON.stringify(reply), outcome: outcomeOf(reply.response), steps };
+    }).catch(failure);
+    send(outgoing, handled);
+    recordReview(ruleSet, options, { phase, request, handled, durationMs: performance.now() - startedAt });
+  }
+
+  const router = Router();
+  for (const phase of PHASES) {
+    router
+      .route(`/${phase}`)
+      .post((incoming, outgoing) => handle(phase, incoming, outgoing))
+      .all(
+        (_incoming, outgoing) =>
+          void outgoing.status(405).set('Allow', 'POST').type('text').send('use POST\n'),
+      );
+  }
+  return router;
+}
+
+function timeoutOf({ url = '' }: IncomingMessage): number {
+  const [, text = ''] = /[?&]timeout=([^&]*)/.exec(url) ?? [];
+  return Math.min(parseDuration(text) ?? DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS);
+}
+
+function outcomeOf({ allowed, patch }: AdmissionResponse): Handled['outcome'] {
+  if (!allowed) return 'denied';
+  return patch === undefined ? 'allowed' : 'patched';
+}
+
+/** A denial would bypass `failurePolicy`, so our own faults are 5xx. */
+function failure(error: unknown): Handled {
+  if (error instanceof Refusal) {
+    return {
+      status: error.status,
+      body: error.message,
+      outcome: error.status === 429 ? 'shed' : 'bad-request',
+      problem: error.message,
+    };
+  }
+  // This message may quote the body, so only its sender sees it.
+  if (error instanceof InputError)
+    return { status: 400, body: error.message, outcome: 'bad-request', problem: 'not an AdmissionReview' };
+  if (error instanceof LookupError)
+    return { status: 503, body: error.message, outcome: 'error', problem: error.message };
+  return {
+    status: 500,
+    body: error instanceof BodyAlreadyRead ? error.message : 'internal error',
+    outcome: 'error',
+    problem: faultTrace(error),
+  };
+}
+
+function send(outgoing: ServerResponse, { status, body }: Handled): void {
+  const text = status === 200 ? body : `${printable(body)}\n`;
+  if (status === 429) outgoing.setHeader('Retry-After', '1');
+  if (status === 408) outgoing.setHeader('Connection', 'close');
+  // Express's res.json would add an ETag and content negotiation to every write in the cluster.
+  outgoing.writeHead(status, {
+    'Content-Type': status === 200 ? 'application/json' : 'text/plain; charset=utf-8',
+    'Content-Length': Buffer.byteLength(text),
+  });
+  outgoing.end(text);
+}

@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { followDirectory } from '../certificates/directory.js';
+import type { Lifetimes } from '../certificates/issue.js';
+import { expiryOf, isExpired, type KeyPair } from '../certificates/pem.js';
+import { followSharedSecret } from '../certificates/shared-secret.js';
+import type { ApiClient } from '../cluster/client.js';
+import { startLiveLookups } from '../cluster/live-lookups.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import type { Lookups } from '../rules/lookups.js';
+import { createLog } from '../telemetry/logger.js';
+import { Metrics } from '../telemetry/metrics.js';
+import { listen, statusListener, webhookListener } from './listeners.js';
+import { admissionRoutes } from './routes.js';
+
+export interface ServeOptions {
+  ruleSet: RuleSet;
+  host: string;
+  port: number;
+  metricsPort: number;
+  /** Where classes and namespaces come from: a cluster, or else fixed lookups. */
+  cluster?: ApiClient;
+  lookups?: Lookups;
+  certificates:
+    { directory: string; names: string[] } | { client: ApiClient; namespace: string; name: string };
+  lifetimes: Lifetimes;
+  /** PEM. Callers must present a certificate that it signed. */
+  clientCa?: string;
+  logLevel: string;
+}
+
+/** Turns unready, goes on serving for a while, then drains and flushes the log. */
+export type Stop = (delayMs: number) => Promise<void>;
+
+export async function serve(options: ServeOptions): Promise<Stop> {
+  const { ruleSet, host, cluster, certificates, lifetimes } = options;
+  const metrics = new Metrics();
+  const { logger, flush } = createLog(process.stdout, options.logLevel, () => metrics.droppedLogLines.inc());
+  const background = new AbortController();
+  const { signal } = background;
+
+  const live = cluster && startLiveLookups({ client: cluster, watches: ruleSet.watches(), logger, signal });
+  if (live) metrics.observeCache(live.reports);
+  const webhook = webhookListener(
+    admissionRoutes(ruleSet, { lookups: live ?? options.lookups, logger, metrics }),
+    options.clientCa,
+  );
+
+  let hasCertificate = false;
+  let stopping = false;
+  function onPair(pair: KeyPair): void {
+    webhook.serveWith(pair);
+    hasCertificate = true;
+    const expiry = expiryOf(pair.certificate);
+    metrics.certificateExpiry.set(expiry / 1000);
+    const fields = { expires: new Date(expiry).toISOString() };
+    if (isExpired(pair.certificate)) logger.error(fields, 'serving a certificate that has expired');
+    else logger.info(fields, 'serving a certificate');
+  }
+  function whyUnready(): string | undefined {
+    if (stopping) return 'shutting down';
+    if (!hasCertificate) return 'no certificate yet';
+    return live && !live.isReady() ? 'the first sync has not ended' : undefined;
+  }
+
+  if ('directory' in certificates)
+    await followDirectory({ ...certificates, lifetimes, logger, signal, onPair });
+  else followSharedSecret({ ...certificates, lifetimes, logger, signal, onPair });
+
+  const webhookAddress = await listen(webhook.server, host, options.port, '--port');
+  const statusAddress = await listen(
+    statusListener(metrics, whyUnready),
+    host,
+    options.metricsPort,
+    '--metrics-port',
+  );
+  logger.info(
+    { webhook: `https://${webhookAddress}`, status: `http://${statusAddress}`, rules: ruleSet.rules.length },
+    'listening',
+  );
+
+  return async (delayMs) => {
+    logger.info('shutting down');
+    stopping = true;
+    webhook.shedConnections();
+    // The Service routes here for a moment after a pod turns unready.
+    await sleep(delayMs);
+    await webhook.drain();
+    background.abort();
+    logger.info('stopped');
+    await flush();
+  };
+}
