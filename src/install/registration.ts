@@ -1,0 +1,71 @@
+import type { RuleSet, Target } from '../engine/rule-set.js';
+import {
+  APP_NAME,
+  PHASES,
+  protectedNamespaces,
+  WEBHOOK_CONFIGURATIONS,
+  type Phase,
+} from '../kubernetes/install-names.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import { resourceName } from '../kubernetes/objects.js';
+import { callCondition } from './conditions.js';
+import { manifest, WEBHOOK_PORT } from './metadata.js';
+
+export interface RegistrationOptions {
+  namespace: string;
+  /** For a server outside the cluster. Otherwise the API server calls our Service. */
+  external?: { url: string; caBundle: string };
+  certManager?: boolean;
+}
+
+const TIMEOUT_SECONDS = 5;
+
+/** Both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
+export function registration(ruleSet: RuleSet, options: RegistrationOptions): JsonMap[] {
+  const { namespace, certManager } = options;
+  return PHASES.map((phase) => {
+    const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
+    const metadata = {
+      name,
+      ...(certManager && { annotations: { 'cert-manager.io/inject-ca-from': `${namespace}/${APP_NAME}` } }),
+    };
+    return manifest('admissionregistration.k8s.io/v1', kind, metadata, {
+      webhooks: webhooksFor(ruleSet, phase, options),
+    });
+  });
+}
+
+export function webhooksFor(ruleSet: RuleSet, phase: Phase, options: RegistrationOptions): JsonMap[] {
+  return ruleSet.targets
+    .map((target) => ({ ...target, rules: target.rules.filter((rule) => rule.phase === phase) }))
+    .filter(({ rules }) => rules.length > 0)
+    .map((target) => webhook(target, phase, options));
+}
+
+function webhook(target: Target, phase: Phase, { namespace, external }: RegistrationOptions): JsonMap {
+  const { group, version = '*', resource, rules } = target;
+  const operations = [
+    ...(rules.some(({ trigger }) => trigger.create !== false) ? ['CREATE'] : []),
+    ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
+  ];
+  return {
+    name: `${resourceName(target)}.kube-usher.dev`,
+    clientConfig: external
+      ? { url: `${external.url}/${phase}`, caBundle: Buffer.from(external.caBundle).toString('base64') }
+      : { service: { namespace, name: APP_NAME, port: WEBHOOK_PORT, path: `/${phase}` } },
+    rules: [{ apiGroups: [group], apiVersions: [version], resources: [resource], operations, scope: '*' }],
+    matchPolicy: 'Equivalent',
+    namespaceSelector: {
+      matchExpressions: [
+        { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: protectedNamespaces(namespace) },
+      ],
+    },
+    // One entry, because Kubernetes ANDs them.
+    matchConditions: [{ name: 'has-work', expression: callCondition(rules) }],
+    failurePolicy: rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore',
+    ...(phase === 'mutate' && { reinvocationPolicy: 'IfNeeded' }),
+    sideEffects: 'None',
+    timeoutSeconds: TIMEOUT_SECONDS,
+    admissionReviewVersions: ['v1'],
+  };
+}
