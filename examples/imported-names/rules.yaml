@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../../rules.schema.json
+apiVersion: kube-usher.dev/v1alpha1
+kind: RuleSet
+rules:
+  - name: tenant-name
+    match:
+      - {group: platform.example.com, kind: Tenant, resource: tenants}
+    normalizeName:
+      format: label
+      suffixFrom: spec.crmId

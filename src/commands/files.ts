@@ -1,0 +1,69 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { readCertificates, toBundle } from '../certificates/pem.js';
+import { InputError, messageOf } from '../kubernetes/input-error.js';
+import { decodeText } from '../kubernetes/text.js';
+import type { Source } from '../kubernetes/yaml-documents.js';
+
+/** Parsed YAML takes about a hundred times its size in memory. */
+const MAX_FILE_BYTES = 16 * 2 ** 20;
+const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+/** Kustomize's own files need no apiVersion or kind. */
+const NOT_A_MANIFEST = /^(\.|node_modules$|kustomization\.ya?ml$)/;
+
+/** Reads a file, or standard input for `-`. */
+export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promise<Source> {
+  const name = file === '-' ? 'stdin' : file;
+  try {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of (file === '-'
+      ? process.stdin
+      : createReadStream(file)) as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > maxBytes) throw new InputError(`larger than ${maxBytes / 2 ** 20} MiB`);
+      chunks.push(chunk);
+    }
+    return { name, text: decodeText(Buffer.concat(chunks)) };
+  } catch (error) {
+    throw fileError('read', name, error);
+  }
+}
+
+/** Reads files, and the manifests in and below folders, in name order. */
+export async function readSources(paths: readonly string[] = []): Promise<Source[]> {
+  const sources: Source[] = [];
+  for (const path of new Set(paths)) {
+    const isFolder = path !== '-' && (await stat(path).catch(() => undefined))?.isDirectory();
+    const files = isFolder ? await manifestsBelow(path) : [path];
+    if (files.length === 0) throw new InputError(`${path} holds no .yaml, .yml or .json file`);
+    for (const file of files) sources.push(await readSource(file));
+  }
+  return sources;
+}
+
+async function manifestsBelow(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
+    throw fileError('read', folder, error);
+  });
+  const files: string[] = [];
+  for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
+    if (NOT_A_MANIFEST.test(entry.name)) continue;
+    if (entry.isDirectory()) files.push(...(await manifestsBelow(join(folder, entry.name))));
+    else if (MANIFEST_FILE.test(entry.name)) files.push(join(folder, entry.name));
+  }
+  return files;
+}
+
+export async function readCaFile(file: string): Promise<string> {
+  const { name, text } = await readSource(file);
+  // Only the certificates: the file may hold a key too.
+  return toBundle(readCertificates(text, name));
+}
+
+export function fileError(verb: 'read' | 'write', name: string, error: unknown): InputError {
+  const [, cause = messageOf(error)] =
+    getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return new InputError(`cannot ${verb} ${name}: ${cause}`);
+}

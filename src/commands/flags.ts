@@ -1,0 +1,137 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { hasCode } from '../cluster/api-error.js';
+import type { ApiClient } from '../cluster/client.js';
+import { DEFAULT_TIMEOUT_MS, loadClusters, type ClientOptions } from '../cluster/kubeconfig.js';
+import { loadRules } from '../engine/load-rules.js';
+import { preset, PRESET_NAMES } from '../engine/presets.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { staticLookups } from '../engine/static-lookups.js';
+import { parseDuration } from '../kubernetes/duration.js';
+import { InputError } from '../kubernetes/input-error.js';
+import { APP_NAME } from '../kubernetes/install-names.js';
+import { readObjects } from '../kubernetes/manifests.js';
+import { isValidName } from '../kubernetes/names.js';
+import { readInstalledRules } from '../operations/installed-rules.js';
+import type { Lookups } from '../rules/lookups.js';
+import { readSources } from './files.js';
+import type { Format } from './output.js';
+
+// Flags that several commands share, and what they stand for.
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function numberIn(minimum: number, maximum: number, whole = true): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (value >= minimum && value <= maximum && (!whole || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(
+      `Give a ${whole ? 'whole ' : ''}number ${maximum === Infinity ? `of at least ${minimum}` : `from ${minimum} to ${maximum}`}.`,
+    );
+  };
+}
+
+/** A flag whose value is in milliseconds. */
+export function durationOption(
+  flags: string,
+  description: string,
+  fallback: string,
+  [shortest, longest]: [string, string],
+): Option {
+  const parse = (text: string): number => {
+    const [ms = NaN, minimum = 0, maximum = 0] = [text, shortest, longest].map(parseDuration);
+    if (ms >= minimum && ms <= maximum) return ms;
+    throw new InvalidArgumentError(`Give a duration from ${shortest} to ${longest}, such as ${fallback}.`);
+  };
+  return new Option(flags, description).argParser(parse).default(parse(fallback), fallback);
+}
+
+export function namespaceName(text: string): string {
+  if (isValidName(text, 'label')) return text;
+  throw new InvalidArgumentError('A namespace is at most 63 lower-case letters, digits and dashes.');
+}
+
+export function outputOption(...formats: Format[]): Option {
+  return new Option('-o, --output <format>', 'output format').choices(formats);
+}
+
+export function installNamespaceOption(): Option {
+  return new Option('--install-namespace <name>', 'where kube-usher is installed; no rule applies there')
+    .argParser(namespaceName)
+    .default(APP_NAME);
+}
+
+export function withExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+}
+
+export interface RulesFlags {
+  rules?: string[];
+  preset?: string[];
+}
+
+export function withRulesFlags(command: Command, fallback = 'all presets'): Command {
+  return command
+    .option('--rules <file>', `a rules file or folder; repeatable (default: ${fallback})`, repeatable)
+    .option('--preset <name>', `${PRESET_NAMES.join(', ')}; repeatable`, repeatable);
+}
+
+/** The rules that the flags name, if they name any. */
+export async function givenRules(flags: RulesFlags): Promise<RuleSet | undefined> {
+  const sources = [...[...new Set(flags.preset)].map(preset), ...(await readSources(flags.rules))];
+  return sources.length > 0 ? loadRules(sources) : undefined;
+}
+
+export async function rulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
+  return (await givenRules(flags)) ?? loadRules(PRESET_NAMES.map(preset));
+}
+
+export async function installedRules(client: ApiClient, namespace: string): Promise<RuleSet> {
+  const advice = 'pass --rules or --preset, or --install-namespace if kube-usher is installed elsewhere';
+  const ruleSet = await readInstalledRules(client, namespace).catch((error: unknown) => {
+    // Where there is no install, nothing grants the right to look for one.
+    throw hasCode(error, 403) ? new InputError(`${error.message}, or ${advice}`) : error;
+  });
+  if (!ruleSet) throw new InputError(`no rules are installed in the namespace ${namespace}; ${advice}`);
+  return ruleSet;
+}
+
+export function objectsOption(): Option {
+  return new Option(
+    '--objects <file>',
+    'classes and namespaces for selectClass to look in; repeatable',
+  ).argParser(repeatable);
+}
+
+export async function givenLookups(ruleSet: RuleSet, files?: string[]): Promise<Lookups | undefined> {
+  return files && staticLookups(ruleSet, readObjects(await readSources(files)));
+}
+
+export interface ClusterFlags extends ClientOptions {
+  kubeconfig?: string;
+}
+
+export function withClusterFlags(
+  command: Command,
+  context = new Option('--context <name>', 'the kubeconfig context'),
+): Command {
+  return command
+    .optionsGroup('Cluster options:')
+    .option('--kubeconfig <file>', "default: $KUBECONFIG, ~/.kube/config, or the pod's account")
+    .addOption(context)
+    .option('--as <user>', 'a user to impersonate')
+    .option('--as-group <group>', 'a group to impersonate; repeatable', repeatable)
+    .addOption(
+      durationOption(
+        '--request-timeout <duration>',
+        'how long to wait for each answer',
+        `${DEFAULT_TIMEOUT_MS / 1000}s`,
+        ['100ms', '1h'],
+      ),
+    );
+}
+
+export async function connect(flags: ClusterFlags): Promise<ApiClient> {
+  return (await loadClusters(flags.kubeconfig)).client(flags);
+}

@@ -1,0 +1,112 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { defaultTunables } from '../install/deployment.js';
+import { helmChart } from '../install/helm-chart.js';
+import { registration } from '../install/registration.js';
+import { namespaceManifest, workload } from '../install/workload.js';
+import { InputError } from '../kubernetes/input-error.js';
+import { APP_NAME } from '../kubernetes/install-names.js';
+import { toYaml } from '../kubernetes/yaml-output.js';
+import { fileError, readCaFile } from './files.js';
+import { namespaceName, rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
+import { note, print } from './output.js';
+import { version } from './version.js';
+
+interface ManifestsFlags extends RulesFlags {
+  namespace: string;
+  image: string;
+  only?: 'workload' | 'registration';
+  certManager?: boolean;
+  clientCa?: string;
+  helm?: string;
+  url?: string;
+  caFile?: string;
+}
+
+export function addManifests(program: Command): void {
+  const command = withRulesFlags(
+    program.command('manifests').description('print the install that the rules call for'),
+  )
+    .option(
+      '-n, --namespace <name>',
+      "a namespace of kube-usher's own; no rule applies there",
+      ownNamespace,
+      APP_NAME,
+    )
+    .option('--image <image>', 'the image, built from the Dockerfile', `${APP_NAME}:${version}`)
+    .addOption(
+      new Option('--only <part>', 'one half, for changes in order').choices(['workload', 'registration']),
+    )
+    .option('--cert-manager', 'have cert-manager issue the certificate')
+    .option('--client-ca <file>', "require the API server's client certificate, signed by this CA")
+    .addOption(
+      new Option('--helm <folder>', 'write a Helm chart there instead').conflicts([
+        'only',
+        'url',
+        'namespace',
+      ]),
+    )
+    .addOption(
+      new Option('--url <url>', 'only register a server outside the cluster')
+        .argParser(webhookUrl)
+        .conflicts(['image', 'certManager', 'clientCa']),
+    )
+    .option('--ca-file <file>', "with --url: the CA of that server's certificate");
+  withExamples(
+    command,
+    'kube-usher manifests --rules rules.yaml --image IMAGE | kubectl apply -f -',
+    'kube-usher manifests --url https://127.0.0.1:8443 --ca-file certs/ca.crt | kubectl apply -f -',
+    'kube-usher manifests --rules rules.yaml --image IMAGE --helm chart',
+  ).action(run);
+}
+
+function ownNamespace(text: string): string {
+  if (text !== 'default' && !['kube-system', 'kube-public', 'kube-node-lease'].includes(text))
+    return namespaceName(text);
+  throw new InvalidArgumentError(
+    'The install restricts the pods of its namespace, and uninstalling deletes it. Choose a new one.',
+  );
+}
+
+function webhookUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol === 'https:' && url.href === url.origin + url.pathname)
+    return url.href.replace(/\/$/, '');
+  throw new InvalidArgumentError('Kubernetes needs an https URL with no user, query or fragment.');
+}
+
+async function run(flags: ManifestsFlags): Promise<void> {
+  const { namespace, only, url, caFile, certManager } = flags;
+  if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
+  if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
+  const ruleSet = await rulesOrPresets(flags);
+  if (url !== undefined && caFile !== undefined) {
+    return print(
+      toYaml(...registration(ruleSet, { namespace, external: { url, caBundle: await readCaFile(caFile) } })),
+    );
+  }
+
+  const clientCa = flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa);
+  const options = { namespace, certManager, clientCa, tunables: defaultTunables(flags.image) };
+  if (flags.helm !== undefined) return writeChart(flags.helm, helmChart(ruleSet, options, version));
+  return print(
+    toYaml(
+      ...(only === 'registration' ? [] : [namespaceManifest(namespace), ...workload(ruleSet, options)]),
+      ...(only === 'workload' ? [] : registration(ruleSet, options)),
+    ),
+  );
+}
+
+async function writeChart(folder: string, files: Record<string, string>): Promise<void> {
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(folder, name);
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, text);
+    } catch (error) {
+      throw fileError('write', path, error);
+    }
+  }
+  note(`wrote a chart to ${folder}`);
+}

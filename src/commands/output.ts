@@ -1,0 +1,59 @@
+import { stringifyJson } from '../kubernetes/json-text.js';
+import { printable } from '../kubernetes/text.js';
+import { toYaml } from '../kubernetes/yaml-output.js';
+
+export const EXIT = { finding: 1, badInput: 2 } as const;
+
+export type Format = 'table' | 'name' | 'json' | 'yaml';
+
+/** The reader of our output went away, as `head` does. */
+export class OutputClosed extends Error {
+  override name = 'OutputClosed';
+}
+
+/** Waits for the reader, so that long output is not held in memory. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(text, (error) => {
+      if (!error) resolve();
+      else reject((error as NodeJS.ErrnoException).code === 'EPIPE' ? new OutputClosed() : error);
+    });
+  });
+}
+
+/** One line on standard error. It may hold users' text. */
+export function note(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+export function printData(format: 'json' | 'yaml', value: unknown): Promise<void> {
+  return print(format === 'json' ? `${stringifyJson(value, 2)}\n` : toYaml(value));
+}
+
+/** Prints rows in batches, under one header. Columns only ever widen. */
+export function tablePrinter(header: readonly string[]): (rows: readonly string[][]) => Promise<void> {
+  const widths = header.map(() => 0);
+  let pending = [header];
+  return async (rows) => {
+    if (rows.length === 0) return;
+    const lines = [...pending, ...rows].map((row) => row.map((cell) => printable(cell) || '-'));
+    pending = [];
+    for (const row of lines)
+      row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+    await print(
+      lines
+        .map(
+          (row) =>
+            `${row
+              .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+              .join('   ')
+              .trimEnd()}\n`,
+        )
+        .join(''),
+    );
+  };
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

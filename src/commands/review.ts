@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { review } from '../admission/answer.js';
+import { MAX_REVIEW_BYTES } from '../admission/read-review.js';
+import { InputError } from '../kubernetes/input-error.js';
+import { readSource } from './files.js';
+import {
+  givenLookups,
+  objectsOption,
+  outputOption,
+  rulesOrPresets,
+  withExamples,
+  withRulesFlags,
+  type RulesFlags,
+} from './flags.js';
+import { EXIT, printData } from './output.js';
+
+interface ReviewFlags extends RulesFlags {
+  objects?: string[];
+  output: 'json' | 'yaml';
+}
+
+export function addReview(program: Command): void {
+  const command = program
+    .command('review')
+    .description('answer an AdmissionReview, with both phases in one response')
+    .argument('<file>', 'the review as JSON, or - for standard input');
+  withRulesFlags(command).addOption(objectsOption()).addOption(outputOption('json', 'yaml').default('json'));
+  withExamples(
+    command,
+    'kube-usher review examples/reviews/application-create.json',
+    "kube-usher review review.json | jq '.response.patch | @base64d | fromjson'",
+  ).action(run);
+}
+
+async function run(file: string, flags: ReviewFlags): Promise<void> {
+  const ruleSet = await rulesOrPresets(flags);
+  const lookups = await givenLookups(ruleSet, flags.objects);
+  const { name, text } = await readSource(file, MAX_REVIEW_BYTES);
+  const reply = await review(ruleSet, text, { lookups }).catch((error: unknown) => {
+    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
+  });
+  if (!reply.response.allowed) process.exitCode = EXIT.finding;
+  await printData(flags.output, reply);
+}

@@ -1,0 +1,126 @@
+import { isIP } from 'node:net';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InputError } from '../kubernetes/input-error.js';
+import { isValidName } from '../kubernetes/names.js';
+import { readCaFile } from './files.js';
+import {
+  connect,
+  durationOption,
+  givenLookups,
+  numberIn,
+  objectsOption,
+  repeatable,
+  rulesOrPresets,
+  withClusterFlags,
+  withExamples,
+  withRulesFlags,
+  type ClusterFlags,
+  type RulesFlags,
+} from './flags.js';
+
+interface ServeFlags extends RulesFlags, ClusterFlags {
+  host: string;
+  port: number;
+  metricsPort: number;
+  cluster?: boolean;
+  objects?: string[];
+  certDir: string;
+  certName?: string[];
+  certSecret?: { namespace: string; name: string };
+  certLifetime: number;
+  caLifetime: number;
+  clientCa?: string;
+  shutdownDelay: number;
+  logLevel: string;
+}
+
+export function addServe(program: Command): void {
+  const command = withRulesFlags(program.command('serve').description('run the webhook'))
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--port <port>', 'HTTPS port for /mutate and /validate', numberIn(0, 65535), 8443)
+    .option('--metrics-port <port>', 'HTTP port for /healthz, /readyz and /metrics', numberIn(0, 65535), 8080)
+    .option('--cluster', 'look classes and namespaces up in the cluster')
+    .addOption(objectsOption().conflicts('cluster'))
+    .addOption(
+      durationOption('--shutdown-delay <duration>', 'how long to go on serving after SIGTERM', '5s', [
+        '0s',
+        '10m',
+      ]),
+    )
+    .addOption(
+      new Option('--log-level <level>', 'what to log, on standard output')
+        .choices(['debug', 'info', 'warn', 'error', 'silent'])
+        .default('info'),
+    )
+    .optionsGroup('Certificate options:')
+    .option('--cert-dir <folder>', 'holds tls.crt and tls.key; an empty one is filled', 'certs')
+    .option(
+      '--cert-name <host>',
+      'another DNS name or address for a certificate made there; repeatable',
+      certificateName,
+    )
+    .addOption(
+      new Option(
+        '--cert-secret <namespace/name>',
+        'share certificates through this Secret, and keep caBundle current',
+      )
+        .argParser(secretName)
+        .conflicts(['certDir', 'certName']),
+    )
+    .addOption(
+      durationOption('--cert-lifetime <duration>', 'of a serving certificate that we issue', '90d', [
+        '10s',
+        '3650d',
+      ]),
+    )
+    .addOption(durationOption('--ca-lifetime <duration>', 'of a CA that we issue', '3650d', ['30s', '7300d']))
+    .option('--client-ca <file>', 'require a client certificate signed by this CA');
+  withExamples(
+    withClusterFlags(command),
+    'kube-usher serve',
+    'kube-usher serve --rules rules.yaml --cluster',
+  ).action(run);
+}
+
+function secretName(text: string): ServeFlags['certSecret'] {
+  const [namespace = '', name = '', ...rest] = text.split('/');
+  if (rest.length === 0 && isValidName(namespace, 'label') && isValidName(name, 'subdomain'))
+    return { namespace, name };
+  throw new InvalidArgumentError('Write it as NAMESPACE/NAME.');
+}
+
+function certificateName(text: string, earlier?: string[]): string[] {
+  if (isIP(text) || isValidName(text, 'subdomain')) return repeatable(text, earlier);
+  throw new InvalidArgumentError('Give a lower-case DNS name or an IP address, with no port.');
+}
+
+async function run(flags: ServeFlags): Promise<void> {
+  const { host, certSecret } = flags;
+  if (host === '') throw new InputError('--host is empty; give an address, or :: for all of them');
+  if (flags.caLifetime < 3 * flags.certLifetime)
+    throw new InputError('--ca-lifetime must be at least three times --cert-lifetime');
+  const ruleSet = await rulesOrPresets(flags);
+  const client = flags.cluster || certSecret ? await connect(flags) : undefined;
+  const ownNames = ['0.0.0.0', '::'].includes(host) ? [] : [host];
+  const names = [...new Set(['localhost', '127.0.0.1', '::1', ...ownNames, ...(flags.certName ?? [])])];
+
+  // Express, pino and prom-client would slow the start of every other command.
+  const { serve } = await import('../server/serve.js');
+  const stop = await serve({
+    ...flags,
+    ruleSet,
+    cluster: flags.cluster ? client : undefined,
+    lookups: await givenLookups(ruleSet, flags.objects),
+    certificates: client && certSecret ? { client, ...certSecret } : { directory: flags.certDir, names },
+    lifetimes: { leaf: flags.certLifetime, authority: flags.caLifetime },
+    clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
+  });
+
+  const delayMs = await new Promise<number>((resolve) => {
+    process.on('SIGTERM', () => resolve(flags.shutdownDelay));
+    process.once('SIGINT', () => resolve(0));
+  });
+  await stop(delayMs);
+  // Open watches and unread log lines would keep the process alive.
+  process.exit(0);
+}

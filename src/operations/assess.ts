@@ -1,0 +1,128 @@
+import { unlessMissing } from '../cluster/api-error.js';
+import type { ApiClient } from '../cluster/client.js';
+import { discoverGroup, objectPath, type ServedResource } from '../cluster/discovery.js';
+import type { Rule } from '../engine/compile-rule.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { describeEdit, runRules, type Step } from '../engine/run-rules.js';
+import { messageOf } from '../kubernetes/input-error.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import { labelCovers } from '../kubernetes/labels.js';
+import { kindName, LABELS, labelsOf, namespaceOf, typeOf, type GroupKind } from '../kubernetes/objects.js';
+import { applyEdits, type Edit, type PatchOperation } from '../kubernetes/patch.js';
+import { formatPath, pathsOverlap, stringAt, valueAt } from '../kubernetes/paths.js';
+import { quote } from '../kubernetes/text.js';
+import { writeOf } from './offline-write.js';
+
+/** Stands in for a rule's name in findings about `--remove-label`. */
+export const REMOVE_LABEL = '--remove-label';
+
+export interface Issue {
+  rule: string;
+  detail: string;
+  /** Whether the patch puts it right. */
+  fixable: boolean;
+}
+
+export interface Assessment {
+  issues: Issue[];
+  patch: PatchOperation[];
+}
+
+export interface AssessOptions {
+  ruleSet: RuleSet;
+  installNamespace: string;
+  /** Keys, or prefixes that end in a slash. */
+  removeLabels: readonly string[];
+}
+
+const MAX_REMEMBERED_OWNERS = 5000;
+
+/** Compares stored objects with what the rules want, by judging an update that changes nothing. */
+export function assessor(
+  client: ApiClient,
+  { ruleSet, installNamespace, removeLabels }: AssessOptions,
+): (object: JsonMap) => Promise<Assessment> {
+  const whyMissing = existenceCheck(client);
+
+  async function unfixable(rule: Rule, object: JsonMap): Promise<string[]> {
+    const details = [rule.inspect?.(object, typeOf(object).kind)];
+    for (const { field, target } of rule.references ?? []) {
+      const name = stringAt(object, field);
+      const problem = name === '' ? undefined : await whyMissing(target, namespaceOf(object), name);
+      if (problem !== undefined)
+        details.push(`${formatPath(field)} names ${target.kind} ${quote(name)}, which ${problem}`);
+    }
+    return details.filter((detail) => detail !== undefined);
+  }
+
+  return async (object) => {
+    const result = await runRules(ruleSet, writeOf(object, object), { installNamespace });
+    const issues: Issue[] = [];
+    for (const step of result.steps.filter(({ outcome }) => outcome !== 'skipped')) {
+      issues.push(...issuesOf(step, object));
+      for (const detail of await unfixable(step.rule, result.object))
+        issues.push({ rule: step.rule.name, detail, fixable: false });
+    }
+
+    const unwanted = Object.keys(labelsOf(result.object)).filter((key) =>
+      removeLabels.some((label) => labelCovers(label, key)),
+    );
+    const removal = applyEdits(
+      result.object,
+      unwanted.map((key) => ({ path: [...LABELS, key] })),
+    );
+    issues.push(
+      ...unwanted.map((key) => ({ rule: REMOVE_LABEL, detail: `unwanted label ${key}`, fixable: true })),
+    );
+    return { issues, patch: [...result.patch, ...('patch' in removal ? removal.patch : [])] };
+  };
+}
+
+function issuesOf({ rule, outcome, edits, warnings, denial }: Step, object: JsonMap): Issue[] {
+  const issue = (detail: string, fixable = false): Issue => ({ rule: rule.name, detail, fixable });
+  if (outcome === 'patched') return edits.map((edit) => issue(describeDrift(edit, object), true));
+  return (outcome === 'denied' && denial ? [denial.message] : warnings).map((detail) => issue(detail));
+}
+
+function describeDrift(edit: Edit, object: JsonMap): string {
+  const [, , key] = edit.path;
+  if (!pathsOverlap(edit.path, LABELS) || typeof key !== 'string') return describeEdit(edit);
+  return `${valueAt(object, edit.path) === undefined ? 'missing' : 'stale'} label ${key}`;
+}
+
+/** Many objects name the same owner, so answers are remembered, up to a bound. */
+function existenceCheck(
+  client: ApiClient,
+): (target: GroupKind, namespace: string, name: string) => Promise<string | undefined> {
+  const groups = new Map<string, ServedResource[]>();
+  const answers = new Map<string, string | undefined>();
+
+  async function ask(
+    { group, kind }: GroupKind,
+    namespace: string,
+    name: string,
+  ): Promise<string | undefined> {
+    const resources = groups.get(group) ?? (await discoverGroup(client, group));
+    groups.set(group, resources);
+    const served = resources.find((candidate) => candidate.kind === kind);
+    // A URL cannot carry these as names, and no object has them.
+    const isName = name !== '.' && name !== '..' && !/[/%]/.test(name);
+    return served && isName && (await unlessMissing(client.get(objectPath(served, namespace, name))))
+      ? undefined
+      : 'is gone';
+  }
+
+  return async (target, namespace, name) => {
+    const key = `${kindName(target)}/${namespace}/${name}`;
+    if (!answers.has(key)) {
+      if (answers.size >= MAX_REMEMBERED_OWNERS) answers.clear();
+      answers.set(
+        key,
+        await ask(target, namespace, name).catch(
+          (error: unknown) => `could not be checked: ${messageOf(error)}`,
+        ),
+      );
+    }
+    return answers.get(key);
+  };
+}

@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, unlessMissing } from '../cluster/api-error.js';
+import type { ApiClient } from '../cluster/client.js';
+import { objectPath, type ServedResource } from '../cluster/discovery.js';
+import { InputError } from '../kubernetes/input-error.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import { nameOf, namespaceOf, RESOURCE_VERSION, resourceName } from '../kubernetes/objects.js';
+import { stringAt } from '../kubernetes/paths.js';
+import { assessor, type Assessment, type AssessOptions } from './assess.js';
+import { storedPages } from './stored-objects.js';
+
+/** `pending` is what `--apply` would fix, and `reported` what it would not. */
+export type FindingStatus = 'pending' | 'fixed' | 'failed' | 'reported';
+
+export interface Finding {
+  rule: string;
+  resource: string;
+  namespace: string;
+  name: string;
+  status: FindingStatus;
+  details: string[];
+}
+
+export interface BackfillOptions extends AssessOptions {
+  /** When absent, all namespaces. */
+  namespace?: string;
+  apply: boolean;
+  /** Patches a second. */
+  qps: number;
+}
+
+export interface Visit {
+  findings: Finding[];
+  /** Objects of this resource seen so far, and in all as far as is known. */
+  seen: number;
+  total: number;
+}
+
+/** Enough for a few conflicts, and for rules that take two writes, such as `dropOwner`. */
+const MAX_ROUNDS = 8;
+
+/** Visits every stored object of a resource. It keeps no state, so it can be stopped and run again. */
+export async function* backfill(
+  client: ApiClient,
+  served: ServedResource,
+  options: BackfillOptions,
+): AsyncGenerator<Visit> {
+  const assess = assessor(client, options);
+  const pace = pacer(options.qps);
+
+  /** Patches until the object is stable. Each round's issues are added to `all`. */
+  async function repair(first: JsonMap, all: Assessment): Promise<void> {
+    const path = objectPath(served, namespaceOf(first), nameOf(first));
+    let object = first;
+    for (let round = 0, { patch } = all; patch.length > 0; round++) {
+      if (round === MAX_ROUNDS)
+        throw new InputError(`still changing after ${MAX_ROUNDS} tries; is a controller undoing the patch?`);
+      await pace();
+      const next = await unlessMissing(patchOrReread(client, path, object, patch));
+      if (!next) return;
+      if (versionOf(next) === versionOf(object))
+        throw new InputError('the API server dropped the change; see kube-usher check --cluster');
+      const assessment = await assess((object = next));
+      all.issues.push(...assessment.issues);
+      patch = assessment.patch;
+    }
+  }
+
+  async function visit(object: JsonMap): Promise<Finding[]> {
+    const assessment = await assess(object);
+    if (!options.apply || assessment.patch.length === 0)
+      return findingsOf(served, object, assessment, 'pending');
+    try {
+      await repair(object, assessment);
+      return findingsOf(served, object, assessment, 'fixed');
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return findingsOf(served, object, assessment, 'failed', error.message);
+    }
+  }
+
+  let seen = 0;
+  for await (const { items, remaining = 0 } of storedPages(client, served, options.namespace)) {
+    const total = seen + items.length + remaining;
+    for (const object of items) yield { findings: await visit(object), seen: ++seen, total };
+  }
+}
+
+function versionOf(object: JsonMap): string {
+  return stringAt(object, RESOURCE_VERSION);
+}
+
+/** The object after the patch or, if someone else wrote first, after their write. */
+async function patchOrReread(
+  client: ApiClient,
+  path: string,
+  object: JsonMap,
+  patch: Assessment['patch'],
+): Promise<JsonMap> {
+  try {
+    return await client.patch(path, object, patch);
+  } catch (error) {
+    // A patch that no longer applies is refused with 422, before its resourceVersion is looked at.
+    if (!hasCode(error, 409, 422)) throw error;
+    const current = await client.get(path);
+    if (versionOf(current) === versionOf(object)) throw error;
+    return current;
+  }
+}
+
+function findingsOf(
+  served: ServedResource,
+  object: JsonMap,
+  { issues }: Assessment,
+  fixableStatus: FindingStatus,
+  failure?: string,
+): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const { rule, detail, fixable } of issues) {
+    const status = fixable ? fixableStatus : 'reported';
+    const details = status === 'failed' && failure !== undefined ? [failure] : [];
+    const finding = findings.get(`${status} ${rule}`) ?? {
+      rule,
+      resource: resourceName(served),
+      namespace: namespaceOf(object),
+      name: nameOf(object),
+      status,
+      details,
+    };
+    if (!finding.details.includes(detail)) finding.details.push(detail);
+    findings.set(`${status} ${rule}`, finding);
+  }
+  return [...findings.values()];
+}
+
+function pacer(perSecond: number): () => Promise<void> {
+  let nextAt = 0;
+  return async () => {
+    const now = performance.now();
+    const waitMs = nextAt - now;
+    nextAt = Math.max(nextAt, now) + 1000 / perSecond;
+    if (waitMs > 0) await sleep(waitMs);
+  };
+}

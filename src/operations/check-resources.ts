@@ -1,0 +1,134 @@
+import { unlessMissing } from '../cluster/api-error.js';
+import type { ApiClient } from '../cluster/client.js';
+import { apiVersionOf, discover, discoverGroup, type ServedResource } from '../cluster/discovery.js';
+import type { Rule } from '../engine/compile-rule.js';
+import type { RuleSet, Target } from '../engine/rule-set.js';
+import { NAME, resourceName } from '../kubernetes/objects.js';
+import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
+import { suggest } from '../kubernetes/text.js';
+import { INCOMPLETE, type Check, type Problem } from './checks.js';
+import { schemaProbe } from './openapi.js';
+
+/** Checks of each rule against what the cluster serves. */
+export function resourceChecks(client: ApiClient, ruleSet: RuleSet): Check[] {
+  return [
+    ...ruleSet.targets.map((target) => ({
+      subject: resourceName(target),
+      run: () => checkTarget(client, target),
+    })),
+    ...ruleSet.rules.map((rule) => ({ subject: rule.name, run: () => checkClasses(client, rule) })),
+  ];
+}
+
+async function* checkTarget(client: ApiClient, target: Target): AsyncGenerator<Problem> {
+  const inGroup = await discoverGroup(client, target.group);
+  const versions = inGroup.filter(({ resource }) => resource === target.resource);
+  const judged = versions.filter(({ version }) => (target.version ?? version) === version);
+  const [served] = judged;
+
+  if (versions.length === 0) {
+    const hint =
+      suggest(target.resource, [...new Set(inGroup.map(({ resource }) => resource))]) ||
+      '; install its CRD or remove the rule';
+    yield { check: 'resource', message: `the cluster does not serve this resource${hint}` };
+  } else if (!served) {
+    yield {
+      check: 'version',
+      message: `the pinned version ${target.version ?? ''} is not served, so no rule runs; pin one of ${versions.map(({ version }) => version).join(', ')}`,
+    };
+  } else if (served.kind !== target.kind) {
+    yield { check: 'resource', message: `its kind is ${served.kind}, not ${target.kind}, so no rule runs` };
+  } else {
+    for (const { name } of served.namespaced || served.kind === 'Namespace'
+      ? []
+      : target.rules.filter(({ namespaces }) => namespaces)) {
+      yield {
+        check: 'scope',
+        message: `rule ${name} lists namespaces, but the resource is cluster-scoped, so it never runs`,
+      };
+    }
+    yield* checkRename(client, served, target.rules);
+    for (const version of judged) yield* checkSchema(client, version, target.rules);
+    yield* checkScale(client, versions, target.rules);
+  }
+}
+
+async function* checkSchema(
+  client: ApiClient,
+  served: ServedResource,
+  rules: Rule[],
+): AsyncGenerator<Problem> {
+  const probe = await schemaProbe(client, served);
+  if (!probe) {
+    yield { check: INCOMPLETE, message: `${served.version} publishes no schema, so its paths are unchecked` };
+    return;
+  }
+  for (const { name, reads, writes } of rules) {
+    for (const path of [...reads, ...writes]) {
+      const reason = probe(path);
+      if (reason === undefined) continue;
+      const [check, effect] = writes.includes(path)
+        ? ['pruned', 'writes would be pruned']
+        : ['schema', 'reads is never stored'];
+      yield {
+        check,
+        message: `in ${served.version}, what rule ${name} ${effect}: ${formatPath(path)}: ${reason}`,
+      };
+    }
+  }
+}
+
+async function* checkScale(
+  client: ApiClient,
+  versions: ServedResource[],
+  rules: Rule[],
+): AsyncGenerator<Problem> {
+  const scalable = versions.find(({ subresources }) => subresources.includes('scale'));
+  if (!scalable) return;
+  const crd = await unlessMissing(
+    client.get(`/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${resourceName(scalable)}`),
+  );
+  const custom = listAt(crd, ['spec', 'versions']).map((version) =>
+    stringAt(version, ['subresources', 'scale', 'specReplicasPath']),
+  );
+  const scaled: Path[] = (crd ? custom.filter((path) => path !== '') : ['.spec.replicas']).map((path) =>
+    path.split('.').slice(1),
+  );
+  for (const { name, reads, writes } of rules) {
+    const path = [...reads, ...writes].find((candidate) =>
+      scaled.some((replicas) => pathsOverlap(candidate, replicas)),
+    );
+    if (path)
+      yield { check: 'scale', message: `/scale changes ${formatPath(path)} without rule ${name} seeing it` };
+  }
+}
+
+async function* checkRename(
+  client: ApiClient,
+  served: ServedResource,
+  rules: Rule[],
+): AsyncGenerator<Problem> {
+  const renaming = rules.find(
+    ({ writes, mode, source, type }) =>
+      mode === 'enforce' && writes.includes(NAME) && stringAt(source, [type, 'action']) !== 'deny',
+  );
+  if (!renaming) return;
+  const service = await unlessMissing(
+    client.get(`/apis/apiregistration.k8s.io/v1/apiservices/${served.version}.${served.group}`),
+  );
+  if (valueAt(service, ['spec', 'service'])) {
+    yield {
+      check: 'aggregated',
+      message: `${apiVersionOf(served)} is an aggregated API, where a PUT may create; rule ${renaming.name} could corrupt its storage, so use action: deny`,
+    };
+  }
+}
+
+/** One absent class kind is normal, since few clusters run every provider. */
+async function* checkClasses(client: ApiClient, { watches = [] }: Rule): AsyncGenerator<Problem> {
+  const classes = watches.filter(({ group }) => group !== '');
+  const served = await Promise.all(classes.map((watch) => discover(client, watch)));
+  if (classes.length > 0 && !served.some(Boolean)) {
+    yield { check: 'classes', message: `the cluster serves none of ${classes.map(resourceName).join(', ')}` };
+  }
+}

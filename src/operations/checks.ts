@@ -1,0 +1,31 @@
+import { ApiError } from '../cluster/api-error.js';
+
+export interface Problem {
+  /** A stable word for the kind of problem. */
+  check: string;
+  message: string;
+}
+
+export interface Check {
+  /** The resource, rule or configuration that is checked. */
+  subject: string;
+  run: () => AsyncIterable<Problem>;
+}
+
+/** The `check` of a problem that says a check could not be made. */
+export const INCOMPLETE = 'incomplete';
+
+/** Runs every check. One that the cluster refuses is reported, and does not hide the others. */
+export async function runChecks(checks: readonly Check[]): Promise<(Problem & { subject: string })[]> {
+  const results = checks.map(async ({ subject, run }) => {
+    const problems: Problem[] = [];
+    try {
+      for await (const problem of run()) problems.push(problem);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      problems.push({ check: INCOMPLETE, message: error.message });
+    }
+    return problems.map((problem) => ({ subject, ...problem }));
+  });
+  return (await Promise.all(results)).flat();
+}

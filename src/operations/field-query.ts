@@ -1,0 +1,90 @@
+import type { Rule } from '../engine/compile-rule.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { InputError } from '../kubernetes/input-error.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import { resourceName, type Resource } from '../kubernetes/objects.js';
+import { formatPath, parsePath, type Path } from '../kubernetes/paths.js';
+import { quote, suggest } from '../kubernetes/text.js';
+import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../rules/label-copy.js';
+
+/** `PATH=VALUE`. An empty value asks for an unset field. */
+export interface Term {
+  field: Path;
+  value: string;
+}
+
+export interface LabelledTerm extends Term {
+  rule: Rule;
+  copy: LabelCopy;
+  /** The term as part of a label selector, and the part that selects objects without its label. */
+  selector: string;
+  unlabelled: string;
+}
+
+export interface FieldQuery {
+  selector: string;
+  labelled: LabelledTerm[];
+  /** Terms that no label can answer. They are checked on what the selector finds. */
+  others: Term[];
+  matches: (object: JsonMap) => boolean;
+}
+
+/** A path, in which only a quoted key can hold "=", then the value. */
+const TERM = /^((?:[^="]|"(?:[^"\\]|\\.)*")+)=(.*)$/s;
+
+export function parseTerm(text: string): Term {
+  const [, path, value] = TERM.exec(text) ?? [];
+  if (path === undefined || value === undefined)
+    throw new InputError(`${quote(text)} is not PATH=VALUE, such as spec.clusterName=prod`);
+  return { field: parsePath(path), value };
+}
+
+/** Turns terms into a label selector, by the rules that label the resource. */
+export function fieldQuery(ruleSet: RuleSet, resource: Resource, terms: readonly Term[]): FieldQuery {
+  const rules = (ruleSet.targetFor(resource)?.rules ?? []).filter(({ mode }) => mode === 'enforce');
+  const copies = rules.flatMap((rule) => (rule.labels ?? []).map((copy) => ({ rule, copy })));
+  const labelled: LabelledTerm[] = [];
+  const others: Term[] = [];
+
+  for (const term of terms) {
+    const found = copies.find(({ copy }) => formatPath(copy.field) === formatPath(term.field));
+    if (found) labelled.push({ ...term, ...found, ...selectorsFor(found.copy, term) });
+    else others.push(term);
+  }
+  if (labelled.length === 0) {
+    const paths = others.map(({ field }) => formatPath(field));
+    const hint =
+      suggest(
+        paths[0] ?? '',
+        copies.map(({ copy }) => formatPath(copy.field)),
+      ) || '; add a copyToLabels rule for it';
+    throw new InputError(`no rule labels ${paths.join(' or ')} of ${resourceName(resource)}${hint}`);
+  }
+
+  const holds = (object: JsonMap, { field, value }: Term, fallback?: string): boolean => {
+    const texts = fieldTexts(object, { field, fallback });
+    return value === '' ? texts.length === 0 : texts.includes(value);
+  };
+  return {
+    selector: labelled.map(({ selector }) => selector).join(','),
+    labelled,
+    others,
+    matches: (object) =>
+      labelled.every((term) => holds(object, term, term.copy.fallback)) &&
+      others.every((term) => holds(object, term)),
+  };
+}
+
+function selectorsFor(copy: LabelCopy, { field, value }: Term): { selector: string; unlabelled: string } {
+  if (value === '') {
+    if (isListCopy(copy))
+      throw new InputError(`${formatPath(field)} needs a value: no label marks an empty list`);
+    return { selector: `!${copy.label}`, unlabelled: `!${copy.label}` };
+  }
+  const label = labelFor(copy, value);
+  if (!label)
+    throw new InputError(
+      `${quote(value)} cannot be a label value, and ${formatPath(field)} is copied with encoding raw`,
+    );
+  return { selector: label.join('='), unlabelled: `!${label[0]}` };
+}

@@ -1,0 +1,103 @@
+import type { ApiClient } from '../cluster/client.js';
+import { resolveResource, type ServedResource } from '../cluster/discovery.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { runRules, whyOutOfScope } from '../engine/run-rules.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import { resourceName } from '../kubernetes/objects.js';
+import { formatPath } from '../kubernetes/paths.js';
+import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
+import { writeOf } from './offline-write.js';
+import { storedPages } from './stored-objects.js';
+
+export interface FindOptions {
+  ruleSet: RuleSet;
+  /** A resource, as kubectl would take it. */
+  word: string;
+  terms: readonly Term[];
+  /** Empty for all namespaces. */
+  namespace: string;
+  installNamespace: string;
+}
+
+export interface Found {
+  served: ServedResource;
+  objects: JsonMap[];
+  warnings: string[];
+}
+
+/** Objects without the label that are looked at for each term, so that the warning stays cheap. */
+const UNLABELLED_SAMPLE = 1000;
+
+/** A resource in the version whose layout its rules follow. */
+export async function resolveTarget(
+  client: ApiClient,
+  ruleSet: RuleSet,
+  word: string,
+): Promise<ServedResource> {
+  const served = await resolveResource(
+    client,
+    word,
+    ruleSet.targets.map(({ group }) => group),
+  );
+  return { ...served, version: ruleSet.targetFor(served)?.version ?? served.version };
+}
+
+/** Selects by label, then checks the real fields: a label can be stale, and a hashed one can collide. */
+export async function find(client: ApiClient, options: FindOptions): Promise<Found> {
+  const served = await resolveTarget(client, options.ruleSet, options.word);
+  const query = fieldQuery(options.ruleSet, served, options.terms);
+  const objects: JsonMap[] = [];
+  let behind = false;
+  for await (const { items } of storedPages(client, served, options.namespace, query.selector)) {
+    objects.push(...items.filter(query.matches));
+    behind ||= await anyAwaitsBackfill(items, query, options);
+  }
+  for (const { unlabelled } of query.labelled) {
+    let sampled = 0;
+    for await (const { items } of behind ? [] : storedPages(client, served, options.namespace, unlabelled)) {
+      behind = await anyAwaitsBackfill(items, query, options);
+      if (behind || (sampled += items.length) >= UNLABELLED_SAMPLE) break;
+    }
+  }
+
+  const warnings = query.others.map(
+    ({ field }) =>
+      `no rule labels ${formatPath(field)}; it was checked only on the objects that the other terms select`,
+  );
+  if (behind)
+    warnings.push(
+      `some ${resourceName(served)} still await their labels, so results may be missing; run kube-usher backfill --apply`,
+    );
+  return { served, objects, warnings: [...warnings, ...scopeWarnings(query, served, options)] };
+}
+
+async function anyAwaitsBackfill(
+  objects: JsonMap[],
+  { labelled }: FieldQuery,
+  { ruleSet, installNamespace }: FindOptions,
+): Promise<boolean> {
+  for (const object of objects) {
+    const { steps } = await runRules(ruleSet, writeOf(object, object), { installNamespace });
+    if (steps.some((step) => step.outcome === 'patched' && labelled.some(({ rule }) => rule === step.rule)))
+      return true;
+  }
+  return false;
+}
+
+function scopeWarnings(
+  { labelled }: FieldQuery,
+  { namespaced }: ServedResource,
+  { namespace, installNamespace }: FindOptions,
+): string[] {
+  return [...new Set(labelled.map(({ rule }) => rule))].flatMap((rule) => {
+    const isLimited = rule.namespaces !== undefined || rule.excludeNamespaces.length > 0;
+    const acrossNamespaces = isLimited ? 'it does not apply in every namespace' : undefined;
+    const reason =
+      namespaced && namespace === ''
+        ? acrossNamespaces
+        : whyOutOfScope(rule, namespaced ? namespace : '', installNamespace);
+    return reason === undefined
+      ? []
+      : [`rule ${rule.name} may not have labelled all of these objects: ${reason}`];
+  });
+}
