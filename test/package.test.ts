@@ -1,0 +1,96 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { run, scratch, startServer, succeed } from './support/processes.js';
+
+const SAMPLE = resolve('examples/reviews/application-create.json');
+const env = { npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
+const SLOW = 300_000;
+
+async function expectToWork([program, ...args], cwd) {
+  expect(await succeed(run(program, [...args, 'review', SAMPLE], { cwd }))).toContain('mp-123wordpress');
+  const server = await startServer([], { command: [program, ...args], cwd });
+  onTestFinished(() => server.stop());
+  expect((await server.post('/mutate', readFileSync(SAMPLE))).text).toContain('mp-123wordpress');
+}
+
+test(
+  'installed from its tarball it serves and reviews, and its API is typed',
+  async () => {
+    const cwd = scratch({ 'package.json': '{"type": "module"}' });
+    // From a copy, since packing runs the build, and other tests are using dist.
+    const { files, scripts, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
+    const source = scratch({
+      'package.json': JSON.stringify({ ...manifest, files, scripts: { ...scripts, prepare: undefined } }),
+    });
+    for (const entry of files) cpSync(entry, join(source, entry), { recursive: true });
+    await succeed(run('npm', ['pack', '--pack-destination', cwd], { cwd: source }));
+    await succeed(
+      run('npm', ['install', `./${readdirSync(cwd).find((name) => name.endsWith('.tgz'))}`], { cwd, env }),
+    );
+    await expectToWork([join(cwd, 'node_modules/.bin/kube-usher')], cwd);
+
+    writeFileSync(
+      join(cwd, 'use.ts'),
+      `import express from 'express';
+     import { admissionRoutes, loadRules, preset, review, staticLookups, type AdmissionReply } from 'kube-usher';
+     const rules = loadRules([preset('kyma')]);
+     express().use(admissionRoutes(rules, { lookups: staticLookups(rules, []) }));
+     const reply: AdmissionReply = await review(rules, ${JSON.stringify(readFileSync(SAMPLE, 'utf8'))});
+     console.log(reply.response.warnings);`,
+    );
+    await succeed(
+      run(
+        process.execPath,
+        [resolve('node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'use.ts'],
+        { cwd },
+      ),
+    );
+    expect(await succeed(run(process.execPath, ['use.js'], { cwd }))).toContain('mp-123wordpress');
+  },
+  SLOW,
+);
+
+/** Runs a Dockerfile's WORKDIR, COPY and RUN steps on this machine, each stage in a folder of its own. */
+async function replay(dockerfile, allowed) {
+  const stages = {};
+  let image;
+  for (const [, instruction, rest] of dockerfile.matchAll(/^([A-Z]+) (.*)$/gm)) {
+    const words = rest.split(' ');
+    if (instruction === 'FROM') image = stages[words[2]] = { root: scratch() };
+    else if (instruction === 'WORKDIR') mkdirSync((image.cwd = join(image.root, rest)), { recursive: true });
+    else if (instruction === 'RUN') await succeed(run('sh', ['-c', rest], { cwd: image.cwd, env }));
+    else if (instruction === 'COPY') {
+      const from = words[0].startsWith('--from=') && stages[words.shift().slice(7)];
+      const target = join(image.cwd, words.pop());
+      for (const name of words) {
+        if (!from) expect(allowed).toContain(`!${name}`);
+        const path = from ? join(from.root, name) : name;
+        cpSync(path, statSync(path).isDirectory() ? target : join(target, basename(name)), {
+          recursive: true,
+          verbatimSymlinks: true,
+        });
+      }
+    } else image[instruction] = rest;
+  }
+  return image;
+}
+
+test(
+  "the Dockerfile's steps give a working program, non-root, with production dependencies only",
+  async () => {
+    const image = await replay(
+      readFileSync('Dockerfile', 'utf8'),
+      readFileSync('.dockerignore', 'utf8').split('\n'),
+    );
+    const [program, script] = JSON.parse(image.ENTRYPOINT);
+    await expectToWork([program, join(image.root, script)], image.cwd);
+    expect(image.USER).toBe('1000:1000');
+    expect(
+      ['src', 'node_modules/typescript', 'node_modules/vitest'].filter((path) =>
+        existsSync(join(image.root, 'app', path)),
+      ),
+    ).toEqual([]);
+  },
+  SLOW,
+);

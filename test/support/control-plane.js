@@ -1,0 +1,171 @@
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { Agent } from 'node:https';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { cli, freePort, launch, request, run, scratch, scratchFile, succeed, until } from './processes.js';
+
+const MEDIA_TYPES = {
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+  apply: 'application/apply-patch+yaml',
+};
+
+/** A real kube-apiserver and etcd on loopback. Services get loopback addresses too. */
+export async function startControlPlane(programs, extraFlags = []) {
+  const [port, etcdPort, peerPort] = [await freePort(), await freePort(), await freePort()];
+  const tokens = { admin: randomUUID(), guest: randomUUID() };
+  const folder = scratch({
+    'tokens.csv': `${tokens.admin},admin,1,system:masters\n${tokens.guest},guest,2,guests\n`,
+    'accounts.key': generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({
+      type: 'sec1',
+      format: 'pem',
+    }),
+  });
+  const [url, etcdUrl, peerUrl] = [
+    `https://127.0.0.1:${port}`,
+    `http://127.0.0.1:${etcdPort}`,
+    `http://127.0.0.1:${peerPort}`,
+  ];
+  const caFile = join(folder, 'apiserver.crt');
+  const agent = new Agent({ keepAlive: true });
+
+  const etcd = launch(programs.etcd, [
+    `--data-dir=${folder}/etcd`,
+    `--listen-client-urls=${etcdUrl}`,
+    `--advertise-client-urls=${etcdUrl}`,
+    `--listen-peer-urls=${peerUrl}`,
+    `--initial-advertise-peer-urls=${peerUrl}`,
+    `--initial-cluster=default=${peerUrl}`,
+    '--unsafe-no-fsync',
+  ]);
+  const flags = [
+    `--etcd-servers=${etcdUrl}`,
+    '--bind-address=127.0.0.1',
+    '--advertise-address=127.0.0.1',
+    '--endpoint-reconciler-type=none',
+    `--secure-port=${port}`,
+    `--cert-dir=${folder}`,
+    `--token-auth-file=${folder}/tokens.csv`,
+    '--authorization-mode=RBAC',
+    `--service-account-key-file=${folder}/accounts.key`,
+    `--service-account-signing-key-file=${folder}/accounts.key`,
+    `--service-account-issuer=${url}`,
+    '--service-cluster-ip-range=127.77.0.0/24',
+    ...extraFlags,
+  ];
+
+  let apiServer;
+  let ca;
+  const kubeconfigFor = (token, name = 'test') =>
+    scratchFile(
+      stringify({
+        apiVersion: 'v1',
+        kind: 'Config',
+        clusters: [{ name, cluster: { server: url, 'certificate-authority': caFile } }],
+        users: [{ name, user: { token } }],
+        contexts: [{ name, context: { cluster: name, user: name } }],
+        'current-context': name,
+      }),
+    );
+  const env = { KUBECONFIG: kubeconfigFor(tokens.admin), KUBECACHEDIR: join(folder, 'cache') };
+
+  const plane = {
+    url,
+    env,
+    tokens,
+    kubeconfigFor,
+    send: (method, path, body, type) =>
+      request(url + path, {
+        method,
+        ca,
+        agent,
+        headers: {
+          authorization: `Bearer ${tokens.admin}`,
+          'content-type': MEDIA_TYPES[type] ?? 'application/json',
+        },
+        body: typeof body === 'object' ? JSON.stringify(body) : body,
+      }),
+    /** The answer to a request that must succeed. */
+    async must(...args) {
+      const response = await plane.send(...args);
+      if (response.status >= 300) throw new Error(`${args[0]} ${args[1]}: ${response.text}`);
+      return response.json;
+    },
+    get: (path) => plane.must('GET', path),
+    create: (path, object) => plane.must('POST', path, object),
+    merge: (path, patch) => plane.send('PATCH', path, patch, 'merge'),
+    kubectl: (args, input) =>
+      run(programs.kubectl, args, { env, input: typeof input === 'object' ? JSON.stringify(input) : input }),
+    apply: (manifests, ...args) => succeed(plane.kubectl(['apply', '-f', '-', ...args], manifests)),
+    cli: (args, options) => cli(args, { env, ...options }),
+    createNamespace: (name, annotations) =>
+      plane.create('/api/v1/namespaces', { metadata: { name, annotations } }),
+
+    async define(...kinds) {
+      for (const kind of kinds)
+        await plane.create('/apis/apiextensions.k8s.io/v1/customresourcedefinitions', kind.crd);
+      for (const kind of kinds) {
+        await until(async () =>
+          (await plane.send('GET', `/apis/${kind.apiVersion}`)).text.includes(`"${kind.match.resource}"`),
+        );
+        await until(async () => (await plane.send('GET', kind.path())).status === 200);
+        // kubectl reads another discovery document, which is updated a moment later.
+        await until(async () =>
+          (await plane.kubectl(['api-resources', '-oname'])).stdout.includes(kind.crd.metadata.name),
+        );
+      }
+    },
+
+    /** Registers a server by URL, and waits until the API server has loaded the registration. */
+    async register(server, ruleFlags = []) {
+      await plane.apply(
+        await succeed(cli(['manifests', `--url=${server.url}`, `--ca-file=${server.caFile}`, ...ruleFlags])),
+      );
+      await plane.admissionSettled();
+    },
+
+    /** Informers deliver in order, so once a newer configuration acts, all earlier ones are loaded. */
+    async admissionSettled() {
+      const closedPort = await freePort();
+      for (const kind of ['Mutating', 'Validating']) {
+        const name = `probe-${randomUUID()}`;
+        const path = `/apis/admissionregistration.k8s.io/v1/${kind.toLowerCase()}webhookconfigurations`;
+        const webhook = {
+          name: `${name}.example.com`,
+          sideEffects: 'None',
+          admissionReviewVersions: ['v1'],
+          objectSelector: { matchLabels: { probe: name } },
+          clientConfig: { url: `https://127.0.0.1:${closedPort}` },
+          rules: [
+            { apiGroups: [''], apiVersions: ['v1'], resources: ['serviceaccounts'], operations: ['CREATE'] },
+          ],
+        };
+        await plane.create(path, { metadata: { name }, webhooks: [webhook] });
+        const probe = { metadata: { name, labels: { probe: name } } };
+        await until(async () =>
+          (
+            await plane.send('POST', '/api/v1/namespaces/default/serviceaccounts?dryRun=All', probe)
+          ).text.includes(webhook.name),
+        );
+        await plane.must('DELETE', `${path}/${name}`);
+      }
+    },
+
+    async startApiServer() {
+      apiServer = launch(programs['kube-apiserver'], flags);
+      const isReady = async () => {
+        ca = existsSync(caFile) ? readFileSync(caFile) : undefined;
+        const answers = await Promise.all(
+          ['/readyz', '/api/v1/namespaces/default'].map((path) => plane.send('GET', path).catch(() => ({}))),
+        );
+        return answers.every(({ status }) => status === 200);
+      };
+      await until(isReady, () => apiServer.output.stderr.slice(-2000) + etcd.output.stderr.slice(-2000));
+    },
+    stopApiServer: () => apiServer.stop(),
+    stop: () => Promise.all([apiServer.stop(), etcd.stop()]),
+  };
+  await plane.startApiServer();
+  return plane;
+}

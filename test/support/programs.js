@@ -1,0 +1,52 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Paths of programs from the folders given, else from conda-forge by way of .tools. Undefined if neither works. */
+export function findOrInstall(names, environment, packages, folders = searchFolders()) {
+  const prefix = join(ROOT, '.tools', environment);
+  const find = () => {
+    const paths = names.map((name) =>
+      [...folders, join(prefix, 'bin')].map((folder) => join(folder, name)).find(existsSync),
+    );
+    return paths.every(Boolean)
+      ? Object.fromEntries(names.map((name, index) => [name, paths[index]]))
+      : undefined;
+  };
+  if (!find()) {
+    console.error(`Installing ${packages.join(', ')} into .tools/${environment}`);
+    spawnSync(
+      'micromamba',
+      ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages],
+      { stdio: 'inherit' },
+    );
+  }
+  return find();
+}
+
+function searchFolders() {
+  return [process.env.KUBEBUILDER_ASSETS, ...(process.env.PATH ?? '').split(delimiter)].filter(Boolean);
+}
+
+/** KUBERNETES_VERSION asks for that version, whatever else the machine has. */
+export function kubernetesPrograms() {
+  const pinned = process.env.KUBERNETES_VERSION;
+  const version = pinned || '1.34.3';
+  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
+  return findOrInstall(
+    ['kube-apiserver', 'etcd', 'kubectl'],
+    `kubernetes-${version}`,
+    packages,
+    pinned ? [] : undefined,
+  );
+}
+
+export function helmProgram() {
+  // Helm 3 does not use server-side apply, which is what the tests are about.
+  const hasHelm4 = (folder) =>
+    spawnSync(join(folder, 'helm'), ['version', '--short']).stdout?.toString().startsWith('v4');
+  return findOrInstall(['helm'], 'helm', ['kubernetes-helm=4'], searchFolders().filter(hasHelm4))?.helm;
+}

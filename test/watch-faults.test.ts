@@ -1,0 +1,192 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import { pino } from 'pino';
+import { expect, onTestFinished, test } from 'vitest';
+import { ApiClient } from '../src/cluster/client.js';
+import { startLiveLookups } from '../src/cluster/live-lookups.js';
+import { listPages } from '../src/cluster/pages.js';
+
+// A stand-in API server, for the faults that a real one does not produce on demand.
+
+const NAMESPACES = {
+  group: '',
+  kind: 'Namespace',
+  resource: 'namespaces',
+  keepLabels: false,
+  keepAnnotations: ['kept'],
+};
+const timing = { firstRetryMs: 10, longestRetryMs: 100, absentPollMs: 50, watchMs: 500, watchGraceMs: 200 };
+
+const object = (name, resourceVersion = '1') => ({ metadata: { name, resourceVersion } });
+const page = (names, metadata) => (response) =>
+  response.end(
+    JSON.stringify({
+      metadata: { resourceVersion: '10', ...metadata },
+      items: names.map((name) => object(name)),
+    }),
+  );
+const refuse = (code, metadata) => (response) =>
+  response.writeHead(code, { 'retry-after': '0.01' }).end(JSON.stringify({ code, metadata }));
+const events =
+  (...sent) =>
+  (response) =>
+    response.end(sent.map(([type, body]) => `${JSON.stringify({ type, object: body })}\n`).join(''));
+const silence = (response) => response.flushHeaders();
+const reset = (response) => response.socket.resetAndDestroy();
+
+/** Lists and watches get their scripted answers in turn, and the last one from then on. */
+async function faultyServer(lists, watches = [silence], timeoutMs = 2000) {
+  const seen = { lists: [], watches: [] };
+  const server = http.createServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://localhost');
+    if (pathname === '/api/v1')
+      return response.end(JSON.stringify({ resources: [{ name: 'namespaces', kind: 'Namespace' }] }));
+    const [script, calls] = searchParams.has('watch') ? [watches, seen.watches] : [lists, seen.lists];
+    script[Math.min(calls.push(Object.fromEntries(searchParams)), script.length) - 1](response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => (server.close(), server.closeAllConnections()));
+  return {
+    seen,
+    client: new ApiClient({
+      server: `http://127.0.0.1:${server.address().port}`,
+      credentials: async () => ({}),
+      timeoutMs,
+    }),
+  };
+}
+
+async function follow(...script) {
+  const { seen, client } = await faultyServer(...script);
+  const stop = new AbortController();
+  onTestFinished(() => stop.abort());
+  const lookups = startLiveLookups({
+    client,
+    watches: [NAMESPACES],
+    logger: pino({ level: 'silent' }),
+    signal: stop.signal,
+    timing,
+  });
+  return { seen, lookups, names: () => lookups.cached(NAMESPACES).map(({ name }) => name) };
+}
+
+test.each([
+  ['silence', silence],
+  ['a reset', reset],
+  ['429', refuse(429)],
+  ['a line cut short', (response) => response.end('{"type":"ADD')],
+  ['a line of garbage', (response) => response.end('<html>\n')],
+])('after %s the watch resumes from its bookmark, with no new list', async (_name, fault) => {
+  const { seen, names } = await follow(
+    [page(['a', 'b'])],
+    [
+      events(['BOOKMARK', object(undefined, '20')]),
+      fault,
+      events(['DELETED', object('a', '21')], ['ADDED', object('c', '22')]),
+      silence,
+    ],
+  );
+  await expect.poll(names).toEqual(['b', 'c']);
+  expect(seen.lists).toHaveLength(1);
+  expect(seen.watches.slice(0, 3)).toMatchObject(
+    ['10', '20', '20'].map((resourceVersion) => ({
+      resourceVersion,
+      allowWatchBookmarks: 'true',
+      timeoutSeconds: '1',
+    })),
+  );
+});
+
+test.each([
+  ['410 as a status', refuse(410)],
+  ['410 as an event', events(['ERROR', { code: 410 }])],
+  ['another ERROR event', events(['ERROR', { code: 504 }])],
+])('after %s it lists again', async (_name, fault) => {
+  const { names } = await follow([page(['old']), page(['new'])], [fault, silence]);
+  await expect.poll(names).toEqual(['new']);
+});
+
+test('a list whose continue token expires starts over, and no part of it is ever served', async () => {
+  let finish;
+  const { names } = await follow(
+    [
+      page(['old']),
+      page(['lost'], { continue: 't1' }),
+      refuse(410),
+      page(['first'], { continue: 't2' }),
+      (response) => (finish = () => page(['second'])(response)),
+    ],
+    [refuse(410), silence],
+    30_000,
+  );
+  await expect.poll(() => finish).toBeDefined();
+  expect(names()).toEqual(['old']);
+  finish();
+  await expect.poll(names).toEqual(['first', 'second']);
+});
+
+test('a backfill goes on past an expired token', async () => {
+  const { client, seen } = await faultyServer([
+    page(['a'], { continue: 'old' }),
+    refuse(410, { continue: 'renewed' }),
+    page(['b']),
+  ]);
+  const names = [];
+  for await (const { items } of listPages(client, '/api/v1/namespaces', { acrossSnapshots: true }))
+    names.push(items[0].metadata.name);
+  expect([names, seen.lists[2].continue]).toEqual([['a', 'b'], 'renewed']);
+});
+
+test('it is ready once the first sync was tried, fails lookups until one works, and never gives up', async () => {
+  let healthy = false;
+  const { seen, lookups, names } = await follow(
+    [silence, reset, (response) => (healthy ? page(['a']) : refuse(500))(response)],
+    [silence],
+    500,
+  );
+  expect(lookups.isReady()).toBe(false);
+  await expect.poll(() => seen.lists.length).toBeGreaterThan(10);
+  expect(lookups.isReady()).toBe(true);
+  expect(names).toThrow('namespaces cannot be looked up');
+  healthy = true;
+  await expect.poll(names).toEqual(['a']);
+});
+
+test('one 403 is outlived, and lasting ones are believed', async () => {
+  const brief = await follow([page(['a']), silence], [refuse(403)], 30_000);
+  await expect.poll(() => brief.seen.lists.length).toBe(2);
+  expect(brief.names()).toEqual(['a']);
+  const lasting = await follow([page(['a'])], [refuse(403)]);
+  await expect.poll(() => lasting.seen.watches.length).toBeGreaterThan(3);
+  expect(lasting.names).toThrow('missing permission to list and watch namespaces');
+});
+
+test('live checks are shared, see what the watch has not, and give way to the deadline', async () => {
+  const { seen, lookups, names } = await follow(
+    [page(['a']), page(['a', 'new']), silence],
+    [silence],
+    600_000,
+  );
+  await expect.poll(names).toEqual(['a']);
+  const answers = await Promise.all(
+    Array.from({ length: 100 }, () => lookups.fresh(NAMESPACES, performance.now() + 60_000)),
+  );
+  expect([seen.lists.length, new Set(answers).size, answers[0].length]).toEqual([2, 1, 2]);
+  expect(await lookups.fresh(NAMESPACES, performance.now() + 300)).toHaveLength(1);
+});
+
+test('only the metadata that rules read is kept', async () => {
+  const full = {
+    metadata: {
+      name: 'a',
+      labels: { a: 'b' },
+      annotations: { kept: 'yes', bulky: 'bulk' },
+      managedFields: ['bulk'],
+    },
+    spec: 'bulk',
+  };
+  const { lookups, names } = await follow([(response) => response.end(JSON.stringify({ items: [full] }))]);
+  await expect.poll(names).toEqual(['a']);
+  expect(lookups.cached(NAMESPACES)[0]).toMatchObject({ annotations: { kept: 'yes' } });
+  expect(JSON.stringify(lookups.cached(NAMESPACES))).not.toMatch(/bulk|"b"/);
+});
