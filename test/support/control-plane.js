@@ -110,10 +110,6 @@ export async function startControlPlane(programs, extraFlags = []) {
           (await plane.send('GET', `/apis/${kind.apiVersion}`)).text.includes(`"${kind.match.resource}"`),
         );
         await until(async () => (await plane.send('GET', kind.path())).status === 200);
-        // kubectl reads another discovery document, which is updated a moment later.
-        await until(async () =>
-          (await plane.kubectl(['api-resources', '-oname'])).stdout.includes(kind.crd.metadata.name),
-        );
       }
     },
 

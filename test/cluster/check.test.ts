@@ -1,0 +1,168 @@
+import { once } from 'node:events';
+import https from 'node:https';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { newMaterial } from '../../src/certificates/rotation.js';
+import { describeWithCluster } from '../support/cluster-suite.js';
+import { customKind, rulesText, widgetClasses } from '../support/kinds.js';
+import { cli, freePort, scratchFile, succeed, until } from '../support/processes.js';
+
+const MUTATING = '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations';
+const [string, integer] = [{ type: 'string' }, { type: 'integer' }];
+const typed = customKind('example.com', 'Typed', {
+  versions: {
+    v1: {
+      spec: { size: string, count: integer, tags: { type: 'array', items: string } },
+      subresources: { scale: { specReplicasPath: '.spec.count', statusReplicasPath: '.status.count' } },
+    },
+    v2: { spec: { dimension: string } },
+  },
+});
+const v1 = [{ ...typed.match, version: 'v1' }];
+const deployments = [{ group: 'apps', kind: 'Deployment', resource: 'deployments' }];
+const freeze = (match, ...fields) => ({ match, setOnce: { fields } });
+const materialFor = (authority) =>
+  newMaterial({ names: ['localhost'], lifetimes: { leaf: authority, authority } }, []);
+
+describeWithCluster('check --cluster', (plane) => {
+  beforeAll(() => plane.define(typed, widgetClasses));
+
+  const check = async (...args) => {
+    const { code, stdout } = await plane.cli(['check', '--cluster', '-ojson', ...args]);
+    return {
+      code,
+      problems: JSON.parse(stdout).problems.map(({ check: kind, message }) => `${kind}: ${message}`),
+    };
+  };
+  const problemsOf = async (rule) =>
+    (await check(`--rules=${scratchFile(rulesText(rule))}`)).problems.filter(
+      (problem) => !problem.startsWith('registration'),
+    );
+
+  test.each([
+    [freeze(v1, 'spec.size', 'spec.tags[0]', 'metadata.labels["a.b"]'), []],
+    [freeze(deployments, 'spec.template.spec.containers[0].image'), []],
+    [freeze([widgetClasses.match], 'spec.anything.at.all'), []],
+    [freeze([{ ...typed.match, resource: 'typed' }], 'spec.size'), [/^resource: .*did you mean "typeds"/]],
+    [freeze([{ ...typed.match, kind: 'Other' }], 'spec.size'), [/^resource: its kind is Typed/]],
+    [freeze([{ ...typed.match, version: 'v3' }], 'spec.size'), [/^version: .*pin one of v2, v1/]],
+    [freeze([typed.match], 'spec.size'), [/^schema: in v2.*spec has no field size/]],
+    [freeze(v1, 'spec.tags.a', 'spec.size[0]'), [/spec.tags is a list/, /spec.size is not a list/]],
+    [freeze(deployments, 'spec.pased'), [/did you mean "paused"/]],
+    [
+      { match: v1, fillFromOwner: { field: 'spec.cluster', owner: { group: '', kind: 'Pod' } } },
+      [/^pruned: /],
+    ],
+    [freeze(v1, 'spec.count'), [/^scale: \/scale changes spec.count/]],
+    [freeze(deployments, 'spec.replicas'), [/^scale: /]],
+    [{ ...freeze([widgetClasses.match], 'spec.a'), namespaces: ['a'] }, [/^scope: /]],
+    [
+      {
+        match: [widgetClasses.match],
+        selectClass: { classes: [{ group: 'absent.example.com', kind: 'A', resource: 'as' }] },
+      },
+      [/^classes: /],
+    ],
+  ])('rule %#', async (rule, expected) => {
+    await expect
+      .poll(() => problemsOf(rule))
+      .toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  });
+
+  test('the installed registration is compared with the installed rules', async () => {
+    const copying = (field) =>
+      `--rules=${scratchFile(rulesText({ match: v1, copyToLabels: { fields: [field] } }))}`;
+    const setBundle = async (lifetime) => {
+      const value = btoa((await materialFor(lifetime)).authority.pem);
+      await plane.must(
+        'PATCH',
+        `${MUTATING}/zz-kube-usher`,
+        [{ op: 'add', path: '/webhooks/0/clientConfig/caBundle', value }],
+        'json',
+      );
+    };
+    const finds = async (pattern, ...args) =>
+      expect(await check(...args)).toEqual({ code: 1, problems: [expect.stringMatching(pattern)] });
+
+    expect(await plane.cli(['check', '--cluster'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('no rules are installed'),
+    });
+    await finds(/^registration: no webhook is registered/, copying('spec.size'));
+    await plane.apply(await succeed(cli(['manifests', copying('spec.size')])));
+    await finds(/^ca-bundle: caBundle is empty/);
+    await setBundle(-1000);
+    await finds(/^ca-bundle: caBundle has expired/);
+    await setBundle(600_000);
+    expect(await check()).toEqual({ code: 0, problems: [] });
+    await finds(/^registration: .* differs from the rules in matchConditions/, copying('spec.tags'));
+    expect(await check('--as=anyone')).toMatchObject({
+      code: 2,
+      problems: expect.arrayContaining([
+        expect.stringMatching(/^incomplete: .*cannot list resource "mutatingwebhookconfigurations"/),
+      ]),
+    });
+
+    const webhook = {
+      name: 'other.example.com',
+      clientConfig: { url: `https://127.0.0.1:${await freePort()}` },
+      sideEffects: 'None',
+      admissionReviewVersions: ['v1'],
+      rules: [{ apiGroups: ['example.com'], apiVersions: ['*'], resources: ['*'], operations: ['UPDATE'] }],
+    };
+    for (const name of ['earlier', 'zzz-later'])
+      await plane.create(MUTATING, { metadata: { name }, webhooks: [webhook] });
+    await finds(/^order: zzz-later runs after ours on typeds.example.com/);
+    for (const name of ['zz-kube-usher', 'zzz-later']) await plane.must('DELETE', `${MUTATING}/${name}`);
+  });
+
+  test('a rename rule on an aggregated API', async () => {
+    const { leaf } = await materialFor(600_000);
+    const discovery = {
+      kind: 'APIResourceList',
+      apiVersion: 'v1',
+      groupVersion: 'extension.example.com/v1',
+      resources: [{ name: 'things', kind: 'Thing', namespaced: true, verbs: ['get'] }],
+    };
+    const extension = https.createServer({ cert: leaf.pem, key: leaf.key }, (request, response) =>
+      response
+        .writeHead(request.url.startsWith('/apis/extension.example.com/v1') ? 200 : 404, {
+          'content-type': 'application/json',
+        })
+        .end(JSON.stringify(discovery)),
+    );
+    await once(extension.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void extension.close());
+    await plane.create('/api/v1/namespaces/default/services', {
+      metadata: { name: 'extension' },
+      spec: { type: 'ExternalName', externalName: '127.0.0.1' },
+    });
+    await plane.create('/apis/apiregistration.k8s.io/v1/apiservices', {
+      metadata: { name: 'v1.extension.example.com' },
+      spec: {
+        group: 'extension.example.com',
+        version: 'v1',
+        groupPriorityMinimum: 1,
+        versionPriority: 1,
+        insecureSkipTLSVerify: true,
+        service: { namespace: 'default', name: 'extension', port: extension.address().port },
+      },
+    });
+    await until(async () => (await plane.send('GET', '/apis/extension.example.com/v1')).status === 200);
+
+    const match = [{ group: 'extension.example.com', kind: 'Thing', resource: 'things' }];
+    const noSchema = 'incomplete: v1 publishes no schema, so its paths are unchecked';
+    expect(await problemsOf({ match, normalizeName: {} })).toEqual([
+      expect.stringMatching(/^aggregated: /),
+      noSchema,
+    ]);
+    expect(await problemsOf({ match, normalizeName: { action: 'deny' } })).toEqual([noSchema]);
+  });
+
+  test('an unreachable cluster is one line', async () => {
+    await plane.stopApiServer();
+    expect(await plane.cli(['check', '--cluster'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/^error: cannot reach https:.*ECONNREFUSED.*\n$/),
+    });
+  });
+});
