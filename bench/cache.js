@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { pino } from 'pino';
+import { loadClusters } from '../dist/cluster/kubeconfig.js';
+import { startLiveLookups } from '../dist/cluster/live-lookups.js';
+import { loadRules, review } from '../dist/index.js';
+import { reviewOf, rulesText, widgetClasses, widgets } from '../test/support/kinds.js';
+import { until } from '../test/support/processes.js';
+import {
+  controlPlane,
+  LABEL_RULE,
+  load,
+  median,
+  memoryMiB,
+  reviewOfSize,
+  round,
+  rulesFlag,
+  timed,
+  usher,
+} from './harness.js';
+import { populate } from './populate.js';
+
+const CLASSES = 10_000;
+const CLASS_RULE = { selectClass: { classes: [widgetClasses.match] } };
+
+function heapMB() {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  return process.memoryUsage().heapUsed / 1e6;
+}
+
+async function peakUnderLoad(plane) {
+  const gadgets = { ...CLASS_RULE, match: [{ group: 'example.com', kind: 'Gadget', resource: 'gadgets' }] };
+  const server = await usher([rulesFlag(LABEL_RULE, gadgets), '--cluster'], { env: plane.env });
+  await load(server, reviewOfSize(3600), 20);
+  const peak = memoryMiB(server.child.pid, 'VmHWM');
+  await server.stop();
+  return peak;
+}
+
+export default async function cache() {
+  const plane = await controlPlane();
+  await plane.define(widgetClasses);
+  const aClass = (index) =>
+    widgetClasses.object(
+      `class-${index}`,
+      { template: 'x'.repeat(500) },
+      {
+        labels: { id: `c${index}`, tier: `t${index % 5}`, region: `r${index % 20}` },
+        annotations: { 'kube-usher.dev/class-weight': String(index), note: 'x'.repeat(500) },
+      },
+    );
+  await populate(plane, widgetClasses.path(), 0, 100, aClass);
+  const rows = { 'peak RSS MiB under load, --cluster, 100 classes': await peakUnderLoad(plane) };
+  await populate(plane, widgetClasses.path(), 100, CLASSES, aClass);
+  rows['peak RSS MiB under load, --cluster, 10,000 classes'] = await peakUnderLoad(plane);
+
+  const ruleSet = loadRules([{ name: 'rules', text: rulesText(CLASS_RULE) }]);
+  const client = (await loadClusters(plane.env.KUBECONFIG)).client({});
+  const before = heapMB();
+  const stop = new AbortController();
+  const lookups = startLiveLookups({
+    client,
+    watches: ruleSet.watches(),
+    logger: pino({ level: 'silent' }),
+    signal: stop.signal,
+  });
+  await until(lookups.isReady);
+
+  const picks = {
+    'pick ms, a random class': [1000, () => Math.floor(Math.random() * CLASSES)],
+    'pick ms, the class that ranks last': [1000, () => 0],
+    'miss ms, with its live check': [10, () => undefined],
+  };
+  for (const [name, [count, choose]] of Object.entries(picks)) {
+    const times = [];
+    while (times.length < count) {
+      const index = choose();
+      const body = JSON.stringify(
+        reviewOf(widgets.object('claim', { classSelector: { matchLabels: { id: `c${index}` } } })),
+      );
+      let reply;
+      times.push(await timed(async () => (reply = await review(ruleSet, body, { lookups }))));
+      assert.match(
+        reply.response.warnings[0],
+        index === undefined ? /matches no class/ : new RegExp(`"class-${index}"`),
+      );
+    }
+    rows[name] = round(median(times));
+  }
+  rows['cache MB'] = round(heapMB() - before, 1);
+  stop.abort();
+  await plane.stop();
+  return rows;
+}
