@@ -31,24 +31,24 @@ const MAX_WARNINGS = 20;
 const MAX_AUDIT_LENGTH = 1024;
 
 /** The one place that builds a response. Without a result, the request is allowed untouched. */
-export function buildReply(request: AdmissionRequest, result?: Result): AdmissionReply {
-  const response: AdmissionResponse = { uid: request.uid, allowed: !result?.denial };
-  if (!result) return { ...REVIEW_HEADER, response };
-
-  if (result.denial) response.status = statusOf(result.denial, request);
-  if (result.patch.length > 0) {
+export function buildReply(request: AdmissionRequest, result: Partial<Result> = {}): AdmissionReply {
+  const { denial, patch = [], steps = [] } = result;
+  const response: AdmissionResponse = { uid: request.uid, allowed: !denial };
+  if (denial) response.status = statusOf(denial, request);
+  if (patch.length > 0) {
     response.patchType = 'JSONPatch';
-    response.patch = Buffer.from(stringifyJson(result.patch)).toString('base64');
+    response.patch = Buffer.from(stringifyJson(patch)).toString('base64');
   }
-  // Nothing was changed for a request that is denied.
-  const steps = result.steps.filter(({ outcome }) => !result.denial || outcome !== 'patched');
-  const warnings = steps.flatMap(({ rule, warnings }) =>
-    warnings.slice(0, MAX_WARNINGS).map((text) => printable(`${rule.name}: ${text}`)),
-  );
-  if (warnings.length > 0) response.warnings = warnings.slice(0, MAX_WARNINGS);
-  const acted = steps.filter(hasActed);
-  if (acted.length > 0) response.auditAnnotations = Object.fromEntries(acted.map(auditAnnotation));
-  return { ...REVIEW_HEADER, response };
+  for (const step of steps) {
+    // Nothing was changed for a request that is denied.
+    if (denial && step.outcome === 'patched') continue;
+    for (const text of step.warnings.slice(0, MAX_WARNINGS - (response.warnings?.length ?? 0)))
+      (response.warnings ??= []).push(printable(`${step.rule.name}: ${text}`));
+    if (!hasActed(step)) continue;
+    const [key, value] = auditAnnotation(step);
+    (response.auditAnnotations ??= {})[key] = value;
+  }
+  return { apiVersion: REVIEW_HEADER.apiVersion, kind: REVIEW_HEADER.kind, response };
 }
 
 export function hasActed({ outcome }: Step): boolean {

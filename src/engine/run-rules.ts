@@ -1,6 +1,6 @@
 import { PHASES, protectedNamespaces, type Phase } from '../kubernetes/install-names.js';
 import type { JsonMap } from '../kubernetes/json.js';
-import { applyEdits, type Edit, type PatchOperation } from '../kubernetes/patch.js';
+import { applyEdits, type Applied, type Edit, type PatchOperation } from '../kubernetes/patch.js';
 import { formatPath } from '../kubernetes/paths.js';
 import { quote } from '../kubernetes/text.js';
 import { LookupError } from '../rules/lookups.js';
@@ -81,23 +81,19 @@ export function whyOutOfScope(rule: Rule, namespace: string, installNamespace?: 
   return undefined;
 }
 
-function carryOut(
-  rule: Rule,
-  before: JsonMap,
-  verdict: Verdict,
-): { step: Step; object: JsonMap; patch: PatchOperation[] } {
-  const { edits = [], warnings = [], denial } = verdict;
+function carryOut(rule: Rule, before: JsonMap, verdict: Verdict): Applied & { step: Step } {
+  const { reason, edits = [], warnings = [], denial, missingLookups } = verdict;
+  const step: Step = { rule, outcome: 'unchanged', reason, edits: [], warnings: [], denial, missingLookups };
   const applied = applyEdits(before, edits);
-  if (!denial && 'patch' in applied) {
-    return {
-      step: { ...verdict, rule, outcome: edits.length > 0 ? 'patched' : 'unchanged', edits, warnings },
-      ...applied,
-    };
-  }
-  const step: Step = { ...verdict, rule, outcome: denial ? 'denied' : 'unchanged', edits: [], warnings: [] };
-  if (!denial && 'blocked' in applied) {
+  if (denial) step.outcome = 'denied';
+  else if ('blocked' in applied) {
     step.reason = `${formatPath(applied.blocked)} cannot be written: a parent of it is not a map, or its list is too short`;
-    step.warnings.push(step.reason);
+    step.warnings = [step.reason];
+  } else {
+    if (edits.length > 0) step.outcome = 'patched';
+    step.edits = edits;
+    step.warnings = warnings;
+    return { step, object: applied.object, patch: applied.patch };
   }
   return { step, object: before, patch: [] };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { InputError, messageOf } from './input-error.js';
-import type { Json } from './json.js';
+import type { Json, JsonMap } from './json.js';
 
 // JSON.parse and JSON.stringify know no bigint, so one travels through them as a marked string.
 const MARK = randomUUID();
@@ -19,25 +19,33 @@ export function parseJson(text: string, maxDepth = Infinity): Json {
 }
 
 export function stringifyJson(value: unknown, indent?: string | number): string {
-  const mark = (_key: string, item: unknown): unknown =>
-    typeof item === 'bigint' ? MARK + String(item) : item;
-  return JSON.stringify(value, mark, indent).replace(MARKED_INTEGER, '$1');
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch {
+    // Only a bigint gets here. A replacer is several times slower.
+    const mark = (_key: string, item: unknown): unknown =>
+      typeof item === 'bigint' ? MARK + String(item) : item;
+    return JSON.stringify(value, mark, indent).replace(MARKED_INTEGER, '$1');
+  }
 }
 
 /** Walks level by level, so that no depth can overflow the stack. */
 function holdsRoundedNumber(root: Json, maxDepth: number): boolean {
   let rounded = false;
-  let level: (Json[] | Record<string, Json>)[] = [[root]];
-  for (let depth = 0; level.length > 0; depth++) {
+  let next: (Json[] | JsonMap)[] = [];
+  const visit = (child: Json | undefined): void => {
+    if (typeof child === 'object' && child !== null) next.push(child);
+    else if (typeof child === 'number' && isRounded(child)) rounded = true;
+  };
+  visit(root);
+  for (let depth = 1; next.length > 0; depth++) {
     if (depth > maxDepth) throw new InputError(`nested more than ${maxDepth} levels deep`);
-    const next: typeof level = [];
+    const level = next;
+    next = [];
     for (const parent of level) {
-      for (const child of Array.isArray(parent) ? parent : Object.values(parent)) {
-        if (typeof child === 'object' && child !== null) next.push(child);
-        else if (typeof child === 'number' && isRounded(child)) rounded = true;
-      }
+      if (Array.isArray(parent)) parent.forEach(visit);
+      else for (const key in parent) visit(parent[key]);
     }
-    level = next;
   }
   return rounded;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export type NameFormat = 'subdomain' | 'label';
 
@@ -19,7 +19,7 @@ export function isValidName(
 }
 
 export function hexDigest(algorithm: 'sha224' | 'sha256', text: string): string {
-  return createHash(algorithm).update(text).digest('hex');
+  return hash(algorithm, text);
 }
 
 // Stems end up in stored names and labels, so nothing below may change its result.

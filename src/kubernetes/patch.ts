@@ -11,6 +11,11 @@ export interface Edit {
 export type PatchOperation =
   { op: 'add' | 'replace'; path: string; value: Json } | { op: 'remove'; path: string };
 
+export interface Applied {
+ object: JsonMap;
+ patch: PatchOperation[];
+}
+
 type Container = Json[] | JsonMap;
 
 /**
@@ -21,48 +26,42 @@ type Container = Json[] | JsonMap;
 export function applyEdits(
   original: JsonMap,
   edits: readonly Edit[],
-): { object: JsonMap; patch: PatchOperation[] } | { blocked: Path } {
+): Applied | { blocked: Path } {
   if (edits.length === 0) return { object: original, patch: [] };
   const object = { ...original };
   // Each container is copied once, however many edits pass through it.
   const copies = new Set<Json>();
   const patch: PatchOperation[] = [];
 
-  function apply(
-    parent: Json,
-    [step, ...rest]: Path,
-    value: Json | undefined,
-    parentPointer: string,
-  ): boolean {
+  function apply(parent: Json, edit: Edit, depth: number, parentPointer: string): boolean {
+    const step = edit.path[depth];
     if (step === undefined || !canHold(parent, step)) return false;
     const path = `${parentPointer}/${escapePointer(String(step))}`;
+    const isLast = depth === edit.path.length - 1;
     let child = childAt(parent, step);
 
-    if (rest.length > 0 && child !== undefined && child !== null) {
+    if (!isLast && child !== undefined && child !== null) {
       if (!copies.has(child)) copies.add((child = setChild(parent, step, shallowCopy(child))));
-      return apply(child, rest, value, path);
+      return apply(child, edit, depth + 1, path);
     }
-    if (value === undefined) {
-      if (child !== undefined && rest.length === 0) patch.push(removeChild(parent, step, path));
+    if (edit.value === undefined) {
+      if (child !== undefined && isLast) patch.push(removeChild(parent, step, path));
       return true;
     }
+    const rest = edit.path.slice(depth + 1);
     if (!rest.every((key) => typeof key === 'string')) return false;
-    const nested = setChild(
-      parent,
-      step,
-      rest.reduceRight<Json>((inner, key) => ({ [key]: inner }), value),
-    );
+    const value = rest.reduceRight<Json>((inner, key) => ({ [key]: inner }), edit.value);
     // On a list `add` would insert.
-    patch.push({ op: Array.isArray(parent) ? 'replace' : 'add', path, value: nested });
+    patch.push({ op: Array.isArray(parent) ? 'replace' : 'add', path, value: setChild(parent, step, value) });
     return true;
   }
 
-  const blocked = edits.find(({ path, value }) => !apply(object, path, value, ''));
+  const blocked = edits.find((edit) => !apply(object, edit, 0, ''));
   return blocked ? { blocked: blocked.path } : { object, patch };
 }
 
 function escapePointer(key: string): string {
-  return key.replaceAll('~', '~0').replaceAll('/', '~1');
+  return /[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key;
 }
 
 function canHold(parent: Json, step: Step): parent is Container {
@@ -72,12 +71,15 @@ function canHold(parent: Json, step: Step): parent is Container {
 
 function shallowCopy(value: Json): Json {
   if (Array.isArray(value)) return [...value];
-  return isMap(value) ? { ...value } : value;
+  // V8 is several times slower at adding keys to a map that was made by spreading.
+ return isMap(value) ? Object.fromEntries(Object.entries(value)) : value;
 }
 
-/** Defined rather than assigned, so that `__proto__` is an ordinary key. */
 function setChild(parent: Container, step: Step, value: Json): Json {
-  Object.defineProperty(parent, step, { value, enumerable: true, writable: true, configurable: true });
+  // Assigning to this one key would set the prototype.
+  if (step === '__proto__')
+    Object.defineProperty(parent, step, { value, enumerable: true, writable: true, configurable: true });
+  else (parent as JsonMap)[step as string] = value;
   return value;
 }
 

@@ -40,30 +40,25 @@ export function recordReview(
     metrics.reviewDuration.observe({ phase }, durationMs / 1000);
     for (const step of steps) metrics.ruleOutcomes.inc({ rule: step.rule.name, outcome: step.outcome });
   }
-  const rules = Object.fromEntries(steps.filter(hasActed).map((step) => [step.rule.name, step.outcome]));
-  const level = outcome === 'error' ? 'error' : request ? 'info' : 'warn';
-  logger?.[level](
-    {
-      phase,
-      ...(request && identify(request)),
-      rules,
-      outcome,
-      problem,
-      durationMs: Math.round(durationMs * 100) / 100,
-    },
-    'review',
-  );
+  if (!logger) return;
+  const rules: Record<string, string> = {};
+  for (const step of steps) if (hasActed(step)) rules[step.rule.name] = step.outcome;
+  const { group = '', resource = '' } = request?.resource ?? {};
+  const line = {
+    phase,
+    uid: request?.uid,
+    operation: request?.operation,
+    resource: request && loggable(resourceName({ group, resource })),
+    namespace: request && loggable(request.namespace),
+    name: request && loggable(request.name || nameOf(request.object)),
+    rules,
+    outcome,
+    problem,
+    durationMs: Math.round(durationMs * 100) / 100,
+  };
+  logger[outcome === 'error' ? 'error' : request ? 'info' : 'warn'](line, 'review');
 }
 
-function identify({ uid, operation, resource, namespace = '', name = '', object }: AdmissionRequest): object {
-  return {
-    uid,
-    operation,
-    resource: shorten(
-      resourceName({ group: resource?.group ?? '', resource: resource?.resource ?? '' }),
-      MAX_LOGGED_LENGTH,
-    ),
-    namespace: shorten(namespace, MAX_LOGGED_LENGTH),
-    name: shorten(name || nameOf(object), MAX_LOGGED_LENGTH),
-  };
+function loggable(text = ''): string {
+  return shorten(text, MAX_LOGGED_LENGTH);
 }

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Router } from 'express';
 import { answer } from '../admission/answer.js';
 import { readReview, type AdmissionRequest } from '../admission/read-review.js';
@@ -36,6 +37,8 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
     const deadline = startedAt + LOOKUP_SHARE * timeoutOf(incoming);
     let request: AdmissionRequest | undefined;
     const handled = await withBody(incoming, async (body): Promise<Handled> => {
+            // Reading all ready sockets, then judging all, then writing all keeps each stage in the CPU's caches.
+      await endOfTurn();
       request = readReview(decodeText(body));
       const { reply, steps } = await answer(ruleSet, request, {
         phases: [phase],
@@ -44,7 +47,7 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
       });
       return { status: 200, body: JSON.stringify(reply), outcome: outcomeOf(reply.response), steps };
     }).catch(failure);
-    send(outgoing, handled);
+    setImmediate(send, outgoing, handled);
     recordReview(ruleSet, options, { phase, request, handled, durationMs: performance.now() - startedAt });
   }
 
