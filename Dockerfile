@@ -1,6 +1,6 @@
 FROM node:24-slim AS build
 WORKDIR /app
-COPY package.json package-lock.json .npmrc tsconfig.json ./
+COPY package.json package-lock.json .npmrc tsconfig.json rolldown.config.js ./
 RUN npm ci --include=dev --ignore-scripts
 COPY src src
 RUN npm run build
@@ -18,5 +18,5 @@ WORKDIR /home/node
 # By number, so that Kubernetes can verify runAsNonRoot.
 USER 1000:1000
 EXPOSE 8443 8080
-ENTRYPOINT ["node", "/app/dist/cli.js"]
+ENTRYPOINT ["node", "/app/dist/bin/kube-usher.js"]
 CMD ["serve", "--host=0.0.0.0"]

@@ -14,7 +14,7 @@ import {
   usher,
 } from './harness.js';
 
-const ROUNDS = 7;
+const ROUNDS = 15;
 
 export default async function throughput() {
   const { opa } =
@@ -48,12 +48,12 @@ export default async function throughput() {
     const { json } = await server.post(body);
     if (name.startsWith('bare')) assert.equal(json.response.allowed, true);
     else assertLabelled(body, json, name === 'OPA' ? 'sha256' : 'sha224');
-    await load(server, body, 3);
+    await load(server, body, 10);
     runs[name] = [];
   }
   // Taking turns spreads the machine's noise over all of them.
   for (let turn = 0; turn < ROUNDS; turn++) {
-    for (const [name, server] of Object.entries(servers)) runs[name].push(await load(server, body, 3));
+    for (const [name, server] of Object.entries(servers)) runs[name].push(await load(server, body, 2));
   }
 
   const rows = {};

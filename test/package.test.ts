@@ -4,7 +4,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { run, scratch, startServer, succeed } from './support/processes.js';
 
 const SAMPLE = resolve('examples/reviews/application-create.json');
-const env = { npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
+const env = {
+  NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+};
 const SLOW = 300_000;
 
 async function expectToWork([program, ...args], cwd) {

@@ -12,8 +12,8 @@ export type PatchOperation =
   { op: 'add' | 'replace'; path: string; value: Json } | { op: 'remove'; path: string };
 
 export interface Applied {
- object: JsonMap;
- patch: PatchOperation[];
+  object: JsonMap;
+  patch: PatchOperation[];
 }
 
 type Container = Json[] | JsonMap;
@@ -23,10 +23,7 @@ type Container = Json[] | JsonMap;
  * Absent and null parents are created. Any other parent is someone else's data: where it is not the map or
  * list that a path needs, the result names that path and nothing is applied.
  */
-export function applyEdits(
-  original: JsonMap,
-  edits: readonly Edit[],
-): Applied | { blocked: Path } {
+export function applyEdits(original: JsonMap, edits: readonly Edit[]): Applied | { blocked: Path } {
   if (edits.length === 0) return { object: original, patch: [] };
   const object = { ...original };
   // Each container is copied once, however many edits pass through it.
@@ -72,7 +69,7 @@ function canHold(parent: Json, step: Step): parent is Container {
 function shallowCopy(value: Json): Json {
   if (Array.isArray(value)) return [...value];
   // V8 is several times slower at adding keys to a map that was made by spreading.
- return isMap(value) ? Object.fromEntries(Object.entries(value)) : value;
+  return isMap(value) ? Object.fromEntries(Object.entries(value)) : value;
 }
 
 function setChild(parent: Container, step: Step, value: Json): Json {

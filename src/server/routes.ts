@@ -37,7 +37,7 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
     const deadline = startedAt + LOOKUP_SHARE * timeoutOf(incoming);
     let request: AdmissionRequest | undefined;
     const handled = await withBody(incoming, async (body): Promise<Handled> => {
-            // Reading all ready sockets, then judging all, then writing all keeps each stage in the CPU's caches.
+      // Reading all ready sockets, then judging all, then writing all keeps each stage in the CPU's caches.
       await endOfTurn();
       request = readReview(decodeText(body));
       const { reply, steps } = await answer(ruleSet, request, {

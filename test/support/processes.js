@@ -10,10 +10,15 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from './programs.js';
 
-export const CLI = join(ROOT, 'dist/cli.js');
+export const CLI = join(ROOT, 'dist/bin/kube-usher.js');
 
 /** Nothing that a test starts may find the developer's own cluster. */
-const ISOLATED = { KUBECONFIG: join(tmpdir(), 'kube-usher-no-such-kubeconfig'), KUBERNETES_SERVICE_HOST: '' };
+const ISOLATED = {
+  KUBECONFIG: join(tmpdir(), 'kube-usher-no-such-kubeconfig'),
+  KUBERNETES_SERVICE_HOST: '',
+  // Node would take longer to read a large bundle than our command takes to run.
+  NODE_EXTRA_CA_CERTS: undefined,
+};
 
 const running = new Set();
 process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
