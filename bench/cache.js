@@ -57,7 +57,7 @@ export default async function cache() {
   rows['peak RSS MiB under load, --cluster, 10,000 classes'] = await peakUnderLoad(plane);
 
   const ruleSet = loadRules([{ name: 'rules', text: rulesText(CLASS_RULE) }]);
-  const client = (await loadClusters(plane.env.KUBECONFIG)).client({});
+  const client = loadClusters(plane.env.KUBECONFIG).client({ requestTimeout: 15_000 });
   const before = heapMB();
   const stop = new AbortController();
   const lookups = startLiveLookups({

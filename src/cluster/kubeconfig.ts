@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Agent, type RequestOptions } from 'node:https';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import type { KubeConfig } from '@kubernetes/client-node';
+import { KubeConfig } from '@kubernetes/client-node';
 import { InputError, messageOf } from '../kubernetes/input-error.js';
 import { quote, suggest } from '../kubernetes/text.js';
 import { ApiClient } from './client.js';
@@ -13,7 +13,7 @@ export interface ClientOptions {
   as?: string;
   asGroup?: string[];
   /** In milliseconds. */
-  requestTimeout?: number;
+  requestTimeout: number;
 }
 
 export interface Clusters {
@@ -21,17 +21,13 @@ export interface Clusters {
   client: (options: ClientOptions) => ApiClient;
 }
 
-export const DEFAULT_TIMEOUT_MS = 15_000;
-
 /** Finds clusters as kubectl does: the given file, `KUBECONFIG`, `~/.kube/config`, then the pod's account. */
-export async function loadClusters(kubeconfig?: string): Promise<Clusters> {
-  // Half a second and 65 MB, so only when a cluster is needed.
-  const { KubeConfig } = await import('@kubernetes/client-node');
+export function loadClusters(kubeconfig?: string): Clusters {
   const searched = process.env.KUBECONFIG
     ? process.env.KUBECONFIG.split(delimiter)
     : [join(homedir(), '.kube', 'config')];
   const files = kubeconfig === undefined ? searched.filter((file) => existsSync(file)) : [kubeconfig];
-  const configs = files.map((file) => load(new KubeConfig(), file));
+  const configs = files.map((file) => load(file));
   if (configs.length === 0) {
     if (!process.env.KUBERNETES_SERVICE_HOST)
       throw new InputError(
@@ -65,8 +61,9 @@ export async function loadClusters(kubeconfig?: string): Promise<Clusters> {
   };
 }
 
-function load(config: KubeConfig, file: string): KubeConfig {
+function load(file: string): KubeConfig {
   try {
+    const config = new KubeConfig();
     config.loadFromFile(file);
     return config;
   } catch (error) {
@@ -75,10 +72,7 @@ function load(config: KubeConfig, file: string): KubeConfig {
   }
 }
 
-function clientFor(
-  config: KubeConfig,
-  { as, asGroup = [], requestTimeout = DEFAULT_TIMEOUT_MS }: ClientOptions,
-): ApiClient {
+function clientFor(config: KubeConfig, { as, asGroup = [], requestTimeout }: ClientOptions): ApiClient {
   const name = config.currentContext;
   const cluster = config.getCurrentCluster();
   if (!cluster)

@@ -1,4 +1,3 @@
-import { SingleBar } from 'cli-progress';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ApiError } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
@@ -11,19 +10,16 @@ import { backfill } from '../operations/backfill.js';
 import { resolveTarget } from '../operations/find.js';
 import { readInstalledRules } from '../operations/installed-rules.js';
 import { BackfillReport } from './backfill-report.js';
+import { connect, installedRules, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
-  connect,
   givenRules,
-  installedRules,
   installNamespaceOption,
   namespaceName,
   numberIn,
   outputOption,
   repeatable,
-  withClusterFlags,
   withExamples,
   withRulesFlags,
-  type ClusterFlags,
   type RulesFlags,
 } from './flags.js';
 import { EXIT, note, plural, type Format } from './output.js';
@@ -131,6 +127,7 @@ async function visitAll(
   report: BackfillReport,
   options: BackfillFlags & { ruleSet: RuleSet; removeLabels: string[] },
 ): Promise<{ seen: number; complete: boolean }> {
+  const { SingleBar } = await import('cli-progress');
   const tally = { seen: 0, complete: true };
   let left = options.limit ?? Infinity;
   for (const served of resources) {

@@ -4,17 +4,14 @@ import { resourceName } from '../kubernetes/objects.js';
 import { registrationChecks } from '../operations/check-registration.js';
 import { resourceChecks } from '../operations/check-resources.js';
 import { INCOMPLETE, runChecks } from '../operations/checks.js';
+import { connect, installedRules, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
-  connect,
   givenRules,
-  installedRules,
   installNamespaceOption,
   outputOption,
   rulesOrPresets,
-  withClusterFlags,
   withExamples,
   withRulesFlags,
-  type ClusterFlags,
   type RulesFlags,
 } from './flags.js';
 import { EXIT, note, plural, printData, tablePrinter } from './output.js';

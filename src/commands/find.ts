@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ApiClient } from '../cluster/client.js';
 import { isNameFor } from '../cluster/discovery.js';
-import { loadClusters } from '../cluster/kubeconfig.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { InputError } from '../kubernetes/input-error.js';
 import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';
@@ -9,18 +8,15 @@ import { formatPath, stringAt } from '../kubernetes/paths.js';
 import { printable } from '../kubernetes/text.js';
 import { fieldQuery, parseTerm, type Term } from '../operations/field-query.js';
 import { find, resolveTarget, type Found } from '../operations/find.js';
+import { clustersOf, connect, installedRules, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
-  connect,
   givenRules,
-  installedRules,
   installNamespaceOption,
   namespaceName,
   outputOption,
   repeatable,
-  withClusterFlags,
   withExamples,
   withRulesFlags,
-  type ClusterFlags,
   type RulesFlags,
 } from './flags.js';
 import { EXIT, note, print, printData, tablePrinter, type Format } from './output.js';
@@ -71,7 +67,7 @@ async function run(word: string, texts: string[], flags: FindFlags): Promise<voi
   const given = await givenRules(flags);
   if (flags.printSelector) return printSelector(word, terms, given, flags);
 
-  const clusters = await loadClusters(flags.kubeconfig);
+  const clusters = await clustersOf(flags);
   const contexts = flags.allContexts ? clusters.contexts : [...new Set(flags.context)];
   if (contexts.length === 0) contexts.push(clusters.client({ ...flags, context: undefined }).connection.name);
 

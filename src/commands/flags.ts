@@ -1,17 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { hasCode } from '../cluster/api-error.js';
-import type { ApiClient } from '../cluster/client.js';
-import { DEFAULT_TIMEOUT_MS, loadClusters, type ClientOptions } from '../cluster/kubeconfig.js';
 import { loadRules } from '../engine/load-rules.js';
 import { preset, PRESET_NAMES } from '../engine/presets.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { staticLookups } from '../engine/static-lookups.js';
 import { parseDuration } from '../kubernetes/duration.js';
-import { InputError } from '../kubernetes/input-error.js';
 import { APP_NAME } from '../kubernetes/install-names.js';
 import { readObjects } from '../kubernetes/manifests.js';
 import { isValidName } from '../kubernetes/names.js';
-import { readInstalledRules } from '../operations/installed-rules.js';
 import type { Lookups } from '../rules/lookups.js';
 import { readSources } from './files.js';
 import type { Format } from './output.js';
@@ -87,16 +82,6 @@ export async function rulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
   return (await givenRules(flags)) ?? loadRules(PRESET_NAMES.map(preset));
 }
 
-export async function installedRules(client: ApiClient, namespace: string): Promise<RuleSet> {
-  const advice = 'pass --rules or --preset, or --install-namespace if kube-usher is installed elsewhere';
-  const ruleSet = await readInstalledRules(client, namespace).catch((error: unknown) => {
-    // Where there is no install, nothing grants the right to look for one.
-    throw hasCode(error, 403) ? new InputError(`${error.message}, or ${advice}`) : error;
-  });
-  if (!ruleSet) throw new InputError(`no rules are installed in the namespace ${namespace}; ${advice}`);
-  return ruleSet;
-}
-
 export function objectsOption(): Option {
   return new Option(
     '--objects <file>',
@@ -106,32 +91,4 @@ export function objectsOption(): Option {
 
 export async function givenLookups(ruleSet: RuleSet, files?: string[]): Promise<Lookups | undefined> {
   return files && staticLookups(ruleSet, readObjects(await readSources(files)));
-}
-
-export interface ClusterFlags extends ClientOptions {
-  kubeconfig?: string;
-}
-
-export function withClusterFlags(
-  command: Command,
-  context = new Option('--context <name>', 'the kubeconfig context'),
-): Command {
-  return command
-    .optionsGroup('Cluster options:')
-    .option('--kubeconfig <file>', "default: $KUBECONFIG, ~/.kube/config, or the pod's account")
-    .addOption(context)
-    .option('--as <user>', 'a user to impersonate')
-    .option('--as-group <group>', 'a group to impersonate; repeatable', repeatable)
-    .addOption(
-      durationOption(
-        '--request-timeout <duration>',
-        'how long to wait for each answer',
-        `${DEFAULT_TIMEOUT_MS / 1000}s`,
-        ['100ms', '1h'],
-      ),
-    );
-}
-
-export async function connect(flags: ClusterFlags): Promise<ApiClient> {
-  return (await loadClusters(flags.kubeconfig)).client(flags);
 }

@@ -1,5 +1,4 @@
 import { Option, type Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { describeEdit } from '../engine/run-rules.js';
 import { InputError } from '../kubernetes/input-error.js';
 import { readObjects } from '../kubernetes/manifests.js';
@@ -129,6 +128,7 @@ function report({ place, object, result, isUpdate }: Judged, { explain }: Mutate
 }
 
 async function rewrite(files: MutatedFile[]): Promise<void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
   for (const { source, text } of files) {
     await writeFileAtomic(source.name, text).catch((error: unknown) => {
       throw fileError('write', source.name, error);

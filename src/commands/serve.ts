@@ -3,18 +3,16 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../kubernetes/input-error.js';
 import { isValidName } from '../kubernetes/names.js';
 import { readCaFile } from './files.js';
+import { connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
-  connect,
   durationOption,
   givenLookups,
   numberIn,
   objectsOption,
   repeatable,
   rulesOrPresets,
-  withClusterFlags,
   withExamples,
   withRulesFlags,
-  type ClusterFlags,
   type RulesFlags,
 } from './flags.js';
 
