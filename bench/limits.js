@@ -39,7 +39,12 @@ export default async function limits() {
     '16 of 700,000 keys': [16, holding({ data: manyKeys(700_000, 'k') })],
     '16 of 3,900,000 numbers': [16, withData(`[${'0,'.repeat(3_900_000)}9007199254740993]`)],
     '16 of 2,600,000 strings': [16, withData(`[${'"",'.repeat(2_600_000)}9007199254740993]`)],
-    '100,000 labels to remove': [1, holding({}, 'w', { labels: manyKeys(100_000, 'list.io/') })],
+    '16 of 480,000 large integers': [16, withData(`[${'9007199254740993,'.repeat(480_000)}0]`)],
+    '16 of 3,900,000 escapes': [16, withData(`["${'\\n'.repeat(3_900_000)}",9007199254740993]`)],
+    '16 lists of 3,900,000 to label': [16, holding({ list: Array(3_900_000).fill(1) })],
+    '450,000 labels to remove': [1, holding({}, 'w', { labels: manyKeys(450_000, 'list.io/') })],
+
+    '16 of 600,000 other labels': [16, holding({}, 'w', { labels: manyKeys(600_000, 'k') })],
     '400,000 levels of nesting': [1, withData('['.repeat(400_000) + ']'.repeat(400_000))],
     'a name and a value of 1 MiB': [1, holding({ text: '-'.repeat(MiB) }, 'É.'.repeat(MiB / 2))],
   };
@@ -57,7 +62,8 @@ export default async function limits() {
       statuses[status] = (statuses[status] ?? 0) + 1;
     };
     const ms = await timed(() => Promise.all(Array.from({ length: count }, send)));
-    assert.equal((await server.post(reviewOfSize(3600))).status, 200);
+    const after = await server.post(reviewOfSize(3600)).catch(() => undefined);
+    assert.equal(after?.status, 200, `no answer after ${name}: ${server.output.stderr}`);
     rows[name] = {
       answers: JSON.stringify(statuses),
       ms: round(ms, 0),

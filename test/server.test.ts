@@ -101,6 +101,21 @@ describe('limits', () => {
     expect(response.json.response.patch.length).toBeLessThan(1000);
   });
 
+  test.each([
+    ['numbers', '0,'.repeat(3_900_000)],
+    ['strings', '"",'.repeat(2_600_000)],
+  ])(
+    "millions of %s beside a large integer fit in the heap that the pod's limit gives",
+    async (_name, values) => {
+      const capped = await startServer([], { env: { NODE_OPTIONS: '--max-old-space-size=256' } });
+      onTestFinished(() => capped.stop());
+      const body = JSON.stringify(plan({ externalName: 'DATA', list: ['DATA'] }))
+        .replace('"DATA"', '9007199254740993')
+        .replace('"DATA"', `${values}0`);
+      expect(atob((await capped.post('/mutate', body)).json.response.patch)).toContain('"9007199254740993"');
+    },
+  );
+
   test('too large a body is refused before it is sent, or as it passes the limit', async () => {
     expect((await openRequest(server, { 'content-length': 2 ** 30 }).answered).statusCode).toBe(413);
     const { sent, answered } = openRequest(server);

@@ -5,10 +5,19 @@ import type { Edit } from '../kubernetes/patch.js';
 import { EVERY, formatPath, valuesAt, type Path } from '../kubernetes/paths.js';
 import { quote } from '../kubernetes/text.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from './label-copy.js';
-import type { RuleType, SettingsOf, SettingsReader, Verdict, Write } from './rule.js';
+import {
+  deny,
+  type RuleType,
+  type SettingsOf,
+  type SettingsReader,
+  type Verdict,
+  type Write,
+} from './rule.js';
 import { pathSchema } from './schema-parts.js';
 
 const MAX_ELEMENTS = 100;
+/** Each stray label is a patch operation, and 3 MiB of them would exhaust memory. */
+const MAX_UNDER_PREFIX = 1000;
 
 const schema = {
   type: 'object',
@@ -109,13 +118,21 @@ function judge(
   write: Write,
 ): Verdict {
   const labels = labelsOf(object);
+  const storedLabels = labelsOf(write.stored);
   const edits: Edit[] = [];
   const warnings: string[] = [];
+
+  function reconcile(copy: LabelCopy, key: string, value: string | undefined): void {
+    if (own(labels, key) === value) return;
+    edits.push({ path: [...LABELS, key], value });
+    if (own(labels, key) !== own(storedLabels, key))
+      warnings.push(`label ${quote(key)} follows ${formatPath(copy.field)}, so the edit was undone`);
+  }
 
   for (const copy of copies) {
     const { wanted, problem } = wantedLabels(copy, object);
     if (problem !== undefined) {
-      if (changesField(write, copy)) return { reason: problem, denial: { message: problem } };
+      if (changesField(write, copy)) return deny(problem);
       warnings.push(problem);
     }
     if (valuesAt(object, copy.field).some((value) => typeof value === 'object' && value !== null)) {
@@ -123,23 +140,24 @@ function judge(
     }
     if (wanted.size === 0 && whenUnset === 'keep') continue;
 
-    const ownedKeys = isListCopy(copy)
-      ? Object.keys(labels).filter((key) => key.startsWith(copy.label))
-      : [copy.label];
-    for (const key of new Set([...wanted.keys(), ...ownedKeys])) {
-      const value = wanted.get(key);
-      if (own(labels, key) === value) continue;
-      edits.push({ path: [...LABELS, key], value });
-      if (own(labels, key) !== own(labelsOf(write.stored), key)) {
-        warnings.push(`label ${quote(key)} follows ${formatPath(copy.field)}, so the edit was undone`);
-      }
+    const ownedKeys = keysOwnedBy(copy, labels);
+    if (ownedKeys.length > MAX_UNDER_PREFIX) {
+      const excess = `more than ${MAX_UNDER_PREFIX} labels start with ${copy.label}; remove them`;
+      if (ownedKeys.length > keysOwnedBy(copy, storedLabels).length) return deny(excess);
+      warnings.push(excess);
+      continue;
     }
+    for (const key of new Set([...wanted.keys(), ...ownedKeys])) reconcile(copy, key, wanted.get(key));
   }
   return {
     reason: edits.length > 0 ? 'labels differ from their fields' : 'labels agree with their fields',
     edits,
     warnings,
   };
+}
+
+function keysOwnedBy(copy: LabelCopy, labels: JsonMap): string[] {
+  return isListCopy(copy) ? Object.keys(labels).filter((key) => key.startsWith(copy.label)) : [copy.label];
 }
 
 function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, string>; problem?: string } {

@@ -12,7 +12,7 @@ import { ANNOTATIONS, NAME, nameOf } from '../kubernetes/objects.js';
 import type { Edit } from '../kubernetes/patch.js';
 import { formatPath, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
 import { quote } from '../kubernetes/text.js';
-import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
+import { deny, type RuleType, type SettingsOf, type Verdict, type Write } from './rule.js';
 import { pathSchema } from './schema-parts.js';
 
 const GENERATE_NAME: Path = ['metadata', 'generateName'];
@@ -117,10 +117,6 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename }: Wri
     edits,
     warnings,
   };
-}
-
-function deny(message: string): Verdict {
-  return { reason: message, denial: { message } };
 }
 
 function newName(naming: Naming, object: JsonMap, kind: string): string | undefined {

@@ -41,6 +41,10 @@ export interface Verdict {
   missingLookups?: string[];
 }
 
+export function deny(message: string): Verdict {
+  return { reason: message, denial: { message } };
+}
+
 /** When the API server must call. Skipping any other request has to be harmless. */
 export interface Trigger {
   /** Every CREATE, none, or those for which a CEL expression holds. */

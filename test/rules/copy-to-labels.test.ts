@@ -114,6 +114,17 @@ describe('a [*] path', () => {
     });
   });
 
+  test('denies adding to more than 1,000 labels under its prefix, and leaves stored ones alone', async () => {
+    const strays = (count) =>
+      referring([], Object.fromEntries(numbered(count).map((name) => [`ref.example.com/${name}`, 'true'])));
+    expect((await admit(ruleSet, strays(1000))).object.metadata.labels).toEqual({});
+    expect((await admit(ruleSet, strays(1001))).status.message).toContain('more than 1000 labels');
+    expect(await admit(ruleSet, strays(1001), { old: strays(1002) })).toMatchObject({
+      allowed: true,
+      object: strays(1001),
+    });
+  });
+
   test('denies more than 100 elements, unless they are already stored', async () => {
     expect(Object.keys((await admit(ruleSet, referring(numbered(100)))).object.metadata.labels)).toHaveLength(
       100,
