@@ -112,22 +112,23 @@ class SecretKeeper {
 
   async #advance(secret: JsonMap, registration: Registration = new Map()): Promise<Material> {
     const held = this.#read(secret);
-    const next = held
-      ? await nextMaterial(held, this.#policy, this.#isSettled(held))
-      : // Running replicas still serve leaves of the CAs that are published now.
-        {
-          step: 'issued a new CA and certificate',
-          material: await newMaterial(this.#policy, publishedAuthorities(registration).filter(isOurs)),
-        };
-    if (!next) return held as Material;
+    if (!held) {
+      // Running replicas still serve leaves of the CAs that are published now.
+      const material = await newMaterial(this.#policy, publishedAuthorities(registration).filter(isOurs));
+      return this.#store(secret, material, 'issued a new CA and certificate');
+    }
+    const next = await nextMaterial(held, this.#policy, this.#isSettled(held));
+    return next ? this.#store(secret, next.material, next.step) : held;
+  }
 
-    const encoded = Object.entries(toFiles(next.material)).map(
+  async #store(secret: JsonMap, material: Material, step: string): Promise<Material> {
+    const encoded = Object.entries(toFiles(material)).map(
       ([key, text]) => [key, Buffer.from(text).toString('base64')] as const,
     );
     const value = { ...(isMap(secret.data) && secret.data), ...Object.fromEntries(encoded) };
     await this.options.client.patch(this.#path, secret, [{ op: 'add', path: '/data', value }]);
-    this.options.logger.info(next.step);
-    return next.material;
+    this.options.logger.info(step);
+    return material;
   }
 
   #read({ data }: JsonMap): Material | undefined {

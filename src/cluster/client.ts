@@ -69,13 +69,17 @@ export class ApiClient {
 
   async #json(path: string, exchange: Exchange): Promise<JsonMap> {
     const { timeoutMs, server } = this.connection;
-    const deadline = AbortSignal.timeout(timeoutMs);
+    // AbortSignal.timeout would hold every finished request in memory until its time was up.
+    const expiry = new AbortController();
+    const timer = setTimeout(() => expiry.abort(), timeoutMs);
     try {
-      const answer = parseAnswer(await text(await this.#open(path, exchange, deadline)));
+      const answer = parseAnswer(await text(await this.#open(path, exchange, expiry.signal)));
       if (!answer) throw new ApiError(`${server} did not answer with JSON; is it an API server?`);
       return answer;
     } catch (error) {
-      throw this.#explain(error, deadline, timeoutMs);
+      throw this.#explain(error, expiry.signal, timeoutMs);
+    } finally {
+      clearTimeout(timer);
     }
   }
 

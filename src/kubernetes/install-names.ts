@@ -27,7 +27,7 @@ export function configurationsPath(phase: Phase): string {
 
 /** Where no rule applies: an outage must not keep the cluster, or the webhook itself, from recovering. */
 export function protectedNamespaces(installNamespace?: string): string[] {
-  return [...new Set(['kube-system', installNamespace ?? 'kube-system'])];
+  return installNamespace === undefined ? ['kube-system'] : ['kube-system', installNamespace];
 }
 
 export function serviceDnsNames(namespace: string): string[] {

@@ -27,36 +27,31 @@ interface Finished {
   durationMs: number;
 }
 
-/** Counts a review and logs its one line. */
-export function recordReview(
-  ruleSet: RuleSet,
-  { logger, metrics }: { logger?: Logger; metrics?: Metrics },
-  { phase, request, handled, durationMs }: Finished,
-): void {
-  const { outcome, problem, steps = [] } = handled;
+export function countReview(metrics: Metrics, ruleSet: RuleSet, finished: Finished): void {
+  const { phase, request, handled, durationMs } = finished;
   const target = request && ruleSet.targetFor({ group: request.kind.group ?? '', kind: request.kind.kind });
-  if (metrics) {
-    metrics.reviews.inc({ phase, resource: target ? resourceName(target) : 'other', outcome });
-    metrics.reviewDuration.observe({ phase }, durationMs / 1000);
-    for (const step of steps) metrics.ruleOutcomes.inc({ rule: step.rule.name, outcome: step.outcome });
-  }
-  if (!logger) return;
+  metrics.reviews.inc({ phase, resource: target ? resourceName(target) : 'other', outcome: handled.outcome });
+  metrics.reviewDuration.observe({ phase }, durationMs / 1000);
+  for (const { rule, outcome } of handled.steps ?? []) metrics.ruleOutcomes.inc({ rule: rule.name, outcome });
+}
+
+export function logReview(logger: Logger, { phase, request, handled, durationMs }: Finished): void {
+  const { outcome, problem, steps = [] } = handled;
   const rules: Record<string, string> = {};
   for (const step of steps) if (hasActed(step)) rules[step.rule.name] = step.outcome;
-  const { group = '', resource = '' } = request?.resource ?? {};
-  const line = {
-    phase,
-    uid: request?.uid,
-    operation: request?.operation,
-    resource: request && loggable(resourceName({ group, resource })),
-    namespace: request && loggable(request.namespace),
-    name: request && loggable(request.name || nameOf(request.object)),
-    rules,
-    outcome,
-    problem,
-    durationMs: Math.round(durationMs * 100) / 100,
+  const line = { phase, outcome, rules, problem, durationMs: Math.round(durationMs * 100) / 100 };
+  const level = outcome === 'error' ? 'error' : request ? 'info' : 'warn';
+  logger[level](Object.assign(line, request && identify(request)), 'review');
+}
+
+function identify({ uid, operation, resource, namespace, name, object }: AdmissionRequest): object {
+  return {
+    uid,
+    operation,
+    resource: loggable(resourceName({ group: resource?.group ?? '', resource: resource?.resource ?? '' })),
+    namespace: loggable(namespace),
+    name: loggable(name || nameOf(object)),
   };
-  logger[outcome === 'error' ? 'error' : request ? 'info' : 'warn'](line, 'review');
 }
 
 function loggable(text = ''): string {

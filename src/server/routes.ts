@@ -13,7 +13,7 @@ import { LookupError, type Lookups } from '../rules/lookups.js';
 import { faultTrace, type Logger } from '../telemetry/logger.js';
 import type { Metrics } from '../telemetry/metrics.js';
 import { BodyAlreadyRead, bodyReader, Refusal } from './read-body.js';
-import { recordReview, type Handled } from './record-review.js';
+import { countReview, logReview, type Handled } from './record-review.js';
 
 export interface RoutesOptions {
   lookups?: Lookups;
@@ -48,7 +48,9 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
       return { status: 200, body: JSON.stringify(reply), outcome: outcomeOf(reply.response), steps };
     }).catch(failure);
     setImmediate(send, outgoing, handled);
-    recordReview(ruleSet, options, { phase, request, handled, durationMs: performance.now() - startedAt });
+    const finished = { phase, request, handled, durationMs: performance.now() - startedAt };
+    if (options.metrics) countReview(options.metrics, ruleSet, finished);
+    if (options.logger) logReview(options.logger, finished);
   }
 
   const router = Router();
