@@ -13,7 +13,7 @@ export function parseJson(text: string, maxDepth = Infinity): Json {
   try {
     value = JSON.parse(text) as Json;
   } catch (error) {
-    throw new InputError(`not JSON: ${messageOf(error)}`);
+    throw new InputError(`not JSON: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
   return holdsRoundedNumber(value, maxDepth) ? parseExactly(text) : value;
 }

@@ -30,6 +30,9 @@ const SEPARATOR = /((?<=^|\n)---[ \t]*(?:#[^\n]*)?(?:\r?\n|$))/;
 
 /** Reads YAML or JSON as kubectl does. Each problem is a line of the error, with its file and line. */
 export function readDocuments({ name, text }: Source): YamlDocument[] {
+  // Our parser would take all that follows a comment for part of it, and kubectl's would not.
+  if (/\r(?!\n)/.test(text))
+    throw new InputError(`${name}: a line ends in CR alone; save it with LF or CRLF`);
   const pieces = ['', ...text.split(SEPARATOR)];
   const documents: YamlDocument[] = [];
   const problems: string[] = [];
@@ -56,7 +59,10 @@ function readDocument(text: string, place: (line: number) => string): Omit<YamlD
   const [error] = tree.errors;
   if (error) {
     const cause = error.code === 'RESOURCE_EXHAUSTION' ? 'nested too deeply' : error.message;
-    throw new InputError(`${at(error.pos[0])}: not valid YAML: ${printable(shorten(cause, 200))}`);
+    const hint = text.includes('\u00a0')
+      ? '; the document holds no-break spaces, which YAML reads as text'
+      : '';
+    throw new InputError(`${at(error.pos[0])}: not valid YAML: ${printable(shorten(cause, 200))}${hint}`);
   }
   const value = toJson(tree.contents, (node, problem) => {
     throw new InputError(`${at(isNode(node) ? node.range?.[0] : 0)}: ${problem}`);
