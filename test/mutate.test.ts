@@ -71,6 +71,8 @@ test.each([
   [`a: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, 'nested'],
   [`${widget('s')}---\nkind: Widget\n`, 'in.yaml:8: not a Kubernetes object: it has no apiVersion'],
   [widget('{{ .Values.size }}'), 'in.yaml:6: a key must be text; is this an unrendered template?'],
+  [`# a comment\n${widget('s')}`.replaceAll('\n', '\r'), 'in.yaml: a line ends in CR alone'],
+  [widget('s').replace(': ', ':\u00a0'), 'no-break spaces'],
   [widget('.inf'), 'in.yaml:6: Kubernetes has no infinity'],
 ])('bad document %# is refused', async (text, message) => {
   await expect(mutateText(text)).rejects.toThrow(message);
