@@ -73,6 +73,7 @@ test.each([
   [widget('{{ .Values.size }}'), 'in.yaml:6: a key must be text; is this an unrendered template?'],
   [`# a comment\n${widget('s')}`.replaceAll('\n', '\r'), 'in.yaml: a line ends in CR alone'],
   [widget('s').replace(': ', ':\u00a0'), 'no-break spaces'],
+  [widget('s', '2024'), 'in.yaml:4: metadata.name reads as 2024; put it in quotes'],
   [widget('.inf'), 'in.yaml:6: Kubernetes has no infinity'],
 ])('bad document %# is refused', async (text, message) => {
   await expect(mutateText(text)).rejects.toThrow(message);
@@ -167,4 +168,13 @@ test('several files make one stream, and text from them cannot drive the termina
   const { stdout, stderr } = await mutate(['.', '--explain'], { cwd });
   expect(stdout.split('---\n').map((text) => parse(text).metadata.labels.size)).toEqual(['s', 'm']);
   expect(stderr).not.toContain('\x1b');
+});
+
+test('--explain names a path that leads to nothing', async () => {
+  const { stderr } = await mutate(
+    ['-', '--explain'],
+    { input: widget('s') },
+    { copyToLabels: { fields: ['spec.szie'] } },
+  );
+  expect(stderr).toContain('nothing to copy at spec.szie');
 });

@@ -1,6 +1,8 @@
 import { InputError } from './input-error.js';
 import { isMap, type Json, type JsonMap } from './json.js';
-import { stringAt, type Path } from './paths.js';
+import { NAME } from './objects.js';
+import { stringAt, valueAt, type Path } from './paths.js';
+import { quote } from './text.js';
 import { readDocuments, type Source, type YamlDocument } from './yaml-documents.js';
 
 export interface Manifest {
@@ -19,6 +21,11 @@ export function manifestsOf(document: YamlDocument): Manifest[] {
     if (!isMap(value) || missing.length > 0) {
       throw new InputError(`${place}: not a Kubernetes object: it has no ${missing.join(' and no ')}`);
     }
+    const name = valueAt(value, NAME) ?? '';
+    if (typeof name !== 'string')
+      throw new InputError(
+        `${document.locate([...path, ...NAME])}: metadata.name reads as ${quote(name)}; put it in quotes`,
+      );
     const { items } = value;
     if (!stringAt(value, ['kind']).endsWith('List') || !Array.isArray(items))
       return [{ object: value, path, place }];

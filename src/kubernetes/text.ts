@@ -15,12 +15,13 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** Spells out the characters that a terminal would act on. */
 export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, unicodeEscape);
 }
 
 export function shorten(text: string, length: number): string {

@@ -118,7 +118,9 @@ function toJson(root: unknown, refuse: (node: unknown, problem: string) => never
   function convertScalar(node: Scalar): Json {
     if (Number.isNaN(node.value)) refuse(node, 'Kubernetes has no infinity or NaN; quote it if it is text');
     size += node.source?.length ?? 0;
-    return node.value as Json;
+    return node.tag === 'tag:yaml.org,2002:binary'
+      ? Buffer.from(String(node.value), 'base64').toString()
+      : (node.value as Json);
   }
 
   function convertMap(node: YAMLMap, depth: number): Json {

@@ -1,12 +1,10 @@
-import { isAlias, isCollection, isMap as isMapNode, isNode, isScalar, isSeq, visit } from 'yaml';
+import { isAlias, isMap as isMapNode, isNode, isScalar, isSeq, visit } from 'yaml';
 import type { Document, Node, YAMLMap, YAMLSeq } from 'yaml';
 import { InputError } from './input-error.js';
 import { isMap, own, sameContent, type Json, type JsonMap } from './json.js';
 import { stringifyJson } from './json-text.js';
 import { isMergeKey, keyText, readDocuments, type YamlDocument } from './yaml-documents.js';
-
-/** Text that some other YAML reader may take for a date, a time, a number or a merge. */
-const MISREADABLE = /^([-+.]?\d[\d\s:.TtZz_+-]*|<<|=)$/;
+import { escapeUnsafe, yamlText } from './yaml-output.js';
 
 export function isJsonText(text: string): boolean {
   try {
@@ -21,10 +19,10 @@ export function isJsonText(text: string): boolean {
 export function rewriteDocument(document: YamlDocument, value: Json): string {
   const { text, tree } = document;
   let rewritten: string;
-  if (isJsonText(text)) rewritten = `${stringifyJson(value, /\n([ \t]+)/.exec(text)?.[1])}\n`;
+  if (isJsonText(text)) rewritten = `${escapeUnsafe(stringifyJson(value, /\n([ \t]+)/.exec(text)?.[1]))}\n`;
   else {
     tree.contents = update(tree, tree.contents, document.value, value);
-    rewritten = tree.toString({ ...layoutOf(text), lineWidth: 0 });
+    rewritten = yamlText(tree, layoutOf(text));
   }
   const [reread] = readDocuments({ name: document.locate([]), text: rewritten });
   if (!sameContent(reread?.value, value))
@@ -116,12 +114,5 @@ function detachAliases(tree: Document, node: Node, value: Json): void {
 }
 
 function create(tree: Document, value: Json): Node {
-  const node: Node = tree.createNode(value, { aliasDuplicateObjects: false });
-  const quoteIfMisreadable = (item: unknown): void => {
-    if (isScalar(item) && typeof item.value === 'string' && MISREADABLE.test(item.value))
-      item.type = 'QUOTE_DOUBLE';
-  };
-  if (isCollection(node)) visit(node, (_key, item) => quoteIfMisreadable(item));
-  else quoteIfMisreadable(node);
-  return node;
+  return tree.createNode(value, { aliasDuplicateObjects: false });
 }

@@ -39,6 +39,8 @@ const NUMBER_LIKE =
 
 export const KUBECTL_YAML: ParseOptions & DocumentOptions & SchemaOptions = {
   schema: 'failsafe',
+  // They would give a Date or a Buffer, where kubectl has a string.
+  resolveKnownTags: false,
   customTags: [
     tag('null', /^(~|null|Null|NULL)?$/, ['null'], () => null),
     tag('bool', TRUE, ['boolean'], () => true),

@@ -72,7 +72,7 @@ export const copyToLabels: RuleType<Settings> = {
       writes: [],
       labels: copies,
       trigger: { create: true, update: 'anyChange' },
-      judge: (object, write) => judge(copies, settings.whenUnset, object, write),
+      judge: (object, write) => judge(copies, object, write),
     };
   },
 };
@@ -90,6 +90,7 @@ function readCopy(
     field,
     label,
     encoding: settings.encoding,
+    keepWhenUnset: settings.whenUnset === 'keep',
     fallback: spec.default === '' ? undefined : spec.default?.toString(),
   };
 
@@ -111,22 +112,18 @@ function readCopy(
   return copy;
 }
 
-function judge(
-  copies: LabelCopy[],
-  whenUnset: Settings['whenUnset'],
-  object: JsonMap,
-  write: Write,
-): Verdict {
+function judge(copies: LabelCopy[], object: JsonMap, write: Write): Verdict {
   const labels = labelsOf(object);
   const storedLabels = labelsOf(write.stored);
   const edits: Edit[] = [];
   const warnings: string[] = [];
+  const empty: string[] = [];
 
   function reconcile(copy: LabelCopy, key: string, value: string | undefined): void {
     if (own(labels, key) === value) return;
     edits.push({ path: [...LABELS, key], value });
     if (own(labels, key) !== own(storedLabels, key))
-      warnings.push(`label ${quote(key)} follows ${formatPath(copy.field)}, so the edit was undone`);
+      warnings.push(`label ${quote(key)} follows ${formatPath(copy.field)}, and was corrected`);
   }
 
   for (const copy of copies) {
@@ -138,7 +135,8 @@ function judge(
     if (valuesAt(object, copy.field).some((value) => typeof value === 'object' && value !== null)) {
       warnings.push(`${formatPath(copy.field)} holds a list or map, which cannot be copied to a label`);
     }
-    if (wanted.size === 0 && whenUnset === 'keep') continue;
+    if (wanted.size === 0) empty.push(formatPath(copy.field));
+    if (wanted.size === 0 && copy.keepWhenUnset) continue;
 
     const ownedKeys = keysOwnedBy(copy, labels);
     if (ownedKeys.length > MAX_UNDER_PREFIX) {
@@ -149,8 +147,9 @@ function judge(
     }
     for (const key of new Set([...wanted.keys(), ...ownedKeys])) reconcile(copy, key, wanted.get(key));
   }
+  const state = edits.length > 0 ? 'labels differ from their fields' : 'labels agree with their fields';
   return {
-    reason: edits.length > 0 ? 'labels differ from their fields' : 'labels agree with their fields',
+    reason: empty.length > 0 ? `${state}; nothing to copy at ${empty.join(', ')}` : state,
     edits,
     warnings,
   };

@@ -8,6 +8,7 @@ export interface LabelCopy {
   /** A label key or, for a `[*]` path, a prefix that ends in a slash. */
   label: string;
   encoding: LabelEncoding;
+  keepWhenUnset: boolean;
   /** Stands in for an unset field. */
   fallback?: string;
 }

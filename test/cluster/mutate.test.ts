@@ -6,6 +6,10 @@ import { rulesText, widgetClasses, widgets } from '../support/kinds.js';
 import { scratchFile, startServer, succeed } from '../support/processes.js';
 
 const SCALARS = [
+  ...['0X1F', '1e1_0', '0_x1', '+_1', '0b-1', '1e+_3'].map((text) => `"${text}"`),
+  ...['0085', '2028', '2029', '007f', '009f', 'ffff'].map((code) => `"x\\u${code} y"`),
+  '!!binary aGk=',
+  '!!timestamp 2001-01-01',
   'yes',
   'y',
   'On',
@@ -105,5 +109,8 @@ describeWithCluster('mutate against the webhook', (plane) => {
     expect(expected).toHaveLength(SCALARS.length + 2);
     expect(readObjects([{ name: 'printed', text: printed }]).map(essence)).toEqual(expected);
     expect(await stored(printed)).toEqual(expected);
+    expect(await stored(await succeed(plane.cli(['mutate', '-', '-oyaml', ...flags], { input })))).toEqual(
+      expected,
+    );
   });
 });

@@ -66,7 +66,7 @@ test('a hand edit is undone with a warning, and a change of the field draws none
   for (const labels of [{ size: 'edited' }, {}]) {
     expect(await admit(copying(), sized('s', labels), { old })).toMatchObject({
       object: old,
-      warnings: [expect.stringContaining('was undone')],
+      warnings: [expect.stringContaining('was corrected')],
     });
   }
   expect(await admit(copying(), sized('m', { size: 's' }), { old })).toMatchObject({
