@@ -4,7 +4,13 @@ import { resourceName } from '../kubernetes/objects.js';
 import { registrationChecks } from '../operations/check-registration.js';
 import { resourceChecks } from '../operations/check-resources.js';
 import { INCOMPLETE, runChecks } from '../operations/checks.js';
-import { connect, installedRules, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import {
+  connect,
+  installedRules,
+  refuseClusterFlags,
+  withClusterFlags,
+  type ClusterFlags,
+} from './cluster-flags.js';
 import {
   givenRules,
   installNamespaceOption,
@@ -38,6 +44,7 @@ export function addCheck(program: Command): void {
 }
 
 async function checkRules(flags: CheckFlags): Promise<void> {
+  refuseClusterFlags(flags);
   const rules = (await rulesOrPresets(flags)).rules.map(({ name, type, mode, match }) => ({
     name,
     type,

@@ -29,6 +29,12 @@ export function withClusterFlags(
     );
 }
 
+/** For a command that would ignore them: `check --context prod` must not look like a pass against prod. */
+export function refuseClusterFlags({ kubeconfig, context, as, asGroup }: ClusterFlags): void {
+  if ((kubeconfig ?? context ?? as ?? asGroup) !== undefined)
+    throw new InputError('the cluster options need --cluster');
+}
+
 export async function clustersOf({ kubeconfig }: Pick<ClusterFlags, 'kubeconfig'>): Promise<Clusters> {
   // The Kubernetes library costs half a second and 65 MB, so it loads only when a cluster is needed.
   const { loadClusters } = await import('../cluster/kubeconfig.js');

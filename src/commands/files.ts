@@ -17,6 +17,7 @@ const NOT_A_MANIFEST = /^(\.|node_modules$|kustomization\.ya?ml$)/;
 export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promise<Source> {
   const name = file === '-' ? 'stdin' : file;
   try {
+    if (file === '-' && process.stdin.readableEnded) throw new InputError('"-" is given twice');
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of (file === '-'

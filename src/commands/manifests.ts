@@ -34,7 +34,7 @@ export function addManifests(program: Command): void {
       ownNamespace,
       APP_NAME,
     )
-    .option('--image <image>', 'the image, built from the Dockerfile', `${APP_NAME}:${version}`)
+    .option('--image <image>', 'the image, built from the Dockerfile', imageName, `${APP_NAME}:${version}`)
     .addOption(
       new Option('--only <part>', 'one half, for changes in order').choices(['workload', 'registration']),
     )
@@ -67,6 +67,11 @@ function ownNamespace(text: string): string {
   throw new InvalidArgumentError(
     'The install restricts the pods of its namespace, and uninstalling deletes it. Choose a new one.',
   );
+}
+
+function imageName(text: string): string {
+  if (/^\S+$/.test(text)) return text;
+  throw new InvalidArgumentError('Give an image, such as example.com/kube-usher:1.0.');
 }
 
 function webhookUrl(text: string): string {

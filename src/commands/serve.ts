@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../kubernetes/input-error.js';
 import { isValidName } from '../kubernetes/names.js';
 import { readCaFile } from './files.js';
-import { connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
   durationOption,
   givenLookups,
@@ -99,6 +99,7 @@ async function run(flags: ServeFlags): Promise<void> {
     throw new InputError('--ca-lifetime must be at least three times --cert-lifetime');
   const ruleSet = await rulesOrPresets(flags);
   const client = flags.cluster || certSecret ? await connect(flags) : undefined;
+  if (!client) refuseClusterFlags(flags);
   const ownNames = ['0.0.0.0', '::'].includes(host) ? [] : [host];
   const names = [...new Set(['localhost', '127.0.0.1', '::1', ...ownNames, ...(flags.certName ?? [])])];
 

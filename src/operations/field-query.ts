@@ -29,13 +29,14 @@ export interface FieldQuery {
   matches: (object: JsonMap) => boolean;
 }
 
-/** A path, in which only a quoted key can hold "=", then the value. */
-const TERM = /^((?:[^="]|"(?:[^"\\]|\\.)*")+)=(.*)$/s;
+/** A path, in which only a quoted key can hold "=", then `=` or `==`, and the value. */
+const TERM = /^((?:[^="]|"(?:[^"\\]|\\.)*")+)==?(.*)$/s;
 
 export function parseTerm(text: string): Term {
   const [, path, value] = TERM.exec(text) ?? [];
   if (path === undefined || value === undefined)
     throw new InputError(`${quote(text)} is not PATH=VALUE, such as spec.clusterName=prod`);
+  if (path.endsWith('!')) throw new InputError(`${quote(text)}: find tests only for equality`);
   return { field: parsePath(path), value };
 }
 
@@ -77,8 +78,8 @@ export function fieldQuery(ruleSet: RuleSet, resource: Resource, terms: readonly
 
 function selectorsFor(copy: LabelCopy, { field, value }: Term): { selector: string; unlabelled: string } {
   if (value === '') {
-    if (isListCopy(copy))
-      throw new InputError(`${formatPath(field)} needs a value: no label marks an empty list`);
+    const reason = whyUnsetIsUnmarked(copy);
+    if (reason !== undefined) throw new InputError(`${formatPath(field)} needs a value: ${reason}`);
     return { selector: `!${copy.label}`, unlabelled: `!${copy.label}` };
   }
   const label = labelFor(copy, value);
@@ -87,4 +88,10 @@ function selectorsFor(copy: LabelCopy, { field, value }: Term): { selector: stri
       `${quote(value)} cannot be a label value, and ${formatPath(field)} is copied with encoding raw`,
     );
   return { selector: label.join('='), unlabelled: `!${label[0]}` };
+}
+
+function whyUnsetIsUnmarked(copy: LabelCopy): string | undefined {
+  if (isListCopy(copy)) return 'no label marks an empty list';
+  if (copy.fallback !== undefined) return `when unset it is labelled as ${quote(copy.fallback)}`;
+  return copy.keepWhenUnset ? 'its label is kept when it is unset' : undefined;
 }

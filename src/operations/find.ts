@@ -3,7 +3,7 @@ import { resolveResource, type ServedResource } from '../cluster/discovery.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { runRules, whyOutOfScope } from '../engine/run-rules.js';
 import type { JsonMap } from '../kubernetes/json.js';
-import { resourceName } from '../kubernetes/objects.js';
+import { keyOf, resourceName } from '../kubernetes/objects.js';
 import { formatPath } from '../kubernetes/paths.js';
 import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 import { writeOf } from './offline-write.js';
@@ -52,10 +52,12 @@ export async function find(client: ApiClient, options: FindOptions): Promise<Fou
     objects.push(...items.filter(query.matches));
     behind ||= await anyAwaitsBackfill(items, query, options);
   }
-  for (const { unlabelled } of query.labelled) {
+  let missed: JsonMap | undefined;
+  for (const { unlabelled, selector } of query.labelled) {
     let sampled = 0;
     for await (const { items } of behind ? [] : storedPages(client, served, options.namespace, unlabelled)) {
       behind = await anyAwaitsBackfill(items, query, options);
+      if (selector !== unlabelled) missed ??= items.find(query.matches);
       if (behind || (sampled += items.length) >= UNLABELLED_SAMPLE) break;
     }
   }
@@ -68,6 +70,8 @@ export async function find(client: ApiClient, options: FindOptions): Promise<Fou
     warnings.push(
       `some ${resourceName(served)} still await their labels, so results may be missing; run kube-usher backfill --apply`,
     );
+  else if (missed)
+    warnings.push(`${keyOf(missed)} matches too, but no rule labels it, so it and any like it are left out`);
   return { served, objects, warnings: [...warnings, ...scopeWarnings(query, served, options)] };
 }
 

@@ -55,6 +55,7 @@ describeWithCluster('find, in two clusters', (east) => {
     ],
     [['Widget.example.com', `spec.size=${ODD}`, '-n', 'team'], ['c']],
     [['widgets', 'spec.size='], ['unset']],
+    [['widgets', 'spec.size==s'], ['b']],
     [['widgets', 'spec.size=none'], []],
     [['widgets', `spec.size=${ODD}`, 'spec.colour=c', '-A'], ['c']],
     [['httproutes', 'spec.parentRefs[*].name=edge'], ['shop']],
@@ -73,6 +74,8 @@ describeWithCluster('find, in two clusters', (east) => {
     [['pods', 'spec.nodeName=a'], 'add a copyToLabels rule'],
     [['wigets', 'spec.size=s'], 'the cluster has no resource "wigets"; did you mean "widgets"?'],
     [['widgets', 'spec.size'], 'is not PATH=VALUE'],
+    [['widgets', 'spec.size!=s'], 'only for equality'],
+    [['machines', 'spec.clusterName=', '--preset=cluster-api', '--print-selector'], 'its label is kept'],
     [['widgets', 'spec.size=s', '--context=wets'], 'did you mean "west"?'],
     [['widgets', 'spec.size=s', 'spec.colour=b', '--print-selector'], 'no selector can express it'],
   ])('%j is refused', async (args, message) => {
@@ -128,6 +131,13 @@ describeWithCluster('find, in two clusters', (east) => {
       ['east\twidgets.example.com/b', 'west\twidgets.example.com/b'],
     ]);
     expect(stderr).toMatch(/^error: silent: cannot reach .*no answer within 4 s/);
+  });
+
+  test('a match where no rule applies draws a warning', async () => {
+    await east.create(widgets.path('', 'kube-system'), widgets.object('system', { size: 'xl' }));
+    expect((await find(['widgets', 'spec.size=xl', '-A'])).stderr).toContain(
+      'kube-system/system matches too',
+    );
   });
 
   test('a wrong label is not believed, and objects that await backfill draw a warning', async () => {
