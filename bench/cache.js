@@ -68,17 +68,19 @@ export default async function cache() {
   });
   await until(lookups.isReady);
 
+  const byLabel = (id) => ({ matchLabels: { id } });
+  const byExpression = (id) => ({ matchExpressions: [{ key: 'id', operator: 'In', values: [id, 'none'] }] });
   const picks = {
-    'pick ms, a random class': [1000, () => Math.floor(Math.random() * CLASSES)],
-    'pick ms, the class that ranks last': [1000, () => 0],
-    'miss ms, with its live check': [10, () => undefined],
+    'pick ms, a random class by label': [1000, () => Math.floor(Math.random() * CLASSES), byLabel],
+    'pick ms, the last class by expression': [1000, () => 0, byExpression],
+    'miss ms, with its live check': [10, () => undefined, byLabel],
   };
-  for (const [name, [count, choose]] of Object.entries(picks)) {
+  for (const [name, [count, choose, selector]] of Object.entries(picks)) {
     const times = [];
     while (times.length < count) {
       const index = choose();
       const body = JSON.stringify(
-        reviewOf(widgets.object('claim', { classSelector: { matchLabels: { id: `c${index}` } } })),
+        reviewOf(widgets.object('claim', { classSelector: selector(`c${index}`) })),
       );
       let reply;
       times.push(await timed(async () => (reply = await review(ruleSet, body, { lookups }))));

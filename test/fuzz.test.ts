@@ -55,12 +55,12 @@ test.each([
   ['find terms', parseTerm, soup('a', '.', '=', '["', '"]', '\\')],
   [
     'selector text',
-    (text) => selectorMatcher(parseSelector(text))({}),
+    (text) => selectorMatcher(parseSelector(text)).matches({}),
     soup('a', '=', ',', ' ', '/', '!', '__proto__'),
   ],
   [
     'selectors',
-    (text) => selectorMatcher(JSON.parse(text))({ a: 'b' }),
+    (text) => selectorMatcher(JSON.parse(text)).matches({ a: 'b' }),
     damaged({ matchLabels: { a: 'b' }, matchExpressions: [{ key: 'a', operator: 'In', values: ['b'] }] }),
   ],
   ['JSON', parseJson, soup('{', '}', '[', ']', '"', ':', ',', '\\', '12345678901234567', '-', 'e9', '.')],

@@ -139,3 +139,50 @@ test('__proto__ is read and written as an ordinary key, and inherited keys are n
   expect(Object.getOwnPropertyDescriptor(object.spec, '__proto__').value).toEqual({ 'a/b~c': 'prod' });
   expect(Object.entries(object.metadata.labels)).toEqual([['own.io/owner', 'prod']]);
 });
+
+test('a selector picks the heaviest of the classes that it matches', async () => {
+  const [labelKey, labelValue] = [fc.constantFrom('a', 'b', 'constructor'), fc.constantFrom('', 'x', 'y')];
+  const labels = fc.dictionary(labelKey, labelValue, { maxKeys: 2, noNullPrototype: true });
+  const holds = {
+    In: (value, values) => values.includes(value),
+    NotIn: (value, values) => !values.includes(value),
+    Exists: (value) => value !== undefined,
+    DoesNotExist: (value) => value === undefined,
+  };
+  const values = fc.array(labelValue, { minLength: 1, maxLength: 2 });
+  const expression = fc.oneof(
+    fc.record({ key: labelKey, operator: fc.constantFrom('In', 'NotIn'), values }),
+    fc.record({ key: labelKey, operator: fc.constantFrom('Exists', 'DoesNotExist') }),
+  );
+  const selector = fc.record({
+    matchLabels: labels,
+    matchExpressions: fc.array(expression, { minLength: 1, maxLength: 2 }),
+  });
+  const selecting = rules({ selectClass: { classes: [widgetClasses.match] } });
+  let picks = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(labels, { minLength: 8 }), selector, async (labelSets, classSelector) => {
+      const classes = labelSets.map((labels, weight) =>
+        widgetClasses.object(
+          `c${weight}`,
+          {},
+          { labels, annotations: { 'kube-usher.dev/class-weight': `${weight}` } },
+        ),
+      );
+      const expected = classes.findLast(({ metadata }) => {
+        const has = new Map(Object.entries(metadata.labels));
+        return (
+          Object.entries(classSelector.matchLabels).every(([key, value]) => has.get(key) === value) &&
+          classSelector.matchExpressions.every(({ key, operator, values }) =>
+            holds[operator](has.get(key), values),
+          )
+        );
+      });
+      const { object } = await admit(selecting, widgets.object('w', { classSelector }), { objects: classes });
+      expect(object.spec.classRef?.name).toBe(expected?.metadata.name);
+      picks += Number(expected !== undefined);
+    }),
+    seeded,
+  );
+  expect(picks).toBeGreaterThan(100);
+});

@@ -4,7 +4,11 @@ import { isLabelKey, isLabelValue } from './labels.js';
 import { listAt, stringAt } from './paths.js';
 import { quote } from './text.js';
 
-export type LabelMatcher = (labels: Readonly<JsonMap>) => boolean;
+export interface LabelMatcher {
+  matches: (labels: Readonly<JsonMap>) => boolean;
+  /** The labels that every match has, as `key=value`, for an index to narrow a search by. */
+  required: string[];
+}
 
 interface Requirement {
   key: string;
@@ -46,11 +50,17 @@ export function selectorMatcher(selector: Json | undefined): LabelMatcher {
   const requirements = requirementsOf(selector);
   if (requirements.length > MAX_REQUIREMENTS)
     throw new InputError(`it has more than ${MAX_REQUIREMENTS} requirements`);
-  return (labels) =>
-    requirements.every(({ key, values, negated }) => {
-      const value = own(labels, key);
-      return (value !== undefined && (values?.has(value) ?? true)) !== negated;
-    });
+  return {
+    matches: (labels) =>
+      requirements.every(({ key, values, negated }) => {
+        const value = own(labels, key);
+        return (value !== undefined && (values?.has(value) ?? true)) !== negated;
+      }),
+    required: requirements.flatMap(({ key, values = [], negated }) => {
+      const [only, other] = values;
+      return !negated && typeof only === 'string' && other === undefined ? [`${key}=${only}`] : [];
+    }),
+  };
 }
 
 function requirementsOf(selector: Json | undefined): Requirement[] {

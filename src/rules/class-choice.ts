@@ -50,15 +50,15 @@ export class ClassChoice {
 
   /** The best class for a selector, or why there is none. */
   async matchingClass(selector: Json | undefined): Promise<Summary | string> {
-    let matches: LabelMatcher;
+    let matcher: LabelMatcher;
     try {
-      matches = selectorMatcher(selector);
+      matcher = selectorMatcher(selector);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return `is not a label selector: ${error.message}`;
     }
     return (
-      (await this.#search((lists) => bestMatch(lists, this.write.namespace, matches))) ?? 'matches no class'
+      (await this.#search((lists) => bestMatch(lists, this.write.namespace, matcher))) ?? 'matches no class'
     );
   }
 

@@ -1,3 +1,4 @@
+import { stringAt } from '../kubernetes/paths.js';
 import type { LabelMatcher } from '../kubernetes/selectors.js';
 import { annotationOf, type Summary } from './lookups.js';
 
@@ -9,18 +10,29 @@ export const CLASS_ANNOTATIONS = [WEIGHT, IS_DEFAULT];
 /** The classes of each kind. */
 export type ClassLists = readonly (readonly Summary[])[];
 
+/** Every list in it is best first. */
 interface Ranking {
   all: Summary[];
   defaults: Summary[];
+  /** By `key=value`. */
+  byLabel: Map<string, Summary[]>;
 }
 
 const rankings = new WeakMap<readonly Summary[], Ranking>();
 
 /** The best class whose labels match. A namespaced class serves only its own namespace. */
-export function bestMatch(lists: ClassLists, namespace: string, matches: LabelMatcher): Summary | undefined {
-  return lists
-    .flatMap((list) => rank(list).all.find((item) => serves(item, namespace) && matches(item.labels)) ?? [])
-    .sort(bestFirst)[0];
+export function bestMatch(
+  lists: ClassLists,
+  namespace: string,
+  { matches, required }: LabelMatcher,
+): Summary | undefined {
+  const bestOf = ({ all, byLabel }: Ranking): Summary | undefined => {
+    const [candidates = all] = required
+      .map((label) => byLabel.get(label) ?? [])
+      .sort((left, right) => left.length - right.length);
+    return candidates.find((item) => serves(item, namespace) && matches(item.labels));
+  };
+  return lists.flatMap((list) => bestOf(rank(list)) ?? []).sort(bestFirst)[0];
 }
 
 /** The classes that are annotated as the default, best first. */
@@ -38,10 +50,27 @@ function rank(list: readonly Summary[]): Ranking {
   let ranking = rankings.get(list);
   if (!ranking) {
     const all = list.filter((item) => !item.terminating).sort(bestFirst);
-    ranking = { all, defaults: all.filter((item) => annotationOf(item, IS_DEFAULT) === 'true') };
+    ranking = {
+      all,
+      defaults: all.filter((item) => annotationOf(item, IS_DEFAULT) === 'true'),
+      byLabel: indexByLabel(all),
+    };
     rankings.set(list, ranking);
   }
   return ranking;
+}
+
+function indexByLabel(items: Summary[]): Ranking['byLabel'] {
+  const index: Ranking['byLabel'] = new Map();
+  for (const item of items) {
+    for (const key of Object.keys(item.labels)) {
+      const label = `${key}=${stringAt(item.labels, [key])}`;
+      const holders = index.get(label);
+      if (holders) holders.push(item);
+      else index.set(label, [item]);
+    }
+  }
+  return index;
 }
 
 /** A total order, so that every replica picks the same class. */
