@@ -14,7 +14,7 @@ import {
   usher,
 } from './harness.js';
 
-const ROUNDS = 15;
+const ROUNDS = 41;
 
 export default async function throughput() {
   const { opa } =
@@ -53,7 +53,7 @@ export default async function throughput() {
   }
   // Taking turns spreads the machine's noise over all of them.
   for (let turn = 0; turn < ROUNDS; turn++) {
-    for (const [name, server] of Object.entries(servers)) runs[name].push(await load(server, body, 2));
+    for (const [name, server] of Object.entries(servers)) runs[name].push(await load(server, body, 1));
   }
 
   const rows = {};
