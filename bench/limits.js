@@ -43,7 +43,6 @@ export default async function limits() {
     '16 of 3,900,000 escapes': [16, withData(`["${'\\n'.repeat(3_900_000)}",9007199254740993]`)],
     '16 lists of 3,900,000 to label': [16, holding({ list: Array(3_900_000).fill(1) })],
     '450,000 labels to remove': [1, holding({}, 'w', { labels: manyKeys(450_000, 'list.io/') })],
-
     '16 of 600,000 other labels': [16, holding({}, 'w', { labels: manyKeys(600_000, 'k') })],
     '400,000 levels of nesting': [1, withData('['.repeat(400_000) + ']'.repeat(400_000))],
     'a name and a value of 1 MiB': [1, holding({ text: '-'.repeat(MiB) }, 'É.'.repeat(MiB / 2))],
