@@ -52,27 +52,37 @@ export async function find(client: ApiClient, options: FindOptions): Promise<Fou
     objects.push(...items.filter(query.matches));
     behind ||= await anyAwaitsBackfill(items, query, options);
   }
-  let missed: JsonMap | undefined;
-  for (const { unlabelled, selector } of query.labelled) {
-    let sampled = 0;
-    for await (const { items } of behind ? [] : storedPages(client, served, options.namespace, unlabelled)) {
-      behind = await anyAwaitsBackfill(items, query, options);
-      if (selector !== unlabelled) missed ??= items.find(query.matches);
-      if (behind || (sampled += items.length) >= UNLABELLED_SAMPLE) break;
-    }
-  }
+  const gap = behind ? backfillWarning(served) : await unlabelledWarning(client, served, query, options);
 
   const warnings = query.others.map(
     ({ field }) =>
       `no rule labels ${formatPath(field)}; it was checked only on the objects that the other terms select`,
   );
-  if (behind)
-    warnings.push(
-      `some ${resourceName(served)} still await their labels, so results may be missing; run kube-usher backfill --apply`,
-    );
-  else if (missed)
-    warnings.push(`${keyOf(missed)} matches too, but no rule labels it, so it and any like it are left out`);
+  if (gap !== undefined) warnings.push(gap);
   return { served, objects, warnings: [...warnings, ...scopeWarnings(query, served, options)] };
+}
+
+/** Samples the objects that lack a label, for a sign that the selector leaves a match out. */
+async function unlabelledWarning(
+  client: ApiClient,
+  served: ServedResource,
+  query: FieldQuery,
+  options: FindOptions,
+): Promise<string | undefined> {
+  let missed: JsonMap | undefined;
+  for (const { unlabelled, selector } of query.labelled) {
+    let sampled = 0;
+    for await (const { items } of storedPages(client, served, options.namespace, unlabelled)) {
+      if (await anyAwaitsBackfill(items, query, options)) return backfillWarning(served);
+      if (selector !== unlabelled) missed ??= items.find(query.matches);
+      if ((sampled += items.length) >= UNLABELLED_SAMPLE) break;
+    }
+  }
+  return missed && `${keyOf(missed)} matches too, but no rule labels it, so it and any like it are left out`;
+}
+
+function backfillWarning(served: ServedResource): string {
+  return `some ${resourceName(served)} still await their labels, so results may be missing; run kube-usher backfill --apply`;
 }
 
 async function anyAwaitsBackfill(
