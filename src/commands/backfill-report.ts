@@ -1,6 +1,5 @@
-import { stringifyJson } from '../kubernetes/json-text.js';
 import { printable } from '../kubernetes/text.js';
-import { toYaml } from '../kubernetes/yaml-output.js';
+import { toPortableJson, toYaml } from '../kubernetes/yaml-output.js';
 import type { Finding, FindingStatus } from '../operations/backfill.js';
 import { print, tablePrinter, type Format } from './output.js';
 
@@ -55,10 +54,10 @@ const PRINTERS: Record<Format, () => Printer> = {
     batch: (findings, isFirst) =>
       print(
         (isFirst ? '{"findings": [\n' : ',\n') +
-          findings.map((finding) => stringifyJson(finding)).join(',\n'),
+          findings.map((finding) => toPortableJson(finding)).join(',\n'),
       ),
     end: (summary) =>
-      print(`${summary.length > 0 ? '\n' : '{"findings": ['}], "summary": ${stringifyJson(summary)}}\n`),
+      print(`${summary.length > 0 ? '\n' : '{"findings": ['}], "summary": ${toPortableJson(summary)}}\n`),
   }),
   yaml: () => ({
     batch: (findings, isFirst) => print((isFirst ? 'findings:\n' : '') + toYaml(findings)),

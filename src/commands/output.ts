@@ -1,6 +1,5 @@
-import { stringifyJson } from '../kubernetes/json-text.js';
 import { printable } from '../kubernetes/text.js';
-import { escapeUnsafe, toYaml } from '../kubernetes/yaml-output.js';
+import { toPortableJson, toYaml } from '../kubernetes/yaml-output.js';
 
 export const EXIT = { finding: 1, badInput: 2 } as const;
 
@@ -27,7 +26,7 @@ export function note(line: string): void {
 }
 
 export function printData(format: 'json' | 'yaml', value: unknown): Promise<void> {
-  return print(format === 'json' ? `${escapeUnsafe(stringifyJson(value, 2))}\n` : toYaml(value));
+  return print(format === 'json' ? `${toPortableJson(value, 2)}\n` : toYaml(value));
 }
 
 /** Prints rows in batches, under one header. Columns only ever widen. */

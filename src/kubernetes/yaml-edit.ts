@@ -2,9 +2,8 @@ import { isAlias, isMap as isMapNode, isNode, isScalar, isSeq, visit } from 'yam
 import type { Document, Node, YAMLMap, YAMLSeq } from 'yaml';
 import { InputError } from './input-error.js';
 import { isMap, own, sameContent, type Json, type JsonMap } from './json.js';
-import { stringifyJson } from './json-text.js';
 import { isMergeKey, keyText, readDocuments, type YamlDocument } from './yaml-documents.js';
-import { escapeUnsafe, yamlText } from './yaml-output.js';
+import { toPortableJson, yamlText } from './yaml-output.js';
 
 export function isJsonText(text: string): boolean {
   try {
@@ -19,7 +18,7 @@ export function isJsonText(text: string): boolean {
 export function rewriteDocument(document: YamlDocument, value: Json): string {
   const { text, tree } = document;
   let rewritten: string;
-  if (isJsonText(text)) rewritten = `${escapeUnsafe(stringifyJson(value, /\n([ \t]+)/.exec(text)?.[1]))}\n`;
+  if (isJsonText(text)) rewritten = `${toPortableJson(value, /\n([ \t]+)/.exec(text)?.[1])}\n`;
   else {
     tree.contents = update(tree, tree.contents, document.value, value);
     rewritten = yamlText(tree, layoutOf(text));

@@ -1,4 +1,5 @@
 import { Document, visit, type ToStringOptions } from 'yaml';
+import { stringifyJson } from './json-text.js';
 import { unicodeEscape } from './text.js';
 
 /** Text that kubectl or another reader may take for a number, a date, a time or a merge. */
@@ -7,8 +8,13 @@ const MISREADABLE = /^([-+.\d][\da-fotxz\s:._+-]*|<<|=)$/i;
 const UNSAFE_CHARACTER = /[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g;
 
 /** For JSON, and for YAML that has these characters only between double quotes. */
-export function escapeUnsafe(text: string): string {
+function escapeUnsafe(text: string): string {
   return text.replace(UNSAFE_CHARACTER, unicodeEscape);
+}
+
+/** JSON for files and terminals. It means the same when it is read as YAML. */
+export function toPortableJson(value: unknown, indent?: string | number): string {
+  return escapeUnsafe(stringifyJson(value, indent));
 }
 
 /** YAML that every reader takes the same way. A plain scalar that came from a file stays as it was spelled. */

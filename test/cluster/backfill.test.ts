@@ -162,6 +162,18 @@ describeWithCluster('backfill', (plane) => {
     });
   });
 
+  test('a control character in a name is escaped in JSON', async () => {
+    const name = 'a\u009bb';
+    await plane.create('/apis/rbac.authorization.k8s.io/v1/namespaces/default/roles', { metadata: { name } });
+    const flag = rulesFlag({
+      match: [{ group: 'rbac.authorization.k8s.io', kind: 'Role', resource: 'roles' }],
+      normalizeName: {},
+    });
+    const { stdout } = await plane.cli(['backfill', '-ojson', '-ndefault', flag]);
+    expect(JSON.parse(stdout).findings).toMatchObject([{ name }]);
+    expect(stdout).not.toContain('\u009b');
+  });
+
   test('the drop-owner recipe migrates bindings with the webhook running', async () => {
     const items = await store('migration', bindings, [
       parse(readFileSync('examples/drop-owner/input.yaml', 'utf8')),
