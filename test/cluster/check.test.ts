@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import https from 'node:https';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { newMaterial } from '../../src/certificates/rotation.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { customKind, rulesText, widgetClasses } from '../support/kinds.js';
 import { cli, freePort, scratchFile, succeed, until } from '../support/processes.js';
 
 const MUTATING = '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations';
+const API_SERVICES = '/apis/apiregistration.k8s.io/v1/apiservices';
 const [string, integer] = [{ type: 'string' }, { type: 'integer' }];
 const typed = customKind('example.com', 'Typed', {
   versions: {
@@ -25,6 +26,13 @@ const materialFor = (authority) =>
 
 describeWithCluster('check --cluster', (plane) => {
   beforeAll(() => plane.define(typed, widgetClasses));
+  // Schemas are published a moment after a CRD is defined, and after a restart.
+  beforeEach(async () => {
+    for (const version of ['v1', 'v2'])
+      await until(async () =>
+        (await plane.send('GET', `/openapi/v3/apis/example.com/${version}`)).text.includes('Typed'),
+      );
+  });
 
   const check = async (...args) => {
     const { code, stdout } = await plane.cli(['check', '--cluster', '-ojson', ...args]);
@@ -80,6 +88,10 @@ describeWithCluster('check --cluster', (plane) => {
         'json',
       );
     };
+    onTestFinished(async () => {
+      for (const name of ['earlier', 'zz-kube-usher', 'zzz-later'])
+        await plane.send('DELETE', `${MUTATING}/${name}`);
+    });
     const finds = async (pattern, ...args) =>
       expect(await check(...args)).toEqual({ code: 1, problems: [expect.stringMatching(pattern)] });
 
@@ -112,7 +124,6 @@ describeWithCluster('check --cluster', (plane) => {
     for (const name of ['earlier', 'zzz-later'])
       await plane.create(MUTATING, { metadata: { name }, webhooks: [webhook] });
     await finds(/^order: zzz-later runs after ours on typeds.example.com/);
-    for (const name of ['zz-kube-usher', 'zzz-later']) await plane.must('DELETE', `${MUTATING}/${name}`);
   });
 
   test('a rename rule on an aggregated API', async () => {
@@ -131,12 +142,16 @@ describeWithCluster('check --cluster', (plane) => {
         .end(JSON.stringify(discovery)),
     );
     await once(extension.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void extension.close());
+    onTestFinished(async () => {
+      await plane.send('DELETE', `${API_SERVICES}/v1.extension.example.com`);
+      await until(async () => !(await plane.send('GET', '/apis')).text.includes('extension.example.com'));
+      extension.close();
+    });
     await plane.create('/api/v1/namespaces/default/services', {
       metadata: { name: 'extension' },
       spec: { type: 'ExternalName', externalName: '127.0.0.1' },
     });
-    await plane.create('/apis/apiregistration.k8s.io/v1/apiservices', {
+    await plane.create(API_SERVICES, {
       metadata: { name: 'v1.extension.example.com' },
       spec: {
         group: 'extension.example.com',
@@ -160,6 +175,7 @@ describeWithCluster('check --cluster', (plane) => {
 
   test('an unreachable cluster is one line', async () => {
     await plane.stopApiServer();
+    onTestFinished(() => plane.startApiServer());
     expect(await plane.cli(['check', '--cluster'])).toMatchObject({
       code: 2,
       stderr: expect.stringMatching(/^error: cannot reach https:.*ECONNREFUSED.*\n$/),

@@ -12,6 +12,11 @@ const routes = customKind('gateway.networking.k8s.io', 'HTTPRoute');
 const apps = customKind('argoproj.io', 'Application', { versions: { v1alpha1: {} } });
 const ODD = 'a,b=c (d) & é';
 
+async function createForThisTest(plane, object, namespace) {
+  await plane.create(widgets.path('', namespace), object);
+  onTestFinished(() => plane.must('DELETE', widgets.path(object.metadata.name, namespace)));
+}
+
 describeWithCluster('find, in two clusters', (east) => {
   let west;
   let files;
@@ -134,18 +139,15 @@ describeWithCluster('find, in two clusters', (east) => {
   });
 
   test('a match where no rule applies draws a warning', async () => {
-    await east.create(widgets.path('', 'kube-system'), widgets.object('system', { size: 'xl' }));
+    await createForThisTest(east, widgets.object('system', { size: 'xl' }), 'kube-system');
     expect((await find(['widgets', 'spec.size=xl', '-A'])).stderr).toContain(
       'kube-system/system matches too',
     );
   });
 
   test('a wrong label is not believed, and objects that await backfill draw a warning', async () => {
-    await east.create(
-      widgets.path(),
-      widgets.object('liar', { size: 'm' }, { labels: { 'spec.size': 's' } }),
-    );
-    await west.create(widgets.path(), widgets.object('unlabelled', { size: 's' }));
+    await createForThisTest(east, widgets.object('liar', { size: 'm' }, { labels: { 'spec.size': 's' } }));
+    await createForThisTest(west, widgets.object('unlabelled', { size: 's' }));
     for (const context of ['east', 'west']) {
       expect(await find(['widgets', 'spec.size=s', '-oname', `--context=${context}`])).toMatchObject({
         code: 0,

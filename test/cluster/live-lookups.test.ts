@@ -6,7 +6,7 @@ import { request, startServer } from '../support/processes.js';
 describeWithCluster('lookups in a live cluster', (plane) => {
   let server;
   beforeAll(async () => {
-    await plane.define(claims);
+    await plane.define(claims, gcpClasses);
     server = await startServer(['--cluster', '--preset=crossplane'], { env: plane.env });
     await plane.register(server, ['--preset=crossplane']);
   });
@@ -24,7 +24,7 @@ describeWithCluster('lookups in a live cluster', (plane) => {
 
   test('a class CRD that is missing, then installed, then removed needs no restart', async () => {
     expect(await pick('gold')).toBeUndefined();
-    await plane.define(gcpClasses, awsClasses);
+    await plane.define(awsClasses);
     const { metadata } = await addClass(awsClasses, 'aws-gold', 'gold');
     expect(await pick('gold')).toEqual({
       apiVersion: awsClasses.apiVersion,
@@ -98,7 +98,8 @@ describeWithCluster('lookups in a live cluster', (plane) => {
 
   test('through an API server restart it stays ready, serves what it has, and then catches up', async () => {
     await addClass(gcpClasses, 'before', 'silver');
-    await expect.poll(() => gauge('kube_usher_cache_objects', gcpClasses)).toBe(16);
+    const { items } = await plane.get(gcpClasses.path());
+    await expect.poll(() => gauge('kube_usher_cache_objects', gcpClasses)).toBe(items.length);
     await plane.stopApiServer();
     await expect.poll(() => gauge('kube_usher_cache_age_seconds', gcpClasses)).toBeGreaterThan(2);
     expect((await request(`${server.status}/readyz`)).status).toBe(200);

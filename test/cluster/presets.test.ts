@@ -1,11 +1,12 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { sha } from '../support/admit.js';
 import { describeWithCluster, helm } from '../support/cluster-suite.js';
 import { applications, bindings, claims, ownedBy, plans, rulesText } from '../support/kinds.js';
-import { run, scratch, scratchFile, startServer, succeed } from '../support/processes.js';
+import { freePort, run, scratch, scratchFile, startServer, succeed } from '../support/processes.js';
 
 describeWithCluster('the presets, called by a real API server', (plane) => {
   let server;
+  let start;
   beforeAll(async () => {
     const limitRanges = scratchFile(
       rulesText({
@@ -17,10 +18,9 @@ describeWithCluster('the presets, called by a real API server', (plane) => {
       ...['service-catalog', 'kyma', 'crossplane', 'cluster-api'].map((name) => `--preset=${name}`),
       `--rules=${limitRanges}`,
     ];
-    [server] = await Promise.all([
-      startServer(ruleFlags),
-      plane.define(plans, applications, claims, bindings),
-    ]);
+    const [port, certDir] = [await freePort(), scratch()];
+    start = async () => void (server = await startServer([...ruleFlags, `--port=${port}`], { certDir }));
+    await Promise.all([start(), plane.define(plans, applications, claims, bindings)]);
     await plane.register(server, ruleFlags);
   });
   afterAll(() => server?.stop());
@@ -161,6 +161,7 @@ describeWithCluster('the presets, called by a real API server', (plane) => {
       bindings.object('dying', { clusterName: 'prod' }, { finalizers: ['example.com/hold'] }),
     );
     await server.stop();
+    onTestFinished(start);
     expect(
       (
         await plane.merge(bindings.path('dying'), {
