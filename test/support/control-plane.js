@@ -3,7 +3,18 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Agent } from 'node:https';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { cli, freePort, launch, request, run, scratch, scratchFile, succeed, until } from './processes.js';
+import {
+  cli,
+  freePort,
+  launch,
+  request,
+  run,
+  scratch,
+  scratchFile,
+  startServer,
+  succeed,
+  until,
+} from './processes.js';
 
 const MEDIA_TYPES = {
   merge: 'application/merge-patch+json',
@@ -56,6 +67,7 @@ export async function startControlPlane(programs, extraFlags = []) {
   ];
 
   let apiServer;
+  let controllers;
   let ca;
   const kubeconfigFor = (token, name = 'test') =>
     scratchFile(
@@ -121,6 +133,22 @@ export async function startControlPlane(programs, extraFlags = []) {
       await plane.admissionSettled();
     },
 
+    /** Starts a server with these rules, and registers it. */
+    async serve(ruleFlags, serveFlags = []) {
+      const server = await startServer([...ruleFlags, ...serveFlags], { env });
+      await plane.register(server, ruleFlags);
+      return server;
+    },
+
+    async unregister() {
+      const names = [
+        'mutatingwebhookconfiguration/zz-kube-usher',
+        'validatingwebhookconfiguration/kube-usher',
+      ];
+      await succeed(plane.kubectl(['delete', '--ignore-not-found', ...names]));
+      await plane.admissionSettled();
+    },
+
     /** Informers deliver in order, so once a newer configuration acts, all earlier ones are loaded. */
     async admissionSettled() {
       const closedPort = await freePort();
@@ -159,8 +187,22 @@ export async function startControlPlane(programs, extraFlags = []) {
       };
       await until(isReady, () => apiServer.output.stderr.slice(-2000) + etcd.output.stderr.slice(-2000));
     },
+    /** The workload controllers. With no scheduler or kubelet, their Pods stay Pending. */
+    async startControllers() {
+      controllers = launch(programs['kube-controller-manager'], [
+        `--kubeconfig=${env.KUBECONFIG}`,
+        '--secure-port=0',
+        '--leader-elect=false',
+        '--controllers=deployment,replicaset,statefulset,job,serviceaccount,garbagecollector,clusterrole-aggregation',
+      ]);
+      await until(
+        async () =>
+          (await plane.send('GET', '/api/v1/namespaces/default/serviceaccounts/default')).status === 200,
+        () => controllers.output.stderr.slice(-2000),
+      );
+    },
     stopApiServer: () => apiServer.stop(),
-    stop: () => Promise.all([apiServer.stop(), etcd.stop()]),
+    stop: () => Promise.all([controllers?.stop(), apiServer.stop(), etcd.stop()]),
   };
   await plane.startApiServer();
   return plane;

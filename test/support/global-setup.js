@@ -8,7 +8,7 @@ export default function setup({ provide }) {
   const helm = helmProgram();
   if (!programs || !helm) {
     const message =
-      `Tests that need ${programs ? 'Helm 4' : 'kube-apiserver, etcd and kubectl'} cannot run. ` +
+      `Tests that need ${programs ? 'Helm 4' : 'kube-apiserver, kube-controller-manager, etcd and kubectl'} cannot run. ` +
       'Put the programs on PATH or in KUBEBUILDER_ASSETS, or install micromamba, which fetches them from conda-forge.';
     if (process.env.CI === 'true') throw new Error(message);
     console.error(`\n${message} They are skipped.\n`);

@@ -71,6 +71,17 @@ export const bindings = customKind('addons.cluster.x-k8s.io', 'ClusterResourceSe
 });
 export const clusters = customKind('cluster.x-k8s.io', 'Cluster', { versions: { v1beta1: {} } });
 
+export const builtIn = {
+  configMaps: { group: '', kind: 'ConfigMap', resource: 'configmaps' },
+  namespaces: { group: '', kind: 'Namespace', resource: 'namespaces' },
+  pods: { group: '', kind: 'Pod', resource: 'pods' },
+  services: { group: '', kind: 'Service', resource: 'services' },
+  claims: { group: '', kind: 'PersistentVolumeClaim', resource: 'persistentvolumeclaims' },
+  deployments: { group: 'apps', kind: 'Deployment', resource: 'deployments' },
+  replicaSets: { group: 'apps', kind: 'ReplicaSet', resource: 'replicasets' },
+  jobs: { group: 'batch', kind: 'Job', resource: 'jobs' },
+};
+
 export const ownedBy = (name) => ({
   apiVersion: clusters.apiVersion,
   kind: 'Cluster',

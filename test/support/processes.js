@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { rulesText } from './kinds.js';
 import { ROOT } from './programs.js';
 
 export const CLI = join(ROOT, 'dist/bin/kube-usher.js');
@@ -36,6 +37,9 @@ export function scratch(files = {}) {
 export function scratchFile(content, name = 'file.yaml') {
   return join(scratch({ [name]: content }), name);
 }
+
+/** The flag that gives a command these rules. */
+export const rulesFlag = (...rules) => `--rules=${scratchFile(rulesText(...rules))}`;
 
 export function launch(program, args, { env, cwd = ROOT, input = '', keepOutput = true } = {}) {
   const child = spawn(program, args, {

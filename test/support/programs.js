@@ -37,7 +37,7 @@ export function kubernetesPrograms() {
   const version = pinned || '1.34.3';
   const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
   return findOrInstall(
-    ['kube-apiserver', 'etcd', 'kubectl'],
+    ['kube-apiserver', 'kube-controller-manager', 'etcd', 'kubectl'],
     `kubernetes-${version}`,
     packages,
     pinned ? [] : undefined,
