@@ -1,53 +1,54 @@
 import type { Rule } from '../engine/compile-rule.js';
-import { allOf, anyOf, celAnyPath, celLabelsChanged, celList } from '../kubernetes/cel.js';
+import { ALWAYS, type CelTest } from '../kubernetes/cel.js';
+import { changes, changesLabelUnder, changesSetValue } from '../kubernetes/cel-tests.js';
 import { LABELS } from '../kubernetes/objects.js';
 import type { Path } from '../kubernetes/paths.js';
 import { isListCopy } from '../rules/label-copy.js';
+import { conditionFor, type Reason } from './condition-tables.js';
+import { EVERYWHERE, namespacesOf, type NamespaceSet } from './namespace-set.js';
 
-/** `request.namespace` is an error when it is empty. */
-const NAMESPACE = '(has(request.namespace) ? request.namespace : "")';
+type Tests = Record<Reason['operation'], CelTest[]>;
 
-/** One CEL expression that holds whenever any of the rules may have work to do. */
+/**
+ * One CEL expression that holds whenever any of the rules may have work to do. Where the exact one would pass
+ * a limit of CEL's, it is a shorter one that holds more often.
+ */
 export function callCondition(rules: readonly Rule[]): string {
-  // Rules with the same namespaces share their tables of paths.
-  const byScope = new Map<string, Rule[]>();
-  for (const rule of rules) byScope.set(scopeOf(rule), [...(byScope.get(scopeOf(rule)) ?? []), rule]);
-  return anyOf(
-    [...byScope].map(([scope, scoped]) =>
-      allOf([scope, `(request.operation=="CREATE" ? ${onCreate(scoped)} : ${onUpdate(scoped)})`]),
-    ),
+  const condition = (
+    testsOf: (rule: Rule) => Tests,
+    where: (rule: Rule) => NamespaceSet,
+  ): string | undefined => conditionFor(rules.flatMap((rule) => reasonsOf(testsOf(rule), where(rule))));
+  return (
+    condition(exactTests, namespacesOf) ??
+    condition(broadTests, namespacesOf) ??
+    condition(broadTests, () => EVERYWHERE) ??
+    'true'
   );
 }
 
-function scopeOf({ namespaces, excludeNamespaces }: Rule): string {
-  return allOf([
-    namespaces ? `${NAMESPACE} in ${celList(namespaces)}` : 'true',
-    excludeNamespaces.length > 0 ? `!(${NAMESPACE} in ${celList(excludeNamespaces)})` : 'true',
-  ]);
+function reasonsOf(tests: Tests, namespaces: NamespaceSet): Reason[] {
+  return (['CREATE', 'UPDATE'] as const).flatMap((operation) =>
+    tests[operation].map((test) => ({ operation, namespaces, test })),
+  );
 }
 
-function onCreate(rules: Rule[]): string {
-  const terms = rules.map(({ trigger }) => String(trigger.create));
-  return terms.includes('true') ? 'true' : anyOf(terms);
+function exactTests({ trigger, reads, writes, labels = [] }: Rule): Tests {
+  const onLabels = labels.map((copy) =>
+    isListCopy(copy) ? changesLabelUnder(copy.label) : changes([...LABELS, copy.label]),
+  );
+  const onPaths = [...reads, ...writes].map(trigger.update === 'anyChange' ? changes : changesSetValue);
+  return {
+    CREATE: trigger.create === true ? [ALWAYS] : trigger.create || [],
+    UPDATE: trigger.update === 'never' ? [] : [...onPaths, ...onLabels],
+  };
 }
 
-function onUpdate(rules: Rule[]): string {
-  const onAnyChange = rules.filter(({ trigger }) => trigger.update === 'anyChange');
-  const onSetValueChange = rules.filter(({ trigger }) => trigger.update === 'setValueChange');
-  return anyOf([
-    celAnyPath(onAnyChange.flatMap(pathsOf), (value, oldValue) => `${value} != ${oldValue}`),
-    celAnyPath(
-      onSetValueChange.flatMap(pathsOf),
-      (value, oldValue) => `[${oldValue}].exists(v, v!=null && v!="" && v!=${value})`,
-    ),
-    celLabelsChanged(rules.flatMap(({ labels = [] }) => labels.filter(isListCopy).map(({ label }) => label))),
-  ]);
-}
-
-function pathsOf({ reads, writes, labels = [] }: Rule): Path[] {
-  return [
-    ...reads,
-    ...writes,
-    ...labels.filter((copy) => !isListCopy(copy)).map(({ label }) => [...LABELS, label]),
-  ];
+/** Watches all of `spec` for a field in it. Finalizers still come and go unseen. */
+function broadTests({ trigger, reads, writes, labels = [] }: Rule): Tests {
+  const section = (path: Path): Path => path.slice(0, path[0] === 'metadata' ? 2 : 1);
+  const paths = [...reads, ...writes, ...(labels.length > 0 ? [LABELS] : [])];
+  return {
+    CREATE: trigger.create === false ? [] : [ALWAYS],
+    UPDATE: trigger.update === 'never' ? [] : paths.map(section).map(changes),
+  };
 }

@@ -1,10 +1,7 @@
 import { EVERY, type Path } from './paths.js';
 
 // Pieces of CEL for matchConditions. An error in a condition rejects the request, so each piece has a
-// result for any object, whatever lies where a map or list was expected.
-
-/** Elements that a condition walks at most. A longer list is compared whole, within CEL's cost limit. */
-const MAX_WALKED = 1000;
+// result for any object, whatever lies where a map or list was expected, and a cost that no object can raise.
 
 /** Users' text as a CEL string. */
 export function celString(text: string): string {
@@ -16,89 +13,94 @@ export function celString(text: string): string {
   return `"${escaped}"`;
 }
 
-export function celList(texts: readonly string[]): string {
-  return `[${texts.map(celString).join(',')}]`;
+export function celList(texts: Iterable<string>): string {
+  return `[${[...texts].map(celString).join(',')}]`;
 }
 
 export function anyOf(terms: readonly string[]): string {
-  return join(terms, '||', 'false');
+  return join(terms, '||', 'false', 'true');
 }
 
 export function allOf(terms: readonly string[]): string {
-  return join(terms, '&&', 'true');
+  return join(terms, '&&', 'true', 'false');
 }
 
-function join(terms: readonly string[], operator: string, whenEmpty: string): string {
-  const distinct = [...new Set(terms)].filter((term) => term !== whenEmpty);
-  return distinct.length > 1 ? `(${distinct.join(` ${operator} `)})` : (distinct[0] ?? whenEmpty);
+function join(terms: readonly string[], operator: string, neutral: string, decisive: string): string {
+  if (terms.includes(decisive)) return decisive;
+  const distinct = [...new Set(terms)].filter((term) => term !== neutral);
+  return distinct.length > 1 ? `(${distinct.join(` ${operator} `)})` : (distinct[0] ?? neutral);
 }
 
 /**
- * The value at a path, or null; with `[*]`, the list of them. `key` gives the expression for the
- * path's nth key, so that one expression can serve a table of paths.
+ * A question about a request. Its code holds none of the user's text, but reads it from the row `p`. So tests
+ * of one shape can share their code, and it is code that takes the API server long to compile.
  */
-export function celValue(
-  root: string,
-  path: Path,
-  key: (text: string, nth: number) => string = celString,
-): string {
-  const walked = Math.floor(MAX_WALKED ** (1 / path.filter((step) => step === EVERY).length));
-  let keys = 0;
+export interface CelTest {
+  code: string;
+  row: readonly string[];
+  /** At most this much of CEL's cost for each list element or label that the code walks. */
+  costPerElement: number;
+}
 
-  function from(start: string, position: number): string {
+/** At least what one pass through some code costs: its dearest operations take two characters for each unit. */
+export function costOf(code: string): number {
+  return Math.ceil(code.length / 2) + 20;
+}
+
+/** Gives code its limits: it walks at most `elements` in all, however deeply its lists nest. */
+export function withWalkLimit(code: string, elements: number): string {
+  return code.replace(/@(\d+)/g, (_mark, nesting) => String(Math.floor(elements ** (1 / Number(nesting)))));
+}
+
+/** Writes the code of one test, and collects its row and cost. */
+export class CelWriter {
+  readonly row: string[] = [];
+  costPerElement = 0;
+
+  /** An expression for a user's text. */
+  text(value: string): string {
+    if (!this.row.includes(value)) this.row.push(value);
+    return `p[${this.row.indexOf(value)}]`;
+  }
+
+  integer(value: number): string {
+    return `int(${this.text(String(value))})`;
+  }
+
+  /** Charges for a loop, and tells when its collection is too long to walk. */
+  isTooLong(collection: string, costPerElement: number, nesting = 1): string {
+    this.costPerElement += costPerElement;
+    return `size(${collection})>@${nesting}`;
+  }
+
+  /** The value at a path, or null; with `[*]`, the list of them. A list too long to walk stands for itself. */
+  value(root: string, path: Path, nesting = path.filter((step) => step === EVERY).length): string {
     const guards: string[] = [];
-    let value = start;
-    for (const [offset, step] of path.slice(position).entries()) {
+    let value = root;
+    for (const [position, step] of path.entries()) {
       if (step === EVERY) {
-        const element = `e${position}`;
+        const rest = path.slice(position + 1);
+        const element = `e${rest.length}`;
+        const each = this.value(element, rest, nesting);
         guards.push(`type(${value})==list`);
-        value = `(size(${value})>${walked} ? ${value} : dyn(${value}.map(${element}, ${from(element, position + offset + 1)})))`;
+        value = `(${this.isTooLong(value, costOf(each), nesting)} ? ${value} : dyn(${value}.map(${element}, ${each})))`;
         break;
       }
-      const index = typeof step === 'string' ? key(step, keys++) : String(step);
-      guards.push(
-        typeof step === 'string'
-          ? `type(${value})==map && ${index} in ${value}`
-          : `type(${value})==list && size(${value})>${index}`,
-      );
+      const index = typeof step === 'string' ? this.text(step) : this.integer(step);
+      if (typeof step !== 'string') guards.push(`type(${value})==list && size(${value})>${index}`);
+      // A request's objects are always maps.
+      else if (value === 'object' || value === 'oldObject') guards.push(`${index} in ${value}`);
+      else guards.push(`type(${value})==map && ${index} in ${value}`);
       value = `${value}[${index}]`;
     }
     return guards.length === 0 ? value : `(${guards.join(' && ')} ? ${value} : dyn(null))`;
   }
-
-  return from(root, 0);
 }
 
-/** Whether the string at a path of the new object is not empty, and passes a test of the variable `s`. */
-export function celStringSatisfies(path: Path, test: string): string {
-  return `[${celValue('object', path)}].exists(s, type(s)==string && s!="" && ${test})`;
+export function celTest(write: (cel: CelWriter) => string): CelTest {
+  const cel = new CelWriter();
+  const code = write(cel);
+  return { code, row: cel.row, costPerElement: cel.costPerElement };
 }
 
-/**
- * Whether `test` holds for the new and old value of any of the paths. Paths of one shape share a table of
- * keys: an expression for each path takes the API server seconds to compile.
- */
-export function celAnyPath(
-  paths: readonly Path[],
-  test: (value: string, oldValue: string) => string,
-): string {
-  const column = (_text: string, nth: number): string => `p[${nth}]`;
-  const tables = new Map<string, Set<string>>();
-  for (const path of paths) {
-    const shape = test(celValue('object', path, column), celValue('oldObject', path, column));
-    const row = celList(path.filter((step) => typeof step === 'string'));
-    tables.set(shape, (tables.get(shape) ?? new Set<string>()).add(row));
-  }
-  return anyOf([...tables].map(([shape, rows]) => `[${[...rows].join(',')}].exists(p, ${shape})`));
-}
-
-/** Whether a label under one of the prefixes was added, changed or removed. */
-export function celLabelsChanged(prefixes: readonly string[]): string {
-  if (prefixes.length === 0) return 'false';
-  const labels = (root: string): string =>
-    `[${celValue(root, ['metadata', 'labels'])}].map(l, type(l)==map ? l : dyn({}))[0]`;
-  const owned = anyOf(prefixes.map((prefix) => `k.startsWith(${celString(prefix)})`));
-  const differs = (from: string, to: string): string =>
-    `size(${from})>${MAX_WALKED} || ${from}.exists(k, ${owned} && !(k in ${to} && ${to}[k]==${from}[k]))`;
-  return `[${labels('object')}].exists(a, [${labels('oldObject')}].exists(b, a!=b && (${differs('a', 'b')} || ${differs('b', 'a')})))`;
-}
+export const ALWAYS = celTest(() => 'true');

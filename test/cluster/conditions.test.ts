@@ -73,6 +73,7 @@ const scalar = fc.constantFrom(
   false,
   9007199254740992n,
   9007199254740993n,
+  2 ** 63,
 );
 const mapOf = (values) =>
   fc
@@ -169,7 +170,7 @@ describeWithCluster('call conditions, with the server dead', (plane) => {
       copied.object(
         'walked',
         { list: long.slice(0, 1000) },
-        { labels: Object.fromEntries(long.slice(0, 999).map(({ a }) => [`k${a}`, ''])) },
+        { labels: Object.fromEntries(long.slice(0, 300).map(({ a }) => [`k${a}`, ''])) },
       ),
     );
 

@@ -1,0 +1,30 @@
+import type { Rule } from '../engine/compile-rule.js';
+
+/** Only these namespaces, or all but these. Cluster-scoped objects are in the namespace "". */
+export interface NamespaceSet {
+  only: boolean;
+  names: readonly string[];
+}
+
+export const EVERYWHERE: NamespaceSet = { only: false, names: [] };
+
+export function namespacesOf({ namespaces, excludeNamespaces }: Rule): NamespaceSet {
+  return namespaces
+    ? { only: true, names: without(namespaces, excludeNamespaces) }
+    : { only: false, names: without(excludeNamespaces, []) };
+}
+
+/** Its names are sorted, so equal sets print the same. */
+export function unionOf(sets: readonly NamespaceSet[]): NamespaceSet {
+  const included = sets.flatMap(({ only, names }) => (only ? names : []));
+  const [first, ...others] = sets.filter(({ only }) => !only);
+  if (!first) return { only: true, names: without(included, []) };
+  const excluded = others.reduce((names, other) => without(names, without(names, other.names)), first.names);
+  return { only: false, names: without(excluded, included) };
+}
+
+function without(names: readonly string[], unwanted: readonly string[]): string[] {
+  const left = new Set(names);
+  for (const name of unwanted) left.delete(name);
+  return [...left].sort();
+}
