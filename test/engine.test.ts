@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { review } from '../src/index.js';
-import { LookupError } from '../src/rules/lookups.js';
+import { LookupError, review, VersionError } from '../src/index.js';
 import { admit, rules, sha } from './support/admit.js';
-import { ownedBy, reviewOf, widgets } from './support/kinds.js';
+import { ownedBy, reviewOf, widgetClasses, widgets } from './support/kinds.js';
 
 const fill = {
   fillFromOwner: { field: 'spec.cluster', owner: { group: 'cluster.x-k8s.io', kind: 'Cluster' } },
@@ -69,8 +68,28 @@ test.each([
   [{}, { operation: 'DELETE', object: null }, false],
   [{}, { kind: { group: 'other.example.com', version: 'v1', kind: 'Widget' } }, false],
   [{ match: [{ ...widgets.match, version: 'v1' }] }, {}, true],
-  [{ match: [{ ...widgets.match, version: 'v2' }] }, {}, false],
+  [{ match: [{ ...widgets.match, version: 'v2' }], mode: 'warn' }, {}, false],
 ])('a rule with %j and a request with %j: acts is %j', async (scope, request, acts) => {
   const result = await admit(rules({ ...fill, ...scope }), owned, { request });
   expect([result.allowed, 'patch' in result]).toEqual([true, acts]);
+});
+
+test('a request in another version than the pinned one is a fault, where the rule applies', async () => {
+  const pinned = { ...fill, match: [{ ...widgets.match, version: 'v2' }] };
+  await expect(admit(rules(pinned), owned)).rejects.toThrow(VersionError);
+  expect((await admit(rules({ ...pinned, namespaces: ['other'] }), owned)).allowed).toBe(true);
+});
+
+test('warn mode gives names whole, however long', async () => {
+  const name = `${'long-'.repeat(40)}name`;
+  const { warnings } = await admit(
+    rules(
+      { selectClass: { classes: [widgetClasses.match] }, mode: 'warn' },
+      { normalizeName: {}, mode: 'warn' },
+    ),
+    widgets.object(name.toUpperCase(), { classSelector: { a: 'b' } }),
+    { objects: [widgetClasses.object(name, {}, { labels: { a: 'b' } })] },
+  );
+  expect(warnings).toContain(`rule-0: would set spec.classRef to WidgetClass "${name}"`);
+  expect(warnings).toContain(`rule-1: would set metadata.name to "${name}-${sha(name.toUpperCase(), 8)}"`);
 });

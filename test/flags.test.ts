@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { rulesText } from './support/kinds.js';
-import { cli } from './support/processes.js';
+import { reviewOf, rulesText, widgets } from './support/kinds.js';
+import { cli, rulesFlag } from './support/processes.js';
 
 test.each([
   [['check', '--context=prod'], 'the cluster options need --cluster'],
@@ -10,4 +10,39 @@ test.each([
 ])('%j would do less than it says, and is refused', async (args, message) => {
   const result = await cli(args, { input: rulesText({ normalizeName: {} }) });
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test.each([
+  ['check'],
+  ['manifests'],
+  ['mutate', 'examples/classes.yaml'],
+  ['review', 'examples/reviews/plan-create.json'],
+])('%s says when it falls back on the presets', async (...args) => {
+  expect((await cli(args)).stderr).toContain('no --rules or --preset given, so using all presets');
+  expect((await cli([...args, '--preset=kyma'])).stderr).not.toContain('presets');
+});
+
+test('a warning about the rules goes to standard error, and is no failure', async () => {
+  expect(await cli(['check', rulesFlag({ normalizeName: {}, namespaces: ['kube-usher'] })])).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^warning: .*no rule applies in kube-usher.*\n1 rule, 1 warning\n$/),
+  });
+});
+
+test.each([
+  ['kube-usher', [], false],
+  ['ours', ['--install-namespace=ours'], false],
+  ['kube-usher', ['--install-namespace=ours'], true],
+])('review and mutate agree in the namespace %s with %j', async (namespace, flags, acts) => {
+  const object = widgets.object('w', { size: 's' }, { namespace });
+  const answer = async (command, input) =>
+    (
+      await cli([command, '-', rulesFlag({ copyToLabels: { fields: ['spec.size'] } }), ...flags], {
+        input: JSON.stringify(input),
+      })
+    ).stdout;
+  expect([
+    (await answer('review', reviewOf(object))).includes('JSONPatch'),
+    (await answer('mutate', object)).includes('labels'),
+  ]).toEqual([acts, acts]);
 });

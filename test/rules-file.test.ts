@@ -89,3 +89,25 @@ test.each([
 ])('bad file %# gets a clear error', (text, message) => {
   expect(() => load(text)).toThrow(message);
 });
+
+test.each([
+  ['namespaces: [team, kube-system]', 'namespaces[1]: no rule applies in kube-system'],
+  ['namespaces: [ours]', 'namespaces[0]: no rule applies in ours'],
+  ['namespaces: [a]\n    excludeNamespaces: [a]', 'namespaces[0]: a is in excludeNamespaces too'],
+])('a rule with %s loads with a warning', (scope, warning) => {
+  const { warnings } = loadRules([{ name: 'rules.yaml', text: `${GOOD}    ${scope}\n` }], {
+    installNamespace: 'ours',
+  });
+  expect(warnings).toEqual([expect.stringContaining(`rules.yaml:7: rules[0].${warning}`)]);
+});
+
+test.each([
+  ['the cluster is immutable', 1],
+  ['an immutable field', 1],
+  ['the cluster cannot be changed', 0],
+])('the setOnce message %j draws %d warnings about Flux', (message, count) => {
+  const { warnings } = rules({ setOnce: { fields: ['spec.a'], message } });
+  expect(warnings).toEqual(
+    Array(count).fill(expect.stringContaining('setOnce.message: Flux with force deletes')),
+  );
+});

@@ -1,7 +1,8 @@
 import type { RuleSet } from '../engine/rule-set.js';
 import { runRules, type Step } from '../engine/run-rules.js';
-import type { Phase } from '../kubernetes/install-names.js';
-import { namespaceOf } from '../kubernetes/objects.js';
+import { PHASES, type Phase } from '../kubernetes/install-names.js';
+import { kindName, namespaceOf } from '../kubernetes/objects.js';
+import { quote } from '../kubernetes/text.js';
 import type { Lookups } from '../rules/lookups.js';
 import type { Write } from '../rules/rule.js';
 import { isJudged, readReview, type AdmissionRequest } from './read-review.js';
@@ -14,6 +15,13 @@ export interface ReviewOptions {
   lookups?: Lookups;
   /** When lookups must have ended, in `performance.now()` milliseconds. */
   deadline?: number;
+  /** Where kube-usher is installed. The API server does not call it for that namespace. */
+  installNamespace?: string;
+}
+
+/** The registration asks for another version than the rules are pinned to. Our fault, not the request's. */
+export class VersionError extends Error {
+  override name = 'VersionError';
 }
 
 /** Answers the JSON text of an AdmissionReview. Bad input is an `InputError`, and no fault becomes a denial. */
@@ -28,10 +36,10 @@ export async function review(
 export async function answer(
   ruleSet: RuleSet,
   request: AdmissionRequest,
-  { phases, lookups, deadline }: ReviewOptions,
+  { phases = PHASES, lookups, deadline, installNamespace }: ReviewOptions,
 ): Promise<{ reply: AdmissionReply; steps: Step[] }> {
-  if (!isJudged(request) || !request.object) return { reply: buildReply(request), steps: [] };
   const stored = request.operation === 'UPDATE' ? (request.oldObject ?? undefined) : undefined;
+  if (!request.object || !(isJudged(request) || stored)) return { reply: buildReply(request), steps: [] };
   const write: Write = {
     group: request.kind.group ?? '',
     version: request.kind.version,
@@ -44,6 +52,14 @@ export async function answer(
     lookups,
     deadline,
   };
-  const result = await runRules(ruleSet, write, { phases });
+  // An update of a subresource can change a frozen label, but is no place to write one.
+  const judged = isJudged(request) ? phases : phases.filter((phase) => phase === 'validate');
+  const result = await runRules(ruleSet, write, { phases: judged, installNamespace });
+  const unjudged = result.steps.find(({ rule, needsVersion }) => needsVersion && rule.mode === 'enforce');
+  if (unjudged) {
+    throw new VersionError(
+      `the rules for ${kindName(write)} are pinned to ${unjudged.needsVersion ?? ''}, and the request is in ${quote(write.version)}; the registration must be made from the same rules`,
+    );
+  }
   return { reply: buildReply(request, result), steps: result.steps };
 }

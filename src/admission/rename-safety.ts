@@ -10,6 +10,7 @@ export const CREATED_BY_PUT: ReadonlySet<string> = new Set([
   'LimitRange',
   'Service',
   'Lease.coordination.k8s.io',
+  'LeaseCandidate.coordination.k8s.io',
   'RuntimeClass.node.k8s.io',
   ...['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'].map(
     (kind) => `${kind}.rbac.authorization.k8s.io`,

@@ -45,17 +45,20 @@ export function addCheck(program: Command): void {
 
 async function checkRules(flags: CheckFlags): Promise<void> {
   refuseClusterFlags(flags);
-  const rules = (await rulesOrPresets(flags)).rules.map(({ name, type, mode, match }) => ({
+  const { rules: loaded, warnings } = await rulesOrPresets(flags);
+  const rules = loaded.map(({ name, type, mode, match }) => ({
     name,
     type,
     mode,
     resources: match.map(resourceName),
   }));
-  if (flags.output !== 'table') return printData(flags.output, { rules });
+  if (flags.output !== 'table') return printData(flags.output, { rules, warnings });
   await tablePrinter(['RULE', 'TYPE', 'MODE', 'RESOURCES'])(
     rules.map(({ name, type, mode, resources }) => [name, type, mode, resources.join(',')]),
   );
-  note(`${plural(rules.length, 'rule')}, no problems`);
+  note(
+    `${plural(rules.length, 'rule')}, ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}`,
+  );
 }
 
 async function checkCluster(flags: CheckFlags): Promise<void> {

@@ -9,7 +9,7 @@ import { readObjects } from '../kubernetes/manifests.js';
 import { isValidName } from '../kubernetes/names.js';
 import type { Lookups } from '../rules/lookups.js';
 import { readSources } from './files.js';
-import type { Format } from './output.js';
+import { note, type Format } from './output.js';
 
 // Flags that several commands share, and what they stand for.
 
@@ -64,6 +64,7 @@ export function withExamples(command: Command, ...examples: string[]): Command {
 export interface RulesFlags {
   rules?: string[];
   preset?: string[];
+  installNamespace?: string;
 }
 
 export function withRulesFlags(command: Command, fallback = 'all presets'): Command {
@@ -75,11 +76,23 @@ export function withRulesFlags(command: Command, fallback = 'all presets'): Comm
 /** The rules that the flags name, if they name any. */
 export async function givenRules(flags: RulesFlags): Promise<RuleSet | undefined> {
   const sources = [...[...new Set(flags.preset)].map(preset), ...(await readSources(flags.rules))];
-  return sources.length > 0 ? loadRules(sources) : undefined;
+  if (sources.length === 0) return undefined;
+  const ruleSet = loadRules(sources, flags);
+  for (const warning of ruleSet.warnings) note(`warning: ${warning}`);
+  return ruleSet;
 }
 
+export const PRESETS_NOTE = `no --rules or --preset given, so using all presets: ${PRESET_NAMES.join(', ')}`;
+
+export function allPresets(): RuleSet {
+  return loadRules(PRESET_NAMES.map(preset));
+}
+
+/** Says so when it falls back on the presets, since --rules is easily forgotten. */
 export async function rulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
-  return (await givenRules(flags)) ?? loadRules(PRESET_NAMES.map(preset));
+  const given = await givenRules(flags);
+  if (!given) note(PRESETS_NOTE);
+  return given ?? allPresets();
 }
 
 export function objectsOption(): Option {

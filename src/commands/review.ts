@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import { review } from '../admission/answer.js';
+import { review, VersionError } from '../admission/answer.js';
 import { MAX_REVIEW_BYTES } from '../admission/read-review.js';
 import { InputError } from '../kubernetes/input-error.js';
 import { readSource } from './files.js';
 import {
   givenLookups,
+  installNamespaceOption,
   objectsOption,
   outputOption,
   rulesOrPresets,
@@ -24,7 +25,10 @@ export function addReview(program: Command): void {
     .command('review')
     .description('answer an AdmissionReview, with both phases in one response')
     .argument('<file>', 'the review as JSON, or - for standard input');
-  withRulesFlags(command).addOption(objectsOption()).addOption(outputOption('json', 'yaml').default('json'));
+  withRulesFlags(command)
+    .addOption(objectsOption())
+    .addOption(installNamespaceOption())
+    .addOption(outputOption('json', 'yaml').default('json'));
   withExamples(
     command,
     'kube-usher review examples/reviews/application-create.json',
@@ -36,9 +40,13 @@ async function run(file: string, flags: ReviewFlags): Promise<void> {
   const ruleSet = await rulesOrPresets(flags);
   const lookups = await givenLookups(ruleSet, flags.objects);
   const { name, text } = await readSource(file, MAX_REVIEW_BYTES);
-  const reply = await review(ruleSet, text, { lookups }).catch((error: unknown) => {
-    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
-  });
+  const reply = await review(ruleSet, text, { lookups, installNamespace: flags.installNamespace }).catch(
+    (error: unknown) => {
+      throw error instanceof InputError || error instanceof VersionError
+        ? new InputError(`${name}: ${error.message}`)
+        : error;
+    },
+  );
   if (!reply.response.allowed) process.exitCode = EXIT.finding;
   await printData(flags.output, reply);
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../kubernetes/input-error.js';
 import type { Phase } from '../kubernetes/install-names.js';
 import { isMap, type Json, type JsonMap } from '../kubernetes/json.js';
-import { ANNOTATIONS, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
-import { EVERY, parsePath, pathsOverlap, type Path } from '../kubernetes/paths.js';
+import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
+import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../kubernetes/paths.js';
 import { RULE_TYPES } from '../rules/registry.js';
 import type { Behaviour, SettingsReader } from '../rules/rule.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
@@ -19,7 +19,8 @@ export interface Rule extends Behaviour, CommonSettings {
   source: JsonMap;
 }
 
-type Refuse = SettingsReader['refuse'];
+/** Where the problems of a rule go. `at` is the key within the rule. */
+export type Complaints = Pick<SettingsReader, 'refuse' | 'warn'>;
 
 /** Leader election and every authorization go through these, also for the webhook's own pods. */
 const DEADLOCKING_GROUPS = ['authentication.k8s.io', 'authorization.k8s.io'];
@@ -32,7 +33,7 @@ const SECRET_DATA: Path[] = [
 const checkRule = schemaCheck(ruleSchema);
 
 /** Reports every problem of one rule. There is a result unless its shape is wrong. */
-export function compileRule(source: Json, refuse: Refuse): Rule | undefined {
+export function compileRule(source: Json, { refuse, warn }: Complaints): Rule | undefined {
   const filled = structuredClone(source);
   const problems = checkRule(filled);
   for (const { at, message } of problems) refuse(at, message);
@@ -46,7 +47,10 @@ export function compileRule(source: Json, refuse: Refuse): Rule | undefined {
   const common = filled as unknown as CommonSettings;
   const match = problems.length > 0 ? [] : common.match;
   match.forEach((resource, index) => checkResource(resource, (problem) => refuse(['match', index], problem)));
-  const reader = settingsReader(match, (at, problem) => refuse([type.key, ...at], problem));
+  const reader = settingsReader(match, source[type.key], {
+    refuse: (at, problem) => refuse([type.key, ...at], problem),
+    warn: (at, problem) => warn([type.key, ...at], problem),
+  });
   const behaviour = type.compile(filled[type.key] as never, reader);
   if (problems.length > 0) return undefined;
 
@@ -82,7 +86,11 @@ function checkResource(resource: Resource, refuse: (problem: string) => void): v
   }
 }
 
-function settingsReader(match: Resource[], refuse: Refuse): SettingsReader {
+function settingsReader(
+  match: Resource[],
+  given: Json | undefined,
+  { refuse, warn }: Complaints,
+): SettingsReader {
   const matchesSecrets = match.some((resource) => resourceName(resource) === 'secrets');
 
   function objection(path: Path, use: string): string | undefined {
@@ -95,11 +103,15 @@ function settingsReader(match: Resource[], refuse: Refuse): SettingsReader {
 
   return {
     refuse,
+    warn,
+    isGiven: (key) => childAt(given, key) !== undefined,
     path(text, at, use = 'read') {
       try {
         const path = parsePath(text);
         const problem = objection(path, use);
         if (problem !== undefined) refuse(at, problem);
+        else if (use === 'write' && hasInvalidKey(path))
+          warn(at, 'Kubernetes allows no such key, so it can never be stored');
         return path;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;

@@ -45,8 +45,11 @@ function spell({ kind, resource, version }: Resource): string {
 }
 
 /** A label prefix stands in a path as if it were a key. */
-function writtenPaths(rule: Rule): Path[] {
-  return [...rule.writes, ...(rule.labels ?? []).map(({ label }) => [...LABELS, label])];
+function writtenPaths({ writes, shared = [], labels = [] }: Rule): Path[] {
+  return [
+    ...writes.filter((path) => !shared.includes(path)),
+    ...labels.map(({ label }) => [...LABELS, label]),
+  ];
 }
 
 function collide(left: Path, right: Path): boolean {

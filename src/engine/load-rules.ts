@@ -1,8 +1,9 @@
 import { InputError } from '../kubernetes/input-error.js';
+import { protectedNamespaces } from '../kubernetes/install-names.js';
 import { formatPath, listAt, type Path } from '../kubernetes/paths.js';
 import { printable, shorten } from '../kubernetes/text.js';
 import { readDocuments, type Source, type YamlDocument } from '../kubernetes/yaml-documents.js';
-import { compileRule, type Rule } from './compile-rule.js';
+import { compileRule, type Complaints, type Rule } from './compile-rule.js';
 import { findConflicts } from './conflicts.js';
 import { RuleSet } from './rule-set.js';
 import { ruleSetSchema } from './rules-schema.js';
@@ -10,31 +11,57 @@ import { schemaCheck } from './schema-check.js';
 
 const checkHeader = schemaCheck(ruleSetSchema({}));
 
+export interface LoadOptions {
+  /** Where kube-usher is installed, so that a rule that names it draws a warning. */
+  installNamespace?: string;
+}
+
 /** Loads rules files as one set. The `InputError` has a line for every problem, with file, line and key. */
-export function loadRules(sources: readonly Source[]): RuleSet {
+export function loadRules(sources: readonly Source[], { installNamespace }: LoadOptions = {}): RuleSet {
   const problems = new Set<string>();
-  const origins = new Map<Rule, (at: Path, problem: string) => void>();
+  const warnings = new Set<string>();
+  const origins = new Map<Rule, Complaints>();
 
   for (const source of sources) {
     for (const document of documentsOf(source, problems)) {
-      const refuse = (at: Path, problem: string): void => {
-        const key = at.length > 0 ? `${shorten(formatPath(at), 200)}: ` : '';
-        problems.add(printable(`${document.locate(at)}: ${key}${problem}`));
+      const complaintsAt = (...start: Path): Complaints => {
+        const line = (at: Path, problem: string): string => {
+          const path = [...start, ...at];
+          const key = path.length > 0 ? `${shorten(formatPath(path), 200)}: ` : '';
+          return printable(`${document.locate(path)}: ${key}${problem}`);
+        };
+        return {
+          refuse: (at, problem) => problems.add(line(at, problem)),
+          warn: (at, problem) => warnings.add(line(at, problem)),
+        };
       };
-      for (const { at, message } of checkHeader(document.value)) refuse(at, message);
+      for (const { at, message } of checkHeader(document.value)) complaintsAt().refuse(at, message);
       listAt(document.value, ['rules']).forEach((entry, index) => {
-        const refuseInRule = (at: Path, problem: string): void => refuse(['rules', index, ...at], problem);
+        const complaints = complaintsAt('rules', index);
         const problemsBefore = problems.size;
-        const rule = compileRule(entry, refuseInRule);
-        if (rule && problems.size === problemsBefore) origins.set(rule, refuseInRule);
+        const rule = compileRule(entry, complaints);
+        if (rule && problems.size === problemsBefore) origins.set(rule, complaints);
       });
     }
   }
 
   const rules = [...origins.keys()];
-  findConflicts(rules, (rule, at, problem) => origins.get(rule)?.(at, problem));
+  findConflicts(rules, (rule, at, problem) => origins.get(rule)?.refuse(at, problem));
   if (problems.size > 0) throw new InputError([...problems].join('\n'));
-  return new RuleSet(rules);
+  for (const [rule, { warn }] of origins) warnOfIdleNamespaces(rule, warn, installNamespace);
+  return new RuleSet(rules, [...warnings]);
+}
+
+function warnOfIdleNamespaces(rule: Rule, warn: Complaints['warn'], installNamespace?: string): void {
+  rule.namespaces?.forEach((name, index) => {
+    if (protectedNamespaces(installNamespace).includes(name))
+      warn(
+        ['namespaces', index],
+        `no rule applies in ${name}, so that the cluster can recover without the webhook`,
+      );
+    else if (rule.excludeNamespaces.includes(name))
+      warn(['namespaces', index], `${name} is in excludeNamespaces too, so the rule does not apply there`);
+  });
 }
 
 function documentsOf(source: Source, problems: Set<string>): YamlDocument[] {

@@ -15,7 +15,11 @@ export class RuleSet {
   readonly targets: readonly Target[];
   readonly #byKind = new Map<string, Target>();
 
-  constructor(rules: readonly Rule[]) {
+  constructor(
+    rules: readonly Rule[],
+    /** What loads, but will not do what its author meant. Each has its file, line and key. */
+    readonly warnings: readonly string[] = [],
+  ) {
     this.rules = rules.toSorted(
       (left, right) => left.stage - right.stage || (left.name < right.name ? -1 : 1),
     );

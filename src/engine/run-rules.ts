@@ -1,12 +1,14 @@
 import { PHASES, protectedNamespaces, type Phase } from '../kubernetes/install-names.js';
 import type { JsonMap } from '../kubernetes/json.js';
-import { applyEdits, type Applied, type Edit, type PatchOperation } from '../kubernetes/patch.js';
+import { applyEdits, type Applied, type PatchOperation } from '../kubernetes/patch.js';
 import { formatPath } from '../kubernetes/paths.js';
-import { quote } from '../kubernetes/text.js';
+import { quote, quoteName } from '../kubernetes/text.js';
 import { LookupError } from '../rules/lookups.js';
-import type { Denial, Verdict, Write } from '../rules/rule.js';
+import type { Change, Denial, Verdict, Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
+import { isFoundByLabels, recordEdits } from './controlled-labels.js';
 import type { RuleSet } from './rule-set.js';
+import { whyHarmful } from './safeguards.js';
 
 /** `would-patch` and `would-deny` are warn mode's. */
 export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
@@ -15,7 +17,11 @@ export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-pa
 export interface Step extends Verdict {
   rule: Rule;
   outcome: Outcome;
-  edits: Edit[];
+  edits: Change[];
+  /** What the rule wanted, and would have done harm. */
+  withheld?: Change[];
+  /** The version that the rule is pinned to, when it was skipped because the object is in another. */
+  needsVersion?: string;
   warnings: string[];
 }
 
@@ -47,7 +53,12 @@ export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptio
     } else if (rule.mode === 'warn') {
       result.steps.push(await rehearse(rule, result.object, write));
     } else {
-      const { step, object, patch } = carryOut(rule, result.object, await rule.judge(result.object, write));
+      const { step, object, patch } = carryOut(
+        rule,
+        result.object,
+        await rule.judge(result.object, write),
+        write,
+      );
       result.steps.push(step);
       result.object = object;
       result.patch = result.patch.concat(patch);
@@ -56,7 +67,18 @@ export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptio
       if (step.denial && rule.phase === 'mutate') break;
     }
   }
-  return result.denial ? { ...result, object: write.submitted, patch: [] } : result;
+  if (result.denial) return { ...result, object: write.submitted, patch: [] };
+  return isFoundByLabels(write) ? withRecord(result, write) : result;
+}
+
+function withRecord(result: Result, write: Write): Result {
+  const enforced = result.steps.filter(({ rule }) => rule.mode === 'enforce');
+  const made = enforced.flatMap(({ edits }) => edits);
+  const withheld = enforced.flatMap((step) => step.withheld ?? []);
+  const applied = applyEdits(result.object, recordEdits(write, made, withheld));
+  return 'blocked' in applied
+    ? result
+    : { ...result, ...applied, patch: [...result.patch, ...applied.patch] };
 }
 
 function skip(
@@ -70,7 +92,7 @@ function skip(
     return { rule, outcome: 'skipped', reason: outOfScope, edits: [], warnings: [] };
   if (pinned === undefined || pinned === write.version) return undefined;
   const reason = `the rule is for ${pinned}, and only an API server can convert ${quote(write.version)}`;
-  return { rule, outcome: 'skipped', reason, edits: [], warnings: [reason] };
+  return { rule, outcome: 'skipped', reason, edits: [], warnings: [reason], needsVersion: pinned };
 }
 
 export function whyOutOfScope(rule: Rule, namespace: string, installNamespace?: string): string | undefined {
@@ -81,27 +103,38 @@ export function whyOutOfScope(rule: Rule, namespace: string, installNamespace?: 
   return undefined;
 }
 
-function carryOut(rule: Rule, before: JsonMap, verdict: Verdict): Applied & { step: Step } {
-  const { reason, edits = [], warnings = [], denial, missingLookups } = verdict;
+function carryOut(rule: Rule, before: JsonMap, verdict: Verdict, write: Write): Applied & { step: Step } {
+  const { reason, denial, missingLookups } = verdict;
   const step: Step = { rule, outcome: 'unchanged', reason, edits: [], warnings: [], denial, missingLookups };
+  const untouched = { step, object: before, patch: [] };
+  if (denial) {
+    step.outcome = 'denied';
+    return untouched;
+  }
+  const edits: Change[] = [];
+  const warnings: string[] = [];
+  for (const edit of verdict.edits ?? []) {
+    const harm = whyHarmful(edit, write);
+    (harm === undefined ? edits : (step.withheld ??= [])).push(edit);
+    const warning = harm ?? edit.warning;
+    if (warning !== undefined) warnings.push(warning);
+  }
   const applied = applyEdits(before, edits);
-  if (denial) step.outcome = 'denied';
-  else if ('blocked' in applied) {
+  if ('blocked' in applied) {
     step.reason = `${formatPath(applied.blocked)} cannot be written: a parent of it is not a map, or its list is too short`;
     step.warnings = [step.reason];
-  } else {
-    if (edits.length > 0) step.outcome = 'patched';
-    step.edits = edits;
-    step.warnings = warnings;
-    return { step, object: applied.object, patch: applied.patch };
+    return untouched;
   }
-  return { step, object: before, patch: [] };
+  if (edits.length > 0) step.outcome = 'patched';
+  step.edits = edits;
+  step.warnings = warnings.concat(verdict.warnings ?? []);
+  return { step, object: applied.object, patch: applied.patch };
 }
 
 /** Warn mode: says what the rule would do, and holds nothing up, even when its lookups fail. */
 async function rehearse(rule: Rule, object: JsonMap, write: Write): Promise<Step> {
   try {
-    const { step } = carryOut(rule, object, await rule.judge(object, write));
+    const { step } = carryOut(rule, object, await rule.judge(object, write), write);
     if (step.denial)
       return { ...step, outcome: 'would-deny', warnings: [`would deny: ${step.denial.message}`] };
     if (step.edits.length === 0) return step;
@@ -122,8 +155,9 @@ async function rehearse(rule: Rule, object: JsonMap, write: Write): Promise<Step
   }
 }
 
-export function describeEdit({ path, value }: Edit): string {
-  return value === undefined ? `remove ${formatPath(path)}` : `set ${formatPath(path)} to ${quote(value)}`;
+export function describeEdit({ path, value, described }: Change): string {
+  if (value === undefined) return `remove ${formatPath(path)}`;
+  return `set ${formatPath(path)} to ${described ?? (typeof value === 'string' ? quoteName(value) : quote(value))}`;
 }
 
 /** A denial with its own message wins, since it was chosen so that clients do not see a 422. */

@@ -8,6 +8,7 @@ import {
 } from '../kubernetes/install-names.js';
 import type { JsonMap } from '../kubernetes/json.js';
 import { resourceName } from '../kubernetes/objects.js';
+import { subresourcesChanging } from '../kubernetes/subresources.js';
 import { callCondition } from './conditions.js';
 import { manifest, WEBHOOK_PORT } from './metadata.js';
 
@@ -48,12 +49,14 @@ function webhook(target: Target, phase: Phase, { namespace, external }: Registra
     ...(rules.some(({ trigger }) => trigger.create !== false) ? ['CREATE'] : []),
     ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
   ];
+  const frozen = phase === 'validate' ? rules.flatMap(({ reads }) => reads) : [];
+  const resources = [resource, ...subresourcesChanging(target, frozen).map((name) => `${resource}/${name}`)];
   return {
     name: `${resourceName(target)}.kube-usher.dev`,
     clientConfig: external
       ? { url: `${external.url}/${phase}`, caBundle: Buffer.from(external.caBundle).toString('base64') }
       : { service: { namespace, name: APP_NAME, port: WEBHOOK_PORT, path: `/${phase}` } },
-    rules: [{ apiGroups: [group], apiVersions: [version], resources: [resource], operations, scope: '*' }],
+    rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
     matchPolicy: 'Equivalent',
     namespaceSelector: {
       matchExpressions: [

@@ -31,9 +31,18 @@ export function labelCovers(keyOrPrefix: string, key: string): boolean {
 /** The label value that stands for a text. `raw` has none for a text that is not a label value. */
 export function encodeLabel(text: string, encoding: LabelEncoding): string | undefined {
   if (encoding === 'sha224') return hexDigest('sha224', text);
+  return encoding === 'raw' && !isLabelValue(text) ? undefined : safeLabel(text);
+}
+
+/** A valid label value as it is, and any other text as a readable stem and a hash. */
+export function safeLabel(text: string): string {
   if (isLabelValue(text)) return text;
-  if (encoding === 'raw') return undefined;
   const stem = trimStem(foldAccents(text).replace(/[^A-Za-z0-9_.]+/g, '-'), MAX_LENGTH - HASH_LENGTH - 1);
   const hash = hexDigest('sha256', text).slice(0, HASH_LENGTH);
   return stem === '' ? hash : `${stem}-${hash}`;
+}
+
+/** Whether a label value may be what `safeLabel` made of another text. */
+export function looksHashed(value: string): boolean {
+  return new RegExp(`(^|-)[0-9a-f]{${HASH_LENGTH}}$`).test(value);
 }

@@ -1,9 +1,11 @@
 import { isMap, type Json, type JsonMap } from './json.js';
-import { stringAt, valueAt, type Path } from './paths.js';
+import { isLabelKey } from './labels.js';
+import { listAt, stringAt, valueAt, type Path } from './paths.js';
 
 export const NAME: Path = ['metadata', 'name'];
 export const LABELS: Path = ['metadata', 'labels'];
 export const ANNOTATIONS: Path = ['metadata', 'annotations'];
+export const OWNERS: Path = ['metadata', 'ownerReferences'];
 export const RESOURCE_VERSION: Path = ['metadata', 'resourceVersion'];
 
 export interface GroupKind {
@@ -30,6 +32,37 @@ export function namespaceOf(object: Json | undefined): string {
 export function labelsOf(object: Json | undefined): JsonMap {
   const labels = valueAt(object, LABELS);
   return isMap(labels) ? labels : {};
+}
+
+/** The key of the object's own label that a path names, if it names one. */
+export function labelKeyAt([first, second, key, more]: Path): string | undefined {
+  const isLabel = first === 'metadata' && second === 'labels' && more === undefined;
+  return isLabel && typeof key === 'string' ? key : undefined;
+}
+
+/** Whether a path names one label: of the object, of a template in it, or of a selector. */
+export function holdsLabelValue(path: Path): boolean {
+  const [grandparent, parent] = [path.at(-3), path.at(-2)];
+  return parent === 'labels'
+    ? grandparent === 'metadata'
+    : parent === 'matchLabels' || parent === 'nodeSelector';
+}
+
+/** Whether a path names a label or annotation by a key that the API server refuses. */
+export function hasInvalidKey(path: Path): boolean {
+  const key = path.at(-1);
+  if (typeof key !== 'string') return false;
+  if (holdsLabelValue(path)) return !isLabelKey(key);
+  return path.at(-3) === 'metadata' && path.at(-2) === 'annotations' && !isLabelKey(key.toLowerCase());
+}
+
+export function hasController(object: Json | undefined): boolean {
+  return listAt(object, OWNERS).some((owner) => valueAt(owner, ['controller']) === true);
+}
+
+/** Deleted, and waiting for its finalizers. */
+export function isTerminating(object: Json | undefined): boolean {
+  return stringAt(object, ['metadata', 'deletionTimestamp']) !== '';
 }
 
 /** `namespace/name`, or the name alone. */

@@ -5,6 +5,7 @@ import { stringifyJson } from './json-text.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const MAX_QUOTED = 80;
+const LONGEST_NAME = 253;
 
 /** Drops a byte order mark. */
 export function decodeText(bytes: Uint8Array): string {
@@ -32,6 +33,11 @@ export function shorten(text: string, length: number): string {
 export function quote(value: Json): string {
   if (typeof value === 'string') return printable(JSON.stringify(shorten(value, MAX_QUOTED)));
   return printable(shorten(stringifyJson(value), MAX_QUOTED));
+}
+
+/** As `quote`, but no name or label that Kubernetes allows is cut. */
+export function quoteName(name: string): string {
+  return printable(JSON.stringify(shorten(name, LONGEST_NAME)));
 }
 
 /** `; did you mean "x"?` when a choice is near the typed word, else the choices. */

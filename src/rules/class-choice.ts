@@ -2,7 +2,7 @@ import { InputError } from '../kubernetes/input-error.js';
 import type { Json, JsonMap } from '../kubernetes/json.js';
 import { kindName, type Resource } from '../kubernetes/objects.js';
 import { parseSelector, selectorMatcher, type LabelMatcher } from '../kubernetes/selectors.js';
-import { quote } from '../kubernetes/text.js';
+import { quote, quoteName } from '../kubernetes/text.js';
 import { bestMatch, defaultClasses, type ClassLists } from './class-ranking.js';
 import { annotationOf, type Summary } from './lookups.js';
 import type { Write } from './rule.js';
@@ -42,7 +42,7 @@ export class ClassChoice {
       const [best, ...others] = defaultClasses(lists, this.write.namespace);
       if (best && others.length > 0)
         this.warnings.push(
-          `${others.length + 1} classes are marked as the default; ${quote(best.name)} ranks first`,
+          `${others.length + 1} classes are marked as the default; ${quoteName(best.name)} ranks first`,
         );
       return best;
     });

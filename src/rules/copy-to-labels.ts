@@ -1,12 +1,12 @@
 import { own, sameContent, type JsonMap } from '../kubernetes/json.js';
 import { isLabelKey, isLabelPrefix, LABEL_SYNTAX } from '../kubernetes/labels.js';
 import { LABELS, labelsOf } from '../kubernetes/objects.js';
-import type { Edit } from '../kubernetes/patch.js';
 import { EVERY, formatPath, valuesAt, type Path } from '../kubernetes/paths.js';
 import { quote } from '../kubernetes/text.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from './label-copy.js';
 import {
   deny,
+  type Change,
   type RuleType,
   type SettingsOf,
   type SettingsReader,
@@ -115,15 +115,17 @@ function readCopy(
 function judge(copies: LabelCopy[], object: JsonMap, write: Write): Verdict {
   const labels = labelsOf(object);
   const storedLabels = labelsOf(write.stored);
-  const edits: Edit[] = [];
+  const edits: Change[] = [];
   const warnings: string[] = [];
   const empty: string[] = [];
 
   function reconcile(copy: LabelCopy, key: string, value: string | undefined): void {
     if (own(labels, key) === value) return;
-    edits.push({ path: [...LABELS, key], value });
-    if (own(labels, key) !== own(storedLabels, key))
-      warnings.push(`label ${quote(key)} follows ${formatPath(copy.field)}, and was corrected`);
+    const warning =
+      own(labels, key) === own(storedLabels, key)
+        ? undefined
+        : `label ${quote(key)} follows ${formatPath(copy.field)}, and was corrected`;
+    edits.push({ path: [...LABELS, key], value, warning });
   }
 
   for (const copy of copies) {

@@ -1,11 +1,18 @@
 import { isUnset, type Json, type JsonMap } from '../kubernetes/json.js';
-import { sameKind, typeOf, type GroupKind } from '../kubernetes/objects.js';
+import { looksHashed, safeLabel } from '../kubernetes/labels.js';
+import {
+  hasInvalidKey,
+  holdsLabelValue,
+  isTerminating,
+  OWNERS,
+  sameKind,
+  typeOf,
+  type GroupKind,
+} from '../kubernetes/objects.js';
 import { formatPath, listAt, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
-import { quote } from '../kubernetes/text.js';
+import { quoteName } from '../kubernetes/text.js';
 import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
 import { groupKindProperties, pathSchema } from './schema-parts.js';
-
-const OWNERS: Path = ['metadata', 'ownerReferences'];
 
 const schema = {
   type: 'object',
@@ -37,10 +44,18 @@ export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
     const field = reader.path(fieldText, ['field'], 'write');
     return {
       reads: [OWNERS],
-      writes: [field],
-      references: [{ field, target: owner }],
+      writes: dropOwner ? [field, OWNERS] : [field],
+      shared: [OWNERS],
+      samples: [{ path: field, value: 'name' }],
+      references(object) {
+        const name = stringAt(object, field);
+        return name === '' || (holdsLabelValue(field) && looksHashed(name))
+          ? []
+          : [{ field, target: owner, name }];
+      },
       trigger: { create: true, update: 'anyChange' },
       judge(object, write) {
+        if (hasInvalidKey(field)) return { reason: `Kubernetes allows no ${formatPath(field)}` };
         if (isUnset(valueAt(object, field))) return fill(field, owner, write);
         return dropOwner ? drop(field, owner, object, write) : { reason: `${formatPath(field)} is set` };
       },
@@ -54,15 +69,17 @@ function ownerName(reference: Json, owner: GroupKind): string {
 
 function fill(field: Path, owner: GroupKind, { submitted, stored }: Write): Verdict {
   if (!isUnset(valueAt(stored, field))) return { reason: `the update itself unsets ${formatPath(field)}` };
+  if (isTerminating(stored)) return { reason: 'the object is being deleted' };
   // From the submitted object, since another rule may have dropped the reference.
   const name = listAt(submitted, OWNERS)
     .map((reference) => ownerName(reference, owner))
     .find((text) => text !== '');
   if (name === undefined) return { reason: `the object has no ${owner.kind} owner` };
+  const value = holdsLabelValue(field) ? safeLabel(name) : name;
+  const warning = `${formatPath(field)} set to ${quoteName(value)}, from its ${owner.kind} owner`;
   return {
     reason: `${formatPath(field)} is unset, and the object has a ${owner.kind} owner`,
-    edits: [{ path: field, value: name }],
-    warnings: [`${formatPath(field)} set to ${quote(name)}, from its ${owner.kind} owner`],
+    edits: [{ path: field, value, warning }],
   };
 }
 
@@ -78,6 +95,6 @@ function drop(field: Path, owner: GroupKind, object: JsonMap, { stored }: Write)
   return {
     reason: `${formatPath(field)} is stored, so the owner reference can go`,
     edits: indexes.toReversed().map((index) => ({ path: [...OWNERS, index] })),
-    warnings: [`the owner reference to ${owner.kind} ${quote(name)} was removed`],
+    warnings: [`the owner reference to ${owner.kind} ${quoteName(name)} was removed`],
   };
 }

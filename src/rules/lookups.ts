@@ -1,5 +1,12 @@
 import { own, type JsonMap } from '../kubernetes/json.js';
-import { ANNOTATIONS, labelsOf, nameOf, namespaceOf, type Resource } from '../kubernetes/objects.js';
+import {
+  ANNOTATIONS,
+  isTerminating,
+  labelsOf,
+  nameOf,
+  namespaceOf,
+  type Resource,
+} from '../kubernetes/objects.js';
 import { stringAt } from '../kubernetes/paths.js';
 
 /** Objects that a rule looks up, and the little of them that it reads. */
@@ -48,7 +55,7 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
     name: nameOf(object),
     uid: stringAt(object, ['metadata', 'uid']),
     created: stringAt(object, ['metadata', 'creationTimestamp']),
-    terminating: stringAt(object, ['metadata', 'deletionTimestamp']) !== '',
+    terminating: isTerminating(object),
     labels: watch.keepLabels ? labelsOf(object) : NOTHING,
     annotations: annotations.length > 0 ? Object.fromEntries(annotations) : NOTHING,
   };

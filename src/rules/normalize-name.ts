@@ -1,4 +1,5 @@
-import { allOf, anyOf, celString, celStringSatisfies, celValue } from '../kubernetes/cel.js';
+import { allOf, celString, celTest, type CelTest, type CelWriter } from '../kubernetes/cel.js';
+import { stringSatisfies } from '../kubernetes/cel-tests.js';
 import { scalarText, type JsonMap } from '../kubernetes/json.js';
 import {
   compassStem,
@@ -9,14 +10,13 @@ import {
   trimStem,
 } from '../kubernetes/names.js';
 import { ANNOTATIONS, NAME, nameOf } from '../kubernetes/objects.js';
-import type { Edit } from '../kubernetes/patch.js';
 import { formatPath, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
 import { quote } from '../kubernetes/text.js';
-import { deny, type RuleType, type SettingsOf, type Verdict, type Write } from './rule.js';
+import { deny, type Change, type RuleType, type SettingsOf, type Verdict, type Write } from './rule.js';
 import { pathSchema } from './schema-parts.js';
 
 const GENERATE_NAME: Path = ['metadata', 'generateName'];
-const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-name'];
+export const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-name'];
 const HASH_LENGTH = 8;
 /** The API server keeps at most 58 characters of a generateName and adds 5. */
 const GENERATED = { kept: 58, added: 5 };
@@ -88,8 +88,7 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename }: Wri
   if (stored) return { reason: 'names are normalized on CREATE only' };
   const name = newName(naming, object, kind);
   const prefix = newPrefix(naming, object, kind);
-  const edits: Edit[] = [];
-  const warnings: string[] = [];
+  const edits: Change[] = [];
 
   if (name !== undefined) {
     const refusal = `the name ${quote(nameOf(object))} is not allowed: use "${name}"`;
@@ -98,16 +97,17 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename }: Wri
       return deny(
         `${refusal}. Only a plain create can be renamed safely; "kube-usher mutate" renames manifests`,
       );
-    edits.push({ path: NAME, value: name }, { path: ORIGINAL_NAME, value: nameOf(object) });
-    warnings.push(`renamed to "${name}"`);
+    edits.push(
+      { path: NAME, value: name, warning: `renamed to "${name}"` },
+      { path: ORIGINAL_NAME, value: nameOf(object) },
+    );
   }
   if (prefix !== undefined) {
     if (naming.action === 'deny')
       return deny(
         `the generateName ${quote(stringAt(object, GENERATE_NAME))} is not allowed: use "${prefix}"`,
       );
-    edits.push({ path: GENERATE_NAME, value: prefix });
-    warnings.push(`generateName changed to "${prefix}"`);
+    edits.push({ path: GENERATE_NAME, value: prefix, warning: `generateName changed to "${prefix}"` });
   }
   return {
     reason:
@@ -115,7 +115,6 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename }: Wri
         ? `${formatPath(edits[0]?.path ?? NAME)} is not in normal form`
         : 'the name is in normal form',
     edits,
-    warnings,
   };
 }
 
@@ -148,17 +147,23 @@ function stemOf({ algorithm, format }: Naming, name: string, kind: string, lengt
 }
 
 /** `newName` and `newPrefix` in CEL. It has no hashes, so with `always` every object with an ID counts. */
-function mayAct(naming: Naming): string {
+function mayAct(naming: Naming): CelTest[] {
   const pattern = celString(NAME_FORMATS[naming.format].pattern.source);
-  const hasId = (field: Path): string => `[${celValue('object', field)}].exists(id, id!=null && id!="")`;
-  return anyOf([
-    celStringSatisfies(NAME, `(size(s)>${naming.maxLength} || !s.matches(${pattern}))`),
-    celStringSatisfies(
+  const hasBadName = (cel: CelWriter): string =>
+    stringSatisfies(cel, NAME, `(size(s)>${cel.integer(naming.maxLength)} || !s.matches(${pattern}))`);
+  const hasBadPrefix = (cel: CelWriter): string =>
+    stringSatisfies(
+      cel,
       GENERATE_NAME,
-      `(size(s)>${prefixLimit(naming)} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
-    ),
-    naming.when === 'always' && naming.idField
-      ? allOf([celStringSatisfies(NAME, 'true'), hasId(naming.idField)])
-      : 'false',
-  ]);
+      `(size(s)>${cel.integer(prefixLimit(naming))} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
+    );
+  const hasId = (cel: CelWriter): string =>
+    allOf([
+      stringSatisfies(cel, NAME, 'true'),
+      `[${cel.value('object', naming.idField ?? [])}].exists(id, id!=null && id!="")`,
+    ]);
+  return [
+    ...[hasBadName, hasBadPrefix].map((write) => celTest(write)),
+    ...(naming.when === 'always' ? [celTest(hasId)] : []),
+  ];
 }

@@ -1,4 +1,5 @@
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
+import type { CelTest } from '../kubernetes/cel.js';
 import type { Phase } from '../kubernetes/install-names.js';
 import type { JsonMap } from '../kubernetes/json.js';
 import type { GroupKind } from '../kubernetes/objects.js';
@@ -31,10 +32,18 @@ export interface Denial {
   causes?: { field: string; message: string }[];
 }
 
+/** An edit that a rule wants. The engine withholds one that would do harm, and its warning with it. */
+export interface Change extends Edit {
+  /** What the user is told once it is made. */
+  warning?: string;
+  /** The value in a few words, where its JSON would be cut short. */
+  described?: string;
+}
+
 export interface Verdict {
   /** Why the rule did or did not act, for `--explain`. */
   reason: string;
-  edits?: Edit[];
+  edits?: Change[];
   warnings?: string[];
   denial?: Denial;
   /** What the rule looked for and did not have. With it the verdict might differ. */
@@ -47,8 +56,8 @@ export function deny(message: string): Verdict {
 
 /** When the API server must call. Skipping any other request has to be harmless. */
 export interface Trigger {
-  /** Every CREATE, none, or those for which a CEL expression holds. */
-  create: boolean | string;
+  /** Every CREATE, none, or those for which one of some tests holds. */
+  create: boolean | CelTest[];
   /** Which changes to `reads`, `writes` and `labels` count. */
   update: 'anyChange' | 'setValueChange' | 'never';
 }
@@ -57,12 +66,18 @@ export interface Trigger {
 export interface Behaviour {
   reads: Path[];
   writes: Path[];
+  /** Lists among `writes` in which it touches only elements of its own, so that other rules may use them too. */
+  shared?: Path[];
+  /** Paths among `reads` that come from a default, and so need not be in a kind's schema. */
+  assumed?: Path[];
+  /** Values like those that it writes, for `check` to hold against a schema. */
+  samples?: Edit[];
   trigger: Trigger;
   /** The labels that it owns, and the fields that they stand for. */
   labels?: LabelCopy[];
   watches?: Watch[];
-  /** Fields that name another object, which `backfill` checks still exists. */
-  references?: { field: Path; target: GroupKind }[];
+  /** The objects that a stored object names, which `backfill` checks still exist. */
+  references?: (object: JsonMap) => { field: Path; target: GroupKind; name: string }[];
   /** `object` is the result of the rules before this one. It must not be modified. */
   judge: (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
   /** What is wrong with a stored object that no update can put right. */
@@ -73,6 +88,10 @@ export interface Behaviour {
 export interface SettingsReader {
   path: (text: string, at: Path, use?: 'read' | 'readList' | 'write') => Path;
   refuse: (at: Path, problem: string) => void;
+  /** For what loads, but will not do what its author meant. */
+  warn: (at: Path, problem: string) => void;
+  /** Whether the file has this key, rather than its default. */
+  isGiven: (key: string) => boolean;
 }
 
 export interface RuleType<Settings = never> {

@@ -1,14 +1,13 @@
 import { InputError } from '../kubernetes/input-error.js';
-import { isUnset, sameContent, type Json, type JsonMap } from '../kubernetes/json.js';
+import { isMap, isUnset, sameContent, type Json, type JsonMap } from '../kubernetes/json.js';
 import { isLabelKey } from '../kubernetes/labels.js';
-import type { Edit } from '../kubernetes/patch.js';
 import { formatPath, valueAt, type Path } from '../kubernetes/paths.js';
 import { isEmptySelector, selectorMatcher } from '../kubernetes/selectors.js';
-import { quote } from '../kubernetes/text.js';
+import { quote, quoteName } from '../kubernetes/text.js';
 import { ClassChoice, NAMESPACES } from './class-choice.js';
 import { CLASS_ANNOTATIONS } from './class-ranking.js';
 import type { Summary } from './lookups.js';
-import type { RuleType, SettingsOf, SettingsReader, Verdict, Write } from './rule.js';
+import type { Change, RuleType, SettingsOf, SettingsReader, Verdict, Write } from './rule.js';
 import { pathSchema, resourceSchema } from './schema-parts.js';
 
 const schema = {
@@ -64,6 +63,8 @@ const schema = {
   },
 } as const;
 
+const SAMPLE_REF: Json = { apiVersion: 'example.com/v1', kind: 'Class', name: 'name' };
+
 type Settings = SettingsOf<typeof schema>;
 
 interface Claim extends Pick<Settings, 'namespaceAnnotation' | 'classes' | 'onNoMatch'> {
@@ -89,7 +90,12 @@ export const selectClass: RuleType<Settings> = {
       reader.refuse(['namespaceAnnotation'], 'is not an annotation key');
     return {
       reads: claim.placed,
+      assumed: reader.isGiven('skipIfSet') ? [] : claim.placed,
       writes: [claim.selector, claim.ref],
+      samples: [
+        { path: claim.selector, value: claim.defaultSelector ?? { matchLabels: {} } },
+        ...(settings.classes.length > 0 ? [{ path: claim.ref, value: SAMPLE_REF }] : []),
+      ],
       // An UPDATE only gets back what it drops.
       trigger: { create: true, update: 'setValueChange' },
       watches: [
@@ -127,12 +133,25 @@ function readDefaultSelector(selector: JsonMap | undefined, reader: SettingsRead
   return selector;
 }
 
+/** Unset, or a map or list of nothing else: `{}` and `{name: ""}` place no claim. */
+function isBlank(value: Json | undefined): boolean {
+  return isUnset(value) || (typeof value === 'object' && Object.values(value).every(isBlank));
+}
+
+/** Where the rule writes references, it knows that a class is told by its name. */
+function refersToClass({ ref, classes }: Claim, object: JsonMap): boolean {
+  const value = valueAt(object, ref);
+  return !isBlank(classes.length > 0 && isMap(value) ? value.name : value);
+}
+
 async function place(claim: Claim, object: JsonMap, write: Write): Promise<Verdict> {
-  const placedBy = [claim.ref, ...claim.placed].find((path) => !isUnset(valueAt(object, path)));
+  const placedBy = refersToClass(claim, object)
+    ? claim.ref
+    : claim.placed.find((path) => !isBlank(valueAt(object, path)));
   if (placedBy) return { reason: `${formatPath(placedBy)} is set` };
 
   const choice = new ClassChoice(claim.classes, write);
-  const edits: Edit[] = [];
+  const edits: Change[] = [];
   const verdict = (reason: string): Verdict => ({
     reason,
     edits,
@@ -140,9 +159,14 @@ async function place(claim: Claim, object: JsonMap, write: Write): Promise<Verdi
     missingLookups: [...choice.missingLookups],
   });
   const refer = ({ apiVersion, kind, name, uid }: Summary, why: string): Verdict => {
-    edits.push({ path: claim.ref, value: { apiVersion, kind, name, ...(uid !== '' && { uid }) } });
-    choice.warnings.push(`${formatPath(claim.ref)} set to ${kind} ${quote(name)}`);
-    return verdict(`${kind} ${quote(name)} ${why}`);
+    const described = `${kind} ${quoteName(name)}`;
+    edits.push({
+      path: claim.ref,
+      value: { apiVersion, kind, name, ...(uid !== '' && { uid }) },
+      warning: `${formatPath(claim.ref)} set to ${described}`,
+      described,
+    });
+    return verdict(`${described} ${why}`);
   };
 
   let selector = valueAt(object, claim.selector);
@@ -152,8 +176,8 @@ async function place(claim: Claim, object: JsonMap, write: Write): Promise<Verdi
     if (defaultClass) return refer(defaultClass, 'is the default class');
     selector ??= claim.defaultSelector;
     if (selector === undefined) return verdict('the claim has no selector, and there is no default');
-    edits.push({ path: claim.selector, value: selector });
-    choice.warnings.push(`${formatPath(claim.selector)} defaulted to ${quote(selector)}`);
+    const warning = `${formatPath(claim.selector)} defaulted to ${quote(selector)}`;
+    edits.push({ path: claim.selector, value: selector, warning });
   }
   if (claim.classes.length === 0)
     return verdict(
@@ -172,18 +196,20 @@ async function place(claim: Claim, object: JsonMap, write: Write): Promise<Verdi
 
 /** `kubectl replace` sends the file again, without what admission added to it. */
 function carryOver(claim: Claim, object: JsonMap, stored: JsonMap): Verdict {
-  if (!isUnset(valueAt(object, claim.ref))) return { reason: 'an UPDATE never picks a class' };
+  if (refersToClass(claim, object)) return { reason: 'an UPDATE never picks a class' };
   const [selector, storedSelector] = [valueAt(object, claim.selector), valueAt(stored, claim.selector)];
   const storedRef = valueAt(stored, claim.ref);
-  const edits: Edit[] = [];
+  const edits: Change[] = [];
   if (isEmptySelector(selector) && !isEmptySelector(storedSelector))
     edits.push({ path: claim.selector, value: storedSelector });
-  if (!isUnset(storedRef) && (isEmptySelector(selector) || sameContent(selector, storedSelector))) {
+  if (refersToClass(claim, stored) && (isEmptySelector(selector) || sameContent(selector, storedSelector))) {
     edits.push({ path: claim.ref, value: storedRef });
   }
   return {
     reason: edits.length > 0 ? 'the update drops what the stored claim has' : 'an UPDATE never picks a class',
-    edits,
-    warnings: edits.map(({ path }) => `${formatPath(path)} kept from the stored object`),
+    edits: edits.map((edit) => ({
+      ...edit,
+      warning: `${formatPath(edit.path)} kept from the stored object`,
+    })),
   };
 }

@@ -25,6 +25,9 @@ const schema = {
   },
 } as const;
 
+/** Flux with `force` deletes and recreates an object whose denial holds one of these, whatever its code. */
+const READ_AS_IMMUTABLE = /is\simmutable|immutable\sfield/;
+
 type Settings = SettingsOf<typeof schema>;
 
 export const setOnce: RuleType<Settings> = {
@@ -33,6 +36,12 @@ export const setOnce: RuleType<Settings> = {
   schema,
   compile(settings, reader) {
     const fields = settings.fields.map((text, index) => reader.path(text, ['fields', index]));
+    const [phrase] = READ_AS_IMMUTABLE.exec(settings.message ?? '') ?? [];
+    if (phrase !== undefined)
+      reader.warn(
+        ['message'],
+        `Flux with force deletes an object whose denial says ${quote(phrase)}; reword it`,
+      );
     return {
       reads: fields,
       writes: [],

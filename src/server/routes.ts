@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Router } from 'express';
-import { answer } from '../admission/answer.js';
+import { answer, VersionError } from '../admission/answer.js';
 import { readReview, type AdmissionRequest } from '../admission/read-review.js';
 import type { AdmissionResponse } from '../admission/reply.js';
 import type { RuleSet } from '../engine/rule-set.js';
@@ -89,7 +89,7 @@ function failure(error: unknown): Handled {
   // This message may quote the body, so only its sender sees it.
   if (error instanceof InputError)
     return { status: 400, body: error.message, outcome: 'bad-request', problem: 'not an AdmissionReview' };
-  if (error instanceof LookupError)
+  if (error instanceof LookupError || error instanceof VersionError)
     return { status: 503, body: error.message, outcome: 'error', problem: error.message };
   return {
     status: 500,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { admit, rules } from '../support/admit.js';
+import { admit, rules, sha } from '../support/admit.js';
 import { ownedBy, widgets } from '../support/kinds.js';
 
 const filling = (dropOwner) =>
@@ -35,4 +35,46 @@ test('dropOwner waits until the field is stored, and drops only that owner', asy
     owned('b', [stranger, ownedBy('a')]),
   );
   expect((await admit(filling(false), owned('b'), { old: owned('b') })).patch).toBeUndefined();
+});
+
+const into = (field, more) => ({
+  fillFromOwner: { field, owner: { group: 'cluster.x-k8s.io', kind: 'Cluster' }, ...more },
+});
+
+test.each([
+  ['metadata.labels.owner', ({ metadata }) => metadata.labels.owner],
+  ['spec.template.metadata.labels.owner', ({ spec }) => spec.template.metadata.labels.owner],
+  ['spec.selector.matchLabels.owner', ({ spec }) => spec.selector.matchLabels.owner],
+])('a name too long for %s gets the safe encoding, and its owner stays', async (field, read) => {
+  const name = 'n'.repeat(64);
+  const ruleSet = rules(into(field, { dropOwner: true }));
+  const { object } = await admit(ruleSet, owned(undefined, [ownedBy(name)]));
+  expect(read(object)).toBe(`${'n'.repeat(46)}-${sha(name, 16)}`);
+  expect((await admit(ruleSet, object, { old: object })).patch).toBeUndefined();
+});
+
+test('a label key that Kubernetes refuses loads with a warning, and is not written', async () => {
+  const ruleSet = rules(into('metadata.labels["a b"]'));
+  expect(ruleSet.warnings).toEqual([
+    expect.stringContaining('fillFromOwner.field: Kubernetes allows no such key'),
+  ]);
+  expect((await admit(ruleSet, owned())).patch).toBeUndefined();
+});
+
+test('an object that is being deleted is not filled', async () => {
+  const old = owned();
+  old.metadata.deletionTimestamp = '2025-01-01T00:00:00Z';
+  expect((await admit(filling(), old, { old })).patch).toBeUndefined();
+});
+
+test('dropOwner declares its write, and two rules that drop one owner still work together', async () => {
+  const ruleSet = rules(into('spec.a', { dropOwner: true }), into('spec.b', { dropOwner: true }));
+  expect(ruleSet.rules[0].writes).toEqual([
+    ['spec', 'a'],
+    ['metadata', 'ownerReferences'],
+  ]);
+  const old = widgets.object('w', { a: 'prod' }, { ownerReferences: [ownedBy('prod')] });
+  expect((await admit(ruleSet, old, { old })).object).toEqual(
+    widgets.object('w', { a: 'prod', b: 'prod' }, { ownerReferences: [] }),
+  );
 });

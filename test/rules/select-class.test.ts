@@ -132,3 +132,22 @@ test("a parent that is someone else's data is not rewritten", async () => {
   expect(result).toMatchObject({ allowed: true, warnings: [expect.stringContaining('cannot be written')] });
   expect(result.patch).toBeUndefined();
 });
+
+test.each([
+  { classRef: {} },
+  { classRef: { name: '' } },
+  { classRef: { kind: 'WidgetClass' } },
+  { classRef: [] },
+  { resourceRef: {} },
+  { resourceRef: { name: null } },
+])('a reference to nothing places no claim: %j', async (spec) => {
+  const denying = selecting({ onNoMatch: 'deny' });
+  expect((await admit(denying, claim(spec), { objects: [] })).allowed).toBe(false);
+  expect((await admit(denying, claim(spec), { objects: [basic] })).object.spec.classRef).toEqual(
+    refTo('basic'),
+  );
+});
+
+test('an update that empties the reference gets it back', async () => {
+  expect(await specOf({ ...stored, classRef: {} }, { old: claim(stored), objects: [] })).toEqual(stored);
+});

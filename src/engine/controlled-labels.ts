@@ -1,0 +1,73 @@
+import { InputError } from '../kubernetes/input-error.js';
+import { own, type Json, type JsonMap } from '../kubernetes/json.js';
+import { ANNOTATIONS, hasController, kindName, labelKeyAt, labelsOf } from '../kubernetes/objects.js';
+import type { Edit } from '../kubernetes/patch.js';
+import { stringAt, valueAt, type Path } from '../kubernetes/paths.js';
+import { selectorMatcher } from '../kubernetes/selectors.js';
+import type { Write } from '../rules/rule.js';
+
+// A controller that no longer finds an object by its labels makes another, and another. We cannot see what it
+// selects by, so we change only labels that we added, and keep a record of those on the object.
+
+/** Holds `key=value,…`. */
+const RECORD: Path = [...ANNOTATIONS, 'kube-usher.dev/written-labels'];
+
+const FOUND_BY_LABELS: ReadonlySet<string> = new Set([
+  'Pod',
+  'ReplicaSet.apps',
+  'ReplicationController',
+  'ControllerRevision.apps',
+]);
+
+/** Whether a controller made or holds this object, and finds it by its labels. */
+export function isFoundByLabels(write: Write): boolean {
+  return (
+    FOUND_BY_LABELS.has(kindName(write)) && (hasController(write.submitted) || hasController(write.stored))
+  );
+}
+
+function recordOf(object: JsonMap | undefined): string[] {
+  return stringAt(object, RECORD).split(',').filter(Boolean);
+}
+
+function entryOf(key: string, value: Json | undefined): string {
+  return typeof value === 'string' ? `${key}=${value}` : '';
+}
+
+/** Whether a label of an object that is found by its labels may be given this value, or removed. */
+export function mayEditLabel(key: string, value: Json | undefined, { submitted, stored }: Write): boolean {
+  const storedValue = own(labelsOf(stored), key);
+  if (storedValue !== undefined) return recordOf(stored).includes(entryOf(key, storedValue));
+  return !Object.hasOwn(labelsOf(submitted), key) && !leavesOwnSelector(submitted, key, value);
+}
+
+/** A ReplicaSet has its Deployment's selector, which may ask that a label be absent. */
+function leavesOwnSelector(object: JsonMap, key: string, value: Json = null): boolean {
+  try {
+    const { matches } = selectorMatcher(valueAt(object, ['spec', 'selector']));
+    return matches(labelsOf(object)) && !matches({ ...labelsOf(object), [key]: value });
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/**
+ * The edit that brings the record up to date, if any. A label that was `withheld` leaves it: the record came
+ * with the object, from a template that someone copied.
+ */
+export function recordEdits(
+  { submitted, stored }: Write,
+  made: readonly Edit[],
+  withheld: readonly Edit[],
+): Edit[] {
+  const keys = new Set([...made, ...withheld].flatMap(({ path }) => labelKeyAt(path) ?? []));
+  if (keys.size === 0) return [];
+  const kept = recordOf(stored ?? submitted).filter((entry) => !keys.has(entry.split('=')[0] ?? ''));
+  const added = made.flatMap(({ path, value }) => {
+    const key = labelKeyAt(path);
+    return key === undefined || value === undefined ? [] : [entryOf(key, value)];
+  });
+  const record = [...kept, ...added].sort().join(',');
+  return record === stringAt(submitted, RECORD) ? [] : [{ path: RECORD, value: record || undefined }];
+}
