@@ -63,9 +63,17 @@ async function* checkSchema(
     yield { check: INCOMPLETE, message: `${served.version} publishes no schema, so its paths are unchecked` };
     return;
   }
-  for (const { name, reads, writes } of rules) {
-    for (const path of [...reads, ...writes]) {
-      const reason = probe(path);
+  for (const { name, reads, writes, assumed = [], samples = [] } of rules) {
+    for (const { path, value = null } of samples) {
+      const reason = probe.whyMistyped(path, value);
+      if (reason !== undefined)
+        yield {
+          check: 'type',
+          message: `in ${served.version}, what rule ${name} writes would be refused: ${reason}`,
+        };
+    }
+    for (const path of [...reads.filter((read) => !assumed.includes(read)), ...writes]) {
+      const reason = probe.whyUnknown(path);
       if (reason === undefined) continue;
       const [check, effect] = writes.includes(path)
         ? ['pruned', 'writes would be pruned']

@@ -1,12 +1,18 @@
 import { unlessMissing } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import { groupVersionPath, type ServedResource } from '../cluster/discovery.js';
-import { isMap, type Json } from '../kubernetes/json.js';
+import { isMap, own, type Json } from '../kubernetes/json.js';
 import { formatPath, listAt, stringAt, valueAt, type Path, type Step } from '../kubernetes/paths.js';
 import { suggest } from '../kubernetes/text.js';
 
-/** Why a path is not in a kind's schema; nothing when it is, or when the schema keeps unknown fields there. */
-export type SchemaProbe = (path: Path) => string | undefined;
+/** Questions to a kind's schema. Each gives nothing when all is well, or when the schema takes anything there. */
+export interface SchemaProbe {
+  whyUnknown: (path: Path) => string | undefined;
+  /** Why the API server would refuse this value at a path, by its type or that of something in it. */
+  whyMistyped: (path: Path, value: Json) => string | undefined;
+}
+
+const TYPE_NAMES: Record<string, string> = { object: 'a map', array: 'a list', integer: 'an integer' };
 
 /** Built from the published OpenAPI, which covers built-in kinds and needs no permission. */
 export async function schemaProbe(
@@ -29,16 +35,39 @@ export async function schemaProbe(
     return reference === '' ? schema : valueAt(schemas, [reference.slice(reference.lastIndexOf('/') + 1)]);
   }
 
-  return (path) => {
-    let schema: Json | undefined = root;
+  const schemaAt = (path: Path): Json | undefined =>
+    path.reduce<Json | undefined>((schema, step) => resolve(childSchema(schema, step)), root);
+
+  function whyUnknown(path: Path): string | undefined {
     for (const [depth, step] of path.entries()) {
-      const child = childSchema(schema, step);
-      if (child === undefined)
-        return keepsAnything(schema) ? undefined : explain(schema, path.slice(0, depth), step);
-      schema = resolve(child);
+      const parent = schemaAt(path.slice(0, depth));
+      if (childSchema(parent, step) === undefined)
+        return keepsAnything(parent) ? undefined : explain(parent, path.slice(0, depth), step);
     }
     return undefined;
-  };
+  }
+
+  function whyMistyped(path: Path, value: Json): string | undefined {
+    const [wanted, given] = [stringAt(schemaAt(path), ['type']), schemaTypeOf(value)];
+    if (wanted === '' || value === null) return undefined;
+    if (wanted !== given && !(wanted === 'number' && given === 'integer'))
+      return `${formatPath(path)} is ${nameOfType(wanted)}, not ${nameOfType(given)}`;
+    const children: [Step, Json][] = Array.isArray(value)
+      ? [...value.entries()]
+      : Object.entries(isMap(value) ? value : {});
+    return children.map(([step, child]) => whyMistyped([...path, step], child)).find(Boolean);
+  }
+
+  return { whyUnknown, whyMistyped };
+}
+
+function schemaTypeOf(value: Json): string {
+  if (Array.isArray(value)) return 'array';
+  return typeof value === 'bigint' || Number.isInteger(value) ? 'integer' : typeof value;
+}
+
+function nameOfType(type: string): string {
+  return own(TYPE_NAMES, type) ?? `a ${type}`;
 }
 
 function childSchema(schema: Json | undefined, step: Step): Json | undefined {

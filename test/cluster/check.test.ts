@@ -3,7 +3,7 @@ import https from 'node:https';
 import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { newMaterial } from '../../src/certificates/rotation.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
-import { customKind, rulesText, widgetClasses } from '../support/kinds.js';
+import { builtIn, customKind, rulesText, widgetClasses } from '../support/kinds.js';
 import { cli, freePort, scratchFile, succeed, until } from '../support/processes.js';
 
 const MUTATING = '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations';
@@ -59,6 +59,33 @@ describeWithCluster('check --cluster', (plane) => {
     [
       { match: v1, fillFromOwner: { field: 'spec.cluster', owner: { group: '', kind: 'Pod' } } },
       [/^pruned: /],
+    ],
+    [
+      {
+        match: [builtIn.claims],
+        selectClass: { selectorField: 'spec.selector', refField: 'spec.dataSource' },
+      },
+      [],
+    ],
+    [
+      {
+        match: [builtIn.claims],
+        selectClass: {
+          selectorField: 'spec.selector',
+          refField: 'spec.storageClassName',
+          classes: [widgetClasses.match],
+          skipIfSet: ['spec.resourceRef'],
+        },
+      },
+      [/^type: .*spec.storageClassName is a string, not a map/, /^schema: .*spec has no field resourceRef/],
+    ],
+    [
+      { match: [builtIn.services], selectClass: { selectorField: 'spec.selector', refField: 'spec.type' } },
+      [/^type: .*spec.selector.matchLabels is a string, not a map/],
+    ],
+    [
+      { match: v1, fillFromOwner: { field: 'spec.tags', owner: { group: '', kind: 'Pod' } } },
+      [/^type: .*spec.tags is a list, not a string/],
     ],
     [freeze(v1, 'spec.count'), [/^scale: \/scale changes spec.count/]],
     [freeze(deployments, 'spec.replicas'), [/^scale: /]],
