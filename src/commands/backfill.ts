@@ -22,7 +22,8 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
-import { EXIT, note, plural, type Format } from './output.js';
+import { interruption } from './interruption.js';
+import { EXIT, note, OutputClosed, plural, type Format } from './output.js';
 
 interface BackfillFlags extends RulesFlags, ClusterFlags {
   apply: boolean;
@@ -49,7 +50,7 @@ export function addBackfill(program: Command): void {
       labelToRemove,
     )
     .option('--limit <count>', 'stop after this many objects that need a change', numberIn(1, Infinity))
-    .option('--qps <rate>', 'patches a second', numberIn(0.01, 10_000, false), 20)
+    .option('--qps <rate>', 'objects to change in a second', numberIn(0.01, 10_000, false), 20)
     .option('-n, --namespace <name>', 'only this namespace, and no cluster-scoped objects', namespaceName)
     .addOption(new Option('-A, --all-namespaces', 'every namespace (the default)').conflicts('namespace'))
     .addOption(installNamespaceOption())
@@ -91,13 +92,46 @@ async function run(words: string[], flags: BackfillFlags): Promise<void> {
 
   const report = new BackfillReport(flags.output);
   const inScope = resources.filter(({ namespaced }) => namespaced || flags.namespace === undefined);
-  const { seen, complete } = await visitAll(client, inScope, report, { ...flags, ruleSet, removeLabels });
-  if (!complete) process.exitCode = EXIT.badInput;
-  else if (report.has('pending', 'failed', 'reported')) process.exitCode ??= EXIT.finding;
-  await report.end();
-  note(
-    `${plural(seen, 'object')} checked${report.has('pending') ? '; --apply changes those that are pending' : ''}`,
-  );
+  await runAndReport(client, inScope, report, { ...flags, ruleSet, removeLabels });
+}
+
+async function runAndReport(
+  client: ApiClient,
+  inScope: ServedResource[],
+  report: BackfillReport,
+  flags: BackfillFlags & { ruleSet: RuleSet; removeLabels: string[] },
+): Promise<void> {
+  const { signal, exitCode } = interruption();
+  const tally: Tally = { seen: 0, changed: 0, complete: true };
+  let stop: string | undefined;
+  try {
+    await visitAll(client, inScope, report, tally, { ...flags, signal });
+  } catch (error) {
+    stop = signal.aborted ? 'interrupted' : 'the output could not be written';
+    if (!signal.aborted && !(error instanceof OutputClosed)) throw error;
+  } finally {
+    if (stop !== undefined || !tally.complete) process.exitCode = exitCode() ?? EXIT.badInput;
+    else if (report.has('pending', 'failed', 'reported')) process.exitCode = EXIT.finding;
+    await report.end().finally(() => note(conclusion(tally, stop, flags.apply, report.has('pending'))));
+  }
+}
+
+interface Tally {
+  seen: number;
+  changed: number;
+  /** Whether every resource could be listed. */
+  complete: boolean;
+}
+
+function conclusion(
+  { seen, changed }: Tally,
+  stop: string | undefined,
+  apply: boolean,
+  pending: boolean,
+): string {
+  const done = `${plural(seen, 'object')} checked${apply ? `, ${changed} changed` : ''}`;
+  if (stop !== undefined) return `${stop}: ${done}; run it again for the rest`;
+  return pending ? `${done}; --apply changes those that are pending` : done;
 }
 
 async function servedTargets(client: ApiClient, ruleSet: RuleSet): Promise<ServedResource[]> {
@@ -125,10 +159,10 @@ async function visitAll(
   client: ApiClient,
   resources: ServedResource[],
   report: BackfillReport,
-  options: BackfillFlags & { ruleSet: RuleSet; removeLabels: string[] },
-): Promise<{ seen: number; complete: boolean }> {
+  tally: Tally,
+  options: BackfillFlags & { ruleSet: RuleSet; removeLabels: string[]; signal: AbortSignal },
+): Promise<void> {
   const { SingleBar } = await import('cli-progress');
-  const tally = { seen: 0, complete: true };
   let left = options.limit ?? Infinity;
   for (const served of resources) {
     // It draws nothing unless standard error is a terminal.
@@ -141,13 +175,14 @@ async function visitAll(
     try {
       for await (const { findings, seen, total } of backfill(client, served, options)) {
         tally.seen++;
+        if (findings.some(({ status }) => status === 'fixed')) tally.changed++;
         await report.add(findings);
         bar.setTotal(total);
         bar.update(seen);
         if (findings.some(({ status }) => status !== 'reported') && --left === 0) break;
       }
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
+      if (options.signal.aborted || !(error instanceof ApiError)) throw error;
       bar.stop();
       note(`error: ${resourceName(served)}: ${error.message}`);
       tally.complete = false;
@@ -159,5 +194,4 @@ async function visitAll(
       break;
     }
   }
-  return tally;
 }

@@ -2,19 +2,25 @@ import { unlessMissing } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import { discoverGroup, objectPath, type ServedResource } from '../cluster/discovery.js';
 import type { Rule } from '../engine/compile-rule.js';
+import { isFoundByLabels, recordEdits } from '../engine/controlled-labels.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { describeEdit, runRules, type Step } from '../engine/run-rules.js';
+import { whyHarmful } from '../engine/safeguards.js';
 import { messageOf } from '../kubernetes/input-error.js';
 import type { JsonMap } from '../kubernetes/json.js';
 import { labelCovers } from '../kubernetes/labels.js';
 import { kindName, LABELS, labelsOf, namespaceOf, typeOf, type GroupKind } from '../kubernetes/objects.js';
 import { applyEdits, type Edit, type PatchOperation } from '../kubernetes/patch.js';
-import { formatPath, pathsOverlap, stringAt, valueAt } from '../kubernetes/paths.js';
-import { quote } from '../kubernetes/text.js';
+import { formatPath, pathsOverlap, valueAt } from '../kubernetes/paths.js';
+import { quoteName } from '../kubernetes/text.js';
 import { writeOf } from './offline-write.js';
+import { disowning } from './ownership.js';
 
 /** Stands in for a rule's name in findings about `--remove-label`. */
 export const REMOVE_LABEL = '--remove-label';
+
+/** Stands in for a rule's name in findings about our own entry in `managedFields`. */
+export const OWNERSHIP = 'managedFields';
 
 export interface Issue {
   rule: string;
@@ -25,6 +31,7 @@ export interface Issue {
 
 export interface Assessment {
   issues: Issue[];
+  /** What the rules and `--remove-label` call for. */
   patch: PatchOperation[];
 }
 
@@ -46,17 +53,17 @@ export function assessor(
 
   async function unfixable(rule: Rule, object: JsonMap): Promise<string[]> {
     const details = [rule.inspect?.(object, typeOf(object).kind)];
-    for (const { field, target } of rule.references ?? []) {
-      const name = stringAt(object, field);
-      const problem = name === '' ? undefined : await whyMissing(target, namespaceOf(object), name);
+    for (const { field, target, name } of rule.references?.(object) ?? []) {
+      const problem = await whyMissing(target, namespaceOf(object), name);
       if (problem !== undefined)
-        details.push(`${formatPath(field)} names ${target.kind} ${quote(name)}, which ${problem}`);
+        details.push(`${formatPath(field)} names ${target.kind} ${quoteName(name)}, which ${problem}`);
     }
     return details.filter((detail) => detail !== undefined);
   }
 
   return async (object) => {
-    const result = await runRules(ruleSet, writeOf(object, object), { installNamespace });
+    const write = writeOf(object, object);
+    const result = await runRules(ruleSet, write, { installNamespace });
     const issues: Issue[] = [];
     for (const step of result.steps.filter(({ outcome }) => outcome !== 'skipped')) {
       issues.push(...issuesOf(step, object));
@@ -64,16 +71,22 @@ export function assessor(
         issues.push({ rule: step.rule.name, detail, fixable: false });
     }
 
-    const unwanted = Object.keys(labelsOf(result.object)).filter((key) =>
-      removeLabels.some((label) => labelCovers(label, key)),
-    );
-    const removal = applyEdits(
-      result.object,
-      unwanted.map((key) => ({ path: [...LABELS, key] })),
-    );
-    issues.push(
-      ...unwanted.map((key) => ({ rule: REMOVE_LABEL, detail: `unwanted label ${key}`, fixable: true })),
-    );
+    const removals: Edit[] = [];
+    for (const key of Object.keys(labelsOf(result.object))) {
+      if (!removeLabels.some((label) => labelCovers(label, key))) continue;
+      const removal = { path: [...LABELS, key] };
+      const harm = whyHarmful(removal, write);
+      if (harm === undefined) removals.push(removal);
+      issues.push({
+        rule: REMOVE_LABEL,
+        detail: harm ?? `unwanted label ${key}`,
+        fixable: harm === undefined,
+      });
+    }
+    const record = isFoundByLabels(write) ? recordEdits(writeOf(result.object), removals, []) : [];
+    const removal = applyEdits(result.object, [...removals, ...record]);
+    if (namespaceOf(object) !== installNamespace && disowning(object).length > 0)
+      issues.push({ rule: OWNERSHIP, detail: 'an earlier backfill still owns fields', fixable: true });
     return { issues, patch: [...result.patch, ...('patch' in removal ? removal.patch : [])] };
   };
 }

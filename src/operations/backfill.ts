@@ -6,7 +6,8 @@ import { InputError } from '../kubernetes/input-error.js';
 import type { JsonMap } from '../kubernetes/json.js';
 import { nameOf, namespaceOf, RESOURCE_VERSION, resourceName } from '../kubernetes/objects.js';
 import { stringAt } from '../kubernetes/paths.js';
-import { assessor, type Assessment, type AssessOptions } from './assess.js';
+import { assessor, OWNERSHIP, type Assessment, type AssessOptions } from './assess.js';
+import { disowning } from './ownership.js';
 import { storedPages } from './stored-objects.js';
 
 /** `pending` is what `--apply` would fix, and `reported` what it would not. */
@@ -25,8 +26,10 @@ export interface BackfillOptions extends AssessOptions {
   /** When absent, all namespaces. */
   namespace?: string;
   apply: boolean;
-  /** Patches a second. */
+  /** Changes a second. */
   qps: number;
+  /** Ends the visits, but not in the middle of an object's change. */
+  signal: AbortSignal;
 }
 
 export interface Visit {
@@ -46,30 +49,31 @@ export async function* backfill(
   options: BackfillOptions,
 ): AsyncGenerator<Visit> {
   const assess = assessor(client, options);
-  const pace = pacer(options.qps);
+  const pace = pacer(options.qps, options.signal);
 
-  /** Patches until the object is stable. Each round's issues are added to `all`. */
+  /** Patches until the object is stable, and then gives up the fields. Each round's issues are added to `all`. */
   async function repair(first: JsonMap, all: Assessment): Promise<void> {
     const path = objectPath(served, namespaceOf(first), nameOf(first));
-    let object = first;
-    for (let round = 0, { patch } = all; patch.length > 0; round++) {
-      if (round === MAX_ROUNDS)
-        throw new InputError(`still changing after ${MAX_ROUNDS} tries; is a controller undoing the patch?`);
-      await pace();
-      const next = await unlessMissing(patchOrReread(client, path, object, patch));
-      if (!next) return;
-      if (versionOf(next) === versionOf(object))
-        throw new InputError('the API server dropped the change; see kube-usher check --cluster');
-      const assessment = await assess((object = next));
-      all.issues.push(...assessment.issues);
-      patch = assessment.patch;
+    let object: JsonMap | undefined = first;
+    try {
+      for (let round = 0, { patch } = all; patch.length > 0; round++) {
+        const next: JsonMap | undefined = await patchOrReread(client, path, object, patch, round);
+        if (!(object = next)) return;
+        const assessment = await assess(object);
+        all.issues.push(...assessment.issues.filter(({ rule }) => rule !== OWNERSHIP));
+        patch = assessment.patch;
+      }
+    } finally {
+      for (let round = 0; object && disowning(object).length > 0; round++)
+        object = await patchOrReread(client, path, object, disowning(object), round);
     }
   }
 
   async function visit(object: JsonMap): Promise<Finding[]> {
     const assessment = await assess(object);
-    if (!options.apply || assessment.patch.length === 0)
+    if (!options.apply || !assessment.issues.some(({ fixable }) => fixable))
       return findingsOf(served, object, assessment, 'pending');
+    await pace();
     try {
       await repair(object, assessment);
       return findingsOf(served, object, assessment, 'fixed');
@@ -82,7 +86,10 @@ export async function* backfill(
   let seen = 0;
   for await (const { items, remaining = 0 } of storedPages(client, served, options.namespace)) {
     const total = seen + items.length + remaining;
-    for (const object of items) yield { findings: await visit(object), seen: ++seen, total };
+    for (const object of items) {
+      options.signal.throwIfAborted();
+      yield { findings: await visit(object), seen: ++seen, total };
+    }
   }
 }
 
@@ -90,22 +97,28 @@ function versionOf(object: JsonMap): string {
   return stringAt(object, RESOURCE_VERSION);
 }
 
-/** The object after the patch or, if someone else wrote first, after their write. */
+/** The object after the patch or, if someone else wrote first, after their write. Nothing if it is gone. */
 async function patchOrReread(
   client: ApiClient,
   path: string,
   object: JsonMap,
   patch: Assessment['patch'],
-): Promise<JsonMap> {
-  try {
-    return await client.patch(path, object, patch);
-  } catch (error) {
-    // A patch that no longer applies is refused with 422, before its resourceVersion is looked at.
-    if (!hasCode(error, 409, 422)) throw error;
-    const current = await client.get(path);
-    if (versionOf(current) === versionOf(object)) throw error;
-    return current;
-  }
+  round: number,
+): Promise<JsonMap | undefined> {
+  if (round === MAX_ROUNDS)
+    throw new InputError(`still changing after ${MAX_ROUNDS} tries; is a controller undoing the patch?`);
+  const next = await unlessMissing(
+    client.patch(path, object, patch).catch(async (error: unknown) => {
+      // A patch that no longer applies is refused with 422, before its resourceVersion is looked at.
+      if (!hasCode(error, 409, 422)) throw error;
+      const current = await client.get(path);
+      if (versionOf(current) === versionOf(object)) throw error;
+      return current;
+    }),
+  );
+  if (next && versionOf(next) === versionOf(object))
+    throw new InputError('the API server dropped the change; see kube-usher check --cluster');
+  return next;
 }
 
 function findingsOf(
@@ -133,12 +146,12 @@ function findingsOf(
   return [...findings.values()];
 }
 
-function pacer(perSecond: number): () => Promise<void> {
+function pacer(perSecond: number, signal: AbortSignal): () => Promise<void> {
   let nextAt = 0;
   return async () => {
     const now = performance.now();
     const waitMs = nextAt - now;
     nextAt = Math.max(nextAt, now) + 1000 / perSecond;
-    if (waitMs > 0) await sleep(waitMs);
+    if (waitMs > 0) await sleep(waitMs, undefined, { signal });
   };
 }

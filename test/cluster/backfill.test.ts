@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { describeWithCluster } from '../support/cluster-suite.js';
-import { bindings, clusters, customKind, ownedBy, rulesText, widgets } from '../support/kinds.js';
-import { CLI, launch, scratchFile, startServer } from '../support/processes.js';
+import { bindings, builtIn, clusters, customKind, ownedBy, widgets } from '../support/kinds.js';
+import { CLI, launch, rulesFlag, run, succeed } from '../support/processes.js';
 
 const SIZE = { name: 'size', copyToLabels: { fields: [{ field: 'spec.size', label: 'size' }] } };
 const strict = customKind('example.com', 'Strict', {
@@ -14,7 +14,6 @@ const fill = (field, match) => ({
   match,
   fillFromOwner: { field, owner: { group: 'cluster.x-k8s.io', kind: 'Cluster' }, dropOwner: true },
 });
-const rulesFlag = (...rules) => `--rules=${scratchFile(rulesText(...rules))}`;
 
 describeWithCluster('backfill', (plane) => {
   beforeAll(() => plane.define(widgets, strict, bindings, clusters));
@@ -119,9 +118,14 @@ describeWithCluster('backfill', (plane) => {
 
     const interrupted = launch(process.execPath, [CLI, 'backfill', ...flags, '--qps=5'], { env: plane.env });
     await expect.poll(labelled).toBeGreaterThan(8);
-    await interrupted.stop('SIGINT');
-
+    const { code, stdout, stderr } = await interrupted.stop('SIGINT');
     const done = await labelled();
+    expect([code, stderr]).toEqual([
+      130,
+      expect.stringMatching(`^interrupted: \\d+ objects checked, ${done - 7} changed; run it again`),
+    ]);
+    expect(stdout.match(/ fixed /g)).toHaveLength(done - 7);
+
     const running = backfill(...flags, '--qps=40');
     await expect.poll(labelled).toBeGreaterThan(done);
     // It has read this object with its first page, and is seconds away from patching it.
@@ -129,6 +133,77 @@ describeWithCluster('backfill', (plane) => {
     await plane.merge(widgets.path(name, 'many'), { spec: { size: 'changed' } });
     expect((await running).code).toBe(0);
     expect(await labelled()).toBe(450);
+  });
+
+  test('when its reader goes away it stops, says what was done, and exits 2', async () => {
+    const items = await store('piped', widgets, sized(420));
+    const { code, stdout, stderr } = await run(
+      'bash',
+      [
+        '-c',
+        'set -o pipefail; "$@" | head -1',
+        'bash',
+        process.execPath,
+        CLI,
+        'backfill',
+        '-npiped',
+        '--apply',
+        '-oname',
+        '--qps=1000',
+        rulesFlag(SIZE),
+      ],
+      { env: plane.env },
+    );
+    const done = (await items()).filter(({ metadata }) => metadata.labels).length;
+    expect(done).toBeLessThan(420);
+    expect([code, stdout, stderr]).toEqual([
+      2,
+      'widgets.example.com/w0\n',
+      `the output could not be written: ${done} objects checked, ${done} changed; run it again for the rest\n`,
+    ]);
+  });
+
+  test.each([
+    ['this release', (flags) => backfill('--apply', ...flags)],
+    [
+      'a release that kept the field',
+      async (flags, path) => {
+        await plane.merge(`${path}?fieldManager=kube-usher`, { metadata: { labels: { size: 's' } } });
+        expect((await backfill('--apply', ...flags)).rows).toEqual([
+          'w managedFields fixed: an earlier backfill still owns fields',
+        ]);
+      },
+    ],
+  ])('after a backfill by %s, server-side apply can change the label', async (release, label) => {
+    const namespace = release.replaceAll(' ', '-');
+    await plane.createNamespace(namespace);
+    const [path, flag] = [widgets.path('w', namespace), rulesFlag(SIZE)];
+    const managers = async () => (await plane.get(path)).metadata.managedFields;
+    await plane.apply(widgets.object('w', { size: 's' }, { namespace }), '--server-side');
+    const before = await managers();
+    await label(['-n', namespace, flag], path);
+    expect([(await plane.get(path)).metadata.labels, await managers()]).toEqual([{ size: 's' }, before]);
+
+    const input = JSON.stringify(widgets.object('w', { size: 'm' }, { namespace }));
+    await plane.apply(await succeed(plane.cli(['mutate', flag, '-'], { input })), '--server-side');
+    expect((await plane.get(path)).metadata.labels).toEqual({ size: 'm' });
+  });
+
+  test('it leaves no ownership where it would be the only owner', async () => {
+    const items = await store('sole', widgets, [
+      widgets.object('w', undefined, { labels: { size: 'stale' } }),
+    ]);
+    const copy = { copyToLabels: { fields: [{ field: 'metadata.name', label: 'size' }] } };
+    await plane.must(
+      'PATCH',
+      widgets.path('w', 'sole'),
+      [{ op: 'replace', path: '/metadata/managedFields/0/manager', value: 'kube-usher' }],
+      'json',
+    );
+    expect((await backfill('--apply', '-nsole', rulesFlag(copy))).code).toBe(0);
+    expect((await items()).map(({ metadata }) => [metadata.labels, metadata.managedFields])).toEqual([
+      [{ size: 'w' }, undefined],
+    ]);
   });
 
   test('--remove-label cleans up after a rule, even with nothing installed, but not while a rule writes it', async () => {
@@ -152,7 +227,7 @@ describeWithCluster('backfill', (plane) => {
       data: { a: 'b' },
     });
     const flag = rulesFlag({
-      match: [{ group: '', kind: 'ConfigMap', resource: 'configmaps' }],
+      match: [builtIn.configMaps],
       copyToLabels: { fields: ['data.a'] },
     });
     expect((await backfill('--apply', flag)).rows).toEqual(['c rule-0 fixed: missing label data.a']);
@@ -179,9 +254,8 @@ describeWithCluster('backfill', (plane) => {
       parse(readFileSync('examples/drop-owner/input.yaml', 'utf8')),
     ]);
     const flag = '--rules=examples/drop-owner/rules.yaml';
-    const server = await startServer([flag]);
-    onTestFinished(() => server.stop());
-    await plane.register(server, [flag]);
+    const server = await plane.serve([flag]);
+    onTestFinished(() => Promise.all([server.stop(), plane.unregister()]));
     expect((await backfill('--apply', flag)).code).toBe(0);
     expect(await items()).toMatchObject([
       { spec: { clusterName: 'prod' }, metadata: { ownerReferences: [{ kind: 'ClusterResourceSet' }] } },
