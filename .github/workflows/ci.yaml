@@ -16,6 +16,8 @@ jobs:
           - { node: 24, kubernetes: 1.34.3 }
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the compatibility tests run an earlier release
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}

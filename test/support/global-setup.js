@@ -2,19 +2,27 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { helmProgram, kubernetesPrograms } from './programs.js';
+import { releasedTree } from './released.js';
+
+function skipping(message) {
+  if (process.env.CI === 'true') throw new Error(message);
+  console.error(`\n${message} They are skipped.\n`);
+}
 
 export default function setup({ provide }) {
   const programs = kubernetesPrograms();
   const helm = helmProgram();
+  const released = releasedTree();
+  if (!released) skipping("The compatibility tests cannot run. They need Git's whole history.");
   if (!programs || !helm) {
-    const message =
+    skipping(
       `Tests that need ${programs ? 'Helm 4' : 'kube-apiserver, kube-controller-manager, etcd and kubectl'} cannot run. ` +
-      'Put the programs on PATH or in KUBEBUILDER_ASSETS, or install micromamba, which fetches them from conda-forge.';
-    if (process.env.CI === 'true') throw new Error(message);
-    console.error(`\n${message} They are skipped.\n`);
+        'Put the programs on PATH or in KUBEBUILDER_ASSETS, or install micromamba, which fetches them from conda-forge.',
+    );
   }
   provide('programs', programs);
   provide('helm', helm);
+  provide('released', released);
 
   const scratch = mkdtempSync(join(tmpdir(), 'kube-usher-'));
   process.env.KUBE_USHER_SCRATCH = scratch;
