@@ -1,44 +1,59 @@
-import http, { type IncomingMessage } from 'node:http';
-import https, { type RequestOptions } from 'node:https';
-import { text } from 'node:stream/consumers';
+import type { IncomingMessage } from 'node:http';
+import type { RequestOptions } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../kubernetes/input-error.js';
+import { InputError, messageOf } from '../kubernetes/input-error.js';
 import type { JsonMap } from '../kubernetes/json.js';
-import { stringifyJson } from '../kubernetes/json-text.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import type { PatchOperation } from '../kubernetes/patch.js';
 import { stringAt } from '../kubernetes/paths.js';
 import { ApiError } from './api-error.js';
+import { Deadline } from './deadline.js';
+import { readAnswer, send, type ApiRequest } from './request.js';
+import { waitAfterFailedRead, waitAfterRefusal } from './retry.js';
 import { parseAnswer, watchEvents, type WatchEvent } from './watch-lines.js';
 
+/** The headers, TLS settings and agent of one request. */
+export interface Credentials extends RequestOptions {
+  /** Called after a 401. Where it is given, asking again may bring other credentials. */
+  discard?: () => void;
+}
+
+/** A cluster, and who we are to it. */
 export interface Connection {
   /** The kubeconfig context. */
   name: string;
+  /** A URL with no password in it and no slash at its end. */
   server: string;
   /** The context's namespace. */
   namespace: string;
-  /** Asked for each request, since tokens expire. */
-  credentials: () => Promise<RequestOptions>;
+  /** Asked for each request, since tokens expire. Rejects when the deadline's signal aborts. */
+  credentials: (deadline: Deadline) => Promise<Credentials>;
   timeoutMs: number;
 }
 
-export interface Call {
-  query?: Record<string, string>;
-  /** Asks for metadata alone, where the server can do that. */
-  metadataOnly?: boolean;
+export interface Call extends Pick<ApiRequest, 'query' | 'metadataOnly'> {
+  /** Ends the call at once, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
 }
 
-interface Exchange extends Call {
-  patch?: readonly PatchOperation[];
-  timeoutMs?: number;
-}
+const MAX_REFUSAL_BYTES = 2 ** 23;
 
 /** Raw JSON over HTTP: the generated client's models drop fields, and it loses continue tokens. */
 export class ApiClient {
   constructor(readonly connection: Connection) {}
 
   get(path: string, call: Call = {}): Promise<JsonMap> {
-    return this.#json(path, call);
+    return this.#json({ ...call, path });
+  }
+
+  /** An answer and its size, or nothing if it is larger than `maxBytes`. No more than that is read. */
+  async getUpTo(
+    maxBytes: number,
+    path: string,
+    call: Call = {},
+  ): Promise<{ answer: JsonMap; bytes: number } | undefined> {
+    const body = await this.#body({ ...call, path }, maxBytes);
+    return body && { answer: this.#parse(body), bytes: body.length };
   }
 
   /** Patches the object as it was read. If it has changed since, the answer is 409. */
@@ -48,7 +63,7 @@ export class ApiClient {
       path: '/metadata/resourceVersion',
       value: stringAt(asRead, RESOURCE_VERSION),
     } as const;
-    return this.#json(path, { query: { fieldManager: 'kube-usher' }, patch: [guard, ...operations] });
+    return this.#json({ path, query: { fieldManager: 'kube-usher' }, patch: [guard, ...operations] });
   }
 
   /** Calls `onOpen` once the server has accepted the watch. */
@@ -57,91 +72,92 @@ export class ApiClient {
     call: Call & { timeoutMs: number },
     onOpen: () => void,
   ): AsyncGenerator<WatchEvent> {
-    const deadline = AbortSignal.timeout(call.timeoutMs);
+    const deadline = new Deadline(call.timeoutMs, call.signal);
     try {
-      const response = await this.#open(path, { ...call, query: { ...call.query, watch: 'true' } }, deadline);
+      const request = { ...call, path, query: { ...call.query, watch: 'true' } };
+      const response = await this.#exchange(request, deadline, (opened) => opened);
       onOpen();
-      yield* watchEvents(response.setEncoding('utf8'));
+      for await (const event of watchEvents(response.setEncoding('utf8'))) {
+        call.signal?.throwIfAborted();
+        yield event;
+      }
+      deadline.signal.throwIfAborted();
     } catch (error) {
-      throw this.#explain(error, deadline, call.timeoutMs);
-    }
-  }
-
-  async #json(path: string, exchange: Exchange): Promise<JsonMap> {
-    const { timeoutMs, server } = this.connection;
-    // AbortSignal.timeout would hold every finished request in memory until its time was up.
-    const expiry = new AbortController();
-    const timer = setTimeout(() => expiry.abort(), timeoutMs);
-    try {
-      const answer = parseAnswer(await text(await this.#open(path, exchange, expiry.signal)));
-      if (!answer) throw new ApiError(`${server} did not answer with JSON; is it an API server?`);
-      return answer;
-    } catch (error) {
-      throw this.#explain(error, expiry.signal, timeoutMs);
+      throw this.#explain(error, deadline);
     } finally {
-      clearTimeout(timer);
+      deadline.end();
     }
   }
 
-  async #open(path: string, exchange: Exchange, deadline: AbortSignal): Promise<IncomingMessage> {
-    const giveUpAt = performance.now() + this.connection.timeoutMs;
-    for (;;) {
-      const response = await this.#send(path, exchange, deadline);
-      const code = response.statusCode ?? 0;
-      if (code < 300) return response;
-      const refusal = ApiError.fromStatus(parseAnswer(await text(response)) ?? null, code);
-      const waitMs = 1000 * (Number(response.headers['retry-after']) || 1);
-      if (code !== 429 || performance.now() + waitMs > giveUpAt) throw refusal;
-      await sleep(waitMs);
+  async #json(request: ApiRequest & Call): Promise<JsonMap> {
+    return this.#parse(await this.#body(request, Infinity));
+  }
+
+  #parse(body?: Buffer): JsonMap {
+    const answer = body && parseAnswer(body.toString());
+    if (answer) return answer;
+    throw new ApiError(`${this.connection.server} did not answer with JSON; is it an API server?`);
+  }
+
+  async #body(request: ApiRequest & Call, maxBytes: number): Promise<Buffer | undefined> {
+    const deadline = new Deadline(this.connection.timeoutMs, request.signal);
+    try {
+      const body = await this.#exchange(request, deadline, (response) => readAnswer(response, maxBytes));
+      deadline.signal.throwIfAborted();
+      return body;
+    } catch (error) {
+      throw this.#explain(error, deadline);
+    } finally {
+      deadline.end();
     }
   }
 
-  #send(
-    path: string,
-    { query, metadataOnly, patch }: Exchange,
-    signal: AbortSignal,
-  ): Promise<IncomingMessage> {
-    const url = new URL(this.connection.server.replace(/\/$/, '') + path);
-    url.search = new URLSearchParams(query).toString();
-    const as = query?.watch ? 'PartialObjectMetadata' : 'PartialObjectMetadataList';
-    const headers = {
-      accept: metadataOnly
-        ? `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`
-        : 'application/json',
-      'user-agent': 'kube-usher',
-      ...(patch && { 'content-type': 'application/json-patch+json' }),
-    };
-    return new Promise((resolve, reject) => {
-      // The deadline also covers a credential plugin that hangs.
-      const onDeadline = (): void => reject(new Error('no credentials in time'));
-      signal.addEventListener('abort', onDeadline, { once: true });
-      const start = (options: RequestOptions): void => {
-        const request = {
-          ...options,
-          method: patch ? 'PATCH' : 'GET',
-          headers: Object.assign(headers, options.headers),
-          signal,
-        };
-        (url.protocol === 'http:' ? http : https)
-          .request(url, request, resolve)
-          .on('error', reject)
-          .end(patch && stringifyJson(patch));
-      };
-      this.connection
-        .credentials()
-        .finally(() => signal.removeEventListener('abort', onDeadline))
-        .then(start)
-        .catch(reject);
-    });
+  /** Sends a request until `read` has taken a good answer, or another try is of no use or would come too late. */
+  async #exchange<Value>(
+    request: ApiRequest,
+    deadline: Deadline,
+    read: (response: IncomingMessage) => Value | Promise<Value>,
+  ): Promise<Value> {
+    const { server, timeoutMs } = this.connection;
+    let renewed = false;
+    for (let retries = 0; ; retries++) {
+      const { discard, ...options } = await this.connection.credentials(deadline);
+      let failure: unknown;
+      let waitMs: number | undefined;
+      try {
+        const response = await send(server, request, options, deadline.signal);
+        const code = response.statusCode ?? 0;
+        if (code < 300) return await read(response);
+        failure = await refusalIn(response);
+        waitMs = waitAfterRefusal(response, retries);
+        if (code === 401 && discard) {
+          discard();
+          if (!renewed) waitMs = 0;
+          renewed = true;
+        }
+      } catch (error) {
+        failure = error;
+        if (!request.patch) waitMs = waitAfterFailedRead(error, retries);
+      }
+      if (waitMs === undefined || deadline.elapsedMs + waitMs > timeoutMs) throw failure;
+      await sleep(waitMs, undefined, { signal: deadline.signal });
+    }
   }
 
-  #explain(error: unknown, deadline: AbortSignal, timeoutMs: number): ApiError {
+  #explain(error: unknown, { caller, signal, ms }: Deadline): unknown {
+    if (caller?.aborted) return caller.reason;
     if (error instanceof ApiError) return error;
-    const cause = deadline.aborted
-      ? `no answer within ${timeoutMs / 1000} s`
+    if (error instanceof InputError) return new ApiError(error.message);
+    const cause = signal.aborted
+      ? `no answer within ${ms / 1000} s`
       : messageOf(error).trim() || 'the connection failed';
     return new ApiError(
       `cannot reach ${this.connection.server}: ${cause}; check the context and the network`,
     );
   }
+}
+
+async function refusalIn(response: IncomingMessage): Promise<ApiError> {
+  const body = await readAnswer(response, MAX_REFUSAL_BYTES);
+  return ApiError.fromStatus(parseAnswer(body?.toString() ?? '') ?? null, response.statusCode);
 }

@@ -1,98 +1,84 @@
 import { existsSync } from 'node:fs';
-import { Agent, type RequestOptions } from 'node:https';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { KubeConfig } from '@kubernetes/client-node';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
+import { InputError } from '../kubernetes/input-error.js';
 import { quote, suggest } from '../kubernetes/text.js';
-import { ApiClient } from './client.js';
+import { ApiClient, type Connection } from './client.js';
+import { endpointOf } from './endpoint.js';
+import { identityOf, type Plugins } from './identity.js';
+import { impersonationHeaders, type Impersonation } from './impersonation.js';
+import { readKubeconfigs, textAt, type Entry, type Kubeconfig } from './kubeconfig-files.js';
+import { ACCOUNT_FOLDER, podKubeconfig, podNamespace } from './pod-account.js';
 
-export interface ClientOptions {
+export interface ClientOptions extends Impersonation {
   /** The current context, unless given. */
   context?: string;
-  as?: string;
-  asGroup?: string[];
   /** In milliseconds. */
   requestTimeout: number;
 }
 
+/** The contexts that can be reached, and a way to reach each. */
 export interface Clusters {
   contexts: string[];
   client: (options: ClientOptions) => ApiClient;
 }
 
-/** Finds clusters as kubectl does: the given file, `KUBECONFIG`, `~/.kube/config`, then the pod's account. */
-export function loadClusters(kubeconfig?: string): Clusters {
-  const searched = process.env.KUBECONFIG
-    ? process.env.KUBECONFIG.split(delimiter)
-    : [join(homedir(), '.kube', 'config')];
-  const files = kubeconfig === undefined ? searched.filter((file) => existsSync(file)) : [kubeconfig];
-  const configs = files.map((file) => load(file));
-  if (configs.length === 0) {
-    if (!process.env.KUBERNETES_SERVICE_HOST)
-      throw new InputError(
-        `there is no kubeconfig at ${searched.join(' or ')}; set KUBECONFIG or pass --kubeconfig`,
-      );
-    const inPod = new KubeConfig();
-    inPod.loadFromCluster();
-    configs.push(inPod);
-  }
+const NOBODY: Entry = { fields: {}, folder: '' };
 
-  // The first entry of a name wins, as in kubectl. The library's own merge refuses a repeated name.
-  const merged = {
-    clusters: configs.flatMap(({ clusters }) => clusters),
-    users: configs.flatMap(({ users }) => users),
-    contexts: configs.flatMap(({ contexts }) => contexts),
-  };
-  const contexts = [...new Set(merged.contexts.map(({ name }) => name))];
-  const current = configs.find(({ currentContext }) => currentContext)?.currentContext;
+/** Finds clusters as kubectl does: the given file, `KUBECONFIG`, `~/.kube/config`, then the pod's account. */
+export function loadClusters(kubeconfig?: string, accountFolder = ACCOUNT_FOLDER): Clusters {
+  const config = findKubeconfig(kubeconfig, accountFolder);
+  const contexts = [...config.context.keys()];
+  const plugins: Plugins = new Map();
   return {
     contexts,
     client(options) {
-      const { context = current } = options;
-      if (context === undefined)
-        throw new InputError('the kubeconfig has no current context; pass --context');
-      if (!contexts.includes(context))
-        throw new InputError(`there is no context ${quote(context)}${suggest(context, contexts)}`);
-      const config = new KubeConfig();
-      config.loadFromOptions({ ...merged, currentContext: context });
-      return clientFor(config, options);
+      const { context: name = config.currentContext, requestTimeout: timeoutMs } = options;
+      if (name === undefined) throw new InputError('the kubeconfig has no current context; pass --context');
+      const context = config.context.get(name)?.fields;
+      if (!context) throw new InputError(`there is no context ${quote(name)}${suggest(name, contexts)}`);
+      const cluster = config.cluster.get(textAt(context, 'cluster') ?? '');
+      if (!cluster)
+        throw new InputError(`the context ${quote(name)} names a cluster that the kubeconfig does not have`);
+      const user = config.user.get(textAt(context, 'user') ?? '') ?? NOBODY;
+      const namespace = textAt(context, 'namespace') ?? podNamespace(accountFolder) ?? 'default';
+      return new ApiClient({ name, namespace, timeoutMs, ...access(cluster, user, options, plugins) });
     },
   };
 }
 
-function load(file: string): KubeConfig {
-  try {
-    const config = new KubeConfig();
-    config.loadFromFile(file);
-    return config;
-  } catch (error) {
-    // Later lines quote the file, which holds credentials.
-    throw new InputError(`cannot read the kubeconfig ${file}: ${messageOf(error).split('\n')[0] ?? ''}`);
-  }
+function findKubeconfig(given: string | undefined, accountFolder: string): Kubeconfig {
+  const searched = process.env.KUBECONFIG
+    ? process.env.KUBECONFIG.split(delimiter)
+    : [join(homedir(), '.kube', 'config')];
+  const files = given === undefined ? searched.filter((file) => existsSync(file)) : [given];
+  const config = readKubeconfigs(files);
+  if (config.context.size > 0 || config.currentContext !== undefined) return config;
+  // A file that was asked for by name never stands for another cluster.
+  const inPod = given === undefined && podKubeconfig(accountFolder);
+  if (inPod) return inPod;
+  throw new InputError(
+    files.length === 0
+      ? `there is no kubeconfig at ${searched.join(' or ')}; set KUBECONFIG or pass --kubeconfig`
+      : `there is no context in ${files.join(' or ')}; set KUBECONFIG or pass --kubeconfig`,
+  );
 }
 
-function clientFor(config: KubeConfig, { as, asGroup = [], requestTimeout }: ClientOptions): ApiClient {
-  const name = config.currentContext;
-  const cluster = config.getCurrentCluster();
-  if (!cluster)
-    throw new InputError(`the context ${quote(name)} names a cluster that the kubeconfig does not have`);
-  const keepAlive = new Agent({ keepAlive: true });
-  const impersonation = {
-    ...(as !== undefined && { 'Impersonate-User': as }),
-    ...(asGroup.length > 0 && { 'Impersonate-Group': asGroup }),
-  };
-  return new ApiClient({
-    name,
-    server: cluster.server,
-    namespace: config.getContextObject(name)?.namespace ?? 'default',
-    timeoutMs: requestTimeout,
-    async credentials() {
-      const options: RequestOptions = {};
-      await config.applyToHTTPSOptions(options);
-      // The library makes an agent, and so a TLS handshake, for every request.
-      if (!cluster.proxyUrl && cluster.server.startsWith('https:')) options.agent = keepAlive;
-      return { ...options, headers: Object.assign({}, options.headers, impersonation) };
+function access(
+  cluster: Entry,
+  user: Entry,
+  flags: Impersonation,
+  plugins: Plugins,
+): Pick<Connection, 'server' | 'credentials'> {
+  const endpoint = endpointOf(cluster);
+  const identity = identityOf(endpoint.takesCredentials ? user : NOBODY, endpoint, plugins);
+  const impersonation = impersonationHeaders(user.fields, flags);
+  return {
+    server: endpoint.server,
+    async credentials(deadline) {
+      const { authorization, ...rest } = await identity(deadline);
+      const headers = { ...impersonation, ...(authorization !== undefined && { authorization }) };
+      return { ...(await endpoint.options(deadline.signal)), ...rest, headers };
     },
-  });
+  };
 }

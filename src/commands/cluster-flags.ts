@@ -20,6 +20,7 @@ export function withClusterFlags(
     .option('--kubeconfig <file>', "default: $KUBECONFIG, ~/.kube/config, or the pod's account")
     .addOption(context)
     .option('--as <user>', 'a user to impersonate')
+    .option('--as-uid <uid>', 'a uid to impersonate')
     .option('--as-group <group>', 'a group to impersonate; repeatable', repeatable)
     .addOption(
       durationOption('--request-timeout <duration>', 'how long to wait for each answer', '15s', [
@@ -30,13 +31,13 @@ export function withClusterFlags(
 }
 
 /** For a command that would ignore them: `check --context prod` must not look like a pass against prod. */
-export function refuseClusterFlags({ kubeconfig, context, as, asGroup }: ClusterFlags): void {
-  if ((kubeconfig ?? context ?? as ?? asGroup) !== undefined)
+export function refuseClusterFlags({ kubeconfig, context, as, asUid, asGroup }: ClusterFlags): void {
+  if ((kubeconfig ?? context ?? as ?? asUid ?? asGroup) !== undefined)
     throw new InputError('the cluster options need --cluster');
 }
 
 export async function clustersOf({ kubeconfig }: Pick<ClusterFlags, 'kubeconfig'>): Promise<Clusters> {
-  // The Kubernetes library costs half a second and 65 MB, so it loads only when a cluster is needed.
+  // Commands that need no cluster start sooner without TLS and HTTP.
   const { loadClusters } = await import('../cluster/kubeconfig.js');
   return loadClusters(kubeconfig);
 }

@@ -1,0 +1,77 @@
+import http from 'node:http';
+import https, { type RequestOptions } from 'node:https';
+import { isIP } from 'node:net';
+import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
+import { InputError } from '../kubernetes/input-error.js';
+import type { Json } from '../kubernetes/json.js';
+import { listAt, valueAt } from '../kubernetes/paths.js';
+import { pemIn } from './credential-files.js';
+import { isOn, textAt, type Entry } from './kubeconfig-files.js';
+import { proxyAgent } from './proxy-agent.js';
+import { proxyFor, withScheme } from './proxy-choice.js';
+
+/** How a kubeconfig's cluster is reached, whoever the user is. */
+export interface Endpoint {
+  server: string;
+  /** False for plain HTTP, unless the cluster is marked insecure. */
+  takesCredentials: boolean;
+  /** The agent and TLS settings for a request that the signal ends. */
+  options: (signal: AbortSignal) => Promise<RequestOptions>;
+  /** The cluster as a credential plugin is told of it. */
+  describe: () => Record<string, Json | undefined>;
+}
+
+const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
+
+export function endpointOf(cluster: Entry): Endpoint {
+  const { fields } = cluster;
+  const url = serverUrl(textAt(fields, 'server'));
+  const secure = url.protocol === 'https:';
+  const insecure = isOn(fields, 'insecure-skip-tls-verify');
+  const ca = secure ? pemIn(cluster, 'certificate-authority') : undefined;
+  const proxy = proxyFor(url, textAt(fields, 'proxy-url'));
+  const direct = new (secure ? https : http).Agent({ keepAlive: true });
+  const { auth, hostname } = urlToHttpOptions(url);
+  const name = textAt(fields, 'tls-server-name') ?? hostname ?? '';
+
+  const trust = (): ConnectionOptions => ({
+    ca: ca?.(),
+    // As in Go, any certificate that is given is trusted, be it no root.
+    allowPartialTrustChain: true,
+    ...(insecure && { rejectUnauthorized: false }),
+  });
+  // An address cannot be a `servername`, and behind a proxy Node would then check the proxy's name.
+  const identity: ConnectionOptions = isIP(name)
+    ? { servername: '', checkServerIdentity: (_host, certificate) => checkServerIdentity(name, certificate) }
+    : { servername: name };
+
+  return {
+    server: url.origin + url.pathname.replace(/\/+$/, ''),
+    takesCredentials: secure || insecure,
+    async options(signal) {
+      const agent = proxy ? await proxyAgent(proxy, secure, trust(), signal) : direct;
+      return { ...trust(), ...identity, auth, agent };
+    },
+    describe: () => ({
+      server: fields.server,
+      'tls-server-name': textAt(fields, 'tls-server-name'),
+      'insecure-skip-tls-verify': insecure || undefined,
+      'certificate-authority-data': ca && Buffer.from(ca()).toString('base64'),
+      'proxy-url': textAt(fields, 'proxy-url'),
+      'disable-compression': isOn(fields, 'disable-compression') || undefined,
+      config:
+        valueAt(
+          listAt(fields, ['extensions']).find((extension) => textAt(extension, 'name') === EXEC_EXTENSION),
+          ['extension'],
+        ) ?? null,
+    }),
+  };
+}
+
+function serverUrl(server: string | undefined): URL {
+  if (server === undefined) throw new InputError("the context's cluster has no server");
+  const url = withScheme(server);
+  if (url?.protocol === 'https:' || url?.protocol === 'http:') return url;
+  throw new InputError("the server of the context's cluster is not an https:// or http:// URL");
+}

@@ -1,0 +1,75 @@
+import { InputError } from '../kubernetes/input-error.js';
+import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { fileIn, pemIn, type Material } from './credential-files.js';
+import { unlessAborted, type Deadline } from './deadline.js';
+import type { Endpoint } from './endpoint.js';
+import { execCommandOf } from './exec-command.js';
+import { ExecPlugin } from './exec-plugin.js';
+import { isOn, textAt, type Entry } from './kubeconfig-files.js';
+
+/** What shows the API server who we are. */
+export interface Proof {
+  /** The header of that name. */
+  authorization?: string;
+  cert?: string;
+  key?: string;
+  /** Has the next request get a new proof, unless that has happened already. */
+  discard?: () => void;
+}
+
+/** Gives the proof for a request. */
+export type Identity = (deadline: Deadline) => Proof | Promise<Proof>;
+
+/** The plugins in use, by all that they are told, so that contexts with one user share its runs. */
+export type Plugins = Map<string, ExecPlugin>;
+
+/** The identity of a kubeconfig's user. As in kubectl, a token, password or certificate keeps a plugin from running. */
+export function identityOf(user: Entry, endpoint: Endpoint, plugins: Plugins): Identity {
+  const { exec, 'auth-provider': provider } = user.fields;
+  const authorization = authorizationOf(user);
+  const cert = pemIn(user, 'client-certificate');
+  const key = cert && pemIn(user, 'client-key');
+  if (cert && !key) throw new InputError("the context's user has a client-certificate but no client-key");
+  const written = (): Proof => ({ authorization: authorization?.(), cert: cert?.(), key: key?.() });
+
+  if (isMap(exec) && !authorization && !cert) {
+    const cluster = isOn(exec, 'provideClusterInfo') ? endpoint.describe() : undefined;
+    const command = execCommandOf({ fields: exec, folder: user.folder }, cluster);
+    const plugin = plugins.get(JSON.stringify(command)) ?? new ExecPlugin(command);
+    plugins.set(JSON.stringify(command), plugin);
+    return (deadline) => plugin.proof(deadline);
+  }
+  if (!isMap(provider) || authorization) return written;
+  const provided = authProvider(provider);
+  return async ({ signal }) => ({ ...written(), ...(await unlessAborted(provided(), signal)) });
+}
+
+function authorizationOf(user: Entry): Material | undefined {
+  const [token, username, password = ''] = ['token', 'username', 'password'].map((key) =>
+    textAt(user.fields, key),
+  );
+  // `token-file` is @kubernetes/client-node's spelling.
+  const file = fileIn(user, 'tokenFile', token) ?? (token ? undefined : fileIn(user, 'token-file'));
+  if (file) return () => `Bearer ${file().trim()}`;
+  if (token) return () => `Bearer ${token.trim()}`;
+  if (username) return () => `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+  return undefined;
+}
+
+/** The older `auth-provider` entries (oidc, gcp, azure) are left to the library, which loads only for them. */
+function authProvider(entry: JsonMap): () => Promise<Proof> {
+  const loading = import('@kubernetes/client-node').then(({ KubeConfig }) => {
+    const config = new KubeConfig();
+    config.loadFromClusterAndUser(
+      { name: 'unused', server: 'https://unused.invalid', skipTLSVerify: false },
+      { name: 'user', authProvider: entry },
+    );
+    return config;
+  });
+  return async () => {
+    const options: Pick<Proof, 'cert' | 'key'> & { headers: { Authorization?: string } } = { headers: {} };
+    await (await loading).applyToHTTPSOptions(options);
+    const { headers, cert, key } = options;
+    return { authorization: headers.Authorization, ...(cert && { cert, key }) };
+  };
+}

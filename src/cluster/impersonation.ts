@@ -1,0 +1,45 @@
+import { InputError } from '../kubernetes/input-error.js';
+import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { textAt, textsAt } from './kubeconfig-files.js';
+
+/** kubectl's flags of these names. Each replaces its own field of the kubeconfig, and leaves the others. */
+export interface Impersonation {
+  as?: string;
+  asUid?: string;
+  asGroup?: string[];
+}
+
+/** The headers by which a kubeconfig's user acts as another. */
+export function impersonationHeaders(user: JsonMap, flags: Impersonation): Record<string, string[]> {
+  const extra = user['as-user-extra'];
+  const one = (flag: string | undefined, key: string): string[] =>
+    [flag, textAt(user, key)].filter((value): value is string => Boolean(value)).slice(0, 1);
+  const name = one(flags.as, 'as');
+  const details = Object.entries({
+    Uid: one(flags.asUid, 'as-uid'),
+    Group: flags.asGroup?.length ? flags.asGroup : textsAt(user, 'as-groups'),
+    ...Object.fromEntries(
+      Object.keys(isMap(extra) ? extra : {}).map((key) => [`Extra-${escapeKey(key)}`, textsAt(extra, key)]),
+    ),
+  }).filter(([, values]) => values.length > 0);
+
+  if (name.length > 0)
+    return Object.fromEntries(
+      [['User', name] as const, ...details].map(([key, values]) => [
+        `Impersonate-${key}`,
+        values.map(asBytes),
+      ]),
+    );
+  if (details.length > 0)
+    throw new InputError('a group, uid or extra can be impersonated only with a user; pass --as');
+  return {};
+}
+
+function escapeKey(key: string): string {
+  return encodeURIComponent(key).replaceAll('(', '%28').replaceAll(')', '%29');
+}
+
+/** The API server reads a header as UTF-8, and Node writes one as Latin-1. */
+function asBytes(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}

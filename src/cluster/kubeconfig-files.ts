@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import { InputError, messageOf } from '../kubernetes/input-error.js';
+import { isMap, scalarText, type Json, type JsonMap } from '../kubernetes/json.js';
+import { listAt, valueAt } from '../kubernetes/paths.js';
+
+/** A cluster, user or context as it is written. Nothing in it is checked until it is used. */
+export interface Entry {
+  fields: JsonMap;
+  /** The folder of its kubeconfig, where its relative paths start. */
+  folder: string;
+}
+
+/** The entries of one or more kubeconfigs, by name. */
+export interface Kubeconfig extends Record<'cluster' | 'user' | 'context', Map<string, Entry>> {
+  currentContext?: string;
+}
+
+/** Merges as kubectl does: the first entry of a name wins whole, and so does the first current context. */
+export function readKubeconfigs(files: readonly string[]): Kubeconfig {
+  const merged: Kubeconfig = { cluster: new Map(), user: new Map(), context: new Map() };
+  for (const file of files) {
+    const content = readKubeconfig(file);
+    const folder = dirname(resolve(file));
+    merged.currentContext ??= textAt(content, 'current-context');
+    for (const kind of ['cluster', 'user', 'context'] as const) {
+      for (const item of listAt(content, [`${kind}s`])) {
+        const name = textAt(item, 'name');
+        const fields = valueAt(item, [kind]);
+        if (name !== undefined && !merged[kind].has(name))
+          merged[kind].set(name, { fields: isMap(fields) ? fields : {}, folder });
+      }
+    }
+  }
+  return merged;
+}
+
+/** The text of a field, or nothing if it is absent or empty. */
+export function textAt(fields: Json | undefined, key: string): string | undefined {
+  return scalarText(valueAt(fields, [key]));
+}
+
+/** The texts in a field that is a list. */
+export function textsAt(fields: Json | undefined, key: string): string[] {
+  return listAt(fields, [key]).map((item) => scalarText(item) ?? '');
+}
+
+/** Whether a field is true, in any spelling that kubectl takes. */
+export function isOn(fields: Json | undefined, key: string): boolean {
+  return /^(true|y|yes|on)$/i.test(textAt(fields, key) ?? '');
+}
+
+function readKubeconfig(file: string): JsonMap {
+  try {
+    const [document] = parseAllDocuments(decode(readFileSync(file)), {
+      merge: true,
+      uniqueKeys: false,
+      logLevel: 'error',
+    });
+    const [error] = document?.errors ?? [];
+    // The parser's own words may quote the file, which holds credentials.
+    if (error) throw new Error(`line ${error.linePos?.[0].line ?? 1} is not valid YAML`);
+    const content: unknown = document?.toJS({ maxAliasCount: -1 }) ?? {};
+    if (!isMap(content)) throw new Error('it is not a map of clusters, users and contexts');
+    return content;
+  } catch (error) {
+    const cause = error instanceof ReferenceError ? 'an alias has no anchor' : messageOf(error);
+    throw new InputError(`cannot read the kubeconfig ${file}: ${cause}`);
+  }
+}
+
+/** Windows PowerShell's `>` writes UTF-16, and kubectl reads it. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.toString('hex', 0, 2);
+  return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);
+}

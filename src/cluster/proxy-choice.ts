@@ -1,0 +1,57 @@
+import { BlockList, isIP } from 'node:net';
+import { InputError } from '../kubernetes/input-error.js';
+
+// Go's rules, and so kubectl's. npm's proxy-from-env has others: no CIDR ranges, no subdomains, and loopback is proxied.
+
+const NEVER_PROXIED = ['127.0.0.0/8', '::1'];
+
+/** Reads a URL, where a bare `host:port` means plain HTTP. */
+export function withScheme(text: string): URL | undefined {
+  const whole = text.includes('://') ? text : `http://${text}`;
+  return URL.canParse(whole) ? new URL(whole) : undefined;
+}
+
+/** The proxy for a server: the kubeconfig's `proxy-url`, else the one that the environment names for it. */
+export function proxyFor(server: URL, proxyUrl?: string, env = process.env): URL | undefined {
+  if (proxyUrl !== undefined) return readProxy(proxyUrl, "the kubeconfig's proxy-url");
+  const setting = (name: string): string => [env[name], env[name.toLowerCase()]].find(Boolean) ?? '';
+  const [variable, defaultPort] =
+    server.protocol === 'https:' ? ['HTTPS_PROXY', '443'] : ['HTTP_PROXY', '80'];
+  const host = withoutBrackets(server.hostname);
+  const exempt = [...NEVER_PROXIED, ...setting('NO_PROXY').toLowerCase().split(',')];
+  const isDirect =
+    setting(variable) === '' ||
+    host === 'localhost' ||
+    exempt.some((pattern) => covers(pattern.trim(), host, server.port || defaultPort));
+  return isDirect ? undefined : readProxy(setting(variable), variable);
+}
+
+function readProxy(text: string, source: string): URL {
+  const url = withScheme(text);
+  if (url && /^(https?|socks(4a?|5h?)?):$/.test(url.protocol)) return url;
+  // The value may hold a password.
+  throw new InputError(`${source} is not an http://, https:// or socks5:// URL`);
+}
+
+function covers(pattern: string, host: string, port: string): boolean {
+  if (pattern === '*') return true;
+  const [, name = pattern, onlyPort = port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(pattern) ?? [];
+  if (name === '' || onlyPort !== port) return false;
+  if (isIP(host)) return holdsAddress(withoutBrackets(name), host);
+  const domain = name.replace(/^\*\./, '.');
+  return domain.startsWith('.') ? host.endsWith(domain) : `.${host}`.endsWith(`.${domain}`);
+}
+
+function holdsAddress(range: string, address: string): boolean {
+  const [, network = '', length] = /^([^/]*)(?:\/(\d+))?$/.exec(range) ?? [];
+  const [family, bits] = isIP(address) === 6 ? (['ipv6', 128] as const) : (['ipv4', 32] as const);
+  const prefix = Number(length ?? bits);
+  if (isIP(network) !== isIP(address) || prefix > bits) return false;
+  const list = new BlockList();
+  list.addSubnet(network, prefix, family);
+  return list.check(address, family);
+}
+
+function withoutBrackets(host: string): string {
+  return host.replace(/^\[(.*)\]$/, '$1');
+}

@@ -1,0 +1,62 @@
+import http, { type IncomingMessage } from 'node:http';
+import https, { type RequestOptions } from 'node:https';
+import { stringifyJson } from '../kubernetes/json-text.js';
+import type { PatchOperation } from '../kubernetes/patch.js';
+import { unlessAborted } from './deadline.js';
+
+/** What one HTTP request asks for. */
+export interface ApiRequest {
+  path: string;
+  query?: Record<string, string>;
+  /** Asks for metadata alone, where the server can do that. */
+  metadataOnly?: boolean;
+  /** With one, the request is a PATCH. */
+  patch?: readonly PatchOperation[];
+}
+
+/** Sends a request once, and resolves when the head of the answer has come. An abort may cut its body short. */
+export function send(
+  server: string,
+  { path, query, metadataOnly, patch }: ApiRequest,
+  options: RequestOptions,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const url = new URL(server + path);
+  url.search = new URLSearchParams(query).toString();
+  const as = query?.watch ? 'PartialObjectMetadata' : 'PartialObjectMetadataList';
+  const headers = {
+    accept: metadataOnly
+      ? `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`
+      : 'application/json',
+    'user-agent': 'kube-usher',
+    ...(patch && { 'content-type': 'application/json-patch+json' }),
+  };
+  const method = patch ? 'PATCH' : 'GET';
+  const answer = new Promise<IncomingMessage>((resolve, reject) => {
+    signal.throwIfAborted();
+    const request = (url.protocol === 'http:' ? http : https).request(
+      url,
+      { ...options, method, headers: Object.assign(headers, options.headers) },
+      resolve,
+    );
+    // Node's own `signal` option throws an uncaught error when it aborts an answer that has all arrived.
+    const drop = (): void => void request.destroy();
+    signal.addEventListener('abort', drop);
+    request.on('error', reject).on('close', () => signal.removeEventListener('abort', drop));
+    // With a string for a body, Node would encode the headers' bytes as UTF-8 a second time.
+    request.end(patch && Buffer.from(stringifyJson(patch)));
+  });
+  // Node reports an abort only once a request has its socket, which a proxy may never give.
+  return unlessAborted(answer, signal);
+}
+
+/** The body of an answer. Past `maxBytes` the connection is dropped, and there is none. */
+export async function readAnswer(response: IncomingMessage, maxBytes: number): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    if ((bytes += chunk.length) > maxBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks, bytes);
+}
