@@ -1,15 +1,22 @@
-import { InputError } from '../kubernetes/input-error.js';
-import { resourceName, type Resource } from '../kubernetes/objects.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import type { Resource } from '../kubernetes/objects.js';
 import { listAt, stringAt, valueAt } from '../kubernetes/paths.js';
-import { quote, suggest } from '../kubernetes/text.js';
-import { unlessMissing } from './api-error.js';
+import { ApiError, unlessMissing } from './api-error.js';
 import type { ApiClient } from './client.js';
 
 /** A resource in one version that a cluster serves. */
 export interface ServedResource extends Required<Resource> {
   namespaced: boolean;
+  singular: string;
   shortNames: string[];
   subresources: string[];
+}
+
+/** What discovery learned. A resource that is not among `resources` may yet be behind one of the `failures`. */
+export interface Discovered {
+  resources: ServedResource[];
+  /** With no version, the whole group is unknown. */
+  failures: { group: string; version?: string; error: ApiError }[];
 }
 
 export function apiVersionOf({ group, version }: Pick<ServedResource, 'group' | 'version'>): string {
@@ -30,90 +37,87 @@ export function objectPath(served: ServedResource, namespace: string, name: stri
   return `${collectionPath(served, namespace)}/${encodeURIComponent(name)}`;
 }
 
-/** Every version of every resource of a group, the preferred version first. */
-export async function discoverGroup(client: ApiClient, group: string): Promise<ServedResource[]> {
-  const versions =
-    group === ''
-      ? ['v1']
-      : listAt(await unlessMissing(client.get(`/apis/${group}`)), ['versions']).map((entry) =>
-          stringAt(entry, ['version']),
-        );
-  const lists = versions.map(async (version) => {
-    const entries = listAt(await unlessMissing(client.get(groupVersionPath({ group, version }))), [
-      'resources',
-    ]);
-    const names = entries.map((entry) => stringAt(entry, ['name']));
-    return entries
-      .map((entry, index) => {
-        const resource = names[index] ?? '';
-        return {
-          group,
-          version,
-          resource,
-          kind: stringAt(entry, ['kind']),
-          namespaced: valueAt(entry, ['namespaced']) === true,
-          shortNames: listAt(entry, ['shortNames']).filter((name) => typeof name === 'string'),
-          subresources: names
-            .filter((name) => name.startsWith(`${resource}/`))
-            .map((name) => name.slice(resource.length + 1)),
-        };
-      })
-      .filter(({ resource }) => !resource.includes('/'));
-  });
-  return (await Promise.all(lists)).flat();
+/** Every version of every resource of a group, the preferred version first. A broken version hides no other. */
+export async function discoverGroup(
+  client: ApiClient,
+  group: string,
+  signal?: AbortSignal,
+): Promise<Discovered> {
+  const failures: Discovered['failures'] = [];
+  const failed = (error: unknown, version?: string): never[] => {
+    if (!(error instanceof ApiError)) throw error;
+    failures.push({ group, version, error });
+    return [];
+  };
+  const versions = await versionsOf(client, group, signal).catch(failed);
+  const lists = versions.map((version) =>
+    resourcesOf(client, { group, version }, signal).catch((error: unknown) => failed(error, version)),
+  );
+  return { resources: (await Promise.all(lists)).flat(), failures };
+}
+
+/** The first resource that fits. Nothing means that it is not served: where that is not known, it throws. */
+export function findServed(
+  { resources, failures }: Discovered,
+  fits: (candidate: ServedResource) => boolean,
+  pinned?: string,
+): ServedResource | undefined {
+  const isWanted = (version?: string): boolean => !pinned || !version || version === pinned;
+  const served = resources.find((candidate) => isWanted(candidate.version) && fits(candidate));
+  const failure = failures.find(({ version }) => isWanted(version));
+  if (!served && failure) throw failure.error;
+  return served;
 }
 
 /** The pinned or else the preferred version of a resource, if the cluster serves it. */
 export async function discover(
   client: ApiClient,
   { group, resource, version }: Resource,
+  signal?: AbortSignal,
 ): Promise<ServedResource | undefined> {
-  const served = await discoverGroup(client, group);
-  return served.find(
-    (candidate) => candidate.resource === resource && (version ?? candidate.version) === candidate.version,
-  );
+  const discovered = await discoverGroup(client, group, signal);
+  return findServed(discovered, (candidate) => candidate.resource === resource, version);
 }
 
-/** Whether a word is one of kubectl's names for a resource: plural, kind or short name, with or without its group. */
-export function isNameFor(word: string, candidate: Resource & { shortNames?: string[] }): boolean {
-  const [name = '', ...group] = word.toLowerCase().split('.');
-  const names = [candidate.resource, candidate.kind.toLowerCase(), ...(candidate.shortNames ?? [])];
-  return names.includes(name) && (group.length === 0 || group.join('.') === candidate.group);
+async function versionsOf(client: ApiClient, group: string, signal?: AbortSignal): Promise<string[]> {
+  if (group === '') return ['v1'];
+  const answer = await unlessMissing(client.get(`/apis/${group}`, { signal }));
+  // A 404 says that the group is absent only if it comes from an API server, and not from a wrong URL.
+  if (!answer) await client.get('/api', { signal });
+  return listAt(answer, ['versions']).map((entry) => stringAt(entry, ['version']));
 }
 
-/** The resource that a user means by a word. The `preferred` groups are asked first, and win a tie. */
-export async function resolveResource(
+async function resourcesOf(
   client: ApiClient,
-  word: string,
-  preferred: readonly string[],
-): Promise<ServedResource> {
-  const search = async (groups: readonly string[]): Promise<ServedResource[]> => {
-    // A broken aggregated API should not hide the other groups.
-    const answers = await Promise.allSettled(
-      [...new Set(groups)].map((group) => discoverGroup(client, group)),
-    );
-    return answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
-  };
-  const groups = [
-    '',
-    ...listAt(await client.get('/apis'), ['groups']).map((entry) => stringAt(entry, ['name'])),
-  ];
-  let served = await search(groups.filter((group) => preferred.includes(group)));
-  if (!served.some((candidate) => isNameFor(word, candidate))) served = await search(groups);
-
-  const [found, ...others] = served.filter((candidate) => isNameFor(word, candidate));
-  if (!found) {
-    const hint = suggest(word, [
-      ...new Set(served.map(word.includes('.') ? resourceName : ({ resource }) => resource)),
-    ]);
-    throw new InputError(
-      `the cluster has no resource ${quote(word)}${hint.includes('did you mean') ? hint : '; see kubectl api-resources'}`,
-    );
+  groupVersion: Pick<ServedResource, 'group' | 'version'>,
+  signal?: AbortSignal,
+): Promise<ServedResource[]> {
+  let list: JsonMap;
+  try {
+    list = await client.get(groupVersionPath(groupVersion), { signal });
+  } catch (error) {
+    if (!(error instanceof ApiError) || groupVersion.group === '') throw error;
+    // A version is listed for a moment before its first CRD is served, and after its last is gone.
+    if (error.code === 404) return [];
+    const message = `the discovery of ${apiVersionOf(groupVersion)} failed: ${error.message}`;
+    throw new ApiError(message, error.code, error.status);
   }
-  const rival = others.find(({ group }) => group !== found.group);
-  if (rival && found.group !== '')
-    throw new InputError(
-      `${quote(word)} is ambiguous; write ${resourceName(found)} or ${resourceName(rival)}`,
-    );
-  return found;
+  const entries = listAt(list, ['resources']);
+  const names = entries.map((entry) => stringAt(entry, ['name']));
+  return entries
+    .map((entry, index) => {
+      const resource = names[index] ?? '';
+      return {
+        ...groupVersion,
+        resource,
+        kind: stringAt(entry, ['kind']),
+        namespaced: valueAt(entry, ['namespaced']) === true,
+        singular: stringAt(entry, ['singularName']),
+        shortNames: listAt(entry, ['shortNames']).filter((name) => typeof name === 'string'),
+        subresources: names
+          .filter((name) => name.startsWith(`${resource}/`))
+          .map((name) => name.slice(resource.length + 1)),
+      };
+    })
+    .filter(({ resource }) => !resource.includes('/'));
 }

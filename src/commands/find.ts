@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ApiClient } from '../cluster/client.js';
-import { isNameFor } from '../cluster/discovery.js';
+import { isNameFor } from '../cluster/resolve-resource.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { InputError } from '../kubernetes/input-error.js';
 import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';

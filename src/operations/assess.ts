@@ -1,6 +1,6 @@
 import { unlessMissing } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
-import { discoverGroup, objectPath, type ServedResource } from '../cluster/discovery.js';
+import { discoverGroup, findServed, objectPath, type Discovered } from '../cluster/discovery.js';
 import type { Rule } from '../engine/compile-rule.js';
 import { isFoundByLabels, recordEdits } from '../engine/controlled-labels.js';
 import type { RuleSet } from '../engine/rule-set.js';
@@ -107,7 +107,7 @@ function describeDrift(edit: Edit, object: JsonMap): string {
 function existenceCheck(
   client: ApiClient,
 ): (target: GroupKind, namespace: string, name: string) => Promise<string | undefined> {
-  const groups = new Map<string, ServedResource[]>();
+  const groups = new Map<string, Discovered>();
   const answers = new Map<string, string | undefined>();
 
   async function ask(
@@ -117,7 +117,7 @@ function existenceCheck(
   ): Promise<string | undefined> {
     const resources = groups.get(group) ?? (await discoverGroup(client, group));
     groups.set(group, resources);
-    const served = resources.find((candidate) => candidate.kind === kind);
+    const served = findServed(resources, (candidate) => candidate.kind === kind);
     // A URL cannot carry these as names, and no object has them.
     const isName = name !== '.' && name !== '..' && !/[/%]/.test(name);
     return served && isName && (await unlessMissing(client.get(objectPath(served, namespace, name))))

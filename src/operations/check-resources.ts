@@ -21,10 +21,14 @@ export function resourceChecks(client: ApiClient, ruleSet: RuleSet): Check[] {
 }
 
 async function* checkTarget(client: ApiClient, target: Target): AsyncGenerator<Problem> {
-  const inGroup = await discoverGroup(client, target.group);
+  const { resources: inGroup, failures } = await discoverGroup(client, target.group);
   const versions = inGroup.filter(({ resource }) => resource === target.resource);
   const judged = versions.filter(({ version }) => (target.version ?? version) === version);
   const [served] = judged;
+
+  const unknown = failures.filter(({ version }) => !version || (target.version ?? version) === version);
+  for (const { error } of unknown) yield { check: INCOMPLETE, message: error.message };
+  if (!served && unknown.length > 0) return;
 
   if (versions.length === 0) {
     const hint =

@@ -1,5 +1,6 @@
 import type { ApiClient } from '../cluster/client.js';
-import { resolveResource, type ServedResource } from '../cluster/discovery.js';
+import type { ServedResource } from '../cluster/discovery.js';
+import { resolveResource } from '../cluster/resolve-resource.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { runRules, whyOutOfScope } from '../engine/run-rules.js';
 import type { JsonMap } from '../kubernetes/json.js';
