@@ -3,8 +3,9 @@ import http from 'node:http';
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { ApiClient } from '../src/cluster/client.js';
+import { listAndWatch } from '../src/cluster/list-and-watch.js';
 import { startLiveLookups } from '../src/cluster/live-lookups.js';
-import { listPages } from '../src/cluster/pages.js';
+import { listPages, MAX_PAGE_BYTES } from '../src/cluster/pages.js';
 
 // A stand-in API server, for the faults that a real one does not produce on demand.
 
@@ -27,6 +28,7 @@ const page = (names, metadata) => (response) =>
   );
 const refuse = (code, metadata) => (response) =>
   response.writeHead(code, { 'retry-after': '0.01' }).end(JSON.stringify({ code, metadata }));
+const fail = (code) => (response) => response.writeHead(code).end();
 const events =
   (...sent) =>
   (response) =>
@@ -140,7 +142,7 @@ test('a backfill goes on past an expired token', async () => {
 test('it is ready once the first sync was tried, fails lookups until one works, and never gives up', async () => {
   let healthy = false;
   const { seen, lookups, names } = await follow(
-    [silence, reset, (response) => (healthy ? page(['a']) : refuse(500))(response)],
+    [silence, reset, (response) => (healthy ? page(['a']) : fail(500))(response)],
     [silence],
     500,
   );
@@ -189,4 +191,73 @@ test('only the metadata that rules read is kept', async () => {
   await expect.poll(names).toEqual(['a']);
   expect(lookups.cached(NAMESPACES)[0]).toMatchObject({ annotations: { kept: 'yes' } });
   expect(JSON.stringify(lookups.cached(NAMESPACES))).not.toMatch(/bulk|"b"/);
+});
+
+const PATH = '/api/v1/namespaces';
+const cutShort = (response) => response.write('{"items":', () => response.socket.destroy());
+
+test.each([
+  ['a reset', reset],
+  ['an answer cut short', cutShort],
+  ['429', refuse(429)],
+  ['a 503 with Retry-After', refuse(503)],
+])('a read is tried again after %s', async (_name, fault) => {
+  const { client, seen } = await faultyServer([fault, fault, page(['a'])], [], 60_000);
+  expect([(await client.get(PATH)).items, seen.lists.length]).toEqual([[object('a')], 3]);
+});
+
+test.each([
+  ['a 503 with no Retry-After', fail(503), 1],
+  ['a 403 with Retry-After', refuse(403), 1],
+  ['a 401 to credentials that cannot be renewed', fail(401), 1],
+  ['a wait longer than the timeout', (response) => response.writeHead(503, { 'retry-after': '90' }).end(), 1],
+  ['ten more 503s', refuse(503), 11],
+])('a read fails after %s', async (_name, fault, tries) => {
+  const { client, seen } = await faultyServer([fault], [], 60_000);
+  await expect(client.get(PATH)).rejects.toThrow(/the API server answered \d+/);
+  expect(seen.lists).toHaveLength(tries);
+});
+
+test('a patch whose connection broke is not sent again, since it may have been applied', async () => {
+  const { client, seen } = await faultyServer([reset, page([])]);
+  await expect(client.patch(PATH, object('a'), [])).rejects.toThrow('cannot reach');
+  expect(seen.lists).toHaveLength(1);
+});
+
+test('a page without end is dropped, and one object may be larger than a page', async () => {
+  const endless = (response) => response.write(' '.repeat(MAX_PAGE_BYTES + 1));
+  const { client, seen } = await faultyServer(
+    [page(['a'], { continue: 't' }), endless, endless, endless, page(['x'.repeat(MAX_PAGE_BYTES)])],
+    [],
+    60_000,
+  );
+  const lengths = [];
+  for await (const { items } of listPages(client, PATH)) lengths.push(items[0].metadata.name.length);
+  expect(lengths).toEqual([1, MAX_PAGE_BYTES]);
+  expect(seen.lists.slice(1)).toEqual(['500', '63', '8', '1'].map((limit) => ({ limit, continue: 't' })));
+});
+
+test('an aborted call rejects with the reason, and one aborted before is never sent', async () => {
+  const { client, seen } = await faultyServer([silence], [], 600_000);
+  const stop = new AbortController();
+  const listing = listPages(client, PATH, { signal: stop.signal }).next();
+  await expect.poll(() => seen.lists).toHaveLength(1);
+  stop.abort(new Error('enough'));
+  await expect(listing).rejects.toBe(stop.signal.reason);
+  await expect(client.get(PATH, { signal: stop.signal })).rejects.toBe(stop.signal.reason);
+  expect(seen.lists).toHaveLength(1);
+});
+
+test('after an abort a follower hears nothing more, not even of events that have arrived', async () => {
+  const { client } = await faultyServer([page([])], [events(['ADDED', object('a')], ['ADDED', object('b')])]);
+  const stop = new AbortController();
+  const heard = [];
+  const follower = {
+    locate: async () => ({ path: PATH, keep: () => true }),
+    replace: () => {},
+    update: (key) => (heard.push(key), stop.abort()),
+    fail: (error) => heard.push(error),
+  };
+  await listAndWatch(client, follower, stop.signal, timing);
+  expect(heard).toEqual(['a']);
 });

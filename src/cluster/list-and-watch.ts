@@ -48,7 +48,7 @@ interface Position<Item> {
   resourceVersion: string;
 }
 
-/** Keeps a follower current until the signal. It never gives up, and never rejects. */
+/** Keeps a follower current until the signal, which ends it at once. It never gives up, and never rejects. */
 export async function listAndWatch<Item>(
   client: ApiClient,
   follower: Follower<Item>,
@@ -57,19 +57,21 @@ export async function listAndWatch<Item>(
 ): Promise<void> {
   let position: Position<Item> | undefined;
   let retryMs = timing.firstRetryMs;
-  const pause = (ms: number): Promise<void> => sleep(ms * (0.5 + Math.random() / 2));
+  const pause = (ms: number): Promise<void> =>
+    sleep(ms * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
 
   while (!signal.aborted) {
     const startedAt = performance.now();
     try {
-      position ??= await list(client, follower);
+      position ??= await list(client, follower, signal);
       if (!position) {
         retryMs = timing.firstRetryMs;
         await pause(timing.absentPollMs);
         continue;
       }
-      await watch(client, follower, position, timing);
+      await watch(client, follower, position, timing, signal);
     } catch (error) {
+      if (error === signal.reason) return;
       // After a broken connection or a 429 the position still holds. After any other refusal it may not.
       if (!hasCode(error, 0, 429)) position = undefined;
       if (!hasCode(error, 410)) follower.fail(error);
@@ -81,7 +83,11 @@ export async function listAndWatch<Item>(
   }
 }
 
-async function list<Item>(client: ApiClient, follower: Follower<Item>): Promise<Position<Item> | undefined> {
+async function list<Item>(
+  client: ApiClient,
+  follower: Follower<Item>,
+  signal: AbortSignal,
+): Promise<Position<Item> | undefined> {
   const collection = await follower.locate();
   const items = new Map<string, Item>();
   if (!collection) {
@@ -93,6 +99,7 @@ async function list<Item>(client: ApiClient, follower: Follower<Item>): Promise<
   for await (const page of listPages(client, collection.path, {
     query: collection.query,
     metadataOnly: true,
+    signal,
   })) {
     for (const object of page.items) items.set(keyOf(object), collection.keep(object));
     resourceVersion = page.resourceVersion;
@@ -106,6 +113,7 @@ async function watch<Item>(
   follower: Follower<Item>,
   position: Position<Item>,
   timing: Timing,
+  signal: AbortSignal,
 ): Promise<void> {
   const { collection, resourceVersion } = position;
   const seconds = Math.ceil((timing.watchMs * (1 + Math.random())) / 1000);
@@ -115,7 +123,7 @@ async function watch<Item>(
     allowWatchBookmarks: 'true',
     timeoutSeconds: String(seconds),
   };
-  const call = { query, metadataOnly: true, timeoutMs: seconds * 1000 + timing.watchGraceMs };
+  const call = { query, metadataOnly: true, signal, timeoutMs: seconds * 1000 + timing.watchGraceMs };
 
   for await (const { type, object } of client.watch(collection.path, call, () => follower.confirm?.())) {
     if (type !== 'BOOKMARK')

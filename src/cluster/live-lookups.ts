@@ -29,7 +29,7 @@ export function startLiveLookups({
   timing,
 }: LiveLookupsOptions): LiveLookups {
   const caches = new Map(
-    watches.map((watch) => [resourceName(watch), new ResourceCache(client, watch, logger)]),
+    watches.map((watch) => [resourceName(watch), new ResourceCache(client, watch, logger, signal)]),
   );
   for (const cache of caches.values()) void listAndWatch(client, cache, signal, timing);
 

@@ -9,43 +9,76 @@ export interface Page {
   resourceVersion: string;
   /** Objects after this page, where the server says. */
   remaining?: number;
+  /** How many objects like these to ask for at once. */
+  fittingLimit: number;
 }
 
 export interface ListOptions extends Call {
   /** Goes on past an expired continue token, from a newer snapshot. No object is skipped or repeated. */
   acrossSnapshots?: boolean;
+  /** Objects to ask for at first, where an earlier list has shown them to be large. */
+  firstLimit?: number;
 }
 
-const PAGE_SIZE = 500;
+/** The most objects in a page, unless the query has a `limit`. */
+export const PAGE_SIZE = 500;
+/** The most JSON in a page of more than one object. */
+export const MAX_PAGE_BYTES = 4 * 2 ** 20;
+/** Steep, since the API server has built the whole of each page that we drop. */
+const SHRINK_FACTOR = 8;
 
+/**
+ * A collection, page by page. The API server limits a page only by count, so one that passes
+ * `MAX_PAGE_BYTES` is dropped as it arrives, and asked for again with fewer objects.
+ */
 export async function* listPages(
   client: ApiClient,
   path: string,
   options: ListOptions = {},
 ): AsyncGenerator<Page> {
+  const maxLimit = Number(options.query?.limit ?? PAGE_SIZE);
+  let limit = options.firstLimit ?? maxLimit;
   let token = '';
-  do {
-    let list: JsonMap;
+  for (;;) {
+    const query = { ...options.query, limit: String(limit), ...(token !== '' && { continue: token }) };
+    let page;
     try {
-      list = await client.get(path, {
-        ...options,
-        query: { limit: String(PAGE_SIZE), ...options.query, ...(token !== '' && { continue: token }) },
-      });
+      page = await client.getUpTo(limit > 1 ? MAX_PAGE_BYTES : Infinity, path, { ...options, query });
     } catch (error) {
-      const renewed =
-        options.acrossSnapshots && hasCode(error, 410)
-          ? stringAt(error.status, ['metadata', 'continue'])
-          : '';
+      const renewed = options.acrossSnapshots ? renewedToken(error) : '';
       if (renewed === '' || renewed === token) throw error;
       token = renewed;
       continue;
     }
+    if (!page) {
+      limit = Math.ceil(limit / SHRINK_FACTOR);
+      continue;
+    }
+    const { answer: list, bytes } = page;
+    const items = listAt(list, ['items']).filter(isMap);
     token = stringAt(list, ['metadata', 'continue']);
-    const remaining = token === '' ? 0 : valueAt(list, ['metadata', 'remainingItemCount']);
+    limit = Math.min(nextLimit(limit, items.length, bytes), maxLimit);
     yield {
-      items: listAt(list, ['items']).filter(isMap),
+      items,
       resourceVersion: stringAt(list, RESOURCE_VERSION),
-      remaining: typeof remaining === 'number' ? remaining : undefined,
+      remaining: token === '' ? 0 : remainingAfter(list),
+      fittingLimit: limit,
     };
-  } while (token !== '');
+    if (token === '') return;
+  }
+}
+
+/** Aims at half the bound, and at most doubles, so that few pages are dropped where sizes vary. */
+function nextLimit(limit: number, objects: number, bytes: number): number {
+  const fitting = Math.floor((MAX_PAGE_BYTES / 2 / bytes) * Math.max(objects, 1));
+  return Math.max(Math.min(fitting, 2 * limit), 1);
+}
+
+function remainingAfter(list: JsonMap): number | undefined {
+  const count = valueAt(list, ['metadata', 'remainingItemCount']);
+  return typeof count === 'number' ? count : undefined;
+}
+
+function renewedToken(error: unknown): string {
+  return hasCode(error, 410) ? stringAt(error.status, ['metadata', 'continue']) : '';
 }

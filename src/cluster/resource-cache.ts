@@ -7,7 +7,7 @@ import { hasCode } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { apiVersionOf, collectionPath, discover } from './discovery.js';
 import type { Collection, Follower } from './list-and-watch.js';
-import { listPages } from './pages.js';
+import { listPages, PAGE_SIZE } from './pages.js';
 import { sharedTask } from './shared-task.js';
 
 const LIVE_CHECK_GAP_MS = 100;
@@ -27,11 +27,14 @@ export class ResourceCache implements Follower<Summary> {
   #confirmedAt = performance.now();
   #problem?: string;
   #refusals = 0;
+  /** Kept between live checks, so that each need not find out again that the objects are large. */
+  #firstLimit?: number;
 
   constructor(
     private readonly client: ApiClient,
     private readonly watch: Watch,
     private readonly logger: Logger,
+    private readonly signal: AbortSignal,
   ) {
     this.#name = resourceName(watch);
   }
@@ -58,7 +61,7 @@ export class ResourceCache implements Follower<Summary> {
   }
 
   async locate(): Promise<Collection<Summary> | undefined> {
-    const served = await discover(this.client, this.watch);
+    const served = await discover(this.client, this.watch, this.signal);
     const apiVersion = served ? apiVersionOf(served) : '';
     this.#collection = served && {
       path: collectionPath(served),
@@ -108,11 +111,14 @@ export class ResourceCache implements Follower<Summary> {
       const collection = this.#collection ?? (await this.locate());
       if (!collection) return undefined;
       const items: Summary[] = [];
-      for await (const { items: objects, remaining } of listPages(this.client, collection.path, {
-        metadataOnly: true,
-      })) {
+      const call = { metadataOnly: true, firstLimit: this.#firstLimit, signal: this.signal };
+      for await (const page of listPages(this.client, collection.path, call)) {
+        const { items: objects, remaining = 0 } = page;
+        if (items.length === 0) this.#firstLimit = page.fittingLimit;
         // Paging through thousands is not worth it when their number shows that none is new.
-        if (remaining && items.length + objects.length + remaining === this.#items?.size) return undefined;
+        // A few are read in full, however many pages their size takes, since a count misses an edit.
+        const total = items.length + objects.length + remaining;
+        if (remaining > 0 && total > PAGE_SIZE && total === this.#items?.size) return undefined;
         items.push(...objects.map(collection.keep));
       }
       return items;

@@ -2,7 +2,7 @@ import type { ApiClient } from '../cluster/client.js';
 import { apiVersionOf, collectionPath, type ServedResource } from '../cluster/discovery.js';
 import { listPages, type Page } from '../cluster/pages.js';
 
-/** Whole objects are large, and only one page is in memory at a time. */
+/** The most objects in a page. Whole objects are larger than the metadata that other lists ask for. */
 const PAGE_SIZE = 200;
 
 /** Pages of stored objects, each with the apiVersion and kind that lists of built-in kinds leave out. */
@@ -11,12 +11,14 @@ export async function* storedPages(
   served: ServedResource,
   namespace = '',
   labelSelector = '',
+  signal?: AbortSignal,
 ): AsyncGenerator<Page> {
   const query = { limit: String(PAGE_SIZE), ...(labelSelector !== '' && { labelSelector }) };
   const type = { apiVersion: apiVersionOf(served), kind: served.kind };
   for await (const page of listPages(client, collectionPath(served, namespace), {
     query,
     acrossSnapshots: true,
+    signal,
   })) {
     yield { ...page, items: page.items.map((item) => ({ ...type, ...item })) };
   }
