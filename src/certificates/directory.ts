@@ -1,8 +1,8 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { InputError, messageOf } from '../kubernetes/input-error.js';
+import { writeWhole } from '../kubernetes/write-whole.js';
 import type { Logger } from '../telemetry/logger.js';
 import { isDue, isOurs, issueAuthority, issueLeaf, type Lifetimes } from './issue.js';
 import {
@@ -90,11 +90,9 @@ async function renew(
   { directory, names, lifetimes, logger }: DirectoryOptions,
   atStart: boolean,
 ): Promise<void> {
-  async function save(stem: string, pair: KeyPair): Promise<KeyPair> {
-    await mkdir(directory, { recursive: true });
-    await writeFileAtomic(join(directory, `${stem}.key`), pair.key, { mode: 0o600 });
-    await writeFileAtomic(join(directory, `${stem}.crt`), pair.pem, { mode: 0o644 });
-    Object.assign(files, { [`${stem}.key`]: pair.key, [`${stem}.crt`]: pair.pem });
+  const issued: Record<string, string> = {};
+  function keep(stem: string, pair: KeyPair): KeyPair {
+    Object.assign(issued, { [`${stem}.key`]: pair.key, [`${stem}.crt`]: pair.pem });
     return pair;
   }
 
@@ -103,7 +101,7 @@ async function renew(
   if (!authority || isExpired(authority.certificate)) {
     if (files['ca.crt'] !== undefined)
       logger.warn({ directory }, 'replacing the CA; register the webhook again with the new ca.crt');
-    authority = await save('ca', await issueAuthority(lifetimes));
+    authority = keep('ca', await issueAuthority(lifetimes));
   }
   const leaf = ifReadable(() => readKeyPair(files, 'tls'))?.certificate;
   const isGood =
@@ -112,5 +110,13 @@ async function renew(
     (!isDue(leaf) || expiryOf(leaf) === expiryOf(authority.certificate)) &&
     // Only at start, or two servers with different names would take turns to replace it.
     (!atStart || coversNames(leaf, names));
-  if (!isGood) await save('tls', await issueLeaf(authority, names, lifetimes));
+  if (!isGood) keep('tls', await issueLeaf(authority, names, lifetimes));
+  await writeWhole(
+    Object.entries(issued).map(([name, text]) => ({
+      path: join(directory, name),
+      text,
+      mode: name.endsWith('.key') ? 0o600 : 0o644,
+    })),
+  );
+  Object.assign(files, issued);
 }

@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import { readCertificates, toBundle } from '../certificates/pem.js';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
+import { fileError } from '../kubernetes/file-error.js';
+import { InputError } from '../kubernetes/input-error.js';
 import { decodeText } from '../kubernetes/text.js';
 import type { Source } from '../kubernetes/yaml-documents.js';
 
@@ -61,10 +61,4 @@ export async function readCaFile(file: string): Promise<string> {
   const { name, text } = await readSource(file);
   // Only the certificates: the file may hold a key too.
   return toBundle(readCertificates(text, name));
-}
-
-export function fileError(verb: 'read' | 'write', name: string, error: unknown): InputError {
-  const [, cause = messageOf(error)] =
-    getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-  return new InputError(`cannot ${verb} ${name}: ${cause}`);
 }

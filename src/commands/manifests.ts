@@ -1,5 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { defaultTunables } from '../install/deployment.js';
 import { helmChart } from '../install/helm-chart.js';
@@ -7,8 +6,9 @@ import { registration } from '../install/registration.js';
 import { namespaceManifest, workload } from '../install/workload.js';
 import { InputError } from '../kubernetes/input-error.js';
 import { APP_NAME } from '../kubernetes/install-names.js';
+import { writeWhole } from '../kubernetes/write-whole.js';
 import { toYaml } from '../kubernetes/yaml-output.js';
-import { fileError, readCaFile } from './files.js';
+import { readCaFile } from './files.js';
 import { namespaceName, rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
 import { note, print } from './output.js';
 import { version } from './version.js';
@@ -104,14 +104,6 @@ async function run(flags: ManifestsFlags): Promise<void> {
 }
 
 async function writeChart(folder: string, files: Record<string, string>): Promise<void> {
-  for (const [name, text] of Object.entries(files)) {
-    const path = join(folder, name);
-    try {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFile(path, text);
-    } catch (error) {
-      throw fileError('write', path, error);
-    }
-  }
+  await writeWhole(Object.entries(files).map(([name, text]) => ({ path: join(folder, name), text })));
   note(`wrote a chart to ${folder}`);
 }

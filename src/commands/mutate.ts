@@ -4,10 +4,11 @@ import { InputError } from '../kubernetes/input-error.js';
 import { readObjects } from '../kubernetes/manifests.js';
 import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
 import { printable, quote } from '../kubernetes/text.js';
+import { writeWhole } from '../kubernetes/write-whole.js';
 import { isJsonText } from '../kubernetes/yaml-edit.js';
 import { toYaml } from '../kubernetes/yaml-output.js';
 import { manifestMutator, type Judged, type MutatedFile } from '../operations/mutate.js';
-import { fileError, readSources } from './files.js';
+import { readSources } from './files.js';
 import {
   givenLookups,
   installNamespaceOption,
@@ -128,13 +129,8 @@ function report({ place, object, result, isUpdate }: Judged, { explain }: Mutate
 }
 
 async function rewrite(files: MutatedFile[]): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  for (const { source, text } of files) {
-    await writeFileAtomic(source.name, text).catch((error: unknown) => {
-      throw fileError('write', source.name, error);
-    });
-    note(`rewrote ${source.name}`);
-  }
+  await writeWhole(files.map(({ source, text }) => ({ path: source.name, text })));
+  for (const { source } of files) note(`rewrote ${source.name}`);
 }
 
 function concatenate(files: MutatedFile[]): string {

@@ -1,3 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
+import { fileError } from '../kubernetes/file-error.js';
 import { printable } from '../kubernetes/text.js';
 import { toPortableJson, toYaml } from '../kubernetes/yaml-output.js';
 
@@ -10,14 +14,20 @@ export class OutputClosed extends Error {
   override name = 'OutputClosed';
 }
 
-/** Waits for the reader, so that long output is not held in memory. */
-export function print(text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdout.write(text, (error) => {
-      if (!error) resolve();
-      else reject((error as NodeJS.ErrnoException).code === 'EPIPE' ? new OutputClosed() : error);
-    });
-  });
+/** Writes all of the text, or throws. It waits for the reader, so that long output is not held in memory. */
+export async function print(text: string): Promise<void> {
+  const stdout: Writable = process.stdout;
+  try {
+    // For a file or a device, Node's stream takes a short write for a whole one.
+    if (!(stdout instanceof Socket)) writeFileSync(process.stdout.fd, Buffer.from(text));
+    else
+      await new Promise<void>((resolve, reject) => {
+        stdout.write(text, (error) => (error ? reject(error) : resolve()));
+      });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') throw new OutputClosed();
+    throw fileError('write', 'standard output', error);
+  }
 }
 
 /** One line on standard error. It may hold users' text. */

@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { fileError } from './file-error.js';
+import { InputError } from './input-error.js';
+
+export interface FileToWrite {
+  path: string;
+  text: string;
+  /** Without it, a file keeps the mode that it has. */
+  mode?: number;
+}
+
+/** A new text and, if there is an original, a second name for that. Both lie beside the target. */
+interface Staged {
+  path: string;
+  target: string;
+  draft: string;
+  original?: string;
+}
+
+type Undo = () => void;
+
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/**
+ * Writes every file in full, or throws an InputError and leaves all as they were. Owners and symbolic links
+ * are kept, and missing folders are made.
+ */
+export async function writeWhole(files: readonly FileToWrite[]): Promise<void> {
+  // A signal waits until the files agree with each other and no draft is left.
+  let received: NodeJS.Signals | undefined;
+  const hold = (signal: NodeJS.Signals): void => void (received = signal);
+  for (const signal of ENDING_SIGNALS) process.on(signal, hold);
+  try {
+    replaceAll(files);
+  } finally {
+    // Signals are delivered between two turns.
+    await nextTurn();
+    await nextTurn();
+    for (const signal of ENDING_SIGNALS) process.off(signal, hold);
+    if (received && process.listenerCount(received) === 0) process.kill(process.pid, received);
+  }
+}
+
+function replaceAll(files: readonly FileToWrite[]): void {
+  const undo: Undo[] = [];
+  const staged: Staged[] = [];
+  let current = '';
+  try {
+    for (const file of files) {
+      current = file.path;
+      staged.push(stage(file, undo));
+    }
+    for (const { path, target, draft, original } of staged) {
+      current = path;
+      fs.renameSync(draft, target);
+      undo.push(() => (original ? fs.renameSync(original, target) : fs.rmSync(target)));
+    }
+  } catch (error) {
+    undo.reverse().forEach(attempt);
+    throw fileError('write', current, error);
+  }
+  for (const { original } of staged) if (original) attempt(() => fs.rmSync(original));
+}
+
+function stage({ path, text, mode }: FileToWrite, undo: Undo[]): Staged {
+  const before = fs.statSync(path, { throwIfNoEntry: false });
+  if (before && !before.isFile()) throw new InputError('not a regular file');
+  const target = before ? fs.realpathSync.native(path) : resolve(path);
+  makeFolder(dirname(target), undo);
+  const spareName = (): string => {
+    const name = join(dirname(target), `.kube-usher-${randomUUID()}`);
+    undo.push(() => fs.rmSync(name));
+    return name;
+  };
+
+  const draft = spareName();
+  const wantedMode = mode ?? before?.mode;
+  const descriptor = fs.openSync(draft, 'wx', wantedMode);
+  try {
+    // Unlike a single write, this goes on after a short one, and so meets the error.
+    fs.writeFileSync(descriptor, Buffer.from(text));
+    // Only root may give a file away, and some file systems have no owners or modes.
+    if (before) attempt(() => fs.fchownSync(descriptor, before.uid, before.gid));
+    if (wantedMode !== undefined) attempt(() => fs.fchmodSync(descriptor, wantedMode));
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  if (!before) return { path, target, draft };
+
+  const original = spareName();
+  // In a sticky folder, a link to someone else's file could not be removed again.
+  const isSticky = (fs.statSync(dirname(target)).mode & 0o1000) !== 0;
+  if (isSticky || !attempt(() => fs.linkSync(target, original))) fs.copyFileSync(target, original);
+  return { path, target, draft, original };
+}
+
+function makeFolder(folder: string, undo: Undo[]): void {
+  if (fs.existsSync(folder)) return;
+  makeFolder(dirname(folder), undo);
+  fs.mkdirSync(folder, { recursive: true });
+  undo.push(() => fs.rmdirSync(folder));
+}
+
+function attempt(action: () => void): boolean {
+  try {
+    action();
+    return true;
+  } catch {
+    return false;
+  }
+}
