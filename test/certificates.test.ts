@@ -1,15 +1,14 @@
 import { X509Certificate } from 'node:crypto';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
-import { issueAuthority, issueLeaf } from '../src/certificates/issue.js';
+import { issueAuthority, issueLeaf, redateAuthority } from '../src/certificates/issue.js';
 import { newMaterial, nextMaterial, readMaterial, toFiles } from '../src/certificates/rotation.js';
+import { DAY, isValidNow, LIFETIMES as lifetimes, shiftedClock } from './support/certificates.js';
 import { reviewOf, widgets } from './support/kinds.js';
 import { cli, scratch, scratchFile, startServer } from './support/processes.js';
 
-const DAY = 86_400_000;
-const lifetimes = { leaf: 90 * DAY, authority: 3650 * DAY };
 const body = reviewOf(widgets.object('w'));
 const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 
@@ -57,6 +56,56 @@ test.each([
   expect((await (await start([], { certDir })).post('/mutate', body)).status).toBe(200);
   expect(read(certDir, 'ca.crt') === files['ca.crt']).toBe(keepsCa);
 });
+
+const local = { names: ['localhost', '127.0.0.1', '::1'], lifetimes };
+
+test.each([61, 4000, -4000])(
+  'a folder that was filled %i days off is healed, and keeps the key of its CA',
+  async (days) => {
+    const files = toFiles(await newMaterial(local, [], Date.now() + days * DAY));
+    const certDir = scratch(files);
+    expect((await (await start([], { certDir })).post('/mutate', body)).status).toBe(200);
+    expect(read(certDir, 'ca.key')).toBe(files['ca.key']);
+  },
+);
+
+test('the registered CA works again after the whole machine has had a wrong clock', async () => {
+  const registered = await issueAuthority(lifetimes, Date.now() - DAY);
+  const then = Date.now() + 4000 * DAY;
+  const authority = await redateAuthority(registered, lifetimes, then);
+  const certDir = scratch(
+    toFiles({ authority, retiring: [], leaf: await issueLeaf(authority, local.names, lifetimes, then) }),
+  );
+  const server = await start([], { certDir });
+  expect((await server.post('/mutate', body, { ca: registered.pem })).status).toBe(200);
+});
+
+test('a leaf that is not valid yet is replaced while the server runs', async () => {
+  const material = await newMaterial(local, []);
+  const certDir = scratch(toFiles(material));
+  await start([], { certDir });
+  const early = await issueLeaf(material.authority, local.names, lifetimes, Date.now() + 61 * DAY);
+  writeFileSync(join(certDir, 'tls.key'), early.key);
+  writeFileSync(join(certDir, 'tls.crt'), early.pem);
+  await expect.poll(() => isValidNow(read(certDir, 'tls.crt'))).toBe(true);
+  expect(read(certDir, 'ca.crt')).toBe(material.authority.pem);
+});
+
+test.each([61, 4000, -4000])(
+  'servers that are %i days off go by the clock of the folder that they share',
+  async (days) => {
+    const certDir = join(scratch(), 'new');
+    const contents = () => ['ca.crt', 'tls.crt'].map((name) => read(certDir, name));
+    const first = await start([], { certDir, env: shiftedClock(days) });
+    const before = contents();
+    const others = [await start([], { certDir }), await start([], { certDir, env: shiftedClock(-days) })];
+    for (const server of [first, ...others]) {
+      expect((await server.post('/mutate', body)).status).toBe(200);
+      await server.stop('SIGINT');
+    }
+    expect([contents(), readdirSync(certDir).length]).toEqual([before, 4]);
+  },
+);
 
 test('mounted files are reloaded and never written, and a bad update leaves the last pair serving', async () => {
   const [before, after] = [await foreignPair(), await foreignPair()];

@@ -9,7 +9,7 @@ import {
 } from '../kubernetes/install-names.js';
 import type { Json, JsonMap } from '../kubernetes/json.js';
 import { listAt, stringAt } from '../kubernetes/paths.js';
-import { ifReadable, readCertificates } from './pem.js';
+import { distinct, ifReadable, readCertificates } from './pem.js';
 
 /** Those of our two webhook configurations that exist. */
 export type Registration = Map<Phase, JsonMap>;
@@ -39,7 +39,7 @@ export function publishedAuthorities(registration: Registration): X509Certificat
   const all = [...registration.values()]
     .flatMap((configuration) => listAt(configuration, ['webhooks']))
     .flatMap(authoritiesOf);
-  return [...new Map(all.map((authority) => [authority.fingerprint256, authority])).values()];
+  return distinct(all);
 }
 
 /** Writes `caBundle` where it differs, and nothing else. Returns the names of the configurations written. */

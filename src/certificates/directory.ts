@@ -1,16 +1,17 @@
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../kubernetes/input-error.js';
 import { writeWhole } from '../kubernetes/write-whole.js';
 import type { Logger } from '../telemetry/logger.js';
-import { isDue, isOurs, issueAuthority, issueLeaf, type Lifetimes } from './issue.js';
+import { folderTime } from './clocks.js';
+import { isDue, isOurs, issueAuthority, issueLeaf, redateAuthority, type Lifetimes } from './issue.js';
 import {
   coversNames,
   expiryOf,
   ifReadable,
-  isExpired,
   isSignedBy,
+  isValidAt,
   readCertificates,
   readKeyPair,
   type KeyPair,
@@ -23,7 +24,7 @@ export interface DirectoryOptions {
   lifetimes: Lifetimes;
   logger: Logger;
   signal: AbortSignal;
-  onPair: (pair: KeyPair) => void;
+  onPair: (pair: KeyPair, now: number) => void;
 }
 
 type Files = Record<string, string | undefined>;
@@ -35,14 +36,25 @@ const POLL_MS = 2000;
 export async function followDirectory(options: DirectoryOptions): Promise<void> {
   const { directory, logger, signal, onPair } = options;
   let served: string | undefined;
+  /** How far the folder's clock was ahead of ours, when it was last asked. */
+  let offset = 0;
 
   async function refresh(): Promise<void> {
     const files = await readFiles(directory);
     const isFirstStart = served === undefined && Object.values(files).every((text) => text === undefined);
-    if (isFirstStart || areOurs(files)) await renew(files, options, served === undefined);
+    // Asking the folder for the time makes a file, so it is done only when either clock sees work.
+    const mayBeDue = served === undefined || [0, offset].some((ms) => !isCurrent(files, Date.now() + ms));
+    if (isFirstStart || (areOurs(files) && mayBeDue)) {
+      if (isFirstStart) await mkdir(directory, { recursive: true });
+      const now = folderTime(directory);
+      offset = now - Date.now();
+      // Names count only at start, or two servers with different ones would take turns to replace the leaf.
+      if (!isCurrent(files, now, served === undefined ? options.names : []))
+        Object.assign(files, await renew(files, options, now));
+    }
     if (served !== undefined && files['tls.crt'] === served) return;
     const pair = readKeyPair(files, 'tls');
-    onPair(pair);
+    onPair(pair, Date.now() + offset);
     served = pair.pem;
   }
 
@@ -85,32 +97,36 @@ function areOurs(files: Files): boolean {
   );
 }
 
+function isCurrent(files: Files, now: number, names: readonly string[] = []): boolean {
+  const authority = ifReadable(() => readKeyPair(files, 'ca'))?.certificate;
+  const leaf = ifReadable(() => readKeyPair(files, 'tls'))?.certificate;
+  if (!authority || !leaf) return false;
+  return (
+    isValidAt(authority, now) &&
+    isValidAt(leaf, now) &&
+    isSignedBy(leaf, authority) &&
+    (!isDue(leaf, now) || expiryOf(leaf) === expiryOf(authority)) &&
+    coversNames(leaf, names)
+  );
+}
+
+/** Writes a new leaf, and the CA if it must. Returns the files written. */
 async function renew(
   files: Files,
   { directory, names, lifetimes, logger }: DirectoryOptions,
-  atStart: boolean,
-): Promise<void> {
-  const issued: Record<string, string> = {};
-  function keep(stem: string, pair: KeyPair): KeyPair {
-    Object.assign(issued, { [`${stem}.key`]: pair.key, [`${stem}.crt`]: pair.pem });
-    return pair;
-  }
-
-  // Nothing here can update a caBundle, so the CA is kept for as long as it works.
-  let authority = ifReadable(() => readKeyPair(files, 'ca'));
-  if (!authority || isExpired(authority.certificate)) {
-    if (files['ca.crt'] !== undefined)
-      logger.warn({ directory }, 'replacing the CA; register the webhook again with the new ca.crt');
-    authority = keep('ca', await issueAuthority(lifetimes));
-  }
-  const leaf = ifReadable(() => readKeyPair(files, 'tls'))?.certificate;
-  const isGood =
-    leaf &&
-    isSignedBy(leaf, authority.certificate) &&
-    (!isDue(leaf) || expiryOf(leaf) === expiryOf(authority.certificate)) &&
-    // Only at start, or two servers with different names would take turns to replace it.
-    (!atStart || coversNames(leaf, names));
-  if (!isGood) keep('tls', await issueLeaf(authority, names, lifetimes));
+  now: number,
+): Promise<Files> {
+  // Nothing here can update a caBundle, so the CA is kept for as long as it works. Its key is kept even
+  // longer: if a wrong clock is what ended it, the registered CA works again once the clock is right.
+  const held = ifReadable(() => readKeyPair(files, 'ca'));
+  let authority = held ?? (await issueAuthority(lifetimes, now));
+  if (!isValidAt(authority.certificate, now)) authority = await redateAuthority(authority, lifetimes, now);
+  const leaf = await issueLeaf(authority, names, lifetimes, now);
+  const issued = {
+    ...(authority !== held && { 'ca.key': authority.key, 'ca.crt': authority.pem }),
+    'tls.key': leaf.key,
+    'tls.crt': leaf.pem,
+  };
   await writeWhole(
     Object.entries(issued).map(([name, text]) => ({
       path: join(directory, name),
@@ -118,5 +134,7 @@ async function renew(
       mode: name.endsWith('.key') ? 0o600 : 0o644,
     })),
   );
-  Object.assign(files, issued);
+  if (authority !== held && files['ca.crt'] !== undefined)
+    logger.warn({ directory }, 'replaced the CA; register the webhook again with the new ca.crt');
+  return issued;
 }

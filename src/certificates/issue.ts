@@ -15,13 +15,30 @@ const AUTHORITY_NAME = 'kube-usher CA';
 /** An API server whose clock is behind ours must accept a new certificate too. */
 const BACKDATE_MS = 3_600_000;
 
-export function issueAuthority(lifetimes: Lifetimes): Promise<KeyPair> {
+export const CURVE = { nist: 'P-256', openssl: 'prime256v1' } as const;
+
+const AUTHORITY_EXTENSIONS: Options['extensions'] = [
+  { name: 'basicConstraints', cA: true, pathLenConstraint: 0, critical: true },
+  { name: 'keyUsage', keyCertSign: true, critical: true },
+];
+
+export function issueAuthority(lifetimes: Lifetimes, now = Date.now()): Promise<KeyPair> {
   // Two authorities share a bundle during a rotation, so each has a name of its own.
-  return issue(`${AUTHORITY_NAME} ${randomUUID()}`, Date.now() + lifetimes.authority, {
-    extensions: [
-      { name: 'basicConstraints', cA: true, pathLenConstraint: 0, critical: true },
-      { name: 'keyUsage', keyCertSign: true, critical: true },
-    ],
+  return issue(`${AUTHORITY_NAME} ${randomUUID()}`, now, now + lifetimes.authority, {
+    extensions: AUTHORITY_EXTENSIONS,
+  });
+}
+
+/** The same name and key with new dates, so that either certificate vouches for the leaves of both. */
+export function redateAuthority(
+  { certificate, key }: KeyPair,
+  lifetimes: Lifetimes,
+  now: number,
+): Promise<KeyPair> {
+  const publicKey = certificate.publicKey.export({ type: 'spki', format: 'pem' }).toString();
+  return issue(certificate.subject.replace(/^CN=/, ''), now, now + lifetimes.authority, {
+    extensions: AUTHORITY_EXTENSIONS,
+    keyPair: { privateKey: key, publicKey },
   });
 }
 
@@ -29,8 +46,9 @@ export function issueLeaf(
   authority: KeyPair,
   names: readonly string[],
   lifetimes: Lifetimes,
+  now = Date.now(),
 ): Promise<KeyPair> {
-  return issue('kube-usher', Math.min(Date.now() + lifetimes.leaf, expiryOf(authority.certificate)), {
+  return issue('kube-usher', now, Math.min(now + lifetimes.leaf, expiryOf(authority.certificate)), {
     ca: { cert: authority.certificate.toString(), key: authority.key },
     extensions: [
       { name: 'basicConstraints', cA: false, critical: true },
@@ -44,14 +62,14 @@ export function issueLeaf(
   });
 }
 
-async function issue(commonName: string, expiry: number, options: Options): Promise<KeyPair> {
+async function issue(commonName: string, now: number, expiry: number, options: Options): Promise<KeyPair> {
   const selfsigned = await import('selfsigned');
   const issued = await selfsigned.generate([{ name: 'commonName', value: commonName }], {
     keyType: 'ec',
-    curve: 'P-256',
+    curve: CURVE.nist,
     // Anything but this exact spelling silently means SHA-1, which the API server refuses.
     algorithm: 'sha256',
-    notBeforeDate: new Date(Date.now() - BACKDATE_MS),
+    notBeforeDate: new Date(now - BACKDATE_MS),
     notAfterDate: new Date(expiry),
     ...options,
   });
@@ -59,15 +77,16 @@ async function issue(commonName: string, expiry: number, options: Options): Prom
   return { certificate, pem: certificate.toString(), key: issued.private };
 }
 
+/** Whether a CA of ours is named as the issuer. */
 export function isOurs(certificate: X509Certificate): boolean {
   return certificate.issuer.startsWith(`CN=${AUTHORITY_NAME} `);
 }
 
-export function ageOf(certificate: X509Certificate): number {
-  return Date.now() - Date.parse(certificate.validFrom) - BACKDATE_MS;
+export function ageOf(certificate: X509Certificate, now: number): number {
+  return now - Date.parse(certificate.validFrom) - BACKDATE_MS;
 }
 
 /** After two thirds of its life, which leaves a third for whatever goes wrong. */
-export function isDue(certificate: X509Certificate): boolean {
-  return ageOf(certificate) >= 2 * (expiryOf(certificate) - Date.now());
+export function isDue(certificate: X509Certificate, now: number): boolean {
+  return ageOf(certificate, now) >= 2 * (expiryOf(certificate) - now);
 }

@@ -24,6 +24,13 @@ export function readCertificates(text: string, name: string): [X509Certificate, 
   return [first, ...others];
 }
 
+/** Those certificates of a text that can be read. */
+export function intactCertificates(text: string): X509Certificate[] {
+  return (text.match(CERTIFICATE_BLOCK) ?? []).flatMap(
+    (block) => ifReadable(() => readCertificates(block, 'a block')) ?? [],
+  );
+}
+
 /** Reads `<stem>.crt` and `<stem>.key`, which must belong together. */
 export function readKeyPair(
   files: Readonly<Record<string, string | undefined>>,
@@ -53,6 +60,10 @@ export function ifReadable<Value>(read: () => Value): Value | undefined {
   }
 }
 
+export function distinct(certificates: readonly X509Certificate[]): X509Certificate[] {
+  return [...new Map(certificates.map((each) => [each.fingerprint256, each])).values()];
+}
+
 export function toBundle(certificates: readonly X509Certificate[]): string {
   return certificates.map(String).join('');
 }
@@ -63,6 +74,15 @@ export function expiryOf(certificate: X509Certificate): number {
 
 export function isExpired(certificate: X509Certificate): boolean {
   return expiryOf(certificate) <= Date.now();
+}
+
+/** Whether a certificate's validity is yet to begin. */
+export function isEarly(certificate: X509Certificate, now: number): boolean {
+  return now < Date.parse(certificate.validFrom);
+}
+
+export function isValidAt(certificate: X509Certificate, now: number): boolean {
+  return !isEarly(certificate, now) && now < expiryOf(certificate);
 }
 
 export function isSignedBy(certificate: X509Certificate, authority: X509Certificate): boolean {

@@ -3,8 +3,9 @@ import { InputError } from '../kubernetes/input-error.js';
 import { ageOf, isDue, issueAuthority, issueLeaf, type Lifetimes } from './issue.js';
 import {
   coversNames,
-  isExpired,
+  isEarly,
   isSignedBy,
+  isValidAt,
   readCertificates,
   readKeyPair,
   toBundle,
@@ -65,15 +66,30 @@ export function toFiles(material: Material): Record<string, string> {
   };
 }
 
+/** Whether an API server that has the material's CAs accepts a leaf at that time. */
+export function isAccepted(leaf: X509Certificate, material: Material, now: number): boolean {
+  return (
+    isValidAt(leaf, now) &&
+    trustedBy(material).some((trusted) => isValidAt(trusted, now) && isSignedBy(leaf, trusted))
+  );
+}
+
+/** Whether a clock that runs ahead wrote it. */
+export function isFromTheFuture({ authority, leaf }: Material, now: number): boolean {
+  return isEarly(authority.certificate, now) || isEarly(leaf.certificate, now);
+}
+
+/** A new CA and leaf. Those of `retiring` that are valid stay trusted. */
 export async function newMaterial(
   { names, lifetimes }: Policy,
   retiring: X509Certificate[],
+  now = Date.now(),
 ): Promise<Material> {
-  const authority = await issueAuthority(lifetimes);
+  const authority = await issueAuthority(lifetimes, now);
   return {
     authority,
-    retiring: retiring.filter((old) => !isExpired(old)),
-    leaf: await issueLeaf(authority, names, lifetimes),
+    retiring: retiring.filter((old) => isValidAt(old, now)),
+    leaf: await issueLeaf(authority, names, lifetimes, now),
   };
 }
 
@@ -85,35 +101,41 @@ export async function nextMaterial(
   held: Material,
   policy: Policy,
   settled: boolean,
+  now = Date.now(),
 ): Promise<{ material: Material; step: string } | undefined> {
   const { authority, retiring } = held;
   const leaf = held.leaf.certificate;
-  if (isExpired(authority.certificate))
-    return { step: 'replaced an expired CA', material: await newMaterial(policy, []) };
+  const isUsable = isAccepted(leaf, held, now) && coversNames(leaf, policy.names);
+  if (!isValidAt(authority.certificate, now)) {
+    const material = await newMaterial(policy, retiring, now);
+    return {
+      step: `replaced ${isEarly(authority.certificate, now) ? 'a CA that is not valid yet' : 'an expired CA'}`,
+      material: isUsable ? { ...material, leaf: held.leaf } : material,
+    };
+  }
 
   const onNewestAuthority = isSignedBy(leaf, authority.certificate);
-  if (onNewestAuthority && isDue(authority.certificate)) {
+  if (onNewestAuthority && isDue(authority.certificate, now)) {
     return {
       step: 'added a new CA',
       material: {
         ...held,
-        authority: await issueAuthority(policy.lifetimes),
-        retiring: [authority.certificate],
+        authority: await issueAuthority(policy.lifetimes, now),
+        retiring: [authority.certificate, ...retiring.filter((old) => isValidAt(old, now))],
       },
     };
   }
-  const isUnusable = isExpired(leaf) || !coversNames(leaf, policy.names);
-  if (isUnusable || (onNewestAuthority ? isDue(leaf) : settled)) {
+  if (!isUsable || (onNewestAuthority ? isDue(leaf, now) : settled)) {
     return {
       step: 'renewed the certificate',
-      material: { ...held, leaf: await issueLeaf(authority, policy.names, policy.lifetimes) },
+      material: { ...held, leaf: await issueLeaf(authority, policy.names, policy.lifetimes, now) },
     };
   }
   if (
     retiring.length > 0 &&
     onNewestAuthority &&
     settled &&
-    ageOf(leaf) >= paceOf(policy.lifetimes).overlapMs
+    ageOf(leaf, now) >= paceOf(policy.lifetimes).overlapMs
   ) {
     return { step: 'dropped the old CA', material: { ...held, retiring: [] } };
   }

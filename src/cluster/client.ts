@@ -34,6 +34,8 @@ export interface Connection {
 export interface Call extends Pick<ApiRequest, 'query' | 'metadataOnly'> {
   /** Ends the call at once, which then rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** Called with the headers of each answer. */
+  onHeaders?: (headers: IncomingMessage['headers']) => void;
 }
 
 const MAX_REFUSAL_BYTES = 2 ** 23;
@@ -114,7 +116,7 @@ export class ApiClient {
 
   /** Sends a request until `read` has taken a good answer, or another try is of no use or would come too late. */
   async #exchange<Value>(
-    request: ApiRequest,
+    request: ApiRequest & Call,
     deadline: Deadline,
     read: (response: IncomingMessage) => Value | Promise<Value>,
   ): Promise<Value> {
@@ -126,6 +128,7 @@ export class ApiClient {
       let waitMs: number | undefined;
       try {
         const response = await send(server, request, options, deadline.signal);
+        request.onHeaders?.(response.headers);
         const code = response.statusCode ?? 0;
         if (code < 300) return await read(response);
         failure = await refusalIn(response);

@@ -105,7 +105,7 @@ async function run(flags: ServeFlags): Promise<void> {
 
   // Express, pino and prom-client would slow the start of every other command.
   const { serve } = await import('../server/serve.js');
-  const stop = await serve({
+  const { stop, refusal } = await serve({
     ...flags,
     ruleSet,
     cluster: flags.cluster ? client : undefined,
@@ -115,7 +115,8 @@ async function run(flags: ServeFlags): Promise<void> {
     clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
   });
 
-  const delayMs = await new Promise<number>((resolve) => {
+  const delayMs = await new Promise<number>((resolve, reject) => {
+    void refusal.then(reject);
     process.on('SIGTERM', () => resolve(flags.shutdownDelay));
     process.once('SIGINT', () => resolve(0));
   });

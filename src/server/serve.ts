@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { followDirectory } from '../certificates/directory.js';
 import type { Lifetimes } from '../certificates/issue.js';
-import { expiryOf, isExpired, type KeyPair } from '../certificates/pem.js';
+import { expiryOf, isEarly, type KeyPair } from '../certificates/pem.js';
 import { followSharedSecret } from '../certificates/shared-secret.js';
 import type { ApiClient } from '../cluster/client.js';
 import { startLiveLookups } from '../cluster/live-lookups.js';
@@ -28,10 +28,14 @@ export interface ServeOptions {
   logLevel: string;
 }
 
-/** Turns unready, goes on serving for a while, then drains and flushes the log. */
-export type Stop = (delayMs: number) => Promise<void>;
+export interface Serving {
+  /** Turns unready, goes on serving for a while, then drains and flushes the log. */
+  stop: (delayMs: number) => Promise<void>;
+  /** Resolves, with the reason, if the server turns out to have been given a Secret that it must not use. */
+  refusal: Promise<Error>;
+}
 
-export async function serve(options: ServeOptions): Promise<Stop> {
+export async function serve(options: ServeOptions): Promise<Serving> {
   const { ruleSet, host, cluster, certificates, lifetimes } = options;
   const metrics = new Metrics();
   const { logger, flush } = createLog(process.stdout, options.logLevel, () => metrics.droppedLogLines.inc());
@@ -47,13 +51,15 @@ export async function serve(options: ServeOptions): Promise<Stop> {
 
   let hasCertificate = false;
   let stopping = false;
-  function onPair(pair: KeyPair): void {
+  function onPair(pair: KeyPair, now: number): void {
     webhook.serveWith(pair);
     hasCertificate = true;
     const expiry = expiryOf(pair.certificate);
     metrics.certificateExpiry.set(expiry / 1000);
     const fields = { expires: new Date(expiry).toISOString() };
-    if (isExpired(pair.certificate)) logger.error(fields, 'serving a certificate that has expired');
+    if (expiry <= now) logger.error(fields, 'serving a certificate that has expired');
+    else if (isEarly(pair.certificate, now))
+      logger.error(fields, 'serving a certificate that is not valid yet');
     else logger.info(fields, 'serving a certificate');
   }
   function whyUnready(): string | undefined {
@@ -64,7 +70,10 @@ export async function serve(options: ServeOptions): Promise<Stop> {
 
   if ('directory' in certificates)
     await followDirectory({ ...certificates, lifetimes, logger, signal, onPair });
-  else followSharedSecret({ ...certificates, lifetimes, logger, signal, onPair });
+  const refusal = new Promise<Error>((onRefused) => {
+    if ('client' in certificates)
+      followSharedSecret({ ...certificates, lifetimes, logger, signal, onPair, onRefused });
+  });
 
   const webhookAddress = await listen(webhook.server, host, options.port, '--port');
   const statusAddress = await listen(
@@ -78,7 +87,7 @@ export async function serve(options: ServeOptions): Promise<Stop> {
     'listening',
   );
 
-  return async (delayMs) => {
+  async function stop(delayMs: number): Promise<void> {
     logger.info('shutting down');
     stopping = true;
     webhook.shedConnections();
@@ -88,5 +97,6 @@ export async function serve(options: ServeOptions): Promise<Stop> {
     background.abort();
     logger.info('stopped');
     await flush();
-  };
+  }
+  return { stop, refusal };
 }

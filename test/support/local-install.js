@@ -25,7 +25,7 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
 
   const replicas = new Set();
   const subnet = `127.78.${Math.floor(Math.random() * 250)}`;
-  let started = 0;
+  const launched = [];
   let endpoints = [];
   let turn = 0;
   let probing = true;
@@ -57,13 +57,16 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
 
   return {
     replicas,
-    async startReplica() {
-      const ip = `${subnet}.${++started}`;
-      const args = container.args.map((arg) =>
-        arg.replace('$(POD_IP)', ip).replace(container.volumeMounts[0].mountPath, config),
-      );
+    async startReplica(extraEnv) {
+      const ip = `${subnet}.${launched.length + 1}`;
+      // A pod has a network of its own. Here one loopback address stands for all of it.
+      const args = container.args
+        .map((arg) => (arg.startsWith('--host=') ? `--host=${ip}` : arg))
+        .map((arg) => arg.replace(container.volumeMounts[0].mountPath, config));
+      const child = launch(process.execPath, [CLI, ...args, ...extraArgs], { env: { ...env, ...extraEnv } });
+      launched.push(child);
       const replica = {
-        ...(await served(launch(process.execPath, [CLI, ...args, ...extraArgs], { env }))),
+        ...(await served(child)),
         ip,
         port: containerPort,
       };
@@ -74,7 +77,7 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
     async stop() {
       probing = false;
       proxy.close();
-      await Promise.all([...replicas].map((replica) => replica.stop()));
+      await Promise.all(launched.map((replica) => replica.stop()));
     },
   };
 }

@@ -1,0 +1,53 @@
+import { createPrivateKey } from 'node:crypto';
+import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { listAt, stringAt, valueAt } from '../kubernetes/paths.js';
+import { quote } from '../kubernetes/text.js';
+import { CURVE, isOurs } from './issue.js';
+import { intactCertificates } from './pem.js';
+
+const OUR_KEYS = ['ca.crt', 'ca.key', 'tls.crt', 'tls.key'];
+
+/** A Secret's values that are not empty, decoded. */
+export function filesOf({ data }: JsonMap): Record<string, string> {
+  return Object.fromEntries(
+    Object.keys(isMap(data) ? data : {})
+      .map((key) => [key, Buffer.from(stringAt(data, [key]), 'base64').toString()] as const)
+      .filter(([, text]) => text !== ''),
+  );
+}
+
+/**
+ * What shows that a Secret is someone else's, or nothing if it is empty or ours. The contents decide, since a
+ * label or an annotation would outlive a replacement of them.
+ */
+export function whyForeign(secret: JsonMap): string | undefined {
+  const files = filesOf(secret);
+  let holdsOurs = false;
+  for (const key of OUR_KEYS) {
+    const certificates = intactCertificates(files[key] ?? '');
+    if (!certificates.every(isOurs)) return `${key} holds a certificate that kube-usher did not issue`;
+    if (isForeignKey(files[key] ?? '')) return `${key} holds a key that kube-usher did not make`;
+    holdsOurs ||= certificates.length > 0;
+  }
+  if (holdsOurs) return undefined;
+  const ourDamage = wasFilledByUs(secret) ? OUR_KEYS : [];
+  const unknown = Object.keys(files).find((key) => !ourDamage.includes(key));
+  return unknown && `it holds ${quote(unknown)}, which kube-usher did not write`;
+}
+
+/** Ours are unencrypted PKCS #8, on one curve. */
+function isForeignKey(text: string): boolean {
+  if (/-----BEGIN [A-Z]+ PRIVATE KEY-----/.test(text)) return true;
+  try {
+    return createPrivateKey(text).asymmetricKeyDetails?.namedCurve !== CURVE.openssl;
+  } catch {
+    return false;
+  }
+}
+
+/** The API server's own record, for when no certificate is left to tell. */
+function wasFilledByUs(secret: JsonMap): boolean {
+  return listAt(secret, ['metadata', 'managedFields']).some(
+    (entry) => stringAt(entry, ['manager']) === 'kube-usher' && isMap(valueAt(entry, ['fieldsV1', 'f:data'])),
+  );
+}

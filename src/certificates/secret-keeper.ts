@@ -1,0 +1,162 @@
+import type { ApiClient } from '../cluster/client.js';
+import { InputError, messageOf } from '../kubernetes/input-error.js';
+import { serviceDnsNames } from '../kubernetes/install-names.js';
+import { isMap, type JsonMap } from '../kubernetes/json.js';
+import type { Logger } from '../telemetry/logger.js';
+import { publishBundle, publishedAuthorities, readRegistration, type Registration } from './ca-bundle.js';
+import { getWithTime } from './clocks.js';
+import { isOurs, type Lifetimes } from './issue.js';
+import { filesOf, whyForeign } from './ownership.js';
+import { distinct, isValidAt, toBundle, type KeyPair } from './pem.js';
+import {
+  isAccepted,
+  isFromTheFuture,
+  newMaterial,
+  nextMaterial,
+  paceOf,
+  readMaterial,
+  toFiles,
+  trustedBy,
+  type Material,
+  type Policy,
+} from './rotation.js';
+
+export interface KeeperOptions {
+  client: ApiClient;
+  namespace: string;
+  name: string;
+  lifetimes: Lifetimes;
+  logger: Logger;
+  /** `now` is the API server's time. */
+  onPair: (pair: KeyPair, now: number) => void;
+}
+
+/** The Secret is someone else's. Nothing of it was written, served or published. */
+export class ForeignSecret extends InputError {
+  override name = 'ForeignSecret';
+}
+
+/** One replica's part in keeping the Secret, the caBundles and its served pair in step. */
+export class SecretKeeper {
+  readonly #policy: Policy;
+  readonly #path: string;
+  #served?: KeyPair;
+  /** Since when this replica has seen a CA in every caBundle. */
+  #published?: { authority: string; since: number };
+  /** When this replica last replaced certificates that were not valid yet. */
+  #correctedAt = -Infinity;
+
+  constructor(private readonly options: KeeperOptions) {
+    this.#policy = { names: serviceDnsNames(options.namespace), lifetimes: options.lifetimes };
+    this.#path = `/api/v1/namespaces/${options.namespace}/secrets/${options.name}`;
+  }
+
+  get isServing(): boolean {
+    return this.#served !== undefined;
+  }
+
+  /** Takes the next step, if one is due. */
+  async reconcile(): Promise<void> {
+    const { client, logger } = this.options;
+    // Read before the Secret: a conditional write of it can then never bring back an older bundle.
+    const registration = await readRegistration(client).catch((error: unknown) => {
+      logger.error({ problem: messageOf(error) }, 'cannot read the webhook configurations');
+      return undefined;
+    });
+    const { object: secret, now } = await getWithTime(client, this.#path);
+    const material = await this.#advance(secret, now, registration);
+    if (!material) return;
+    try {
+      if (registration) await this.#publish(material, registration);
+    } finally {
+      if (this.#shouldServe(material, now)) this.options.onPair((this.#served = material.leaf), now);
+    }
+  }
+
+  /** What the Secret holds after this step. Nothing, if that is not fit to use. */
+  async #advance(
+    secret: JsonMap,
+    now: number,
+    registration: Registration = new Map(),
+  ): Promise<Material | undefined> {
+    const held = this.#read(secret);
+    // Running replicas still serve leaves of the CAs that are published now.
+    const inUse = publishedAuthorities(registration).filter(isOurs);
+    if (!held) {
+      const material = await newMaterial(this.#policy, inUse, now);
+      return this.#store(secret, material, 'issued a new CA and certificate');
+    }
+    const isCorrection = isFromTheFuture(held, now);
+    // A writer that goes by another clock will undo the correction, and must not draw us into a race.
+    if (isCorrection && performance.now() - this.#correctedAt < paceOf(this.#policy.lifetimes).checkMs)
+      return undefined;
+    if (!isValidAt(held.authority.certificate, now)) held.retiring = distinct([...held.retiring, ...inUse]);
+    const next = await nextMaterial(held, this.#policy, this.#isSettled(held), now);
+    if (!next) return held;
+    await this.#store(secret, next.material, next.step);
+    if (isCorrection) {
+      this.#correctedAt = performance.now();
+      this.options.logger.warn(
+        'the Secret held a certificate that is not valid yet; check the clocks of the nodes',
+      );
+    }
+    return next.material;
+  }
+
+  async #store(secret: JsonMap, material: Material, step: string): Promise<Material> {
+    const encoded = Object.entries(toFiles(material)).map(
+      ([key, text]) => [key, Buffer.from(text).toString('base64')] as const,
+    );
+    const value = { ...(isMap(secret.data) && secret.data), ...Object.fromEntries(encoded) };
+    await this.options.client.patch(this.#path, secret, [{ op: 'add', path: '/data', value }]);
+    this.options.logger.info(step);
+    return material;
+  }
+
+  /** Nothing for a Secret that is empty, or ours and damaged. */
+  #read(secret: JsonMap): Material | undefined {
+    const { namespace, name, logger } = this.options;
+    const evidence = whyForeign(secret);
+    if (evidence !== undefined) {
+      throw new ForeignSecret(
+        `will not overwrite the Secret ${namespace}/${name}: ${evidence}; give --cert-secret an empty Secret, or mount this one and use --cert-dir`,
+      );
+    }
+    const files = filesOf(secret);
+    if (Object.keys(files).length === 0) return undefined;
+    try {
+      return readMaterial(files);
+    } catch (error) {
+      logger.error({ problem: messageOf(error) }, 'the certificate Secret is damaged, and will be replaced');
+      return undefined;
+    }
+  }
+
+  async #publish(material: Material, registration: Registration): Promise<void> {
+    const configurations = await publishBundle(
+      this.options.client,
+      registration,
+      toBundle(trustedBy(material)),
+    );
+    if (configurations.length > 0) this.options.logger.info({ configurations }, 'wrote caBundle');
+    const authority = material.authority.certificate.fingerprint256;
+    if (this.#published?.authority !== authority) this.#published = { authority, since: performance.now() };
+  }
+
+  #isSettled({ authority }: Material): boolean {
+    if (this.#published?.authority !== authority.certificate.fingerprint256) return false;
+    return performance.now() - this.#published.since >= paceOf(this.#policy.lifetimes).settleMs;
+  }
+
+  /** A leaf of another CA waits until the API servers trust it, for as long as the present one works. */
+  #shouldServe(material: Material, now: number): boolean {
+    const served = this.#served?.certificate;
+    const { certificate } = material.leaf;
+    if (served?.fingerprint256 === certificate.fingerprint256) return false;
+    if (!served || !isAccepted(served, material, now)) return true;
+    return (
+      isAccepted(certificate, material, now) &&
+      (served.issuer === certificate.issuer || this.#isSettled(material))
+    );
+  }
+}
