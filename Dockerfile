@@ -14,7 +14,9 @@ COPY --from=build /app/dist dist
 COPY package.json LICENSE ./
 COPY presets presets
 # Writable, so that a plain `docker run` can make its certificate in ./certs.
+# OpenShift runs the image as an arbitrary user, who is in group 0.
 WORKDIR /home/node
+RUN chgrp 0 . && chmod g=u .
 # By number, so that Kubernetes can verify runAsNonRoot.
 USER 1000:1000
 EXPOSE 8443 8080

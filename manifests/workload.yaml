@@ -508,11 +508,9 @@ spec:
         kube-usher.dev/rules-hash: ebee8a4ad93a7ac82687c5c4c9bcc9e48885fbfe927d74b3f28d36b2d280068e
     spec:
       serviceAccountName: kube-usher
+      dnsPolicy: ClusterFirst
       securityContext:
         runAsNonRoot: true
-        runAsUser: 1000
-        runAsGroup: 1000
-        fsGroup: 1000
         seccompProfile:
           type: RuntimeDefault
       containers:
@@ -527,14 +525,11 @@ spec:
           args:
             - serve
             - --rules=/etc/kube-usher/rules.yaml
-            - --host=$(POD_IP)
+            - "--host=::"
+            - --port=8443
+            - --metrics-port=8080
             - --cert-secret=kube-usher/kube-usher-tls
             - --cluster
-          env:
-            - name: POD_IP
-              valueFrom:
-                fieldRef:
-                  fieldPath: status.podIP
           ports:
             - name: webhook
               containerPort: 8443

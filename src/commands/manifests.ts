@@ -1,19 +1,22 @@
 import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { defaultTunables } from '../install/deployment.js';
 import { helmChart } from '../install/helm-chart.js';
 import { registration } from '../install/registration.js';
+import { fitsClientSideApply } from '../install/size-limits.js';
 import { namespaceManifest, workload } from '../install/workload.js';
 import { InputError } from '../kubernetes/input-error.js';
 import { APP_NAME } from '../kubernetes/install-names.js';
+import type { JsonMap } from '../kubernetes/json.js';
+import { nameOf, typeOf } from '../kubernetes/objects.js';
 import { writeWhole } from '../kubernetes/write-whole.js';
 import { toYaml } from '../kubernetes/yaml-output.js';
 import { readCaFile } from './files.js';
 import { namespaceName, rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
 import { note, print } from './output.js';
+import { platformOptions, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
 import { version } from './version.js';
 
-interface ManifestsFlags extends RulesFlags {
+interface ManifestsFlags extends RulesFlags, PlatformFlags {
   namespace: string;
   image: string;
   only?: 'workload' | 'registration';
@@ -54,7 +57,7 @@ export function addManifests(program: Command): void {
     )
     .option('--ca-file <file>', "with --url: the CA of that server's certificate");
   withExamples(
-    command,
+    withPlatformFlags(command),
     'kube-usher manifests --rules rules.yaml --image IMAGE | kubectl apply -f -',
     'kube-usher manifests --url https://127.0.0.1:8443 --ca-file certs/ca.crt | kubectl apply -f -',
     'kube-usher manifests --rules rules.yaml --image IMAGE --helm chart',
@@ -87,20 +90,29 @@ async function run(flags: ManifestsFlags): Promise<void> {
   if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
   const ruleSet = await rulesOrPresets(flags);
   if (url !== undefined && caFile !== undefined) {
-    return print(
-      toYaml(...registration(ruleSet, { namespace, external: { url, caBundle: await readCaFile(caFile) } })),
+    return printObjects(
+      registration(ruleSet, { namespace, external: { url, caBundle: await readCaFile(caFile) } }),
     );
   }
 
   const clientCa = flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa);
-  const options = { namespace, certManager, clientCa, tunables: defaultTunables(flags.image) };
+  const options = { namespace, certManager, clientCa, ...platformOptions(flags, flags.image) };
   if (flags.helm !== undefined) return writeChart(flags.helm, helmChart(ruleSet, options, version));
-  return print(
-    toYaml(
-      ...(only === 'registration' ? [] : [namespaceManifest(namespace), ...workload(ruleSet, options)]),
-      ...(only === 'workload' ? [] : registration(ruleSet, options)),
-    ),
-  );
+  return printObjects([
+    ...(only === 'registration' ? [] : [namespaceManifest(options), ...workload(ruleSet, options)]),
+    ...(only === 'workload' ? [] : registration(ruleSet, options)),
+  ]);
+}
+
+async function printObjects(objects: JsonMap[]): Promise<void> {
+  await print(toYaml(...objects));
+  const tooLarge = objects
+    .filter((object) => !fitsClientSideApply(object))
+    .map((object) => `${typeOf(object).kind} ${nameOf(object)}`);
+  if (tooLarge.length > 0)
+    note(
+      `warning: too large for a plain "kubectl apply": ${tooLarge.join(', ')}; use "kubectl apply --server-side"`,
+    );
 }
 
 async function writeChart(folder: string, files: Record<string, string>): Promise<void> {

@@ -34,7 +34,7 @@ interface ServeFlags extends RulesFlags, ClusterFlags {
 
 export function addServe(program: Command): void {
   const command = withRulesFlags(program.command('serve').description('run the webhook'))
-    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--host <address>', 'the address to listen on, or :: for all of them', '127.0.0.1')
     .option('--port <port>', 'HTTPS port for /mutate and /validate', numberIn(0, 65535), 8443)
     .option('--metrics-port <port>', 'HTTP port for /healthz, /readyz and /metrics', numberIn(0, 65535), 8080)
     .option('--cluster', 'look classes and namespaces up in the cluster')

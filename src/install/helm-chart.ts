@@ -1,9 +1,19 @@
-import { randomUUID } from 'node:crypto';
 import type { RuleSet } from '../engine/rule-set.js';
 import { APP_NAME } from '../kubernetes/install-names.js';
+import type { JsonMap } from '../kubernetes/json.js';
 import { toYaml } from '../kubernetes/yaml-output.js';
-import type { Tunables } from './deployment.js';
+import { HelmTemplate, literal, onlyIf } from './helm-template.js';
+import { APP_LABELS } from './metadata.js';
 import { registration } from './registration.js';
+import { serviceMonitor } from './service-monitor.js';
+import {
+  HOST_NETWORK,
+  OWN_NETWORK,
+  PORT_RANGE,
+  RESERVED_KEYS,
+  type PodNetwork,
+  type Tunables,
+} from './tunables.js';
 import { workload, type WorkloadOptions } from './workload.js';
 
 /** The files of a chart, by path. Its templates are the plain install with Helm's expressions put in. */
@@ -12,26 +22,15 @@ export function helmChart(
   options: WorkloadOptions,
   version: string,
 ): Record<string, string> {
-  const values: Required<Tunables> = {
-    imagePullSecrets: [],
-    nodeSelector: {},
-    tolerations: [],
-    affinity: {},
-    priorityClassName: '',
-    ...options.tunables,
+  const template = new HelmTemplate();
+  const namespace = template.text('.Release.Namespace');
+  const marked = {
+    ...options,
+    namespace,
+    tunables: expressions(template, options.tunables),
+    monitorLabels: undefined,
   };
-  // No rules file can hold this mark, and YAML quotes any text that starts with it.
-  const mark = `@${randomUUID()}`;
-  const tunables = Object.fromEntries(
-    Object.keys(values).map((key) => [key, `${mark}.${key}`]),
-  ) as unknown as Tunables;
-  const marked = { ...options, namespace: `${mark}@`, tunables };
-
-  const template = (objects: unknown[]): string =>
-    toYaml(...objects)
-      .replaceAll('{{', '{{ "{{" }}')
-      .replaceAll(`${mark}@`, '{{ .Release.Namespace }}')
-      .replace(new RegExp(`"${mark}\\.(\\w+)"`, 'g'), '{{ toJson .Values.$1 }}');
+  const monitor = serviceMonitor(namespace, template.entries(MONITOR_LABELS));
 
   return {
     'Chart.yaml': toYaml({
@@ -42,8 +41,90 @@ export function helmChart(
       appVersion: version,
       kubeVersion: '>=1.30.0-0',
     }),
-    'values.yaml': toYaml({ ...options.tunables, ...values, registration: true }),
-    'templates/workload.yaml': template(workload(ruleSet, marked)),
-    'templates/registration.yaml': `{{- if .Values.registration }}\n${template(registration(ruleSet, marked))}{{- end }}\n`,
+    'values.yaml': toYaml(values(options)),
+    'templates/checks.yaml': checks(options.tunables),
+    'templates/workload.yaml': template.print(workload(ruleSet, marked)),
+    'templates/registration.yaml': onlyIf(
+      '.Values.registration',
+      template.print(registration(ruleSet, marked)),
+    ),
+    'templates/service-monitor.yaml': onlyIf('(.Values.serviceMonitor).enabled', template.print([monitor])),
   };
+}
+
+// `helm upgrade --reuse-values` leaves out values that the earlier chart lacked, so expressions allow for that.
+const MONITOR_LABELS = '(.Values.serviceMonitor).labels';
+
+function portOf(key: 'port' | 'metricsPort', defaults: Tunables): string {
+  return `(.Values.${key} | default ${defaults[key]} | int)`;
+}
+
+function values({ tunables: { network, ...tunables }, monitorLabels }: WorkloadOptions): JsonMap {
+  return {
+    ...tunables,
+    hostNetwork: network.hostNetwork ?? false,
+    imagePullSecrets: [],
+    nodeSelector: {},
+    tolerations: [],
+    affinity: {},
+    priorityClassName: '',
+    serviceMonitor: { enabled: monitorLabels !== undefined, labels: monitorLabels ?? {} },
+    registration: true,
+  };
+}
+
+function expressions(template: HelmTemplate, defaults: Tunables): Required<Tunables> {
+  const value = (key: string): string => template.value(`.Values.${key}`);
+  const byNetwork = (key: keyof PodNetwork): string =>
+    template.value(
+      `(.Values.hostNetwork | default false | ternary ${literal(HOST_NETWORK[key] ?? false)} ${literal(OWN_NETWORK[key] ?? false)})`,
+    );
+  return {
+    image: value('image'),
+    replicas: value('replicas'),
+    resources: value('resources'),
+    topologySpreadConstraints: value('topologySpreadConstraints'),
+    imagePullSecrets: value('imagePullSecrets'),
+    nodeSelector: value('nodeSelector'),
+    tolerations: value('tolerations'),
+    affinity: value('affinity'),
+    priorityClassName: value('priorityClassName'),
+    port: template.value(portOf('port', defaults)),
+    metricsPort: template.value(portOf('metricsPort', defaults)),
+    podLabels: template.entries('.Values.podLabels'),
+    podAnnotations: template.entries('.Values.podAnnotations'),
+    network: {
+      hostNetwork: byNetwork('hostNetwork'),
+      dnsPolicy: byNetwork('dnsPolicy'),
+      strategy: byNetwork('strategy'),
+    },
+  };
+}
+
+/** A template that prints nothing, and fails on the values that the flags refuse too. */
+function checks(defaults: Tunables): string {
+  const refuse = (condition: string, message: string): string =>
+    onlyIf(condition, `{{- fail ${literal(message)} }}\n`);
+  const reserve = (name: string, keys: string[], map = `.Values.${name}`): string[] =>
+    keys.map((key) =>
+      refuse(
+        `hasKey (${map} | default dict) ${literal(key)}`,
+        `${name} cannot set ${key}, which the install uses`,
+      ),
+    );
+  const [lowest, highest] = PORT_RANGE;
+  return [
+    ...(['port', 'metricsPort'] as const).map((key) =>
+      refuse(
+        `or (lt ${portOf(key, defaults)} ${lowest}) (gt ${portOf(key, defaults)} ${highest})`,
+        `${key} must be from ${lowest} to ${highest}`,
+      ),
+    ),
+    refuse(
+      `eq ${portOf('port', defaults)} ${portOf('metricsPort', defaults)}`,
+      'port and metricsPort must differ',
+    ),
+    ...Object.entries(RESERVED_KEYS).flatMap(([name, keys]) => reserve(name, keys)),
+    ...reserve('serviceMonitor.labels', Object.keys(APP_LABELS), MONITOR_LABELS),
+  ].join('');
 }

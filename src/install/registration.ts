@@ -28,7 +28,11 @@ export function registration(ruleSet: RuleSet, options: RegistrationOptions): Js
     const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
     const metadata = {
       name,
-      ...(certManager && { annotations: { 'cert-manager.io/inject-ca-from': `${namespace}/${APP_NAME}` } }),
+      annotations: {
+        // Or AKS rewrites each namespaceSelector, and then conflicts with every apply.
+        'admissions.enforcer/disabled': 'true',
+        ...(certManager && { 'cert-manager.io/inject-ca-from': `${namespace}/${APP_NAME}` }),
+      },
     };
     return manifest('admissionregistration.k8s.io/v1', kind, metadata, {
       webhooks: webhooksFor(ruleSet, phase, options),

@@ -5,9 +5,12 @@ import type { JsonMap } from '../kubernetes/json.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { toYaml } from '../kubernetes/yaml-output.js';
 import { certManagerResources } from './cert-manager.js';
-import { CLIENT_CA_KEY, deployment, type Tunables } from './deployment.js';
+import { CLIENT_CA_KEY, deployment } from './deployment.js';
 import { APP_LABELS, manifest, STATUS_PORT, WEBHOOK_PORT } from './metadata.js';
 import { rbac } from './rbac.js';
+import { serviceMonitor } from './service-monitor.js';
+import { assertFitsConfigMap } from './size-limits.js';
+import type { Tunables } from './tunables.js';
 
 export interface WorkloadOptions {
   namespace: string;
@@ -15,23 +18,28 @@ export interface WorkloadOptions {
   certManager?: boolean;
   /** PEM. */
   clientCa?: string;
+  /** Adds a ServiceMonitor, with these labels. */
+  monitorLabels?: JsonMap;
 }
 
-export function namespaceManifest(name: string): JsonMap {
+/** With the strictest Pod Security level that admits our pods. */
+export function namespaceManifest({ namespace: name, tunables }: WorkloadOptions): JsonMap {
+  const level = tunables.network.hostNetwork ? 'privileged' : 'restricted';
   return manifest('v1', 'Namespace', {
     name,
-    labels: { ...APP_LABELS, 'pod-security.kubernetes.io/enforce': 'restricted' },
+    labels: { ...APP_LABELS, 'pod-security.kubernetes.io/enforce': level },
   });
 }
 
 /** All that runs in the namespace, and the permissions for it. */
 export function workload(ruleSet: RuleSet, options: WorkloadOptions): JsonMap[] {
-  const { namespace, certManager, clientCa } = options;
+  const { namespace, certManager, clientCa, monitorLabels } = options;
   const metadata = { name: APP_NAME, namespace };
   const data = {
     [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_HEADER, rules: ruleSet.rules.map(({ source }) => source) }),
     ...(clientCa !== undefined && { [CLIENT_CA_KEY]: clientCa }),
   };
+  assertFitsConfigMap(data);
   const rulesHash = hexDigest('sha256', JSON.stringify(data));
   const ports = [
     { name: 'webhook', port: WEBHOOK_PORT, targetPort: 'webhook' },
@@ -53,5 +61,6 @@ export function workload(ruleSet: RuleSet, options: WorkloadOptions): JsonMap[] 
     manifest('v1', 'Service', metadata, { spec: { selector: APP_LABELS, ports } }),
     deployment({ ...options, rulesHash, needsLookups: ruleSet.watches().length > 0 }),
     manifest('policy/v1', 'PodDisruptionBudget', metadata, { spec: budget }),
+    ...(monitorLabels ? [serviceMonitor(namespace, monitorLabels)] : []),
   ];
 }

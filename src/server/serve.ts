@@ -1,3 +1,5 @@
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { followDirectory } from '../certificates/directory.js';
 import type { Lifetimes } from '../certificates/issue.js';
@@ -75,8 +77,8 @@ export async function serve(options: ServeOptions): Promise<Serving> {
       followSharedSecret({ ...certificates, lifetimes, logger, signal, onPair, onRefused });
   });
 
-  const webhookAddress = await listen(webhook.server, host, options.port, '--port');
-  const statusAddress = await listen(
+  const webhookAddress = await bind(webhook.server, host, options.port, '--port');
+  const statusAddress = await bind(
     statusListener(metrics, whyUnready),
     host,
     options.metricsPort,
@@ -99,4 +101,13 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     await flush();
   }
   return { stop, refusal };
+}
+
+/** As `listen`, but `::` means every address even on a kernel with no IPv6. */
+async function bind(server: Server, host: string, port: number, flag: string): Promise<string> {
+  if (host !== '::') return listen(server, host, port, flag);
+  // Given no host, Node takes both families if it can, and else IPv4.
+  await listen(server, '', port, flag);
+  const bound = server.address() as AddressInfo;
+  return `${bound.family === 'IPv6' ? '[::]' : bound.address}:${bound.port}`;
 }

@@ -1,45 +1,20 @@
 import { X509Certificate } from 'node:crypto';
-import { once } from 'node:events';
-import tls from 'node:tls';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { describeWithCluster } from '../support/cluster-suite.js';
+import { CONFIGURATIONS, freshInstall, SECRET } from '../support/installed.js';
 import { rulesText, widgetClasses, widgets } from '../support/kinds.js';
-import { runInstall } from '../support/local-install.js';
-import { cli, scratchFile, succeed, until } from '../support/processes.js';
+import { cli, scratchFile, succeed } from '../support/processes.js';
 import { SHORT_LIFETIMES, SIZE_RULE, writeThroughRestartsAndRotation } from '../support/rolling-writes.js';
 
-const SECRET = '/api/v1/namespaces/kube-usher/secrets/kube-usher-tls';
-const CONFIGURATIONS = [
-  'mutatingwebhookconfigurations/zz-kube-usher',
-  'validatingwebhookconfigurations/kube-usher',
-].map((path) => `/apis/admissionregistration.k8s.io/v1/${path}`);
-
-async function servedCertificate({ ip, port }) {
-  const socket = tls.connect({ host: ip, port, rejectUnauthorized: false });
-  await once(socket, 'secureConnect');
-  const pem = socket.getPeerX509Certificate().toString();
-  socket.destroy();
-  return pem;
-}
-
 describeWithCluster('the rendered install', (plane) => {
-  let install;
   let manifests;
-  const secretFile = async (name) => Buffer.from((await plane.get(SECRET)).data[name], 'base64').toString();
-  const bundles = async () =>
-    (await Promise.all(CONFIGURATIONS.map(plane.get))).map(({ webhooks }) =>
-      Buffer.from(webhooks[0].clientConfig.caBundle ?? '', 'base64').toString(),
-    );
-  const write = async () =>
-    (await plane.send('POST', `${widgets.path()}?dryRun=All`, widgets.object('w', { size: 's' }))).json
-      .metadata?.labels?.size;
-  const everyReplicaServes = async (pem) =>
-    (await Promise.all([...install.replicas].map(servedCertificate))).every((served) => served === pem);
-  async function restartAll(args) {
-    await install?.stop();
-    install = await runInstall(plane, args);
-    await Promise.all([install.startReplica(), install.startReplica()]);
-    await until(async () => (await write()) === 's');
+  /** Two replicas on a new Secret and registration, for one test. */
+  async function running(serveArgs, ...manifestArgs) {
+    const install = await freshInstall(plane, await manifests(...manifestArgs), serveArgs);
+    await install.start({}, {});
+    const file = async (name) => (await install.files())[name];
+    await expect.poll(install.bundles).toEqual(Array(2).fill(await file('ca.crt')));
+    return { ...install, file };
   }
 
   beforeAll(async () => {
@@ -54,9 +29,7 @@ describeWithCluster('the rendered install', (plane) => {
       succeed(cli(['manifests', `--rules=${rules}`, '--image=example.com/usher:1', ...args]));
     await plane.define(widgets, widgetClasses);
     await plane.apply(await manifests());
-    await restartAll();
   });
-  afterAll(() => install?.stop());
 
   test('it is deterministic, has no keys, and its halves make the whole', async () => {
     const whole = await manifests();
@@ -65,17 +38,16 @@ describeWithCluster('the rendered install', (plane) => {
   });
 
   test('replicas that start together agree on one certificate, with no complaint', async () => {
-    expect(await everyReplicaServes(await secretFile('tls.crt'))).toBe(true);
-    expect(await bundles()).toEqual([await secretFile('ca.crt'), await secretFile('ca.crt')]);
-    expect(new X509Certificate(await secretFile('tls.crt')).subjectAltName).toContain(
+    const { file, served, logs } = await running();
+    expect(await served()).toEqual(Array(2).fill(await file('tls.crt')));
+    expect(new X509Certificate(await file('tls.crt')).subjectAltName).toContain(
       'DNS:kube-usher.kube-usher.svc',
     );
-    expect(
-      [...install.replicas].flatMap((replica) => replica.logs()).filter(({ level }) => level !== 'info'),
-    ).toEqual([]);
+    expect(logs().filter(({ level }) => level !== 'info')).toEqual([]);
   });
 
   test('its pod passes the restricted level that the namespace enforces', async () => {
+    await plane.apply(await manifests());
     const { spec } = (await plane.get('/apis/apps/v1/namespaces/kube-usher/deployments/kube-usher')).spec
       .template;
     const tryPod = (pod) =>
@@ -106,6 +78,7 @@ describeWithCluster('the rendered install', (plane) => {
   });
 
   test('a wiped caBundle is restored with nothing else written, and a deleted configuration stays deleted', async () => {
+    const { file, bundles } = await running();
     const [before, expected] = [await plane.get(CONFIGURATIONS[0]), await bundles()];
     await succeed(plane.kubectl(['replace', '-f', '-'], await manifests('--only=registration')));
     await expect.poll(bundles).toEqual(expected);
@@ -120,35 +93,36 @@ describeWithCluster('the rendered install', (plane) => {
     );
     await expect.poll(async () => (await plane.get(CONFIGURATIONS[0])).webhooks).toEqual(before.webhooks);
     expect((await plane.send('GET', CONFIGURATIONS[1])).status).toBe(404);
-    const leaf = await secretFile('tls.crt');
+    const leaf = await file('tls.crt');
     await plane.apply(await manifests());
     await expect.poll(bundles).toEqual(expected);
-    expect(await secretFile('tls.crt')).toBe(leaf);
+    expect(await file('tls.crt')).toBe(leaf);
   });
 
   test('a damaged Secret is reported and replaced, while the last good pair serves', async () => {
-    const [leaf, authority] = [await secretFile('tls.crt'), await secretFile('ca.crt')];
+    const { file, bundles, served, write, logs } = await running();
+    const [leaf, authority] = [await file('tls.crt'), await file('ca.crt')];
     await plane.merge(SECRET, { data: { 'tls.key': btoa('junk') } });
-    await expect.poll(() => secretFile('tls.key')).toContain('PRIVATE KEY');
-    await expect.poll(bundles).toEqual([await secretFile('ca.crt'), await secretFile('ca.crt')]);
-    expect(await secretFile('ca.crt')).toContain(authority);
-    expect([await everyReplicaServes(leaf), await write()]).toEqual([true, 's']);
-    await expect
-      .poll(() => [...install.replicas].map(({ output }) => output.stdout).join(''))
-      .toContain('tls.key holds no unencrypted PEM key');
+    await expect.poll(() => file('tls.key')).toContain('PRIVATE KEY');
+    await expect.poll(bundles).toEqual([await file('ca.crt'), await file('ca.crt')]);
+    expect(await file('ca.crt')).toContain(authority);
+    expect([await served(), await write()]).toEqual([[leaf, leaf], 's']);
+    await expect.poll(() => JSON.stringify(logs())).toContain('tls.key holds no unencrypted PEM key');
+  });
+
+  test('the Service reaches pods on ports of their own', async () => {
+    const { replicas, write } = await running([], '--port=10261', '--metrics-port=10262');
+    const ports = [...replicas].flatMap(({ url, status }) => [new URL(url).port, new URL(status).port]);
+    expect([ports, await write()]).toEqual([['10261', '10262', '10261', '10262'], 's']);
   });
 
   test('no write fails through restarts, a leaf renewal and a CA rotation', async () => {
-    await install.stop();
-    await plane.merge(SECRET, { data: null });
-    await restartAll(SHORT_LIFETIMES);
-    // The CAs of the earlier tests go first, so that the drop that is waited for ends a rotation.
-    await expect.poll(async () => (await secretFile('ca.crt')).match(/BEGIN/g).length).toBe(1);
-    const authority = await secretFile('ca.crt');
+    const install = await running(SHORT_LIFETIMES);
+    const authority = await install.file('ca.crt');
 
     const result = await writeThroughRestartsAndRotation(plane, install, { minimum: 300, pauseMs: 20 });
     expect(result).toMatchObject({ failures: [], exitCodes: [0, 0] });
     expect(result.renewals).toBeGreaterThan(1);
-    expect((await bundles()).join('')).not.toContain(authority);
+    expect((await install.bundles()).join('')).not.toContain(authority);
   }, 180_000);
 });

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { issueAuthority } from '../../src/certificates/issue.js';
 import { describeWithCluster, helm } from '../support/cluster-suite.js';
+import { removeClusterWideObjects } from '../support/installed.js';
 import { customKind, rulesText } from '../support/kinds.js';
 import { cli, run, scratch, scratchFile, succeed } from '../support/processes.js';
 
@@ -12,6 +13,8 @@ const byName = (objects) =>
   Object.fromEntries(objects.map((object) => [`${object.kind}/${object.metadata.name}`, object]));
 
 describeWithCluster('other ways to install', (plane) => {
+  afterEach(() => removeClusterWideObjects(plane));
+
   test('the kustomization applies', async () => {
     expect(await succeed(plane.kubectl(['apply', '-k', 'manifests']))).toMatch(
       /deployment.apps\/kube-usher created[^]*zz-kube-usher created/,
@@ -78,11 +81,14 @@ describeWithCluster('other ways to install', (plane) => {
     const objects = byName(objectsIn(text));
     const { containers, volumes } = objects['Deployment/kube-usher'].spec.template.spec;
     expect(volumes[1].secret.secretName).toBe(objects['Certificate/kube-usher'].spec.secretName);
-    expect(containers[0].args.slice(3)).toEqual([
+    // With no fsGroup, only the bit for others lets a user who is not root read it.
+    expect(volumes[1].secret.defaultMode).toBe(0o444);
+    expect(containers[0].args.slice(-2)).toEqual([
       `--cert-dir=${containers[0].volumeMounts[1].mountPath}`,
       '--client-ca=/etc/kube-usher/client-ca.crt',
     ]);
     expect(objects['MutatingWebhookConfiguration/zz-kube-usher'].metadata.annotations).toEqual({
+      'admissions.enforcer/disabled': 'true',
       'cert-manager.io/inject-ca-from': 'managed/kube-usher',
     });
     expect(objects['ConfigMap/kube-usher-rules'].data['client-ca.crt']).toBe(pem);
@@ -95,6 +101,14 @@ test.each([
   [['--url=http://127.0.0.1', '--ca-file=x'], 'https URL'],
   [['--url=https://127.0.0.1', '--ca-file=package.json'], 'holds no PEM certificate'],
   [['--namespace=kube-system'], 'Choose a new one'],
+  [['--port=443'], 'from 1024 to 65535'],
+  [['--port=8080'], '--port and --metrics-port must differ'],
+  [['--pod-label=app.kubernetes.io/name=other'], 'The install uses app.kubernetes.io/name'],
+  [['--pod-label=pod-template-hash=1'], 'The install uses pod-template-hash'],
+  [['--pod-annotation=kube-usher.dev/rules-hash=1'], 'The install uses kube-usher.dev/rules-hash'],
+  [['--pod-label=team'], 'KEY=VALUE'],
+  [['--pod-label=team=a b'], "A label's value is"],
+  [['--host-network', '--url=https://127.0.0.1'], 'cannot be used with'],
 ])('manifests %j is refused', async (args, message) => {
   expect(await cli(['manifests', ...args])).toMatchObject({
     code: 2,

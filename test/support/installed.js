@@ -2,7 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { servedCertificate } from './certificates.js';
 import { widgets } from './kinds.js';
 import { runInstall } from './local-install.js';
-import { until } from './processes.js';
+import { succeed, until } from './processes.js';
 
 export const SECRET = '/api/v1/namespaces/kube-usher/secrets/kube-usher-tls';
 export const CONFIGURATIONS = [
@@ -14,7 +14,14 @@ const mapValues = (object, change) =>
   Object.fromEntries(
     Object.entries(object).map(([key, value]) => [key, value === null ? null : change(value)]),
   );
-export const secretData = (files) => mapValues(files, btoa);
+const secretData = (files) => mapValues(files, btoa);
+
+/** What installs in different namespaces would share. */
+export function removeClusterWideObjects(plane) {
+  const kinds =
+    'clusterroles,clusterrolebindings,mutatingwebhookconfigurations,validatingwebhookconfigurations';
+  return succeed(plane.kubectl(['delete', kinds, '--selector=app.kubernetes.io/name=kube-usher']));
+}
 
 /** A new install that lasts for one test, with no replica yet. Its rules must label widgets by size. */
 export async function freshInstall(plane, manifests, args) {

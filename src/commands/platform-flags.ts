@@ -1,0 +1,86 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { APP_LABELS, STATUS_PORT, WEBHOOK_PORT } from '../install/metadata.js';
+import {
+  defaultTunables,
+  HOST_NETWORK,
+  OWN_NETWORK,
+  PORT_RANGE,
+  RESERVED_KEYS,
+} from '../install/tunables.js';
+import type { WorkloadOptions } from '../install/workload.js';
+import { InputError } from '../kubernetes/input-error.js';
+import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
+import { numberIn } from './flags.js';
+
+type Entries = Record<string, string>;
+
+/** The flags of `manifests` that fit the workload to a cluster. */
+export interface PlatformFlags {
+  hostNetwork?: boolean;
+  port: number;
+  metricsPort: number;
+  podLabel?: Entries;
+  podAnnotation?: Entries;
+  serviceMonitor?: boolean;
+  serviceMonitorLabel?: Entries;
+}
+
+export function withPlatformFlags(command: Command): Command {
+  const port = numberIn(...PORT_RANGE);
+  const options = [
+    new Option('--host-network', "use the nodes' network, where the API server cannot reach pods"),
+    new Option('--port <port>', "the pods' port for the webhook").argParser(port).default(WEBHOOK_PORT),
+    new Option('--metrics-port <port>', "the pods' port for probes and metrics")
+      .argParser(port)
+      .default(STATUS_PORT),
+    new Option('--pod-label <key=value>', 'a label for the pods; repeatable').argParser(
+      entry('label', RESERVED_KEYS.podLabels),
+    ),
+    new Option('--pod-annotation <key=value>', 'an annotation for the pods; repeatable').argParser(
+      entry('annotation', RESERVED_KEYS.podAnnotations),
+    ),
+    new Option('--service-monitor', 'add a ServiceMonitor for the Prometheus Operator'),
+    new Option('--service-monitor-label <key=value>', 'add one, with this label; repeatable')
+      .argParser(entry('label', Object.keys(APP_LABELS)))
+      .implies({ serviceMonitor: true }),
+  ];
+  command.optionsGroup('Platform options:');
+  for (const option of options) command.addOption(option.conflicts('url'));
+  return command;
+}
+
+function entry(
+  kind: 'label' | 'annotation',
+  reserved: readonly string[],
+): (text: string, earlier?: Entries) => Entries {
+  return (text, earlier) => {
+    const [, key = '', value = ''] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
+    if (!isLabelKey(key))
+      throw new InvalidArgumentError('Write it as KEY=VALUE, with a key such as example.com/team.');
+    if (reserved.includes(key))
+      throw new InvalidArgumentError(`The install uses ${key}. Choose another key.`);
+    if (kind === 'label' && !isLabelValue(value))
+      throw new InvalidArgumentError(`A label's value is ${LABEL_SYNTAX}.`);
+    return { ...earlier, [key]: value };
+  };
+}
+
+/** What the flags stand for. */
+export function platformOptions(
+  flags: PlatformFlags,
+  image: string,
+): Pick<WorkloadOptions, 'tunables' | 'monitorLabels'> {
+  const { port, metricsPort, podLabel = {}, podAnnotation = {}, serviceMonitorLabel = {} } = flags;
+  if (port === metricsPort) throw new InputError('--port and --metrics-port must differ');
+  return {
+    tunables: {
+      ...defaultTunables(image),
+      port,
+      metricsPort,
+      podLabels: podLabel,
+      podAnnotations: podAnnotation,
+      network: flags.hostNetwork ? HOST_NETWORK : OWN_NETWORK,
+    },
+    monitorLabels: flags.serviceMonitor ? serviceMonitorLabel : undefined,
+  };
+}

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import type { Json, JsonMap } from '../kubernetes/json.js';
+import { toYaml } from '../kubernetes/yaml-output.js';
+
+/** Hands out stand-ins for Helm expressions, and prints objects that hold them as a template. */
+export class HelmTemplate {
+  // No rules file can hold this mark, and YAML quotes any text that starts with it.
+  readonly #mark = `@${randomUUID()}`;
+  readonly #expressions: string[] = [];
+
+  /** Stands for a text, or a part of one. */
+  text(expression: string): string {
+    return this.#standIn('text', expression);
+  }
+
+  /** Stands for a value of any type. Inside a longer text, it must be a number. */
+  value(expression: string): string {
+    return this.#standIn('value', expression);
+  }
+
+  /** Stands for the entries of a map, as labels or annotations: `--set a=1` gives the text "1". */
+  entries(expression: string): JsonMap {
+    return { [this.#standIn('entries', expression)]: null };
+  }
+
+  /** Any other `{{` in the objects stays text. */
+  print(objects: readonly JsonMap[]): string {
+    const marked = (kind: string): string => `${this.#mark}-${kind}-(\\d+)@`;
+    const at = (index = ''): string => this.#expressions[Number(index)] ?? '';
+    return toYaml(...objects)
+      .replaceAll('{{', '{{ "{{" }}')
+      .replace(new RegExp(marked('text'), 'g'), (_all, index: string) => `{{ ${at(index)} }}`)
+      .replace(
+        new RegExp(`("?)${marked('value')}\\1`, 'g'),
+        (_all, _quote, index: string) => `{{ toJson ${at(index)} }}`,
+      )
+      .replace(
+        new RegExp(`^( *)"${marked('entries')}": null$`, 'gm'),
+        (_all, indent: string, index: string) =>
+          [
+            `{{- range $key, $value := ${at(index)} }}`,
+            '{{ toJson $key }}: {{ kindIs "string" $value | ternary $value (toJson $value) | toJson }}',
+            '{{- end }}',
+          ]
+            .map((line) => indent + line)
+            .join('\n'),
+      );
+  }
+
+  #standIn(kind: string, expression: string): string {
+    return `${this.#mark}-${kind}-${this.#expressions.push(expression) - 1}@`;
+  }
+}
+
+/** A value as an operand in a Helm expression. */
+export function literal(value: Json): string {
+  const json = JSON.stringify(value);
+  return typeof value === 'object' ? `(fromJson \`${json}\`)` : json;
+}
+
+export function onlyIf(condition: string, template: string): string {
+  return `{{- if ${condition} }}\n${template}{{- end }}\n`;
+}

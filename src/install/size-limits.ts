@@ -1,0 +1,30 @@
+import { InputError } from '../kubernetes/input-error.js';
+import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { stringAt, valueAt } from '../kubernetes/paths.js';
+import { unicodeEscape } from '../kubernetes/text.js';
+
+const MAX_ANNOTATION_BYTES = 256 * 2 ** 10;
+const MAX_CONFIG_MAP_BYTES = 2 ** 20;
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+/** Go's JSON escapes these, and JavaScript's does not. */
+const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
+
+/** Whether the copy of the object that a plain `kubectl apply` keeps in an annotation is small enough. */
+export function fitsClientSideApply(object: JsonMap): boolean {
+  const given = valueAt(object, ['metadata', 'annotations']);
+  const annotations = isMap(given) ? given : {};
+  const metadata = { ...(isMap(object.metadata) && object.metadata), annotations };
+  const copy = `${JSON.stringify({ ...object, metadata }).replace(ESCAPED_BY_GO, unicodeEscape)}\n`;
+  const others = Object.keys(annotations).map((key) => key + stringAt(annotations, [key]));
+  return Buffer.byteLength([LAST_APPLIED, copy, ...others].join('')) <= MAX_ANNOTATION_BYTES;
+}
+
+/** Throws unless the API server would take this as the data of the rules' ConfigMap. */
+export function assertFitsConfigMap(data: Record<string, string>): void {
+  const size = Buffer.byteLength(Object.values(data).join(''));
+  if (size > MAX_CONFIG_MAP_BYTES) {
+    throw new InputError(
+      `the rules take ${size} bytes, and a ConfigMap holds at most ${MAX_CONFIG_MAP_BYTES}; merge or remove rules, or serve them outside the cluster and use --url`,
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import type { Json, JsonMap } from '../kubernetes/json.js';
+import { APP_LABELS, STATUS_PORT, WEBHOOK_PORT } from './metadata.js';
+
+/** What a site may want to change. In the Helm chart, each stands for an expression over its values. */
+export interface Tunables {
+  image: Json;
+  replicas: Json;
+  resources: Json;
+  topologySpreadConstraints: Json;
+  imagePullSecrets?: Json;
+  nodeSelector?: Json;
+  tolerations?: Json;
+  affinity?: Json;
+  priorityClassName?: Json;
+  /** The pod's ports. The Service keeps its own, so the registration never changes with them. */
+  port: number | string;
+  metricsPort: number | string;
+  podLabels: JsonMap;
+  podAnnotations: JsonMap;
+  network: PodNetwork;
+}
+
+/** What follows from the choice between the pod's own network and the node's. */
+export type PodNetwork = Record<'dnsPolicy' | 'strategy', Json> & { hostNetwork?: Json };
+
+export const OWN_NETWORK: PodNetwork = {
+  dnsPolicy: 'ClusterFirst',
+  strategy: { rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
+};
+
+export const HOST_NETWORK: PodNetwork = {
+  hostNetwork: true,
+  dnsPolicy: 'ClusterFirstWithHostNet',
+  // A surge pod would wait for ever where every node's ports are taken by a replica.
+  strategy: { rollingUpdate: { maxUnavailable: 1, maxSurge: 0 } },
+};
+
+/** The ports that a process which is not root can have on any node. */
+export const PORT_RANGE = [1024, 65535] as const;
+
+export const RULES_HASH = 'kube-usher.dev/rules-hash';
+
+/** Keys that the Deployment finds or rolls its pods by, and so a site cannot set. */
+export const RESERVED_KEYS = {
+  podLabels: [...Object.keys(APP_LABELS), 'pod-template-hash'],
+  podAnnotations: [RULES_HASH],
+};
+
+export function defaultTunables(image: string): Tunables {
+  return {
+    image,
+    replicas: 2,
+    // No CPU limit: throttling would add to the latency of every write.
+    resources: { requests: { cpu: '100m', memory: '192Mi' }, limits: { memory: '512Mi' } },
+    topologySpreadConstraints: [
+      {
+        topologyKey: 'kubernetes.io/hostname',
+        maxSkew: 1,
+        whenUnsatisfiable: 'ScheduleAnyway',
+        labelSelector: { matchLabels: APP_LABELS },
+        matchLabelKeys: ['pod-template-hash'],
+      },
+    ],
+    port: WEBHOOK_PORT,
+    metricsPort: STATUS_PORT,
+    podLabels: {},
+    podAnnotations: {},
+    network: OWN_NETWORK,
+  };
+}
