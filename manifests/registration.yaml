@@ -2,6 +2,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
   name: zz-kube-usher
+  annotations:
+    admissions.enforcer/disabled: "true"
   labels:
     app.kubernetes.io/name: kube-usher
 webhooks:
@@ -33,7 +35,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : [["spec","compassMetadata","applicationId"],["metadata","labels","kube-usher.dev/application-id"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))))'
+        expression: '(request.operation=="CREATE" ? true : [["spec","compassMetadata","applicationId"],["metadata","labels","kube-usher.dev/application-id"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -68,7 +70,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -103,7 +105,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["metadata","ownerReferences"],["spec","clusterName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["metadata","ownerReferences"],["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -138,7 +140,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","clusterServiceBrokerName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceBrokerName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","clusterServiceBrokerName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceBrokerName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -173,7 +175,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","clusterServiceBrokerName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["spec","clusterServiceClassRef","name"],["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceBrokerName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceClassRef.name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","clusterServiceBrokerName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["spec","clusterServiceClassRef","name"],["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceBrokerName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceClassRef.name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -208,7 +210,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -243,7 +245,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -278,7 +280,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -313,7 +315,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -348,7 +350,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -383,7 +385,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","cluster.x-k8s.io/cluster-name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -418,7 +420,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -453,7 +455,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -488,7 +490,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : [["spec","resourceRef"],["spec","classSelector"],["spec","classRef"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -523,7 +525,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","serviceBrokerName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.serviceBrokerName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","serviceBrokerName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.serviceBrokerName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -558,7 +560,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : [["spec","serviceClassRef","name"],["spec","servicePlanRef","name"],["spec","clusterServiceClassRef","name"],["spec","clusterServicePlanRef","name"],["metadata","labels","service-catalog.k8s.io/spec.serviceClassRef.name"],["metadata","labels","service-catalog.k8s.io/spec.servicePlanRef.name"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceClassRef.name"],["metadata","labels","service-catalog.k8s.io/spec.clusterServicePlanRef.name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))))'
+        expression: '(request.operation=="CREATE" ? true : [["spec","serviceClassRef","name"],["spec","servicePlanRef","name"],["spec","clusterServiceClassRef","name"],["spec","clusterServicePlanRef","name"],["metadata","labels","service-catalog.k8s.io/spec.serviceClassRef.name"],["metadata","labels","service-catalog.k8s.io/spec.servicePlanRef.name"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceClassRef.name"],["metadata","labels","service-catalog.k8s.io/spec.clusterServicePlanRef.name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -593,7 +595,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","serviceBrokerName"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))) || [["spec","serviceClassRef","name"],["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.serviceBrokerName"],["metadata","labels","service-catalog.k8s.io/spec.serviceClassRef.name"]].exists(p, (type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null)) != (type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? true : ([["spec","externalID"],["spec","externalName"],["spec","serviceBrokerName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["spec","serviceClassRef","name"],["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.serviceBrokerName"],["metadata","labels","service-catalog.k8s.io/spec.serviceClassRef.name"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] && type(object[p[0]][p[1]])==map && p[2] in object[p[0]][p[1]] ? object[p[0]][p[1]][p[2]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] && type(oldObject[p[0]][p[1]])==map && p[2] in oldObject[p[0]][p[1]] ? oldObject[p[0]][p[1]][p[2]] : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -605,6 +607,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   name: kube-usher
+  annotations:
+    admissions.enforcer/disabled: "true"
   labels:
     app.kubernetes.io/name: kube-usher
 webhooks:
@@ -635,7 +639,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -668,7 +672,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -701,7 +705,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -734,7 +738,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -767,7 +771,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -800,7 +804,7 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: has-work
-        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [(type(oldObject)==map && p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))].exists(v, v!=null && v!="" && v!=(type(object)==map && p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null)))))'
+        expression: '(request.operation=="CREATE" ? false : [["spec","clusterName"]].exists(p, [[[(p[0] in object && type(object[p[0]])==map && p[1] in object[p[0]] ? object[p[0]][p[1]] : dyn(null))],[(p[0] in oldObject && type(oldObject[p[0]])==map && p[1] in oldObject[p[0]] ? oldObject[p[0]][p[1]] : dyn(null))]]].exists(v, v[1][0]!=null && v[1][0]!="" && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5

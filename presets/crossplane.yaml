@@ -1,4 +1,5 @@
 # Gives a Crossplane claim that names no class a selector, and a reference to the best class for it.
+# It is for the claim and class APIs that Crossplane removed in 2020.
 # A namespace sets its own default with the annotation kube-usher.dev/default-class-selector: a=b,c=d
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet

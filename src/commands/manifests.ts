@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { helmChart } from '../install/helm-chart.js';
-import { registration } from '../install/registration.js';
+import { registration, registrationWarnings } from '../install/registration.js';
 import { fitsClientSideApply } from '../install/size-limits.js';
 import { namespaceManifest, workload } from '../install/workload.js';
 import { InputError } from '../kubernetes/input-error.js';
@@ -88,7 +88,8 @@ async function run(flags: ManifestsFlags): Promise<void> {
   const { namespace, only, url, caFile, certManager } = flags;
   if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
   if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
-  const ruleSet = await rulesOrPresets(flags);
+  const ruleSet = await rulesOrPresets({ ...flags, installNamespace: namespace });
+  if (only !== 'workload') for (const warning of registrationWarnings(ruleSet)) note(`warning: ${warning}`);
   if (url !== undefined && caFile !== undefined) {
     return printObjects(
       registration(ruleSet, { namespace, external: { url, caBundle: await readCaFile(caFile) } }),

@@ -5,16 +5,19 @@ import { isValidName } from '../kubernetes/names.js';
 import { readCaFile } from './files.js';
 import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
+  allPresets,
   durationOption,
   givenLookups,
+  givenRules,
+  PRESETS_NOTE,
   numberIn,
   objectsOption,
   repeatable,
-  rulesOrPresets,
   withExamples,
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
+import { note } from './output.js';
 
 interface ServeFlags extends RulesFlags, ClusterFlags {
   host: string;
@@ -97,7 +100,8 @@ async function run(flags: ServeFlags): Promise<void> {
   if (host === '') throw new InputError('--host is empty; give an address, or :: for all of them');
   if (flags.caLifetime < 3 * flags.certLifetime)
     throw new InputError('--ca-lifetime must be at least three times --cert-lifetime');
-  const ruleSet = await rulesOrPresets(flags);
+  const given = await givenRules(flags);
+  const ruleSet = given ?? allPresets();
   const client = flags.cluster || certSecret ? await connect(flags) : undefined;
   if (!client) refuseClusterFlags(flags);
   const ownNames = ['0.0.0.0', '::'].includes(host) ? [] : [host];
@@ -114,6 +118,8 @@ async function run(flags: ServeFlags): Promise<void> {
     lifetimes: { leaf: flags.certLifetime, authority: flags.caLifetime },
     clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
   });
+  // Only now, so that a bad start stays one line.
+  if (!given) note(PRESETS_NOTE);
 
   const delayMs = await new Promise<number>((resolve, reject) => {
     void refusal.then(reject);

@@ -14,16 +14,17 @@ type Tests = Record<Reason['operation'], CelTest[]>;
  * a limit of CEL's, it is a shorter one that holds more often.
  */
 export function callCondition(rules: readonly Rule[]): string {
-  const condition = (
-    testsOf: (rule: Rule) => Tests,
-    where: (rule: Rule) => NamespaceSet,
-  ): string | undefined => conditionFor(rules.flatMap((rule) => reasonsOf(testsOf(rule), where(rule))));
   return (
-    condition(exactTests, namespacesOf) ??
-    condition(broadTests, namespacesOf) ??
-    condition(broadTests, () => EVERYWHERE) ??
+    exactCondition(rules) ??
+    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule), namespacesOf(rule)))) ??
+    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule), EVERYWHERE))) ??
     'true'
   );
+}
+
+/** The condition that watches only the rules' own paths, if it is within CEL's limits. */
+export function exactCondition(rules: readonly Rule[]): string | undefined {
+  return conditionFor(rules.flatMap((rule) => reasonsOf(exactTests(rule), namespacesOf(rule))));
 }
 
 function reasonsOf(tests: Tests, namespaces: NamespaceSet): Reason[] {

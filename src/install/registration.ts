@@ -9,7 +9,7 @@ import {
 import type { JsonMap } from '../kubernetes/json.js';
 import { resourceName } from '../kubernetes/objects.js';
 import { subresourcesChanging } from '../kubernetes/subresources.js';
-import { callCondition } from './conditions.js';
+import { callCondition, exactCondition } from './conditions.js';
 import { manifest, WEBHOOK_PORT } from './metadata.js';
 
 export interface RegistrationOptions {
@@ -41,10 +41,24 @@ export function registration(ruleSet: RuleSet, options: RegistrationOptions): Js
 }
 
 export function webhooksFor(ruleSet: RuleSet, phase: Phase, options: RegistrationOptions): JsonMap[] {
+  return targetsIn(ruleSet, phase).map((target) => webhook(target, phase, options));
+}
+
+/** Names the resources for which the API server will call more often than their rules need. */
+export function registrationWarnings(ruleSet: RuleSet): string[] {
+  const broad = PHASES.flatMap((phase) => targetsIn(ruleSet, phase)).filter(
+    ({ rules }) => !exactCondition(rules),
+  );
+  return [...new Set(broad.map(resourceName))].map(
+    (name) =>
+      `the rules for ${name} do not fit one call condition, so any change beside their fields calls the webhook too`,
+  );
+}
+
+function targetsIn(ruleSet: RuleSet, phase: Phase): Target[] {
   return ruleSet.targets
     .map((target) => ({ ...target, rules: target.rules.filter((rule) => rule.phase === phase) }))
-    .filter(({ rules }) => rules.length > 0)
-    .map((target) => webhook(target, phase, options));
+    .filter(({ rules }) => rules.length > 0);
 }
 
 function webhook(target: Target, phase: Phase, { namespace, external }: RegistrationOptions): JsonMap {

@@ -84,7 +84,13 @@ export async function* backfill(
   }
 
   let seen = 0;
-  for await (const { items, remaining = 0 } of storedPages(client, served, options.namespace)) {
+  for await (const { items, remaining = 0 } of storedPages(
+    client,
+    served,
+    options.namespace,
+    '',
+    options.signal,
+  )) {
     const total = seen + items.length + remaining;
     for (const object of items) {
       options.signal.throwIfAborted();

@@ -42,12 +42,17 @@ export class LookupError extends Error {
   override name = 'LookupError';
 }
 
+/** Annotations can hold 256 kB, and those that rules read are kept for every object. */
+const MAX_ANNOTATION_LENGTH = 4096;
+/** No rule can make sense of this, so each treats it as malformed. */
+const TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
 const NOTHING = Object.freeze({});
 
 export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
   const annotations = watch.keepAnnotations
     .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
-    .filter(([, value]) => value !== '');
+    .filter(([, value]) => value !== '')
+    .map(([key, value]) => [key, value.length > MAX_ANNOTATION_LENGTH ? TOO_LONG : value] as const);
   return {
     apiVersion,
     kind: watch.kind,

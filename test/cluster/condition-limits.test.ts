@@ -3,7 +3,7 @@ import { callCondition } from '../../src/install/conditions.js';
 import { rules } from '../support/admit.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { customKind } from '../support/kinds.js';
-import { rulesFlag, startServer } from '../support/processes.js';
+import { cli, rulesFlag, startServer } from '../support/processes.js';
 
 // The server is registered and then killed, so a write is either skipped or fails to connect. Anything else
 // is a condition that failed.
@@ -144,4 +144,14 @@ describeWithCluster("call conditions, at CEL's limits", (plane) => {
       expect(await isCalled(path, { metadata: { finalizers: null } })).toBe(false);
     },
   );
+});
+
+test.each([
+  ['OwnField', ''],
+  ['TooLong', expect.stringContaining('the rules for widgets.example.com do not fit one call condition')],
+])('manifests says whether the condition for %s is a broader one', async (name, stderr) => {
+  expect(await cli(['manifests', '--only=registration', rulesFlag(...SCOPED[name])])).toMatchObject({
+    code: 0,
+    stderr,
+  });
 });

@@ -151,3 +151,13 @@ test.each([
 test('an update that empties the reference gets it back', async () => {
   expect(await specOf({ ...stored, classRef: {} }, { old: claim(stored), objects: [] })).toEqual(stored);
 });
+
+test("a namespace's selector that is too long to keep is ignored, not cut", async () => {
+  const { object, warnings } = await admit(selecting(), claim({}), {
+    objects: [namespace(`tier=gold${' '.repeat(5000)},a=b`), gold, basic],
+  });
+  expect([object.spec.classRef.name, warnings.at(-1)]).toEqual([
+    'basic',
+    expect.stringContaining('more than 4096 characters'),
+  ]);
+});
