@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import net from 'node:net';
+import { Router } from 'express';
+import { expect, onTestFinished, test } from 'vitest';
+import { newMaterial } from '../src/certificates/rotation.js';
+import { listen, statusListener, webhookListener } from '../src/server/listeners.js';
+import { Metrics } from '../src/telemetry/metrics.js';
+import { request } from './support/processes.js';
+
+async function listening(server) {
+  onTestFinished(() => void server.close());
+  return listen(server, '127.0.0.1', 0, '--port');
+}
+
+test.each([
+  ['webhook', () => webhookListener(Router()).server],
+  ['status', () => statusListener(new Metrics(), () => undefined)],
+])('the %s port takes 1,024 connections, and drops the next', async (_name, create) => {
+  const server = create();
+  await listening(server);
+  const sockets = [];
+  onTestFinished(() => sockets.forEach((socket) => socket.destroy()));
+  const fates = [];
+  let settle;
+  for (const fate of ['connection', 'drop']) server.on(fate, () => settle(fate));
+  while (fates.length < 1025) {
+    const fate = new Promise((resolve) => (settle = resolve));
+    sockets.push(net.connect(server.address().port, '127.0.0.1').on('error', () => {}));
+    fates.push(await fate);
+  }
+  expect(fates.indexOf('drop')).toBe(1024);
+  await once(sockets.at(-1).resume(), 'close');
+});
+
+test('express has no prototype to change on a request or a response', async () => {
+  const prototypes = [];
+  const record = (...messages) => prototypes.push(messages.slice(0, 2).map(Object.getPrototypeOf));
+  const { server, serveWith } = webhookListener(
+    Router().get('/', (incoming, outgoing) => {
+      record(incoming, outgoing);
+      outgoing.json(incoming.path);
+    }),
+  );
+  server.prependListener('request', record);
+  const { leaf, authority } = await newMaterial(
+    { names: ['127.0.0.1'], lifetimes: { leaf: 600_000, authority: 600_000 } },
+    [],
+  );
+  serveWith(leaf);
+
+  expect(
+    (await request(`https://${await listening(server)}`, { ca: authority.pem, agent: false })).json,
+  ).toBe('/');
+  const [built, routed] = prototypes;
+  expect(built.map((prototype, index) => prototype === routed[index])).toEqual([true, true]);
+});
