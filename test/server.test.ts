@@ -5,11 +5,12 @@ import net from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { Writable } from 'node:stream';
 import express from 'express';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { admissionRoutes } from '../src/index.js';
 import { createLog } from '../src/telemetry/logger.js';
 import { rules } from './support/admit.js';
-import { plans, reviewOf, widgets } from './support/kinds.js';
+import { listOf, nested, reviewWithData } from './support/hard-bodies.js';
+import { plans, reviewOf, widgetClasses, widgets } from './support/kinds.js';
 import { cli, request, scratch, scratchFile, startServer } from './support/processes.js';
 
 const MiB = 2 ** 20;
@@ -52,10 +53,11 @@ describe('bad input', () => {
       400,
       'UPDATE needs request.oldObject',
     ],
-    ['deep nesting', '['.repeat(400_000) + ']'.repeat(400_000), 400, 'nested more than 500 levels'],
-    ['millions of maps', `[${'{},'.repeat(2 * MiB)}{}]`, 400, 'more than 1000000 maps and lists'],
+    ['deep nesting', nested('[', ']', 10_101), 400, 'nested more than 10100 levels'],
+    ['nesting without end', '['.repeat(MiB), 400, 'nested more than 10100 levels'],
+    ['millions of maps', `[${'{},'.repeat(2 * MiB)}{}]`, 400, 'more than 192 MiB of memory'],
     ['a megabyte of digits', `[${'9'.repeat(MiB)}]`, 400, 'too large'],
-    ['over 8 MiB', ' '.repeat(8 * MiB + 1), 413, 'larger than 8 MiB'],
+    ['over 40 MiB', ' '.repeat(40 * MiB + 1), 413, 'larger than 40 MiB'],
   ])('%s is refused with the reason, and the server carries on', async (_name, body, status, reason) => {
     expect(await server.post('/mutate', body)).toMatchObject({
       status,
@@ -119,13 +121,13 @@ describe('limits', () => {
   test('too large a body is refused before it is sent, or as it passes the limit', async () => {
     expect((await openRequest(server, { 'content-length': 2 ** 30 }).answered).statusCode).toBe(413);
     const { sent, answered } = openRequest(server);
-    sent.write(Buffer.alloc(8 * MiB + 1));
+    sent.write(Buffer.alloc(40 * MiB + 1));
     expect((await answered).statusCode).toBe(413);
   });
 
   test('large bodies are shed while small ones pass, and a stalled one times out and frees its share', async () => {
-    const stalled = Array.from({ length: 4 }, () => openRequest(server, { 'content-length': 8 * MiB }));
-    for (const { sent } of stalled) sent.write(Buffer.alloc(7 * MiB));
+    const stalled = Array.from({ length: 4 }, () => openRequest(server, { 'content-length': 16 * MiB }));
+    for (const { sent } of stalled) sent.write(Buffer.alloc(15 * MiB));
     const shed = await Promise.race(stalled.map(({ answered }) => answered));
     expect([shed.statusCode, shed.headers['retry-after']]).toEqual([429, '1']);
     expect((await server.post('/mutate', good)).status).toBe(200);
@@ -169,8 +171,11 @@ describe('telemetry', () => {
   });
 
   test('metric labels do not grow with what clients send', async () => {
-    await server.post('/mutate', reviewOf({ apiVersion: 'invented.example.com/v1', kind: 'Invented' }));
-    const metrics = await server.metrics();
+    const fresh = await startServer();
+    onTestFinished(() => fresh.stop());
+    await fresh.post('/mutate', good);
+    await fresh.post('/mutate', reviewOf({ apiVersion: 'invented.example.com/v1', kind: 'Invented' }));
+    const metrics = await fresh.metrics();
     expect(metrics).not.toContain('invented');
     expect(metrics).toContain(
       'kube_usher_reviews_total{phase="mutate",resource="other",outcome="allowed"} 1',
@@ -261,12 +266,11 @@ describe('starting and stopping', () => {
 });
 
 describe('mounted in an express app', () => {
-  async function post(app) {
+  async function post(app, query = '', body = JSON.stringify(reviewOf(widgets.object('w', {})))) {
     const listener = app.listen(0, '127.0.0.1');
     await once(listener, 'listening');
     onTestFinished(() => void listener.close());
-    const body = JSON.stringify(reviewOf(widgets.object('w', {})));
-    return request(`http://127.0.0.1:${listener.address().port}/hooks/mutate`, {
+    return request(`http://127.0.0.1:${listener.address().port}/hooks/mutate${query}`, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
       body,
@@ -276,6 +280,37 @@ describe('mounted in an express app', () => {
 
   test('it answers under a prefix', async () => {
     expect((await post(express().use('/hooks', admissionRoutes(ruleSet)))).json.response.patch).toBeDefined();
+  });
+
+  const picking = rules({ selectClass: { classes: [widgetClasses.match], refField: 'spec.data' } });
+  const claim = (data, blob) => reviewWithData(data, undefined, { classSelector: { a: 'b' }, blob });
+
+  test.each([
+    ['?timeout=5s', 3500],
+    ['', 7000],
+    ['?timeout=1h', 21_000],
+  ])('with %j, lookups have %d ms', async (query, allowance) => {
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(1000);
+    onTestFinished(() => clock.mockRestore());
+    const lookups = { cached: () => [], fresh: vi.fn(async () => []) };
+    await post(express().use('/hooks', admissionRoutes(picking, { lookups })), query, claim('null'));
+    expect(lookups.fresh.mock.calls.map(([, deadline]) => deadline)).toEqual([1000 + allowance]);
+  });
+
+  test('parsed reviews that wait for a lookup shed the next large one, and not a small one', async () => {
+    let release;
+    const slow = new Promise((resolve) => (release = resolve));
+    const lookups = { cached: () => [], fresh: vi.fn(() => slow) };
+    const app = express().use('/hooks', admissionRoutes(picking, { lookups }));
+    const heavy = claim(listOf('{}', 1_000_000));
+
+    const waiting = post(app, '', claim('null', 'x'.repeat(8 * MiB)));
+    await expect.poll(() => lookups.fresh).toHaveBeenCalled();
+    expect((await post(app, '', heavy)).status).toBe(429);
+    expect((await post(app, '', claim('"placed"'))).status).toBe(200);
+    release([]);
+    expect((await waiting).status).toBe(200);
+    expect((await post(app, '', heavy)).status).toBe(200);
   });
 
   test('after a body parser it says what is wrong', async () => {

@@ -1,15 +1,21 @@
+import { isUtf8 } from 'node:buffer';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import type { FromSchema } from 'json-schema-to-ts';
 import { InputError } from '../kubernetes/input-error.js';
 import type { JsonMap } from '../kubernetes/json.js';
-import { parseJson } from '../kubernetes/json-text.js';
+import { parseOnDemand, type Reserve } from '../kubernetes/json-on-demand.js';
+import { nameOf } from '../kubernetes/objects.js';
+import { decodeText } from '../kubernetes/text.js';
 
-/** An UPDATE carries two objects of up to 3 MiB, so 7 MiB is possible. */
-export const MAX_REVIEW_BYTES = 8 * 2 ** 20;
-/** Far beyond any real object, and shallow enough to compare and print recursively. */
-const MAX_DEPTH = 500;
-/** `{}` is two bytes of text and some 60 of heap, so bytes alone do not bound memory. */
-const MAX_BRACKETS = 1_000_000;
+/**
+ * The API server stores at most 2 MiB. A review holds that three times (the object, its managedFields and the
+ * old object), and spells `<` in six or seven bytes.
+ */
+export const MAX_REVIEW_BYTES = 40 * 2 ** 20;
+/** For the text and what is read of it. The pod's memory limit gives a heap of 256 MiB. */
+export const MAX_REVIEW_HEAP = 192 * 2 ** 20;
+/** The API server takes 10,000 levels, and a review and managedFields add a few. */
+const MAX_DEPTH = 10_100;
 
 export const REVIEW_HEADER = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;
 
@@ -56,18 +62,31 @@ export type AdmissionRequest = FromSchema<typeof requestSchema> & {
 
 let isReview: ValidateFunction<{ request: AdmissionRequest }> | undefined;
 
-/** The request in the text of an AdmissionReview v1. An `InputError` says why it is not one. */
-export function readReview(body: string): AdmissionRequest {
-  if (body.length > MAX_BRACKETS && count(body, '{') + count(body, '[') > MAX_BRACKETS) {
-    throw new InputError(`more than ${MAX_BRACKETS} maps and lists`);
-  }
-  const review: unknown = parseJson(body, MAX_DEPTH);
+/** The text of a review. Bytes that are not UTF-8 are replaced, since a RawExtension can store them. */
+export function decodeReview(bytes: Buffer): string {
+  return bytes.toString('latin1', 0, 2) === '{"' && !isUtf8(bytes) ? bytes.toString() : decodeText(bytes);
+}
+
+/**
+ * The request in the text of an AdmissionReview v1. An `InputError` says why it is not one. Heavy parts of its
+ * objects are parsed when first read, so reading them can throw that too, or what `reserve` throws.
+ */
+export function readReview(body: string, reserve?: Reserve): AdmissionRequest {
+  let heap = 0;
+  const review: unknown = parseOnDemand(body, MAX_DEPTH, (bytes) => {
+    if (heap + bytes > MAX_REVIEW_HEAP)
+      throw new InputError(`it could take more than ${MAX_REVIEW_HEAP / 2 ** 20} MiB of memory to read`);
+    reserve?.(bytes);
+    heap += bytes;
+  });
   isReview ??= new Ajv({ allowUnionTypes: true, meta: false, validateSchema: false }).compile(reviewSchema);
   if (!isReview(review)) throw notAReview(describe(isReview.errors?.[0]));
   const { request } = review;
   if (isJudged(request) && !request.object) throw notAReview(`${request.operation} needs request.object`);
   if (isJudged(request) && request.operation === 'UPDATE' && !request.oldObject)
     throw notAReview('UPDATE needs request.oldObject');
+  // Read now, so that logging the name later cannot throw.
+  nameOf(request.object);
   return request;
 }
 
@@ -84,10 +103,4 @@ function describe({ instancePath = '', message = '', params = {} }: Partial<Erro
 
 function notAReview(reason: string): InputError {
   return new InputError(`not an AdmissionReview v1: ${reason}`);
-}
-
-function count(body: string, character: string): number {
-  let found = 0;
-  for (let at = body.indexOf(character); at !== -1; at = body.indexOf(character, at + 1)) found++;
-  return found;
 }

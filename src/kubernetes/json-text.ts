@@ -1,88 +1,80 @@
-import { randomUUID } from 'node:crypto';
 import { InputError, messageOf } from './input-error.js';
-import type { Json, JsonMap } from './json.js';
-
-// JSON.parse and JSON.stringify know no bigint, so one travels through them as a marked string.
-const MARK = randomUUID();
-const MARKED_INTEGER = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
-const ESCAPE_QUOTE_OR_LONG_NUMBER = /\\.|"|-?\d[\d.eE+-]{15}[\d.eE+-]*/g;
+import type { Json } from './json.js';
+import { restoreIntegers } from './json-integers.js';
+import { surveyValue } from './json-survey.js';
 
 /** Parses JSON, keeping integers exact. */
-export function parseJson(text: string, maxDepth = Infinity): Json {
-  let value: Json;
+export function parseJson(text: string): Json {
+  const value = parseRounded(text);
+  return surveyValue(value).hasLargeNumbers ? restoreIntegers(text, value) : value;
+}
+
+/** JSON.parse, which rounds integers past 2^53. Bad syntax is an `InputError`. */
+export function parseRounded(text: string): Json {
   try {
-    value = JSON.parse(text) as Json;
+    return JSON.parse(text) as Json;
   } catch (error) {
     throw new InputError(`not JSON: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
-  return holdsRoundedNumber(value, maxDepth) ? parseExactly(text) : value;
 }
 
-export function stringifyJson(value: unknown, indent?: string | number): string {
+/** JSON.stringify for plain data, which also takes bigints and any depth. */
+export function stringifyJson(value: unknown, indent: string | number = ''): string {
   try {
     return JSON.stringify(value, undefined, indent);
   } catch {
-    // Only a bigint gets here. A replacer is several times slower.
-    const mark = (_key: string, item: unknown): unknown =>
-      typeof item === 'bigint' ? MARK + String(item) : item;
-    return JSON.stringify(value, mark, indent).replace(MARKED_INTEGER, '$1');
+    return stringifyStart(value, Infinity, typeof indent === 'number' ? ' '.repeat(indent) : indent);
   }
 }
 
-type Container = Json[] | JsonMap;
-
-/** Visits every value that is no map or list. It goes level by level, so no depth can overflow the stack. */
-function forEachScalar(
-  root: Container,
-  maxDepth: number,
-  visit: (value: Json | undefined, parent: Container, key: string | number) => void,
-): void {
-  let next = [root];
-  const step = (child: Json | undefined, key: string | number, parent: Container): void => {
-    if (typeof child === 'object' && child !== null) next.push(child);
-    else visit(child, parent, key);
-  };
-  for (let depth = 0; next.length > 0; depth++) {
-    if (depth > maxDepth) throw new InputError(`nested more than ${maxDepth} levels deep`);
-    const level = next;
-    next = [];
-    for (const parent of level) {
-      if (Array.isArray(parent)) parent.forEach(step);
-      else for (const key in parent) step(parent[key], key, parent);
-    }
-  }
+/** A list or map that is being written. */
+interface Open {
+  container: Readonly<Record<string, unknown>>;
+  /** Absent for a list. */
+  keys?: string[];
+  size: number;
+  written: number;
 }
 
-function holdsRoundedNumber(root: Json, maxDepth: number): boolean {
-  let rounded = false;
-  forEachScalar([root], maxDepth, (value) => {
-    if (typeof value !== 'number') return;
-    if (!Number.isFinite(value)) throw new InputError('a number is too large for Kubernetes');
-    rounded ||= Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  });
-  return rounded;
-}
+/** A string that grows piece by piece takes many times its length in memory. */
+const PIECES_PER_JOIN = 4096;
 
-function parseExactly(text: string): Json {
-  const holder = [JSON.parse(markLargeIntegers(text)) as Json];
-  forEachScalar(holder, Infinity, (value, parent, key) => {
-    if (typeof value === 'string' && value.startsWith(MARK))
-      Reflect.set(parent, key, BigInt(value.slice(MARK.length)));
-  });
-  return holder[0] ?? null;
-}
-
-/** Match by match, since `replace` would first collect them all: too much memory for millions of values. */
-function markLargeIntegers(text: string): string {
+/** The JSON text of a value, without recursion. It stops once it has more than `length` characters. */
+export function stringifyStart(value: unknown, length: number, indent = ''): string {
+  const stack: Open[] = [];
   const pieces: string[] = [];
-  let copied = 0;
-  let inString = false;
-  for (const { 0: token, index } of text.matchAll(ESCAPE_QUOTE_OR_LONG_NUMBER)) {
-    if (token === '"') inString = !inString;
-    else if (!inString && /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token))) {
-      pieces.push(text.slice(copied, index), `"${MARK}${token}"`);
-      copied = index + token.length;
+  let text = '';
+  let total = 0;
+  const add = (piece: string): void => {
+    total += piece.length;
+    if (pieces.push(piece) === PIECES_PER_JOIN) text += pieces.splice(0).join('');
+  };
+  const lineBreak = (): string => indent && `\n${indent.repeat(stack.length)}`;
+
+  add(begin(value, stack));
+  for (let open = stack.at(-1); open && total <= length; open = stack.at(-1)) {
+    const { container, keys, size } = open;
+    const index = open.written++;
+    if (index === size) {
+      stack.pop();
+      add((size > 0 ? lineBreak() : '') + (keys ? '}' : ']'));
+    } else {
+      const key = keys?.[index];
+      const label = key === undefined ? '' : `${JSON.stringify(key)}:${indent && ' '}`;
+      add((index > 0 ? ',' : '') + lineBreak() + label + begin(container[key ?? index], stack));
     }
   }
-  return pieces.join('') + text.slice(copied);
+  return text + pieces.join('');
+}
+
+/** The whole text of a scalar, or the bracket of a list or map, which it puts on the stack. */
+function begin(value: unknown, stack: Open[]): string {
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  const container = value as Open['container'];
+  const keys = Array.isArray(value)
+    ? undefined
+    : Object.keys(value).filter((key) => container[key] !== undefined);
+  stack.push({ container, keys, size: (keys ?? (value as unknown[])).length, written: 0 });
+  return keys ? '{' : '[';
 }

@@ -23,14 +23,56 @@ export function scalarText(value: Json | undefined): string | undefined {
   return isUnset(value) || typeof value === 'object' ? undefined : String(value);
 }
 
+/** Whether Kubernetes holds an integer exactly. Any other is a double to it. */
+export function isInt64(value: bigint): boolean {
+  return BigInt.asIntN(64, value) === value;
+}
+
+/** Whether Kubernetes would store the two as the same value. No depth can overflow the stack. */
 export function sameContent(left: Json | undefined, right: Json | undefined): boolean {
+  const open: Comparison[] = [];
+  if (!mayBeSame(left, right, open)) return false;
+  for (let top = open.at(-1); top; top = open.at(-1)) {
+    const index = --top.remaining;
+    if (index === 0) open.pop();
+    const key = top.keys?.[index];
+    const matches =
+      key === undefined
+        ? mayBeSame((top.left as Json[])[index], (top.right as Json[])[index], open)
+        : mayBeSame((top.left as JsonMap)[key], own(top.right as JsonMap, key), open);
+    if (!matches) return false;
+  }
+  return true;
+}
+
+/** Two lists, or two maps and their keys, with the number of children that are still to compare. */
+interface Comparison {
+  left: Json;
+  right: Json;
+  keys: string[] | undefined;
+  remaining: number;
+}
+
+/** Compares scalars. Lists and maps of one size are left in `open`. */
+function mayBeSame(left: Json | undefined, right: Json | undefined, open: Comparison[]): boolean {
   if (left === right) return true;
   if (Array.isArray(left) && Array.isArray(right)) {
-    return left.length === right.length && left.every((item, index) => sameContent(item, right[index]));
+    if (left.length > 0) open.push({ left, right, keys: undefined, remaining: left.length });
+    return left.length === right.length;
   }
-  if (!isMap(left) || !isMap(right)) return false;
-  const keys = Object.keys(left);
-  return (
-    keys.length === Object.keys(right).length && keys.every((key) => sameContent(left[key], own(right, key)))
-  );
+  if (isMap(left) && isMap(right)) {
+    const keys = Object.keys(left);
+    if (keys.length > 0) open.push({ left, right, keys, remaining: keys.length });
+    return keys.length === Object.keys(right).length;
+  }
+  return isNumber(left) && isNumber(right) && storedText(left) === storedText(right);
+}
+
+function isNumber(value: Json | undefined): value is number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint';
+}
+
+/** Kubernetes stores a double as its shortest decimal, so 2^60 as a double becomes 1152921504606847000. */
+function storedText(value: number | bigint): string {
+  return String(typeof value === 'bigint' && !isInt64(value) ? Number(value) : value);
 }

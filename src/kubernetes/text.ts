@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError } from './input-error.js';
 import type { Json } from './json.js';
-import { stringifyJson } from './json-text.js';
+import { stringifyStart } from './json-text.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const MAX_QUOTED = 80;
@@ -32,7 +32,7 @@ export function shorten(text: string, length: number): string {
 /** A user's value, short and harmless enough for a message. */
 export function quote(value: Json): string {
   if (typeof value === 'string') return printable(JSON.stringify(shorten(value, MAX_QUOTED)));
-  return printable(shorten(stringifyJson(value), MAX_QUOTED));
+  return printable(shorten(stringifyStart(value, MAX_QUOTED), MAX_QUOTED));
 }
 
 /** As `quote`, but no name or label that Kubernetes allows is cut. */

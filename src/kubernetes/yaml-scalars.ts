@@ -1,4 +1,5 @@
 import type { DocumentOptions, ParseOptions, ScalarTag, SchemaOptions } from 'yaml';
+import { isInt64 } from './json.js';
 
 // kubectl reads neither YAML 1.1 nor 1.2: `yes` is true and 0755 is octal, but dates and 12:30 are strings.
 
@@ -15,10 +16,11 @@ function readNumber(text: string): number | bigint | string {
   const [, sign, magnitude] = INTEGER.exec(digits) ?? [];
   if (magnitude !== undefined) {
     const exact = BigInt(magnitude.replace(/^0(?=\d)/, '0o')) * (sign === '-' ? -1n : 1n);
-    if (exact >= -(2n ** 63n) && exact < 2n ** 63n)
-      return Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
+    if (isInt64(exact)) return Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
+    // kubectl reads an unsigned integer of 64 bits in any base.
+    if (sign === '' && exact < 2n ** 64n) return Number(exact);
   }
-  // Beyond 64 bits an integer is a float to Kubernetes too.
+  // Beyond int64 an integer is a float to Kubernetes too.
   return FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : text;
 }
 

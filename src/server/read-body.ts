@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { MAX_REVIEW_BYTES } from '../admission/read-review.js';
+import { MAX_REVIEW_BYTES, MAX_REVIEW_HEAP } from '../admission/read-review.js';
+import type { Reserve } from '../kubernetes/json-on-demand.js';
 
 /** A request that is turned away before it is parsed. */
 export class Refusal extends Error {
@@ -13,43 +14,58 @@ export class Refusal extends Error {
   }
 }
 
-/** A body up to this size is never shed, so that large ones cannot crowd out everyday writes. */
+const MiB = 2 ** 20;
+/** A body up to this size has memory set aside, so that large ones cannot crowd out everyday writes. */
 const SMALL_BODY_BYTES = 64 * 2 ** 10;
-const LARGE_BODIES_BUDGET_BYTES = 3 * MAX_REVIEW_BYTES;
+const LARGE_BODIES_BUDGET_BYTES = MAX_REVIEW_BYTES + 8 * MiB;
+const HEAP_FOR_SMALL_BODIES = 16 * MiB;
 const BODY_TIMEOUT_MS = 10_000;
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
 
+/** `use` reserves the heap that it parses the body into. */
 export type BodyReader = <Value>(
   request: IncomingMessage,
-  use: (body: Buffer) => Promise<Value>,
+  use: (body: Buffer, reserve: Reserve) => Promise<Value>,
 ) => Promise<Value>;
 
-/** Reads bodies within one memory budget. Bytes count from when they arrive until `use` has ended. */
+/**
+ * Reads bodies within one budget for their bytes, and one for the heap that they take once parsed, which
+ * adds up while reviews wait for lookups. Both count until `use` has ended.
+ */
 export function bodyReader(): BodyReader {
-  let held = 0;
+  const held = { bytes: 0, heap: 0 };
 
   return async (request, use) => {
     checkHeaders(request);
-    let charged = 0;
+    let bytes = 0;
+    let heap = 0;
     const admit = (size: number): Refusal | undefined => {
       if (size > MAX_REVIEW_BYTES) return tooLarge();
       if (size <= SMALL_BODY_BYTES) return undefined;
-      held += size - charged;
-      charged = size;
-      return held > LARGE_BODIES_BUDGET_BYTES
-        ? new Refusal(429, 'too many large reviews at once; try again')
-        : undefined;
+      held.bytes += size - bytes;
+      bytes = size;
+      return held.bytes > LARGE_BODIES_BUDGET_BYTES ? tooMany() : undefined;
+    };
+    const reserve: Reserve = (more) => {
+      if (held.heap + more > MAX_REVIEW_HEAP + (bytes === 0 ? HEAP_FOR_SMALL_BODIES : 0)) throw tooMany();
+      held.heap += more;
+      heap += more;
     };
     try {
-      return await use(await collect(request, admit));
+      return await use(await collect(request, admit), reserve);
     } finally {
-      held -= charged;
+      held.bytes -= bytes;
+      held.heap -= heap;
     }
   };
 }
 
+function tooMany(): Refusal {
+  return new Refusal(429, 'too many large reviews at once; try again');
+}
+
 function tooLarge(): Refusal {
-  return new Refusal(413, `the body is larger than ${MAX_REVIEW_BYTES / 2 ** 20} MiB`);
+  return new Refusal(413, `the body is larger than ${MAX_REVIEW_BYTES / MiB} MiB`);
 }
 
 function checkHeaders({ headers, readableEnded }: IncomingMessage): void {

@@ -2,13 +2,13 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Router } from 'express';
 import { answer, VersionError } from '../admission/answer.js';
-import { readReview, type AdmissionRequest } from '../admission/read-review.js';
+import { decodeReview, readReview, type AdmissionRequest } from '../admission/read-review.js';
 import type { AdmissionResponse } from '../admission/reply.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { parseDuration } from '../kubernetes/duration.js';
 import { InputError } from '../kubernetes/input-error.js';
 import { PHASES, type Phase } from '../kubernetes/install-names.js';
-import { decodeText, printable } from '../kubernetes/text.js';
+import { printable } from '../kubernetes/text.js';
 import { LookupError, type Lookups } from '../rules/lookups.js';
 import { faultTrace, type Logger } from '../telemetry/logger.js';
 import type { Metrics } from '../telemetry/metrics.js';
@@ -36,10 +36,10 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
     const startedAt = performance.now();
     const deadline = startedAt + LOOKUP_SHARE * timeoutOf(incoming);
     let request: AdmissionRequest | undefined;
-    const handled = await withBody(incoming, async (body): Promise<Handled> => {
+    const handled = await withBody(incoming, async (body, reserve): Promise<Handled> => {
       // Reading all ready sockets, then judging all, then writing all keeps each stage in the CPU's caches.
       await endOfTurn();
-      request = readReview(decodeText(body));
+      request = readReview(decodeReview(body), reserve);
       const { reply, steps } = await answer(ruleSet, request, {
         phases: [phase],
         lookups: options.lookups,
