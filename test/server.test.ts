@@ -127,7 +127,7 @@ describe('limits', () => {
 
   test('large bodies are shed while small ones pass, and a stalled one times out and frees its share', async () => {
     const stalled = Array.from({ length: 4 }, () => openRequest(server, { 'content-length': 16 * MiB }));
-    for (const { sent } of stalled) sent.write(Buffer.alloc(15 * MiB));
+    for (const { sent } of stalled) sent.write(Buffer.alloc(9 * MiB));
     const shed = await Promise.race(stalled.map(({ answered }) => answered));
     expect([shed.statusCode, shed.headers['retry-after']]).toEqual([429, '1']);
     expect((await server.post('/mutate', good)).status).toBe(200);
@@ -135,6 +135,17 @@ describe('limits', () => {
       (await Promise.all(stalled.map(({ answered }) => answered))).map(({ statusCode }) => statusCode).sort(),
     ).toEqual([408, 408, 408, 429]);
     expect((await server.post('/mutate', plan({ blob: 'x'.repeat(7 * MiB) }))).status).toBe(200);
+  });
+
+  test('two of the largest bodies are not held at once', async () => {
+    const own = await startServer();
+    onTestFinished(() => own.stop());
+    const both = [24, 25].map((size) => {
+      const { sent, answered } = openRequest(own, { 'content-length': 40 * MiB });
+      sent.write(Buffer.alloc(size * MiB));
+      return answered;
+    });
+    expect((await Promise.race(both)).statusCode).toBe(429);
   });
 
   test('a connection that never starts TLS is closed', async () => {
@@ -304,7 +315,7 @@ describe('mounted in an express app', () => {
     const app = express().use('/hooks', admissionRoutes(picking, { lookups }));
     const heavy = claim(listOf('{}', 1_000_000));
 
-    const waiting = post(app, '', claim('null', 'x'.repeat(8 * MiB)));
+    const waiting = post(app, '', claim('null', 'x'.repeat(6 * MiB)));
     await expect.poll(() => lookups.fresh).toHaveBeenCalled();
     expect((await post(app, '', heavy)).status).toBe(429);
     expect((await post(app, '', claim('"placed"'))).status).toBe(200);

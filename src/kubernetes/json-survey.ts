@@ -30,11 +30,13 @@ export interface Part extends Survey {
 // Bytes of heap in V8's worst case, with room for the copies that rules make of lists and strings.
 const CONTAINER = 56;
 const ELEMENT = 48;
-const CHARACTER = 12;
+const DIGIT = 12;
+/** A string that is carried over in a patch is printed, encoded, and printed again. */
+const CHARACTER = 24;
 /** A key can need a hidden class of its own. */
 const KEY = 150;
-/** V8 stores the key "34" in a list of 35 elements. */
-const NUMERIC_KEY = 300;
+/** V8 stores the key "34" in a list of 35 elements. Its characters make up the rest. */
+const NUMERIC_KEY = 276;
 
 // V8 folds a module's own constants, but not those that it imports.
 const { space, quote, comma, colon, backslash, u } = Token;
@@ -109,7 +111,7 @@ export function surveyText(text: string, maxDepth: number, partWeight: number): 
       const wholeEnd = digitsEnd(text, at);
       const end = numberEnd(text, wholeEnd);
       if (isLargeNumber(text, at, wholeEnd, end)) lastLargeNumber = at;
-      weight += CHARACTER * (end - at);
+      weight += DIGIT * (end - at);
       at = end - 1;
     }
   }

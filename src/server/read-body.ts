@@ -18,6 +18,8 @@ const MiB = 2 ** 20;
 /** A body up to this size has memory set aside, so that large ones cannot crowd out everyday writes. */
 const SMALL_BODY_BYTES = 64 * 2 ** 10;
 const LARGE_BODIES_BUDGET_BYTES = MAX_REVIEW_BYTES + 8 * MiB;
+/** Room for the largest body is no room for more of the others: their answers and garbage take memory too. */
+const OTHER_BODIES_BUDGET_BYTES = 24 * MiB;
 const HEAP_FOR_SMALL_BODIES = 16 * MiB;
 const BODY_TIMEOUT_MS = 10_000;
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
@@ -44,7 +46,8 @@ export function bodyReader(): BodyReader {
       if (size <= SMALL_BODY_BYTES) return undefined;
       held.bytes += size - bytes;
       bytes = size;
-      return held.bytes > LARGE_BODIES_BUDGET_BYTES ? tooMany() : undefined;
+      const fits = held.bytes <= LARGE_BODIES_BUDGET_BYTES && held.bytes - size <= OTHER_BODIES_BUDGET_BYTES;
+      return fits ? undefined : tooMany();
     };
     const reserve: Reserve = (more) => {
       if (held.heap + more > MAX_REVIEW_HEAP + (bytes === 0 ? HEAP_FOR_SMALL_BODIES : 0)) throw tooMany();
