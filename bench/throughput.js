@@ -15,6 +15,8 @@ import {
 } from './harness.js';
 
 const ROUNDS = 41;
+/** Go then collects garbage less often, for about as much memory as kube-usher takes. */
+const OPA_TUNING = { GOGC: '2000' };
 
 export default async function throughput() {
   const { opa } =
@@ -30,13 +32,17 @@ export default async function throughput() {
     `--tls-cert-file=${CERT_DIR}/tls.crt`,
     `--tls-private-key-file=${CERT_DIR}/tls.key`,
   ];
+  const opaServer = (env) =>
+    pinnedServer(
+      (port) => [opa, 'run', '--server', `--addr=127.0.0.1:${port}`, ...opaFlags, 'bench/labels.rego'],
+      '/',
+      { env },
+    );
   const servers = {
     'kube-usher': await usher(),
     'with 500 more rules': await usher([rulesFlag(LABEL_RULE, ...others)]),
-    OPA: await pinnedServer(
-      (port) => [opa, 'run', '--server', `--addr=127.0.0.1:${port}`, ...opaFlags, 'bench/labels.rego'],
-      '/',
-    ),
+    OPA: await opaServer(OPA_TUNING),
+    'OPA, untuned': await opaServer({ GOGC: undefined }),
     'bare node:https': await pinnedServer(
       (port) => [process.execPath, 'bench/bare-server.js', port, CERT_DIR],
       '/',
@@ -47,7 +53,7 @@ export default async function throughput() {
   for (const [name, server] of Object.entries(servers)) {
     const { json } = await server.post(body);
     if (name.startsWith('bare')) assert.equal(json.response.allowed, true);
-    else assertLabelled(body, json, name === 'OPA' ? 'sha256' : 'sha224');
+    else assertLabelled(body, json, name.startsWith('OPA') ? 'sha256' : 'sha224');
     await load(server, body, 10);
     runs[name] = [];
   }
