@@ -112,8 +112,8 @@ export async function pinnedServer(
   });
   const origin = `https://127.0.0.1:${port}`;
   const caFile = join(certDir, 'ca.crt');
-  const post = async (body) =>
-    request(origin + path, {
+  const post = async (body, to = path) =>
+    request(origin + to, {
       method: 'POST',
       ca: readFileSync(caFile),
       headers: { 'content-type': 'application/json' },
