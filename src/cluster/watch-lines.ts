@@ -7,8 +7,8 @@ export interface WatchEvent {
   object: JsonMap;
 }
 
-/** More than twice the largest object. */
-const MAX_LINE_LENGTH = 8 * 2 ** 20;
+/** Above the largest object, even when JSON takes six bytes for each of its own. */
+const MAX_LINE_LENGTH = 20 * 2 ** 20;
 const EVENT_TYPES: readonly unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 /** The events of a watch's body, however it is cut into chunks. An ERROR event is thrown as an `ApiError`. */
@@ -19,7 +19,7 @@ export async function* watchEvents(chunks: AsyncIterable<string>): AsyncGenerato
     const lines = [partial + first, ...others];
     partial = lines.pop() ?? '';
     for (const line of lines) if (line.trim() !== '') yield readEvent(line);
-    if (partial.length > MAX_LINE_LENGTH) throw new ApiError('the watch sent an event of more than 8 MiB');
+    if (partial.length > MAX_LINE_LENGTH) throw new ApiError('the watch sent an event of more than 20 MiB');
   }
   if (partial.trim() !== '') throw new ApiError('the watch ended in the middle of an event');
 }

@@ -57,6 +57,7 @@ describeWithCluster('the certificate Secret', (plane) => {
         '--cert-secret=kube-usher/kube-usher-tls',
         '--port=0',
         '--metrics-port=0',
+        '--preset=kyma',
       ]);
       expect([code, stderr]).toEqual([
         2,
