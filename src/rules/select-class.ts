@@ -135,7 +135,13 @@ function readDefaultSelector(selector: JsonMap | undefined, reader: SettingsRead
 
 /** Unset, or a map or list of nothing else: `{}` and `{name: ""}` place no claim. */
 function isBlank(value: Json | undefined): boolean {
-  return isUnset(value) || (typeof value === 'object' && Object.values(value).every(isBlank));
+  const pending = [value];
+  for (const item of pending) {
+    if (isUnset(item)) continue;
+    if (typeof item !== 'object') return false;
+    for (const child of Object.values(item)) pending.push(child);
+  }
+  return true;
 }
 
 /** Where the rule writes references, it knows that a class is told by its name. */
