@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { loadRules } from '../dist/index.js';
-import { callCondition } from '../dist/install/conditions.js';
+import { callCondition } from '../dist/webhook/registration/conditions.js';
 import { customKind, rulesText } from '../test/support/kinds.js';
 import { until } from '../test/support/processes.js';
 import { controlPlane, FIELDS, LABEL_RULE, median, round, rulesFlag, SPEC, timed, usher } from './harness.js';

@@ -9,7 +9,7 @@ import { EXIT, note, OutputClosed, print } from './commands/output.js';
 import { addReview } from './commands/review.js';
 import { addServe } from './commands/serve.js';
 import { version } from './commands/version.js';
-import { InputError } from './kubernetes/input-error.js';
+import { InputError } from './base/errors.js';
 
 /** Help and the version. Commander would not notice a failed write, so they go through `print`. */
 let answer = '';

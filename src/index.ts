@@ -1,10 +1,10 @@
-export { review, VersionError, type ReviewOptions } from './admission/answer.js';
-export type { AdmissionReply, AdmissionResponse } from './admission/reply.js';
+export { review, VersionError, type ReviewOptions } from './webhook/answer.js';
+export type { AdmissionReply, AdmissionResponse } from './webhook/reply.js';
 export { loadRules, type LoadOptions } from './engine/load-rules.js';
 export { preset } from './engine/presets.js';
 export type { RuleSet } from './engine/rule-set.js';
 export { staticLookups } from './engine/static-lookups.js';
-export { InputError } from './kubernetes/input-error.js';
-export type { Source } from './kubernetes/yaml-documents.js';
+export { InputError } from './base/errors.js';
+export type { Source } from './yaml/documents.js';
 export { LookupError, type Lookups } from './rules/lookups.js';
-export { admissionRoutes, type RoutesOptions } from './server/routes.js';
+export { admissionRoutes, type RoutesOptions } from './webhook/routes.js';

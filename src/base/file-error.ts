@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { InputError, messageOf } from './input-error.js';
+import { InputError, messageOf } from './errors.js';
 
 /** One line that names the file, and the cause in the system's words. */
 export function fileError(verb: 'read' | 'write', name: string, error: unknown): InputError {

@@ -1,4 +1,4 @@
-import { InputError } from './input-error.js';
+import { InputError } from './errors.js';
 import type { Json, JsonMap } from './json.js';
 import {
   closes,

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from './input-error.js';
+import { InputError, messageOf } from './errors.js';
 import type { Json } from './json.js';
 import { restoreIntegers } from './json-integers.js';
 import { surveyValue } from './json-survey.js';

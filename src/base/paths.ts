@@ -1,4 +1,4 @@
-import { InputError } from './input-error.js';
+import { InputError } from './errors.js';
 import { isMap, own, type Json } from './json.js';
 import { quote } from './text.js';
 

@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { InputError } from './input-error.js';
+import { InputError } from './errors.js';
 import type { Json } from './json.js';
 import { stringifyStart } from './json-text.js';
 

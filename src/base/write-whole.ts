@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileError } from './file-error.js';
-import { InputError } from './input-error.js';
+import { InputError } from './errors.js';
 
 export interface FileToWrite {
   path: string;

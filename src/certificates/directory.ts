@@ -1,8 +1,8 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
-import { writeWhole } from '../kubernetes/write-whole.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { writeWhole } from '../base/write-whole.js';
 import type { Logger } from '../telemetry/logger.js';
 import { folderTime } from './clocks.js';
 import { isDue, isOurs, issueAuthority, issueLeaf, redateAuthority, type Lifetimes } from './issue.js';

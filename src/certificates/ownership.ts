@@ -1,7 +1,7 @@
 import { createPrivateKey } from 'node:crypto';
-import { isMap, type JsonMap } from '../kubernetes/json.js';
-import { listAt, stringAt, valueAt } from '../kubernetes/paths.js';
-import { quote } from '../kubernetes/text.js';
+import { isMap, type JsonMap } from '../base/json.js';
+import { listAt, stringAt, valueAt } from '../base/paths.js';
+import { quote } from '../base/text.js';
 import { CURVE, isOurs } from './issue.js';
 import { intactCertificates } from './pem.js';
 

@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 
 /** A certificate and its private key. `pem` may go on with the chain. */
 export interface KeyPair {

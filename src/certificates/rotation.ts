@@ -1,5 +1,5 @@
 import type { X509Certificate } from 'node:crypto';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 import { ageOf, isDue, issueAuthority, issueLeaf, type Lifetimes } from './issue.js';
 import {
   coversNames,

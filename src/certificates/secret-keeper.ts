@@ -1,9 +1,9 @@
 import type { ApiClient } from '../cluster/client.js';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
-import { serviceDnsNames } from '../kubernetes/install-names.js';
-import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { serviceDnsNames } from '../webhook/names.js';
+import { isMap, type JsonMap } from '../base/json.js';
 import type { Logger } from '../telemetry/logger.js';
-import { publishBundle, publishedAuthorities, readRegistration, type Registration } from './ca-bundle.js';
+import { publishBundle, publishedAuthorities, readRegistration, type Registration } from '../webhook/registration/ca-bundle.js';
 import { getWithTime } from './clocks.js';
 import { isOurs, type Lifetimes } from './issue.js';
 import { filesOf, whyForeign } from './ownership.js';

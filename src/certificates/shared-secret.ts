@@ -1,8 +1,8 @@
 import { hasCode } from '../cluster/api-error.js';
 import { listAndWatch } from '../cluster/list-and-watch.js';
-import { sharedTask } from '../cluster/shared-task.js';
-import { messageOf } from '../kubernetes/input-error.js';
-import { configurationsPath, PHASES, WEBHOOK_CONFIGURATIONS } from '../kubernetes/install-names.js';
+import { sharedTask } from '../base/shared-task.js';
+import { messageOf } from '../base/errors.js';
+import { configurationsPath, PHASES, WEBHOOK_CONFIGURATIONS } from '../webhook/names.js';
 import { paceOf } from './rotation.js';
 import { ForeignSecret, SecretKeeper, type KeeperOptions } from './secret-keeper.js';
 

@@ -1,7 +1,7 @@
-import { InputError } from '../kubernetes/input-error.js';
-import type { Json } from '../kubernetes/json.js';
-import { stringAt, valueAt } from '../kubernetes/paths.js';
-import { printable, shorten } from '../kubernetes/text.js';
+import { InputError } from '../base/errors.js';
+import type { Json } from '../base/json.js';
+import { stringAt, valueAt } from '../base/paths.js';
+import { printable, shorten } from '../base/text.js';
 
 const NEXT_STEPS: Record<number, string> = {
   401: '; log in to the cluster again',

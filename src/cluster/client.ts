@@ -1,11 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
-import type { JsonMap } from '../kubernetes/json.js';
+import { InputError, messageOf } from '../base/errors.js';
+import type { JsonMap } from '../base/json.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
-import type { PatchOperation } from '../kubernetes/patch.js';
-import { stringAt } from '../kubernetes/paths.js';
+import type { PatchOperation } from '../base/patch.js';
+import { stringAt } from '../base/paths.js';
 import { ApiError } from './api-error.js';
 import { Deadline } from './deadline.js';
 import { readAnswer, send, type ApiRequest } from './request.js';

@@ -1,6 +1,6 @@
-import type { JsonMap } from '../kubernetes/json.js';
+import type { JsonMap } from '../base/json.js';
 import type { Resource } from '../kubernetes/objects.js';
-import { listAt, stringAt, valueAt } from '../kubernetes/paths.js';
+import { listAt, stringAt, valueAt } from '../base/paths.js';
 import { ApiError, unlessMissing } from './api-error.js';
 import type { ApiClient } from './client.js';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JsonMap } from '../kubernetes/json.js';
+import type { JsonMap } from '../base/json.js';
 import { keyOf, RESOURCE_VERSION } from '../kubernetes/objects.js';
-import { stringAt } from '../kubernetes/paths.js';
+import { stringAt } from '../base/paths.js';
 import { hasCode } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { listPages } from './pages.js';

@@ -1,6 +1,6 @@
-import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { isMap, type JsonMap } from '../base/json.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
-import { listAt, stringAt, valueAt } from '../kubernetes/paths.js';
+import { listAt, stringAt, valueAt } from '../base/paths.js';
 import { hasCode } from './api-error.js';
 import type { ApiClient, Call } from './client.js';
 

@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https, { type RequestOptions } from 'node:https';
-import { stringifyJson } from '../kubernetes/json-text.js';
-import type { PatchOperation } from '../kubernetes/patch.js';
+import { stringifyJson } from '../base/json-text.js';
+import type { PatchOperation } from '../base/patch.js';
 import { unlessAborted } from './deadline.js';
 
 /** What one HTTP request asks for. */

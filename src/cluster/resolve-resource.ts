@@ -1,7 +1,7 @@
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 import { resourceName, type Resource } from '../kubernetes/objects.js';
-import { listAt, stringAt } from '../kubernetes/paths.js';
-import { quote, suggest } from '../kubernetes/text.js';
+import { listAt, stringAt } from '../base/paths.js';
+import { quote, suggest } from '../base/text.js';
 import { ApiError } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { discoverGroup, type Discovered, type ServedResource } from './discovery.js';

@@ -1,5 +1,5 @@
-import { isMap, type JsonMap } from '../kubernetes/json.js';
-import { parseJson } from '../kubernetes/json-text.js';
+import { isMap, type JsonMap } from '../base/json.js';
+import { parseJson } from '../base/json-text.js';
 import { ApiError } from './api-error.js';
 
 export interface WatchEvent {

@@ -1,6 +1,6 @@
-import { printable } from '../kubernetes/text.js';
-import { toPortableJson, toYaml } from '../kubernetes/yaml-output.js';
-import type { Finding, FindingStatus } from '../operations/backfill.js';
+import { printable } from '../base/text.js';
+import { toPortableJson, toYaml } from '../yaml/output.js';
+import type { Finding, FindingStatus } from '../operations/backfill/visit.js';
 import { print, tablePrinter, type Format } from './output.js';
 
 type Summary = ({ rule: string } & Record<FindingStatus, number>)[];

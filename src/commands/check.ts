@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { webhooksFor } from '../install/registration.js';
+import { webhooksFor } from '../webhook/registration/registration.js';
 import { resourceName } from '../kubernetes/objects.js';
-import { registrationChecks } from '../operations/check-registration.js';
-import { resourceChecks } from '../operations/check-resources.js';
-import { INCOMPLETE, runChecks } from '../operations/checks.js';
+import { registrationChecks } from '../operations/check/registration.js';
+import { resourceChecks } from '../operations/check/resources.js';
+import { INCOMPLETE, runChecks } from '../operations/check/checks.js';
 import {
   connect,
   installedRules,

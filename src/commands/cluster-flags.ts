@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import { hasCode } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
-import type { ClientOptions, Clusters } from '../cluster/kubeconfig.js';
+import type { ClientOptions, Clusters } from '../cluster/kubeconfig/clusters.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 import { readInstalledRules } from '../operations/installed-rules.js';
 import { durationOption, repeatable } from './flags.js';
 
@@ -38,7 +38,7 @@ export function refuseClusterFlags({ kubeconfig, context, as, asUid, asGroup }: 
 
 export async function clustersOf({ kubeconfig }: Pick<ClusterFlags, 'kubeconfig'>): Promise<Clusters> {
   // Commands that need no cluster start sooner without TLS and HTTP.
-  const { loadClusters } = await import('../cluster/kubeconfig.js');
+  const { loadClusters } = await import('../cluster/kubeconfig/clusters.js');
   return loadClusters(kubeconfig);
 }
 

@@ -2,10 +2,10 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readCertificates, toBundle } from '../certificates/pem.js';
-import { fileError } from '../kubernetes/file-error.js';
-import { InputError } from '../kubernetes/input-error.js';
-import { decodeText } from '../kubernetes/text.js';
-import type { Source } from '../kubernetes/yaml-documents.js';
+import { fileError } from '../base/file-error.js';
+import { InputError } from '../base/errors.js';
+import { decodeText } from '../base/text.js';
+import type { Source } from '../yaml/documents.js';
 
 /** Parsed YAML takes about a hundred times its size in memory. */
 const MAX_FILE_BYTES = 16 * 2 ** 20;

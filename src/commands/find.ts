@@ -2,12 +2,12 @@ import { Option, type Command } from 'commander';
 import type { ApiClient } from '../cluster/client.js';
 import { isNameFor } from '../cluster/resolve-resource.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';
-import { formatPath, stringAt } from '../kubernetes/paths.js';
-import { printable } from '../kubernetes/text.js';
-import { fieldQuery, parseTerm, type Term } from '../operations/field-query.js';
-import { find, resolveTarget, type Found } from '../operations/find.js';
+import { formatPath, stringAt } from '../base/paths.js';
+import { printable } from '../base/text.js';
+import { fieldQuery, parseTerm, type Term } from '../operations/find/field-query.js';
+import { find, resolveTarget, type Found } from '../operations/find/find.js';
 import { clustersOf, connect, installedRules, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
   givenRules,

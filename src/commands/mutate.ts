@@ -1,13 +1,13 @@
 import { Option, type Command } from 'commander';
 import { describeEdit } from '../engine/run-rules.js';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 import { readObjects } from '../kubernetes/manifests.js';
 import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
-import { printable, quote } from '../kubernetes/text.js';
-import { writeWhole } from '../kubernetes/write-whole.js';
-import { isJsonText } from '../kubernetes/yaml-edit.js';
-import { toYaml } from '../kubernetes/yaml-output.js';
-import { manifestMutator, type Judged, type MutatedFile } from '../operations/mutate.js';
+import { printable, quote } from '../base/text.js';
+import { writeWhole } from '../base/write-whole.js';
+import { isJsonText } from '../yaml/edit.js';
+import { toYaml } from '../yaml/output.js';
+import { manifestMutator, type Judged, type MutatedFile } from '../operations/mutate/mutate.js';
 import { readSources } from './files.js';
 import {
   givenLookups,

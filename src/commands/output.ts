@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import type { Writable } from 'node:stream';
-import { fileError } from '../kubernetes/file-error.js';
-import { printable } from '../kubernetes/text.js';
-import { toPortableJson, toYaml } from '../kubernetes/yaml-output.js';
+import { fileError } from '../base/file-error.js';
+import { printable } from '../base/text.js';
+import { toPortableJson, toYaml } from '../yaml/output.js';
 
 export const EXIT = { finding: 1, badInput: 2 } as const;
 

@@ -8,7 +8,7 @@ import {
   RESERVED_KEYS,
 } from '../install/tunables.js';
 import type { WorkloadOptions } from '../install/workload.js';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
 import { numberIn } from './flags.js';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { review, VersionError } from '../admission/answer.js';
-import { MAX_REVIEW_BYTES } from '../admission/read-review.js';
-import { InputError } from '../kubernetes/input-error.js';
+import { review, VersionError } from '../webhook/answer.js';
+import { MAX_REVIEW_BYTES } from '../webhook/read-review.js';
+import { InputError } from '../base/errors.js';
 import { readSource } from './files.js';
 import {
   givenLookups,

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../base/errors.js';
 import { isValidName } from '../kubernetes/names.js';
 import { readCaFile } from './files.js';
 import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';

@@ -1,8 +1,8 @@
-import { InputError } from '../kubernetes/input-error.js';
-import type { Phase } from '../kubernetes/install-names.js';
-import { isMap, type Json, type JsonMap } from '../kubernetes/json.js';
+import { InputError } from '../base/errors.js';
+import type { Phase } from '../webhook/names.js';
+import { isMap, type Json, type JsonMap } from '../base/json.js';
 import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
-import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../kubernetes/paths.js';
+import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../base/paths.js';
 import { RULE_TYPES } from '../rules/registry.js';
 import type { Behaviour, SettingsReader } from '../rules/rule.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';

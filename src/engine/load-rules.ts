@@ -1,8 +1,8 @@
-import { InputError } from '../kubernetes/input-error.js';
-import { protectedNamespaces } from '../kubernetes/install-names.js';
-import { formatPath, listAt, type Path } from '../kubernetes/paths.js';
-import { printable, shorten } from '../kubernetes/text.js';
-import { readDocuments, type Source, type YamlDocument } from '../kubernetes/yaml-documents.js';
+import { InputError } from '../base/errors.js';
+import { protectedNamespaces } from '../webhook/names.js';
+import { formatPath, listAt, type Path } from '../base/paths.js';
+import { printable, shorten } from '../base/text.js';
+import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 import { compileRule, type Complaints, type Rule } from './compile-rule.js';
 import { findConflicts } from './conflicts.js';
 import { RuleSet } from './rule-set.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { InputError } from '../kubernetes/input-error.js';
-import { quote, suggest } from '../kubernetes/text.js';
-import type { Source } from '../kubernetes/yaml-documents.js';
+import { InputError } from '../base/errors.js';
+import { quote, suggest } from '../base/text.js';
+import type { Source } from '../yaml/documents.js';
 
 export const PRESET_NAMES: readonly string[] = ['service-catalog', 'kyma', 'crossplane', 'cluster-api'];
 

@@ -1,8 +1,8 @@
-import { PHASES, protectedNamespaces, type Phase } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { applyEdits, type Applied, type PatchOperation } from '../kubernetes/patch.js';
-import { formatPath } from '../kubernetes/paths.js';
-import { quote, quoteName } from '../kubernetes/text.js';
+import { PHASES, protectedNamespaces, type Phase } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
+import { applyEdits, type Applied, type PatchOperation } from '../base/patch.js';
+import { formatPath } from '../base/paths.js';
+import { quote, quoteName } from '../base/text.js';
 import { LookupError } from '../rules/lookups.js';
 import type { Change, Denial, Verdict, Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';

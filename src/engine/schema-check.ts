@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import type { Json } from '../kubernetes/json.js';
-import { childAt, type Path, type Step } from '../kubernetes/paths.js';
-import { quote, suggest } from '../kubernetes/text.js';
+import type { Json } from '../base/json.js';
+import { childAt, type Path, type Step } from '../base/paths.js';
+import { quote, suggest } from '../base/text.js';
 
 export interface Problem {
   at: Path;

@@ -1,5 +1,5 @@
-import { APP_NAME, serviceDnsNames } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
+import { APP_NAME, serviceDnsNames } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
 import { manifest } from './metadata.js';
 
 export const CERT_MANAGER_SECRET = `${APP_NAME}-serving`;

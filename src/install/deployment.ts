@@ -1,5 +1,5 @@
-import { APP_NAME, CERTIFICATE_SECRET, RULES_CONFIG_MAP } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
+import { APP_NAME, CERTIFICATE_SECRET, RULES_CONFIG_MAP } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
 import { CERT_MANAGER_SECRET } from './cert-manager.js';
 import { APP_LABELS, manifest } from './metadata.js';
 import { RULES_HASH, type Tunables } from './tunables.js';

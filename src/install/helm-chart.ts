@@ -1,10 +1,10 @@
 import type { RuleSet } from '../engine/rule-set.js';
-import { APP_NAME } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { toYaml } from '../kubernetes/yaml-output.js';
+import { APP_NAME } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
+import { toYaml } from '../yaml/output.js';
 import { HelmTemplate, literal, onlyIf } from './helm-template.js';
 import { APP_LABELS } from './metadata.js';
-import { registration } from './registration.js';
+import { registration } from '../webhook/registration/registration.js';
 import { serviceMonitor } from './service-monitor.js';
 import {
   HOST_NETWORK,

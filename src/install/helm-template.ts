@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Json, JsonMap } from '../kubernetes/json.js';
-import { toYaml } from '../kubernetes/yaml-output.js';
+import type { Json, JsonMap } from '../base/json.js';
+import { toYaml } from '../yaml/output.js';
 
 /** Hands out stand-ins for Helm expressions, and prints objects that hold them as a template. */
 export class HelmTemplate {

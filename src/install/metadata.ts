@@ -1,5 +1,5 @@
-import { APP_NAME } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
+import { APP_NAME } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
 
 export const APP_LABELS = { 'app.kubernetes.io/name': APP_NAME } as const;
 

@@ -4,8 +4,8 @@ import {
   CERTIFICATE_SECRET,
   RULES_CONFIG_MAP,
   WEBHOOK_CONFIGURATIONS,
-} from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
+} from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
 import { manifest } from './metadata.js';
 
 const RBAC = 'rbac.authorization.k8s.io';

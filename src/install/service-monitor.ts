@@ -1,5 +1,5 @@
-import { APP_NAME } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
+import { APP_NAME } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
 import { APP_LABELS, manifest } from './metadata.js';
 
 /** Has the Prometheus Operator scrape every replica. `labels` are those that a Prometheus selects it by. */

@@ -1,7 +1,7 @@
-import { InputError } from '../kubernetes/input-error.js';
-import { isMap, type JsonMap } from '../kubernetes/json.js';
-import { stringAt, valueAt } from '../kubernetes/paths.js';
-import { unicodeEscape } from '../kubernetes/text.js';
+import { InputError } from '../base/errors.js';
+import { isMap, type JsonMap } from '../base/json.js';
+import { stringAt, valueAt } from '../base/paths.js';
+import { unicodeEscape } from '../base/text.js';
 
 const MAX_ANNOTATION_BYTES = 256 * 2 ** 10;
 const MAX_CONFIG_MAP_BYTES = 2 ** 20;

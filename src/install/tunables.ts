@@ -1,4 +1,4 @@
-import type { Json, JsonMap } from '../kubernetes/json.js';
+import type { Json, JsonMap } from '../base/json.js';
 import { APP_LABELS, STATUS_PORT, WEBHOOK_PORT } from './metadata.js';
 
 /** What a site may want to change. In the Helm chart, each stands for an expression over its values. */

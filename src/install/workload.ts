@@ -1,9 +1,9 @@
 import type { RuleSet } from '../engine/rule-set.js';
 import { RULE_SET_HEADER } from '../engine/rules-schema.js';
-import { APP_NAME, CERTIFICATE_SECRET, RULES_CONFIG_MAP } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
+import { APP_NAME, CERTIFICATE_SECRET, RULES_CONFIG_MAP } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
 import { hexDigest } from '../kubernetes/names.js';
-import { toYaml } from '../kubernetes/yaml-output.js';
+import { toYaml } from '../yaml/output.js';
 import { certManagerResources } from './cert-manager.js';
 import { CLIENT_CA_KEY, deployment } from './deployment.js';
 import { APP_LABELS, manifest, STATUS_PORT, WEBHOOK_PORT } from './metadata.js';

@@ -1,4 +1,4 @@
-import { EVERY, type Path } from './paths.js';
+import { EVERY, type Path } from '../base/paths.js';
 
 // Pieces of CEL for matchConditions. An error in a condition rejects the request, so each piece has a
 // result for any object, whatever lies where a map or list was expected, and a cost that no object can raise.

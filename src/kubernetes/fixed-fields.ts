@@ -1,6 +1,6 @@
-import { own, type JsonMap } from './json.js';
+import { own, type JsonMap } from '../base/json.js';
 import { kindName, type GroupKind } from './objects.js';
-import { parsePath, type Path } from './paths.js';
+import { parsePath, type Path } from '../base/paths.js';
 
 const paths = (...texts: string[]): Path[] => texts.map(parsePath);
 const SELECTOR = paths('spec.selector');

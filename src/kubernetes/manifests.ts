@@ -1,9 +1,9 @@
-import { InputError } from './input-error.js';
-import { isMap, type Json, type JsonMap } from './json.js';
+import { InputError } from '../base/errors.js';
+import { isMap, type Json, type JsonMap } from '../base/json.js';
 import { NAME } from './objects.js';
-import { stringAt, valueAt, type Path } from './paths.js';
-import { quote } from './text.js';
-import { readDocuments, type Source, type YamlDocument } from './yaml-documents.js';
+import { stringAt, valueAt, type Path } from '../base/paths.js';
+import { quote } from '../base/text.js';
+import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 
 export interface Manifest {
   object: JsonMap;

@@ -1,6 +1,6 @@
-import { isMap, type Json, type JsonMap } from './json.js';
+import { isMap, type Json, type JsonMap } from '../base/json.js';
 import { isLabelKey } from './labels.js';
-import { listAt, stringAt, valueAt, type Path } from './paths.js';
+import { listAt, stringAt, valueAt, type Path } from '../base/paths.js';
 
 export const NAME: Path = ['metadata', 'name'];
 export const LABELS: Path = ['metadata', 'labels'];

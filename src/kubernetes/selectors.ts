@@ -1,8 +1,8 @@
-import { InputError } from './input-error.js';
-import { isMap, own, type Json, type JsonMap } from './json.js';
+import { InputError } from '../base/errors.js';
+import { isMap, own, type Json, type JsonMap } from '../base/json.js';
 import { isLabelKey, isLabelValue } from './labels.js';
-import { listAt, stringAt } from './paths.js';
-import { quote } from './text.js';
+import { listAt, stringAt } from '../base/paths.js';
+import { quote } from '../base/text.js';
 
 export interface LabelMatcher {
   matches: (labels: Readonly<JsonMap>) => boolean;

@@ -1,4 +1,4 @@
-import type { JsonMap } from '../kubernetes/json.js';
+import type { JsonMap } from '../base/json.js';
 import { kindName, nameOf, namespaceOf, typeOf } from '../kubernetes/objects.js';
 import type { Write } from '../rules/rule.js';
 

@@ -1,4 +1,4 @@
-import { isUnset, type Json, type JsonMap } from '../kubernetes/json.js';
+import { isUnset, type Json, type JsonMap } from '../base/json.js';
 import { looksHashed, safeLabel } from '../kubernetes/labels.js';
 import {
   hasInvalidKey,
@@ -9,8 +9,8 @@ import {
   typeOf,
   type GroupKind,
 } from '../kubernetes/objects.js';
-import { formatPath, listAt, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
-import { quoteName } from '../kubernetes/text.js';
+import { formatPath, listAt, stringAt, valueAt, type Path } from '../base/paths.js';
+import { quoteName } from '../base/text.js';
 import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
 import { groupKindProperties, pathSchema } from './schema-parts.js';
 

@@ -1,6 +1,6 @@
-import { scalarText, type JsonMap } from '../kubernetes/json.js';
+import { scalarText, type JsonMap } from '../base/json.js';
 import { encodeLabel, type LabelEncoding } from '../kubernetes/labels.js';
-import { valuesAt, type Path } from '../kubernetes/paths.js';
+import { valuesAt, type Path } from '../base/paths.js';
 
 /** How one field is mirrored in labels. `copyToLabels` writes by it and `find` searches by it. */
 export interface LabelCopy {

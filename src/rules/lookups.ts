@@ -1,4 +1,4 @@
-import { own, type JsonMap } from '../kubernetes/json.js';
+import { own, type JsonMap } from '../base/json.js';
 import {
   ANNOTATIONS,
   isTerminating,
@@ -7,7 +7,7 @@ import {
   namespaceOf,
   type Resource,
 } from '../kubernetes/objects.js';
-import { stringAt } from '../kubernetes/paths.js';
+import { stringAt } from '../base/paths.js';
 
 /** Objects that a rule looks up, and the little of them that it reads. */
 export interface Watch extends Resource {

@@ -1,6 +1,6 @@
 import { allOf, celString, celTest, type CelTest, type CelWriter } from '../kubernetes/cel.js';
 import { stringSatisfies } from '../kubernetes/cel-tests.js';
-import { scalarText, type JsonMap } from '../kubernetes/json.js';
+import { scalarText, type JsonMap } from '../base/json.js';
 import {
   compassStem,
   hexDigest,
@@ -10,8 +10,8 @@ import {
   trimStem,
 } from '../kubernetes/names.js';
 import { ANNOTATIONS, NAME, nameOf } from '../kubernetes/objects.js';
-import { formatPath, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
-import { quote } from '../kubernetes/text.js';
+import { formatPath, stringAt, valueAt, type Path } from '../base/paths.js';
+import { quote } from '../base/text.js';
 import { deny, type Change, type RuleType, type SettingsOf, type Verdict, type Write } from './rule.js';
 import { pathSchema } from './schema-parts.js';
 

@@ -2,7 +2,7 @@ import { copyToLabels } from './copy-to-labels.js';
 import { fillFromOwner } from './fill-from-owner.js';
 import { normalizeName } from './normalize-name.js';
 import type { RuleType } from './rule.js';
-import { selectClass } from './select-class.js';
+import { selectClass } from './select-class/select-class.js';
 import { setOnce } from './set-once.js';
 
 /** Every rule type, in the order in which they run. Each sees the result of those before it. */

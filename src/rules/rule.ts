@@ -1,10 +1,10 @@
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
 import type { CelTest } from '../kubernetes/cel.js';
-import type { Phase } from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
+import type { Phase } from '../webhook/names.js';
+import type { JsonMap } from '../base/json.js';
 import type { GroupKind } from '../kubernetes/objects.js';
-import type { Edit } from '../kubernetes/patch.js';
-import type { Path } from '../kubernetes/paths.js';
+import type { Edit } from '../base/patch.js';
+import type { Path } from '../base/paths.js';
 import type { LabelCopy } from './label-copy.js';
 import type { Lookups, Watch } from './lookups.js';
 

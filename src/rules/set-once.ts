@@ -1,6 +1,6 @@
-import { isUnset, sameContent, type JsonMap } from '../kubernetes/json.js';
-import { formatPath, valueAt, type Path } from '../kubernetes/paths.js';
-import { quote } from '../kubernetes/text.js';
+import { isUnset, sameContent, type JsonMap } from '../base/json.js';
+import { formatPath, valueAt, type Path } from '../base/paths.js';
+import { quote } from '../base/text.js';
 import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
 import { pathSchema } from './schema-parts.js';
 

@@ -4,8 +4,8 @@ import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import express, { type Express, type Router } from 'express';
 import type { KeyPair } from '../certificates/pem.js';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
-import type { Metrics } from '../telemetry/metrics.js';
+import { InputError, messageOf } from '../base/errors.js';
+import type { Metrics } from '../webhook/metrics.js';
 
 /** The API server keeps an idle connection for 90 s, used or not, and does not retry on one that we closed. */
 const IDLE_TIMEOUT_MS = 100_000;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { MAX_REVIEW_BYTES, MAX_REVIEW_HEAP } from '../admission/read-review.js';
-import type { Reserve } from '../kubernetes/json-on-demand.js';
+import { MAX_REVIEW_BYTES, MAX_REVIEW_HEAP } from '../webhook/read-review.js';
+import type { Reserve } from '../base/json-on-demand.js';
 
 /** A request that is turned away before it is parsed. */
 export class Refusal extends Error {

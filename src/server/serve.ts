@@ -6,13 +6,13 @@ import type { Lifetimes } from '../certificates/issue.js';
 import { expiryOf, isEarly, type KeyPair } from '../certificates/pem.js';
 import { followSharedSecret } from '../certificates/shared-secret.js';
 import type { ApiClient } from '../cluster/client.js';
-import { startLiveLookups } from '../cluster/live-lookups.js';
+import { startLiveLookups } from '../webhook/lookups/live-lookups.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import type { Lookups } from '../rules/lookups.js';
 import { createLog } from '../telemetry/logger.js';
-import { Metrics } from '../telemetry/metrics.js';
+import { Metrics } from '../webhook/metrics.js';
 import { listen, statusListener, webhookListener } from './listeners.js';
-import { admissionRoutes } from './routes.js';
+import { admissionRoutes } from '../webhook/routes.js';
 
 export interface ServeOptions {
   ruleSet: RuleSet;

@@ -1,8 +1,8 @@
 import type { RuleSet } from '../engine/rule-set.js';
 import { runRules, type Step } from '../engine/run-rules.js';
-import { PHASES, type Phase } from '../kubernetes/install-names.js';
+import { PHASES, type Phase } from './names.js';
 import { kindName, namespaceOf } from '../kubernetes/objects.js';
-import { quote } from '../kubernetes/text.js';
+import { quote } from '../base/text.js';
 import type { Lookups } from '../rules/lookups.js';
 import type { Write } from '../rules/rule.js';
 import { isJudged, readReview, type AdmissionRequest } from './read-review.js';

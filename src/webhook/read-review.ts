@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import type { FromSchema } from 'json-schema-to-ts';
-import { InputError } from '../kubernetes/input-error.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { parseOnDemand, type Reserve } from '../kubernetes/json-on-demand.js';
+import { InputError } from '../base/errors.js';
+import type { JsonMap } from '../base/json.js';
+import { parseOnDemand, type Reserve } from '../base/json-on-demand.js';
 import { nameOf } from '../kubernetes/objects.js';
-import { decodeText } from '../kubernetes/text.js';
+import { decodeText } from '../base/text.js';
 
 /**
  * The API server stores at most 2 MiB. A review holds that three times (the object, its managedFields and the

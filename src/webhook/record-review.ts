@@ -1,12 +1,12 @@
-import type { AdmissionRequest } from '../admission/read-review.js';
-import { hasActed } from '../admission/reply.js';
+import type { AdmissionRequest } from './read-review.js';
+import { hasActed } from './reply.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import type { Step } from '../engine/run-rules.js';
-import type { Phase } from '../kubernetes/install-names.js';
+import type { Phase } from './names.js';
 import { nameOf, resourceName } from '../kubernetes/objects.js';
-import { shorten } from '../kubernetes/text.js';
+import { shorten } from '../base/text.js';
 import type { Logger } from '../telemetry/logger.js';
-import type { Metrics } from '../telemetry/metrics.js';
+import type { Metrics } from './metrics.js';
 
 const MAX_LOGGED_LENGTH = 253;
 

@@ -1,9 +1,9 @@
 import type { Result, Step } from '../engine/run-rules.js';
-import { stringifyJson } from '../kubernetes/json-text.js';
+import { stringifyJson } from '../base/json-text.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { kindName, nameOf } from '../kubernetes/objects.js';
-import { formatPath } from '../kubernetes/paths.js';
-import { printable, quote, shorten } from '../kubernetes/text.js';
+import { formatPath } from '../base/paths.js';
+import { printable, quote, shorten } from '../base/text.js';
 import type { Denial } from '../rules/rule.js';
 import { REVIEW_HEADER, type AdmissionRequest } from './read-review.js';
 

@@ -1,18 +1,18 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Router } from 'express';
-import { answer, VersionError } from '../admission/answer.js';
-import { decodeReview, readReview, type AdmissionRequest } from '../admission/read-review.js';
-import type { AdmissionResponse } from '../admission/reply.js';
+import { answer, VersionError } from './answer.js';
+import { decodeReview, readReview, type AdmissionRequest } from './read-review.js';
+import type { AdmissionResponse } from './reply.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { parseDuration } from '../kubernetes/duration.js';
-import { InputError } from '../kubernetes/input-error.js';
-import { PHASES, type Phase } from '../kubernetes/install-names.js';
-import { printable } from '../kubernetes/text.js';
+import { parseDuration } from '../base/duration.js';
+import { InputError } from '../base/errors.js';
+import { PHASES, type Phase } from './names.js';
+import { printable } from '../base/text.js';
 import { LookupError, type Lookups } from '../rules/lookups.js';
 import { faultTrace, type Logger } from '../telemetry/logger.js';
-import type { Metrics } from '../telemetry/metrics.js';
-import { BodyAlreadyRead, bodyReader, Refusal } from './read-body.js';
+import type { Metrics } from './metrics.js';
+import { BodyAlreadyRead, bodyReader, Refusal } from '../server/read-body.js';
 import { countReview, logReview, type Handled } from './record-review.js';
 
 export interface RoutesOptions {

@@ -1,10 +1,10 @@
 import { isAlias, isMap as isMapNode, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { Document, Node, Pair, Scalar, YAMLMap } from 'yaml';
-import { InputError } from './input-error.js';
-import { isMap, type Json } from './json.js';
-import type { Path } from './paths.js';
-import { printable, quote, shorten } from './text.js';
-import { KUBECTL_YAML } from './yaml-scalars.js';
+import { InputError } from '../base/errors.js';
+import { isMap, type Json } from '../base/json.js';
+import type { Path } from '../base/paths.js';
+import { printable, quote, shorten } from '../base/text.js';
+import { KUBECTL_YAML } from './scalars.js';
 
 export interface Source {
   /** The file's name, for messages. */

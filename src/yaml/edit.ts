@@ -1,9 +1,9 @@
 import { isAlias, isMap as isMapNode, isNode, isScalar, isSeq, visit } from 'yaml';
 import type { Document, Node, YAMLMap, YAMLSeq } from 'yaml';
-import { InputError } from './input-error.js';
-import { isMap, own, sameContent, type Json, type JsonMap } from './json.js';
-import { isMergeKey, keyText, readDocuments, type YamlDocument } from './yaml-documents.js';
-import { toPortableJson, yamlText } from './yaml-output.js';
+import { InputError } from '../base/errors.js';
+import { isMap, own, sameContent, type Json, type JsonMap } from '../base/json.js';
+import { isMergeKey, keyText, readDocuments, type YamlDocument } from './documents.js';
+import { toPortableJson, yamlText } from './output.js';
 
 export function isJsonText(text: string): boolean {
   try {

@@ -1,6 +1,6 @@
 import { Document, visit, type ToStringOptions } from 'yaml';
-import { stringifyJson } from './json-text.js';
-import { unicodeEscape } from './text.js';
+import { stringifyJson } from '../base/json-text.js';
+import { unicodeEscape } from '../base/text.js';
 
 /** Text that kubectl or another reader may take for a number, a date, a time or a merge. */
 const MISREADABLE = /^([-+.\d][\da-fotxz\s:._+-]*|<<|=)$/i;

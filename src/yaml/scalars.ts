@@ -1,5 +1,5 @@
 import type { DocumentOptions, ParseOptions, ScalarTag, SchemaOptions } from 'yaml';
-import { isInt64 } from './json.js';
+import { isInt64 } from '../base/json.js';
 
 // kubectl reads neither YAML 1.1 nor 1.2: `yes` is true and 0755 is octal, but dates and 12:30 are strings.
 

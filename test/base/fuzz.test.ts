@@ -2,16 +2,16 @@ import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { watchEvents } from '../src/cluster/watch-lines.js';
-import { InputError, loadRules } from '../src/index.js';
-import { parseJson, stringifyJson } from '../src/kubernetes/json-text.js';
-import { EVERY, formatPath, parsePath } from '../src/kubernetes/paths.js';
-import { parseSelector, selectorMatcher } from '../src/kubernetes/selectors.js';
-import { readDocuments } from '../src/kubernetes/yaml-documents.js';
-import { rewriteDocument } from '../src/kubernetes/yaml-edit.js';
-import { toYaml } from '../src/kubernetes/yaml-output.js';
-import { parseTerm } from '../src/operations/field-query.js';
-import { startServer } from './support/processes.js';
+import { watchEvents } from '../../src/cluster/watch-lines.js';
+import { InputError, loadRules } from '../../src/index.js';
+import { parseJson, stringifyJson } from '../../src/base/json-text.js';
+import { EVERY, formatPath, parsePath } from '../../src/base/paths.js';
+import { parseSelector, selectorMatcher } from '../../src/kubernetes/selectors.js';
+import { readDocuments } from '../../src/yaml/documents.js';
+import { rewriteDocument } from '../../src/yaml/edit.js';
+import { toYaml } from '../../src/yaml/output.js';
+import { parseTerm } from '../../src/operations/find/field-query.js';
+import { startServer } from '../support/processes.js';
 
 const seeded = (numRuns) => ({ seed: 8443, numRuns });
 const soup = (...tokens) =>

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError, review } from '../src/index.js';
-import { sameContent } from '../src/kubernetes/json.js';
-import { parseOnDemand } from '../src/kubernetes/json-on-demand.js';
-import { parseJson, stringifyJson, stringifyStart } from '../src/kubernetes/json-text.js';
-import { readDocuments } from '../src/kubernetes/yaml-documents.js';
-import { patchOf, rules } from './support/admit.js';
-import { listOf, nested, reviewWithData } from './support/hard-bodies.js';
-import { NUMBER_PAIRS } from './support/number-pairs.js';
+import { InputError, review } from '../../src/index.js';
+import { sameContent } from '../../src/base/json.js';
+import { parseOnDemand } from '../../src/base/json-on-demand.js';
+import { parseJson, stringifyJson, stringifyStart } from '../../src/base/json-text.js';
+import { readDocuments } from '../../src/yaml/documents.js';
+import { patchOf, rules } from '../support/admit.js';
+import { listOf, nested, reviewWithData } from '../support/hard-bodies.js';
+import { NUMBER_PAIRS } from '../support/number-pairs.js';
 
 const seeded = (numRuns) => ({ seed: 8443, numRuns });
 const frozen = rules({ setOnce: { fields: ['spec.data'] } });

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { newMaterial, toFiles } from '../src/certificates/rotation.js';
-import { writeWhole } from '../src/kubernetes/write-whole.js';
-import { reviewOf, rulesText, widgets } from './support/kinds.js';
+import { newMaterial, toFiles } from '../../src/certificates/rotation.js';
+import { writeWhole } from '../../src/base/write-whole.js';
+import { reviewOf, rulesText, widgets } from '../support/kinds.js';
 import {
   cli,
   CLI,
@@ -15,8 +15,8 @@ import {
   scratchFile,
   succeed,
   until,
-} from './support/processes.js';
-import { SIZE_RULE } from './support/rolling-writes.js';
+} from '../support/processes.js';
+import { SIZE_RULE } from '../support/rolling-writes.js';
 
 const rules = () => `--rules=${scratchFile(rulesText(SIZE_RULE))}`;
 const manifests = (count) =>

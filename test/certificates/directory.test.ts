@@ -3,11 +3,11 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
-import { issueAuthority, issueLeaf, redateAuthority } from '../src/certificates/issue.js';
-import { newMaterial, nextMaterial, readMaterial, toFiles } from '../src/certificates/rotation.js';
-import { DAY, isValidNow, LIFETIMES as lifetimes, shiftedClock } from './support/certificates.js';
-import { reviewOf, widgets } from './support/kinds.js';
-import { cli, scratch, scratchFile, startServer } from './support/processes.js';
+import { issueAuthority, issueLeaf, redateAuthority } from '../../src/certificates/issue.js';
+import { newMaterial, nextMaterial, readMaterial, toFiles } from '../../src/certificates/rotation.js';
+import { DAY, isValidNow, LIFETIMES as lifetimes, shiftedClock } from '../support/certificates.js';
+import { reviewOf, widgets } from '../support/kinds.js';
+import { cli, scratch, scratchFile, startServer } from '../support/processes.js';
 
 const body = reviewOf(widgets.object('w'));
 const read = (folder, name) => readFileSync(join(folder, name), 'utf8');

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { issueAuthority, issueLeaf } from '../../src/certificates/issue.js';
 import { newMaterial, readMaterial, toFiles } from '../../src/certificates/rotation.js';
-import { serviceDnsNames } from '../../src/kubernetes/install-names.js';
+import { serviceDnsNames } from '../../src/webhook/names.js';
 import { DAY, foreignFiles, isValidNow, LIFETIMES, shiftedClock } from '../support/certificates.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { freshInstall, SECRET } from '../support/installed.js';

@@ -1,14 +1,14 @@
 import http from 'node:http';
 import net from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { launch, scratchFile } from './support/processes.js';
-import { listen } from './support/proxies.js';
+import { launch, scratchFile } from '../support/processes.js';
+import { listen } from '../support/proxies.js';
 
 // Every wait here is of an hour, so a process that ends has left nothing behind.
 
 const PROGRAM = `
-import { loadClusters } from './dist/cluster/kubeconfig.js';
-import { listAndWatch } from './dist/cluster/list-and-watch.js';
+import { loadClusters } from '../dist/cluster/kubeconfig.js';
+import { listAndWatch } from '../dist/cluster/list-and-watch.js';
 const hour = 3_600_000;
 const client = loadClusters().client({ requestTimeout: 2 * hour });
 const stop = new AbortController();

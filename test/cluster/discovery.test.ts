@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { discover } from '../../src/cluster/discovery.js';
-import { loadClusters } from '../../src/cluster/kubeconfig.js';
+import { loadClusters } from '../../src/cluster/kubeconfig/clusters.js';
 import { resolveResource } from '../../src/cluster/resolve-resource.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { customKind, rulesText, widgets } from '../support/kinds.js';

@@ -1,8 +1,8 @@
 import { pino } from 'pino';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { loadClusters } from '../../src/cluster/kubeconfig.js';
+import { loadClusters } from '../../src/cluster/kubeconfig/clusters.js';
 import { listPages, MAX_PAGE_BYTES } from '../../src/cluster/pages.js';
-import { ResourceCache } from '../../src/cluster/resource-cache.js';
+import { ResourceCache } from '../../src/webhook/lookups/resource-cache.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { reviewOf, rulesText, widgetClasses, widgets } from '../support/kinds.js';
 import { scratchFile, startServer } from '../support/processes.js';

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
-import { ApiClient } from '../src/cluster/client.js';
-import { listAndWatch } from '../src/cluster/list-and-watch.js';
-import { startLiveLookups } from '../src/cluster/live-lookups.js';
-import { listPages, MAX_PAGE_BYTES } from '../src/cluster/pages.js';
+import { ApiClient } from '../../src/cluster/client.js';
+import { listAndWatch } from '../../src/cluster/list-and-watch.js';
+import { startLiveLookups } from '../../src/webhook/lookups/live-lookups.js';
+import { listPages, MAX_PAGE_BYTES } from '../../src/cluster/pages.js';
 
 // A stand-in API server, for the faults that a real one does not produce on demand.
 

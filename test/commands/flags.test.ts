@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { reviewOf, rulesText, widgets } from './support/kinds.js';
-import { cli, rulesFlag } from './support/processes.js';
+import { reviewOf, rulesText, widgets } from '../support/kinds.js';
+import { cli, rulesFlag } from '../support/processes.js';
 
 test.each([
   [['check', '--context=prod'], 'the cluster options need --cluster'],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { admit, rules } from './support/admit.js';
-import { builtIn } from './support/kinds.js';
+import { admit, rules } from '../support/admit.js';
+import { builtIn } from '../support/kinds.js';
 
 const RECORD = 'kube-usher.dev/written-labels';
 const match = [builtIn.pods, builtIn.replicaSets];

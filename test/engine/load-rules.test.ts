@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { loadRules } from '../src/index.js';
-import { rules } from './support/admit.js';
-import { widgets } from './support/kinds.js';
+import { loadRules } from '../../src/index.js';
+import { rules } from '../support/admit.js';
+import { widgets } from '../support/kinds.js';
 
 const load = (text) => loadRules([{ name: 'rules.yaml', text }]);
 const HEADER = 'apiVersion: kube-usher.dev/v1alpha1\nkind: RuleSet\nrules:\n';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { admit, rules } from './support/admit.js';
-import { ownedBy, widgetClasses, widgets } from './support/kinds.js';
+import { admit, rules } from '../support/admit.js';
+import { ownedBy, widgetClasses, widgets } from '../support/kinds.js';
 
 const seeded = { seed: 1123, numRuns: 500 };
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { LookupError, review, VersionError } from '../src/index.js';
-import { admit, rules, sha } from './support/admit.js';
-import { ownedBy, reviewOf, widgetClasses, widgets } from './support/kinds.js';
+import { LookupError, review, VersionError } from '../../src/index.js';
+import { admit, rules, sha } from '../support/admit.js';
+import { ownedBy, reviewOf, widgetClasses, widgets } from '../support/kinds.js';
 
 const fill = {
   fillFromOwner: { field: 'spec.cluster', owner: { group: 'cluster.x-k8s.io', kind: 'Cluster' } },

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { Router } from 'express';
 import { expect, onTestFinished, test } from 'vitest';
-import { newMaterial } from '../src/certificates/rotation.js';
-import { listen, statusListener, webhookListener } from '../src/server/listeners.js';
-import { Metrics } from '../src/telemetry/metrics.js';
-import { request } from './support/processes.js';
+import { newMaterial } from '../../src/certificates/rotation.js';
+import { listen, statusListener, webhookListener } from '../../src/server/listeners.js';
+import { Metrics } from '../../src/webhook/metrics.js';
+import { request } from '../support/processes.js';
 
 async function listening(server) {
   onTestFinished(() => void server.close());

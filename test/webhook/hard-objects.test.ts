@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { sameContent } from '../../src/kubernetes/json.js';
-import { parseJson } from '../../src/kubernetes/json-text.js';
+import { sameContent } from '../../src/base/json.js';
+import { parseJson } from '../../src/base/json-text.js';
 import { readObjects } from '../../src/kubernetes/manifests.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { HARD_VALUES, listOf, nested, STORED_BYTES } from '../support/hard-bodies.js';

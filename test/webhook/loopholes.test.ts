@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { CREATED_BY_PUT } from '../../src/admission/rename-safety.js';
+import { CREATED_BY_PUT } from '../../src/webhook/rename-safety.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { builtIn, customKind, ownedBy, widgets } from '../support/kinds.js';
 import { rulesFlag } from '../support/processes.js';

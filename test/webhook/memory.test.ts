@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { HARD_VALUES, listOf, reviewWithData } from './support/hard-bodies.js';
-import { rulesText } from './support/kinds.js';
-import { scratchFile, startServer } from './support/processes.js';
+import { HARD_VALUES, listOf, reviewWithData } from '../support/hard-bodies.js';
+import { rulesText } from '../support/kinds.js';
+import { scratchFile, startServer } from '../support/processes.js';
 
 const MiB = 2 ** 20;
 

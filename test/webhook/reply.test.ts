@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { admit, rules } from './support/admit.js';
-import { widgets } from './support/kinds.js';
+import { admit, rules } from '../support/admit.js';
+import { widgets } from '../support/kinds.js';
 
 test('warnings stop at 20, counted over all rules', async () => {
   const keys = Array.from({ length: 24 }, (_, index) => `k${index}`);

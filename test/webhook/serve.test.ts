@@ -6,12 +6,12 @@ import { networkInterfaces } from 'node:os';
 import { Writable } from 'node:stream';
 import express from 'express';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { admissionRoutes } from '../src/index.js';
-import { createLog } from '../src/telemetry/logger.js';
-import { rules } from './support/admit.js';
-import { listOf, nested, reviewWithData } from './support/hard-bodies.js';
-import { plans, reviewOf, widgetClasses, widgets } from './support/kinds.js';
-import { cli, request, scratch, scratchFile, startServer } from './support/processes.js';
+import { admissionRoutes } from '../../src/index.js';
+import { createLog } from '../../src/telemetry/logger.js';
+import { rules } from '../support/admit.js';
+import { listOf, nested, reviewWithData } from '../support/hard-bodies.js';
+import { plans, reviewOf, widgetClasses, widgets } from '../support/kinds.js';
+import { cli, request, scratch, scratchFile, startServer } from '../support/processes.js';
 
 const MiB = 2 ** 20;
 const plan = (spec, name = 'plan') => reviewOf(plans.object(name, spec));

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { InputError } from '../kubernetes/input-error.js';
-import { quote, suggest } from '../kubernetes/text.js';
-import { ApiClient, type Connection } from './client.js';
+import { InputError } from '../../base/errors.js';
+import { quote, suggest } from '../../base/text.js';
+import { ApiClient, type Connection } from '../client.js';
 import { endpointOf } from './endpoint.js';
 import { identityOf, type Plugins } from './identity.js';
 import { impersonationHeaders, type Impersonation } from './impersonation.js';
-import { readKubeconfigs, textAt, type Entry, type Kubeconfig } from './kubeconfig-files.js';
+import { readKubeconfigs, textAt, type Entry, type Kubeconfig } from './files.js';
 import { ACCOUNT_FOLDER, podKubeconfig, podNamespace } from './pod-account.js';
 
 export interface ClientOptions extends Impersonation {

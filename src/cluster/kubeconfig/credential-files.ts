@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
-import { textAt, type Entry } from './kubeconfig-files.js';
+import { InputError, messageOf } from '../../base/errors.js';
+import { textAt, type Entry } from './files.js';
 
 /** Gives a token or PEM text as it is now. */
 export type Material = () => string;

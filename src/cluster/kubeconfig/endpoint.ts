@@ -3,11 +3,11 @@ import https, { type RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
-import { InputError } from '../kubernetes/input-error.js';
-import type { Json } from '../kubernetes/json.js';
-import { listAt, valueAt } from '../kubernetes/paths.js';
+import { InputError } from '../../base/errors.js';
+import type { Json } from '../../base/json.js';
+import { listAt, valueAt } from '../../base/paths.js';
 import { pemIn } from './credential-files.js';
-import { isOn, textAt, type Entry } from './kubeconfig-files.js';
+import { isOn, textAt, type Entry } from './files.js';
 import { proxyAgent } from './proxy-agent.js';
 import { proxyFor, withScheme } from './proxy-choice.js';
 

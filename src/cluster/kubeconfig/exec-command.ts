@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, resolve } from 'node:path';
 import { isatty } from 'node:tty';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
-import { listAt } from '../kubernetes/paths.js';
-import { printable, quote } from '../kubernetes/text.js';
-import { textAt, textsAt, type Entry } from './kubeconfig-files.js';
+import { InputError, messageOf } from '../../base/errors.js';
+import { listAt } from '../../base/paths.js';
+import { printable, quote } from '../../base/text.js';
+import { textAt, textsAt, type Entry } from './files.js';
 
 /** How to run a credential plugin. */
 export interface ExecCommand {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { InputError, messageOf } from '../kubernetes/input-error.js';
-import { isMap, scalarText, type Json, type JsonMap } from '../kubernetes/json.js';
-import { listAt, valueAt } from '../kubernetes/paths.js';
+import { InputError, messageOf } from '../../base/errors.js';
+import { isMap, scalarText, type Json, type JsonMap } from '../../base/json.js';
+import { listAt, valueAt } from '../../base/paths.js';
 
 /** A cluster, user or context as it is written. Nothing in it is checked until it is used. */
 export interface Entry {

@@ -1,11 +1,11 @@
-import { InputError } from '../kubernetes/input-error.js';
-import { isMap, type JsonMap } from '../kubernetes/json.js';
+import { InputError } from '../../base/errors.js';
+import { isMap, type JsonMap } from '../../base/json.js';
 import { fileIn, pemIn, type Material } from './credential-files.js';
-import { unlessAborted, type Deadline } from './deadline.js';
+import { unlessAborted, type Deadline } from '../deadline.js';
 import type { Endpoint } from './endpoint.js';
 import { execCommandOf } from './exec-command.js';
 import { ExecPlugin } from './exec-plugin.js';
-import { isOn, textAt, type Entry } from './kubeconfig-files.js';
+import { isOn, textAt, type Entry } from './files.js';
 
 /** What shows the API server who we are. */
 export interface Proof {

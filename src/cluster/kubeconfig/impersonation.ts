@@ -1,6 +1,6 @@
-import { InputError } from '../kubernetes/input-error.js';
-import { isMap, type JsonMap } from '../kubernetes/json.js';
-import { textAt, textsAt } from './kubeconfig-files.js';
+import { InputError } from '../../base/errors.js';
+import { isMap, type JsonMap } from '../../base/json.js';
+import { textAt, textsAt } from './files.js';
 
 /** kubectl's flags of these names. Each replaces its own field of the kubeconfig, and leaves the others. */
 export interface Impersonation {

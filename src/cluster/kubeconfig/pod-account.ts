@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import type { JsonMap } from '../kubernetes/json.js';
-import type { Entry, Kubeconfig } from './kubeconfig-files.js';
+import type { JsonMap } from '../../base/json.js';
+import type { Entry, Kubeconfig } from './files.js';
 
 /** Where the kubelet mounts a pod's service account. */
 export const ACCOUNT_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { InputError } from '../kubernetes/input-error.js';
+import { InputError } from '../../base/errors.js';
 
 // Go's rules, and so kubectl's. npm's proxy-from-env has others: no CIDR ranges, no subdomains, and loopback is proxied.
 

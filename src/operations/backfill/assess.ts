@@ -1,19 +1,19 @@
-import { unlessMissing } from '../cluster/api-error.js';
-import type { ApiClient } from '../cluster/client.js';
-import { discoverGroup, findServed, objectPath, type Discovered } from '../cluster/discovery.js';
-import type { Rule } from '../engine/compile-rule.js';
-import { isFoundByLabels, recordEdits } from '../engine/controlled-labels.js';
-import type { RuleSet } from '../engine/rule-set.js';
-import { describeEdit, runRules, type Step } from '../engine/run-rules.js';
-import { whyHarmful } from '../engine/safeguards.js';
-import { messageOf } from '../kubernetes/input-error.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { labelCovers } from '../kubernetes/labels.js';
-import { kindName, LABELS, labelsOf, namespaceOf, typeOf, type GroupKind } from '../kubernetes/objects.js';
-import { applyEdits, type Edit, type PatchOperation } from '../kubernetes/patch.js';
-import { formatPath, pathsOverlap, valueAt } from '../kubernetes/paths.js';
-import { quoteName } from '../kubernetes/text.js';
-import { writeOf } from './offline-write.js';
+import { unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { discoverGroup, findServed, objectPath, type Discovered } from '../../cluster/discovery.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import { isFoundByLabels, recordEdits } from '../../engine/controlled-labels.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { describeEdit, runRules, type Step } from '../../engine/run-rules.js';
+import { whyHarmful } from '../../engine/safeguards.js';
+import { messageOf } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { labelCovers } from '../../kubernetes/labels.js';
+import { kindName, LABELS, labelsOf, namespaceOf, typeOf, type GroupKind } from '../../kubernetes/objects.js';
+import { applyEdits, type Edit, type PatchOperation } from '../../base/patch.js';
+import { formatPath, pathsOverlap, valueAt } from '../../base/paths.js';
+import { quoteName } from '../../base/text.js';
+import { writeOf } from '../offline-write.js';
 import { disowning } from './ownership.js';
 
 /** Stands in for a rule's name in findings about `--remove-label`. */

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, unlessMissing } from '../cluster/api-error.js';
-import type { ApiClient } from '../cluster/client.js';
-import { objectPath, type ServedResource } from '../cluster/discovery.js';
-import { InputError } from '../kubernetes/input-error.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { nameOf, namespaceOf, RESOURCE_VERSION, resourceName } from '../kubernetes/objects.js';
-import { stringAt } from '../kubernetes/paths.js';
+import { hasCode, unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { objectPath, type ServedResource } from '../../cluster/discovery.js';
+import { InputError } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { nameOf, namespaceOf, RESOURCE_VERSION, resourceName } from '../../kubernetes/objects.js';
+import { stringAt } from '../../base/paths.js';
 import { assessor, OWNERSHIP, type Assessment, type AssessOptions } from './assess.js';
 import { disowning } from './ownership.js';
-import { storedPages } from './stored-objects.js';
+import { storedPages } from '../stored-objects.js';
 
 /** `pending` is what `--apply` would fix, and `reported` what it would not. */
 export type FindingStatus = 'pending' | 'fixed' | 'failed' | 'reported';

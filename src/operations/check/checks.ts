@@ -1,4 +1,4 @@
-import { ApiError } from '../cluster/api-error.js';
+import { ApiError } from '../../cluster/api-error.js';
 
 export interface Problem {
   /** A stable word for the kind of problem. */

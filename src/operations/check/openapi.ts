@@ -1,9 +1,9 @@
-import { unlessMissing } from '../cluster/api-error.js';
-import type { ApiClient } from '../cluster/client.js';
-import { groupVersionPath, type ServedResource } from '../cluster/discovery.js';
-import { isMap, own, type Json } from '../kubernetes/json.js';
-import { formatPath, listAt, stringAt, valueAt, type Path, type Step } from '../kubernetes/paths.js';
-import { suggest } from '../kubernetes/text.js';
+import { unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { groupVersionPath, type ServedResource } from '../../cluster/discovery.js';
+import { isMap, own, type Json } from '../../base/json.js';
+import { formatPath, listAt, stringAt, valueAt, type Path, type Step } from '../../base/paths.js';
+import { suggest } from '../../base/text.js';
 
 /** Questions to a kind's schema. Each gives nothing when all is well, or when the schema takes anything there. */
 export interface SchemaProbe {

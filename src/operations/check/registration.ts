@@ -1,17 +1,17 @@
-import { authoritiesOf } from '../certificates/ca-bundle.js';
-import { isExpired } from '../certificates/pem.js';
-import type { ApiClient } from '../cluster/client.js';
-import { listPages } from '../cluster/pages.js';
-import type { RuleSet } from '../engine/rule-set.js';
+import { authoritiesOf } from '../../webhook/registration/ca-bundle.js';
+import { isExpired } from '../../certificates/pem.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { listPages } from '../../cluster/pages.js';
+import type { RuleSet } from '../../engine/rule-set.js';
 import {
   configurationsPath,
   PHASES,
   WEBHOOK_CONFIGURATIONS,
   type Phase,
-} from '../kubernetes/install-names.js';
-import { sameContent, type Json, type JsonMap } from '../kubernetes/json.js';
-import { nameOf, resourceName, type Resource } from '../kubernetes/objects.js';
-import { listAt, stringAt, valueAt } from '../kubernetes/paths.js';
+} from '../../webhook/names.js';
+import { sameContent, type Json, type JsonMap } from '../../base/json.js';
+import { nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
+import { listAt, stringAt, valueAt } from '../../base/paths.js';
 import type { Check, Problem } from './checks.js';
 
 /** What decides whether a webhook is called. Its address and timeout are the site's own business. */

@@ -1,11 +1,11 @@
-import { unlessMissing } from '../cluster/api-error.js';
-import type { ApiClient } from '../cluster/client.js';
-import { apiVersionOf, discover, discoverGroup, type ServedResource } from '../cluster/discovery.js';
-import type { Rule } from '../engine/compile-rule.js';
-import type { RuleSet, Target } from '../engine/rule-set.js';
-import { NAME, resourceName } from '../kubernetes/objects.js';
-import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../kubernetes/paths.js';
-import { suggest } from '../kubernetes/text.js';
+import { unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { apiVersionOf, discover, discoverGroup, type ServedResource } from '../../cluster/discovery.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import type { RuleSet, Target } from '../../engine/rule-set.js';
+import { NAME, resourceName } from '../../kubernetes/objects.js';
+import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../../base/paths.js';
+import { suggest } from '../../base/text.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
 import { schemaProbe } from './openapi.js';
 

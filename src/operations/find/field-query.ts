@@ -1,11 +1,11 @@
-import type { Rule } from '../engine/compile-rule.js';
-import type { RuleSet } from '../engine/rule-set.js';
-import { InputError } from '../kubernetes/input-error.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { resourceName, type Resource } from '../kubernetes/objects.js';
-import { formatPath, parsePath, type Path } from '../kubernetes/paths.js';
-import { quote, suggest } from '../kubernetes/text.js';
-import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../rules/label-copy.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { InputError } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { resourceName, type Resource } from '../../kubernetes/objects.js';
+import { formatPath, parsePath, type Path } from '../../base/paths.js';
+import { quote, suggest } from '../../base/text.js';
+import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../../rules/label-copy.js';
 
 /** `PATH=VALUE`. An empty value asks for an unset field. */
 export interface Term {

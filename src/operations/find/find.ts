@@ -1,14 +1,14 @@
-import type { ApiClient } from '../cluster/client.js';
-import type { ServedResource } from '../cluster/discovery.js';
-import { resolveResource } from '../cluster/resolve-resource.js';
-import type { RuleSet } from '../engine/rule-set.js';
-import { runRules, whyOutOfScope } from '../engine/run-rules.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { keyOf, resourceName } from '../kubernetes/objects.js';
-import { formatPath } from '../kubernetes/paths.js';
+import type { ApiClient } from '../../cluster/client.js';
+import type { ServedResource } from '../../cluster/discovery.js';
+import { resolveResource } from '../../cluster/resolve-resource.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { runRules, whyOutOfScope } from '../../engine/run-rules.js';
+import type { JsonMap } from '../../base/json.js';
+import { keyOf, resourceName } from '../../kubernetes/objects.js';
+import { formatPath } from '../../base/paths.js';
 import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
-import { writeOf } from './offline-write.js';
-import { storedPages } from './stored-objects.js';
+import { writeOf } from '../offline-write.js';
+import { storedPages } from '../stored-objects.js';
 
 export interface FindOptions {
   ruleSet: RuleSet;

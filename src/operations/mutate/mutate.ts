@@ -1,13 +1,13 @@
-import type { RuleSet } from '../engine/rule-set.js';
-import { runRules, type Result } from '../engine/run-rules.js';
-import type { Json, JsonMap } from '../kubernetes/json.js';
-import { manifestsOf, type Manifest } from '../kubernetes/manifests.js';
-import { kindName, nameOf, namespaceOf, typeOf } from '../kubernetes/objects.js';
-import { applyEdits, type Edit } from '../kubernetes/patch.js';
-import { readDocuments, type Source } from '../kubernetes/yaml-documents.js';
-import { rewriteDocument } from '../kubernetes/yaml-edit.js';
-import type { Lookups } from '../rules/lookups.js';
-import { writeOf } from './offline-write.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { runRules, type Result } from '../../engine/run-rules.js';
+import type { Json, JsonMap } from '../../base/json.js';
+import { manifestsOf, type Manifest } from '../../kubernetes/manifests.js';
+import { kindName, nameOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
+import { applyEdits, type Edit } from '../../base/patch.js';
+import { readDocuments, type Source } from '../../yaml/documents.js';
+import { rewriteDocument } from '../../yaml/edit.js';
+import type { Lookups } from '../../rules/lookups.js';
+import { writeOf } from '../offline-write.js';
 
 export interface MutateOptions {
   ruleSet: RuleSet;

@@ -1,6 +1,6 @@
-import { stringAt } from '../kubernetes/paths.js';
-import type { LabelMatcher } from '../kubernetes/selectors.js';
-import { annotationOf, type Summary } from './lookups.js';
+import { stringAt } from '../../base/paths.js';
+import type { LabelMatcher } from '../../kubernetes/selectors.js';
+import { annotationOf, type Summary } from '../lookups.js';
 
 const WEIGHT = 'kube-usher.dev/class-weight';
 const IS_DEFAULT = 'resourceclass.crossplane.io/is-default-class';

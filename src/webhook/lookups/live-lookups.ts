@@ -1,9 +1,9 @@
-import { resourceName, type Resource } from '../kubernetes/objects.js';
-import { LookupError, type Lookups, type Watch } from '../rules/lookups.js';
-import type { Logger } from '../telemetry/logger.js';
-import type { CacheReport } from '../telemetry/metrics.js';
-import type { ApiClient } from './client.js';
-import { listAndWatch, type Timing } from './list-and-watch.js';
+import { resourceName, type Resource } from '../../kubernetes/objects.js';
+import { LookupError, type Lookups, type Watch } from '../../rules/lookups.js';
+import type { Logger } from '../../telemetry/logger.js';
+import type { CacheReport } from '../metrics.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { listAndWatch, type Timing } from '../../cluster/list-and-watch.js';
 import { ResourceCache } from './resource-cache.js';
 
 export interface LiveLookups extends Lookups {

@@ -1,14 +1,14 @@
-import { messageOf } from '../kubernetes/input-error.js';
-import { resourceName } from '../kubernetes/objects.js';
-import { LookupError, summarize, type Summary, type Watch } from '../rules/lookups.js';
-import type { Logger } from '../telemetry/logger.js';
-import type { CacheReport } from '../telemetry/metrics.js';
-import { hasCode } from './api-error.js';
-import type { ApiClient } from './client.js';
-import { apiVersionOf, collectionPath, discover } from './discovery.js';
-import type { Collection, Follower } from './list-and-watch.js';
-import { listPages, PAGE_SIZE } from './pages.js';
-import { sharedTask } from './shared-task.js';
+import { messageOf } from '../../base/errors.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { LookupError, summarize, type Summary, type Watch } from '../../rules/lookups.js';
+import type { Logger } from '../../telemetry/logger.js';
+import type { CacheReport } from '../metrics.js';
+import { hasCode } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { apiVersionOf, collectionPath, discover } from '../../cluster/discovery.js';
+import type { Collection, Follower } from '../../cluster/list-and-watch.js';
+import { listPages, PAGE_SIZE } from '../../cluster/pages.js';
+import { sharedTask } from '../../base/shared-task.js';
 
 const LIVE_CHECK_GAP_MS = 100;
 const DEFAULT_WAIT_MS = 5000;

@@ -1,15 +1,15 @@
 import type { X509Certificate } from 'node:crypto';
-import { unlessMissing } from '../cluster/api-error.js';
-import type { ApiClient } from '../cluster/client.js';
+import { unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
 import {
   configurationsPath,
   PHASES,
   WEBHOOK_CONFIGURATIONS,
   type Phase,
-} from '../kubernetes/install-names.js';
-import type { Json, JsonMap } from '../kubernetes/json.js';
-import { listAt, stringAt } from '../kubernetes/paths.js';
-import { distinct, ifReadable, readCertificates } from './pem.js';
+} from '../names.js';
+import type { Json, JsonMap } from '../../base/json.js';
+import { listAt, stringAt } from '../../base/paths.js';
+import { distinct, ifReadable, readCertificates } from '../../certificates/pem.js';
 
 /** Those of our two webhook configurations that exist. */
 export type Registration = Map<Phase, JsonMap>;

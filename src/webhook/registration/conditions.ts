@@ -1,11 +1,11 @@
-import type { Rule } from '../engine/compile-rule.js';
-import { ALWAYS, type CelTest } from '../kubernetes/cel.js';
-import { changes, changesLabelUnder, changesSetValue } from '../kubernetes/cel-tests.js';
-import { LABELS } from '../kubernetes/objects.js';
-import type { Path } from '../kubernetes/paths.js';
-import { isListCopy } from '../rules/label-copy.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import { ALWAYS, type CelTest } from '../../kubernetes/cel.js';
+import { changes, changesLabelUnder, changesSetValue } from '../../kubernetes/cel-tests.js';
+import { LABELS } from '../../kubernetes/objects.js';
+import type { Path } from '../../base/paths.js';
+import { isListCopy } from '../../rules/label-copy.js';
 import { conditionFor, type Reason } from './condition-tables.js';
-import { EVERYWHERE, namespacesOf, type NamespaceSet } from './namespace-set.js';
+import { EVERYWHERE, namespacesOf, type NamespaceSet } from '../../kubernetes/namespace-set.js';
 
 type Tests = Record<Reason['operation'], CelTest[]>;
 

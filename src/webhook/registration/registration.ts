@@ -1,16 +1,16 @@
-import type { RuleSet, Target } from '../engine/rule-set.js';
+import type { RuleSet, Target } from '../../engine/rule-set.js';
 import {
   APP_NAME,
   PHASES,
   protectedNamespaces,
   WEBHOOK_CONFIGURATIONS,
   type Phase,
-} from '../kubernetes/install-names.js';
-import type { JsonMap } from '../kubernetes/json.js';
-import { resourceName } from '../kubernetes/objects.js';
-import { subresourcesChanging } from '../kubernetes/subresources.js';
+} from '../names.js';
+import type { JsonMap } from '../../base/json.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { subresourcesChanging } from '../../kubernetes/subresources.js';
 import { callCondition, exactCondition } from './conditions.js';
-import { manifest, WEBHOOK_PORT } from './metadata.js';
+import { manifest, WEBHOOK_PORT } from '../../install/metadata.js';
 
 export interface RegistrationOptions {
   namespace: string;

@@ -3,11 +3,11 @@ import { delimiter, dirname, join } from 'node:path';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { loadClusters } from '../../src/cluster/kubeconfig.js';
-import { describeAccess } from '../support/access-suite.js';
-import { programs } from '../support/cluster-suite.js';
-import { launch, scratch, scratchFile, until } from '../support/processes.js';
-import { httpProxy, socksProxy } from '../support/proxies.js';
+import { loadClusters } from '../../../src/cluster/kubeconfig/clusters.js';
+import { describeAccess } from '../../support/access-suite.js';
+import { programs } from '../../support/cluster-suite.js';
+import { launch, scratch, scratchFile, until } from '../../support/processes.js';
+import { httpProxy, socksProxy } from '../../support/proxies.js';
 
 const base64 = (text) => Buffer.from(text).toString('base64');
 const clientOf = (...args) => loadClusters(...args).client({ requestTimeout: 60_000 });

@@ -2,9 +2,9 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { loadClusters } from '../../src/cluster/kubeconfig.js';
-import { describeAccess } from '../support/access-suite.js';
-import { CLI, run, succeed } from '../support/processes.js';
+import { loadClusters } from '../../../src/cluster/kubeconfig/clusters.js';
+import { describeAccess } from '../../support/access-suite.js';
+import { CLI, run, succeed } from '../../support/processes.js';
 
 const V1 = 'client.authentication.k8s.io/v1';
 const hasScript = spawnSync('script', ['--version']).stdout?.includes('util-linux');

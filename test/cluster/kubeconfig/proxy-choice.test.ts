@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proxyFor } from '../src/cluster/proxy-choice.js';
+import { proxyFor } from '../../../src/cluster/kubeconfig/proxy-choice.js';
 
 // The rules of Go's httpproxy package. Nothing here is looked up or connected to.
 

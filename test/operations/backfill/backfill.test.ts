@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import { describeWithCluster } from '../support/cluster-suite.js';
-import { bindings, builtIn, clusters, customKind, ownedBy, widgets } from '../support/kinds.js';
-import { CLI, launch, rulesFlag, run, succeed } from '../support/processes.js';
+import { describeWithCluster } from '../../support/cluster-suite.js';
+import { bindings, builtIn, clusters, customKind, ownedBy, widgets } from '../../support/kinds.js';
+import { CLI, launch, rulesFlag, run, succeed } from '../../support/processes.js';
 
 const SIZE = { name: 'size', copyToLabels: { fields: [{ field: 'spec.size', label: 'size' }] } };
 const strict = customKind('example.com', 'Strict', {

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import https from 'node:https';
 import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { newMaterial } from '../../src/certificates/rotation.js';
-import { describeWithCluster } from '../support/cluster-suite.js';
-import { builtIn, customKind, rulesText, widgetClasses } from '../support/kinds.js';
-import { cli, freePort, scratchFile, succeed, until } from '../support/processes.js';
+import { newMaterial } from '../../../src/certificates/rotation.js';
+import { describeWithCluster } from '../../support/cluster-suite.js';
+import { builtIn, customKind, rulesText, widgetClasses } from '../../support/kinds.js';
+import { cli, freePort, scratchFile, succeed, until } from '../../support/processes.js';
 
 const MUTATING = '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations';
 const API_SERVICES = '/apis/apiregistration.k8s.io/v1/apiservices';

@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import net from 'node:net';
 import { delimiter } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { describeWithCluster, programs } from '../support/cluster-suite.js';
-import { startControlPlane } from '../support/control-plane.js';
-import { customKind, rulesText, widgets } from '../support/kinds.js';
-import { cli, scratchFile, succeed } from '../support/processes.js';
+import { describeWithCluster, programs } from '../../support/cluster-suite.js';
+import { startControlPlane } from '../../support/control-plane.js';
+import { customKind, rulesText, widgets } from '../../support/kinds.js';
+import { cli, scratchFile, succeed } from '../../support/processes.js';
 
 const routes = customKind('gateway.networking.k8s.io', 'HTTPRoute');
 const apps = customKind('argoproj.io', 'Application', { versions: { v1alpha1: {} } });

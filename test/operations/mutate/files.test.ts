@@ -2,10 +2,10 @@ import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { manifestMutator } from '../src/operations/mutate.js';
-import { rules, sha } from './support/admit.js';
-import { rulesText, widgets } from './support/kinds.js';
-import { cli, scratch, scratchFile } from './support/processes.js';
+import { manifestMutator } from '../../../src/operations/mutate/mutate.js';
+import { rules, sha } from '../../support/admit.js';
+import { rulesText, widgets } from '../../support/kinds.js';
+import { cli, scratch, scratchFile } from '../../support/processes.js';
 
 const SIZE = { copyToLabels: { fields: [{ field: 'spec.size', label: 'size' }] } };
 const HEAD = 'apiVersion: example.com/v1\nkind: Widget\n';

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { parseJson } from '../../src/kubernetes/json-text.js';
-import { readObjects } from '../../src/kubernetes/manifests.js';
-import { describeWithCluster } from '../support/cluster-suite.js';
-import { rulesText, widgetClasses, widgets } from '../support/kinds.js';
-import { scratchFile, startServer, succeed } from '../support/processes.js';
+import { parseJson } from '../../../src/base/json-text.js';
+import { readObjects } from '../../../src/kubernetes/manifests.js';
+import { describeWithCluster } from '../../support/cluster-suite.js';
+import { rulesText, widgetClasses, widgets } from '../../support/kinds.js';
+import { scratchFile, startServer, succeed } from '../../support/processes.js';
 
 const SCALARS = [
   ...['0X1F', '1e1_0', '0_x1', '+_1', '0b-1', '1e+_3'].map((text) => `"${text}"`),

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { describeWithCluster } from '../support/cluster-suite.js';
-import { awsClasses, claims, gcpClasses, reviewOf } from '../support/kinds.js';
-import { request, startServer } from '../support/processes.js';
+import { describeWithCluster } from '../../support/cluster-suite.js';
+import { awsClasses, claims, gcpClasses, reviewOf } from '../../support/kinds.js';
+import { request, startServer } from '../../support/processes.js';
 
 describeWithCluster('lookups in a live cluster', (plane) => {
   let server;

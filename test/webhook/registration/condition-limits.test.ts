@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
-import { callCondition } from '../../src/install/conditions.js';
-import { rules } from '../support/admit.js';
-import { describeWithCluster } from '../support/cluster-suite.js';
-import { customKind } from '../support/kinds.js';
-import { cli, rulesFlag, startServer } from '../support/processes.js';
+import { callCondition } from '../../../src/webhook/registration/conditions.js';
+import { rules } from '../../support/admit.js';
+import { describeWithCluster } from '../../support/cluster-suite.js';
+import { customKind } from '../../support/kinds.js';
+import { cli, rulesFlag, startServer } from '../../support/processes.js';
 
 // The server is registered and then killed, so a write is either skipped or fails to connect. Anything else
 // is a condition that failed.

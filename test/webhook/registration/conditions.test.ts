@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { loadRules, review } from '../../src/index.js';
-import { parseJson, stringifyJson } from '../../src/kubernetes/json-text.js';
-import { applyEdits } from '../../src/kubernetes/patch.js';
-import { patched } from '../support/admit.js';
-import { describeWithCluster } from '../support/cluster-suite.js';
-import { customKind, ownedBy, reviewOf, rulesText } from '../support/kinds.js';
-import { scratchFile, startServer } from '../support/processes.js';
+import { loadRules, review } from '../../../src/index.js';
+import { parseJson, stringifyJson } from '../../../src/base/json-text.js';
+import { applyEdits } from '../../../src/base/patch.js';
+import { patched } from '../../support/admit.js';
+import { describeWithCluster } from '../../support/cluster-suite.js';
+import { customKind, ownedBy, reviewOf, rulesText } from '../../support/kinds.js';
+import { scratchFile, startServer } from '../../support/processes.js';
 
 // The server is registered and then killed. A request that succeeds was skipped by the conditions, and
 // the engine is asked what it would have done with it.
