@@ -1,8 +1,14 @@
-/** Something the user can put right. Its message is shown as it is, with no stack trace. */
-export class InputError extends Error {
+/** A failure that we foresaw. Its message is shown as it is, with no stack trace. */
+export class ReportedError extends Error {
+  override name = 'ReportedError';
+}
+
+/** Something the user gave us, and can put right. */
+export class InputError extends ReportedError {
   override name = 'InputError';
 }
 
+/** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

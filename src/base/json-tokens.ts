@@ -18,10 +18,12 @@ const LOWER_CASE = 0x20;
 /** 2^53 has 16 digits. */
 const SAFE_DIGITS = 15;
 
+/** Whether a character code starts a list or map. */
 export function opens(code: number): boolean {
   return (code | LOWER_CASE) === 0x7b;
 }
 
+/** Whether a character code ends a list or map. */
 export function closes(code: number): boolean {
   return (code | LOWER_CASE) === 0x7d;
 }

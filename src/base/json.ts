@@ -14,6 +14,7 @@ export function own<Value>(map: Readonly<Record<string, Value>>, key: string): V
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
+/** Absent, null or "". `0` and `false` are set. */
 export function isUnset(value: Json | undefined): value is undefined | null | '' {
   return value === undefined || value === null || value === '';
 }

@@ -1,5 +1,5 @@
 import { isMap, type Json, type JsonMap } from './json.js';
-import { childAt, type Path, type Step } from './paths.js';
+import { childAt, type Path, type PathStep } from './paths.js';
 
 /** Sets the value at a path, or removes it when there is no `value`. */
 export interface Edit {
@@ -11,6 +11,7 @@ export interface Edit {
 export type PatchOperation =
   { op: 'add' | 'replace'; path: string; value: Json } | { op: 'remove'; path: string };
 
+/** An object after some edits, and the patch that makes them. */
 export interface Applied {
   object: JsonMap;
   patch: PatchOperation[];
@@ -61,7 +62,7 @@ function escapePointer(key: string): string {
   return /[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key;
 }
 
-function canHold(parent: Json, step: Step): parent is Container {
+function canHold(parent: Json, step: PathStep): parent is Container {
   if (typeof step === 'string') return isMap(parent);
   return typeof step === 'number' && Array.isArray(parent) && step < parent.length;
 }
@@ -72,7 +73,7 @@ function shallowCopy(value: Json): Json {
   return isMap(value) ? Object.fromEntries(Object.entries(value)) : value;
 }
 
-function setChild(parent: Container, step: Step, value: Json): Json {
+function setChild(parent: Container, step: PathStep, value: Json): Json {
   // Assigning to this one key would set the prototype.
   if (step === '__proto__')
     Object.defineProperty(parent, step, { value, enumerable: true, writable: true, configurable: true });
@@ -80,7 +81,7 @@ function setChild(parent: Container, step: Step, value: Json): Json {
   return value;
 }
 
-function removeChild(parent: Container, step: Step, path: string): PatchOperation {
+function removeChild(parent: Container, step: PathStep, path: string): PatchOperation {
   if (Array.isArray(parent)) parent.splice(Number(step), 1);
   else Reflect.deleteProperty(parent, step);
   return { op: 'remove', path };

@@ -5,8 +5,10 @@ import { quote } from './text.js';
 /** The step written `[*]`: every element of a list. */
 export const EVERY = Symbol('every element');
 
-export type Step = string | number | typeof EVERY;
-export type Path = readonly Step[];
+/** A key, an index, or every element. */
+export type PathStep = string | number | typeof EVERY;
+/** The way from the root of an object to a value in it. */
+export type Path = readonly PathStep[];
 
 const MAX_STEPS = 20;
 const MAX_LENGTH = 1024;
@@ -20,7 +22,7 @@ export function parsePath(text: string): Path {
   };
   if (text.length > MAX_LENGTH) refuse(`it is longer than ${MAX_LENGTH} characters`);
   const dotted = text.startsWith('["') ? text : `.${text}`;
-  const steps: Step[] = [];
+  const steps: PathStep[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < dotted.length;) {
     const [, key, index, quotedKey] =
       STEP.exec(dotted) ?? refuse('write it as spec.a, spec.a[0] or spec["a.b"]');
@@ -41,6 +43,7 @@ function unquote(literal: string): string | undefined {
   }
 }
 
+/** A path as users write it, and as `parsePath` reads it. */
 export function formatPath(path: Path): string {
   let text = '';
   for (const step of path) {
@@ -51,11 +54,13 @@ export function formatPath(path: Path): string {
   return text;
 }
 
-export function childAt(parent: Json | undefined, step: Step): Json | undefined {
+/** Nothing where the parent is not the map or list that the step needs. */
+export function childAt(parent: Json | undefined, step: PathStep): Json | undefined {
   if (typeof step === 'string') return isMap(parent) ? own(parent, step) : undefined;
   return typeof step === 'number' && Array.isArray(parent) ? parent[step] : undefined;
 }
 
+/** The value at a path without `[*]`, or nothing. */
 export function valueAt(root: Json | undefined, path: Path): Json | undefined {
   let value = root;
   for (const step of path) value = childAt(value, step);

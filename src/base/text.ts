@@ -16,6 +16,7 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
+/** `\u001b` for one UTF-16 unit. */
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
@@ -25,6 +26,7 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, unicodeEscape);
 }
 
+/** Cuts a text to a length, and marks the cut with "...". */
 export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}...` : text;
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { fileError } from './file-error.js';
 import { InputError } from './errors.js';
+import { fileError } from './file-error.js';
 
 export interface FileToWrite {
   path: string;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ApiClient } from '../cluster/client.js';
 import type { JsonMap } from '../base/json.js';
+import type { ApiClient } from '../cluster/client.js';
 
 // Servers that share certificates must share a clock too, or each undoes what another wrote.
 

@@ -15,6 +15,7 @@ const AUTHORITY_NAME = 'kube-usher CA';
 /** An API server whose clock is behind ours must accept a new certificate too. */
 const BACKDATE_MS = 3_600_000;
 
+/** The curve of every key that we make, by its two names. */
 export const CURVE = { nist: 'P-256', openssl: 'prime256v1' } as const;
 
 const AUTHORITY_EXTENSIONS: Options['extensions'] = [
@@ -22,6 +23,7 @@ const AUTHORITY_EXTENSIONS: Options['extensions'] = [
   { name: 'keyUsage', keyCertSign: true, critical: true },
 ];
 
+/** A new CA, valid from an hour ago. */
 export function issueAuthority(lifetimes: Lifetimes, now = Date.now()): Promise<KeyPair> {
   // Two authorities share a bundle during a rotation, so each has a name of its own.
   return issue(`${AUTHORITY_NAME} ${randomUUID()}`, now, now + lifetimes.authority, {
@@ -42,6 +44,7 @@ export function redateAuthority(
   });
 }
 
+/** A new serving certificate, which expires no later than its CA. */
 export function issueLeaf(
   authority: KeyPair,
   names: readonly string[],
@@ -82,6 +85,7 @@ export function isOurs(certificate: X509Certificate): boolean {
   return certificate.issuer.startsWith(`CN=${AUTHORITY_NAME} `);
 }
 
+/** Milliseconds since we issued it. */
 export function ageOf(certificate: X509Certificate, now: number): number {
   return now - Date.parse(certificate.validFrom) - BACKDATE_MS;
 }

@@ -1,6 +1,7 @@
 import { createPrivateKey } from 'node:crypto';
 import { isMap, type JsonMap } from '../base/json.js';
 import { listAt, stringAt, valueAt } from '../base/paths.js';
+import { APP_NAME } from '../base/product.js';
 import { quote } from '../base/text.js';
 import { CURVE, isOurs } from './issue.js';
 import { intactCertificates } from './pem.js';
@@ -48,6 +49,6 @@ function isForeignKey(text: string): boolean {
 /** The API server's own record, for when no certificate is left to tell. */
 function wasFilledByUs(secret: JsonMap): boolean {
   return listAt(secret, ['metadata', 'managedFields']).some(
-    (entry) => stringAt(entry, ['manager']) === 'kube-usher' && isMap(valueAt(entry, ['fieldsV1', 'f:data'])),
+    (entry) => stringAt(entry, ['manager']) === APP_NAME && isMap(valueAt(entry, ['fieldsV1', 'f:data'])),
   );
 }

@@ -60,14 +60,17 @@ export function ifReadable<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** Each certificate once, in the order given. */
 export function distinct(certificates: readonly X509Certificate[]): X509Certificate[] {
   return [...new Map(certificates.map((each) => [each.fingerprint256, each])).values()];
 }
 
+/** The certificates as one PEM text. */
 export function toBundle(certificates: readonly X509Certificate[]): string {
   return certificates.map(String).join('');
 }
 
+/** In milliseconds since 1970. */
 export function expiryOf(certificate: X509Certificate): number {
   return Date.parse(certificate.validTo);
 }

@@ -21,6 +21,7 @@ export interface Material {
   leaf: KeyPair;
 }
 
+/** What the certificates that we issue must be like. */
 export interface Policy {
   names: readonly string[];
   lifetimes: Lifetimes;
@@ -37,10 +38,12 @@ export function paceOf({ leaf }: Lifetimes): { checkMs: number; settleMs: number
   };
 }
 
+/** The CAs that callers must trust, the newest first. */
 export function trustedBy({ authority, retiring }: Material): X509Certificate[] {
   return [authority.certificate, ...retiring];
 }
 
+/** Reads a Secret's files. An `InputError` says how they are damaged. */
 export function readMaterial(files: Record<string, string | undefined>): Material {
   const authority = readKeyPair(files, 'ca');
   if (!authority.certificate.ca || authority.certificate.publicKey.asymmetricKeyType !== 'ec')
@@ -56,6 +59,7 @@ export function readMaterial(files: Record<string, string | undefined>): Materia
   return material;
 }
 
+/** The files that `readMaterial` reads. */
 export function toFiles(material: Material): Record<string, string> {
   const { authority, leaf } = material;
   return {

@@ -1,13 +1,12 @@
-import type { ApiClient } from '../cluster/client.js';
 import { InputError, messageOf } from '../base/errors.js';
-import { serviceDnsNames } from '../webhook/names.js';
 import { isMap, type JsonMap } from '../base/json.js';
+import type { ApiClient } from '../cluster/client.js';
 import type { Logger } from '../telemetry/logger.js';
-import { publishBundle, publishedAuthorities, readRegistration, type Registration } from '../webhook/registration/ca-bundle.js';
 import { getWithTime } from './clocks.js';
 import { isOurs, type Lifetimes } from './issue.js';
 import { filesOf, whyForeign } from './ownership.js';
 import { distinct, isValidAt, toBundle, type KeyPair } from './pem.js';
+import type { CaPublisher, Publication } from './publisher.js';
 import {
   isAccepted,
   isFromTheFuture,
@@ -21,10 +20,17 @@ import {
   type Policy,
 } from './rotation.js';
 
-export interface KeeperOptions {
+/** A Secret to keep certificates in, what they are for, and who tells callers of their CA. */
+export interface SecretSource {
   client: ApiClient;
   namespace: string;
   name: string;
+  /** The DNS names of the leaf. */
+  names: readonly string[];
+  publisher: CaPublisher;
+}
+
+export interface KeeperOptions extends SecretSource {
   lifetimes: Lifetimes;
   logger: Logger;
   /** `now` is the API server's time. */
@@ -36,18 +42,18 @@ export class ForeignSecret extends InputError {
   override name = 'ForeignSecret';
 }
 
-/** One replica's part in keeping the Secret, the caBundles and its served pair in step. */
+/** One replica's part in keeping the Secret, the published CAs and its served pair in step. */
 export class SecretKeeper {
   readonly #policy: Policy;
   readonly #path: string;
   #served?: KeyPair;
-  /** Since when this replica has seen a CA in every caBundle. */
+  /** Since when this replica has seen a CA published everywhere. */
   #published?: { authority: string; since: number };
   /** When this replica last replaced certificates that were not valid yet. */
   #correctedAt = -Infinity;
 
   constructor(private readonly options: KeeperOptions) {
-    this.#policy = { names: serviceDnsNames(options.namespace), lifetimes: options.lifetimes };
+    this.#policy = { names: options.names, lifetimes: options.lifetimes };
     this.#path = `/api/v1/namespaces/${options.namespace}/secrets/${options.name}`;
   }
 
@@ -57,31 +63,27 @@ export class SecretKeeper {
 
   /** Takes the next step, if one is due. */
   async reconcile(): Promise<void> {
-    const { client, logger } = this.options;
+    const { client, publisher, logger } = this.options;
     // Read before the Secret: a conditional write of it can then never bring back an older bundle.
-    const registration = await readRegistration(client).catch((error: unknown) => {
-      logger.error({ problem: messageOf(error) }, 'cannot read the webhook configurations');
+    const publication = await publisher.read().catch((error: unknown) => {
+      logger.error({ problem: messageOf(error) }, `cannot read ${publisher.description}`);
       return undefined;
     });
     const { object: secret, now } = await getWithTime(client, this.#path);
-    const material = await this.#advance(secret, now, registration);
+    const material = await this.#advance(secret, now, publication);
     if (!material) return;
     try {
-      if (registration) await this.#publish(material, registration);
+      if (publication) await this.#publish(material, publication);
     } finally {
       if (this.#shouldServe(material, now)) this.options.onPair((this.#served = material.leaf), now);
     }
   }
 
   /** What the Secret holds after this step. Nothing, if that is not fit to use. */
-  async #advance(
-    secret: JsonMap,
-    now: number,
-    registration: Registration = new Map(),
-  ): Promise<Material | undefined> {
+  async #advance(secret: JsonMap, now: number, publication?: Publication): Promise<Material | undefined> {
     const held = this.#read(secret);
     // Running replicas still serve leaves of the CAs that are published now.
-    const inUse = publishedAuthorities(registration).filter(isOurs);
+    const inUse = publication?.authorities.filter(isOurs) ?? [];
     if (!held) {
       const material = await newMaterial(this.#policy, inUse, now);
       return this.#store(secret, material, 'issued a new CA and certificate');
@@ -132,12 +134,8 @@ export class SecretKeeper {
     }
   }
 
-  async #publish(material: Material, registration: Registration): Promise<void> {
-    const configurations = await publishBundle(
-      this.options.client,
-      registration,
-      toBundle(trustedBy(material)),
-    );
+  async #publish(material: Material, publication: Publication): Promise<void> {
+    const configurations = await publication.replace(toBundle(trustedBy(material)));
     if (configurations.length > 0) this.options.logger.info({ configurations }, 'wrote caBundle');
     const authority = material.authority.certificate.fingerprint256;
     if (this.#published?.authority !== authority) this.#published = { authority, since: performance.now() };

@@ -1,8 +1,7 @@
+import { messageOf } from '../base/errors.js';
+import { sharedTask } from '../base/shared-task.js';
 import { hasCode } from '../cluster/api-error.js';
 import { listAndWatch } from '../cluster/list-and-watch.js';
-import { sharedTask } from '../base/shared-task.js';
-import { messageOf } from '../base/errors.js';
-import { configurationsPath, PHASES, WEBHOOK_CONFIGURATIONS } from '../webhook/names.js';
 import { paceOf } from './rotation.js';
 import { ForeignSecret, SecretKeeper, type KeeperOptions } from './secret-keeper.js';
 
@@ -14,14 +13,15 @@ export interface SharedSecretOptions extends KeeperOptions {
 
 const ROUND_GAP_MS = 50;
 
-/** Keeps the Secret, the caBundles and the served pair in step. There is no leader: every write is conditional. */
+/** Keeps the Secret, the published CAs and the served pair in step. There is no leader: every write is conditional. */
 export function followSharedSecret(options: SharedSecretOptions): void {
   const { client, namespace, name, lifetimes, logger, signal } = options;
-  const keeper = new SecretKeeper(options);
+  const keeper = new SecretKeeper({ ...options, client: client.until(signal) });
   const round = sharedTask(async () => {
     try {
       if (!signal.aborted) await keeper.reconcile();
     } catch (error) {
+      if (error === signal.reason) return;
       if (error instanceof ForeignSecret && !keeper.isServing) {
         options.onRefused(error);
         return;
@@ -40,21 +40,23 @@ export function followSharedSecret(options: SharedSecretOptions): void {
   }, ROUND_GAP_MS);
   const wake = (): void => void round();
 
-  const watched = [
-    { path: `/api/v1/namespaces/${namespace}/secrets`, name },
-    ...PHASES.map((phase) => ({ path: configurationsPath(phase), name: WEBHOOK_CONFIGURATIONS[phase].name })),
-  ];
+  const watched = [{ path: `/api/v1/namespaces/${namespace}/secrets`, name }, ...options.publisher.watched];
   for (const object of watched) {
     const collection = {
       path: object.path,
       query: { fieldSelector: `metadata.name=${object.name}` },
-      keep: () => true,
+      metadataOnly: true,
     };
     const fail = (error: unknown): void =>
       logger.warn({ name: object.name, problem: messageOf(error) }, 'cannot watch for changes');
     void listAndWatch(
       client,
-      { locate: () => Promise.resolve(collection), replace: wake, update: wake, fail },
+      {
+        locate: () => Promise.resolve(collection),
+        beginList: () => ({ add: () => undefined, complete: wake }),
+        change: wake,
+        fail,
+      },
       signal,
     );
   }

@@ -1,4 +1,4 @@
-import { InputError } from '../base/errors.js';
+import { ReportedError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { stringAt, valueAt } from '../base/paths.js';
 import { printable, shorten } from '../base/text.js';
@@ -9,7 +9,7 @@ const NEXT_STEPS: Record<number, string> = {
 };
 
 /** A request that the API server refused or, with code 0, did not answer. */
-export class ApiError extends InputError {
+export class ApiError extends ReportedError {
   override name = 'ApiError';
 
   constructor(
@@ -28,10 +28,12 @@ export class ApiError extends InputError {
   }
 }
 
+/** Whether the API server answered with one of these statuses. 0 is no answer. */
 export function hasCode(error: unknown, ...codes: number[]): error is ApiError {
   return error instanceof ApiError && codes.includes(error.code);
 }
 
+/** The answer, or nothing for a 404. */
 export async function unlessMissing<Value>(request: Promise<Value>): Promise<Value | undefined> {
   try {
     return await request;

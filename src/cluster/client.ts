@@ -3,9 +3,10 @@ import type { RequestOptions } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../base/errors.js';
 import type { JsonMap } from '../base/json.js';
-import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import type { PatchOperation } from '../base/patch.js';
 import { stringAt } from '../base/paths.js';
+import { APP_NAME } from '../base/product.js';
+import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { ApiError } from './api-error.js';
 import { Deadline } from './deadline.js';
 import { readAnswer, send, type ApiRequest } from './request.js';
@@ -31,6 +32,7 @@ export interface Connection {
   timeoutMs: number;
 }
 
+/** The options of one read. */
 export interface Call extends Pick<ApiRequest, 'query' | 'metadataOnly'> {
   /** Ends the call at once, which then rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -39,13 +41,22 @@ export interface Call extends Pick<ApiRequest, 'query' | 'metadataOnly'> {
 }
 
 const MAX_REFUSAL_BYTES = 2 ** 23;
+const OUR_MANAGER = { fieldManager: APP_NAME };
 
 /** Raw JSON over HTTP: the generated client's models drop fields, and it loses continue tokens. */
 export class ApiClient {
-  constructor(readonly connection: Connection) {}
+  constructor(
+    readonly connection: Connection,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** A client whose reads all end on the signal. Its writes run to their end, so that their outcome is known. */
+  until(signal: AbortSignal): ApiClient {
+    return new ApiClient(this.connection, signal);
+  }
 
   get(path: string, call: Call = {}): Promise<JsonMap> {
-    return this.#json({ ...call, path });
+    return this.#json({ ...call, path, signal: call.signal ?? this.signal });
   }
 
   /** An answer and its size, or nothing if it is larger than `maxBytes`. No more than that is read. */
@@ -54,7 +65,7 @@ export class ApiClient {
     path: string,
     call: Call = {},
   ): Promise<{ answer: JsonMap; bytes: number } | undefined> {
-    const body = await this.#body({ ...call, path }, maxBytes);
+    const body = await this.#body({ ...call, path, signal: call.signal ?? this.signal }, maxBytes);
     return body && { answer: this.#parse(body), bytes: body.length };
   }
 
@@ -65,7 +76,16 @@ export class ApiClient {
       path: '/metadata/resourceVersion',
       value: stringAt(asRead, RESOURCE_VERSION),
     } as const;
-    return this.#json({ path, query: { fieldManager: 'kube-usher' }, patch: [guard, ...operations] });
+    return this.#json({ path, query: OUR_MANAGER, write: { method: 'PATCH', body: [guard, ...operations] } });
+  }
+
+  /** Creates an object, or asks for a review. It is not sent again after a broken connection. */
+  post(
+    path: string,
+    body: JsonMap,
+    { query, signal }: Pick<Call, 'query' | 'signal'> = {},
+  ): Promise<JsonMap> {
+    return this.#json({ path, query: { ...OUR_MANAGER, ...query }, signal, write: { method: 'POST', body } });
   }
 
   /** Calls `onOpen` once the server has accepted the watch. */
@@ -74,13 +94,13 @@ export class ApiClient {
     call: Call & { timeoutMs: number },
     onOpen: () => void,
   ): AsyncGenerator<WatchEvent> {
-    const deadline = new Deadline(call.timeoutMs, call.signal);
+    const deadline = new Deadline(call.timeoutMs, call.signal ?? this.signal);
     try {
       const request = { ...call, path, query: { ...call.query, watch: 'true' } };
       const response = await this.#exchange(request, deadline, (opened) => opened);
       onOpen();
       for await (const event of watchEvents(response.setEncoding('utf8'))) {
-        call.signal?.throwIfAborted();
+        deadline.caller?.throwIfAborted();
         yield event;
       }
       deadline.signal.throwIfAborted();
@@ -140,7 +160,7 @@ export class ApiClient {
         }
       } catch (error) {
         failure = error;
-        if (!request.patch) waitMs = waitAfterFailedRead(error, retries);
+        if (!request.write) waitMs = waitAfterFailedRead(error, retries);
       }
       if (waitMs === undefined || deadline.elapsedMs + waitMs > timeoutMs) throw failure;
       await sleep(waitMs, undefined, { signal: deadline.signal });

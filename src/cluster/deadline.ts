@@ -7,7 +7,7 @@ import { setMaxListeners } from 'node:events';
 export class Deadline {
   readonly #controller = new AbortController();
   /** Aborts when the time is up or the caller aborts, and never after `end`. */
-  readonly signal = this.#controller.signal;
+  readonly signal: AbortSignal = this.#controller.signal;
   readonly #abort = (): void => this.#controller.abort();
   #startedAt = performance.now();
   #timer: NodeJS.Timeout;

@@ -1,6 +1,6 @@
 import type { JsonMap } from '../base/json.js';
-import type { Resource } from '../kubernetes/objects.js';
 import { listAt, stringAt, valueAt } from '../base/paths.js';
+import type { Resource } from '../kubernetes/objects.js';
 import { ApiError, unlessMissing } from './api-error.js';
 import type { ApiClient } from './client.js';
 
@@ -19,10 +19,12 @@ export interface Discovered {
   failures: { group: string; version?: string; error: ApiError }[];
 }
 
+/** `apps/v1`, or `v1` for the core group. */
 export function apiVersionOf({ group, version }: Pick<ServedResource, 'group' | 'version'>): string {
   return group === '' ? version : `${group}/${version}`;
 }
 
+/** `/apis/apps/v1`, or `/api/v1` for the core group. */
 export function groupVersionPath(served: Pick<ServedResource, 'group' | 'version'>): string {
   return `${served.group === '' ? '/api' : '/apis'}/${apiVersionOf(served)}`;
 }
@@ -33,25 +35,22 @@ export function collectionPath(served: ServedResource, namespace = ''): string {
   return `${groupVersionPath(served)}${scope}/${served.resource}`;
 }
 
+/** The API path of one object. */
 export function objectPath(served: ServedResource, namespace: string, name: string): string {
   return `${collectionPath(served, namespace)}/${encodeURIComponent(name)}`;
 }
 
 /** Every version of every resource of a group, the preferred version first. A broken version hides no other. */
-export async function discoverGroup(
-  client: ApiClient,
-  group: string,
-  signal?: AbortSignal,
-): Promise<Discovered> {
+export async function discoverGroup(client: ApiClient, group: string): Promise<Discovered> {
   const failures: Discovered['failures'] = [];
   const failed = (error: unknown, version?: string): never[] => {
     if (!(error instanceof ApiError)) throw error;
     failures.push({ group, version, error });
     return [];
   };
-  const versions = await versionsOf(client, group, signal).catch(failed);
+  const versions = await versionsOf(client, group).catch(failed);
   const lists = versions.map((version) =>
-    resourcesOf(client, { group, version }, signal).catch((error: unknown) => failed(error, version)),
+    resourcesOf(client, { group, version }).catch((error: unknown) => failed(error, version)),
   );
   return { resources: (await Promise.all(lists)).flat(), failures };
 }
@@ -73,28 +72,26 @@ export function findServed(
 export async function discover(
   client: ApiClient,
   { group, resource, version }: Resource,
-  signal?: AbortSignal,
 ): Promise<ServedResource | undefined> {
-  const discovered = await discoverGroup(client, group, signal);
+  const discovered = await discoverGroup(client, group);
   return findServed(discovered, (candidate) => candidate.resource === resource, version);
 }
 
-async function versionsOf(client: ApiClient, group: string, signal?: AbortSignal): Promise<string[]> {
+async function versionsOf(client: ApiClient, group: string): Promise<string[]> {
   if (group === '') return ['v1'];
-  const answer = await unlessMissing(client.get(`/apis/${group}`, { signal }));
+  const answer = await unlessMissing(client.get(`/apis/${group}`));
   // A 404 says that the group is absent only if it comes from an API server, and not from a wrong URL.
-  if (!answer) await client.get('/api', { signal });
+  if (!answer) await client.get('/api');
   return listAt(answer, ['versions']).map((entry) => stringAt(entry, ['version']));
 }
 
 async function resourcesOf(
   client: ApiClient,
   groupVersion: Pick<ServedResource, 'group' | 'version'>,
-  signal?: AbortSignal,
 ): Promise<ServedResource[]> {
   let list: JsonMap;
   try {
-    list = await client.get(groupVersionPath(groupVersion), { signal });
+    list = await client.get(groupVersionPath(groupVersion));
   } catch (error) {
     if (!(error instanceof ApiError) || groupVersion.group === '') throw error;
     // A version is listed for a moment before its first CRD is served, and after its last is gone.

@@ -1,30 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonMap } from '../base/json.js';
-import { keyOf, RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { stringAt } from '../base/paths.js';
+import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { hasCode } from './api-error.js';
-import type { ApiClient } from './client.js';
+import { ApiClient } from './client.js';
 import { listPages } from './pages.js';
 
-export interface Collection<Item> {
+/** Where some objects are, and how much of each is wanted. */
+export interface Collection {
   path: string;
   query?: Record<string, string>;
-  /** What is kept of an object's metadata. */
-  keep: (object: JsonMap) => Item;
+  /** Without it, objects come whole. */
+  metadataOnly?: boolean;
+  /** The apiVersion and kind, for objects that come without them, as in lists of built-in kinds. */
+  type?: JsonMap;
 }
 
-export interface Follower<Item> {
-  /** Asked before each list. Nothing means that the resource is not served, for now. */
-  locate: () => Promise<Collection<Item> | undefined>;
-  /** A complete list, never part of one. */
-  replace: (items: Map<string, Item>) => void;
-  /** With no item, the object is gone. */
-  update: (key: string, item?: Item) => void;
+/** Takes one list. Unless `complete` is called, the list failed, and says nothing of the objects that it lacks. */
+export interface Listing {
+  add: (page: JsonMap[]) => void | Promise<void>;
+  complete: () => void | Promise<void>;
+}
+
+/** Whoever wants to know of a collection. Nothing more is read while a promise of theirs is pending. */
+export interface Follower {
+  /** Asked before each list. Nothing means that the resource is not served for now, which is an empty list. */
+  locate: () => Promise<Collection | undefined>;
+  beginList: () => Listing;
+  /** A change since the last complete list. */
+  change: (object: JsonMap, isDeleted: boolean) => void | Promise<void>;
   /** The API server has just shown that what the follower holds is current. */
   confirm?: () => void;
+  /** A list, a watch or the follower itself failed. Another try follows. */
   fail: (error: unknown) => void;
 }
 
+/** The waits of list-and-watch, in milliseconds. */
 export interface Timing {
   firstRetryMs: number;
   longestRetryMs: number;
@@ -35,7 +46,7 @@ export interface Timing {
   watchGraceMs: number;
 }
 
-export const DEFAULT_TIMING: Timing = {
+const DEFAULT_TIMING: Timing = {
   firstRetryMs: 250,
   longestRetryMs: 10_000,
   absentPollMs: 5000,
@@ -43,19 +54,19 @@ export const DEFAULT_TIMING: Timing = {
   watchGraceMs: 10_000,
 };
 
-interface Position<Item> {
-  collection: Collection<Item>;
+interface Position {
+  collection: Collection;
   resourceVersion: string;
 }
 
 /** Keeps a follower current until the signal, which ends it at once. It never gives up, and never rejects. */
-export async function listAndWatch<Item>(
+export async function listAndWatch(
   client: ApiClient,
-  follower: Follower<Item>,
+  follower: Follower,
   signal: AbortSignal,
   timing = DEFAULT_TIMING,
 ): Promise<void> {
-  let position: Position<Item> | undefined;
+  let position: Position | undefined;
   let retryMs = timing.firstRetryMs;
   const pause = (ms: number): Promise<void> =>
     sleep(ms * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
@@ -83,35 +94,33 @@ export async function listAndWatch<Item>(
   }
 }
 
-async function list<Item>(
+async function list(
   client: ApiClient,
-  follower: Follower<Item>,
+  follower: Follower,
   signal: AbortSignal,
-): Promise<Position<Item> | undefined> {
+): Promise<Position | undefined> {
   const collection = await follower.locate();
-  const items = new Map<string, Item>();
+  const listing = follower.beginList();
   if (!collection) {
-    follower.replace(items);
+    await listing.complete();
     follower.confirm?.();
     return undefined;
   }
+  const { path, ...call } = collection;
   let resourceVersion = '';
-  for await (const page of listPages(client, collection.path, {
-    query: collection.query,
-    metadataOnly: true,
-    signal,
-  })) {
-    for (const object of page.items) items.set(keyOf(object), collection.keep(object));
+  for await (const page of listPages(client, path, { ...call, signal })) {
+    await listing.add(page.items);
     resourceVersion = page.resourceVersion;
   }
-  follower.replace(items);
+  signal.throwIfAborted();
+  await listing.complete();
   return { collection, resourceVersion };
 }
 
-async function watch<Item>(
+async function watch(
   client: ApiClient,
-  follower: Follower<Item>,
-  position: Position<Item>,
+  follower: Follower,
+  position: Position,
   timing: Timing,
   signal: AbortSignal,
 ): Promise<void> {
@@ -123,11 +132,11 @@ async function watch<Item>(
     allowWatchBookmarks: 'true',
     timeoutSeconds: String(seconds),
   };
-  const call = { query, metadataOnly: true, signal, timeoutMs: seconds * 1000 + timing.watchGraceMs };
+  const { path, metadataOnly } = collection;
+  const call = { query, metadataOnly, signal, timeoutMs: seconds * 1000 + timing.watchGraceMs };
 
-  for await (const { type, object } of client.watch(collection.path, call, () => follower.confirm?.())) {
-    if (type !== 'BOOKMARK')
-      follower.update(keyOf(object), type === 'DELETED' ? undefined : collection.keep(object));
+  for await (const { type, object } of client.watch(path, call, () => follower.confirm?.())) {
+    if (type !== 'BOOKMARK') await follower.change(object, type === 'DELETED');
     position.resourceVersion = stringAt(object, RESOURCE_VERSION) || position.resourceVersion;
     follower.confirm?.();
   }

@@ -1,9 +1,10 @@
 import { isMap, type JsonMap } from '../base/json.js';
-import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { listAt, stringAt, valueAt } from '../base/paths.js';
+import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { hasCode } from './api-error.js';
 import type { ApiClient, Call } from './client.js';
 
+/** One page of a list. */
 export interface Page {
   items: JsonMap[];
   resourceVersion: string;
@@ -18,6 +19,8 @@ export interface ListOptions extends Call {
   acrossSnapshots?: boolean;
   /** Objects to ask for at first, where an earlier list has shown them to be large. */
   firstLimit?: number;
+  /** The apiVersion and kind, for objects that come without them, as in lists of built-in kinds. */
+  type?: JsonMap;
 }
 
 /** The most objects in a page, unless the query has a `limit`. */
@@ -59,7 +62,7 @@ export async function* listPages(
     token = stringAt(list, ['metadata', 'continue']);
     limit = Math.min(nextLimit(limit, items.length, bytes), maxLimit);
     yield {
-      items,
+      items: withType(items, options.type),
       resourceVersion: stringAt(list, RESOURCE_VERSION),
       remaining: token === '' ? 0 : remainingAfter(list),
       fittingLimit: limit,
@@ -72,6 +75,10 @@ export async function* listPages(
 function nextLimit(limit: number, objects: number, bytes: number): number {
   const fitting = Math.floor((MAX_PAGE_BYTES / 2 / bytes) * Math.max(objects, 1));
   return Math.max(Math.min(fitting, 2 * limit), 1);
+}
+
+function withType(items: JsonMap[], type?: JsonMap): JsonMap[] {
+  return type ? items.map((item) => ({ ...type, ...item })) : items;
 }
 
 function remainingAfter(list: JsonMap): number | undefined {

@@ -1,5 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https, { type RequestOptions } from 'node:https';
+import type { JsonMap } from '../base/json.js';
 import { stringifyJson } from '../base/json-text.js';
 import type { PatchOperation } from '../base/patch.js';
 import { unlessAborted } from './deadline.js';
@@ -10,14 +11,16 @@ export interface ApiRequest {
   query?: Record<string, string>;
   /** Asks for metadata alone, where the server can do that. */
   metadataOnly?: boolean;
-  /** With one, the request is a PATCH. */
-  patch?: readonly PatchOperation[];
+  /** Without one, the request is a GET. */
+  write?: { method: 'POST'; body: JsonMap } | { method: 'PATCH'; body: readonly PatchOperation[] };
 }
+
+const CONTENT_TYPES = { POST: 'application/json', PATCH: 'application/json-patch+json' };
 
 /** Sends a request once, and resolves when the head of the answer has come. An abort may cut its body short. */
 export function send(
   server: string,
-  { path, query, metadataOnly, patch }: ApiRequest,
+  { path, query, metadataOnly, write }: ApiRequest,
   options: RequestOptions,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
@@ -29,9 +32,9 @@ export function send(
       ? `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`
       : 'application/json',
     'user-agent': 'kube-usher',
-    ...(patch && { 'content-type': 'application/json-patch+json' }),
+    ...(write && { 'content-type': CONTENT_TYPES[write.method] }),
   };
-  const method = patch ? 'PATCH' : 'GET';
+  const method = write?.method ?? 'GET';
   const answer = new Promise<IncomingMessage>((resolve, reject) => {
     signal.throwIfAborted();
     const request = (url.protocol === 'http:' ? http : https).request(
@@ -44,7 +47,7 @@ export function send(
     signal.addEventListener('abort', drop);
     request.on('error', reject).on('close', () => signal.removeEventListener('abort', drop));
     // With a string for a body, Node would encode the headers' bytes as UTF-8 a second time.
-    request.end(patch && Buffer.from(stringifyJson(patch)));
+    request.end(write && Buffer.from(stringifyJson(write.body)));
   });
   // Node reports an abort only once a request has its socket, which a proxy may never give.
   return unlessAborted(answer, signal);

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.js';
-import { resourceName, type Resource } from '../kubernetes/objects.js';
 import { listAt, stringAt } from '../base/paths.js';
 import { quote, suggest } from '../base/text.js';
+import { resourceName, type Resource } from '../kubernetes/objects.js';
 import { ApiError } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { discoverGroup, type Discovered, type ServedResource } from './discovery.js';
@@ -27,14 +27,13 @@ export async function resolveResource(
   client: ApiClient,
   word: string,
   preferred: readonly string[],
-  signal?: AbortSignal,
 ): Promise<ServedResource> {
   const groups = [
     '',
-    ...listAt(await client.get('/apis', { signal }), ['groups']).map((entry) => stringAt(entry, ['name'])),
+    ...listAt(await client.get('/apis'), ['groups']).map((entry) => stringAt(entry, ['name'])),
   ];
   const search = async (names: string[]): Promise<Discovered> => {
-    const answers = await Promise.all(names.map((group) => discoverGroup(client, group, signal)));
+    const answers = await Promise.all(names.map((group) => discoverGroup(client, group)));
     return {
       resources: answers.flatMap(({ resources }) => resources),
       failures: answers.flatMap(({ failures }) => failures),

@@ -2,6 +2,7 @@ import { isMap, type JsonMap } from '../base/json.js';
 import { parseJson } from '../base/json-text.js';
 import { ApiError } from './api-error.js';
 
+/** A change, or a bookmark, which holds only a resourceVersion. */
 export interface WatchEvent {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: JsonMap;

@@ -1,14 +1,22 @@
-import { APP_NAME, serviceDnsNames } from '../webhook/names.js';
 import type { JsonMap } from '../base/json.js';
-import { manifest } from './metadata.js';
+import { serviceDnsNames } from '../kubernetes/objects.js';
+import { manifest, type AppIdentity } from './app.js';
 
-export const CERT_MANAGER_SECRET = `${APP_NAME}-serving`;
+/** The Secret in which cert-manager puts the serving certificate. */
+export function certManagerSecret({ name }: AppIdentity): string {
+  return `${name}-serving`;
+}
+
+/** Has cert-manager keep the `caBundle` of the annotated object current. */
+export function injectionAnnotation({ name }: AppIdentity, namespace: string): JsonMap {
+  return { 'cert-manager.io/inject-ca-from': `${namespace}/${name}` };
+}
 
 /** A CA of its own under the serving certificate, so that a renewal leaves the caBundle as it is. */
-export function certManagerResources(namespace: string): JsonMap[] {
+export function certManagerResources(app: AppIdentity, namespace: string): JsonMap[] {
   const resource = (kind: string, name: string, spec: JsonMap): JsonMap =>
-    manifest('cert-manager.io/v1', kind, { name, namespace }, { spec });
-  const [root, authority] = [`${APP_NAME}-root`, `${APP_NAME}-ca`];
+    manifest(app, 'cert-manager.io/v1', kind, { name, namespace }, { spec });
+  const [root, authority] = [`${app.name}-root`, `${app.name}-ca`];
   return [
     resource('Issuer', root, { selfSigned: {} }),
     resource('Certificate', authority, {
@@ -21,10 +29,10 @@ export function certManagerResources(namespace: string): JsonMap[] {
       issuerRef: { name: root },
     }),
     resource('Issuer', authority, { ca: { secretName: authority } }),
-    resource('Certificate', APP_NAME, {
-      dnsNames: serviceDnsNames(namespace),
+    resource('Certificate', app.name, {
+      dnsNames: serviceDnsNames(app.name, namespace),
       privateKey: { algorithm: 'ECDSA', size: 256, rotationPolicy: 'Always' },
-      secretName: CERT_MANAGER_SECRET,
+      secretName: certManagerSecret(app),
       issuerRef: { name: authority },
     }),
   ];

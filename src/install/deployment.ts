@@ -1,79 +1,77 @@
-import { APP_NAME, CERTIFICATE_SECRET, RULES_CONFIG_MAP } from '../webhook/names.js';
 import type { JsonMap } from '../base/json.js';
-import { CERT_MANAGER_SECRET } from './cert-manager.js';
-import { APP_LABELS, manifest } from './metadata.js';
-import { RULES_HASH, type Tunables } from './tunables.js';
+import { CONFIG_DIRECTORY, labelsFor, manifest, type App } from './app.js';
+import { certManagerSecret } from './cert-manager.js';
+import type { Tunables } from './tunables.js';
 
+/** The key of `--client-ca` in the app's ConfigMap. */
 export const CLIENT_CA_KEY = 'client-ca.crt';
-const CONFIG_DIRECTORY = '/etc/kube-usher';
 const CERT_DIRECTORY = '/var/run/kube-usher';
 
 export interface DeploymentOptions {
   namespace: string;
   tunables: Tunables;
-  rulesHash: string;
-  needsLookups: boolean;
+  configHash: string;
   certManager?: boolean;
   clientCa?: string;
 }
 
-export function deployment(options: DeploymentOptions): JsonMap {
-  const { namespace, certManager, rulesHash } = options;
+/** The app's Deployment, which passes the `restricted` level unless it is on the host network. */
+export function deployment(app: App, options: DeploymentOptions): JsonMap {
+  const { namespace, certManager, configHash } = options;
   const { image, replicas, resources, port, metricsPort, podLabels, podAnnotations, network, ...placement } =
     options.tunables;
   const { strategy, ...podNetwork } = network;
   const certificates: JsonMap = {
     name: 'certs',
     // The files are root's, and we may be any user. Only our container mounts them.
-    secret: { secretName: CERT_MANAGER_SECRET, defaultMode: 0o444 },
+    secret: { secretName: certManagerSecret(app), defaultMode: 0o444 },
   };
   const pod = {
-    serviceAccountName: APP_NAME,
+    serviceAccountName: app.name,
     ...podNetwork,
     // No user or group: the image names one, and OpenShift insists on its own.
     securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
-    containers: [{ name: APP_NAME, image, resources, ...container(options, port, metricsPort) }],
+    containers: [{ name: app.name, image, resources, ...container(app, options, port, metricsPort) }],
     volumes: [
-      { name: 'config', configMap: { name: RULES_CONFIG_MAP.name } },
+      { name: 'config', configMap: { name: app.config.name } },
       ...(certManager ? [certificates] : []),
     ],
     ...placement,
   };
   const spec = {
     replicas,
-    selector: { matchLabels: APP_LABELS },
+    selector: { matchLabels: labelsFor(app) },
     strategy,
-    // The hash rolls the pods when the rules change.
     template: {
       metadata: {
-        labels: { ...podLabels, ...APP_LABELS },
-        annotations: { ...podAnnotations, [RULES_HASH]: rulesHash },
+        labels: { ...podLabels, ...labelsFor(app) },
+        annotations: { ...podAnnotations, [app.hashAnnotation]: configHash },
       },
       spec: pod,
     },
   };
-  return manifest('apps/v1', 'Deployment', { name: APP_NAME, namespace }, { spec });
+  return manifest(app, 'apps/v1', 'Deployment', { name: app.name, namespace }, { spec });
 }
 
 function container(
-  { namespace, needsLookups, certManager, clientCa }: DeploymentOptions,
+  app: App,
+  { namespace, certManager, clientCa }: DeploymentOptions,
   port: Tunables['port'],
   metricsPort: Tunables['metricsPort'],
 ): JsonMap {
   return {
     args: [
-      'serve',
-      `--rules=${CONFIG_DIRECTORY}/${RULES_CONFIG_MAP.key}`,
+      ...app.command,
       // Every address of either family, with the loopback one that `kubectl port-forward` dials.
       '--host=::',
       `--port=${port}`,
       `--metrics-port=${metricsPort}`,
-      certManager ? `--cert-dir=${CERT_DIRECTORY}` : `--cert-secret=${namespace}/${CERTIFICATE_SECRET}`,
-      ...(needsLookups ? ['--cluster'] : []),
+      certManager ? `--cert-dir=${CERT_DIRECTORY}` : `--cert-secret=${namespace}/${app.certificateSecret}`,
+      ...app.flags,
       ...(clientCa === undefined ? [] : [`--client-ca=${CONFIG_DIRECTORY}/${CLIENT_CA_KEY}`]),
     ],
     ports: [
-      { name: 'webhook', containerPort: port },
+      { name: app.port.name, containerPort: port },
       { name: 'metrics', containerPort: metricsPort },
     ],
     startupProbe: { httpGet: { path: '/healthz', port: 'metrics' }, periodSeconds: 1, failureThreshold: 60 },

@@ -1,27 +1,20 @@
-import type { RuleSet } from '../engine/rule-set.js';
-import { APP_NAME } from '../webhook/names.js';
 import type { JsonMap } from '../base/json.js';
 import { toYaml } from '../yaml/output.js';
+import { labelsFor, type App } from './app.js';
 import { HelmTemplate, literal, onlyIf } from './helm-template.js';
-import { APP_LABELS } from './metadata.js';
-import { registration } from '../webhook/registration/registration.js';
 import { serviceMonitor } from './service-monitor.js';
 import {
   HOST_NETWORK,
   OWN_NETWORK,
   PORT_RANGE,
-  RESERVED_KEYS,
+  reservedKeys,
   type PodNetwork,
   type Tunables,
 } from './tunables.js';
 import { workload, type WorkloadOptions } from './workload.js';
 
 /** The files of a chart, by path. Its templates are the plain install with Helm's expressions put in. */
-export function helmChart(
-  ruleSet: RuleSet,
-  options: WorkloadOptions,
-  version: string,
-): Record<string, string> {
+export function helmChart(app: App, options: WorkloadOptions, version: string): Record<string, string> {
   const template = new HelmTemplate();
   const namespace = template.text('.Release.Namespace');
   const marked = {
@@ -30,23 +23,23 @@ export function helmChart(
     tunables: expressions(template, options.tunables),
     monitorLabels: undefined,
   };
-  const monitor = serviceMonitor(namespace, template.entries(MONITOR_LABELS));
+  const monitor = serviceMonitor(app, namespace, template.entries(MONITOR_LABELS));
 
   return {
     'Chart.yaml': toYaml({
       apiVersion: 'v2',
-      name: APP_NAME,
-      description: 'The kube-usher admission webhook, with its rules built in',
+      name: app.name,
+      description: app.description,
       version,
       appVersion: version,
       kubeVersion: '>=1.30.0-0',
     }),
     'values.yaml': toYaml(values(options)),
-    'templates/checks.yaml': checks(options.tunables),
-    'templates/workload.yaml': template.print(workload(ruleSet, marked)),
+    'templates/checks.yaml': checks(app, options.tunables),
+    'templates/workload.yaml': template.print(workload(app, marked)),
     'templates/registration.yaml': onlyIf(
       '.Values.registration',
-      template.print(registration(ruleSet, marked)),
+      template.print(app.registration(namespace, options.certManager)),
     ),
     'templates/service-monitor.yaml': onlyIf('(.Values.serviceMonitor).enabled', template.print([monitor])),
   };
@@ -102,7 +95,7 @@ function expressions(template: HelmTemplate, defaults: Tunables): Required<Tunab
 }
 
 /** A template that prints nothing, and fails on the values that the flags refuse too. */
-function checks(defaults: Tunables): string {
+function checks(app: App, defaults: Tunables): string {
   const refuse = (condition: string, message: string): string =>
     onlyIf(condition, `{{- fail ${literal(message)} }}\n`);
   const reserve = (name: string, keys: string[], map = `.Values.${name}`): string[] =>
@@ -124,7 +117,7 @@ function checks(defaults: Tunables): string {
       `eq ${portOf('port', defaults)} ${portOf('metricsPort', defaults)}`,
       'port and metricsPort must differ',
     ),
-    ...Object.entries(RESERVED_KEYS).flatMap(([name, keys]) => reserve(name, keys)),
-    ...reserve('serviceMonitor.labels', Object.keys(APP_LABELS), MONITOR_LABELS),
+    ...Object.entries(reservedKeys(app)).flatMap(([name, keys]) => reserve(name, keys)),
+    ...reserve('serviceMonitor.labels', Object.keys(labelsFor(app)), MONITOR_LABELS),
   ].join('');
 }

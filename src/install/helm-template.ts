@@ -58,6 +58,7 @@ export function literal(value: Json): string {
   return typeof value === 'object' ? `(fromJson \`${json}\`)` : json;
 }
 
+/** A template that prints nothing unless a Helm condition holds. */
 export function onlyIf(condition: string, template: string): string {
   return `{{- if ${condition} }}\n${template}{{- end }}\n`;
 }

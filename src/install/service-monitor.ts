@@ -1,13 +1,15 @@
-import { APP_NAME } from '../webhook/names.js';
 import type { JsonMap } from '../base/json.js';
-import { APP_LABELS, manifest } from './metadata.js';
+import { labelsFor, manifest, type AppIdentity } from './app.js';
 
 /** Has the Prometheus Operator scrape every replica. `labels` are those that a Prometheus selects it by. */
-export function serviceMonitor(namespace: string, labels: JsonMap): JsonMap {
+export function serviceMonitor(app: AppIdentity, namespace: string, labels: JsonMap): JsonMap {
   return manifest(
+    app,
     'monitoring.coreos.com/v1',
     'ServiceMonitor',
-    { name: APP_NAME, namespace, labels: { ...labels, ...APP_LABELS } },
-    { spec: { selector: { matchLabels: APP_LABELS }, endpoints: [{ port: 'metrics', path: '/metrics' }] } },
+    { name: app.name, namespace, labels: { ...labels, ...labelsFor(app) } },
+    {
+      spec: { selector: { matchLabels: labelsFor(app) }, endpoints: [{ port: 'metrics', path: '/metrics' }] },
+    },
   );
 }

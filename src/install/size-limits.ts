@@ -2,6 +2,7 @@ import { InputError } from '../base/errors.js';
 import { isMap, type JsonMap } from '../base/json.js';
 import { stringAt, valueAt } from '../base/paths.js';
 import { unicodeEscape } from '../base/text.js';
+import type { App } from './app.js';
 
 const MAX_ANNOTATION_BYTES = 256 * 2 ** 10;
 const MAX_CONFIG_MAP_BYTES = 2 ** 20;
@@ -19,12 +20,8 @@ export function fitsClientSideApply(object: JsonMap): boolean {
   return Buffer.byteLength([LAST_APPLIED, copy, ...others].join('')) <= MAX_ANNOTATION_BYTES;
 }
 
-/** Throws unless the API server would take this as the data of the rules' ConfigMap. */
-export function assertFitsConfigMap(data: Record<string, string>): void {
+/** Throws unless the API server would take this as the data of a ConfigMap. */
+export function assertFitsConfigMap(data: Record<string, string>, tooLarge: App['config']['tooLarge']): void {
   const size = Buffer.byteLength(Object.values(data).join(''));
-  if (size > MAX_CONFIG_MAP_BYTES) {
-    throw new InputError(
-      `the rules take ${size} bytes, and a ConfigMap holds at most ${MAX_CONFIG_MAP_BYTES}; merge or remove rules, or serve them outside the cluster and use --url`,
-    );
-  }
+  if (size > MAX_CONFIG_MAP_BYTES) throw new InputError(tooLarge(size, MAX_CONFIG_MAP_BYTES));
 }

@@ -1,5 +1,5 @@
 import type { Json, JsonMap } from '../base/json.js';
-import { APP_LABELS, STATUS_PORT, WEBHOOK_PORT } from './metadata.js';
+import { labelsFor, type AppIdentity } from './app.js';
 
 /** What a site may want to change. In the Helm chart, each stands for an expression over its values. */
 export interface Tunables {
@@ -38,15 +38,15 @@ export const HOST_NETWORK: PodNetwork = {
 /** The ports that a process which is not root can have on any node. */
 export const PORT_RANGE = [1024, 65535] as const;
 
-export const RULES_HASH = 'kube-usher.dev/rules-hash';
-
 /** Keys that the Deployment finds or rolls its pods by, and so a site cannot set. */
-export const RESERVED_KEYS = {
-  podLabels: [...Object.keys(APP_LABELS), 'pod-template-hash'],
-  podAnnotations: [RULES_HASH],
-};
+export function reservedKeys(app: AppIdentity): Record<'podLabels' | 'podAnnotations', string[]> {
+  return {
+    podLabels: [...Object.keys(labelsFor(app)), 'pod-template-hash'],
+    podAnnotations: [app.hashAnnotation],
+  };
+}
 
-export function defaultTunables(image: string): Tunables {
+export function defaultTunables(app: AppIdentity, image: string): Tunables {
   return {
     image,
     replicas: 2,
@@ -57,12 +57,12 @@ export function defaultTunables(image: string): Tunables {
         topologyKey: 'kubernetes.io/hostname',
         maxSkew: 1,
         whenUnsatisfiable: 'ScheduleAnyway',
-        labelSelector: { matchLabels: APP_LABELS },
+        labelSelector: { matchLabels: labelsFor(app) },
         matchLabelKeys: ['pod-template-hash'],
       },
     ],
-    port: WEBHOOK_PORT,
-    metricsPort: STATUS_PORT,
+    port: app.port.number,
+    metricsPort: app.statusPort,
     podLabels: {},
     podAnnotations: {},
     network: OWN_NETWORK,

@@ -1,6 +1,6 @@
+import type { Path } from '../base/paths.js';
 import { celTest, costOf, type CelTest, type CelWriter } from './cel.js';
 import { LABELS } from './objects.js';
-import type { Path } from '../base/paths.js';
 
 /** A prefix, a slash and a name. */
 const LONGEST_LABEL_KEY = 317;

@@ -13,14 +13,17 @@ export function celString(text: string): string {
   return `"${escaped}"`;
 }
 
+/** Users' texts as a CEL list. */
 export function celList(texts: Iterable<string>): string {
   return `[${[...texts].map(celString).join(',')}]`;
 }
 
+/** The terms joined by `||`. With none, `false`. */
 export function anyOf(terms: readonly string[]): string {
   return join(terms, '||', 'false', 'true');
 }
 
+/** The terms joined by `&&`. With none, `true`. */
 export function allOf(terms: readonly string[]): string {
   return join(terms, '&&', 'true', 'false');
 }
@@ -97,10 +100,12 @@ export class CelWriter {
   }
 }
 
+/** The test that a function writes. */
 export function celTest(write: (cel: CelWriter) => string): CelTest {
   const cel = new CelWriter();
   const code = write(cel);
   return { code, row: cel.row, costPerElement: cel.costPerElement };
 }
 
+/** The test that holds for every request. */
 export const ALWAYS = celTest(() => 'true');

@@ -1,6 +1,6 @@
 import { own, type JsonMap } from '../base/json.js';
-import { kindName, type GroupKind } from './objects.js';
 import { parsePath, type Path } from '../base/paths.js';
+import { kindName, type GroupKind } from './objects.js';
 
 const paths = (...texts: string[]): Path[] => texts.map(parsePath);
 const SELECTOR = paths('spec.selector');

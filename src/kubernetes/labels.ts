@@ -1,11 +1,13 @@
 import { foldAccents, hexDigest, isValidName, trimStem } from './names.js';
 
+/** How a text becomes a label value. See `encodeLabel`. */
 export type LabelEncoding = 'safe' | 'raw' | 'sha224';
 
 const MAX_LENGTH = 63;
 const HASH_LENGTH = 16;
 const LABEL_TEXT = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
 
+/** What a label value may be, for messages. */
 export const LABEL_SYNTAX = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
 
 export function isLabelValue(text: string): boolean {

@@ -1,10 +1,11 @@
 import { InputError } from '../base/errors.js';
 import { isMap, type Json, type JsonMap } from '../base/json.js';
-import { NAME } from './objects.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
+import { NAME } from './objects.js';
 
+/** A Kubernetes object in a file. */
 export interface Manifest {
   object: JsonMap;
   /** Where it is in its document: the root, or an item of a List. */
@@ -34,6 +35,7 @@ export function manifestsOf(document: YamlDocument): Manifest[] {
   return document.value === null ? [] : collect(document.value, []);
 }
 
+/** Every Kubernetes object in the files, with Lists opened. */
 export function readObjects(sources: readonly Source[]): JsonMap[] {
   return sources
     .flatMap(readDocuments)

@@ -18,6 +18,7 @@ export function isValidName(
   return name.length <= maxLength && NAME_FORMATS[format].pattern.test(name);
 }
 
+/** The hash of a UTF-8 text, in lower-case hex. */
 export function hexDigest(algorithm: 'sha224' | 'sha256', text: string): string {
   return hash(algorithm, text);
 }
@@ -50,6 +51,7 @@ const LATIN_SPELLINGS = new Map(
   }),
 );
 
+/** Spells accented and special Latin letters in ASCII. */
 export function foldAccents(text: string): string {
   return text
     .slice(0, STEM_SOURCE_LENGTH)
@@ -64,6 +66,7 @@ export function trimStem(stem: string, length: number): string {
   return /^.*[^-_.]/.exec(cut)?.[0] ?? '';
 }
 
+/** A name in lower case, with a dash for each run of other characters. */
 export function readableStem(name: string, format: NameFormat): string {
   return foldAccents(name)
     .toLowerCase()

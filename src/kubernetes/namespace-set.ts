@@ -1,5 +1,3 @@
-import type { Rule } from '../engine/compile-rule.js';
-
 /** Only these namespaces, or all but these. Cluster-scoped objects are in the namespace "". */
 export interface NamespaceSet {
   only: boolean;
@@ -8,10 +6,13 @@ export interface NamespaceSet {
 
 export const EVERYWHERE: NamespaceSet = { only: false, names: [] };
 
-export function namespacesOf({ namespaces, excludeNamespaces }: Rule): NamespaceSet {
-  return namespaces
-    ? { only: true, names: without(namespaces, excludeNamespaces) }
-    : { only: false, names: without(excludeNamespaces, []) };
+/** These namespaces, less the excluded. */
+export function onlyIn(names: readonly string[], excluded: readonly string[]): NamespaceSet {
+  return { only: true, names: without(names, excluded) };
+}
+
+export function allBut(names: readonly string[]): NamespaceSet {
+  return { only: false, names: without(names, []) };
 }
 
 /** Its names are sorted, so equal sets print the same. */

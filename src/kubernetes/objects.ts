@@ -1,6 +1,6 @@
 import { isMap, type Json, type JsonMap } from '../base/json.js';
-import { isLabelKey } from './labels.js';
 import { listAt, stringAt, valueAt, type Path } from '../base/paths.js';
+import { isLabelKey } from './labels.js';
 
 export const NAME: Path = ['metadata', 'name'];
 export const LABELS: Path = ['metadata', 'labels'];
@@ -29,6 +29,7 @@ export function namespaceOf(object: Json | undefined): string {
   return stringAt(object, ['metadata', 'namespace']);
 }
 
+/** The object's labels, or an empty map. */
 export function labelsOf(object: Json | undefined): JsonMap {
   const labels = valueAt(object, LABELS);
   return isMap(labels) ? labels : {};
@@ -70,6 +71,7 @@ export function keyOf(object: Json | undefined): string {
   return objectKey(namespaceOf(object), nameOf(object));
 }
 
+/** As `keyOf`, from the two parts. */
 export function objectKey(namespace: string, name: string): string {
   return namespace === '' ? name : `${namespace}/${name}`;
 }
@@ -97,4 +99,10 @@ export function resourceName({ group, resource }: Pick<Resource, 'group' | 'reso
 /** `Widget.example.com`. */
 export function kindName({ group, kind }: GroupKind): string {
   return resourceName({ group, resource: kind });
+}
+
+/** The DNS names by which a Service is reached from inside its cluster. */
+export function serviceDnsNames(name: string, namespace: string): string[] {
+  const service = `${name}.${namespace}`;
+  return [`${service}.svc`, `${service}.svc.cluster.local`, service, name];
 }

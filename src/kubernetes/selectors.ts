@@ -1,9 +1,10 @@
 import { InputError } from '../base/errors.js';
 import { isMap, own, type Json, type JsonMap } from '../base/json.js';
-import { isLabelKey, isLabelValue } from './labels.js';
 import { listAt, stringAt } from '../base/paths.js';
 import { quote } from '../base/text.js';
+import { isLabelKey, isLabelValue } from './labels.js';
 
+/** A compiled label selector. */
 export interface LabelMatcher {
   matches: (labels: Readonly<JsonMap>) => boolean;
   /** The labels that every match has, as `key=value`, for an index to narrow a search by. */

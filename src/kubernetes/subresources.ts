@@ -1,5 +1,5 @@
-import { kindName, type GroupKind } from './objects.js';
 import { pathsOverlap, type Path } from '../base/paths.js';
+import { kindName, type GroupKind } from './objects.js';
 
 /** The subresources whose update carries the whole object, and what each can change beside `status`. */
 const SUBRESOURCES: { name: string; kind?: string; changes: Path[] }[] = [

@@ -3,9 +3,9 @@ import http, { IncomingMessage, ServerResponse } from 'node:http';
 import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import express, { type Express, type Router } from 'express';
-import type { KeyPair } from '../certificates/pem.js';
+import type { Registry } from 'prom-client';
 import { InputError, messageOf } from '../base/errors.js';
-import type { Metrics } from '../webhook/metrics.js';
+import type { KeyPair } from '../certificates/pem.js';
 
 /** The API server keeps an idle connection for 90 s, used or not, and does not retry on one that we closed. */
 const IDLE_TIMEOUT_MS = 100_000;
@@ -14,7 +14,8 @@ const DRAIN_TIMEOUT_MS = 10_000;
 /** With small bodies never shed, this is what bounds their memory. */
 const MAX_CONNECTIONS = 1024;
 
-export interface WebhookListener {
+/** An HTTPS server whose certificate can change while it runs. */
+export interface TlsListener {
   server: https.Server;
   /** For new connections. Those that are open go on. */
   serveWith: (pair: KeyPair) => void;
@@ -24,7 +25,8 @@ export interface WebhookListener {
   drain: () => Promise<void>;
 }
 
-export function webhookListener(routes: Router, clientCa?: string): WebhookListener {
+/** With a client CA, only callers with a certificate from it can connect. */
+export function tlsListener(routes: Router, clientCa?: string): TlsListener {
   const app = createApp(routes);
   let shedding = false;
   const server = https.createServer(
@@ -53,7 +55,8 @@ export function webhookListener(routes: Router, clientCa?: string): WebhookListe
     drain: () =>
       new Promise((resolve) => {
         server.close(() => resolve());
-        setInterval(() => server.closeIdleConnections(), 100).unref();
+        const closing = setInterval(() => server.closeIdleConnections(), 100).unref();
+        server.once('close', () => clearInterval(closing));
         setTimeout(resolve, DRAIN_TIMEOUT_MS).unref();
       }),
   };
@@ -72,7 +75,7 @@ function messageClassesFor(app: Express): http.ServerOptions {
 }
 
 /** `whyUnready` gives nothing when the server is ready. */
-export function statusListener(metrics: Metrics, whyUnready: () => string | undefined): http.Server {
+export function statusListener(registry: Registry, whyUnready: () => string | undefined): http.Server {
   const routes = express.Router();
   routes.get('/healthz', (_request, response) => void response.type('text').send('ok\n'));
   routes.get('/readyz', (_request, response) => {
@@ -83,7 +86,7 @@ export function statusListener(metrics: Metrics, whyUnready: () => string | unde
       .send(`${reason ?? 'ok'}\n`);
   });
   routes.get('/metrics', async (_request, response) => {
-    response.type(metrics.registry.contentType).send(await metrics.registry.metrics());
+    response.type(registry.contentType).send(await registry.metrics());
   });
   const server = http.createServer(createApp(routes));
   server.maxConnections = MAX_CONNECTIONS;
@@ -97,16 +100,21 @@ function createApp(routes: Router): Express {
     .use((_request, response) => void response.status(404).type('text').send('not found\n'));
 }
 
-/** Resolves with `host:port`. `flag` is the one that sets the port. */
+/** Resolves with `host:port`. `::` is every address, even with no IPv6. `flag` is the one that sets the port. */
 export async function listen(server: http.Server, host: string, port: number, flag: string): Promise<string> {
-  const address = (bound: number): string => `${host.includes(':') ? `[${host}]` : host}:${bound}`;
   try {
-    await once(server.listen(port, host), 'listening');
+    // Given no host, Node takes both families if it can, and else IPv4.
+    await once(server.listen(port, host === '::' ? '' : host), 'listening');
   } catch (error) {
     const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw new InputError(
-      `cannot listen on ${address(port)}: ${inUse ? `the port is in use; choose another with ${flag}` : messageOf(error)}`,
+      `cannot listen on ${hostAndPort(host, port)}: ${inUse ? `the port is in use; choose another with ${flag}` : messageOf(error)}`,
     );
   }
-  return address((server.address() as AddressInfo).port);
+  const bound = server.address() as AddressInfo;
+  return hostAndPort(host === '::' ? bound.address : host, bound.port);
+}
+
+function hostAndPort(host: string, port: number): string {
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }

@@ -1,5 +1,4 @@
 import type { IncomingMessage } from 'node:http';
-import { MAX_REVIEW_BYTES, MAX_REVIEW_HEAP } from '../webhook/read-review.js';
 import type { Reserve } from '../base/json-on-demand.js';
 
 /** A request that is turned away before it is parsed. */
@@ -17,12 +16,20 @@ export class Refusal extends Error {
 const MiB = 2 ** 20;
 /** A body up to this size has memory set aside, so that large ones cannot crowd out everyday writes. */
 const SMALL_BODY_BYTES = 64 * 2 ** 10;
-const LARGE_BODIES_BUDGET_BYTES = MAX_REVIEW_BYTES + 8 * MiB;
+const ROOM_BESIDE_LARGEST_BODY = 8 * MiB;
 /** Room for the largest body is no room for more of the others: their answers and garbage take memory too. */
 const OTHER_BODIES_BUDGET_BYTES = 24 * MiB;
 const HEAP_FOR_SMALL_BODIES = 16 * MiB;
 const BODY_TIMEOUT_MS = 10_000;
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
+
+/** The most that one body may take, as text and once parsed. */
+export interface BodyLimits {
+  maxBytes: number;
+  maxHeap: number;
+  /** What the bodies are, in the plural, for messages. */
+  called: string;
+}
 
 /** `use` reserves the heap that it parses the body into. */
 export type BodyReader = <Value>(
@@ -32,25 +39,27 @@ export type BodyReader = <Value>(
 
 /**
  * Reads bodies within one budget for their bytes, and one for the heap that they take once parsed, which
- * adds up while reviews wait for lookups. Both count until `use` has ended.
+ * adds up while requests wait. Both count until `use` has ended.
  */
-export function bodyReader(): BodyReader {
+export function bodyReader({ maxBytes, maxHeap, called }: BodyLimits): BodyReader {
+  const tooMany = (): Refusal => new Refusal(429, `too many large ${called} at once; try again`);
   const held = { bytes: 0, heap: 0 };
 
   return async (request, use) => {
-    checkHeaders(request);
+    checkHeaders(request, maxBytes);
     let bytes = 0;
     let heap = 0;
     const admit = (size: number): Refusal | undefined => {
-      if (size > MAX_REVIEW_BYTES) return tooLarge();
+      if (size > maxBytes) return tooLarge(maxBytes);
       if (size <= SMALL_BODY_BYTES) return undefined;
       held.bytes += size - bytes;
       bytes = size;
-      const fits = held.bytes <= LARGE_BODIES_BUDGET_BYTES && held.bytes - size <= OTHER_BODIES_BUDGET_BYTES;
+      const fits =
+        held.bytes <= maxBytes + ROOM_BESIDE_LARGEST_BODY && held.bytes - size <= OTHER_BODIES_BUDGET_BYTES;
       return fits ? undefined : tooMany();
     };
     const reserve: Reserve = (more) => {
-      if (held.heap + more > MAX_REVIEW_HEAP + (bytes === 0 ? HEAP_FOR_SMALL_BODIES : 0)) throw tooMany();
+      if (held.heap + more > maxHeap + (bytes === 0 ? HEAP_FOR_SMALL_BODIES : 0)) throw tooMany();
       held.heap += more;
       heap += more;
     };
@@ -63,20 +72,16 @@ export function bodyReader(): BodyReader {
   };
 }
 
-function tooMany(): Refusal {
-  return new Refusal(429, 'too many large reviews at once; try again');
+function tooLarge(maxBytes: number): Refusal {
+  return new Refusal(413, `the body is larger than ${maxBytes / MiB} MiB`);
 }
 
-function tooLarge(): Refusal {
-  return new Refusal(413, `the body is larger than ${MAX_REVIEW_BYTES / MiB} MiB`);
-}
-
-function checkHeaders({ headers, readableEnded }: IncomingMessage): void {
+function checkHeaders({ headers, readableEnded }: IncomingMessage, maxBytes: number): void {
   if (!JSON_TYPE.test(headers['content-type'] ?? ''))
     throw new Refusal(415, 'Content-Type must be application/json');
   if ((headers['content-encoding'] ?? 'identity') !== 'identity')
     throw new Refusal(415, 'the body must not be compressed');
-  if (Number(headers['content-length']) > MAX_REVIEW_BYTES) throw tooLarge();
+  if (Number(headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
   if (readableEnded) throw new BodyAlreadyRead();
 }
 

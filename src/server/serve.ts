@@ -1,113 +1,122 @@
-import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { followDirectory } from '../certificates/directory.js';
+import type { Router } from 'express';
+import type { Registry } from 'prom-client';
+import { followDirectory, type DirectoryOptions } from '../certificates/directory.js';
 import type { Lifetimes } from '../certificates/issue.js';
 import { expiryOf, isEarly, type KeyPair } from '../certificates/pem.js';
+import type { SecretSource } from '../certificates/secret-keeper.js';
 import { followSharedSecret } from '../certificates/shared-secret.js';
-import type { ApiClient } from '../cluster/client.js';
-import { startLiveLookups } from '../webhook/lookups/live-lookups.js';
-import type { RuleSet } from '../engine/rule-set.js';
-import type { Lookups } from '../rules/lookups.js';
-import { createLog } from '../telemetry/logger.js';
-import { Metrics } from '../webhook/metrics.js';
-import { listen, statusListener, webhookListener } from './listeners.js';
-import { admissionRoutes } from '../webhook/routes.js';
+import { createLog, type Logger } from '../telemetry/logger.js';
+import { ServerMetrics } from '../telemetry/metrics.js';
+import { listen, statusListener, tlsListener } from './listeners.js';
 
-export interface ServeOptions {
-  ruleSet: RuleSet;
+/** Where and how a server listens, and when it stops. */
+export interface ServerOptions {
   host: string;
   port: number;
   metricsPort: number;
-  /** Where classes and namespaces come from: a cluster, or else fixed lookups. */
-  cluster?: ApiClient;
-  lookups?: Lookups;
-  certificates:
-    { directory: string; names: string[] } | { client: ApiClient; namespace: string; name: string };
+  certificates: Pick<DirectoryOptions, 'directory' | 'names'> | SecretSource;
   lifetimes: Lifetimes;
   /** PEM. Callers must present a certificate that it signed. */
   clientCa?: string;
   logLevel: string;
+  /** Has it turn unready, go on serving for `shutdownDelayMs`, then drain and flush the log. */
+  signal: AbortSignal;
+  shutdownDelayMs: () => number;
 }
 
-export interface Serving {
-  /** Turns unready, goes on serving for a while, then drains and flushes the log. */
-  stop: (delayMs: number) => Promise<void>;
-  /** Resolves, with the reason, if the server turns out to have been given a Secret that it must not use. */
-  refusal: Promise<Error>;
+/** What a server lends to the service that it runs. The signal aborts once no request is left. */
+export interface Surroundings {
+  logger: Logger;
+  registry: Registry;
+  signal: AbortSignal;
 }
 
-export async function serve(options: ServeOptions): Promise<Serving> {
-  const { ruleSet, host, cluster, certificates, lifetimes } = options;
-  const metrics = new Metrics();
+/** What a server serves. */
+export interface Service {
+  /** The key of its URL in the log. */
+  name: string;
+  routes: Router;
+  /** Gives nothing once the service is ready. */
+  whyUnready: () => string | undefined;
+  /** Logged beside the URLs. */
+  facts: object;
+}
+
+export interface RunningServer {
+  /** Settles once it has stopped and left nothing running. Rejects if its Secret turns out to be someone else's. */
+  ended: Promise<void>;
+}
+
+/** Serves over HTTPS, with probes and metrics beside it. Resolves once both ports listen. */
+export async function startServer(
+  options: ServerOptions,
+  createService: (surroundings: Surroundings) => Service,
+): Promise<RunningServer> {
+  const { host, certificates, lifetimes } = options;
+  const metrics = new ServerMetrics();
   const { logger, flush } = createLog(process.stdout, options.logLevel, () => metrics.droppedLogLines.inc());
   const background = new AbortController();
   const { signal } = background;
-
-  const live = cluster && startLiveLookups({ client: cluster, watches: ruleSet.watches(), logger, signal });
-  if (live) metrics.observeCache(live.reports);
-  const webhook = webhookListener(
-    admissionRoutes(ruleSet, { lookups: live ?? options.lookups, logger, metrics }),
-    options.clientCa,
-  );
+  const service = createService({ logger, registry: metrics.registry, signal });
 
   let hasCertificate = false;
-  let stopping = false;
-  function onPair(pair: KeyPair, now: number): void {
-    webhook.serveWith(pair);
-    hasCertificate = true;
-    const expiry = expiryOf(pair.certificate);
-    metrics.certificateExpiry.set(expiry / 1000);
-    const fields = { expires: new Date(expiry).toISOString() };
-    if (expiry <= now) logger.error(fields, 'serving a certificate that has expired');
-    else if (isEarly(pair.certificate, now))
-      logger.error(fields, 'serving a certificate that is not valid yet');
-    else logger.info(fields, 'serving a certificate');
-  }
-  function whyUnready(): string | undefined {
-    if (stopping) return 'shutting down';
-    if (!hasCertificate) return 'no certificate yet';
-    return live && !live.isReady() ? 'the first sync has not ended' : undefined;
-  }
-
-  if ('directory' in certificates)
-    await followDirectory({ ...certificates, lifetimes, logger, signal, onPair });
-  const refusal = new Promise<Error>((onRefused) => {
-    if ('client' in certificates)
-      followSharedSecret({ ...certificates, lifetimes, logger, signal, onPair, onRefused });
+  const main = tlsListener(service.routes, options.clientCa);
+  const status = statusListener(metrics.registry, () => {
+    if (options.signal.aborted) return 'shutting down';
+    return hasCertificate ? service.whyUnready() : 'no certificate yet';
   });
-
-  const webhookAddress = await bind(webhook.server, host, options.port, '--port');
-  const statusAddress = await bind(
-    statusListener(metrics, whyUnready),
-    host,
-    options.metricsPort,
-    '--metrics-port',
-  );
-  logger.info(
-    { webhook: `https://${webhookAddress}`, status: `http://${statusAddress}`, rules: ruleSet.rules.length },
-    'listening',
-  );
-
-  async function stop(delayMs: number): Promise<void> {
-    logger.info('shutting down');
-    stopping = true;
-    webhook.shedConnections();
-    // The Service routes here for a moment after a pod turns unready.
-    await sleep(delayMs);
-    await webhook.drain();
-    background.abort();
-    logger.info('stopped');
-    await flush();
+  function onPair(pair: KeyPair, now: number): void {
+    main.serveWith(pair);
+    hasCertificate = true;
+    metrics.certificateExpiry.set(expiryOf(pair.certificate) / 1000);
+    logPair(logger, pair, now);
   }
-  return { stop, refusal };
+
+  async function start(onRefused: (error: Error) => void): Promise<void> {
+    const following = { lifetimes, logger, signal, onPair };
+    if ('directory' in certificates) await followDirectory({ ...certificates, ...following });
+    else followSharedSecret({ ...certificates, ...following, onRefused });
+    const urls = {
+      [service.name]: `https://${await listen(main.server, host, options.port, '--port')}`,
+      status: `http://${await listen(status, host, options.metricsPort, '--metrics-port')}`,
+    };
+    logger.info({ ...urls, ...service.facts }, 'listening');
+  }
+
+  async function shutDown(): Promise<void> {
+    if (!options.signal.aborted) await once(options.signal, 'abort');
+    logger.info('shutting down');
+    main.shedConnections();
+    // The Service routes here for a moment after a pod turns unready.
+    await sleep(options.shutdownDelayMs());
+    await main.drain();
+    logger.info('stopped');
+  }
+
+  function release(): Promise<void> {
+    background.abort();
+    for (const server of [main.server, status]) server.close().closeAllConnections();
+    return flush();
+  }
+
+  const refusal = new AbortController();
+  const refused = once(refusal.signal, 'abort').then(() => refusal.signal.throwIfAborted());
+  // It may come before the ports listen, and so before anyone waits for it.
+  refused.catch(() => undefined);
+  try {
+    await start((error) => refusal.abort(error));
+  } catch (error) {
+    await release();
+    throw error;
+  }
+  return { ended: Promise.race([shutDown(), refused]).finally(release) };
 }
 
-/** As `listen`, but `::` means every address even on a kernel with no IPv6. */
-async function bind(server: Server, host: string, port: number, flag: string): Promise<string> {
-  if (host !== '::') return listen(server, host, port, flag);
-  // Given no host, Node takes both families if it can, and else IPv4.
-  await listen(server, '', port, flag);
-  const bound = server.address() as AddressInfo;
-  return `${bound.family === 'IPv6' ? '[::]' : bound.address}:${bound.port}`;
+function logPair(logger: Logger, { certificate }: KeyPair, now: number): void {
+  const fields = { expires: new Date(expiryOf(certificate)).toISOString() };
+  if (expiryOf(certificate) <= now) logger.error(fields, 'serving a certificate that has expired');
+  else if (isEarly(certificate, now)) logger.error(fields, 'serving a certificate that is not valid yet');
+  else logger.info(fields, 'serving a certificate');
 }

@@ -7,6 +7,7 @@ const MAX_UNREAD_BYTES = 4 * 2 ** 20;
 const BATCH_MS = 20;
 const FLUSH_TIMEOUT_MS = 1000;
 
+/** A logger, and a way to wait for its lines. */
 export interface Log {
   logger: Logger;
   /** Resolves when all is written, or after a second when nobody reads. */

@@ -1,9 +1,11 @@
+import { ReportedError } from '../base/errors.js';
+import { quote } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { runRules, type Step } from '../engine/run-rules.js';
-import { PHASES, type Phase } from './names.js';
+import { phasesSeeing } from '../engine/scope.js';
 import { kindName, namespaceOf } from '../kubernetes/objects.js';
-import { quote } from '../base/text.js';
 import type { Lookups } from '../rules/lookups.js';
+import { PHASES, type Phase } from '../rules/phase.js';
 import type { Write } from '../rules/rule.js';
 import { isJudged, readReview, type AdmissionRequest } from './read-review.js';
 import { isCertainlyPost } from './rename-safety.js';
@@ -20,7 +22,7 @@ export interface ReviewOptions {
 }
 
 /** The registration asks for another version than the rules are pinned to. Our fault, not the request's. */
-export class VersionError extends Error {
+export class VersionError extends ReportedError {
   override name = 'VersionError';
 }
 
@@ -33,6 +35,7 @@ export async function review(
   return (await answer(ruleSet, readReview(body), options)).reply;
 }
 
+/** The reply to a request that has been read, and what each rule did. */
 export async function answer(
   ruleSet: RuleSet,
   request: AdmissionRequest,
@@ -52,8 +55,7 @@ export async function answer(
     lookups,
     deadline,
   };
-  // An update of a subresource can change a frozen label, but is no place to write one.
-  const judged = isJudged(request) ? phases : phases.filter((phase) => phase === 'validate');
+  const judged = phasesSeeing(request.subResource ?? '').filter((phase) => phases.includes(phase));
   const result = await runRules(ruleSet, write, { phases: judged, installNamespace });
   const unjudged = result.steps.find(({ rule, needsVersion }) => needsVersion && rule.mode === 'enforce');
   if (unjudged) {

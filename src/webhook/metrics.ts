@@ -1,5 +1,6 @@
-import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 
+/** The state of one cache, for metrics. */
 export interface CacheReport {
   resource: string;
   usable: boolean;
@@ -9,45 +10,31 @@ export interface CacheReport {
 }
 
 /** Every label value comes from the rules or from a fixed list, never from a request. */
-export class Metrics {
-  readonly registry = new Registry();
+export class WebhookMetrics {
+  readonly reviews: Counter;
+  readonly reviewDuration: Histogram;
+  readonly ruleOutcomes: Counter;
 
-  readonly reviews = new Counter({
-    name: 'kube_usher_reviews_total',
-    help: 'Requests to the webhook, by outcome.',
-    labelNames: ['phase', 'resource', 'outcome'],
-    registers: [this.registry],
-  });
-
-  readonly reviewDuration = new Histogram({
-    name: 'kube_usher_review_duration_seconds',
-    help: 'Time from the headers of a request to its answer.',
-    labelNames: ['phase'],
-    buckets: [0.0005, 0.001, 0.0025, 0.01, 0.05, 0.25, 1, 5],
-    registers: [this.registry],
-  });
-
-  readonly ruleOutcomes = new Counter({
-    name: 'kube_usher_rule_outcomes_total',
-    help: 'What each rule made of the reviews that it saw.',
-    labelNames: ['rule', 'outcome'],
-    registers: [this.registry],
-  });
-
-  readonly certificateExpiry = new Gauge({
-    name: 'kube_usher_certificate_expiry_timestamp_seconds',
-    help: 'When the certificate being served expires.',
-    registers: [this.registry],
-  });
-
-  readonly droppedLogLines = new Counter({
-    name: 'kube_usher_log_lines_dropped_total',
-    help: 'Log lines dropped because standard output was not read.',
-    registers: [this.registry],
-  });
-
-  constructor() {
-    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
+  constructor(private readonly registry: Registry) {
+    this.reviews = new Counter({
+      name: 'kube_usher_reviews_total',
+      help: 'Requests to the webhook, by outcome.',
+      labelNames: ['phase', 'resource', 'outcome'],
+      registers: [registry],
+    });
+    this.reviewDuration = new Histogram({
+      name: 'kube_usher_review_duration_seconds',
+      help: 'Time from the headers of a request to its answer.',
+      labelNames: ['phase'],
+      buckets: [0.0005, 0.001, 0.0025, 0.01, 0.05, 0.25, 1, 5],
+      registers: [registry],
+    });
+    this.ruleOutcomes = new Counter({
+      name: 'kube_usher_rule_outcomes_total',
+      help: 'What each rule made of the reviews that it saw.',
+      labelNames: ['rule', 'outcome'],
+      registers: [registry],
+    });
   }
 
   observeCache(reports: () => CacheReport[]): void {

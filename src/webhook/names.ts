@@ -1,12 +1,21 @@
-/** The name of the Deployment, Service and ServiceAccount, and the default namespace. */
-export const APP_NAME = 'kube-usher';
+import { APP_NAME } from '../base/product.js';
+import type { AppIdentity } from '../install/app.js';
+import type { Phase } from '../rules/phase.js';
 
+/** The names and ports under which the webhook is installed. */
+export const WEBHOOK_APP: AppIdentity = {
+  name: APP_NAME,
+  description: 'The kube-usher admission webhook, with its rules built in',
+  port: { name: 'webhook', number: 8443 },
+  statusPort: 8080,
+  certificateSecret: 'kube-usher-tls',
+  hashAnnotation: 'kube-usher.dev/rules-hash',
+};
+
+/** Where the installed rules are. */
 export const RULES_CONFIG_MAP = { name: 'kube-usher-rules', key: 'rules.yaml' } as const;
-export const CERTIFICATE_SECRET = 'kube-usher-tls';
 
-export type Phase = 'mutate' | 'validate';
-export const PHASES: readonly Phase[] = ['mutate', 'validate'];
-
+/** Our two webhook configurations. */
 export const WEBHOOK_CONFIGURATIONS = {
   // Configurations run in name order, and ours should see what the others did.
   mutate: {
@@ -21,16 +30,7 @@ export const WEBHOOK_CONFIGURATIONS = {
   },
 } as const;
 
+/** The API path of everyone's webhook configurations for a phase. */
 export function configurationsPath(phase: Phase): string {
   return `/apis/admissionregistration.k8s.io/v1/${WEBHOOK_CONFIGURATIONS[phase].resource}`;
-}
-
-/** Where no rule applies: an outage must not keep the cluster, or the webhook itself, from recovering. */
-export function protectedNamespaces(installNamespace?: string): string[] {
-  return installNamespace === undefined ? ['kube-system'] : ['kube-system', installNamespace];
-}
-
-export function serviceDnsNames(namespace: string): string[] {
-  const service = `${APP_NAME}.${namespace}`;
-  return [`${service}.svc`, `${service}.svc.cluster.local`, service, APP_NAME];
 }

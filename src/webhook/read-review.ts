@@ -4,8 +4,8 @@ import type { FromSchema } from 'json-schema-to-ts';
 import { InputError } from '../base/errors.js';
 import type { JsonMap } from '../base/json.js';
 import { parseOnDemand, type Reserve } from '../base/json-on-demand.js';
-import { nameOf } from '../kubernetes/objects.js';
 import { decodeText } from '../base/text.js';
+import { nameOf } from '../kubernetes/objects.js';
 
 /**
  * The API server stores at most 2 MiB. A review holds that three times (the object, its managedFields and the
@@ -55,6 +55,7 @@ const reviewSchema = {
   },
 } as const;
 
+/** The parts of an AdmissionReview request that we read. */
 export type AdmissionRequest = FromSchema<typeof requestSchema> & {
   object?: JsonMap | null;
   oldObject?: JsonMap | null;

@@ -1,12 +1,12 @@
-import type { AdmissionRequest } from './read-review.js';
-import { hasActed } from './reply.js';
+import { shorten } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import type { Step } from '../engine/run-rules.js';
-import type { Phase } from './names.js';
 import { nameOf, resourceName } from '../kubernetes/objects.js';
-import { shorten } from '../base/text.js';
+import type { Phase } from '../rules/phase.js';
 import type { Logger } from '../telemetry/logger.js';
-import type { Metrics } from './metrics.js';
+import type { WebhookMetrics } from './metrics.js';
+import type { AdmissionRequest } from './read-review.js';
+import { hasActed } from './reply.js';
 
 const MAX_LOGGED_LENGTH = 253;
 
@@ -27,7 +27,8 @@ interface Finished {
   durationMs: number;
 }
 
-export function countReview(metrics: Metrics, ruleSet: RuleSet, finished: Finished): void {
+/** Adds a finished review to the metrics. */
+export function countReview(metrics: WebhookMetrics, ruleSet: RuleSet, finished: Finished): void {
   const { phase, request, handled, durationMs } = finished;
   const target = request && ruleSet.targetFor({ group: request.kind.group ?? '', kind: request.kind.kind });
   metrics.reviews.inc({ phase, resource: target ? resourceName(target) : 'other', outcome: handled.outcome });
@@ -35,6 +36,7 @@ export function countReview(metrics: Metrics, ruleSet: RuleSet, finished: Finish
   for (const { rule, outcome } of handled.steps ?? []) metrics.ruleOutcomes.inc({ rule: rule.name, outcome });
 }
 
+/** Logs a finished review in one line, with nothing of its objects but their name. */
 export function logReview(logger: Logger, { phase, request, handled, durationMs }: Finished): void {
   const { outcome, problem, steps = [] } = handled;
   const rules: Record<string, string> = {};

@@ -1,5 +1,5 @@
-import { kindName } from '../kubernetes/objects.js';
 import { listAt, stringAt } from '../base/paths.js';
+import { kindName } from '../kubernetes/objects.js';
 import type { AdmissionRequest } from './read-review.js';
 
 /** A PUT can create these, and it looks exactly like a POST. */

@@ -1,12 +1,13 @@
-import type { Result, Step } from '../engine/run-rules.js';
 import { stringifyJson } from '../base/json-text.js';
-import { hexDigest } from '../kubernetes/names.js';
-import { kindName, nameOf } from '../kubernetes/objects.js';
 import { formatPath } from '../base/paths.js';
 import { printable, quote, shorten } from '../base/text.js';
+import type { Result, Step } from '../engine/run-rules.js';
+import { hexDigest } from '../kubernetes/names.js';
+import { kindName, nameOf } from '../kubernetes/objects.js';
 import type { Denial } from '../rules/rule.js';
 import { REVIEW_HEADER, type AdmissionRequest } from './read-review.js';
 
+/** The `response` of an AdmissionReview. */
 export interface AdmissionResponse {
   uid: string;
   allowed: boolean;
@@ -24,6 +25,7 @@ export interface AdmissionResponse {
   auditAnnotations?: Record<string, string>;
 }
 
+/** The whole AdmissionReview that answers one. */
 export type AdmissionReply = typeof REVIEW_HEADER & { response: AdmissionResponse };
 
 /** The API server drops warnings past 4 kB in all. */
@@ -51,6 +53,7 @@ export function buildReply(request: AdmissionRequest, result: Partial<Result> = 
   return { apiVersion: REVIEW_HEADER.apiVersion, kind: REVIEW_HEADER.kind, response };
 }
 
+/** Whether a rule changed or denied the write, or in warn mode would have. */
 export function hasActed({ outcome }: Step): boolean {
   return outcome !== 'skipped' && outcome !== 'unchanged';
 }

@@ -1,26 +1,32 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Router } from 'express';
-import { answer, VersionError } from './answer.js';
-import { decodeReview, readReview, type AdmissionRequest } from './read-review.js';
-import type { AdmissionResponse } from './reply.js';
-import type { RuleSet } from '../engine/rule-set.js';
 import { parseDuration } from '../base/duration.js';
 import { InputError } from '../base/errors.js';
-import { PHASES, type Phase } from './names.js';
 import { printable } from '../base/text.js';
+import type { RuleSet } from '../engine/rule-set.js';
 import { LookupError, type Lookups } from '../rules/lookups.js';
-import { faultTrace, type Logger } from '../telemetry/logger.js';
-import type { Metrics } from './metrics.js';
+import { PHASES, type Phase } from '../rules/phase.js';
 import { BodyAlreadyRead, bodyReader, Refusal } from '../server/read-body.js';
+import { faultTrace, type Logger } from '../telemetry/logger.js';
+import { answer, VersionError } from './answer.js';
+import type { WebhookMetrics } from './metrics.js';
+import {
+  decodeReview,
+  MAX_REVIEW_BYTES,
+  MAX_REVIEW_HEAP,
+  readReview,
+  type AdmissionRequest,
+} from './read-review.js';
 import { countReview, logReview, type Handled } from './record-review.js';
+import type { AdmissionResponse } from './reply.js';
 
 export interface RoutesOptions {
   lookups?: Lookups;
   /** Gets one line for each review, with no object content. */
   logger?: Logger;
   /** @internal */
-  metrics?: Metrics;
+  metrics?: WebhookMetrics;
 }
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -30,7 +36,7 @@ const LOOKUP_SHARE = 0.7;
 
 /** `POST /mutate` and `POST /validate`. Mount it before any body parser. */
 export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): Router {
-  const withBody = bodyReader();
+  const withBody = bodyReader({ maxBytes: MAX_REVIEW_BYTES, maxHeap: MAX_REVIEW_HEAP, called: 'reviews' });
 
   async function handle(phase: Phase, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
     const startedAt = performance.now();

@@ -6,12 +6,14 @@ import type { Path } from '../base/paths.js';
 import { printable, quote, shorten } from '../base/text.js';
 import { KUBECTL_YAML } from './scalars.js';
 
+/** The text of a file. */
 export interface Source {
   /** The file's name, for messages. */
   name: string;
   text: string;
 }
 
+/** One document of a file, as text, tree and value. */
 export interface YamlDocument {
   /** The `---` line before the document, if any. Separators and texts add up to the file. */
   separator: string;
@@ -70,10 +72,12 @@ function readDocument(text: string, place: (line: number) => string): Omit<YamlD
   return { text, tree, value, locate: (path) => at(nodeAt(tree.contents, path)?.range?.[0]) };
 }
 
+/** A pair's key as text, if it is a scalar. */
 export function keyText(pair: Pair): string | undefined {
   return isScalar(pair.key) ? String(pair.key.value) : undefined;
 }
 
+/** Whether a pair is a `<<` that merges in other maps. */
 export function isMergeKey({ key }: Pair): boolean {
   return isScalar(key) && key.value === '<<' && key.type === 'PLAIN';
 }

@@ -30,6 +30,7 @@ export function yamlText(tree: Document, layout?: ToStringOptions): string {
   return escapeUnsafe(tree.toString({ ...layout, lineWidth: 0 }));
 }
 
+/** The values as a stream of YAML documents, which kubectl reads back unchanged. */
 export function toYaml(...documents: unknown[]): string {
   return documents
     .map((document) => yamlText(new Document(document, { compat: 'yaml-1.1', aliasDuplicateObjects: false })))

@@ -39,6 +39,7 @@ function tag(name: string, test: RegExp, types: string[], resolve: (text: string
 const NUMBER_LIKE =
   /^(?=.{1,400}$)[-+]?(0[xX][\da-fA-F_]+|0[bBoO][0-7_]+|(\d[\d_]*(\.[\d_]*)?|\.\d[\d_]*)([eE][-+]?\d+)?|\.(inf|Inf|INF|nan|NaN|NAN))$/;
 
+/** Options that make the YAML library read scalars as kubectl does. */
 export const KUBECTL_YAML: ParseOptions & DocumentOptions & SchemaOptions = {
   schema: 'failsafe',
   // They would give a Date or a Buffer, where kubectl has a string.

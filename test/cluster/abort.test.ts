@@ -7,13 +7,13 @@ import { listen } from '../support/proxies.js';
 // Every wait here is of an hour, so a process that ends has left nothing behind.
 
 const PROGRAM = `
-import { loadClusters } from '../dist/cluster/kubeconfig.js';
-import { listAndWatch } from '../dist/cluster/list-and-watch.js';
+import { loadClusters } from './dist/cluster/kubeconfig/clusters.js';
+import { listAndWatch } from './dist/cluster/list-and-watch.js';
 const hour = 3_600_000;
 const client = loadClusters().client({ requestTimeout: 2 * hour });
 const stop = new AbortController();
 process.once('SIGTERM', () => stop.abort());
-const follower = { locate: async () => ({ path: '/things' }), replace() {}, fail() {} };
+const follower = { locate: async () => ({ path: '/things' }), beginList: () => ({ add() {}, complete() {} }), fail() {} };
 const timing = { firstRetryMs: hour, longestRetryMs: hour, watchMs: hour, watchGraceMs: hour };
 await Promise.all(Array.from({ length: 12 }, () => listAndWatch(client, follower, stop.signal, timing)));
 console.log('ended');

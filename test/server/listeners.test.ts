@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { Router } from 'express';
+import { Registry } from 'prom-client';
 import { expect, onTestFinished, test } from 'vitest';
 import { newMaterial } from '../../src/certificates/rotation.js';
-import { listen, statusListener, webhookListener } from '../../src/server/listeners.js';
-import { Metrics } from '../../src/webhook/metrics.js';
+import { listen, statusListener, tlsListener } from '../../src/server/listeners.js';
 import { request } from '../support/processes.js';
 
 async function listening(server) {
@@ -13,8 +13,8 @@ async function listening(server) {
 }
 
 test.each([
-  ['webhook', () => webhookListener(Router()).server],
-  ['status', () => statusListener(new Metrics(), () => undefined)],
+  ['webhook', () => tlsListener(Router()).server],
+  ['status', () => statusListener(new Registry(), () => undefined)],
 ])('the %s port takes 1,024 connections, and drops the next', async (_name, create) => {
   const server = create();
   await listening(server);
@@ -35,7 +35,7 @@ test.each([
 test('express has no prototype to change on a request or a response', async () => {
   const prototypes = [];
   const record = (...messages) => prototypes.push(messages.slice(0, 2).map(Object.getPrototypeOf));
-  const { server, serveWith } = webhookListener(
+  const { server, serveWith } = tlsListener(
     Router().get('/', (incoming, outgoing) => {
       record(incoming, outgoing);
       outgoing.json(incoming.path);

@@ -5,11 +5,12 @@ import { InputError } from '../../base/errors.js';
 import { quote, suggest } from '../../base/text.js';
 import { ApiClient, type Connection } from '../client.js';
 import { endpointOf } from './endpoint.js';
+import { readKubeconfigs, textAt, type Entry, type Kubeconfig } from './files.js';
 import { identityOf, type Plugins } from './identity.js';
 import { impersonationHeaders, type Impersonation } from './impersonation.js';
-import { readKubeconfigs, textAt, type Entry, type Kubeconfig } from './files.js';
 import { ACCOUNT_FOLDER, podKubeconfig, podNamespace } from './pod-account.js';
 
+/** Which context to use, and as whom. */
 export interface ClientOptions extends Impersonation {
   /** The current context, unless given. */
   context?: string;

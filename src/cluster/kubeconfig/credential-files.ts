@@ -4,13 +4,13 @@ import { InputError, messageOf } from '../../base/errors.js';
 import { textAt, type Entry } from './files.js';
 
 /** Gives a token or PEM text as it is now. */
-export type Material = () => string;
+export type TextReader = () => string;
 
 /**
  * The file that a field names, read on each use so that it can rotate. While it is missing or empty, the
  * last text that it had serves. It throws at once if there is none.
  */
-export function fileIn({ fields, folder }: Entry, key: string, fallback?: string): Material | undefined {
+export function fileIn({ fields, folder }: Entry, key: string, fallback?: string): TextReader | undefined {
   const path = textAt(fields, key);
   if (path === undefined) return undefined;
   const file = resolve(folder, path);
@@ -30,7 +30,7 @@ export function fileIn({ fields, folder }: Entry, key: string, fallback?: string
 }
 
 /** The PEM text that an entry gives as the file `key`, or in base64 as `key-data`. */
-export function pemIn(entry: Entry, key: string): Material | undefined {
+export function pemIn(entry: Entry, key: string): TextReader | undefined {
   const file = fileIn(entry, key);
   const data = textAt(entry.fields, `${key}-data`);
   if (file || data === undefined) return file;

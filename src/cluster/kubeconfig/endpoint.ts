@@ -24,6 +24,7 @@ export interface Endpoint {
 
 const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
 
+/** Reads where a kubeconfig's cluster is, and how to connect to it. */
 export function endpointOf(cluster: Entry): Endpoint {
   const { fields } = cluster;
   const url = serverUrl(textAt(fields, 'server'));

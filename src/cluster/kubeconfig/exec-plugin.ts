@@ -1,8 +1,8 @@
 import { unlessAborted, type Deadline } from '../deadline.js';
-import { pluginError, runCommand, type ExecCommand } from './exec-command.js';
-import type { Proof } from './identity.js';
-import { textAt } from './files.js';
 import { parseAnswer } from '../watch-lines.js';
+import { pluginError, runCommand, type ExecCommand } from './exec-command.js';
+import { textAt } from './files.js';
+import type { Proof } from './identity.js';
 
 interface Run {
   result: Promise<Proof>;

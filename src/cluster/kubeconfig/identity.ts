@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.js';
 import { isMap, type JsonMap } from '../../base/json.js';
-import { fileIn, pemIn, type Material } from './credential-files.js';
 import { unlessAborted, type Deadline } from '../deadline.js';
+import { fileIn, pemIn, type TextReader } from './credential-files.js';
 import type { Endpoint } from './endpoint.js';
 import { execCommandOf } from './exec-command.js';
 import { ExecPlugin } from './exec-plugin.js';
@@ -44,7 +44,7 @@ export function identityOf(user: Entry, endpoint: Endpoint, plugins: Plugins): I
   return async ({ signal }) => ({ ...written(), ...(await unlessAborted(provided(), signal)) });
 }
 
-function authorizationOf(user: Entry): Material | undefined {
+function authorizationOf(user: Entry): TextReader | undefined {
   const [token, username, password = ''] = ['token', 'username', 'password'].map((key) =>
     textAt(user.fields, key),
   );

@@ -1,11 +1,12 @@
+import type { ApiClient } from '../../cluster/client.js';
+import { listAndWatch, type Timing } from '../../cluster/list-and-watch.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { LookupError, type Lookups, type Watch } from '../../rules/lookups.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheReport } from '../metrics.js';
-import type { ApiClient } from '../../cluster/client.js';
-import { listAndWatch, type Timing } from '../../cluster/list-and-watch.js';
 import { ResourceCache } from './resource-cache.js';
 
+/** Lookups in caches that follow a cluster. */
 export interface LiveLookups extends Lookups {
   /** Once true it stays true: with a stale cache the server is still of more use than without. */
   isReady: () => boolean;
@@ -29,7 +30,7 @@ export function startLiveLookups({
   timing,
 }: LiveLookupsOptions): LiveLookups {
   const caches = new Map(
-    watches.map((watch) => [resourceName(watch), new ResourceCache(client, watch, logger, signal)]),
+    watches.map((watch) => [resourceName(watch), new ResourceCache(client.until(signal), watch, logger)]),
   );
   for (const cache of caches.values()) void listAndWatch(client, cache, signal, timing);
 

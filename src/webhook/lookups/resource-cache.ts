@@ -1,14 +1,15 @@
 import { messageOf } from '../../base/errors.js';
-import { resourceName } from '../../kubernetes/objects.js';
-import { LookupError, summarize, type Summary, type Watch } from '../../rules/lookups.js';
-import type { Logger } from '../../telemetry/logger.js';
-import type { CacheReport } from '../metrics.js';
+import type { JsonMap } from '../../base/json.js';
+import { sharedTask } from '../../base/shared-task.js';
 import { hasCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { apiVersionOf, collectionPath, discover } from '../../cluster/discovery.js';
-import type { Collection, Follower } from '../../cluster/list-and-watch.js';
+import type { Collection, Follower, Listing } from '../../cluster/list-and-watch.js';
 import { listPages, PAGE_SIZE } from '../../cluster/pages.js';
-import { sharedTask } from '../../base/shared-task.js';
+import { keyOf, resourceName } from '../../kubernetes/objects.js';
+import { LookupError, summarize, type Summary, type Watch } from '../../rules/lookups.js';
+import type { Logger } from '../../telemetry/logger.js';
+import type { CacheReport } from '../metrics.js';
 
 const LIVE_CHECK_GAP_MS = 100;
 const DEFAULT_WAIT_MS = 5000;
@@ -16,12 +17,13 @@ const DEFAULT_WAIT_MS = 5000;
 const REFUSALS_BELIEVED = 3;
 
 /** What is known of one watched resource. */
-export class ResourceCache implements Follower<Summary> {
+export class ResourceCache implements Follower {
   /** Whether the first sync has ended, well or badly. */
   tried = false;
   readonly #name: string;
   readonly #checkLive = sharedTask(() => this.#listLive(), LIVE_CHECK_GAP_MS);
-  #collection?: Collection<Summary>;
+  #collection?: Collection;
+  #apiVersion = '';
   #items?: Map<string, Summary>;
   #snapshot?: Summary[];
   #confirmedAt = performance.now();
@@ -34,7 +36,6 @@ export class ResourceCache implements Follower<Summary> {
     private readonly client: ApiClient,
     private readonly watch: Watch,
     private readonly logger: Logger,
-    private readonly signal: AbortSignal,
   ) {
     this.#name = resourceName(watch);
   }
@@ -60,25 +61,27 @@ export class ResourceCache implements Follower<Summary> {
     return { resource: this.#name, usable: this.#usable, objects: this.#items?.size ?? 0, ageSeconds };
   }
 
-  async locate(): Promise<Collection<Summary> | undefined> {
-    const served = await discover(this.client, this.watch, this.signal);
-    const apiVersion = served ? apiVersionOf(served) : '';
-    this.#collection = served && {
-      path: collectionPath(served),
-      keep: (object) => summarize(object, apiVersion, this.watch),
+  async locate(): Promise<Collection | undefined> {
+    const served = await discover(this.client, this.watch);
+    if (served) this.#apiVersion = apiVersionOf(served);
+    return (this.#collection = served && { path: collectionPath(served), metadataOnly: true });
+  }
+
+  beginList(): Listing {
+    const items = new Map<string, Summary>();
+    return {
+      add: (page) => page.forEach((object) => items.set(keyOf(object), this.#summarize(object))),
+      complete: () => {
+        this.#items = items;
+        this.#snapshot = undefined;
+        this.tried = true;
+      },
     };
-    return this.#collection;
   }
 
-  replace(items: Map<string, Summary>): void {
-    this.#items = items;
-    this.#snapshot = undefined;
-    this.tried = true;
-  }
-
-  update(key: string, item?: Summary): void {
-    if (item) this.#items?.set(key, item);
-    else this.#items?.delete(key);
+  change(object: JsonMap, isDeleted: boolean): void {
+    if (isDeleted) this.#items?.delete(keyOf(object));
+    else this.#items?.set(keyOf(object), this.#summarize(object));
     this.#snapshot = undefined;
   }
 
@@ -101,6 +104,10 @@ export class ResourceCache implements Follower<Summary> {
     );
   }
 
+  #summarize(object: JsonMap): Summary {
+    return summarize(object, this.#apiVersion, this.watch);
+  }
+
   get #usable(): boolean {
     return this.#items !== undefined && this.#refusals < REFUSALS_BELIEVED;
   }
@@ -111,7 +118,7 @@ export class ResourceCache implements Follower<Summary> {
       const collection = this.#collection ?? (await this.locate());
       if (!collection) return undefined;
       const items: Summary[] = [];
-      const call = { metadataOnly: true, firstLimit: this.#firstLimit, signal: this.signal };
+      const call = { metadataOnly: true, firstLimit: this.#firstLimit };
       for await (const page of listPages(this.client, collection.path, call)) {
         const { items: objects, remaining = 0 } = page;
         if (items.length === 0) this.#firstLimit = page.fittingLimit;
@@ -119,7 +126,7 @@ export class ResourceCache implements Follower<Summary> {
         // A few are read in full, however many pages their size takes, since a count misses an edit.
         const total = items.length + objects.length + remaining;
         if (remaining > 0 && total > PAGE_SIZE && total === this.#items?.size) return undefined;
-        items.push(...objects.map(collection.keep));
+        items.push(...objects.map((object) => this.#summarize(object)));
       }
       return items;
     } catch (error) {

@@ -1,56 +1,72 @@
 import type { X509Certificate } from 'node:crypto';
-import { unlessMissing } from '../../cluster/api-error.js';
-import type { ApiClient } from '../../cluster/client.js';
-import {
-  configurationsPath,
-  PHASES,
-  WEBHOOK_CONFIGURATIONS,
-  type Phase,
-} from '../names.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { listAt, stringAt } from '../../base/paths.js';
 import { distinct, ifReadable, readCertificates } from '../../certificates/pem.js';
+import type { CaPublisher } from '../../certificates/publisher.js';
+import { unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { PHASES, type Phase } from '../../rules/phase.js';
+import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../names.js';
 
 /** Those of our two webhook configurations that exist. */
-export type Registration = Map<Phase, JsonMap>;
+type Configurations = Map<Phase, JsonMap>;
 
 function pathOf(phase: Phase): string {
   return `${configurationsPath(phase)}/${WEBHOOK_CONFIGURATIONS[phase].name}`;
 }
 
-export async function readRegistration(client: ApiClient): Promise<Registration> {
-  const registration: Registration = new Map();
+/** Publishes CAs in the `caBundle` of our webhook configurations. It never creates one. */
+export function caBundlePublisher(client: ApiClient): CaPublisher {
+  return {
+    description: 'the webhook configurations',
+    watched: PHASES.map((phase) => ({
+      path: configurationsPath(phase),
+      name: WEBHOOK_CONFIGURATIONS[phase].name,
+    })),
+    async read() {
+      const configurations = await readConfigurations(client);
+      return {
+        authorities: publishedAuthorities(configurations),
+        replace: (bundle) => publishBundle(client, configurations, bundle),
+      };
+    },
+  };
+}
+
+async function readConfigurations(client: ApiClient): Promise<Configurations> {
+  const configurations: Configurations = new Map();
   for (const phase of PHASES) {
     const configuration = await unlessMissing(client.get(pathOf(phase)));
-    if (configuration) registration.set(phase, configuration);
+    if (configuration) configurations.set(phase, configuration);
   }
-  return registration;
+  return configurations;
 }
 
 function bundleOf(webhook: Json): string {
   return Buffer.from(stringAt(webhook, ['clientConfig', 'caBundle']), 'base64').toString();
 }
 
+/** The CAs that one webhook of a configuration trusts. */
 export function authoritiesOf(webhook: Json): X509Certificate[] {
   return ifReadable(() => readCertificates(bundleOf(webhook), 'caBundle')) ?? [];
 }
 
-export function publishedAuthorities(registration: Registration): X509Certificate[] {
-  const all = [...registration.values()]
+function publishedAuthorities(configurations: Configurations): X509Certificate[] {
+  const all = [...configurations.values()]
     .flatMap((configuration) => listAt(configuration, ['webhooks']))
     .flatMap(authoritiesOf);
   return distinct(all);
 }
 
 /** Writes `caBundle` where it differs, and nothing else. Returns the names of the configurations written. */
-export async function publishBundle(
+async function publishBundle(
   client: ApiClient,
-  registration: Registration,
+  configurations: Configurations,
   bundle: string,
 ): Promise<string[]> {
   const value = Buffer.from(bundle).toString('base64');
   const written: string[] = [];
-  for (const [phase, configuration] of registration) {
+  for (const [phase, configuration] of configurations) {
     const operations = listAt(configuration, ['webhooks']).flatMap((webhook, index) =>
       bundleOf(webhook) === bundle
         ? []

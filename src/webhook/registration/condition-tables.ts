@@ -1,4 +1,12 @@
-import { allOf, anyOf, celList, celString, costOf, withWalkLimit, type CelTest } from '../../kubernetes/cel.js';
+import {
+  allOf,
+  anyOf,
+  celList,
+  celString,
+  costOf,
+  withWalkLimit,
+  type CelTest,
+} from '../../kubernetes/cel.js';
 import { unionOf, type NamespaceSet } from '../../kubernetes/namespace-set.js';
 
 /** One reason for the API server to call. */

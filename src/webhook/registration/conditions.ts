@@ -1,11 +1,12 @@
+import type { Path } from '../../base/paths.js';
 import type { Rule } from '../../engine/compile-rule.js';
+import { namespacesOf } from '../../engine/scope.js';
 import { ALWAYS, type CelTest } from '../../kubernetes/cel.js';
 import { changes, changesLabelUnder, changesSetValue } from '../../kubernetes/cel-tests.js';
+import { EVERYWHERE, type NamespaceSet } from '../../kubernetes/namespace-set.js';
 import { LABELS } from '../../kubernetes/objects.js';
-import type { Path } from '../../base/paths.js';
 import { isListCopy } from '../../rules/label-copy.js';
 import { conditionFor, type Reason } from './condition-tables.js';
-import { EVERYWHERE, namespacesOf, type NamespaceSet } from '../../kubernetes/namespace-set.js';
 
 type Tests = Record<Reason['operation'], CelTest[]>;
 

@@ -1,16 +1,13 @@
-import type { RuleSet, Target } from '../../engine/rule-set.js';
-import {
-  APP_NAME,
-  PHASES,
-  protectedNamespaces,
-  WEBHOOK_CONFIGURATIONS,
-  type Phase,
-} from '../names.js';
 import type { JsonMap } from '../../base/json.js';
+import type { RuleSet, Target } from '../../engine/rule-set.js';
+import { protectedNamespaces } from '../../engine/scope.js';
+import { manifest } from '../../install/app.js';
+import { injectionAnnotation } from '../../install/cert-manager.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import { subresourcesChanging } from '../../kubernetes/subresources.js';
+import { PHASES, type Phase } from '../../rules/phase.js';
+import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
 import { callCondition, exactCondition } from './conditions.js';
-import { manifest, WEBHOOK_PORT } from '../../install/metadata.js';
 
 export interface RegistrationOptions {
   namespace: string;
@@ -31,15 +28,16 @@ export function registration(ruleSet: RuleSet, options: RegistrationOptions): Js
       annotations: {
         // Or AKS rewrites each namespaceSelector, and then conflicts with every apply.
         'admissions.enforcer/disabled': 'true',
-        ...(certManager && { 'cert-manager.io/inject-ca-from': `${namespace}/${APP_NAME}` }),
+        ...(certManager && injectionAnnotation(WEBHOOK_APP, namespace)),
       },
     };
-    return manifest('admissionregistration.k8s.io/v1', kind, metadata, {
+    return manifest(WEBHOOK_APP, 'admissionregistration.k8s.io/v1', kind, metadata, {
       webhooks: webhooksFor(ruleSet, phase, options),
     });
   });
 }
 
+/** The entries of the configuration for a phase. */
 export function webhooksFor(ruleSet: RuleSet, phase: Phase, options: RegistrationOptions): JsonMap[] {
   return targetsIn(ruleSet, phase).map((target) => webhook(target, phase, options));
 }
@@ -73,7 +71,7 @@ function webhook(target: Target, phase: Phase, { namespace, external }: Registra
     name: `${resourceName(target)}.kube-usher.dev`,
     clientConfig: external
       ? { url: `${external.url}/${phase}`, caBundle: Buffer.from(external.caBundle).toString('base64') }
-      : { service: { namespace, name: APP_NAME, port: WEBHOOK_PORT, path: `/${phase}` } },
+      : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path: `/${phase}` } },
     rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
     matchPolicy: 'Equivalent',
     namespaceSelector: {

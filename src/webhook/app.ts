@@ -1,0 +1,36 @@
+import { RuleSet } from '../engine/rule-set.js';
+import { RULE_SET_HEADER } from '../engine/rules-schema.js';
+import { CONFIG_DIRECTORY, type App } from '../install/app.js';
+import { keepingCurrent } from '../install/rbac.js';
+import { toYaml } from '../yaml/output.js';
+import { RULES_CONFIG_MAP, WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from './names.js';
+import { registration } from './registration/registration.js';
+
+/** The webhook with these rules, as `install/` needs it described. */
+export function webhookApp(ruleSet: RuleSet): App {
+  const watches = ruleSet.watches();
+  const rules = ruleSet.rules.map(({ source }) => source);
+  return {
+    ...WEBHOOK_APP,
+    config: {
+      // `find` and `backfill` read it as whoever runs them.
+      name: RULES_CONFIG_MAP.name,
+      files: { [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_HEADER, rules }) },
+      tooLarge: (bytes, limit) =>
+        `the rules take ${bytes} bytes, and a ConfigMap holds at most ${limit}; merge or remove rules, or serve them outside the cluster and use --url`,
+    },
+    command: ['serve', `--rules=${CONFIG_DIRECTORY}/${RULES_CONFIG_MAP.key}`],
+    flags: watches.length > 0 ? ['--cluster'] : [],
+    permissions: {
+      work: watches.map(({ group, resource }) => ({
+        apiGroups: [group],
+        resources: [resource],
+        verbs: ['list', 'watch'],
+      })),
+      publishing: Object.values(WEBHOOK_CONFIGURATIONS).map(({ resource, name }) =>
+        keepingCurrent('admissionregistration.k8s.io', resource, name),
+      ),
+    },
+    registration: (namespace, certManager) => registration(ruleSet, { namespace, certManager }),
+  };
+}
