@@ -1,15 +1,16 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { ReportedError } from './base/errors.js';
 import { addBackfill } from './commands/backfill.js';
 import { addCheck } from './commands/check.js';
 import { addFind } from './commands/find.js';
+import { Interrupted } from './commands/interruption.js';
 import { addManifests } from './commands/manifests.js';
 import { addMutate } from './commands/mutate.js';
 import { EXIT, note, OutputClosed, print } from './commands/output.js';
 import { addReview } from './commands/review.js';
 import { addServe } from './commands/serve.js';
 import { version } from './commands/version.js';
-import { InputError } from './base/errors.js';
 
 /** Help and the version. Commander would not notice a failed write, so they go through `print`. */
 let answer = '';
@@ -37,11 +38,13 @@ try {
   });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = EXIT.badInput;
+  // The work has ended, and a shell expects the process to die of the signal.
+  else if (error instanceof Interrupted) process.kill(process.pid, error.by);
   else if (!(error instanceof OutputClosed)) {
-    if (error instanceof InputError) for (const line of error.message.split('\n')) note(`error: ${line}`);
+    if (error instanceof ReportedError) for (const line of error.message.split('\n')) note(`error: ${line}`);
     else console.error(error);
     process.exitCode = EXIT.badInput;
   }
 }
-// A half-started server or a hung credential plugin would keep the process alive.
+// The work is over. What is left, such as log lines that nobody reads, must not keep the process alive.
 process.stderr.write('', () => process.exit());

@@ -122,7 +122,9 @@ test.each(['gateway-routes', 'argocd-destinations', 'composition-selector', 'dro
 );
 
 test('the example alerts use only metrics that exist', () => {
-  const source = readFileSync('src/telemetry/metrics.ts', 'utf8');
+  const source = ['telemetry', 'webhook']
+    .map((folder) => readFileSync(`src/${folder}/metrics.ts`, 'utf8'))
+    .join('');
   const used = readFileSync('examples/alerts.yaml', 'utf8').match(/kube_usher_\w+/g);
   for (const name of used) expect(source).toContain(`'${name.replace(/_bucket$/, '')}'`);
 });

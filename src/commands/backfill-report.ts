@@ -1,14 +1,14 @@
+import type { SingleBar } from 'cli-progress';
 import { printable } from '../base/text.js';
+import type { BackfillObserver, RuleCounts } from '../operations/backfill/backfill.js';
+import type { Finding, Visit } from '../operations/backfill/visit.js';
 import { toPortableJson, toYaml } from '../yaml/output.js';
-import type { Finding, FindingStatus } from '../operations/backfill/visit.js';
-import { print, tablePrinter, type Format } from './output.js';
-
-type Summary = ({ rule: string } & Record<FindingStatus, number>)[];
+import { note, print, tablePrinter, type Format } from './output.js';
 
 /** Findings are printed as they come, so memory does not grow with their number. */
 interface Printer {
   batch: (findings: Finding[], isFirst: boolean) => Promise<void>;
-  end: (summary: Summary) => Promise<void>;
+  end: (summary: RuleCounts[]) => Promise<void>;
 }
 
 const STATUSES = ['pending', 'fixed', 'failed', 'reported'] as const;
@@ -65,39 +65,57 @@ const PRINTERS: Record<Format, () => Printer> = {
   }),
 };
 
-/** Prints findings, then counts of objects for each rule. */
-export class BackfillReport {
-  readonly #printer: Printer;
-  readonly #counts = new Map<string, Record<FindingStatus, number>>();
+/** Prints findings as they come, with a progress bar, and then the counts for each rule. */
+export class BackfillReport implements BackfillObserver {
   #waiting: Finding[] = [];
   #started = false;
 
-  constructor(format: Format) {
-    this.#printer = PRINTERS[format]();
+  private constructor(
+    private readonly printer: Printer,
+    private readonly bar: SingleBar,
+    private readonly stop: AbortController,
+  ) {}
+
+  /** If the output cannot be written, it aborts `stop`. */
+  static async open(format: Format, stop: AbortController): Promise<BackfillReport> {
+    const { SingleBar } = await import('cli-progress');
+    // It draws nothing unless standard error is a terminal.
+    const bar = new SingleBar({
+      format: '{bar} {value}/{total} {resource}',
+      clearOnComplete: true,
+      linewrap: true,
+    });
+    return new BackfillReport(PRINTERS[format](), bar, stop);
   }
 
-  async add(findings: Finding[]): Promise<void> {
-    for (const { rule, status } of findings) {
-      const counts = this.#counts.get(rule) ?? { pending: 0, fixed: 0, failed: 0, reported: 0 };
-      counts[status]++;
-      this.#counts.set(rule, counts);
-    }
+  warn(message: string): void {
+    note(`warning: ${message}`);
+  }
+
+  failed(resource: string, message: string): void {
+    this.bar.stop();
+    note(`error: ${resource}: ${message}`);
+  }
+
+  async visited(resource: string, { findings, seen, total }: Visit): Promise<void> {
+    if (seen === 1) this.bar.start(total, 0, { resource });
+    this.bar.setTotal(total);
+    this.bar.update(seen);
+    if (seen === total) this.bar.stop();
     this.#waiting.push(...findings);
-    if (this.#waiting.length >= BATCH_SIZE) await this.#flush();
+    if (this.#waiting.length >= BATCH_SIZE)
+      await this.#flush().catch((error: unknown) => this.stop.abort(error));
   }
 
-  has(...statuses: FindingStatus[]): boolean {
-    return [...this.#counts.values()].some((counts) => statuses.some((status) => counts[status] > 0));
-  }
-
-  async end(): Promise<void> {
+  async end(counts: RuleCounts[]): Promise<void> {
+    this.bar.stop();
     await this.#flush();
-    await this.#printer.end([...this.#counts].map(([rule, counts]) => ({ rule, ...counts })));
+    await this.printer.end(counts);
   }
 
   async #flush(): Promise<void> {
     if (this.#waiting.length === 0) return;
-    await this.#printer.batch(this.#waiting, !this.#started);
+    await this.printer.batch(this.#waiting, !this.#started);
     this.#waiting = [];
     this.#started = true;
   }

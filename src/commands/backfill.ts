@@ -1,16 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { ApiError } from '../cluster/api-error.js';
-import type { ApiClient } from '../cluster/client.js';
-import { discover, type ServedResource } from '../cluster/discovery.js';
-import { RuleSet } from '../engine/rule-set.js';
-import { InputError } from '../base/errors.js';
-import { isLabelKey, isLabelPrefix, labelCovers } from '../kubernetes/labels.js';
-import { resourceName } from '../kubernetes/objects.js';
-import { backfill } from '../operations/backfill/visit.js';
-import { resolveTarget } from '../operations/find/find.js';
-import { readInstalledRules } from '../operations/installed-rules.js';
+import { isLabelKey, isLabelPrefix } from '../kubernetes/labels.js';
+import { backfill, type Tally } from '../operations/backfill/backfill.js';
 import { BackfillReport } from './backfill-report.js';
-import { connect, installedRules, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
   givenRules,
   installNamespaceOption,
@@ -22,8 +14,8 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
-import { interruption } from './interruption.js';
-import { EXIT, note, OutputClosed, plural, type Format } from './output.js';
+import { Interrupted, interruption } from './interruption.js';
+import { EXIT, note, plural, type Format } from './output.js';
 
 interface BackfillFlags extends RulesFlags, ClusterFlags {
   apply: boolean;
@@ -35,6 +27,8 @@ interface BackfillFlags extends RulesFlags, ClusterFlags {
   installNamespace: string;
   output: Format;
 }
+
+const EXIT_CODES = { 'in-line': 0, 'out-of-line': EXIT.finding, incomplete: EXIT.badInput };
 
 export function addBackfill(program: Command): void {
   const command = program
@@ -69,129 +63,33 @@ function labelToRemove(text: string, earlier?: string[]): string[] {
 }
 
 async function run(words: string[], flags: BackfillFlags): Promise<void> {
-  const { removeLabel: removeLabels = [], installNamespace } = flags;
-  const given = await givenRules(flags);
+  const rules = await givenRules(flags);
   const client = await connect(flags);
-  // Cleaning up must work after an uninstall too.
-  const isCleanUp = removeLabels.length > 0 && words.length > 0;
-  const allRules =
-    given ??
-    (isCleanUp
-      ? ((await readInstalledRules(client, installNamespace)) ?? new RuleSet([]))
-      : await installedRules(client, installNamespace));
-  const ruleSet = allRules.only(flags.rule);
-  const resources =
-    words.length > 0
-      ? await Promise.all(words.map((word) => resolveTarget(client, allRules, word)))
-      : await servedTargets(client, ruleSet);
-  for (const served of resources) {
-    refuseOwnedLabels(allRules, served, removeLabels);
-    if (!isCleanUp && !ruleSet.targetFor(served))
-      throw new InputError(`no rule matches ${resourceName(served)}`);
-  }
+  const stop = interruption();
+  const report = await BackfillReport.open(flags.output, stop);
+  const { removeLabel: removeLabels = [], rule: only } = flags;
+  const tally = await backfill(
+    client,
+    { ...flags, rules, only, words, removeLabels, signal: stop.signal },
+    report,
+  );
 
-  const report = new BackfillReport(flags.output);
-  const inScope = resources.filter(({ namespaced }) => namespaced || flags.namespace === undefined);
-  await runAndReport(client, inScope, report, { ...flags, ruleSet, removeLabels });
+  const reason: unknown = stop.signal.reason;
+  process.exitCode =
+    tally.stoppedBy === 'signal' && reason instanceof Interrupted
+      ? reason.exitCode
+      : EXIT_CODES[tally.verdict];
+  await report.end(tally.counts).finally(() => {
+    if (tally.stoppedBy === 'limit') note('stopped at --limit; run it again for the rest');
+    note(conclusion(tally, flags.apply, reason));
+  });
 }
 
-async function runAndReport(
-  client: ApiClient,
-  inScope: ServedResource[],
-  report: BackfillReport,
-  flags: BackfillFlags & { ruleSet: RuleSet; removeLabels: string[] },
-): Promise<void> {
-  const { signal, exitCode } = interruption();
-  const tally: Tally = { seen: 0, changed: 0, complete: true };
-  let stop: string | undefined;
-  try {
-    await visitAll(client, inScope, report, tally, { ...flags, signal });
-  } catch (error) {
-    stop = signal.aborted ? 'interrupted' : 'the output could not be written';
-    if (!signal.aborted && !(error instanceof OutputClosed)) throw error;
-  } finally {
-    if (stop !== undefined || !tally.complete) process.exitCode = exitCode() ?? EXIT.badInput;
-    else if (report.has('pending', 'failed', 'reported')) process.exitCode = EXIT.finding;
-    await report.end().finally(() => note(conclusion(tally, stop, flags.apply, report.has('pending'))));
-  }
-}
-
-interface Tally {
-  seen: number;
-  changed: number;
-  /** Whether every resource could be listed. */
-  complete: boolean;
-}
-
-function conclusion(
-  { seen, changed }: Tally,
-  stop: string | undefined,
-  apply: boolean,
-  pending: boolean,
-): string {
+function conclusion({ seen, changed, counts, stoppedBy }: Tally, apply: boolean, reason: unknown): string {
   const done = `${plural(seen, 'object')} checked${apply ? `, ${changed} changed` : ''}`;
-  if (stop !== undefined) return `${stop}: ${done}; run it again for the rest`;
-  return pending ? `${done}; --apply changes those that are pending` : done;
-}
-
-async function servedTargets(client: ApiClient, ruleSet: RuleSet): Promise<ServedResource[]> {
-  const served = await Promise.all(ruleSet.targets.map((target) => discover(client, target)));
-  const absent = ruleSet.targets.filter((_target, index) => !served[index]).map(resourceName);
-  if (absent.length > 0) note(`warning: not served by this cluster, and skipped: ${absent.join(', ')}`);
-  return served.filter((resource) => resource !== undefined);
-}
-
-function refuseOwnedLabels(ruleSet: RuleSet, served: ServedResource, removeLabels: string[]): void {
-  for (const { name, labels = [] } of ruleSet
-    .targetFor(served)
-    ?.rules.filter(({ mode }) => mode === 'enforce') ?? []) {
-    const owned = labels.find(({ label }) =>
-      removeLabels.some((key) => labelCovers(key, label) || labelCovers(label, key)),
-    );
-    if (owned)
-      throw new InputError(
-        `rule ${name} still writes ${owned.label} on ${resourceName(served)}; remove it from the rules first`,
-      );
+  if (stoppedBy === 'signal') {
+    const cause = reason instanceof Interrupted ? reason.message : 'the output could not be written';
+    return `${cause}: ${done}; run it again for the rest`;
   }
-}
-
-async function visitAll(
-  client: ApiClient,
-  resources: ServedResource[],
-  report: BackfillReport,
-  tally: Tally,
-  options: BackfillFlags & { ruleSet: RuleSet; removeLabels: string[]; signal: AbortSignal },
-): Promise<void> {
-  const { SingleBar } = await import('cli-progress');
-  let left = options.limit ?? Infinity;
-  for (const served of resources) {
-    // It draws nothing unless standard error is a terminal.
-    const bar = new SingleBar({
-      format: '{bar} {value}/{total} {resource}',
-      clearOnComplete: true,
-      linewrap: true,
-    });
-    bar.start(1, 0, { resource: resourceName(served) });
-    try {
-      for await (const { findings, seen, total } of backfill(client, served, options)) {
-        tally.seen++;
-        if (findings.some(({ status }) => status === 'fixed')) tally.changed++;
-        await report.add(findings);
-        bar.setTotal(total);
-        bar.update(seen);
-        if (findings.some(({ status }) => status !== 'reported') && --left === 0) break;
-      }
-    } catch (error) {
-      if (options.signal.aborted || !(error instanceof ApiError)) throw error;
-      bar.stop();
-      note(`error: ${resourceName(served)}: ${error.message}`);
-      tally.complete = false;
-    } finally {
-      bar.stop();
-    }
-    if (left === 0) {
-      note('stopped at --limit; run it again for the rest');
-      break;
-    }
-  }
+  return counts.some(({ pending }) => pending > 0) ? `${done}; --apply changes those that are pending` : done;
 }

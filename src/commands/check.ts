@@ -1,16 +1,7 @@
 import type { Command } from 'commander';
-import { webhooksFor } from '../webhook/registration/registration.js';
 import { resourceName } from '../kubernetes/objects.js';
-import { registrationChecks } from '../operations/check/registration.js';
-import { resourceChecks } from '../operations/check/resources.js';
-import { INCOMPLETE, runChecks } from '../operations/check/checks.js';
-import {
-  connect,
-  installedRules,
-  refuseClusterFlags,
-  withClusterFlags,
-  type ClusterFlags,
-} from './cluster-flags.js';
+import { checkCluster } from '../operations/check/check.js';
+import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
   givenRules,
   installNamespaceOption,
@@ -20,6 +11,7 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
+import { interruption } from './interruption.js';
 import { EXIT, note, plural, printData, tablePrinter } from './output.js';
 
 interface CheckFlags extends RulesFlags, ClusterFlags {
@@ -27,6 +19,8 @@ interface CheckFlags extends RulesFlags, ClusterFlags {
   installNamespace: string;
   output: 'table' | 'json' | 'yaml';
 }
+
+const EXIT_CODES = { sound: 0, faulty: EXIT.finding, incomplete: EXIT.badInput };
 
 export function addCheck(program: Command): void {
   const command = withRulesFlags(
@@ -40,10 +34,10 @@ export function addCheck(program: Command): void {
     withClusterFlags(command),
     'kube-usher check --rules rules.yaml',
     'kube-usher check --cluster --context prod',
-  ).action((flags: CheckFlags) => (flags.cluster ? checkCluster(flags) : checkRules(flags)));
+  ).action((flags: CheckFlags) => (flags.cluster ? printClusterCheck(flags) : printRules(flags)));
 }
 
-async function checkRules(flags: CheckFlags): Promise<void> {
+async function printRules(flags: CheckFlags): Promise<void> {
   refuseClusterFlags(flags);
   const { rules: loaded, warnings } = await rulesOrPresets(flags);
   const rules = loaded.map(({ name, type, mode, match }) => ({
@@ -61,26 +55,19 @@ async function checkRules(flags: CheckFlags): Promise<void> {
   );
 }
 
-async function checkCluster(flags: CheckFlags): Promise<void> {
-  const given = await givenRules(flags);
-  const client = await connect(flags);
-  // An unreachable cluster is one error, not one for each check.
-  await client.get('/api');
-  const ruleSet = given ?? (await installedRules(client, flags.installNamespace));
-  const problems = await runChecks([
-    ...resourceChecks(client, ruleSet),
-    ...registrationChecks(client, ruleSet, (phase) =>
-      webhooksFor(ruleSet, phase, { namespace: flags.installNamespace }),
-    ),
-  ]);
-
-  if (problems.length > 0)
-    process.exitCode = problems.some(({ check }) => check === INCOMPLETE) ? EXIT.badInput : EXIT.finding;
+async function printClusterCheck(flags: CheckFlags): Promise<void> {
+  const rules = await givenRules(flags);
+  const { ruleCount, problems, verdict } = await checkCluster(await connect(flags), {
+    ...flags,
+    rules,
+    signal: interruption().signal,
+  });
+  process.exitCode = EXIT_CODES[verdict];
   if (flags.output !== 'table') return printData(flags.output, { problems });
   await tablePrinter(['SUBJECT', 'CHECK', 'PROBLEM'])(
     problems.map(({ subject, check, message }) => [subject, check, message]),
   );
   note(
-    `${plural(ruleSet.rules.length, 'rule')}, ${problems.length === 0 ? 'no problems' : plural(problems.length, 'problem')}`,
+    `${plural(ruleCount, 'rule')}, ${problems.length === 0 ? 'no problems' : plural(problems.length, 'problem')}`,
   );
 }

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readCertificates, toBundle } from '../certificates/pem.js';
-import { fileError } from '../base/file-error.js';
 import { InputError } from '../base/errors.js';
+import { fileError } from '../base/file-error.js';
 import { decodeText } from '../base/text.js';
+import { readCertificates, toBundle } from '../certificates/pem.js';
 import type { Source } from '../yaml/documents.js';
 
 /** Parsed YAML takes about a hundred times its size in memory. */
@@ -57,6 +57,7 @@ async function manifestsBelow(folder: string): Promise<string[]> {
   return files;
 }
 
+/** The certificates in a PEM file. */
 export async function readCaFile(file: string): Promise<string> {
   const { name, text } = await readSource(file);
   // Only the certificates: the file may hold a key too.

@@ -1,14 +1,12 @@
 import { Option, type Command } from 'commander';
-import type { ApiClient } from '../cluster/client.js';
-import { isNameFor } from '../cluster/resolve-resource.js';
-import type { RuleSet } from '../engine/rule-set.js';
 import { InputError } from '../base/errors.js';
-import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';
-import { formatPath, stringAt } from '../base/paths.js';
+import { stringAt } from '../base/paths.js';
 import { printable } from '../base/text.js';
-import { fieldQuery, parseTerm, type Term } from '../operations/find/field-query.js';
-import { find, resolveTarget, type Found } from '../operations/find/find.js';
-import { clustersOf, connect, installedRules, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import type { ApiClient } from '../cluster/client.js';
+import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';
+import { parseTerm } from '../operations/find/field-query.js';
+import { findInFleet, findSelector, type ClusterAnswer } from '../operations/find/fleet.js';
+import { clustersOf, connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
   givenRules,
   installNamespaceOption,
@@ -19,6 +17,7 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
+import { interruption } from './interruption.js';
 import { EXIT, note, print, printData, tablePrinter, type Format } from './output.js';
 
 interface FindFlags extends RulesFlags, Omit<ClusterFlags, 'context'> {
@@ -30,8 +29,6 @@ interface FindFlags extends RulesFlags, Omit<ClusterFlags, 'context'> {
   printSelector?: boolean;
   output: Format;
 }
-
-type Answer = { cluster: string } & (Found | { error: string });
 
 export function addFind(program: Command): void {
   const command = program
@@ -63,64 +60,46 @@ export function addFind(program: Command): void {
 }
 
 async function run(word: string, texts: string[], flags: FindFlags): Promise<void> {
-  const terms = texts.map(parseTerm);
-  const given = await givenRules(flags);
-  if (flags.printSelector) return printSelector(word, terms, given, flags);
+  const query = {
+    word,
+    terms: texts.map(parseTerm),
+    rules: await givenRules(flags),
+    namespace: flags.allNamespaces ? '' : flags.namespace,
+    installNamespace: flags.installNamespace,
+    signal: interruption().signal,
+  };
+  if (flags.printSelector) {
+    const [context, second] = flags.context ?? [];
+    if (second !== undefined) throw new InputError('--print-selector takes one context');
+    return print(`${await findSelector(() => connect({ ...flags, context }), query)}\n`);
+  }
 
   const clusters = await clustersOf(flags);
+  const clientFor = (context?: string): ApiClient => clusters.client({ ...flags, context });
   const contexts = flags.allContexts ? clusters.contexts : [...new Set(flags.context)];
-  if (contexts.length === 0) contexts.push(clusters.client({ ...flags, context: undefined }).connection.name);
-
-  async function ask(cluster: string): Promise<Answer> {
-    const prefix = contexts.length > 1 ? `${cluster}: ` : '';
-    try {
-      const client = clusters.client({ ...flags, context: cluster });
-      const ruleSet = given ?? (await installedRules(client, flags.installNamespace));
-      const namespace = flags.allNamespaces ? '' : (flags.namespace ?? client.connection.namespace);
-      const found = await find(client, { ...flags, ruleSet, word, terms, namespace });
-      for (const warning of found.warnings) note(`warning: ${prefix}${warning}`);
-      if (found.objects.length === 0)
-        note(
-          `${prefix}no ${resourceName(found.served)} found${found.served.namespaced && namespace !== '' ? ` in the namespace ${namespace}` : ''}`,
-        );
-      return { cluster, ...found };
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      for (const line of error.message.split('\n')) note(`error: ${prefix}${line}`);
-      process.exitCode = EXIT.badInput;
-      return { cluster, error: error.message };
-    }
-  }
-  await printAnswers(contexts.map(ask), flags.output);
-}
-
-/** With rules given and a resource that they name, this needs no cluster. */
-async function printSelector(
-  word: string,
-  terms: Term[],
-  given: RuleSet | undefined,
-  flags: FindFlags,
-): Promise<void> {
-  const [context, second] = flags.context ?? [];
-  if (second !== undefined) throw new InputError('--print-selector takes one context');
-  let client: ApiClient | undefined;
-  const reach = async (): Promise<ApiClient> => (client ??= await connect({ ...flags, context }));
-  const ruleSet = given ?? (await installedRules(await reach(), flags.installNamespace));
-  const [named, rival] = ruleSet.targets.filter((target) => isNameFor(word, target));
-  const { selector, others } = fieldQuery(
-    ruleSet,
-    named && !rival ? named : await resolveTarget(await reach(), ruleSet, word),
-    terms,
+  if (contexts.length === 0) contexts.push(clientFor().connection.name);
+  const answers = findInFleet(contexts, clientFor, query).map(async (pending) =>
+    noteOn(await pending, contexts.length > 1),
   );
-  // A selector that left a term out would select too much, and may be on its way to kubectl delete.
-  if (others.length > 0)
-    throw new InputError(
-      `no rule labels ${others.map(({ field }) => formatPath(field)).join(' or ')}, so no selector can express it`,
-    );
-  await print(`${selector}\n`);
+  await printAnswers(answers, flags.output);
 }
 
-async function printAnswers(pending: Promise<Answer>[], format: Format): Promise<void> {
+/** Puts an answer's errors and warnings on standard error, and passes it on. */
+function noteOn(answer: ClusterAnswer, isOneOfMany: boolean): ClusterAnswer {
+  const prefix = isOneOfMany ? `${answer.cluster}: ` : '';
+  if ('error' in answer) {
+    for (const line of answer.error.split('\n')) note(`error: ${prefix}${line}`);
+    process.exitCode = EXIT.badInput;
+    return answer;
+  }
+  const { served, objects, warnings, namespace } = answer;
+  for (const warning of warnings) note(`warning: ${prefix}${warning}`);
+  const place = served.namespaced && namespace !== '' ? ` in the namespace ${namespace}` : '';
+  if (objects.length === 0) note(`${prefix}no ${resourceName(served)} found${place}`);
+  return answer;
+}
+
+async function printAnswers(pending: Promise<ClusterAnswer>[], format: Format): Promise<void> {
   if (format === 'json' || format === 'yaml') {
     const answers = await Promise.all(pending);
     const items = answers.flatMap(({ cluster, ...answer }) =>
@@ -130,7 +109,7 @@ async function printAnswers(pending: Promise<Answer>[], format: Format): Promise
   }
   // Each cluster is printed as it answers, so a slow one holds no other back.
   const printRows = tablePrinter(['CLUSTER', 'NAMESPACE', 'NAME', 'CREATED']);
-  const printAnswer = async (answer: Answer): Promise<void> => {
+  const printAnswer = async (answer: ClusterAnswer): Promise<void> => {
     if ('error' in answer) return;
     const { cluster, served, objects } = answer;
     if (format === 'table')

@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { parseDuration } from '../base/duration.js';
+import { APP_NAME } from '../base/product.js';
 import { loadRules } from '../engine/load-rules.js';
 import { preset, PRESET_NAMES } from '../engine/presets.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { staticLookups } from '../engine/static-lookups.js';
-import { parseDuration } from '../base/duration.js';
-import { APP_NAME } from '../webhook/names.js';
 import { readObjects } from '../kubernetes/manifests.js';
 import { isValidName } from '../kubernetes/names.js';
 import type { Lookups } from '../rules/lookups.js';
@@ -13,10 +13,12 @@ import { note, type Format } from './output.js';
 
 // Flags that several commands share, and what they stand for.
 
+/** Collects a flag's values in a list. */
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** A parser for a flag that takes a number in a range. */
 export function numberIn(minimum: number, maximum: number, whole = true): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? NaN : Number(text);
@@ -42,6 +44,7 @@ export function durationOption(
   return new Option(flags, description).argParser(parse).default(parse(fallback), fallback);
 }
 
+/** A parser for a flag that takes a namespace. */
 export function namespaceName(text: string): string {
   if (isValidName(text, 'label')) return text;
   throw new InvalidArgumentError('A namespace is at most 63 lower-case letters, digits and dashes.');
@@ -82,6 +85,7 @@ export async function givenRules(flags: RulesFlags): Promise<RuleSet | undefined
   return ruleSet;
 }
 
+/** What a command says when it falls back on the presets. */
 export const PRESETS_NOTE = `no --rules or --preset given, so using all presets: ${PRESET_NAMES.join(', ')}`;
 
 export function allPresets(): RuleSet {
@@ -102,6 +106,7 @@ export function objectsOption(): Option {
   ).argParser(repeatable);
 }
 
+/** Lookups in the files of `--objects`, if there are any. */
 export async function givenLookups(ruleSet: RuleSet, files?: string[]): Promise<Lookups | undefined> {
   return files && staticLookups(ruleSet, readObjects(await readSources(files)));
 }

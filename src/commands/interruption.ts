@@ -1,20 +1,26 @@
 import { constants } from 'node:os';
 
-export interface Interruption {
-  signal: AbortSignal;
-  /** What a shell reports for the signal that came, if one did. */
-  exitCode: () => number | undefined;
+/** The reason of an abort that came from Ctrl-C or SIGTERM. */
+export class Interrupted extends Error {
+  override name = 'Interrupted';
+
+  constructor(readonly by: NodeJS.Signals) {
+    super('interrupted');
+  }
+
+  /** What a shell reports for a process that the signal ended. */
+  get exitCode(): number {
+    return 128 + constants.signals[this.by];
+  }
 }
 
-/** Turns the first SIGINT or SIGTERM into an abort, so that work can end tidily. A second one kills as usual. */
-export function interruption(): Interruption {
+/** Aborts on the first SIGINT or SIGTERM, so that work can end tidily. A second one kills as usual. */
+export function interruption(): AbortController {
   const controller = new AbortController();
-  let exitCode: number | undefined;
-  const interrupt = (name: NodeJS.Signals): void => {
+  const interrupt = (by: NodeJS.Signals): void => {
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
-    exitCode = 128 + constants.signals[name];
-    controller.abort();
+    controller.abort(new Interrupted(by));
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  return { signal: controller.signal, exitCode: () => exitCode };
+  return controller;
 }

@@ -1,14 +1,8 @@
-import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { helmChart } from '../install/helm-chart.js';
-import { registration, registrationWarnings } from '../webhook/registration/registration.js';
-import { fitsClientSideApply } from '../install/size-limits.js';
-import { namespaceManifest, workload } from '../install/workload.js';
 import { InputError } from '../base/errors.js';
-import { APP_NAME } from '../webhook/names.js';
-import type { JsonMap } from '../base/json.js';
-import { nameOf, typeOf } from '../kubernetes/objects.js';
-import { writeWhole } from '../base/write-whole.js';
+import { APP_NAME } from '../base/product.js';
+import { renderInstall, writeChart } from '../operations/manifests/manifests.js';
+import { WEBHOOK_APP } from '../webhook/names.js';
 import { toYaml } from '../yaml/output.js';
 import { readCaFile } from './files.js';
 import { namespaceName, rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
@@ -57,7 +51,7 @@ export function addManifests(program: Command): void {
     )
     .option('--ca-file <file>', "with --url: the CA of that server's certificate");
   withExamples(
-    withPlatformFlags(command),
+    withPlatformFlags(command, WEBHOOK_APP),
     'kube-usher manifests --rules rules.yaml --image IMAGE | kubectl apply -f -',
     'kube-usher manifests --url https://127.0.0.1:8443 --ca-file certs/ca.crt | kubectl apply -f -',
     'kube-usher manifests --rules rules.yaml --image IMAGE --helm chart',
@@ -89,34 +83,22 @@ async function run(flags: ManifestsFlags): Promise<void> {
   if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
   if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
   const ruleSet = await rulesOrPresets({ ...flags, installNamespace: namespace });
-  if (only !== 'workload') for (const warning of registrationWarnings(ruleSet)) note(`warning: ${warning}`);
-  if (url !== undefined && caFile !== undefined) {
-    return printObjects(
-      registration(ruleSet, { namespace, external: { url, caBundle: await readCaFile(caFile) } }),
-    );
+  const options = {
+    namespace,
+    only,
+    certManager,
+    clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
+    external:
+      url === undefined || caFile === undefined ? undefined : { url, caBundle: await readCaFile(caFile) },
+    ...platformOptions(WEBHOOK_APP, flags, flags.image),
+  };
+  if (flags.helm !== undefined) {
+    for (const warning of await writeChart(flags.helm, ruleSet, options, version))
+      note(`warning: ${warning}`);
+    note(`wrote a chart to ${flags.helm}`);
+    return;
   }
-
-  const clientCa = flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa);
-  const options = { namespace, certManager, clientCa, ...platformOptions(flags, flags.image) };
-  if (flags.helm !== undefined) return writeChart(flags.helm, helmChart(ruleSet, options, version));
-  return printObjects([
-    ...(only === 'registration' ? [] : [namespaceManifest(options), ...workload(ruleSet, options)]),
-    ...(only === 'workload' ? [] : registration(ruleSet, options)),
-  ]);
-}
-
-async function printObjects(objects: JsonMap[]): Promise<void> {
+  const { objects, warnings } = renderInstall(ruleSet, options);
   await print(toYaml(...objects));
-  const tooLarge = objects
-    .filter((object) => !fitsClientSideApply(object))
-    .map((object) => `${typeOf(object).kind} ${nameOf(object)}`);
-  if (tooLarge.length > 0)
-    note(
-      `warning: too large for a plain "kubectl apply": ${tooLarge.join(', ')}; use "kubectl apply --server-side"`,
-    );
-}
-
-async function writeChart(folder: string, files: Record<string, string>): Promise<void> {
-  await writeWhole(Object.entries(files).map(([name, text]) => ({ path: join(folder, name), text })));
-  note(`wrote a chart to ${folder}`);
+  for (const warning of warnings) note(`warning: ${warning}`);
 }

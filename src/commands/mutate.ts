@@ -1,13 +1,11 @@
 import { Option, type Command } from 'commander';
-import { describeEdit } from '../engine/run-rules.js';
 import { InputError } from '../base/errors.js';
+import { printable, quote } from '../base/text.js';
+import { describeEdit } from '../engine/run-rules.js';
 import { readObjects } from '../kubernetes/manifests.js';
 import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
-import { printable, quote } from '../base/text.js';
-import { writeWhole } from '../base/write-whole.js';
-import { isJsonText } from '../yaml/edit.js';
-import { toYaml } from '../yaml/output.js';
-import { manifestMutator, type Judged, type MutatedFile } from '../operations/mutate/mutate.js';
+import { concatenate, mutateFiles } from '../operations/mutate/files.js';
+import type { Judged } from '../operations/mutate/mutate.js';
 import { readSources } from './files.js';
 import {
   givenLookups,
@@ -64,46 +62,31 @@ export function addMutate(program: Command): void {
 
 async function run(paths: string[], flags: MutateFlags): Promise<void> {
   if (flags.inPlace && paths.includes('-')) throw new InputError('--in-place cannot rewrite standard input');
-  const files = await mutateAll(paths, flags);
-  const manifests = files.flatMap((file) => file.manifests);
-  for (const manifest of manifests) report(manifest, flags);
-  if (flags.old && !manifests.some(({ isUpdate }) => isUpdate))
-    note('warning: no object in --old has the kind, namespace and name of a manifest');
+  const ruleSet = (await rulesOrPresets(flags)).only(flags.rule);
+  const stored = readObjects(await readSources(flags.old));
+  const lookups = await givenLookups(ruleSet, flags.objects);
+  const onJudged = (manifests: Judged[]): void => {
+    for (const manifest of manifests) report(manifest, flags);
+    if (flags.old && !manifests.some(({ isUpdate }) => isUpdate))
+      note('warning: no object in --old has the kind, namespace and name of a manifest');
+  };
+  const { files, changed, isDenied } = await mutateFiles(await readSources(paths), {
+    ...flags,
+    ruleSet,
+    stored,
+    lookups,
+    onJudged,
+  });
 
-  const changed = files.filter(({ source, text }) => text !== source.text);
-  if (manifests.some(({ result }) => result.denial)) process.exitCode = EXIT.finding;
-  else if (flags.inPlace) await rewrite(changed);
+  if (isDenied) process.exitCode = EXIT.finding;
+  else if (flags.inPlace) for (const { source } of changed) note(`rewrote ${source.name}`);
   else if (flags.check) {
     if (changed.length > 0) process.exitCode = EXIT.finding;
     await print(changed.map(({ source }) => `${printable(source.name)}\n`).join(''));
   } else if (flags.output) {
-    const items = manifests.map(({ result }) => result.object);
+    const items = files.flatMap(({ manifests }) => manifests.map(({ result }) => result.object));
     await printData(flags.output, items.length === 1 ? items[0] : { apiVersion: 'v1', kind: 'List', items });
   } else await print(concatenate(files));
-}
-
-/** Every file is read and judged before any is written, and every bad one is named. */
-async function mutateAll(paths: string[], flags: MutateFlags): Promise<MutatedFile[]> {
-  const ruleSet = (await rulesOrPresets(flags)).only(flags.rule);
-  const stored = readObjects(await readSources(flags.old));
-  const mutate = manifestMutator({
-    ...flags,
-    ruleSet,
-    stored,
-    lookups: await givenLookups(ruleSet, flags.objects),
-  });
-  const files: MutatedFile[] = [];
-  const problems: string[] = [];
-  for (const source of await readSources(paths)) {
-    try {
-      files.push(await mutate(source));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      problems.push(error.message);
-    }
-  }
-  if (problems.length > 0) throw new InputError(problems.join('\n'));
-  return files;
 }
 
 function report({ place, object, result, isUpdate }: Judged, { explain }: MutateFlags): void {
@@ -126,23 +109,4 @@ function report({ place, object, result, isUpdate }: Judged, { explain }: Mutate
       );
     }
   }
-}
-
-async function rewrite(files: MutatedFile[]): Promise<void> {
-  await writeWhole(files.map(({ source, text }) => ({ path: source.name, text })));
-  for (const { source } of files) note(`rewrote ${source.name}`);
-}
-
-function concatenate(files: MutatedFile[]): string {
-  if (files.length === 1) return files[0]?.text ?? '';
-  // kubectl takes a stream that starts with "{" for JSON throughout.
-  const texts = files.map(({ text, manifests }) =>
-    isJsonText(text) ? toYaml(...manifests.map(({ result }) => result.object)) : text,
-  );
-  return texts
-    .map(
-      (text, index) =>
-        (index === 0 || /^---\s/.test(text) ? '' : '---\n') + (text.endsWith('\n') ? text : `${text}\n`),
-    )
-    .join('');
 }

@@ -5,6 +5,7 @@ import { fileError } from '../base/file-error.js';
 import { printable } from '../base/text.js';
 import { toPortableJson, toYaml } from '../yaml/output.js';
 
+/** The exit codes other than 0. */
 export const EXIT = { finding: 1, badInput: 2 } as const;
 
 export type Format = 'table' | 'name' | 'json' | 'yaml';
@@ -35,6 +36,7 @@ export function note(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
+/** Prints a value as one JSON or YAML document. */
 export function printData(format: 'json' | 'yaml', value: unknown): Promise<void> {
   return print(format === 'json' ? `${toPortableJson(value, 2)}\n` : toYaml(value));
 }
@@ -63,6 +65,7 @@ export function tablePrinter(header: readonly string[]): (rows: readonly string[
   };
 }
 
+/** `1 rule`, `2 rules`. */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,14 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { APP_LABELS, STATUS_PORT, WEBHOOK_PORT } from '../install/metadata.js';
-import {
-  defaultTunables,
-  HOST_NETWORK,
-  OWN_NETWORK,
-  PORT_RANGE,
-  RESERVED_KEYS,
-} from '../install/tunables.js';
-import type { WorkloadOptions } from '../install/workload.js';
 import { InputError } from '../base/errors.js';
+import { labelsFor, type AppIdentity } from '../install/app.js';
+import { defaultTunables, HOST_NETWORK, OWN_NETWORK, PORT_RANGE, reservedKeys } from '../install/tunables.js';
+import type { WorkloadOptions } from '../install/workload.js';
 import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
 import { numberIn } from './flags.js';
 
@@ -25,23 +19,25 @@ export interface PlatformFlags {
   serviceMonitorLabel?: Entries;
 }
 
-export function withPlatformFlags(command: Command): Command {
+export function withPlatformFlags(command: Command, app: AppIdentity): Command {
   const port = numberIn(...PORT_RANGE);
   const options = [
     new Option('--host-network', "use the nodes' network, where the API server cannot reach pods"),
-    new Option('--port <port>', "the pods' port for the webhook").argParser(port).default(WEBHOOK_PORT),
+    new Option('--port <port>', `the pods' port for the ${app.port.name}`)
+      .argParser(port)
+      .default(app.port.number),
     new Option('--metrics-port <port>', "the pods' port for probes and metrics")
       .argParser(port)
-      .default(STATUS_PORT),
+      .default(app.statusPort),
     new Option('--pod-label <key=value>', 'a label for the pods; repeatable').argParser(
-      entry('label', RESERVED_KEYS.podLabels),
+      entry('label', reservedKeys(app).podLabels),
     ),
     new Option('--pod-annotation <key=value>', 'an annotation for the pods; repeatable').argParser(
-      entry('annotation', RESERVED_KEYS.podAnnotations),
+      entry('annotation', reservedKeys(app).podAnnotations),
     ),
     new Option('--service-monitor', 'add a ServiceMonitor for the Prometheus Operator'),
     new Option('--service-monitor-label <key=value>', 'add one, with this label; repeatable')
-      .argParser(entry('label', Object.keys(APP_LABELS)))
+      .argParser(entry('label', Object.keys(labelsFor(app))))
       .implies({ serviceMonitor: true }),
   ];
   command.optionsGroup('Platform options:');
@@ -67,6 +63,7 @@ function entry(
 
 /** What the flags stand for. */
 export function platformOptions(
+  app: AppIdentity,
   flags: PlatformFlags,
   image: string,
 ): Pick<WorkloadOptions, 'tunables' | 'monitorLabels'> {
@@ -74,7 +71,7 @@ export function platformOptions(
   if (port === metricsPort) throw new InputError('--port and --metrics-port must differ');
   return {
     tunables: {
-      ...defaultTunables(image),
+      ...defaultTunables(app, image),
       port,
       metricsPort,
       podLabels: podLabel,

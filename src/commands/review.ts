@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { review, VersionError } from '../webhook/answer.js';
+import { InputError, ReportedError } from '../base/errors.js';
+import { review } from '../webhook/answer.js';
 import { MAX_REVIEW_BYTES } from '../webhook/read-review.js';
-import { InputError } from '../base/errors.js';
 import { readSource } from './files.js';
 import {
   givenLookups,
@@ -42,9 +42,7 @@ async function run(file: string, flags: ReviewFlags): Promise<void> {
   const { name, text } = await readSource(file, MAX_REVIEW_BYTES);
   const reply = await review(ruleSet, text, { lookups, installNamespace: flags.installNamespace }).catch(
     (error: unknown) => {
-      throw error instanceof InputError || error instanceof VersionError
-        ? new InputError(`${name}: ${error.message}`)
-        : error;
+      throw error instanceof ReportedError ? new InputError(`${name}: ${error.message}`) : error;
     },
   );
   if (!reply.response.allowed) process.exitCode = EXIT.finding;

@@ -2,16 +2,16 @@ import { isIP } from 'node:net';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { isValidName } from '../kubernetes/names.js';
-import { readCaFile } from './files.js';
 import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { readCaFile } from './files.js';
 import {
   allPresets,
   durationOption,
   givenLookups,
   givenRules,
-  PRESETS_NOTE,
   numberIn,
   objectsOption,
+  PRESETS_NOTE,
   repeatable,
   withExamples,
   withRulesFlags,
@@ -104,29 +104,28 @@ async function run(flags: ServeFlags): Promise<void> {
   const ruleSet = given ?? allPresets();
   const client = flags.cluster || certSecret ? await connect(flags) : undefined;
   if (!client) refuseClusterFlags(flags);
-  const ownNames = ['0.0.0.0', '::'].includes(host) ? [] : [host];
-  const names = [...new Set(['localhost', '127.0.0.1', '::1', ...ownNames, ...(flags.certName ?? [])])];
+  const lookups = await givenLookups(ruleSet, flags.objects);
+  const clientCa = flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa);
 
   // Express, pino and prom-client would slow the start of every other command.
-  const { serve } = await import('../server/serve.js');
-  const { stop, refusal } = await serve({
+  const { startWebhook } = await import('../webhook/serve.js');
+  const stop = new AbortController();
+  const { ended } = await startWebhook({
     ...flags,
     ruleSet,
     cluster: flags.cluster ? client : undefined,
-    lookups: await givenLookups(ruleSet, flags.objects),
-    certificates: client && certSecret ? { client, ...certSecret } : { directory: flags.certDir, names },
+    lookups,
+    certificates:
+      client && certSecret
+        ? { client, ...certSecret }
+        : { directory: flags.certDir, names: flags.certName ?? [] },
     lifetimes: { leaf: flags.certLifetime, authority: flags.caLifetime },
-    clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
+    clientCa,
+    signal: stop.signal,
+    shutdownDelayMs: () => (stop.signal.reason === 'SIGINT' ? 0 : flags.shutdownDelay),
   });
+  process.on('SIGTERM', () => stop.abort('SIGTERM')).once('SIGINT', () => stop.abort('SIGINT'));
   // Only now, so that a bad start stays one line.
   if (!given) note(PRESETS_NOTE);
-
-  const delayMs = await new Promise<number>((resolve, reject) => {
-    void refusal.then(reject);
-    process.on('SIGTERM', () => resolve(flags.shutdownDelay));
-    process.once('SIGINT', () => resolve(0));
-  });
-  await stop(delayMs);
-  // Open watches and unread log lines would keep the process alive.
-  process.exit(0);
+  await ended;
 }

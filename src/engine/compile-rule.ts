@@ -1,13 +1,14 @@
 import { InputError } from '../base/errors.js';
-import type { Phase } from '../webhook/names.js';
 import { isMap, type Json, type JsonMap } from '../base/json.js';
-import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
 import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../base/paths.js';
+import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
+import type { Phase } from '../rules/phase.js';
 import { RULE_TYPES } from '../rules/registry.js';
 import type { Behaviour, SettingsReader } from '../rules/rule.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
 import { schemaCheck } from './schema-check.js';
 
+/** A loaded rule: its common keys, and what its type made of its settings. */
 export interface Rule extends Behaviour, CommonSettings {
   /** The key of its type, such as `copyToLabels`. */
   type: string;

@@ -1,6 +1,6 @@
+import { formatPath, pathsOverlap, type Path } from '../base/paths.js';
 import { labelCovers } from '../kubernetes/labels.js';
 import { kindName, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
-import { formatPath, pathsOverlap, type Path } from '../base/paths.js';
 import type { Rule } from './compile-rule.js';
 
 type Report = (rule: Rule, at: Path, problem: string) => void;

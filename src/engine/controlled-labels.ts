@@ -1,8 +1,8 @@
 import { InputError } from '../base/errors.js';
 import { own, type Json, type JsonMap } from '../base/json.js';
-import { ANNOTATIONS, hasController, kindName, labelKeyAt, labelsOf } from '../kubernetes/objects.js';
 import type { Edit } from '../base/patch.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
+import { ANNOTATIONS, hasController, kindName, labelKeyAt, labelsOf } from '../kubernetes/objects.js';
 import { selectorMatcher } from '../kubernetes/selectors.js';
 import type { Write } from '../rules/rule.js';
 

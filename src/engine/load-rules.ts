@@ -1,5 +1,4 @@
 import { InputError } from '../base/errors.js';
-import { protectedNamespaces } from '../webhook/names.js';
 import { formatPath, listAt, type Path } from '../base/paths.js';
 import { printable, shorten } from '../base/text.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
@@ -8,6 +7,7 @@ import { findConflicts } from './conflicts.js';
 import { RuleSet } from './rule-set.js';
 import { ruleSetSchema } from './rules-schema.js';
 import { schemaCheck } from './schema-check.js';
+import { protectedNamespaces } from './scope.js';
 
 const checkHeader = schemaCheck(ruleSetSchema({}));
 

@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.js';
-import { kindName, resourceName, type GroupKind, type Resource } from '../kubernetes/objects.js';
 import { quote, suggest } from '../base/text.js';
+import { kindName, resourceName, type GroupKind, type Resource } from '../kubernetes/objects.js';
 import type { Watch } from '../rules/lookups.js';
 import type { Rule } from './compile-rule.js';
 

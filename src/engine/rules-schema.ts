@@ -2,6 +2,7 @@ import { RULE_TYPES } from '../rules/registry.js';
 import type { SettingsOf } from '../rules/rule.js';
 import { dnsLabelSchema, resourceSchema } from '../rules/schema-parts.js';
 
+/** What every rules file starts with. */
 export const RULE_SET_HEADER = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
 
 const namespacesSchema = {
@@ -53,8 +54,10 @@ const commonSchema = {
   },
 } as const;
 
+/** The keys that every rule has, with their defaults filled in. */
 export type CommonSettings = SettingsOf<typeof commonSchema>;
 
+/** The JSON Schema of one rule of any type. */
 export const ruleSchema = {
   ...commonSchema,
   properties: {
@@ -63,6 +66,7 @@ export const ruleSchema = {
   },
 };
 
+/** The JSON Schema of a rules file whose rules have the given schema. */
 export function ruleSetSchema(rule: object): object {
   return {
     type: 'object',

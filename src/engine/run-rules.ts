@@ -1,30 +1,30 @@
-import { PHASES, protectedNamespaces, type Phase } from '../webhook/names.js';
 import type { JsonMap } from '../base/json.js';
 import { applyEdits, type Applied, type PatchOperation } from '../base/patch.js';
 import { formatPath } from '../base/paths.js';
 import { quote, quoteName } from '../base/text.js';
 import { LookupError } from '../rules/lookups.js';
+import { PHASES, type Phase } from '../rules/phase.js';
 import type { Change, Denial, Verdict, Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
 import { isFoundByLabels, recordEdits } from './controlled-labels.js';
 import type { RuleSet } from './rule-set.js';
 import { whyHarmful } from './safeguards.js';
+import { whySkipped, type Skip } from './scope.js';
 
 /** `would-patch` and `would-deny` are warn mode's. */
 export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
 
 /** What one rule made of the object. */
-export interface Step extends Verdict {
+export interface Step extends Verdict, Pick<Skip, 'needsVersion'> {
   rule: Rule;
   outcome: Outcome;
   edits: Change[];
   /** What the rule wanted, and would have done harm. */
   withheld?: Change[];
-  /** The version that the rule is pinned to, when it was skipped because the object is in another. */
-  needsVersion?: string;
   warnings: string[];
 }
 
+/** What the rules made of one write. With a denial, nothing is changed. */
 export interface Result {
   /** The object after every enforced rule. It shares what is unchanged with the submitted one. */
   object: JsonMap;
@@ -47,9 +47,9 @@ export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptio
 
   for (const rule of target?.rules ?? []) {
     if (!phases.includes(rule.phase)) continue;
-    const skipped = skip(rule, target?.version, write, installNamespace);
-    if (skipped) {
-      result.steps.push(skipped);
+    const skip = whySkipped(rule, target?.version, write, installNamespace);
+    if (skip) {
+      result.steps.push(skipped(rule, skip));
     } else if (rule.mode === 'warn') {
       result.steps.push(await rehearse(rule, result.object, write));
     } else {
@@ -71,6 +71,11 @@ export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptio
   return isFoundByLabels(write) ? withRecord(result, write) : result;
 }
 
+function skipped(rule: Rule, { reason, needsVersion }: Skip): Step {
+  const warnings = needsVersion === undefined ? [] : [reason];
+  return { rule, outcome: 'skipped', reason, needsVersion, edits: [], warnings };
+}
+
 function withRecord(result: Result, write: Write): Result {
   const enforced = result.steps.filter(({ rule }) => rule.mode === 'enforce');
   const made = enforced.flatMap(({ edits }) => edits);
@@ -79,28 +84,6 @@ function withRecord(result: Result, write: Write): Result {
   return 'blocked' in applied
     ? result
     : { ...result, ...applied, patch: [...result.patch, ...applied.patch] };
-}
-
-function skip(
-  rule: Rule,
-  pinned: string | undefined,
-  write: Write,
-  installNamespace?: string,
-): Step | undefined {
-  const outOfScope = whyOutOfScope(rule, write.namespace, installNamespace);
-  if (outOfScope !== undefined)
-    return { rule, outcome: 'skipped', reason: outOfScope, edits: [], warnings: [] };
-  if (pinned === undefined || pinned === write.version) return undefined;
-  const reason = `the rule is for ${pinned}, and only an API server can convert ${quote(write.version)}`;
-  return { rule, outcome: 'skipped', reason, edits: [], warnings: [reason], needsVersion: pinned };
-}
-
-export function whyOutOfScope(rule: Rule, namespace: string, installNamespace?: string): string | undefined {
-  if (protectedNamespaces(installNamespace).includes(namespace)) return `no rule applies in ${namespace}`;
-  if (rule.excludeNamespaces.includes(namespace)) return `the rule excludes the namespace ${namespace}`;
-  if (rule.namespaces && !rule.namespaces.includes(namespace))
-    return `the rule applies only in ${rule.namespaces.join(', ')}`;
-  return undefined;
 }
 
 function carryOut(rule: Rule, before: JsonMap, verdict: Verdict, write: Write): Applied & { step: Step } {
@@ -155,6 +138,7 @@ async function rehearse(rule: Rule, object: JsonMap, write: Write): Promise<Step
   }
 }
 
+/** `set PATH to VALUE` or `remove PATH`, for a user to read. */
 export function describeEdit({ path, value, described }: Change): string {
   if (value === undefined) return `remove ${formatPath(path)}`;
   return `set ${formatPath(path)} to ${described ?? (typeof value === 'string' ? quoteName(value) : quote(value))}`;

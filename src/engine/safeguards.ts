@@ -1,9 +1,9 @@
-import { fixedFields } from '../kubernetes/fixed-fields.js';
 import { sameContent } from '../base/json.js';
-import { labelKeyAt, NAME } from '../kubernetes/objects.js';
 import type { Edit } from '../base/patch.js';
 import { formatPath, pathsOverlap, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
+import { fixedFields } from '../kubernetes/fixed-fields.js';
+import { labelKeyAt, NAME } from '../kubernetes/objects.js';
 import { ORIGINAL_NAME } from '../rules/normalize-name.js';
 import type { Write } from '../rules/rule.js';
 import { isFoundByLabels, mayEditLabel } from './controlled-labels.js';

@@ -1,9 +1,10 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import type { Json } from '../base/json.js';
-import { childAt, type Path, type Step } from '../base/paths.js';
+import { childAt, type Path, type PathStep } from '../base/paths.js';
 import { quote, suggest } from '../base/text.js';
 
-export interface Problem {
+/** One way in which a value breaks its schema. */
+export interface Violation {
   at: Path;
   message: string;
 }
@@ -29,7 +30,7 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** A check that fills a value's defaults in and lists all that is wrong with it, in a user's words. */
-export function schemaCheck(schema: object): (value: Json) => Problem[] {
+export function schemaCheck(schema: object): (value: Json) => Violation[] {
   let validate: ValidateFunction | undefined;
   return (value) => {
     validate ??= ajv.compile(schema);
@@ -44,7 +45,7 @@ function pathOf(root: Json, pointer: string): Path {
     .split('/')
     .slice(1)
     .map((token) => {
-      const step: Step = Array.isArray(parent)
+      const step: PathStep = Array.isArray(parent)
         ? Number(token)
         : token.replaceAll('~1', '/').replaceAll('~0', '~');
       parent = childAt(parent, step);
@@ -52,7 +53,7 @@ function pathOf(root: Json, pointer: string): Path {
     });
 }
 
-function describe(error: ErrorObject, at: Path): Problem {
+function describe(error: ErrorObject, at: Path): Violation {
   const schema = error.parentSchema as {
     properties?: object;
     title?: string;

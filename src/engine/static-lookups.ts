@@ -1,6 +1,6 @@
 import type { JsonMap } from '../base/json.js';
-import { resourceName, sameKind, typeOf, type Resource } from '../kubernetes/objects.js';
 import { stringAt } from '../base/paths.js';
+import { resourceName, sameKind, typeOf, type Resource } from '../kubernetes/objects.js';
 import { summarize, type Lookups, type Summary } from '../rules/lookups.js';
 import type { RuleSet } from './rule-set.js';
 

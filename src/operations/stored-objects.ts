@@ -6,20 +6,15 @@ import { listPages, type Page } from '../cluster/pages.js';
 const PAGE_SIZE = 200;
 
 /** Pages of stored objects, each with the apiVersion and kind that lists of built-in kinds leave out. */
-export async function* storedPages(
+export function storedPages(
   client: ApiClient,
   served: ServedResource,
   namespace = '',
   labelSelector = '',
-  signal?: AbortSignal,
 ): AsyncGenerator<Page> {
-  const query = { limit: String(PAGE_SIZE), ...(labelSelector !== '' && { labelSelector }) };
-  const type = { apiVersion: apiVersionOf(served), kind: served.kind };
-  for await (const page of listPages(client, collectionPath(served, namespace), {
-    query,
+  return listPages(client, collectionPath(served, namespace), {
+    query: { limit: String(PAGE_SIZE), ...(labelSelector !== '' && { labelSelector }) },
+    type: { apiVersion: apiVersionOf(served), kind: served.kind },
     acrossSnapshots: true,
-    signal,
-  })) {
-    yield { ...page, items: page.items.map((item) => ({ ...type, ...item })) };
-  }
+  });
 }

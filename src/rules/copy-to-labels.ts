@@ -1,8 +1,8 @@
 import { own, sameContent, type JsonMap } from '../base/json.js';
-import { isLabelKey, isLabelPrefix, LABEL_SYNTAX } from '../kubernetes/labels.js';
-import { LABELS, labelsOf } from '../kubernetes/objects.js';
 import { EVERY, formatPath, valuesAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
+import { isLabelKey, isLabelPrefix, LABEL_SYNTAX } from '../kubernetes/labels.js';
+import { LABELS, labelsOf } from '../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from './label-copy.js';
 import {
   deny,

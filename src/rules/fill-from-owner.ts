@@ -1,4 +1,6 @@
 import { isUnset, type Json, type JsonMap } from '../base/json.js';
+import { formatPath, listAt, stringAt, valueAt, type Path } from '../base/paths.js';
+import { quoteName } from '../base/text.js';
 import { looksHashed, safeLabel } from '../kubernetes/labels.js';
 import {
   hasInvalidKey,
@@ -9,8 +11,6 @@ import {
   typeOf,
   type GroupKind,
 } from '../kubernetes/objects.js';
-import { formatPath, listAt, stringAt, valueAt, type Path } from '../base/paths.js';
-import { quoteName } from '../base/text.js';
 import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
 import { groupKindProperties, pathSchema } from './schema-parts.js';
 

@@ -1,6 +1,6 @@
 import { scalarText, type JsonMap } from '../base/json.js';
-import { encodeLabel, type LabelEncoding } from '../kubernetes/labels.js';
 import { valuesAt, type Path } from '../base/paths.js';
+import { encodeLabel, type LabelEncoding } from '../kubernetes/labels.js';
 
 /** How one field is mirrored in labels. `copyToLabels` writes by it and `find` searches by it. */
 export interface LabelCopy {
@@ -13,6 +13,7 @@ export interface LabelCopy {
   fallback?: string;
 }
 
+/** Whether it writes a label for each element of a list. */
 export function isListCopy(copy: LabelCopy): boolean {
   return copy.label.endsWith('/');
 }

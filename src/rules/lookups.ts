@@ -1,4 +1,5 @@
 import { own, type JsonMap } from '../base/json.js';
+import { stringAt } from '../base/paths.js';
 import {
   ANNOTATIONS,
   isTerminating,
@@ -7,7 +8,6 @@ import {
   namespaceOf,
   type Resource,
 } from '../kubernetes/objects.js';
-import { stringAt } from '../base/paths.js';
 
 /** Objects that a rule looks up, and the little of them that it reads. */
 export interface Watch extends Resource {
@@ -48,6 +48,7 @@ const MAX_ANNOTATION_LENGTH = 4096;
 const TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
 const NOTHING = Object.freeze({});
 
+/** Keeps of an object only what the watch asks for. */
 export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
   const annotations = watch.keepAnnotations
     .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
@@ -66,6 +67,7 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
   };
 }
 
+/** A kept annotation, or "". */
 export function annotationOf(summary: Summary, key: string): string {
   return own(summary.annotations, key) ?? '';
 }

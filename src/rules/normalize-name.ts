@@ -1,6 +1,8 @@
+import { scalarText, type JsonMap } from '../base/json.js';
+import { formatPath, stringAt, valueAt, type Path } from '../base/paths.js';
+import { quote } from '../base/text.js';
 import { allOf, celString, celTest, type CelTest, type CelWriter } from '../kubernetes/cel.js';
 import { stringSatisfies } from '../kubernetes/cel-tests.js';
-import { scalarText, type JsonMap } from '../base/json.js';
 import {
   compassStem,
   hexDigest,
@@ -10,12 +12,11 @@ import {
   trimStem,
 } from '../kubernetes/names.js';
 import { ANNOTATIONS, NAME, nameOf } from '../kubernetes/objects.js';
-import { formatPath, stringAt, valueAt, type Path } from '../base/paths.js';
-import { quote } from '../base/text.js';
 import { deny, type Change, type RuleType, type SettingsOf, type Verdict, type Write } from './rule.js';
 import { pathSchema } from './schema-parts.js';
 
 const GENERATE_NAME: Path = ['metadata', 'generateName'];
+/** The annotation that keeps the name from before a rename. */
 export const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-name'];
 const HASH_LENGTH = 8;
 /** The API server keeps at most 58 characters of a generateName and adds 5. */

@@ -1,12 +1,12 @@
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
-import type { CelTest } from '../kubernetes/cel.js';
-import type { Phase } from '../webhook/names.js';
 import type { JsonMap } from '../base/json.js';
-import type { GroupKind } from '../kubernetes/objects.js';
 import type { Edit } from '../base/patch.js';
 import type { Path } from '../base/paths.js';
+import type { CelTest } from '../kubernetes/cel.js';
+import type { GroupKind } from '../kubernetes/objects.js';
 import type { LabelCopy } from './label-copy.js';
 import type { Lookups, Watch } from './lookups.js';
+import type { Phase } from './phase.js';
 
 /** A write of one object, whether it comes from the API server, a file or a backfill. */
 export interface Write extends GroupKind {
@@ -26,6 +26,7 @@ export interface Write extends GroupKind {
   deadline?: number;
 }
 
+/** Why a write is refused. */
 export interface Denial {
   message: string;
   /** With causes the denial is 422 Invalid, in the API server's own shape; without, 403 Forbidden. */
@@ -40,6 +41,7 @@ export interface Change extends Edit {
   described?: string;
 }
 
+/** What one rule makes of one write. */
 export interface Verdict {
   /** Why the rule did or did not act, for `--explain`. */
   reason: string;
@@ -50,6 +52,7 @@ export interface Verdict {
   missingLookups?: string[];
 }
 
+/** A verdict that refuses the write with a 403. */
 export function deny(message: string): Verdict {
   return { reason: message, denial: { message } };
 }
@@ -94,6 +97,7 @@ export interface SettingsReader {
   isGiven: (key: string) => boolean;
 }
 
+/** A kind of rule: the schema of its settings, and how to turn them into behaviour. */
 export interface RuleType<Settings = never> {
   /** The key that selects this type in a rules file. */
   key: string;

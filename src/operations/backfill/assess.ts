@@ -1,3 +1,8 @@
+import { messageOf } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { applyEdits, type Edit, type PatchOperation } from '../../base/patch.js';
+import { formatPath, pathsOverlap, valueAt } from '../../base/paths.js';
+import { quoteName } from '../../base/text.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { discoverGroup, findServed, objectPath, type Discovered } from '../../cluster/discovery.js';
@@ -6,13 +11,8 @@ import { isFoundByLabels, recordEdits } from '../../engine/controlled-labels.js'
 import type { RuleSet } from '../../engine/rule-set.js';
 import { describeEdit, runRules, type Step } from '../../engine/run-rules.js';
 import { whyHarmful } from '../../engine/safeguards.js';
-import { messageOf } from '../../base/errors.js';
-import type { JsonMap } from '../../base/json.js';
 import { labelCovers } from '../../kubernetes/labels.js';
 import { kindName, LABELS, labelsOf, namespaceOf, typeOf, type GroupKind } from '../../kubernetes/objects.js';
-import { applyEdits, type Edit, type PatchOperation } from '../../base/patch.js';
-import { formatPath, pathsOverlap, valueAt } from '../../base/paths.js';
-import { quoteName } from '../../base/text.js';
 import { writeOf } from '../offline-write.js';
 import { disowning } from './ownership.js';
 
@@ -22,6 +22,7 @@ export const REMOVE_LABEL = '--remove-label';
 /** Stands in for a rule's name in findings about our own entry in `managedFields`. */
 export const OWNERSHIP = 'managedFields';
 
+/** One way in which a stored object is out of line. */
 export interface Issue {
   rule: string;
   detail: string;
@@ -29,6 +30,7 @@ export interface Issue {
   fixable: boolean;
 }
 
+/** All that is out of line in one stored object. */
 export interface Assessment {
   issues: Issue[];
   /** What the rules and `--remove-label` call for. */

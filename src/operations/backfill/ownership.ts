@@ -1,7 +1,7 @@
-import { APP_NAME } from '../../webhook/names.js';
 import type { JsonMap } from '../../base/json.js';
 import type { PatchOperation } from '../../base/patch.js';
 import { listAt, stringAt } from '../../base/paths.js';
+import { APP_NAME } from '../../base/product.js';
 
 /**
  * The patch that takes our entries out of `managedFields`, if there are any. Whoever patches a field owns it,

@@ -1,18 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ReportedError } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { stringAt } from '../../base/paths.js';
 import { hasCode, unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { objectPath, type ServedResource } from '../../cluster/discovery.js';
-import { InputError } from '../../base/errors.js';
-import type { JsonMap } from '../../base/json.js';
 import { nameOf, namespaceOf, RESOURCE_VERSION, resourceName } from '../../kubernetes/objects.js';
-import { stringAt } from '../../base/paths.js';
+import { storedPages } from '../stored-objects.js';
 import { assessor, OWNERSHIP, type Assessment, type AssessOptions } from './assess.js';
 import { disowning } from './ownership.js';
-import { storedPages } from '../stored-objects.js';
 
 /** `pending` is what `--apply` would fix, and `reported` what it would not. */
 export type FindingStatus = 'pending' | 'fixed' | 'failed' | 'reported';
 
+/** What one rule found in one object, and what became of it. */
 export interface Finding {
   rule: string;
   resource: string;
@@ -22,7 +23,7 @@ export interface Finding {
   details: string[];
 }
 
-export interface BackfillOptions extends AssessOptions {
+export interface VisitOptions extends AssessOptions {
   /** When absent, all namespaces. */
   namespace?: string;
   apply: boolean;
@@ -32,6 +33,7 @@ export interface BackfillOptions extends AssessOptions {
   signal: AbortSignal;
 }
 
+/** One stored object, after it was looked at. */
 export interface Visit {
   findings: Finding[];
   /** Objects of this resource seen so far, and in all as far as is known. */
@@ -43,10 +45,10 @@ export interface Visit {
 const MAX_ROUNDS = 8;
 
 /** Visits every stored object of a resource. It keeps no state, so it can be stopped and run again. */
-export async function* backfill(
+export async function* visitObjects(
   client: ApiClient,
   served: ServedResource,
-  options: BackfillOptions,
+  options: VisitOptions,
 ): AsyncGenerator<Visit> {
   const assess = assessor(client, options);
   const pace = pacer(options.qps, options.signal);
@@ -78,18 +80,16 @@ export async function* backfill(
       await repair(object, assessment);
       return findingsOf(served, object, assessment, 'fixed');
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof ReportedError)) throw error;
       return findingsOf(served, object, assessment, 'failed', error.message);
     }
   }
 
   let seen = 0;
   for await (const { items, remaining = 0 } of storedPages(
-    client,
+    client.until(options.signal),
     served,
     options.namespace,
-    '',
-    options.signal,
   )) {
     const total = seen + items.length + remaining;
     for (const object of items) {
@@ -112,7 +112,7 @@ async function patchOrReread(
   round: number,
 ): Promise<JsonMap | undefined> {
   if (round === MAX_ROUNDS)
-    throw new InputError(`still changing after ${MAX_ROUNDS} tries; is a controller undoing the patch?`);
+    throw new ReportedError(`still changing after ${MAX_ROUNDS} tries; is a controller undoing the patch?`);
   const next = await unlessMissing(
     client.patch(path, object, patch).catch(async (error: unknown) => {
       // A patch that no longer applies is refused with 422, before its resourceVersion is looked at.
@@ -123,7 +123,7 @@ async function patchOrReread(
     }),
   );
   if (next && versionOf(next) === versionOf(object))
-    throw new InputError('the API server dropped the change; see kube-usher check --cluster');
+    throw new ReportedError('the API server dropped the change; see kube-usher check --cluster');
   return next;
 }
 

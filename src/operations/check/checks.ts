@@ -1,11 +1,13 @@
 import { ApiError } from '../../cluster/api-error.js';
 
+/** One finding of a check. */
 export interface Problem {
   /** A stable word for the kind of problem. */
   check: string;
   message: string;
 }
 
+/** A question to the cluster about one subject. */
 export interface Check {
   /** The resource, rule or configuration that is checked. */
   subject: string;

@@ -1,9 +1,9 @@
+import { isMap, own, type Json } from '../../base/json.js';
+import { formatPath, listAt, stringAt, valueAt, type Path, type PathStep } from '../../base/paths.js';
+import { suggest } from '../../base/text.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { groupVersionPath, type ServedResource } from '../../cluster/discovery.js';
-import { isMap, own, type Json } from '../../base/json.js';
-import { formatPath, listAt, stringAt, valueAt, type Path, type Step } from '../../base/paths.js';
-import { suggest } from '../../base/text.js';
 
 /** Questions to a kind's schema. Each gives nothing when all is well, or when the schema takes anything there. */
 export interface SchemaProbe {
@@ -52,7 +52,7 @@ export async function schemaProbe(
     if (wanted === '' || value === null) return undefined;
     if (wanted !== given && !(wanted === 'number' && given === 'integer'))
       return `${formatPath(path)} is ${nameOfType(wanted)}, not ${nameOfType(given)}`;
-    const children: [Step, Json][] = Array.isArray(value)
+    const children: [PathStep, Json][] = Array.isArray(value)
       ? [...value.entries()]
       : Object.entries(isMap(value) ? value : {});
     return children.map(([step, child]) => whyMistyped([...path, step], child)).find(Boolean);
@@ -70,7 +70,7 @@ function nameOfType(type: string): string {
   return own(TYPE_NAMES, type) ?? `a ${type}`;
 }
 
-function childSchema(schema: Json | undefined, step: Step): Json | undefined {
+function childSchema(schema: Json | undefined, step: PathStep): Json | undefined {
   if (typeof step !== 'string') return valueAt(schema, ['items']);
   const anyKey = valueAt(schema, ['additionalProperties']);
   return valueAt(schema, ['properties', step]) ?? (anyKey === false ? undefined : anyKey);
@@ -80,7 +80,7 @@ function keepsAnything(schema: Json | undefined): boolean {
   return schema === true || valueAt(schema, ['x-kubernetes-preserve-unknown-fields']) === true;
 }
 
-function explain(schema: Json | undefined, parent: Path, step: Step): string {
+function explain(schema: Json | undefined, parent: Path, step: PathStep): string {
   const place = formatPath(parent) || 'the object';
   const type = stringAt(schema, ['type']);
   if (typeof step !== 'string') return `${place} is not a list`;

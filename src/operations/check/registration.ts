@@ -1,17 +1,13 @@
-import { authoritiesOf } from '../../webhook/registration/ca-bundle.js';
+import { sameContent, type Json, type JsonMap } from '../../base/json.js';
+import { listAt, stringAt, valueAt } from '../../base/paths.js';
 import { isExpired } from '../../certificates/pem.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { listPages } from '../../cluster/pages.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import {
-  configurationsPath,
-  PHASES,
-  WEBHOOK_CONFIGURATIONS,
-  type Phase,
-} from '../../webhook/names.js';
-import { sameContent, type Json, type JsonMap } from '../../base/json.js';
 import { nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
-import { listAt, stringAt, valueAt } from '../../base/paths.js';
+import { PHASES, type Phase } from '../../rules/phase.js';
+import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../webhook/names.js';
+import { authoritiesOf } from '../../webhook/registration/ca-bundle.js';
 import type { Check, Problem } from './checks.js';
 
 /** What decides whether a webhook is called. Its address and timeout are the site's own business. */

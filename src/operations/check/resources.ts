@@ -1,11 +1,12 @@
+import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../../base/paths.js';
+import { suggest } from '../../base/text.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { apiVersionOf, discover, discoverGroup, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
+import { missesClusterScoped } from '../../engine/scope.js';
 import { NAME, resourceName } from '../../kubernetes/objects.js';
-import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../../base/paths.js';
-import { suggest } from '../../base/text.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
 import { schemaProbe } from './openapi.js';
 
@@ -43,9 +44,7 @@ async function* checkTarget(client: ApiClient, target: Target): AsyncGenerator<P
   } else if (served.kind !== target.kind) {
     yield { check: 'resource', message: `its kind is ${served.kind}, not ${target.kind}, so no rule runs` };
   } else {
-    for (const { name } of served.namespaced || served.kind === 'Namespace'
-      ? []
-      : target.rules.filter(({ namespaces }) => namespaces)) {
+    for (const { name } of target.rules.filter((rule) => missesClusterScoped(rule, served))) {
       yield {
         check: 'scope',
         message: `rule ${name} lists namespaces, but the resource is cluster-scoped, so it never runs`,

@@ -1,10 +1,10 @@
-import type { Rule } from '../../engine/compile-rule.js';
-import type { RuleSet } from '../../engine/rule-set.js';
 import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { formatPath, parsePath, type Path } from '../../base/paths.js';
 import { quote, suggest } from '../../base/text.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../../rules/label-copy.js';
 
 /** `PATH=VALUE`. An empty value asks for an unset field. */
@@ -13,6 +13,7 @@ export interface Term {
   value: string;
 }
 
+/** A term that a label can answer, and the rule that writes that label. */
 export interface LabelledTerm extends Term {
   rule: Rule;
   copy: LabelCopy;
@@ -21,6 +22,7 @@ export interface LabelledTerm extends Term {
   unlabelled: string;
 }
 
+/** A label selector that narrows a search, and the test that finishes it. */
 export interface FieldQuery {
   selector: string;
   labelled: LabelledTerm[];
@@ -32,6 +34,7 @@ export interface FieldQuery {
 /** A path, in which only a quoted key can hold "=", then `=` or `==`, and the value. */
 const TERM = /^((?:[^="]|"(?:[^"\\]|\\.)*")+)==?(.*)$/s;
 
+/** Reads `PATH=VALUE`, or throws an `InputError`. */
 export function parseTerm(text: string): Term {
   const [, path, value] = TERM.exec(text) ?? [];
   if (path === undefined || value === undefined)

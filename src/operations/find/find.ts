@@ -1,14 +1,15 @@
+import type { JsonMap } from '../../base/json.js';
+import { formatPath } from '../../base/paths.js';
 import type { ApiClient } from '../../cluster/client.js';
 import type { ServedResource } from '../../cluster/discovery.js';
-import { resolveResource } from '../../cluster/resolve-resource.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { runRules, whyOutOfScope } from '../../engine/run-rules.js';
-import type { JsonMap } from '../../base/json.js';
+import { runRules } from '../../engine/run-rules.js';
+import { whyNotThroughout } from '../../engine/scope.js';
 import { keyOf, resourceName } from '../../kubernetes/objects.js';
-import { formatPath } from '../../base/paths.js';
-import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 import { writeOf } from '../offline-write.js';
+import { resolveTarget } from '../resolve-target.js';
 import { storedPages } from '../stored-objects.js';
+import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 
 export interface FindOptions {
   ruleSet: RuleSet;
@@ -20,6 +21,7 @@ export interface FindOptions {
   installNamespace: string;
 }
 
+/** One cluster's matches, and the reasons why some may be missing. */
 export interface Found {
   served: ServedResource;
   objects: JsonMap[];
@@ -28,20 +30,6 @@ export interface Found {
 
 /** Objects without the label that are looked at for each term, so that the warning stays cheap. */
 const UNLABELLED_SAMPLE = 1000;
-
-/** A resource in the version whose layout its rules follow. */
-export async function resolveTarget(
-  client: ApiClient,
-  ruleSet: RuleSet,
-  word: string,
-): Promise<ServedResource> {
-  const served = await resolveResource(
-    client,
-    word,
-    ruleSet.targets.map(({ group }) => group),
-  );
-  return { ...served, version: ruleSet.targetFor(served)?.version ?? served.version };
-}
 
 /** Selects by label, then checks the real fields: a label can be stale, and a hashed one can collide. */
 export async function find(client: ApiClient, options: FindOptions): Promise<Found> {
@@ -105,12 +93,7 @@ function scopeWarnings(
   { namespace, installNamespace }: FindOptions,
 ): string[] {
   return [...new Set(labelled.map(({ rule }) => rule))].flatMap((rule) => {
-    const isLimited = rule.namespaces !== undefined || rule.excludeNamespaces.length > 0;
-    const acrossNamespaces = isLimited ? 'it does not apply in every namespace' : undefined;
-    const reason =
-      namespaced && namespace === ''
-        ? acrossNamespaces
-        : whyOutOfScope(rule, namespaced ? namespace : '', installNamespace);
+    const reason = whyNotThroughout(namespace, namespaced, rule, installNamespace);
     return reason === undefined
       ? []
       : [`rule ${rule.name} may not have labelled all of these objects: ${reason}`];

@@ -1,12 +1,12 @@
+import type { Json, JsonMap } from '../../base/json.js';
+import { applyEdits, type Edit } from '../../base/patch.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { runRules, type Result } from '../../engine/run-rules.js';
-import type { Json, JsonMap } from '../../base/json.js';
 import { manifestsOf, type Manifest } from '../../kubernetes/manifests.js';
 import { kindName, nameOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
-import { applyEdits, type Edit } from '../../base/patch.js';
+import type { Lookups } from '../../rules/lookups.js';
 import { readDocuments, type Source } from '../../yaml/documents.js';
 import { rewriteDocument } from '../../yaml/edit.js';
-import type { Lookups } from '../../rules/lookups.js';
 import { writeOf } from '../offline-write.js';
 
 export interface MutateOptions {
@@ -19,11 +19,13 @@ export interface MutateOptions {
   lookups?: Lookups;
 }
 
+/** A manifest, and what the rules made of it. */
 export interface Judged extends Manifest {
   result: Result;
   isUpdate: boolean;
 }
 
+/** A file, and its text after the rules. */
 export interface MutatedFile {
   source: Source;
   text: string;

@@ -1,11 +1,11 @@
 import { InputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
+import { quote, quoteName } from '../../base/text.js';
 import { kindName, type Resource } from '../../kubernetes/objects.js';
 import { parseSelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
-import { quote, quoteName } from '../../base/text.js';
-import { bestMatch, defaultClasses, type ClassLists } from './class-ranking.js';
 import { annotationOf, type Summary } from '../lookups.js';
 import type { Write } from '../rule.js';
+import { bestMatch, defaultClasses, type ClassLists } from './class-ranking.js';
 
 export const NAMESPACES: Resource = { group: '', kind: 'Namespace', resource: 'namespaces' };
 

@@ -5,6 +5,7 @@ import { annotationOf, type Summary } from '../lookups.js';
 const WEIGHT = 'kube-usher.dev/class-weight';
 const IS_DEFAULT = 'resourceclass.crossplane.io/is-default-class';
 
+/** The annotations of a class that picking reads. */
 export const CLASS_ANNOTATIONS = [WEIGHT, IS_DEFAULT];
 
 /** The classes of each kind. */

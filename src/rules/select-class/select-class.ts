@@ -1,14 +1,14 @@
 import { InputError } from '../../base/errors.js';
 import { isMap, isUnset, sameContent, type Json, type JsonMap } from '../../base/json.js';
-import { isLabelKey } from '../../kubernetes/labels.js';
 import { formatPath, valueAt, type Path } from '../../base/paths.js';
-import { isEmptySelector, selectorMatcher } from '../../kubernetes/selectors.js';
 import { quote, quoteName } from '../../base/text.js';
-import { ClassChoice, NAMESPACES } from './class-choice.js';
-import { CLASS_ANNOTATIONS } from './class-ranking.js';
+import { isLabelKey } from '../../kubernetes/labels.js';
+import { isEmptySelector, selectorMatcher } from '../../kubernetes/selectors.js';
 import type { Summary } from '../lookups.js';
 import type { Change, RuleType, SettingsOf, SettingsReader, Verdict, Write } from '../rule.js';
 import { pathSchema, resourceSchema } from '../schema-parts.js';
+import { ClassChoice, NAMESPACES } from './class-choice.js';
+import { CLASS_ANNOTATIONS } from './class-ranking.js';
 
 const schema = {
   type: 'object',

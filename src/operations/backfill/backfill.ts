@@ -1,0 +1,84 @@
+import { ApiError } from '../../cluster/api-error.js';
+import { ApiClient } from '../../cluster/client.js';
+import type { ServedResource } from '../../cluster/discovery.js';
+import { RuleSet } from '../../engine/rule-set.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { planBackfill, type BackfillRequest } from './plan.js';
+import { visitObjects, type Finding, type FindingStatus, type Visit, type VisitOptions } from './visit.js';
+
+export interface BackfillOptions extends BackfillRequest, Pick<VisitOptions, 'apply' | 'qps' | 'signal'> {
+  /** Stops after this many objects that need a change. */
+  limit?: number;
+}
+
+/** Is told of a backfill as it goes, so that memory does not grow with the number of findings. */
+export interface BackfillObserver {
+  warn: (message: string) => void;
+  /** The next object waits for this. */
+  visited: (resource: string, visit: Visit) => Promise<void>;
+  /** A resource could not be listed to its end. The others are still visited. */
+  failed: (resource: string, message: string) => void;
+}
+
+/** How many objects each rule had in each status. */
+export type RuleCounts = { rule: string } & Record<FindingStatus, number>;
+
+/** What a backfill did. */
+export interface Tally {
+  seen: number;
+  changed: number;
+  counts: RuleCounts[];
+  /** Why it ended before it had seen everything. */
+  stoppedBy?: 'limit' | 'signal';
+  /** `out-of-line` while anything is left to fix or to decide; `incomplete` if a resource could not be read. */
+  verdict: 'in-line' | 'out-of-line' | 'incomplete';
+}
+
+/** Compares stored objects with the rules and, with `apply`, changes them. An abort ends it between two objects. */
+export async function backfill(
+  client: ApiClient,
+  options: BackfillOptions,
+  observer: BackfillObserver,
+): Promise<Tally> {
+  const { signal } = options;
+  const tally: Tally = { seen: 0, changed: 0, counts: [], verdict: 'in-line' };
+  let left = options.limit ?? Infinity;
+
+  async function visitResource(served: ServedResource, ruleSet: RuleSet): Promise<void> {
+    try {
+      for await (const visit of visitObjects(client, served, { ...options, ruleSet })) {
+        count(tally, visit.findings);
+        await observer.visited(resourceName(served), visit);
+        if (visit.findings.some(({ status }) => status !== 'reported') && --left === 0) return;
+      }
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      observer.failed(resourceName(served), error.message);
+      tally.verdict = 'incomplete';
+    }
+  }
+
+  try {
+    const { ruleSet, resources, absent } = await planBackfill(client.until(signal), options);
+    if (absent.length > 0) observer.warn(`not served by this cluster, and skipped: ${absent.join(', ')}`);
+    for (const served of resources) {
+      await visitResource(served, ruleSet);
+      if (left === 0) return { ...tally, stoppedBy: 'limit' };
+    }
+    return tally;
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    return { ...tally, stoppedBy: 'signal', verdict: 'incomplete' };
+  }
+}
+
+function count(tally: Tally, findings: readonly Finding[]): void {
+  tally.seen++;
+  if (findings.some(({ status }) => status === 'fixed')) tally.changed++;
+  for (const { rule, status } of findings) {
+    let counts = tally.counts.find((row) => row.rule === rule);
+    if (!counts) tally.counts.push((counts = { rule, pending: 0, fixed: 0, failed: 0, reported: 0 }));
+    counts[status]++;
+    if (status !== 'fixed' && tally.verdict === 'in-line') tally.verdict = 'out-of-line';
+  }
+}

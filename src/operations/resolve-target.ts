@@ -1,0 +1,18 @@
+import type { ApiClient } from '../cluster/client.js';
+import type { ServedResource } from '../cluster/discovery.js';
+import { resolveResource } from '../cluster/resolve-resource.js';
+import { RuleSet } from '../engine/rule-set.js';
+
+/** The resource that a user means by a word, in the version whose layout its rules follow. */
+export async function resolveTarget(
+  client: ApiClient,
+  ruleSet: RuleSet,
+  word: string,
+): Promise<ServedResource> {
+  const served = await resolveResource(
+    client,
+    word,
+    ruleSet.targets.map(({ group }) => group),
+  );
+  return { ...served, version: ruleSet.targetFor(served)?.version ?? served.version };
+}

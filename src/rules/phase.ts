@@ -1,0 +1,4 @@
+/** The API server first calls webhooks that may change an object, and then those that may only deny it. */
+export type Phase = 'mutate' | 'validate';
+
+export const PHASES: readonly Phase[] = ['mutate', 'validate'];
