@@ -4,36 +4,28 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 // A folder of src may import only the folders after it.
-const layers = [
-  'commands',
-  'server',
-  'install',
-  'operations',
-  'certificates',
-  'admission',
-  'cluster',
-  'engine',
-  'rules',
-  'kubernetes',
-  'telemetry',
-];
+const WEBHOOK = ['operations', 'webhook', 'engine', 'rules'];
+const FLOORS = ['install', 'server', 'certificates', 'cluster', 'kubernetes', 'yaml', 'telemetry', 'base'];
+const layers = ['commands', ...WEBHOOK, 'search', ...FLOORS];
 
-const importDirection = layers.map((layer, position) => ({
-  files: [`src/${layer}/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(${['cli', 'index', ...layers.slice(0, position)].join('|')})[/.]`,
-            message: `src/${layer} may import only the folders below it (docs/architecture.md).`,
-          },
-        ],
-      },
-    ],
-  },
-}));
+const importDirection = layers.map((layer, position) => {
+  // The two products stand side by side: neither may load the other's code.
+  const forbidden = [
+    'cli',
+    'index',
+    ...layers.slice(0, position),
+    ...(WEBHOOK.includes(layer) ? ['search'] : []),
+  ];
+  const regex = `^(\\.\\.\\u002f)+(${forbidden.join('|')})(\\u002f|\\.js$)`;
+  const message = `src/${layer} may not import that folder (docs/architecture.md).`;
+  return {
+    files: [`src/${layer}/**`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
+      'no-restricted-syntax': ['error', { selector: `ImportExpression[source.value=/${regex}/]`, message }],
+    },
+  };
+});
 
 export default defineConfig(
   { ignores: ['dist', '.tools'] },
