@@ -3,7 +3,8 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { watchEvents } from '../../src/cluster/watch-lines.js';
-import { InputError, loadRules } from '../../src/index.js';
+import { ReportedError } from '../../src/base/errors.js';
+import { loadRules } from '../../src/index.js';
 import { parseJson, stringifyJson } from '../../src/base/json-text.js';
 import { EVERY, formatPath, parsePath } from '../../src/base/paths.js';
 import { parseSelector, selectorMatcher } from '../../src/kubernetes/selectors.js';
@@ -29,7 +30,7 @@ async function acceptsOrRefuses(parse) {
   try {
     await parse();
   } catch (error) {
-    expect(error).toBeInstanceOf(InputError);
+    expect(error).toBeInstanceOf(ReportedError);
   }
 }
 

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { issueAuthority, issueLeaf } from '../../src/certificates/issue.js';
 import { newMaterial, readMaterial, toFiles } from '../../src/certificates/rotation.js';
-import { serviceDnsNames } from '../../src/webhook/names.js';
+import { serviceDnsNames } from '../../src/kubernetes/objects.js';
 import { DAY, foreignFiles, isValidNow, LIFETIMES, shiftedClock } from '../support/certificates.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { freshInstall, SECRET } from '../support/installed.js';
@@ -9,7 +9,7 @@ import { rulesText, widgets } from '../support/kinds.js';
 import { cli, scratchFile, succeed } from '../support/processes.js';
 import { SIZE_RULE } from '../support/rolling-writes.js';
 
-const policy = { names: serviceDnsNames('kube-usher'), lifetimes: LIFETIMES };
+const policy = { names: serviceDnsNames('kube-usher', 'kube-usher'), lifetimes: LIFETIMES };
 const inDays = (days) => Date.now() + days * DAY;
 const ourFiles = async (days = 0) => toFiles(await newMaterial(policy, [], inDays(days)));
 const pair = (files) => ({ 'tls.crt': files['tls.crt'], 'tls.key': files['tls.key'] });

@@ -92,8 +92,10 @@ describeWithCluster('lists of objects with 255 kB annotations', (plane) => {
   function staleCache(resource, size) {
     const lister = client();
     const watch = { ...resource, keepLabels: false, keepAnnotations: [] };
-    const cache = new ResourceCache(lister, watch, pino({ level: 'silent' }), new AbortController().signal);
-    cache.replace(new Map(numbered('stale', size).map((name) => [name, { name }])));
+    const cache = new ResourceCache(lister, watch, pino({ level: 'silent' }));
+    const listing = cache.beginList();
+    listing.add(numbered('stale', size).map((name) => ({ metadata: { name } })));
+    listing.complete();
     return { requests: vi.spyOn(lister, 'getUpTo'), fresh: () => cache.fresh(performance.now() + 100_000) };
   }
 

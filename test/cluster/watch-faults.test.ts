@@ -253,9 +253,9 @@ test('after an abort a follower hears nothing more, not even of events that have
   const stop = new AbortController();
   const heard = [];
   const follower = {
-    locate: async () => ({ path: PATH, keep: () => true }),
-    replace: () => {},
-    update: (key) => (heard.push(key), stop.abort()),
+    locate: async () => ({ path: PATH }),
+    beginList: () => ({ add() {}, complete() {} }),
+    change: ({ metadata }) => (heard.push(metadata.name), stop.abort()),
     fail: (error) => heard.push(error),
   };
   await listAndWatch(client, follower, stop.signal, timing);
