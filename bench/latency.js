@@ -26,7 +26,7 @@ async function installPolicy(plane, { match }) {
     matchConditions: [
       {
         name: 'has-work',
-        expression: callCondition(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules),
+        expression: callCondition(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules, match),
       },
     ],
     reinvocationPolicy: 'IfNeeded',

@@ -19,9 +19,14 @@ export function isUnset(value: Json | undefined): value is undefined | null | ''
   return value === undefined || value === null || value === '';
 }
 
+/** The text of a string, boolean or number, by which scalars compare. */
+export function textOf(value: Json | undefined): string | undefined {
+  return value === undefined || typeof value === 'object' ? undefined : String(value);
+}
+
 /** The text of a set string, boolean or number. */
 export function scalarText(value: Json | undefined): string | undefined {
-  return isUnset(value) || typeof value === 'object' ? undefined : String(value);
+  return textOf(value) || undefined;
 }
 
 /** Whether Kubernetes holds an integer exactly. Any other is a double to it. */

@@ -1,10 +1,12 @@
 import { isMap, type Json, type JsonMap } from './json.js';
-import { childAt, type Path, type PathStep } from './paths.js';
+import { childAt, indexesOf, type Path, type PathStep } from './paths.js';
 
 /** Sets the value at a path, or removes it when there is no `value`. */
 export interface Edit {
   path: Path;
   value?: Json;
+  /** The path ends in an index, at which the value goes in and replaces nothing. */
+  inserts?: boolean;
 }
 
 /** One operation of an RFC 6902 patch. */
@@ -31,22 +33,36 @@ export function applyEdits(original: JsonMap, edits: readonly Edit[]): Applied |
   const copies = new Set<Json>();
   const patch: PatchOperation[] = [];
 
+  function insert(parent: Container, step: string | number, value: Json, path: string): boolean {
+    if (!Array.isArray(parent)) return false;
+    parent.splice(Number(step), 0, value);
+    patch.push({ op: 'add', path, value });
+    return true;
+  }
+
   function apply(parent: Json, edit: Edit, depth: number, parentPointer: string): boolean {
-    const step = edit.path[depth];
-    if (step === undefined || !canHold(parent, step)) return false;
-    const path = `${parentPointer}/${escapePointer(String(step))}`;
     const isLast = depth === edit.path.length - 1;
+    const step = slotIn(parent, edit.path[depth], isLast && edit.inserts);
+    if (step === undefined || typeof parent !== 'object' || parent === null) return false;
+    const path = `${parentPointer}/${typeof step === 'string' ? escapePointer(step) : step}`;
+    if (isLast && edit.inserts) return insert(parent, step, edit.value ?? null, path);
     let child = childAt(parent, step);
 
     if (!isLast && child !== undefined && child !== null) {
       if (!copies.has(child)) copies.add((child = setChild(parent, step, shallowCopy(child))));
       return apply(child, edit, depth + 1, path);
     }
+    return write(parent, step, edit, depth, path);
+  }
+
+  /** Removes a child, or sets it to the edit's value inside the maps that the rest of its path needs. */
+  function write(parent: Container, step: string | number, edit: Edit, depth: number, path: string): boolean {
+    const rest = edit.path.slice(depth + 1);
     if (edit.value === undefined) {
-      if (child !== undefined && isLast) patch.push(removeChild(parent, step, path));
+      if (childAt(parent, step) !== undefined && rest.length === 0)
+        patch.push(removeChild(parent, step, path));
       return true;
     }
-    const rest = edit.path.slice(depth + 1);
     if (!rest.every((key) => typeof key === 'string')) return false;
     const value = rest.reduceRight<Json>((inner, key) => ({ [key]: inner }), edit.value);
     // On a list `add` would insert.
@@ -62,9 +78,12 @@ function escapePointer(key: string): string {
   return /[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key;
 }
 
-function canHold(parent: Json, step: PathStep): parent is Container {
-  if (typeof step === 'string') return isMap(parent);
-  return typeof step === 'number' && Array.isArray(parent) && step < parent.length;
+/** The key or index at which a parent holds, or could hold, what a step names. */
+function slotIn(parent: Json, step: PathStep | undefined, mayGrow = false): string | number | undefined {
+  if (typeof step === 'string') return isMap(parent) ? step : undefined;
+  if (!Array.isArray(parent)) return undefined;
+  if (typeof step === 'object') return indexesOf(parent, step)[0];
+  return typeof step === 'number' && step < parent.length + Number(mayGrow) ? step : undefined;
 }
 
 function shallowCopy(value: Json): Json {
@@ -73,7 +92,7 @@ function shallowCopy(value: Json): Json {
   return isMap(value) ? Object.fromEntries(Object.entries(value)) : value;
 }
 
-function setChild(parent: Container, step: PathStep, value: Json): Json {
+function setChild(parent: Container, step: string | number, value: Json): Json {
   // Assigning to this one key would set the prototype.
   if (step === '__proto__')
     Object.defineProperty(parent, step, { value, enumerable: true, writable: true, configurable: true });
@@ -81,7 +100,7 @@ function setChild(parent: Container, step: PathStep, value: Json): Json {
   return value;
 }
 
-function removeChild(parent: Container, step: PathStep, path: string): PatchOperation {
+function removeChild(parent: Container, step: string | number, path: string): PatchOperation {
   if (Array.isArray(parent)) parent.splice(Number(step), 1);
   else Reflect.deleteProperty(parent, step);
   return { op: 'remove', path };

@@ -1,21 +1,32 @@
 import { InputError } from './errors.js';
-import { isMap, own, type Json } from './json.js';
+import { isMap, own, textOf, type Json } from './json.js';
 import { quote } from './text.js';
 
 /** The step written `[*]`: every element of a list. */
 export const EVERY = Symbol('every element');
 
-/** A key, an index, or every element. */
-export type PathStep = string | number | typeof EVERY;
+/** The step written `[name=web]`: the elements whose key has that text. */
+export interface Having {
+  key: string;
+  text: string;
+}
+
+/** A key, an index, every element, or some elements. */
+export type PathStep = string | number | typeof EVERY | Having;
 /** The way from the root of an object to a value in it. */
 export type Path = readonly PathStep[];
 
 const MAX_STEPS = 20;
 const MAX_LENGTH = 1024;
 const BARE_KEY = /^[\p{L}\p{N}_/:@$-]+$/u;
-const STEP = /\.([^.[\]]+)|\[(\d{1,6})\]|\[("(?:[^"\\]|\\.)*")\]|\[\*\]/y;
+const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+const BARE_TEXT = /^[^\s"[\]=]+$/;
+const STEP = new RegExp(
+  String.raw`\.([^.[\]]+)|\[(\d{1,6})\]|\[(${STRING})\]|\[([\p{L}\p{N}_/:@$-]+)=([^\s"[\]=]+|${STRING})\]|\[\*\]`,
+  'yu',
+);
 
-/** Reads `spec.ports[0].name`, `metadata.labels["a.b"]` or `spec.parentRefs[*].name`. */
+/** Reads `spec.ports[0].name`, `metadata.labels["a.b"]`, `spec.parentRefs[*].name` or `spec.ports[name=web]`. */
 export function parsePath(text: string): Path {
   const refuse = (reason: string): never => {
     throw new InputError(`${quote(text)} is not a path: ${reason}`);
@@ -24,12 +35,15 @@ export function parsePath(text: string): Path {
   const dotted = text.startsWith('["') ? text : `.${text}`;
   const steps: PathStep[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < dotted.length;) {
-    const [, key, index, quotedKey] =
+    const [, key, index, quotedKey, having, wanted = ''] =
       STEP.exec(dotted) ?? refuse('write it as spec.a, spec.a[0] or spec["a.b"]');
     if (key !== undefined) {
       steps.push(BARE_KEY.test(key) ? key : refuse(`write the key ${quote(key)} as [${quote(key)}]`));
     } else if (quotedKey !== undefined) {
       steps.push(unquote(quotedKey) ?? refuse('a key in brackets must be a JSON string'));
+    } else if (having !== undefined) {
+      const unquoted = wanted.startsWith('"') ? unquote(wanted) : wanted;
+      steps.push({ key: having, text: unquoted ?? refuse('a value in quotes must be a JSON string') });
     } else steps.push(index === undefined ? EVERY : Number(index));
   }
   return steps.length > MAX_STEPS ? refuse(`it has more than ${MAX_STEPS} steps`) : steps;
@@ -47,7 +61,9 @@ function unquote(literal: string): string | undefined {
 export function formatPath(path: Path): string {
   let text = '';
   for (const step of path) {
-    if (typeof step !== 'string') text += step === EVERY ? '[*]' : `[${step}]`;
+    if (typeof step === 'object')
+      text += `[${step.key}=${BARE_TEXT.test(step.text) ? step.text : JSON.stringify(step.text)}]`;
+    else if (typeof step !== 'string') text += step === EVERY ? '[*]' : `[${step}]`;
     else if (!BARE_KEY.test(step)) text += `[${JSON.stringify(step)}]`;
     else text += text === '' ? step : `.${step}`;
   }
@@ -57,10 +73,31 @@ export function formatPath(path: Path): string {
 /** Nothing where the parent is not the map or list that the step needs. */
 export function childAt(parent: Json | undefined, step: PathStep): Json | undefined {
   if (typeof step === 'string') return isMap(parent) ? own(parent, step) : undefined;
-  return typeof step === 'number' && Array.isArray(parent) ? parent[step] : undefined;
+  if (step === EVERY || !Array.isArray(parent)) return undefined;
+  return typeof step === 'number' ? parent[step] : parent.find((element) => isPicked(element, step));
 }
 
-/** The value at a path without `[*]`, or nothing. */
+function isPicked(element: Json, { key, text }: Having): boolean {
+  return textOf(childAt(element, key)) === text;
+}
+
+/** Whether a step is `[*]` or `[name=x]`, and so may stand for many elements, or none. */
+export function isFanOut(step: PathStep): step is typeof EVERY | Having {
+  return step === EVERY || typeof step === 'object';
+}
+
+/** The indexes of the elements that `[*]` or `[name=x]` stands for. */
+export function indexesOf(list: readonly Json[], step: PathStep): number[] {
+  const indexes = [...list.keys()];
+  return typeof step === 'object' ? indexes.filter((index) => isPicked(list[index] ?? null, step)) : indexes;
+}
+
+export function sameStep(left: PathStep, right: PathStep | undefined): boolean {
+  if (typeof left !== 'object' || typeof right !== 'object') return left === right;
+  return left.key === right.key && left.text === right.text;
+}
+
+/** The value at a path without `[*]`, or nothing. Of the elements that `[name=x]` stands for, it takes the first. */
 export function valueAt(root: Json | undefined, path: Path): Json | undefined {
   let value = root;
   for (const step of path) value = childAt(value, step);
@@ -79,21 +116,29 @@ export function listAt(root: Json | undefined, path: Path): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** Every value that a path reaches: at most one, unless it holds `[*]`. */
+/** Every value that a path reaches: at most one, unless it holds `[*]` or `[name=x]`. */
 export function valuesAt(root: Json | undefined, path: Path): Json[] {
-  const split = path.indexOf(EVERY);
-  if (split === -1) {
+  const split = path.findIndex(isFanOut);
+  const step = path[split];
+  if (step === undefined) {
     const value = valueAt(root, path);
     return value === undefined ? [] : [value];
   }
   const rest = path.slice(split + 1);
-  return listAt(root, path.slice(0, split)).flatMap((element) => valuesAt(element, rest));
+  return listAt(root, path.slice(0, split)).flatMap((element) =>
+    typeof step === 'object' && !isPicked(element, step) ? [] : valuesAt(element, rest),
+  );
 }
 
 /** Whether two paths can reach the same data, one being at or inside the other. */
 export function pathsOverlap(left: Path, right: Path): boolean {
   return left.slice(0, right.length).every((step, index) => {
     const other = right[index];
-    return step === other || step === EVERY || other === EVERY;
+    if (step === other || step === EVERY || other === EVERY) return true;
+    if (typeof step === 'object' && typeof other === 'object')
+      return step.key !== other.key || step.text === other.text;
+    return typeof step === 'object'
+      ? typeof other === 'number'
+      : typeof step === 'number' && typeof other === 'object';
   });
 }

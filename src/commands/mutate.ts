@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { printable, quote } from '../base/text.js';
-import { describeEdit } from '../engine/run-rules.js';
+import { describeEdit } from '../engine/carry-out.js';
 import { readObjects } from '../kubernetes/manifests.js';
 import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
 import { concatenate, mutateFiles } from '../operations/mutate/files.js';

@@ -2,19 +2,23 @@ import { InputError } from '../base/errors.js';
 import { isMap, type Json, type JsonMap } from '../base/json.js';
 import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../base/paths.js';
 import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
+import { namespaceWatch } from '../rules/namespace.js';
 import type { Phase } from '../rules/phase.js';
 import { RULE_TYPES } from '../rules/registry.js';
 import type { Behaviour, SettingsReader } from '../rules/rule.js';
+import { compileSelector, type ScopeSelector } from './compile-selector.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
 import { schemaCheck } from './schema-check.js';
+import { isSelected, type Selectors } from './scope.js';
 
 /** A loaded rule: its common keys, and what its type made of its settings. */
-export interface Rule extends Behaviour, CommonSettings {
+export interface Rule extends Behaviour, Omit<CommonSettings, keyof Selectors>, Selectors {
   /** The key of its type, such as `copyToLabels`. */
   type: string;
   phase: Phase;
   /** Its type's place in the running order. */
   stage: number;
+  keepsFileOrder?: boolean;
   failurePolicy: 'Fail' | 'Ignore';
   /** The rule as it was written. */
   source: JsonMap;
@@ -48,7 +52,13 @@ export function compileRule(source: Json, { refuse, warn }: Complaints): Rule | 
   const common = filled as unknown as CommonSettings;
   const match = problems.length > 0 ? [] : common.match;
   match.forEach((resource, index) => checkResource(resource, (problem) => refuse(['match', index], problem)));
-  const reader = settingsReader(match, source[type.key], {
+  const selectorAt = (key: keyof Selectors): ScopeSelector | undefined =>
+    problems.length > 0 ? undefined : compileSelector(filled[key], (problem) => refuse([key], problem));
+  const selectors = {
+    namespaceSelector: selectorAt('namespaceSelector'),
+    objectSelector: selectorAt('objectSelector'),
+  };
+  const reader = settingsReader(match, selectors, source[type.key], {
     refuse: (at, problem) => refuse([type.key, ...at], problem),
     warn: (at, problem) => warn([type.key, ...at], problem),
   });
@@ -73,8 +83,14 @@ export function compileRule(source: Json, { refuse, warn }: Complaints): Rule | 
     type: type.key,
     phase: type.phase,
     stage,
+    keepsFileOrder: type.keepsFileOrder,
     source,
+    ...selectors,
     ...behaviour,
+    watches: [
+      ...(behaviour.watches ?? []),
+      ...namespaceWatch(behaviour.namespaceReads ?? [], selectors.namespaceSelector !== undefined),
+    ],
   };
 }
 
@@ -89,6 +105,7 @@ function checkResource(resource: Resource, refuse: (problem: string) => void): v
 
 function settingsReader(
   match: Resource[],
+  selectors: Selectors,
   given: Json | undefined,
   { refuse, warn }: Complaints,
 ): SettingsReader {
@@ -98,20 +115,23 @@ function settingsReader(
     if (path[0] === 'status') return 'status is written through a subresource, which rules do not see';
     if (matchesSecrets && SECRET_DATA.some((data) => pathsOverlap(data, path)))
       return "rules may not touch a Secret's data";
-    if (use !== 'readList' && path.includes(EVERY)) return '[*] works only in copyToLabels';
-    return use === 'write' && !isWritable(path) ? 'this rule cannot write there' : undefined;
+    if (!use.endsWith('List') && path.includes(EVERY)) return 'this is one field, so it cannot hold [*]';
+    return use.startsWith('write') && !isWritable(path) ? 'this rule cannot write there' : undefined;
   }
 
   return {
     refuse,
     warn,
+    match,
+    hasObjectSelector: selectors.objectSelector !== undefined,
+    selects: (object, kind) => isSelected(selectors, object, kind),
     isGiven: (key) => childAt(given, key) !== undefined,
     path(text, at, use = 'read') {
       try {
         const path = parsePath(text);
         const problem = objection(path, use);
         if (problem !== undefined) refuse(at, problem);
-        else if (use === 'write' && hasInvalidKey(path))
+        else if (use.startsWith('write') && hasInvalidKey(path))
           warn(at, 'Kubernetes allows no such key, so it can never be stored');
         return path;
       } catch (error) {

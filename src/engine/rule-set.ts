@@ -9,7 +9,14 @@ export interface Target extends Resource {
   rules: Rule[];
 }
 
-/** Rules that are known to work together. Their order in the files leaves no trace. */
+/** What a mutating rule does in the validating phase, as a rule of the same name and scope. */
+function validatingHalf({ validation, ...rule }: Rule): Rule[] {
+  if (!validation) return [];
+  const nothingElse = { writes: [], samples: [], labels: [], references: undefined, inspect: undefined };
+  return [{ ...rule, ...nothingElse, ...validation, phase: 'validate' }];
+}
+
+/** Rules that are known to work together. Their order in the files counts only for `setFields`. */
 export class RuleSet {
   readonly rules: readonly Rule[];
   readonly targets: readonly Target[];
@@ -21,9 +28,10 @@ export class RuleSet {
     readonly warnings: readonly string[] = [],
   ) {
     this.rules = rules.toSorted(
-      (left, right) => left.stage - right.stage || (left.name < right.name ? -1 : 1),
+      (left, right) =>
+        left.stage - right.stage || (left.keepsFileOrder ? 0 : left.name < right.name ? -1 : 1),
     );
-    for (const rule of this.rules) {
+    for (const rule of [...this.rules, ...this.rules.flatMap(validatingHalf)]) {
       for (const resource of rule.match) {
         const target = this.targetFor(resource) ?? { ...resource, rules: [] };
         if (!target.rules.includes(rule)) target.rules.push(rule);

@@ -1,6 +1,6 @@
 import { RULE_TYPES } from '../rules/registry.js';
 import type { SettingsOf } from '../rules/rule.js';
-import { dnsLabelSchema, resourceSchema } from '../rules/schema-parts.js';
+import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/schema-parts.js';
 
 /** What every rules file starts with. */
 export const RULE_SET_HEADER = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
@@ -8,6 +8,12 @@ export const RULE_SET_HEADER = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'R
 const namespacesSchema = {
   type: 'array',
   items: { ...dnsLabelSchema, title: 'a namespace name, with no wildcard' },
+} as const;
+
+const selectorSchema = {
+  type: 'object',
+  additionalProperties: false,
+  properties: selectorProperties,
 } as const;
 
 /** The keys that every rule has, whatever its type. */
@@ -42,6 +48,11 @@ const commonSchema = {
       default: [],
       description: 'Namespaces where the rule does not apply.',
     },
+    namespaceSelector: {
+      ...selectorSchema,
+      description: 'The rule applies only in namespaces with these labels.',
+    },
+    objectSelector: { ...selectorSchema, description: 'The rule applies only to objects with these labels.' },
     mode: {
       enum: ['enforce', 'warn'],
       default: 'enforce',
@@ -75,6 +86,10 @@ export function ruleSetSchema(rule: object): object {
     properties: {
       apiVersion: { enum: [RULE_SET_HEADER.apiVersion] },
       kind: { enum: [RULE_SET_HEADER.kind] },
+      metadata: {
+        type: 'object',
+        description: 'For tools that need a name, such as kustomize. It means nothing here.',
+      },
       rules: { type: 'array', items: rule },
     },
   };

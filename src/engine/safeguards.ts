@@ -1,18 +1,17 @@
 import { sameContent } from '../base/json.js';
-import type { Edit } from '../base/patch.js';
 import { formatPath, pathsOverlap, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { fixedFields } from '../kubernetes/fixed-fields.js';
 import { labelKeyAt, NAME } from '../kubernetes/objects.js';
 import { ORIGINAL_NAME } from '../rules/normalize-name.js';
-import type { Write } from '../rules/rule.js';
+import type { Change, Write } from '../rules/rule.js';
 import { isFoundByLabels, mayEditLabel } from './controlled-labels.js';
 
 /** A controller that does not find these as it made them makes the object again. */
 const HOW_IT_IS_KNOWN: Path[] = [NAME, ORIGINAL_NAME, ['spec', 'template'], ['spec', 'selector']];
 
 /** Why an edit would do harm, whichever rule wants it: set a controller spinning, or get the write refused. */
-export function whyHarmful({ path, value }: Edit, write: Write): string | undefined {
+export function whyHarmful({ path, value, restores }: Change, write: Write): string | undefined {
   const isAmong = (paths: Path[]): boolean => paths.some((other) => pathsOverlap(other, path));
   if (isFoundByLabels(write)) {
     const key = labelKeyAt(path);
@@ -22,7 +21,12 @@ export function whyHarmful({ path, value }: Edit, write: Write): string | undefi
       return `${formatPath(path)} is left as it is: the ${write.kind}'s controller knows it by that`;
   }
   const { stored } = write;
-  if (stored && isAmong(fixedFields(write, stored)) && !sameContent(value, valueAt(stored, path)))
+  if (
+    stored &&
+    !restores &&
+    isAmong(fixedFields(write, stored)) &&
+    !sameContent(value, valueAt(stored, path))
+  )
     return `${formatPath(path)} is left as it is: an update of this ${write.kind} cannot change it`;
   return undefined;
 }

@@ -1,10 +1,24 @@
 import type { JsonMap } from '../base/json.js';
+import type { Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
-import { allBut, onlyIn, type NamespaceSet } from '../kubernetes/namespace-set.js';
-import { kindName, nameOf, namespaceOf, typeOf, type GroupKind } from '../kubernetes/objects.js';
+import { allBut, intersect, onlyIn, type NamespaceSet } from '../kubernetes/namespace-set.js';
+import {
+  kindName,
+  LABELS,
+  labelsOf,
+  nameOf,
+  namespaceOf,
+  sameKind,
+  typeOf,
+  type GroupKind,
+} from '../kubernetes/objects.js';
+import { isContradictory, type Requirement } from '../kubernetes/selectors.js';
+import { namespaceLabels, namespaceOfWrite, NAMESPACES } from '../rules/namespace.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
+import type { ScopeSelector } from './compile-selector.js';
+import type { Target } from './rule-set.js';
 
 // Whether a rule applies to a write is decided here, for the server, the registration and every command.
 
@@ -13,7 +27,18 @@ export interface Skip {
   reason: string;
   /** The version that the rule is pinned to, when all that is wrong is that the object is in another. */
   needsVersion?: string;
+  /** The rule might apply, for all that we know, so the user is warned. */
+  isUncertain?: boolean;
 }
+
+/** The keys of a rule that select by labels. One that selects everything is absent. */
+export interface Selectors {
+  namespaceSelector?: ScopeSelector;
+  objectSelector?: ScopeSelector;
+}
+
+/** The webhook entry of the rules with no `namespaceSelector`, where others on their resource have one. */
+export const ANY_NAMESPACE = 'any';
 
 /** Where no rule applies: an outage must not keep the cluster, or the webhook itself, from recovering. */
 export function protectedNamespaces(installNamespace?: string): string[] {
@@ -30,20 +55,112 @@ export function phasesSeeing(subresource: string): readonly Phase[] {
   return subresource === '' ? PHASES : ['validate'];
 }
 
-/** Nothing means that the rule applies. `pinned` is the version that the resource's rules are written for. */
+/** Why a rule does not apply to an object, as the rules before it left that. Nothing means that it does. */
 export function whySkipped(
   rule: Rule,
-  pinned: string | undefined,
+  target: Target,
+  object: JsonMap,
   write: Write,
   installNamespace?: string,
-): Skip | undefined {
-  const reason = whyNotIn(write.namespace, rule, installNamespace);
+): Skip | undefined | Promise<Skip | undefined> {
+  const reason = whyNotIn(write.namespace, rule, installNamespace) ?? whyNotSelected(rule, object, write);
   if (reason !== undefined) return { reason };
-  if (pinned === undefined || pinned === write.version) return undefined;
-  return {
-    reason: `the rule is for ${pinned}, and only an API server can convert ${quote(write.version)}`,
-    needsVersion: pinned,
+  const pinned = target.version ?? write.version;
+  const otherVersion =
+    pinned === write.version
+      ? undefined
+      : {
+          reason: `the rule is for ${pinned}, and only an API server can convert ${quote(write.version)}`,
+          needsVersion: pinned,
+          isUncertain: true,
+        };
+  if (write.entry === undefined && !rule.namespaceSelector) return otherVersion;
+  return whyNamespaceNotSelected(rule, target, write).then((skip) => skip ?? otherVersion);
+}
+
+/** A rule that only judges sees an object on its way out of the selector too, or two writes would get round it. */
+function whyNotSelected(rule: Rule, object: JsonMap, write: Write): string | undefined {
+  if (isSelected(rule, object, write)) return undefined;
+  if (rule.phase === 'validate' && write.stored && isSelected(rule, write.stored, write)) return undefined;
+  return `the ${write.kind}'s labels do not match the rule's selector`;
+}
+
+/** The API server's verdict on the entry that it called stands, whatever we know of the Namespace. */
+async function whyNamespaceNotSelected(rule: Rule, target: Target, write: Write): Promise<Skip | undefined> {
+  const selector = entrySelectorOf(rule, write);
+  if (write.entry === entryOf(rule, write)) return undefined;
+  const called = target.rules.find(
+    (other) => other.phase === rule.phase && entryOf(other, write) === write.entry,
+  );
+  // Rules that only judge do not depend on each other, so each can be left to its own entry.
+  if (called && rule.phase === 'validate')
+    return { reason: 'the API server calls another entry for this rule' };
+  if (!selector || write.namespace === '') return undefined;
+
+  const unselected = {
+    reason: `the labels of the namespace ${write.namespace} do not match the rule's namespaceSelector`,
   };
+  if (isContradictory([...selector.requirements, ...(called?.namespaceSelector?.requirements ?? [])]))
+    return unselected;
+  const namespace = await namespaceOfWrite(write);
+  if (typeof namespace === 'string') return { reason: `skipped, since ${namespace}`, isUncertain: true };
+  return selector.matches(namespaceLabels(namespace.name, namespace.labels)) ? undefined : unselected;
+}
+
+/** The `namespaceSelector` that the API server is to judge. On Namespaces it would miss one that leaves it. */
+export function entrySelectorOf(
+  { namespaceSelector }: Selectors,
+  kind: GroupKind,
+): ScopeSelector | undefined {
+  return sameKind(kind, NAMESPACES) ? undefined : namespaceSelector;
+}
+
+/** The ID of the webhook entry through which the API server calls for a rule. */
+export function entryOf(rule: Selectors, kind: GroupKind): string {
+  return entrySelectorOf(rule, kind)?.id ?? ANY_NAMESPACE;
+}
+
+/** What a rule asks of an object's own labels. A Namespace is judged by its own. */
+export function ownLabelRequirements(
+  { objectSelector, namespaceSelector }: Selectors,
+  kind: GroupKind,
+): Requirement[] {
+  const selectors = sameKind(kind, NAMESPACES) ? [objectSelector, namespaceSelector] : [objectSelector];
+  return selectors.flatMap((selector) => selector?.requirements ?? []);
+}
+
+/** Whether an object's own labels put it in a rule's scope. */
+export function isSelected(
+  { objectSelector, namespaceSelector }: Selectors,
+  object: JsonMap,
+  kind: GroupKind,
+): boolean {
+  if (!objectSelector && !namespaceSelector) return true;
+  if (!sameKind(kind, NAMESPACES)) return objectSelector?.matches(labelsOf(object)) ?? true;
+  const labels = namespaceLabels(nameOf(object), labelsOf(object));
+  return [objectSelector, namespaceSelector].every((selector) => selector?.matches(labels) ?? true);
+}
+
+/** What a rule reads of an object beside its own `reads`: its selectors' labels, and of a Namespace its `fromNamespace`. */
+export function scopeReads(rule: Rule, kind: GroupKind): Path[] {
+  const labels = ownLabelRequirements(rule, kind).map(({ key }) => [...LABELS, key]);
+  return sameKind(kind, NAMESPACES) ? [...labels, ...(rule.namespaceReads ?? [])] : labels;
+}
+
+/**
+ * Whether two rules can apply to one object. `isWritten` tells the labels that either of them writes, and so
+ * could move an object from one's selector into the other's.
+ */
+export function canMeet(
+  left: Rule,
+  right: Rule,
+  kind: GroupKind,
+  isWritten: (label: string) => boolean,
+): boolean {
+  if (!intersect(namespacesOf(left), namespacesOf(right))) return false;
+  const onObject = [left, right].flatMap((rule) => ownLabelRequirements(rule, kind));
+  const onNamespace = [left, right].flatMap((rule) => entrySelectorOf(rule, kind)?.requirements ?? []);
+  return !isContradictory(onObject.filter(({ key }) => !isWritten(key))) && !isContradictory(onNamespace);
 }
 
 /** Why a rule applies to nothing in a namespace, which is "" for cluster-scoped objects. */
@@ -62,9 +179,12 @@ export function whyNotThroughout(
   rule: Rule,
   installNamespace?: string,
 ): string | undefined {
-  if (!namespaced || namespace !== '') return whyNotIn(namespaced ? namespace : '', rule, installNamespace);
+  const bySelector =
+    rule.objectSelector || (namespaced && rule.namespaceSelector) ? 'it has a selector' : undefined;
+  if (!namespaced || namespace !== '')
+    return whyNotIn(namespaced ? namespace : '', rule, installNamespace) ?? bySelector;
   const { only, names } = namespacesOf(rule);
-  return only || names.length > 0 ? 'it does not apply in every namespace' : undefined;
+  return only || names.length > 0 ? 'it does not apply in every namespace' : bySelector;
 }
 
 /** Whether a rule can never apply to a resource, since it lists namespaces and the resource has none. */

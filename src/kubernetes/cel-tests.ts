@@ -1,6 +1,8 @@
+import { textOf } from '../base/json.js';
 import type { Path } from '../base/paths.js';
-import { celTest, costOf, type CelTest, type CelWriter } from './cel.js';
+import { allOf, celTest, costOf, type CelTest, type CelWriter } from './cel.js';
 import { LABELS } from './objects.js';
+import type { Requirement } from './selectors.js';
 
 /** A prefix, a slash and a name. */
 const LONGEST_LABEL_KEY = 317;
@@ -26,16 +28,36 @@ export function changesSetValue(path: Path): CelTest {
   return celTest((cel) => comparing(cel, path, `v[1][0]!=null && v[1][0]!="" && ${DIFFERS}`));
 }
 
+/** A list that holds one map: the labels. */
+function labelsIn(cel: CelWriter, root: string): string {
+  return `[${cel.value(root, LABELS)}].map(l, type(l)==map ? l : dyn({}))`;
+}
+
+/** A test that holds only if the object meets the requirements too, before or after the write. */
+export function ifSelected(test: CelTest, requirements: readonly Requirement[]): CelTest {
+  if (requirements.length === 0) return test;
+  // As one text, so that all selectors share their code. No label holds a `;`, `|` or `,`.
+  const terms = requirements.map(({ key, values, negated }) =>
+    [negated ? '-' : '+', key, ...(values ? [[...values].map(textOf).join()] : [])].join('|'),
+  );
+  const meets = '(t[1] in m && (size(t)==2 || m[t[1]] in t[2].split(","))) == (t[0]=="+")';
+  return celTest((cel) => {
+    cel.extraCost += 2 * (terms.length * costOf(meets) + 2 * terms.join().length);
+    const all = `${cel.text(terms.join(';'))}.split(";").map(r, r.split("|")).all(t, ${meets})`;
+    const isSelected = `[object,oldObject].exists(o, o!=null && ${labelsIn(cel, 'o')}.exists(m, ${all}))`;
+    cel.extraCost += costOf(isSelected);
+    return allOf([test.code, isSelected]);
+  }, test);
+}
+
 /** Whether an update adds, changes or removes a label under a prefix. */
 export function changesLabelUnder(prefix: string): CelTest {
   return celTest((cel) => {
-    const labels = (root: string): string =>
-      `[${cel.value(root, LABELS)}].map(l, type(l)==map ? l : dyn({}))`;
     const hasOther = (from: string, to: string): string => {
       const test = `size(k)>${LONGEST_LABEL_KEY} || k.startsWith(${cel.text(prefix)}) && !(k in ${to} && ${to}[k]==${from}[k])`;
       return `${cel.isTooLong(from, costOf(test) + LONGEST_LABEL_KEY / 10)} || ${from}.exists(k, ${test})`;
     };
-    return `${labels('object')}.exists(a, ${labels('oldObject')}.exists(b, [a]!=[b] && (${hasOther('a', 'b')} || ${hasOther('b', 'a')})))`;
+    return `${labelsIn(cel, 'object')}.exists(a, ${labelsIn(cel, 'oldObject')}.exists(b, [a]!=[b] && (${hasOther('a', 'b')} || ${hasOther('b', 'a')})))`;
   });
 }
 

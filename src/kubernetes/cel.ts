@@ -1,4 +1,4 @@
-import { EVERY, type Path } from '../base/paths.js';
+import { EVERY, isFanOut, type Having, type Path } from '../base/paths.js';
 
 // Pieces of CEL for matchConditions. An error in a condition rejects the request, so each piece has a
 // result for any object, whatever lies where a map or list was expected, and a cost that no object can raise.
@@ -43,6 +43,8 @@ export interface CelTest {
   row: readonly string[];
   /** At most this much of CEL's cost for each list element or label that the code walks. */
   costPerElement: number;
+  /** What it may cost beyond one pass through its code, whatever the object. */
+  extraCost: number;
 }
 
 /** At least what one pass through some code costs: its dearest operations take two characters for each unit. */
@@ -57,8 +59,16 @@ export function withWalkLimit(code: string, elements: number): string {
 
 /** Writes the code of one test, and collects its row and cost. */
 export class CelWriter {
-  readonly row: string[] = [];
-  costPerElement = 0;
+  readonly row: string[];
+  costPerElement: number;
+  extraCost: number;
+
+  /** With a test, it goes on from that one's row and cost. */
+  constructor(earlier?: CelTest) {
+    this.row = [...(earlier?.row ?? [])];
+    this.costPerElement = earlier?.costPerElement ?? 0;
+    this.extraCost = earlier?.extraCost ?? 0;
+  }
 
   /** An expression for a user's text. */
   text(value: string): string {
@@ -76,17 +86,18 @@ export class CelWriter {
     return `size(${collection})>@${nesting}`;
   }
 
-  /** The value at a path, or null; with `[*]`, the list of them. A list too long to walk stands for itself. */
-  value(root: string, path: Path, nesting = path.filter((step) => step === EVERY).length): string {
+  /** The value at a path, or null; with `[*]` or `[name=x]`, the list of them. A list too long to walk stands for itself. */
+  value(root: string, path: Path, nesting = path.filter(isFanOut).length): string {
     const guards: string[] = [];
     let value = root;
     for (const [position, step] of path.entries()) {
-      if (step === EVERY) {
+      if (isFanOut(step)) {
         const rest = path.slice(position + 1);
         const element = `e${rest.length}`;
-        const each = this.value(element, rest, nesting);
+        const each = this.#ifPicked(element, step, this.value(element, rest, nesting));
+        const cost = costOf(each) + (typeof step === 'object' ? step.text.length / 10 : 0);
         guards.push(`type(${value})==list`);
-        value = `(${this.isTooLong(value, costOf(each), nesting)} ? ${value} : dyn(${value}.map(${element}, ${each})))`;
+        value = `(${this.isTooLong(value, cost, nesting)} ? ${value} : dyn(${value}.map(${element}, ${each})))`;
         break;
       }
       const index = typeof step === 'string' ? this.text(step) : this.integer(step);
@@ -98,13 +109,21 @@ export class CelWriter {
     }
     return guards.length === 0 ? value : `(${guards.join(' && ')} ? ${value} : dyn(null))`;
   }
+
+  /** CEL spells numbers in its own way, so any key that is no string may be the one, and goes with the value. */
+  #ifPicked(element: string, step: typeof EVERY | Having, value: string): string {
+    if (step === EVERY) return value;
+    const key = `${element}[${this.text(step.key)}]`;
+    const mayBe = `type(${element})==map && ${this.text(step.key)} in ${element} && (type(${key})!=string || ${key}==${this.text(step.text)})`;
+    return `${mayBe}, [${key}, ${value}]`;
+  }
 }
 
 /** The test that a function writes. */
-export function celTest(write: (cel: CelWriter) => string): CelTest {
-  const cel = new CelWriter();
+export function celTest(write: (cel: CelWriter) => string, earlier?: CelTest): CelTest {
+  const cel = new CelWriter(earlier);
   const code = write(cel);
-  return { code, row: cel.row, costPerElement: cel.costPerElement };
+  return { code, row: cel.row, costPerElement: cel.costPerElement, extraCost: cel.extraCost };
 }
 
 /** The test that holds for every request. */

@@ -29,3 +29,9 @@ function without(names: readonly string[], unwanted: readonly string[]): string[
   for (const name of unwanted) left.delete(name);
   return [...left].sort();
 }
+
+/** Whether some namespace is in both sets. */
+export function intersect(left: NamespaceSet, right: NamespaceSet): boolean {
+  if (!left.only) return !right.only || intersect(right, left);
+  return left.names.some((name) => right.names.includes(name) === right.only);
+}

@@ -9,9 +9,11 @@ export interface LabelMatcher {
   matches: (labels: Readonly<JsonMap>) => boolean;
   /** The labels that every match has, as `key=value`, for an index to narrow a search by. */
   required: string[];
+  requirements: readonly Requirement[];
 }
 
-interface Requirement {
+/** That a label has one of some values or, `negated`, that it has none of them. */
+export interface Requirement {
   key: string;
   /** When absent, any value. */
   values?: ReadonlySet<Json>;
@@ -52,6 +54,7 @@ export function selectorMatcher(selector: Json | undefined): LabelMatcher {
   if (requirements.length > MAX_REQUIREMENTS)
     throw new InputError(`it has more than ${MAX_REQUIREMENTS} requirements`);
   return {
+    requirements,
     matches: (labels) =>
       requirements.every(({ key, values, negated }) => {
         const value = own(labels, key);
@@ -98,4 +101,25 @@ function requirementOf(expression: Json): Requirement {
     return { key, negated: operator === 'DoesNotExist' };
   }
   throw new InputError(`${quote(operator)} is not In, NotIn, Exists or DoesNotExist`);
+}
+
+/** Requirements as `matchExpressions`, in one order however they were written. */
+export function toExpressions(requirements: readonly Requirement[]): JsonMap[] {
+  const expressions = requirements.map(({ key, values, negated }): JsonMap => {
+    if (!values) return { key, operator: negated ? 'DoesNotExist' : 'Exists' };
+    return { key, operator: negated ? 'NotIn' : 'In', values: [...values].sort() };
+  });
+  return expressions.sort((left, right) => (JSON.stringify(left) < JSON.stringify(right) ? -1 : 1));
+}
+
+/** Whether no set of labels can meet all the requirements. */
+export function isContradictory(requirements: readonly Requirement[]): boolean {
+  return requirements.some((wanted) => {
+    if (wanted.negated) return false;
+    const onKey = requirements.filter(({ key }) => key === wanted.key);
+    if (!wanted.values) return onKey.some(({ negated, values }) => negated && !values);
+    const isAllowed = (value: Json): boolean =>
+      onKey.every(({ values, negated }) => (values?.has(value) ?? true) !== negated);
+    return ![...wanted.values].some(isAllowed);
+  });
 }

@@ -7,5 +7,14 @@ import type { Write } from '../rules/rule.js';
 export function writeOf(object: JsonMap, stored?: JsonMap, defaultNamespace = ''): Write {
   const namespace = namespaceInAdmission(object, defaultNamespace);
   // No storage key exists yet, so any rename is safe.
-  return { ...typeOf(object), namespace, submitted: object, stored, canRename: true, userGroups: [] };
+  return {
+    ...typeOf(object),
+    namespace,
+    submitted: object,
+    stored,
+    canRename: true,
+    user: '',
+    userGroups: [],
+    findNamespace: () => Promise.resolve(undefined),
+  };
 }

@@ -1,5 +1,5 @@
 import { own, type JsonMap } from '../base/json.js';
-import { stringAt } from '../base/paths.js';
+import { stringAt, valueAt } from '../base/paths.js';
 import {
   ANNOTATIONS,
   isTerminating,
@@ -35,6 +35,8 @@ export interface Lookups {
   cached: (resource: Resource) => readonly Summary[];
   /** As of now if that can be learned before the deadline, else the same as `cached`. */
   fresh: (resource: Resource, deadline?: number) => Promise<readonly Summary[]>;
+  /** One cluster-scoped object, as of now if that can be learned soon, else from memory. */
+  one?: (resource: Resource, name: string, deadline?: number) => Promise<Summary | undefined>;
 }
 
 /** Our fault, not the request's. The message holds nothing of any object. */
@@ -44,15 +46,15 @@ export class LookupError extends Error {
 
 /** Annotations can hold 256 kB, and those that rules read are kept for every object. */
 const MAX_ANNOTATION_LENGTH = 4096;
-/** No rule can make sense of this, so each treats it as malformed. */
-const TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
+/** Stands in for an annotation that is too long to keep. Rules treat it as malformed. */
+export const TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
 const NOTHING = Object.freeze({});
 
 /** Keeps of an object only what the watch asks for. */
 export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
   const annotations = watch.keepAnnotations
+    .filter((key) => valueAt(object, [...ANNOTATIONS, key]) !== undefined)
     .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
-    .filter(([, value]) => value !== '')
     .map(([key, value]) => [key, value.length > MAX_ANNOTATION_LENGTH ? TOO_LONG : value] as const);
   return {
     apiVersion,

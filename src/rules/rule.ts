@@ -3,9 +3,9 @@ import type { JsonMap } from '../base/json.js';
 import type { Edit } from '../base/patch.js';
 import type { Path } from '../base/paths.js';
 import type { CelTest } from '../kubernetes/cel.js';
-import type { GroupKind } from '../kubernetes/objects.js';
+import type { GroupKind, Resource } from '../kubernetes/objects.js';
 import type { LabelCopy } from './label-copy.js';
-import type { Lookups, Watch } from './lookups.js';
+import type { Lookups, Summary, Watch } from './lookups.js';
 import type { Phase } from './phase.js';
 
 /** A write of one object, whether it comes from the API server, a file or a backfill. */
@@ -19,7 +19,17 @@ export interface Write extends GroupKind {
   stored?: JsonMap;
   /** Whether a new name is known to be safe for storage. */
   canRename: boolean;
+  /** Empty where there is no request. */
+  user: string;
   userGroups: readonly string[];
+  /** Offline, the object names no namespace and none was given, so `namespace` is a guess. */
+  isNamespaceAssumed?: boolean;
+  /** The Namespace of that name as it is now, if it can be known. */
+  findNamespace: () => Promise<Summary | undefined>;
+  /** The webhook entry that the API server called: the ID of the `namespaceSelector` that it found to match. */
+  entry?: string;
+  /** A backfill changes nothing itself, yet wants the object's labels and annotations, or all of it, put right. */
+  repairs?: 'metadata' | 'everything';
   /** Absent when there is neither a cluster nor a file of objects. */
   lookups?: Lookups;
   /** When the caller stops waiting, in `performance.now()` milliseconds. */
@@ -39,6 +49,8 @@ export interface Change extends Edit {
   warning?: string;
   /** The value in a few words, where its JSON would be cut short. */
   described?: string;
+  /** It only puts back what is stored, so it is no change to a field that cannot change. */
+  restores?: boolean;
 }
 
 /** What one rule makes of one write. */
@@ -63,7 +75,12 @@ export interface Trigger {
   create: boolean | CelTest[];
   /** Which changes to `reads`, `writes` and `labels` count. */
   update: 'anyChange' | 'setValueChange' | 'never';
+  /** Elements pair up by name, so a change of the names along its paths counts too. */
+  pairsElements?: boolean;
 }
+
+/** `object` is the result of all that ran before. It must not be modified. */
+export type Judge = (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
 
 /** What a configured rule does and touches. Conflicts, conditions, watches and RBAC derive from this. */
 export interface Behaviour {
@@ -79,22 +96,31 @@ export interface Behaviour {
   /** The labels that it owns, and the fields that they stand for. */
   labels?: LabelCopy[];
   watches?: Watch[];
+  /** What it reads of the object's Namespace. The engine watches for these. */
+  namespaceReads?: Path[];
   /** The objects that a stored object names, which `backfill` checks still exist. */
   references?: (object: JsonMap) => { field: Path; target: GroupKind; name: string }[];
-  /** `object` is the result of the rules before this one. It must not be modified. */
-  judge: (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
+  /** Several run in turn, each on the result of the last. */
+  judge: Judge | Judge[];
+  /** What a mutating rule also does in the validating phase, where it sees the object as it will be stored. */
+  validation?: Pick<Behaviour, 'reads' | 'trigger' | 'judge' | 'assumed'>;
   /** What is wrong with a stored object that no update can put right. */
   inspect?: (object: JsonMap, kind: string) => string | undefined;
 }
 
 /** Reads the parts of a rule's settings that a schema cannot check. `at` is the key within the settings. */
 export interface SettingsReader {
-  path: (text: string, at: Path, use?: 'read' | 'readList' | 'write') => Path;
+  /** Only the uses that end in `List` may hold `[*]`. In the others, `[name=x]` is the first such element. */
+  path: (text: string, at: Path, use?: 'read' | 'readList' | 'write' | 'writeList') => Path;
   refuse: (at: Path, problem: string) => void;
   /** For what loads, but will not do what its author meant. */
   warn: (at: Path, problem: string) => void;
   /** Whether the file has this key, rather than its default. */
   isGiven: (key: string) => boolean;
+  match: readonly Resource[];
+  hasObjectSelector: boolean;
+  /** Whether an object's own labels put it in the rule's scope: by `objectSelector`, and a Namespace's by `namespaceSelector`. */
+  selects: (object: JsonMap, kind: GroupKind) => boolean;
 }
 
 /** A kind of rule: the schema of its settings, and how to turn them into behaviour. */
@@ -102,6 +128,8 @@ export interface RuleType<Settings = never> {
   /** The key that selects this type in a rules file. */
   key: string;
   phase: Phase;
+  /** Its rules run in the order of the files, and not of their names. */
+  keepsFileOrder?: boolean;
   schema: JSONSchema;
   compile: (settings: Settings, reader: SettingsReader) => Behaviour;
 }

@@ -4,7 +4,8 @@ import { NAME_FORMATS } from '../kubernetes/names.js';
 
 export const pathSchema = {
   type: 'string',
-  description: 'A dotted path, with ["a.b"] for a key that holds a dot and [0] for a list index.',
+  description:
+    'A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.',
 } as const;
 
 export const dnsLabelSchema = {
@@ -37,6 +38,24 @@ export const resourceSchema = {
     resource: {
       ...dnsLabelSchema,
       title: 'a lower-case plural such as widgets, with no subresource or wildcard',
+    },
+  },
+} as const;
+
+/** The keys of a label selector. */
+export const selectorProperties = {
+  matchLabels: { type: 'object', additionalProperties: { type: 'string' } },
+  matchExpressions: {
+    type: 'array',
+    items: {
+      type: 'object',
+      additionalProperties: false,
+      required: ['key', 'operator'],
+      properties: {
+        key: { type: 'string' },
+        operator: { enum: ['In', 'NotIn', 'Exists', 'DoesNotExist'] },
+        values: { type: 'array', items: { type: 'string' } },
+      },
     },
   },
 } as const;

@@ -1,10 +1,12 @@
 import { ReportedError } from '../base/errors.js';
 import { quote } from '../base/text.js';
+import type { Step } from '../engine/carry-out.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { runRules, type Step } from '../engine/run-rules.js';
+import { runRules } from '../engine/run-rules.js';
 import { phasesSeeing } from '../engine/scope.js';
 import { kindName, namespaceOf } from '../kubernetes/objects.js';
 import type { Lookups } from '../rules/lookups.js';
+import { namespaceFinder } from '../rules/namespace.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Write } from '../rules/rule.js';
 import { isJudged, readReview, type AdmissionRequest } from './read-review.js';
@@ -19,6 +21,8 @@ export interface ReviewOptions {
   deadline?: number;
   /** Where kube-usher is installed. The API server does not call it for that namespace. */
   installNamespace?: string;
+  /** @internal The webhook entry that the API server called. */
+  entry?: string;
 }
 
 /** The registration asks for another version than the rules are pinned to. Our fault, not the request's. */
@@ -39,15 +43,19 @@ export async function review(
 export async function answer(
   ruleSet: RuleSet,
   request: AdmissionRequest,
-  { phases = PHASES, lookups, deadline, installNamespace }: ReviewOptions,
+  { phases = PHASES, lookups, deadline, installNamespace, entry }: ReviewOptions,
 ): Promise<{ reply: AdmissionReply; steps: Step[] }> {
   const stored = request.operation === 'UPDATE' ? (request.oldObject ?? undefined) : undefined;
   if (!request.object || !(isJudged(request) || stored)) return { reply: buildReply(request), steps: [] };
+  const namespace = request.namespace ?? namespaceOf(request.object);
   const write: Write = {
     group: request.kind.group ?? '',
     version: request.kind.version,
     kind: request.kind.kind,
-    namespace: request.namespace ?? namespaceOf(request.object),
+    namespace,
+    findNamespace: namespaceFinder(namespace, lookups, deadline),
+    entry,
+    user: request.userInfo?.username ?? '',
     submitted: request.object,
     stored,
     canRename: !stored && isCertainlyPost(request),

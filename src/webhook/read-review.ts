@@ -38,7 +38,10 @@ const requestSchema = {
     name: text,
     namespace: text,
     operation: { enum: ['CREATE', 'UPDATE', 'DELETE', 'CONNECT'] },
-    userInfo: { type: 'object', properties: { groups: { type: ['array', 'null'], items: text } } },
+    userInfo: {
+      type: 'object',
+      properties: { username: text, groups: { type: ['array', 'null'], items: text } },
+    },
     options: { ...mapOrNull, properties: { fieldManager: text } },
     object: mapOrNull,
     oldObject: mapOrNull,

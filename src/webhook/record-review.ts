@@ -1,6 +1,6 @@
 import { shorten } from '../base/text.js';
+import type { Step } from '../engine/carry-out.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import type { Step } from '../engine/run-rules.js';
 import { nameOf, resourceName } from '../kubernetes/objects.js';
 import type { Phase } from '../rules/phase.js';
 import type { Logger } from '../telemetry/logger.js';

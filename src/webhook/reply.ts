@@ -1,7 +1,8 @@
 import { stringifyJson } from '../base/json-text.js';
 import { formatPath } from '../base/paths.js';
 import { printable, quote, shorten } from '../base/text.js';
-import type { Result, Step } from '../engine/run-rules.js';
+import type { Step } from '../engine/carry-out.js';
+import type { Result } from '../engine/run-rules.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { kindName, nameOf } from '../kubernetes/objects.js';
 import type { Denial } from '../rules/rule.js';

@@ -34,11 +34,16 @@ const LONGEST_TIMEOUT_MS = 30_000;
 /** Lookups get this much of the API server's timeout, which started before the request reached us. */
 const LOOKUP_SHARE = 0.7;
 
-/** `POST /mutate` and `POST /validate`. Mount it before any body parser. */
+/** `POST /mutate` and `POST /validate`, and the same with the ID of a webhook entry after them. Mount it before any body parser. */
 export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): Router {
   const withBody = bodyReader({ maxBytes: MAX_REVIEW_BYTES, maxHeap: MAX_REVIEW_HEAP, called: 'reviews' });
 
-  async function handle(phase: Phase, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+  async function handle(
+    phase: Phase,
+    incoming: IncomingMessage,
+    outgoing: ServerResponse,
+    entry?: string,
+  ): Promise<void> {
     const startedAt = performance.now();
     const deadline = startedAt + LOOKUP_SHARE * timeoutOf(incoming);
     let request: AdmissionRequest | undefined;
@@ -50,6 +55,7 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
         phases: [phase],
         lookups: options.lookups,
         deadline,
+        entry,
       });
       return { status: 200, body: JSON.stringify(reply), outcome: outcomeOf(reply.response), steps };
     }).catch(failure);
@@ -62,8 +68,8 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
   const router = Router();
   for (const phase of PHASES) {
     router
-      .route(`/${phase}`)
-      .post((incoming, outgoing) => handle(phase, incoming, outgoing))
+      .route(`/${phase}{/:entry}`)
+      .post((incoming, outgoing) => handle(phase, incoming, outgoing, incoming.params.entry))
       .all(
         (_incoming, outgoing) =>
           void outgoing.status(405).set('Allow', 'POST').type('text').send('use POST\n'),

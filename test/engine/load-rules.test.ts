@@ -49,7 +49,7 @@ test.each([
   ['one kind and one version', on(), on({ kind: 'Gadget' })],
   ['is not a label key', copy('spec.a[0]')],
   ['needs a label prefix', copy({ field: 'spec.a[*]', label: 'a' })],
-  ['[*] works only in copyToLabels', { setOnce: { fields: ['spec.a[*]'] } }],
+  ['cannot hold [*]', { normalizeName: { suffixFrom: 'spec.a[*]' } }],
   [
     "a Secret's data",
     { ...copy('data.password'), match: [{ group: '', kind: 'Secret', resource: 'secrets' }] },

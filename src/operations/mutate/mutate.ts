@@ -5,6 +5,7 @@ import { runRules, type Result } from '../../engine/run-rules.js';
 import { manifestsOf, type Manifest } from '../../kubernetes/manifests.js';
 import { kindName, nameOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
 import type { Lookups } from '../../rules/lookups.js';
+import { namespaceFinder } from '../../rules/namespace.js';
 import { readDocuments, type Source } from '../../yaml/documents.js';
 import { rewriteDocument } from '../../yaml/edit.js';
 import { writeOf } from '../offline-write.js';
@@ -49,7 +50,11 @@ export function manifestMutator({
     return {
       ...manifest,
       isUpdate: write.stored !== undefined,
-      result: await runRules(ruleSet, { ...write, lookups }, { installNamespace }),
+      result: await runRules(
+        ruleSet,
+        { ...write, lookups, findNamespace: namespaceFinder(write.namespace, lookups) },
+        { installNamespace },
+      ),
     };
   }
 

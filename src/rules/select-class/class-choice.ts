@@ -4,10 +4,9 @@ import { quote, quoteName } from '../../base/text.js';
 import { kindName, type Resource } from '../../kubernetes/objects.js';
 import { parseSelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
 import { annotationOf, type Summary } from '../lookups.js';
+import { NAMESPACES } from '../namespace.js';
 import type { Write } from '../rule.js';
 import { bestMatch, defaultClasses, type ClassLists } from './class-ranking.js';
-
-export const NAMESPACES: Resource = { group: '', kind: 'Namespace', resource: 'namespaces' };
 
 /** The questions that one claim asks of the cluster, and what came up in answering them. */
 export class ClassChoice {

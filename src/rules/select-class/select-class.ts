@@ -5,9 +5,10 @@ import { quote, quoteName } from '../../base/text.js';
 import { isLabelKey } from '../../kubernetes/labels.js';
 import { isEmptySelector, selectorMatcher } from '../../kubernetes/selectors.js';
 import type { Summary } from '../lookups.js';
+import { NAMESPACES } from '../namespace.js';
 import type { Change, RuleType, SettingsOf, SettingsReader, Verdict, Write } from '../rule.js';
-import { pathSchema, resourceSchema } from '../schema-parts.js';
-import { ClassChoice, NAMESPACES } from './class-choice.js';
+import { pathSchema, resourceSchema, selectorProperties } from '../schema-parts.js';
+import { ClassChoice } from './class-choice.js';
 import { CLASS_ANNOTATIONS } from './class-ranking.js';
 
 const schema = {
@@ -32,22 +33,7 @@ const schema = {
     defaultSelector: {
       type: 'object',
       description: 'A label selector, for claims that get no other default.',
-      properties: {
-        matchLabels: { type: 'object', additionalProperties: { type: 'string' } },
-        matchExpressions: {
-          type: 'array',
-          items: {
-            type: 'object',
-            additionalProperties: false,
-            required: ['key', 'operator'],
-            properties: {
-              key: { type: 'string' },
-              operator: { enum: ['In', 'NotIn', 'Exists', 'DoesNotExist'] },
-              values: { type: 'array', items: { type: 'string' } },
-            },
-          },
-        },
-      },
+      properties: selectorProperties,
     },
     classes: {
       type: 'array',

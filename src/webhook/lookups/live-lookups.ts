@@ -43,6 +43,7 @@ export function startLiveLookups({
   return {
     cached: (resource) => cacheOf(resource).cached(),
     fresh: (resource, deadline) => cacheOf(resource).fresh(deadline),
+    one: (resource, name, deadline) => cacheOf(resource).one(name, deadline),
     isReady: () => [...caches.values()].every(({ tried }) => tried),
     reports: () => [...caches.values()].map((cache) => cache.report()),
   };

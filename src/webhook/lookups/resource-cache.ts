@@ -10,9 +10,12 @@ import { keyOf, resourceName } from '../../kubernetes/objects.js';
 import { LookupError, summarize, type Summary, type Watch } from '../../rules/lookups.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheReport } from '../metrics.js';
+import { sharedReads } from './shared-reads.js';
 
 const LIVE_CHECK_GAP_MS = 100;
 const DEFAULT_WAIT_MS = 5000;
+/** Short, since an API server that is throttling may be holding our read behind the very writes that wait for it. */
+const ONE_OBJECT_WAIT_MS = 1000;
 /** An API server that is starting answers 403 until it has read its roles, so one refusal proves nothing. */
 const REFUSALS_BELIEVED = 3;
 
@@ -22,6 +25,9 @@ export class ResourceCache implements Follower {
   tried = false;
   readonly #name: string;
   readonly #checkLive = sharedTask(() => this.#listLive(), LIVE_CHECK_GAP_MS);
+  readonly #readLive = sharedReads((name) =>
+    this.#listLive({ fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}` }),
+  );
   #collection?: Collection;
   #apiVersion = '';
   #items?: Map<string, Summary>;
@@ -47,13 +53,13 @@ export class ResourceCache implements Follower {
   }
 
   async fresh(deadline = performance.now() + DEFAULT_WAIT_MS): Promise<readonly Summary[]> {
-    let timer: NodeJS.Timeout | undefined;
-    const tooLate = new Promise<undefined>((resolve) => {
-      timer = setTimeout(() => resolve(undefined), Math.max(deadline - performance.now(), 0));
-    });
-    const live = await Promise.race([this.#checkLive(), tooLate]);
-    clearTimeout(timer);
-    return live ?? this.cached();
+    return (await before(deadline, this.#checkLive())) ?? this.cached();
+  }
+
+  async one(name: string, deadline = Infinity): Promise<Summary | undefined> {
+    const patience = Math.min(deadline, performance.now() + ONE_OBJECT_WAIT_MS);
+    const known = (await before(patience, this.#readLive(name))) ?? this.cached();
+    return known.find((item) => item.name === name);
   }
 
   report(): CacheReport {
@@ -113,15 +119,15 @@ export class ResourceCache implements Follower {
   }
 
   /** Nothing means that the cache is the best there is. The result is not stored: that would race the watch. */
-  async #listLive(): Promise<Summary[] | undefined> {
+  async #listLive(query?: Record<string, string>): Promise<Summary[] | undefined> {
     try {
       const collection = this.#collection ?? (await this.locate());
       if (!collection) return undefined;
       const items: Summary[] = [];
-      const call = { metadataOnly: true, firstLimit: this.#firstLimit };
+      const call = { query, metadataOnly: true, firstLimit: this.#firstLimit };
       for await (const page of listPages(this.client, collection.path, call)) {
         const { items: objects, remaining = 0 } = page;
-        if (items.length === 0) this.#firstLimit = page.fittingLimit;
+        if (items.length === 0 && !query) this.#firstLimit = page.fittingLimit;
         // Paging through thousands is not worth it when their number shows that none is new.
         // A few are read in full, however many pages their size takes, since a count misses an edit.
         const total = items.length + objects.length + remaining;
@@ -134,4 +140,13 @@ export class ResourceCache implements Follower {
       return undefined;
     }
   }
+}
+
+/** The result of some work, or nothing if it is not there by a time in `performance.now()` milliseconds. */
+async function before<Value>(deadline: number, work: Promise<Value>): Promise<Value | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const tooLate = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), Math.max(deadline - performance.now(), 0));
+  });
+  return Promise.race([work, tooLate]).finally(() => clearTimeout(timer));
 }

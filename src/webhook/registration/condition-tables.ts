@@ -38,7 +38,11 @@ const NAMESPACE = '(has(request.namespace) ? request.namespace : "")';
 export function conditionFor(reasons: readonly Reason[]): string | undefined {
   const groups = groupsOf(reasons);
   const codes = [...new Set(reasons.map(({ test }) => test.code))];
-  const fixedCost = worstCost(groups, ({ code }) => costOf(code), codes.length * TABLE_LOOKUP_COST);
+  const fixedCost = worstCost(
+    groups,
+    ({ code, extraCost }) => costOf(code) + extraCost,
+    codes.length * TABLE_LOOKUP_COST,
+  );
   if (fixedCost > MAX_FIXED_COST || codes.join('').length > MAX_CODE_LENGTH) return undefined;
 
   const costPerElement = worstCost(groups, (test) => test.costPerElement);

@@ -1,10 +1,11 @@
+import { namesAlong } from '../../base/elements.js';
 import type { Path } from '../../base/paths.js';
 import type { Rule } from '../../engine/compile-rule.js';
-import { namespacesOf } from '../../engine/scope.js';
+import { namespacesOf, ownLabelRequirements, scopeReads } from '../../engine/scope.js';
 import { ALWAYS, type CelTest } from '../../kubernetes/cel.js';
-import { changes, changesLabelUnder, changesSetValue } from '../../kubernetes/cel-tests.js';
+import { changes, changesLabelUnder, changesSetValue, ifSelected } from '../../kubernetes/cel-tests.js';
 import { EVERYWHERE, type NamespaceSet } from '../../kubernetes/namespace-set.js';
-import { LABELS } from '../../kubernetes/objects.js';
+import { LABELS, type GroupKind } from '../../kubernetes/objects.js';
 import { isListCopy } from '../../rules/label-copy.js';
 import { conditionFor, type Reason } from './condition-tables.js';
 
@@ -14,18 +15,18 @@ type Tests = Record<Reason['operation'], CelTest[]>;
  * One CEL expression that holds whenever any of the rules may have work to do. Where the exact one would pass
  * a limit of CEL's, it is a shorter one that holds more often.
  */
-export function callCondition(rules: readonly Rule[]): string {
+export function callCondition(rules: readonly Rule[], kind: GroupKind): string {
   return (
-    exactCondition(rules) ??
-    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule), namespacesOf(rule)))) ??
-    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule), EVERYWHERE))) ??
+    exactCondition(rules, kind) ??
+    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule, kind), namespacesOf(rule)))) ??
+    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule, kind), EVERYWHERE))) ??
     'true'
   );
 }
 
 /** The condition that watches only the rules' own paths, if it is within CEL's limits. */
-export function exactCondition(rules: readonly Rule[]): string | undefined {
-  return conditionFor(rules.flatMap((rule) => reasonsOf(exactTests(rule), namespacesOf(rule))));
+export function exactCondition(rules: readonly Rule[], kind: GroupKind): string | undefined {
+  return conditionFor(rules.flatMap((rule) => reasonsOf(exactTests(rule, kind), namespacesOf(rule))));
 }
 
 function reasonsOf(tests: Tests, namespaces: NamespaceSet): Reason[] {
@@ -34,21 +35,27 @@ function reasonsOf(tests: Tests, namespaces: NamespaceSet): Reason[] {
   );
 }
 
-function exactTests({ trigger, reads, writes, labels = [] }: Rule): Tests {
-  const onLabels = labels.map((copy) =>
-    isListCopy(copy) ? changesLabelUnder(copy.label) : changes([...LABELS, copy.label]),
-  );
-  const onPaths = [...reads, ...writes].map(trigger.update === 'anyChange' ? changes : changesSetValue);
-  return {
-    CREATE: trigger.create === true ? [ALWAYS] : trigger.create || [],
-    UPDATE: trigger.update === 'never' ? [] : [...onPaths, ...onLabels],
-  };
+function exactTests(rule: Rule, kind: GroupKind): Tests {
+  const { trigger, labels = [] } = rule;
+  const paths = [...rule.reads, ...rule.writes];
+  const onUpdate = [
+    ...paths.map(trigger.update === 'anyChange' ? changes : changesSetValue),
+    ...[...(trigger.pairsElements ? paths.flatMap(namesAlong) : []), ...scopeReads(rule, kind)].map(changes),
+    ...labels.map((copy) =>
+      isListCopy(copy) ? changesLabelUnder(copy.label) : changes([...LABELS, copy.label]),
+    ),
+  ];
+  const onCreate = trigger.create === true ? [ALWAYS] : trigger.create || [];
+  const requirements = ownLabelRequirements(rule, kind);
+  const selected = (tests: CelTest[]): CelTest[] => tests.map((test) => ifSelected(test, requirements));
+  return { CREATE: selected(onCreate), UPDATE: trigger.update === 'never' ? [] : selected(onUpdate) };
 }
 
-/** Watches all of `spec` for a field in it. Finalizers still come and go unseen. */
-function broadTests({ trigger, reads, writes, labels = [] }: Rule): Tests {
+/** Watches all of `spec` for a field in it, and heeds no `objectSelector`. Finalizers still come and go unseen. */
+function broadTests(rule: Rule, kind: GroupKind): Tests {
+  const { trigger, reads, writes, labels = [] } = rule;
   const section = (path: Path): Path => path.slice(0, path[0] === 'metadata' ? 2 : 1);
-  const paths = [...reads, ...writes, ...(labels.length > 0 ? [LABELS] : [])];
+  const paths = [...reads, ...writes, ...scopeReads(rule, kind), ...(labels.length > 0 ? [LABELS] : [])];
   return {
     CREATE: trigger.create === false ? [] : [ALWAYS],
     UPDATE: trigger.update === 'never' ? [] : paths.map(section).map(changes),

@@ -1,9 +1,11 @@
 import type { JsonMap } from '../../base/json.js';
+import type { ScopeSelector } from '../../engine/compile-selector.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
-import { protectedNamespaces } from '../../engine/scope.js';
+import { entryOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../../engine/scope.js';
 import { manifest } from '../../install/app.js';
 import { injectionAnnotation } from '../../install/cert-manager.js';
 import { resourceName } from '../../kubernetes/objects.js';
+import { toExpressions } from '../../kubernetes/selectors.js';
 import { subresourcesChanging } from '../../kubernetes/subresources.js';
 import { PHASES, type Phase } from '../../rules/phase.js';
 import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
@@ -39,13 +41,13 @@ export function registration(ruleSet: RuleSet, options: RegistrationOptions): Js
 
 /** The entries of the configuration for a phase. */
 export function webhooksFor(ruleSet: RuleSet, phase: Phase, options: RegistrationOptions): JsonMap[] {
-  return targetsIn(ruleSet, phase).map((target) => webhook(target, phase, options));
+  return entriesIn(ruleSet, phase).map((entry) => webhook(entry, phase, options));
 }
 
 /** Names the resources for which the API server will call more often than their rules need. */
 export function registrationWarnings(ruleSet: RuleSet): string[] {
-  const broad = PHASES.flatMap((phase) => targetsIn(ruleSet, phase)).filter(
-    ({ rules }) => !exactCondition(rules),
+  const broad = PHASES.flatMap((phase) => entriesIn(ruleSet, phase)).filter(
+    (entry) => !exactCondition(entry.rules, entry),
   );
   return [...new Set(broad.map(resourceName))].map(
     (name) =>
@@ -53,34 +55,52 @@ export function registrationWarnings(ruleSet: RuleSet): string[] {
   );
 }
 
-function targetsIn(ruleSet: RuleSet, phase: Phase): Target[] {
-  return ruleSet.targets
-    .map((target) => ({ ...target, rules: target.rules.filter((rule) => rule.phase === phase) }))
-    .filter(({ rules }) => rules.length > 0);
+/** A resource's rules that share a `namespaceSelector`. It has an ID unless no rule on the resource has a selector. */
+interface WebhookEntry extends Target {
+  id?: string;
+  selector?: ScopeSelector;
 }
 
-function webhook(target: Target, phase: Phase, { namespace, external }: RegistrationOptions): JsonMap {
-  const { group, version = '*', resource, rules } = target;
+/** A call condition cannot see the namespace, so each distinct `namespaceSelector` takes an entry. */
+function entriesIn(ruleSet: RuleSet, phase: Phase): WebhookEntry[] {
+  return ruleSet.targets.flatMap((target) => {
+    const entries = new Map<string, WebhookEntry>();
+    for (const rule of target.rules.filter((candidate) => candidate.phase === phase)) {
+      const id = entryOf(rule, target);
+      const entry = entries.get(id) ?? { ...target, id, selector: entrySelectorOf(rule, target), rules: [] };
+      entries.set(id, entry);
+      entry.rules.push(rule);
+    }
+    const all = [...entries.values()];
+    return all.some(({ selector }) => selector) ? all : all.map((entry) => ({ ...entry, id: undefined }));
+  });
+}
+
+function webhook(target: WebhookEntry, phase: Phase, { namespace, external }: RegistrationOptions): JsonMap {
+  const { group, version = '*', resource, rules, id, selector } = target;
+  const path = id === undefined ? `/${phase}` : `/${phase}/${id}`;
   const operations = [
     ...(rules.some(({ trigger }) => trigger.create !== false) ? ['CREATE'] : []),
     ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
   ];
-  const frozen = phase === 'validate' ? rules.flatMap(({ reads }) => reads) : [];
+  const frozen =
+    phase === 'validate' ? rules.flatMap((rule) => [...rule.reads, ...scopeReads(rule, target)]) : [];
   const resources = [resource, ...subresourcesChanging(target, frozen).map((name) => `${resource}/${name}`)];
   return {
-    name: `${resourceName(target)}.kube-usher.dev`,
+    name: `${selector ? `${selector.id}.` : ''}${resourceName(target)}.kube-usher.dev`,
     clientConfig: external
-      ? { url: `${external.url}/${phase}`, caBundle: Buffer.from(external.caBundle).toString('base64') }
-      : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path: `/${phase}` } },
+      ? { url: external.url + path, caBundle: Buffer.from(external.caBundle).toString('base64') }
+      : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path } },
     rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
     matchPolicy: 'Equivalent',
     namespaceSelector: {
       matchExpressions: [
         { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: protectedNamespaces(namespace) },
+        ...toExpressions(selector?.requirements ?? []),
       ],
     },
     // One entry, because Kubernetes ANDs them.
-    matchConditions: [{ name: 'has-work', expression: callCondition(rules) }],
+    matchConditions: [{ name: 'has-work', expression: callCondition(rules, target) }],
     failurePolicy: rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore',
     ...(phase === 'mutate' && { reinvocationPolicy: 'IfNeeded' }),
     sideEffects: 'None',

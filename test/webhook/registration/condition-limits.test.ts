@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { callCondition } from '../../../src/webhook/registration/conditions.js';
 import { rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
-import { customKind } from '../../support/kinds.js';
+import { customKind, widgets } from '../../support/kinds.js';
 import { cli, rulesFlag, startServer } from '../../support/processes.js';
 
 // The server is registered and then killed, so a write is either skipped or fails to connect. Anything else
@@ -60,7 +60,7 @@ const kinds = Object.fromEntries(
 
 /** The longest list that a condition walks is its dearest, so sizes are tried at each limit that it has. */
 function sizesFor(ruleList) {
-  const limits = callCondition(rules(...ruleList).rules).match(/(?<=\)>)\d+(?= \?)/g) ?? [];
+  const limits = callCondition(rules(...ruleList).rules, widgets.match).match(/(?<=\)>)\d+(?= \?)/g) ?? [];
   return [
     ...new Set([
       1000,

@@ -1,0 +1,87 @@
+import type { JsonMap } from '../base/json.js';
+import { applyEdits, type Applied } from '../base/patch.js';
+import { formatPath } from '../base/paths.js';
+import { quote, quoteName } from '../base/text.js';
+import type { Change, Verdict, Write } from '../rules/rule.js';
+import type { Rule } from './compile-rule.js';
+import { whyHarmful } from './safeguards.js';
+import type { Skip } from './scope.js';
+
+/** `would-patch` and `would-deny` are warn mode's. */
+export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
+
+/** What one rule made of the object. */
+export interface Step extends Verdict, Pick<Skip, 'needsVersion'> {
+  rule: Rule;
+  outcome: Outcome;
+  edits: Change[];
+  /** What the rule wanted, and would have done harm. */
+  withheld?: Change[];
+  warnings: string[];
+}
+
+/** Has a rule judge an object, and makes those of its edits that are harmless. */
+export async function carryOut(rule: Rule, object: JsonMap, write: Write): Promise<Applied & { step: Step }> {
+  const step: Step = { rule, outcome: 'unchanged', reason: '', edits: [], warnings: [] };
+  const done = { step, object, patch: [] };
+  for (const judge of Array.isArray(rule.judge) ? rule.judge : [rule.judge]) {
+    const verdict = judge(done.object, write);
+    add(done, verdict instanceof Promise ? await verdict : verdict, write);
+  }
+  return done;
+}
+
+function add(done: Applied & { step: Step }, verdict: Verdict, write: Write): void {
+  const { step } = done;
+  let { reason } = verdict;
+  if (verdict.missingLookups) step.missingLookups = verdict.missingLookups;
+  if (verdict.denial) {
+    step.outcome = 'denied';
+    step.denial = verdict.denial;
+  } else {
+    const { edits, warnings } = harmless(verdict.edits ?? [], step, write);
+    const applied = applyEdits(done.object, edits);
+    if ('blocked' in applied) {
+      reason = `${formatPath(applied.blocked)} cannot be written: a parent of it is not a map, or its list is too short`;
+      step.warnings.push(reason);
+    } else {
+      if (edits.length > 0) step.outcome = 'patched';
+      step.edits = step.edits.concat(edits);
+      step.warnings = step.warnings.concat(warnings, verdict.warnings ?? []);
+      done.object = applied.object;
+      done.patch = done.patch.concat(applied.patch);
+    }
+  }
+  step.reason += step.reason === '' ? reason : `; ${reason}`;
+}
+
+function harmless(wanted: Change[], step: Step, write: Write): { edits: Change[]; warnings: string[] } {
+  const edits: Change[] = [];
+  const warnings: string[] = [];
+  for (const edit of wanted) {
+    const harm = whyHarmful(edit, write);
+    (harm === undefined ? edits : (step.withheld ??= [])).push(edit);
+    const warning = harm ?? edit.warning;
+    if (warning !== undefined) warnings.push(warning);
+  }
+  return { edits, warnings };
+}
+
+/** Warn mode's account of a step: what the rule would have done. */
+export function asRehearsal(step: Step): Step {
+  if (step.denial)
+    return { ...step, outcome: 'would-deny', warnings: [`would deny: ${step.denial.message}`] };
+  if (step.edits.length === 0) return step;
+  return {
+    ...step,
+    outcome: 'would-patch',
+    warnings: step.edits.map((edit) => `would ${describeEdit(edit)}`),
+  };
+}
+
+/** `set PATH to VALUE`, `add VALUE at PATH` or `remove PATH`, for a user to read. */
+export function describeEdit({ path, value, described, inserts }: Change): string {
+  if (value === undefined) return `remove ${formatPath(path)}`;
+  const text = described ?? (typeof value === 'string' ? quoteName(value) : quote(value));
+  return inserts ? `add ${text} at ${formatPath(path)}` : `set ${formatPath(path)} to ${text}`;
+}

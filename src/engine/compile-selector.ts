@@ -1,0 +1,43 @@
+import { InputError } from '../base/errors.js';
+import type { Json } from '../base/json.js';
+import { quote } from '../base/text.js';
+import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
+import { hexDigest } from '../kubernetes/names.js';
+import {
+  isEmptySelector,
+  selectorMatcher,
+  toExpressions,
+  type LabelMatcher,
+  type Requirement,
+} from '../kubernetes/selectors.js';
+
+/** A rule's `namespaceSelector` or `objectSelector`. */
+export interface ScopeSelector {
+  /** The same for selectors that ask the same, however they are written. */
+  id: string;
+  requirements: readonly Requirement[];
+  matches: LabelMatcher['matches'];
+}
+
+/** Reads a selector that has passed its schema. One that selects everything gives nothing. */
+export function compileSelector(
+  source: Json | undefined,
+  refuse: (problem: string) => void,
+): ScopeSelector | undefined {
+  if (isEmptySelector(source)) return undefined;
+  try {
+    const { matches, requirements } = selectorMatcher(source);
+    for (const { key, values = [] } of requirements) {
+      if (!isLabelKey(key)) refuse(`${quote(key)} is not a label key`);
+      for (const value of values)
+        if (typeof value !== 'string' || !isLabelValue(value))
+          refuse(`${quote(value)} is not a label value: use ${LABEL_SYNTAX}`);
+    }
+    const id = hexDigest('sha256', JSON.stringify(toExpressions(requirements))).slice(0, 12);
+    return { id, requirements, matches };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    refuse(error.message);
+    return undefined;
+  }
+}
