@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { PRESET_NAMES } from '../src/engine/presets.js';
 import { loadRules, preset, review } from '../src/index.js';
@@ -110,7 +110,7 @@ test('review looks classes up in --objects', async () => {
   });
 });
 
-test.each(['gateway-routes', 'argocd-destinations', 'composition-selector', 'drop-owner', 'imported-names'])(
+test.each(readdirSync('examples').filter((name) => existsSync(`examples/${name}/output.yaml`)))(
   'the recipe %s gives its output.yaml',
   async (recipe) => {
     const cwd = `examples/${recipe}`;

@@ -1,5 +1,5 @@
 import { textOf, type Json } from './json.js';
-import { childAt, indexesOf, isFanOut, listAt, sameStep, type Path, type PathStep } from './paths.js';
+import { childAt, EVERY, indexesOf, isFanOut, listAt, sameStep, type Path, type PathStep } from './paths.js';
 
 /** One place that a path with `[*]` or `[name=x]` stands for. The field itself need not exist. */
 export interface Place {
@@ -67,4 +67,11 @@ export function boundTo(path: Path, pattern: Path, place: Path): Path {
 /** The paths of the names by which a path's elements pair up. */
 export function namesAlong(path: Path): Path[] {
   return path.flatMap((step, index) => (isFanOut(step) ? [[...path.slice(0, index + 1), 'name']] : []));
+}
+
+/** The paths of the keys by which a path's `[name=x]` steps pick elements. */
+export function pickedKeysOf(path: Path): Path[] {
+  return path.flatMap((step, index): Path[] =>
+    typeof step === 'object' ? [[...path.slice(0, index), EVERY, step.key]] : [],
+  );
 }

@@ -37,7 +37,11 @@ export function addBackfill(program: Command): void {
     .argument('[resource...]', 'default: every resource that a rule matches');
   withRulesFlags(command, 'the installed rules')
     .option('--apply', 'change the objects', false)
-    .option('--rule <name>', 'run only this rule; repeatable', repeatable)
+    .option(
+      '--rule <name>',
+      'run only this rule, and let setFields change more than metadata; repeatable',
+      repeatable,
+    )
     .option(
       '--remove-label <key>',
       'remove a label that no rule writes, or all under a prefix ending in /; repeatable',

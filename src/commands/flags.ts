@@ -100,10 +100,9 @@ export async function rulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
 }
 
 export function objectsOption(): Option {
-  return new Option(
-    '--objects <file>',
-    'classes and namespaces for selectClass to look in; repeatable',
-  ).argParser(repeatable);
+  return new Option('--objects <file>', 'classes and namespaces for rules to look in; repeatable').argParser(
+    repeatable,
+  );
 }
 
 /** Lookups in the files of `--objects`, if there are any. */

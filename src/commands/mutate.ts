@@ -25,7 +25,7 @@ interface MutateFlags extends RulesFlags {
   rule?: string[];
   old?: string[];
   objects?: string[];
-  namespace: string;
+  namespace?: string;
   installNamespace: string;
   inPlace?: boolean;
   check?: boolean;
@@ -42,7 +42,7 @@ export function addMutate(program: Command): void {
     .option('--rule <name>', 'run only this rule; repeatable', repeatable)
     .option('--old <file>', 'stored objects; a manifest of the same kind and name is an update', repeatable)
     .addOption(objectsOption())
-    .option('-n, --namespace <name>', 'for manifests that name none', namespaceName, 'default')
+    .option('-n, --namespace <name>', 'for manifests that name none (default: "default")', namespaceName)
     .addOption(installNamespaceOption())
     .addOption(new Option('-i, --in-place', 'rewrite the files that change').conflicts(['check', 'output']))
     .addOption(

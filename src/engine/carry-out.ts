@@ -15,8 +15,8 @@ export interface Step extends Verdict, Pick<Skip, 'needsVersion'> {
   rule: Rule;
   outcome: Outcome;
   edits: Change[];
-  /** What the rule wanted, and would have done harm. */
-  withheld?: Change[];
+  /** What the rule wanted and would have done harm, each with a warning that says why. */
+  withheld?: (Change & { warning: string })[];
   warnings: string[];
 }
 
@@ -60,7 +60,8 @@ function harmless(wanted: Change[], step: Step, write: Write): { edits: Change[]
   const warnings: string[] = [];
   for (const edit of wanted) {
     const harm = whyHarmful(edit, write);
-    (harm === undefined ? edits : (step.withheld ??= [])).push(edit);
+    if (harm === undefined) edits.push(edit);
+    else (step.withheld ??= []).push({ ...edit, warning: harm });
     const warning = harm ?? edit.warning;
     if (warning !== undefined) warnings.push(warning);
   }
@@ -75,7 +76,10 @@ export function asRehearsal(step: Step): Step {
   return {
     ...step,
     outcome: 'would-patch',
-    warnings: step.edits.map((edit) => `would ${describeEdit(edit)}`),
+    warnings: [
+      ...step.edits.map((edit) => `would ${describeEdit(edit)}`),
+      ...(step.withheld ?? []).map(({ warning }) => warning),
+    ],
   };
 }
 

@@ -1,7 +1,18 @@
+import { pickedKeysOf } from '../base/elements.js';
 import { formatPath, pathsOverlap, type Path } from '../base/paths.js';
 import { labelCovers } from '../kubernetes/labels.js';
-import { kindName, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
+import {
+  kindName,
+  LABELS,
+  resourceName,
+  sameKind,
+  type GroupKind,
+  type Resource,
+} from '../kubernetes/objects.js';
+import { NAMESPACES } from '../rules/namespace.js';
+import { whyClash } from '../rules/set-fields/clashes.js';
 import type { Rule } from './compile-rule.js';
+import { canMeet, scopeReads } from './scope.js';
 
 type Report = (rule: Rule, at: Path, problem: string) => void;
 
@@ -33,11 +44,43 @@ export function findConflicts(rules: readonly Rule[], report: Report): void {
       const neighbours = (rulesByKind.get(kind) ?? new Set<Rule>()).add(rule);
       rulesByKind.set(kind, neighbours);
       for (const other of neighbours) {
-        const problem = sharedWrite(rule, other) ?? lateWrite(rule, other) ?? lateWrite(other, rule);
+        const problem =
+          other === rule ? conflictWithin(rule, resource) : conflictBetween(other, rule, resource);
         if (problem !== undefined) report(rule, [rule.type], `on ${kind}, ${problem}`);
       }
     });
   }
+}
+
+function conflictWithin(rule: Rule, kind: GroupKind): string | undefined {
+  // `setFields` checks its own entries. A rule may write the label that it selects by: it then acts once.
+  if (rule.assignments) return undefined;
+  const ownNamespace = sameKind(kind, NAMESPACES) ? (rule.namespaceReads ?? []) : [];
+  return sharedWrite(rule, rule) ?? lateWrite(rule, [...rule.reads, ...ownNamespace], rule);
+}
+
+/** `earlier` comes first in the files. */
+function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | undefined {
+  const isWritten = (label: string): boolean =>
+    [earlier, later].flatMap(writtenPaths).some((path) => collide(path, [...LABELS, label]));
+  if (!canMeet(earlier, later, kind, isWritten)) return undefined;
+  if (earlier.assignments && later.assignments) {
+    const { assignments } = later;
+    const clashes = earlier.assignments.flatMap((first) =>
+      assignments.map((second) => whyClash(first, second, `rule "${earlier.name}"`)),
+    );
+    return clashes.find(Boolean) ?? lateWrite(earlier, scopeReads(earlier, kind), later);
+  }
+  const readsOf = (rule: Rule): Path[] => [
+    ...rule.reads,
+    ...scopeReads(rule, kind),
+    ...rule.writes.flatMap(pickedKeysOf),
+  ];
+  return (
+    sharedWrite(later, earlier) ??
+    lateWrite(later, readsOf(later), earlier) ??
+    lateWrite(earlier, readsOf(earlier), later)
+  );
 }
 
 function spell({ kind, resource, version }: Resource): string {
@@ -70,10 +113,10 @@ function sharedWrite(rule: Rule, other: Rule): string | undefined {
 }
 
 /** A rule that reads what is written after it would give another result on a second pass. */
-function lateWrite(reader: Rule, writer: Rule): string | undefined {
+function lateWrite(reader: Rule, reads: Path[], writer: Rule): string | undefined {
   if (writer.stage < reader.stage) return undefined;
   const written = writtenPaths(writer);
-  const read = reader.reads.find((path) => written.some((their) => collide(path, their)));
+  const read = reads.find((path) => written.some((their) => collide(path, their)));
   return (
     read && `rule "${reader.name}" reads ${formatPath(read)} before rule "${writer.name}" has written it`
   );

@@ -78,7 +78,7 @@ function mayTouchMore(steps: Step[], { stored }: Write, { denial }: Result): boo
   return (
     stored !== undefined &&
     !denial &&
-    steps.some(({ rule, outcome }) => rule.keepsFileOrder && outcome === 'patched')
+    steps.some(({ rule, outcome }) => rule.assignments && outcome === 'patched')
   );
 }
 

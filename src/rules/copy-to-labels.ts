@@ -1,9 +1,11 @@
 import { own, sameContent, type JsonMap } from '../base/json.js';
-import { EVERY, formatPath, valuesAt, type Path } from '../base/paths.js';
+import { applyEdits, type Edit } from '../base/patch.js';
+import { EVERY, formatPath, isFanOut, valuesAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { isLabelKey, isLabelPrefix, LABEL_SYNTAX } from '../kubernetes/labels.js';
 import { LABELS, labelsOf } from '../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from './label-copy.js';
+import { namespaceValue, readNamespacePath } from './namespace.js';
 import {
   deny,
   type Change,
@@ -30,11 +32,15 @@ const schema = {
       minItems: 1,
       items: {
         type: ['string', 'object'],
-        description: 'A path, or {field, label, default}. A path with [*] writes one label per element.',
+        description:
+          'A path, or {field or fromNamespace, label, default}. A path with [*] writes one label per element.',
         additionalProperties: false,
-        required: ['field'],
         properties: {
           field: pathSchema,
+          fromNamespace: {
+            ...pathSchema,
+            description: "Instead of field: a label, an annotation or the name of the object's Namespace.",
+          },
           label: {
             type: 'string',
             description: 'The whole label key; for a [*] path, a prefix ending in "/".',
@@ -67,12 +73,17 @@ export const copyToLabels: RuleType<Settings> = {
     const copies = settings.fields.map((entry, index) =>
       readCopy(entry, ['fields', index], settings, reader),
     );
+    const fieldsOf = (isFromNamespace: boolean): Path[] =>
+      copies.filter((copy) => copy.isFromNamespace === isFromNamespace).map(({ field }) => field);
+    const namespaceReads = fieldsOf(true);
     return {
-      reads: copies.map(({ field }) => field),
+      reads: fieldsOf(false),
+      namespaceReads,
       writes: [],
       labels: copies,
       trigger: { create: true, update: 'anyChange' },
-      judge: (object, write) => judge(copies, object, write),
+      judge: (object, write) =>
+        namespaceReads.length > 0 ? lookUpAndJudge(copies, object, write) : judge(copies, object, write),
     };
   },
 };
@@ -83,18 +94,19 @@ function readCopy(
   settings: Settings,
   reader: SettingsReader,
 ): LabelCopy {
-  const spec = typeof entry === 'string' ? { field: entry } : entry;
-  const field = reader.path(spec.field, [...at, 'field'], 'readList');
-  const label = spec.label ?? settings.prefix + spec.field;
+  const spec: Exclude<typeof entry, string> = typeof entry === 'string' ? { field: entry } : entry;
+  const field = readSource(spec, at, reader);
+  const label = spec.label ?? settings.prefix + (spec.field ?? spec.fromNamespace ?? '');
   const copy = {
     field,
+    isFromNamespace: spec.fromNamespace !== undefined,
     label,
     encoding: settings.encoding,
     keepWhenUnset: settings.whenUnset === 'keep',
     fallback: spec.default === '' ? undefined : spec.default?.toString(),
   };
 
-  if (field.includes(EVERY)) {
+  if (field.includes(EVERY) || (field.some(isFanOut) && isListCopy(copy))) {
     if (!isLabelPrefix(label))
       reader.refuse(
         [...at, 'label'],
@@ -112,7 +124,36 @@ function readCopy(
   return copy;
 }
 
-function judge(copies: LabelCopy[], object: JsonMap, write: Write): Verdict {
+function readSource(
+  { field, fromNamespace }: { field?: string; fromNamespace?: string },
+  at: Path,
+  reader: SettingsReader,
+): Path {
+  if (fromNamespace === undefined && field !== undefined)
+    return reader.path(field, [...at, 'field'], 'readList');
+  if (field === undefined && fromNamespace !== undefined)
+    return readNamespacePath(fromNamespace, [...at, 'fromNamespace'], reader);
+  reader.refuse(at, 'needs one of field and fromNamespace');
+  return [];
+}
+
+/** A label whose Namespace is not known is left as it is, default and all. */
+async function lookUpAndJudge(copies: LabelCopy[], object: JsonMap, write: Write): Promise<Verdict> {
+  const known: LabelCopy[] = [];
+  const found: Edit[] = [];
+  const warnings: string[] = [];
+  for (const copy of copies) {
+    const looked = copy.isFromNamespace ? await namespaceValue(copy.field, object, write) : {};
+    if ('unknown' in looked) warnings.push(`label ${quote(copy.label)} is skipped, since ${looked.unknown}`);
+    else known.push(copy);
+    if ('value' in looked) found.push({ path: copy.field, value: looked.value });
+  }
+  const namespace = applyEdits({}, found);
+  const verdict = judge(known, object, write, 'object' in namespace ? namespace.object : {});
+  return { ...verdict, warnings: [...(verdict.warnings ?? []), ...warnings] };
+}
+
+function judge(copies: LabelCopy[], object: JsonMap, write: Write, namespace: JsonMap = {}): Verdict {
   const labels = labelsOf(object);
   const storedLabels = labelsOf(write.stored);
   const edits: Change[] = [];
@@ -129,12 +170,13 @@ function judge(copies: LabelCopy[], object: JsonMap, write: Write): Verdict {
   }
 
   for (const copy of copies) {
-    const { wanted, problem } = wantedLabels(copy, object);
+    const source = copy.isFromNamespace ? namespace : object;
+    const { wanted, problem } = wantedLabels(copy, source);
     if (problem !== undefined) {
       if (changesField(write, copy)) return deny(problem);
       warnings.push(problem);
     }
-    if (valuesAt(object, copy.field).some((value) => typeof value === 'object' && value !== null)) {
+    if (valuesAt(source, copy.field).some((value) => typeof value === 'object' && value !== null)) {
       warnings.push(`${formatPath(copy.field)} holds a list or map, which cannot be copied to a label`);
     }
     if (wanted.size === 0) empty.push(formatPath(copy.field));
@@ -162,7 +204,8 @@ function keysOwnedBy(copy: LabelCopy, labels: JsonMap): string[] {
 }
 
 function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, string>; problem?: string } {
-  const texts = fieldTexts(object, copy);
+  // One label has room for one of the elements that `[name=x]` picks.
+  const texts = isListCopy(copy) ? fieldTexts(object, copy) : fieldTexts(object, copy).slice(0, 1);
   const wanted = new Map<string, string>();
   if (texts.length > MAX_ELEMENTS) {
     return {
@@ -181,5 +224,6 @@ function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, s
 
 /** A request answers for what it submits, not for what was stored or what another rule filled in. */
 function changesField({ submitted, stored }: Write, copy: LabelCopy): boolean {
+  if (copy.isFromNamespace) return false;
   return !stored || !sameContent(fieldTexts(submitted, copy), fieldTexts(stored, copy));
 }

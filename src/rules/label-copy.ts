@@ -5,6 +5,8 @@ import { encodeLabel, type LabelEncoding } from '../kubernetes/labels.js';
 /** How one field is mirrored in labels. `copyToLabels` writes by it and `find` searches by it. */
 export interface LabelCopy {
   field: Path;
+  /** The field is in the object's Namespace. */
+  isFromNamespace?: boolean;
   /** A label key or, for a `[*]` path, a prefix that ends in a slash. */
   label: string;
   encoding: LabelEncoding;

@@ -7,6 +7,7 @@ import type { GroupKind, Resource } from '../kubernetes/objects.js';
 import type { LabelCopy } from './label-copy.js';
 import type { Lookups, Summary, Watch } from './lookups.js';
 import type { Phase } from './phase.js';
+import type { Assignment } from './set-fields/assignment.js';
 
 /** A write of one object, whether it comes from the API server, a file or a backfill. */
 export interface Write extends GroupKind {
@@ -90,6 +91,8 @@ export interface Behaviour {
   shared?: Path[];
   /** Paths among `reads` that come from a default, and so need not be in a kind's schema. */
   assumed?: Path[];
+  /** For `setFields`, whose rules may share a field: what each of its entries does. */
+  assignments?: Assignment[];
   /** Values like those that it writes, for `check` to hold against a schema. */
   samples?: Edit[];
   trigger: Trigger;

@@ -1,4 +1,5 @@
 import { ReportedError } from '../base/errors.js';
+import type { JsonMap } from '../base/json.js';
 import { quote } from '../base/text.js';
 import type { Step } from '../engine/carry-out.js';
 import type { RuleSet } from '../engine/rule-set.js';
@@ -43,26 +44,12 @@ export async function review(
 export async function answer(
   ruleSet: RuleSet,
   request: AdmissionRequest,
-  { phases = PHASES, lookups, deadline, installNamespace, entry }: ReviewOptions,
+  options: ReviewOptions,
 ): Promise<{ reply: AdmissionReply; steps: Step[] }> {
+  const { phases = PHASES, installNamespace } = options;
   const stored = request.operation === 'UPDATE' ? (request.oldObject ?? undefined) : undefined;
   if (!request.object || !(isJudged(request) || stored)) return { reply: buildReply(request), steps: [] };
-  const namespace = request.namespace ?? namespaceOf(request.object);
-  const write: Write = {
-    group: request.kind.group ?? '',
-    version: request.kind.version,
-    kind: request.kind.kind,
-    namespace,
-    findNamespace: namespaceFinder(namespace, lookups, deadline),
-    entry,
-    user: request.userInfo?.username ?? '',
-    submitted: request.object,
-    stored,
-    canRename: !stored && isCertainlyPost(request),
-    userGroups: request.userInfo?.groups ?? [],
-    lookups,
-    deadline,
-  };
+  const write = writeFrom(request, request.object, stored, options);
   const judged = phasesSeeing(request.subResource ?? '').filter((phase) => phases.includes(phase));
   const result = await runRules(ruleSet, write, { phases: judged, installNamespace });
   const unjudged = result.steps.find(({ rule, needsVersion }) => needsVersion && rule.mode === 'enforce');
@@ -72,4 +59,28 @@ export async function answer(
     );
   }
   return { reply: buildReply(request, result), steps: result.steps };
+}
+
+function writeFrom(
+  request: AdmissionRequest,
+  submitted: JsonMap,
+  stored: JsonMap | undefined,
+  { lookups, deadline, entry }: ReviewOptions,
+): Write {
+  const namespace = request.namespace ?? namespaceOf(submitted);
+  return {
+    group: request.kind.group ?? '',
+    version: request.kind.version,
+    kind: request.kind.kind,
+    namespace,
+    findNamespace: namespaceFinder(namespace, lookups, deadline),
+    entry,
+    user: request.userInfo?.username ?? '',
+    submitted,
+    stored,
+    canRename: !stored && isCertainlyPost(request),
+    userGroups: request.userInfo?.groups ?? [],
+    lookups,
+    deadline,
+  };
 }

@@ -1,11 +1,8 @@
-import { messageOf } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
 import { applyEdits, type Edit, type PatchOperation } from '../../base/patch.js';
 import { formatPath, pathsOverlap, valueAt } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
-import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { discoverGroup, findServed, objectPath, type Discovered } from '../../cluster/discovery.js';
 import { describeEdit, type Step } from '../../engine/carry-out.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import { isFoundByLabels, recordEdits } from '../../engine/controlled-labels.js';
@@ -13,8 +10,11 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import { runRules } from '../../engine/run-rules.js';
 import { whyHarmful } from '../../engine/safeguards.js';
 import { labelCovers } from '../../kubernetes/labels.js';
-import { kindName, LABELS, labelsOf, namespaceOf, typeOf, type GroupKind } from '../../kubernetes/objects.js';
+import { LABELS, labelsOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
+import type { Write } from '../../rules/rule.js';
 import { writeOf } from '../offline-write.js';
+import { storedWrites } from '../stored-writes.js';
+import { existenceCheck } from './existence.js';
 import { disowning } from './ownership.js';
 
 /** Stands in for a rule's name in findings about `--remove-label`. */
@@ -43,16 +43,37 @@ export interface AssessOptions {
   installNamespace: string;
   /** Keys, or prefixes that end in a slash. */
   removeLabels: readonly string[];
+  /** The rules were asked for by name, so `setFields` may change more than labels and annotations. */
+  isByName: boolean;
 }
-
-const MAX_REMEMBERED_OWNERS = 5000;
 
 /** Compares stored objects with what the rules want, by judging an update that changes nothing. */
 export function assessor(
   client: ApiClient,
-  { ruleSet, installNamespace, removeLabels }: AssessOptions,
+  { ruleSet, installNamespace, removeLabels, isByName }: AssessOptions,
 ): (object: JsonMap) => Promise<Assessment> {
   const whyMissing = existenceCheck(client);
+  const writeFor = storedWrites(client, ruleSet);
+  const mayRestart = ruleSet.rules.some(({ assignments = [] }) =>
+    assignments.some(({ field }) => field[0] !== 'metadata'),
+  );
+
+  /** What `setFields` would change beyond labels and annotations. */
+  async function leftAlone(object: JsonMap): Promise<Issue[]> {
+    const { steps } = await runRules(
+      ruleSet,
+      { ...writeFor(object), repairs: 'everything' },
+      { installNamespace },
+    );
+    return steps
+      .filter(({ rule, outcome }) => rule.assignments && outcome !== 'skipped')
+      .flatMap((step) => issuesOf(step, object))
+      .map(({ rule, detail, fixable }) => ({
+        rule,
+        detail: fixable ? `--rule ${rule} would ${detail}` : detail,
+        fixable: false,
+      }));
+  }
 
   async function unfixable(rule: Rule, object: JsonMap): Promise<string[]> {
     const details = [rule.inspect?.(object, typeOf(object).kind)];
@@ -65,7 +86,7 @@ export function assessor(
   }
 
   return async (object) => {
-    const write = writeOf(object, object);
+    const write: Write = { ...writeFor(object), repairs: isByName ? 'everything' : 'metadata' };
     const result = await runRules(ruleSet, write, { installNamespace });
     const issues: Issue[] = [];
     for (const step of result.steps.filter(({ outcome }) => outcome !== 'skipped')) {
@@ -73,6 +94,7 @@ export function assessor(
       for (const detail of await unfixable(step.rule, result.object))
         issues.push({ rule: step.rule.name, detail, fixable: false });
     }
+    if (mayRestart && !isByName) issues.push(...(await leftAlone(result.object)));
 
     const removals: Edit[] = [];
     for (const key of Object.keys(labelsOf(result.object))) {
@@ -94,9 +116,13 @@ export function assessor(
   };
 }
 
-function issuesOf({ rule, outcome, edits, warnings, denial }: Step, object: JsonMap): Issue[] {
+function issuesOf({ rule, outcome, edits, withheld = [], warnings, denial }: Step, object: JsonMap): Issue[] {
   const issue = (detail: string, fixable = false): Issue => ({ rule: rule.name, detail, fixable });
-  if (outcome === 'patched') return edits.map((edit) => issue(describeDrift(edit, object), true));
+  if (outcome === 'patched')
+    return [
+      ...edits.map((edit) => issue(describeDrift(edit, object), true)),
+      ...withheld.map(({ warning }) => issue(warning)),
+    ];
   return (outcome === 'denied' && denial ? [denial.message] : warnings).map((detail) => issue(detail));
 }
 
@@ -104,41 +130,4 @@ function describeDrift(edit: Edit, object: JsonMap): string {
   const [, , key] = edit.path;
   if (!pathsOverlap(edit.path, LABELS) || typeof key !== 'string') return describeEdit(edit);
   return `${valueAt(object, edit.path) === undefined ? 'missing' : 'stale'} label ${key}`;
-}
-
-/** Many objects name the same owner, so answers are remembered, up to a bound. */
-function existenceCheck(
-  client: ApiClient,
-): (target: GroupKind, namespace: string, name: string) => Promise<string | undefined> {
-  const groups = new Map<string, Discovered>();
-  const answers = new Map<string, string | undefined>();
-
-  async function ask(
-    { group, kind }: GroupKind,
-    namespace: string,
-    name: string,
-  ): Promise<string | undefined> {
-    const resources = groups.get(group) ?? (await discoverGroup(client, group));
-    groups.set(group, resources);
-    const served = findServed(resources, (candidate) => candidate.kind === kind);
-    // A URL cannot carry these as names, and no object has them.
-    const isName = name !== '.' && name !== '..' && !/[/%]/.test(name);
-    return served && isName && (await unlessMissing(client.get(objectPath(served, namespace, name))))
-      ? undefined
-      : 'is gone';
-  }
-
-  return async (target, namespace, name) => {
-    const key = `${kindName(target)}/${namespace}/${name}`;
-    if (!answers.has(key)) {
-      if (answers.size >= MAX_REMEMBERED_OWNERS) answers.clear();
-      answers.set(
-        key,
-        await ask(target, namespace, name).catch(
-          (error: unknown) => `could not be checked: ${messageOf(error)}`,
-        ),
-      );
-    }
-    return answers.get(key);
-  };
 }

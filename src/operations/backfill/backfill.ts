@@ -42,11 +42,12 @@ export async function backfill(
 ): Promise<Tally> {
   const { signal } = options;
   const tally: Tally = { seen: 0, changed: 0, counts: [], verdict: 'in-line' };
+  const isByName = (options.only ?? []).length > 0;
   let left = options.limit ?? Infinity;
 
   async function visitResource(served: ServedResource, ruleSet: RuleSet): Promise<void> {
     try {
-      for await (const visit of visitObjects(client, served, { ...options, ruleSet })) {
+      for await (const visit of visitObjects(client, served, { ...options, ruleSet, isByName })) {
         count(tally, visit.findings);
         await observer.visited(resourceName(served), visit);
         if (visit.findings.some(({ status }) => status !== 'reported') && --left === 0) return;

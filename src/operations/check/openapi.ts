@@ -10,6 +10,8 @@ export interface SchemaProbe {
   whyUnknown: (path: Path) => string | undefined;
   /** Why the API server would refuse this value at a path, by its type or that of something in it. */
   whyMistyped: (path: Path, value: Json) => string | undefined;
+  /** What the API server fills in there before any webhook sees the object. */
+  defaultAt: (path: Path) => Json | undefined;
 }
 
 const TYPE_NAMES: Record<string, string> = { object: 'a map', array: 'a list', integer: 'an integer' };
@@ -58,7 +60,10 @@ export async function schemaProbe(
     return children.map(([step, child]) => whyMistyped([...path, step], child)).find(Boolean);
   }
 
-  return { whyUnknown, whyMistyped };
+  const defaultAt = (path: Path): Json | undefined =>
+    valueAt(childSchema(schemaAt(path.slice(0, -1)), path.at(-1) ?? ''), ['default']);
+
+  return { whyUnknown, whyMistyped, defaultAt };
 }
 
 function schemaTypeOf(value: Json): string {

@@ -1,3 +1,4 @@
+import { pickedKeysOf } from '../../base/elements.js';
 import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { suggest } from '../../base/text.js';
 import { unlessMissing } from '../../cluster/api-error.js';
@@ -7,6 +8,7 @@ import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
 import { missesClusterScoped } from '../../engine/scope.js';
 import { NAME, resourceName } from '../../kubernetes/objects.js';
+import { checkAssignment } from './assignments.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
 import { schemaProbe } from './openapi.js';
 
@@ -66,7 +68,9 @@ async function* checkSchema(
     yield { check: INCOMPLETE, message: `${served.version} publishes no schema, so its paths are unchecked` };
     return;
   }
-  for (const { name, reads, writes, assumed = [], samples = [] } of rules) {
+  for (const { name, reads, writes, assumed = [], samples = [], assignments = [] } of rules) {
+    for (const assignment of assignments)
+      yield* checkAssignment(probe, assignment, `in ${served.version}, rule ${name}`);
     for (const { path, value = null } of samples) {
       const reason = probe.whyMistyped(path, value);
       if (reason !== undefined)
@@ -75,7 +79,8 @@ async function* checkSchema(
           message: `in ${served.version}, what rule ${name} writes would be refused: ${reason}`,
         };
     }
-    for (const path of [...reads.filter((read) => !assumed.includes(read)), ...writes]) {
+    const named = [...reads.filter((read) => !assumed.includes(read)), ...writes];
+    for (const path of [...named, ...named.flatMap(pickedKeysOf)]) {
       const reason = probe.whyUnknown(path);
       if (reason === undefined) continue;
       const [check, effect] = writes.includes(path)

@@ -1,9 +1,10 @@
 import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { formatPath, parsePath, type Path } from '../../base/paths.js';
+import { EVERY, formatPath, parsePath, sameStep, type Path, type PathStep } from '../../base/paths.js';
 import { quote, suggest } from '../../base/text.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
+import { whyNotIn } from '../../engine/scope.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../../rules/label-copy.js';
 
@@ -31,8 +32,8 @@ export interface FieldQuery {
   matches: (object: JsonMap) => boolean;
 }
 
-/** A path, in which only a quoted key can hold "=", then `=` or `==`, and the value. */
-const TERM = /^((?:[^="]|"(?:[^"\\]|\\.)*")+)==?(.*)$/s;
+/** A path, the first `=` or `==` outside its brackets, and the value. */
+const TERM = /^((?:[^=[]|\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])+)==?(.*)$/s;
 
 /** Reads `PATH=VALUE`, or throws an `InputError`. */
 export function parseTerm(text: string): Term {
@@ -43,15 +44,27 @@ export function parseTerm(text: string): Term {
   return { field: parsePath(path), value };
 }
 
-/** Turns terms into a label selector, by the rules that label the resource. */
-export function fieldQuery(ruleSet: RuleSet, resource: Resource, terms: readonly Term[]): FieldQuery {
+/** Turns terms into a label selector, by the rules that label the resource: first those for the namespace, if any. */
+export function fieldQuery(
+  ruleSet: RuleSet,
+  resource: Resource,
+  terms: readonly Term[],
+  namespace = '',
+): FieldQuery {
   const rules = (ruleSet.targetFor(resource)?.rules ?? []).filter(({ mode }) => mode === 'enforce');
-  const copies = rules.flatMap((rule) => (rule.labels ?? []).map((copy) => ({ rule, copy })));
+  const isElsewhere = (rule: Rule): number => Number(whyNotIn(namespace, rule) !== undefined);
+  const copies = rules
+    .sort((left, right) => isElsewhere(left) - isElsewhere(right))
+    .flatMap((rule) =>
+      (rule.labels ?? []).filter((copy) => !copy.isFromNamespace).map((copy) => ({ rule, copy })),
+    );
   const labelled: LabelledTerm[] = [];
   const others: Term[] = [];
 
   for (const term of terms) {
-    const found = copies.find(({ copy }) => formatPath(copy.field) === formatPath(term.field));
+    const found =
+      copies.find(({ copy }) => formatPath(copy.field) === formatPath(term.field)) ??
+      copies.find(({ copy }) => labelsEveryElement(copy, term));
     if (found) labelled.push({ ...term, ...found, ...selectorsFor(found.copy, term) });
     else others.push(term);
   }
@@ -77,6 +90,15 @@ export function fieldQuery(ruleSet: RuleSet, resource: Resource, terms: readonly
       labelled.every((term) => holds(object, term, term.copy.fallback)) &&
       others.every((term) => holds(object, term)),
   };
+}
+
+/** The labels of `a[*].b` narrow a search for `a[name=x].b` or `a[0].b`, whose own path then finishes it. */
+function labelsEveryElement({ field, fallback }: LabelCopy, term: Term): boolean {
+  const covers = (step: PathStep, index: number): boolean =>
+    step === EVERY ? typeof term.field[index] !== 'string' : sameStep(step, term.field[index]);
+  return (
+    term.value !== '' && fallback === undefined && field.length === term.field.length && field.every(covers)
+  );
 }
 
 function selectorsFor(copy: LabelCopy, { field, value }: Term): { selector: string; unlabelled: string } {

@@ -6,9 +6,9 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import { runRules } from '../../engine/run-rules.js';
 import { whyNotThroughout } from '../../engine/scope.js';
 import { keyOf, resourceName } from '../../kubernetes/objects.js';
-import { writeOf } from '../offline-write.js';
 import { resolveTarget } from '../resolve-target.js';
 import { storedPages } from '../stored-objects.js';
+import { storedWrites } from '../stored-writes.js';
 import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 
 export interface FindOptions {
@@ -34,14 +34,17 @@ const UNLABELLED_SAMPLE = 1000;
 /** Selects by label, then checks the real fields: a label can be stale, and a hashed one can collide. */
 export async function find(client: ApiClient, options: FindOptions): Promise<Found> {
   const served = await resolveTarget(client, options.ruleSet, options.word);
-  const query = fieldQuery(options.ruleSet, served, options.terms);
+  const query = fieldQuery(options.ruleSet, served, options.terms, options.namespace);
+  const awaitsBackfill = backfillTest(client, query, options);
   const objects: JsonMap[] = [];
   let behind = false;
   for await (const { items } of storedPages(client, served, options.namespace, query.selector)) {
     objects.push(...items.filter(query.matches));
-    behind ||= await anyAwaitsBackfill(items, query, options);
+    behind ||= await awaitsBackfill(items);
   }
-  const gap = behind ? backfillWarning(served) : await unlabelledWarning(client, served, query, options);
+  const gap = behind
+    ? backfillWarning(served)
+    : await unlabelledWarning(client, served, query, options.namespace, awaitsBackfill);
 
   const warnings = query.others.map(
     ({ field }) =>
@@ -56,13 +59,14 @@ async function unlabelledWarning(
   client: ApiClient,
   served: ServedResource,
   query: FieldQuery,
-  options: FindOptions,
+  namespace: string,
+  awaitsBackfill: BackfillTest,
 ): Promise<string | undefined> {
   let missed: JsonMap | undefined;
   for (const { unlabelled, selector } of query.labelled) {
     let sampled = 0;
-    for await (const { items } of storedPages(client, served, options.namespace, unlabelled)) {
-      if (await anyAwaitsBackfill(items, query, options)) return backfillWarning(served);
+    for await (const { items } of storedPages(client, served, namespace, unlabelled)) {
+      if (await awaitsBackfill(items)) return backfillWarning(served);
       if (selector !== unlabelled) missed ??= items.find(query.matches);
       if ((sampled += items.length) >= UNLABELLED_SAMPLE) break;
     }
@@ -74,17 +78,24 @@ function backfillWarning(served: ServedResource): string {
   return `some ${resourceName(served)} still await their labels, so results may be missing; run kube-usher backfill --apply`;
 }
 
-async function anyAwaitsBackfill(
-  objects: JsonMap[],
+/** Whether a backfill would change a label that the query selects by, on any of these objects. */
+type BackfillTest = (objects: JsonMap[]) => Promise<boolean>;
+
+function backfillTest(
+  client: ApiClient,
   { labelled }: FieldQuery,
   { ruleSet, installNamespace }: FindOptions,
-): Promise<boolean> {
-  for (const object of objects) {
-    const { steps } = await runRules(ruleSet, writeOf(object, object), { installNamespace });
-    if (steps.some((step) => step.outcome === 'patched' && labelled.some(({ rule }) => rule === step.rule)))
-      return true;
-  }
-  return false;
+): BackfillTest {
+  // Whoever may list the objects need not be allowed to read their Namespace.
+  const writeFor = storedWrites(client, ruleSet, [403, 404]);
+  return async (objects) => {
+    for (const object of objects) {
+      const { steps } = await runRules(ruleSet, writeFor(object), { installNamespace });
+      if (steps.some((step) => step.outcome === 'patched' && labelled.some(({ rule }) => rule === step.rule)))
+        return true;
+    }
+    return false;
+  };
 }
 
 function scopeWarnings(

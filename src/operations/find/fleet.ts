@@ -47,7 +47,7 @@ export async function findSelector(connect: () => Promise<ApiClient>, query: Fle
   const ruleSet = query.rules ?? (await installedRules(await reach(), query.installNamespace));
   const [named, rival] = ruleSet.targets.filter((target) => isNameFor(word, target));
   const resource = named && !rival ? named : await resolveTarget(await reach(), ruleSet, word);
-  const { selector, others } = fieldQuery(ruleSet, resource, terms);
+  const { selector, others } = fieldQuery(ruleSet, resource, terms, query.namespace);
   // A selector that left a term out would select too much, and may be on its way to kubectl delete.
   if (others.length > 0)
     throw new InputError(

@@ -1,5 +1,8 @@
 import { InputError } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
 import { writeWhole } from '../../base/write-whole.js';
+import { sameKind, typeOf } from '../../kubernetes/objects.js';
+import { NAMESPACES } from '../../rules/namespace.js';
 import type { Source } from '../../yaml/documents.js';
 import { isJsonText } from '../../yaml/edit.js';
 import { toYaml } from '../../yaml/output.js';
@@ -23,7 +26,7 @@ export async function mutateFiles(
   sources: readonly Source[],
   options: MutateFilesOptions,
 ): Promise<MutatedFiles> {
-  const mutate = manifestMutator(options);
+  const mutate = manifestMutator({ ...options, namespaces: await namespacesIn(sources, options) });
   const files: MutatedFile[] = [];
   const problems: string[] = [];
   for (const source of sources) {
@@ -43,6 +46,23 @@ export async function mutateFiles(
   if (options.inPlace && !isDenied)
     await writeWhole(changed.map(({ source, text }) => ({ path: source.name, text })));
   return { files, changed, isDenied };
+}
+
+/** The Namespaces among the files, as the rules leave them, if any rule looks at Namespaces. */
+async function namespacesIn(sources: readonly Source[], options: MutateOptions): Promise<JsonMap[]> {
+  if (!options.ruleSet.watches().some((watch) => sameKind(watch, NAMESPACES))) return [];
+  const mutate = manifestMutator(options);
+  const found: JsonMap[] = [];
+  for (const source of sources.filter(({ text }) => text.includes(NAMESPACES.kind))) {
+    // A bad file is reported when its turn comes.
+    const { manifests = [] } = await mutate(source).catch(() => ({ manifests: undefined }));
+    found.push(
+      ...manifests
+        .map(({ result }) => result.object)
+        .filter((object) => sameKind(typeOf(object), NAMESPACES)),
+    );
+  }
+  return found;
 }
 
 /** The files as one stream of YAML documents. */

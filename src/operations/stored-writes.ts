@@ -1,0 +1,46 @@
+import type { JsonMap } from '../base/json.js';
+import { hasCode } from '../cluster/api-error.js';
+import { ApiClient } from '../cluster/client.js';
+import { RuleSet } from '../engine/rule-set.js';
+import { sameKind } from '../kubernetes/objects.js';
+import { summarize, type Summary } from '../rules/lookups.js';
+import { NAMESPACES } from '../rules/namespace.js';
+import type { Write } from '../rules/rule.js';
+import { writeOf } from './offline-write.js';
+
+/** Lists come sorted by namespace, so few need remembering. */
+const MAX_REMEMBERED = 1000;
+
+/**
+ * Builds the write by which a stored object is compared with the rules. Its Namespace is read if a rule asks, and is
+ * unknown after an answer with one of the `tolerated` statuses.
+ */
+export function storedWrites(
+  client: ApiClient,
+  ruleSet: RuleSet,
+  tolerated = [404],
+): (object: JsonMap) => Write {
+  const watch = ruleSet.watches().find((candidate) => sameKind(candidate, NAMESPACES));
+  const known = new Map<string, Promise<Summary | undefined>>();
+
+  async function read(name: string): Promise<Summary | undefined> {
+    const namespace = await client
+      .get(`/api/v1/namespaces/${encodeURIComponent(name)}`)
+      .catch((error: unknown) => {
+        if (!hasCode(error, ...tolerated)) throw error;
+        return undefined;
+      });
+    return namespace && watch && summarize(namespace, 'v1', watch);
+  }
+
+  return (object) => {
+    const write = writeOf(object, object);
+    const findNamespace = (): Promise<Summary | undefined> => {
+      if (known.size >= MAX_REMEMBERED) known.clear();
+      const found = known.get(write.namespace) ?? read(write.namespace);
+      known.set(write.namespace, found);
+      return found;
+    };
+    return { ...write, findNamespace, repairs: 'metadata' };
+  };
+}

@@ -1,0 +1,73 @@
+import { elementName } from '../../base/elements.js';
+import { isMap, own, sameContent, type Json } from '../../base/json.js';
+import { formatPath, listAt, type Path } from '../../base/paths.js';
+import { quoteName } from '../../base/text.js';
+import type { Change } from '../rule.js';
+
+/** The edits after which the list at a path holds the elements. Nothing, if what is there is no list. */
+export function appendEdits(
+  path: Path,
+  current: Json | undefined,
+  elements: readonly Json[],
+  overwrite: boolean,
+): Change[] | undefined {
+  const isAbsent = current === undefined || current === null;
+  if (!isAbsent && !Array.isArray(current)) return undefined;
+  const edits: Change[] = [];
+  const list = (current ?? []).map((element, index) => {
+    const name = overwrite ? elementName(element) : undefined;
+    const wanted = name && elements.find((candidate) => elementName(candidate) === name);
+    if (!wanted || sameContent(wanted, element)) return element;
+    edits.push({
+      path: [...path, index],
+      value: wanted,
+      warning: `the element ${quoteName(name)} of ${formatPath(path)} was replaced`,
+    });
+    return wanted;
+  });
+  for (const value of elements)
+    if (indexOfHolder(list, value) === -1)
+      edits.push({ path: [...path, list.push(value) - 1], value, inserts: true });
+  return isAbsent ? [{ path, value: list }] : edits;
+}
+
+/** The edits that put back, where they were, those of the elements that a stored list holds and an update drops. */
+export function restoringEdits(
+  path: Path,
+  current: Json | undefined,
+  stored: Json | undefined,
+  elements: readonly Json[],
+): Change[] {
+  if (!Array.isArray(stored) || !Array.isArray(current ?? [])) return [];
+  const list = listAt(current, []);
+  const dropped = elements
+    .filter((element) => indexOfHolder(list, element) === -1)
+    .map((element) => indexOfHolder(stored, element));
+  const kept = [...stored.entries()].filter(([index]) => dropped.includes(index));
+  if (kept.length === 0) return [];
+  if (!current) return [{ path, value: kept.map(([, value]) => value) }];
+  return kept.map(([index, value], nth) => ({
+    path: [...path, Math.min(index, list.length + nth)],
+    value,
+    inserts: true,
+  }));
+}
+
+/** An element is known by its name. One with none is held by any that has all its keys and values. */
+function indexOfHolder(list: readonly Json[], wanted: Json): number {
+  const name = elementName(wanted);
+  return list.findIndex((element) => (name ? elementName(element) === name : includesAll(element, wanted)));
+}
+
+/** The API server may add defaults at any depth. */
+function includesAll(value: Json | undefined, wanted: Json): boolean {
+  if (isMap(wanted))
+    return isMap(value) && Object.entries(wanted).every(([key, part]) => includesAll(own(value, key), part));
+  if (Array.isArray(wanted))
+    return (
+      Array.isArray(value) &&
+      value.length === wanted.length &&
+      wanted.every((part, index) => includesAll(value[index], part))
+    );
+  return sameContent(value ?? null, wanted);
+}

@@ -1,0 +1,130 @@
+import { boundTo, placesOf, type Place } from '../../base/elements.js';
+import { sameContent, textOf, type Json, type JsonMap } from '../../base/json.js';
+import { formatPath, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
+import { quote } from '../../base/text.js';
+import { fixedFields } from '../../kubernetes/fixed-fields.js';
+import { safeLabel } from '../../kubernetes/labels.js';
+import { hasController, holdsLabelValue, isTerminating, sameKind } from '../../kubernetes/objects.js';
+import { NAMESPACES, namespaceValue } from '../namespace.js';
+import type { Change, Judge, Verdict, Write } from '../rule.js';
+import { holds } from '../when.js';
+import { appendEdits, restoringEdits } from './appending.js';
+import { holdsText, type Assignment } from './assignment.js';
+
+/** A controller whose object differs from its own template in these makes another, without end. */
+const FROM_A_TEMPLATE: Path[] = [
+  ['spec', 'template'],
+  ['spec', 'selector'],
+];
+
+/** What the Namespace gave for a `fromNamespace`, if anything. */
+type Looked = { value?: Json };
+
+/** The judge of one assignment. It waits for a lookup only if there is a place to write. */
+export function assigner(assignment: Assignment): Judge {
+  const name = formatPath(assignment.field);
+  const isOwnMetadata = assignment.field[0] === 'metadata';
+  const isTemplated = FROM_A_TEMPLATE.some((path) => pathsOverlap(path, assignment.field));
+
+  function finish(places: Place[], object: JsonMap, looked?: Looked): Verdict {
+    const warnings: string[] = [];
+    const edits = places.flatMap(({ path }) => editsAt(path, assignment, object, looked, warnings));
+    if (edits.length === 0) return { reason: `${name} needs nothing`, warnings };
+    if (!isTemplated || !hasController(object)) return { reason: `${name} needs writing`, edits, warnings };
+    const reason = `${name} is left as it is: the object has a controller, so write the rule for that`;
+    return { reason, warnings: [reason] };
+  }
+
+  return (object, write) => {
+    const { stored, repairs } = write;
+    if (isTerminating(stored)) return { reason: 'the object is being deleted' };
+    if (repairs === 'metadata' && !isOwnMetadata)
+      return { reason: `changing ${name} could restart a workload` };
+    const before = repairs ? undefined : stored;
+    const all = placesOf(object, assignment.field, before);
+    if (before && fixedFields(write, before).some((path) => pathsOverlap(path, assignment.field)))
+      return restore(all, assignment, object, before);
+
+    const wanted = all.filter(({ path }) => whenHolds(assignment, object, path));
+    if (wanted.length === 0)
+      return { reason: all.length > 0 ? `${name} fails its when` : `${name} is in no element` };
+    const touched = before ? wanted.filter((place) => isTouched(place, assignment, object, write)) : wanted;
+    if (touched.length === 0) return { reason: `the update does not change ${name}` };
+    const { fromNamespace, overwrite, append } = assignment;
+    const open =
+      overwrite || append ? touched : touched.filter(({ path }) => (valueAt(object, path) ?? null) === null);
+    if (!fromNamespace || open.length === 0) return finish(open, object);
+    return namespaceValue(fromNamespace, object, write).then((looked) => {
+      if (!('unknown' in looked)) return finish(open, object, looked);
+      const reason = `${name} is skipped, since ${looked.unknown}`;
+      return { reason, warnings: [reason] };
+    });
+  };
+}
+
+function whenHolds({ when, field }: Assignment, object: Json | undefined, place: Path): boolean {
+  return when.every((test) => holds(test, object, boundTo(test.field, field, place)));
+}
+
+/** Whether an update changes the field or its source, adds its element, or turns an overwrite's `when` true. */
+function isTouched({ path, twin }: Place, assignment: Assignment, object: JsonMap, write: Write): boolean {
+  if (!twin) return true;
+  const { field, fromNamespace, overwrite } = assignment;
+  const from = assignment.from ?? (sameKind(write, NAMESPACES) ? fromNamespace : undefined);
+  const changes = (read: Path): boolean =>
+    !sameContent(
+      valueAt(object, boundTo(read, field, path)) ?? null,
+      valueAt(write.stored, boundTo(read, field, twin)) ?? null,
+    );
+  return (
+    changes(field) ||
+    (from !== undefined && changes(from)) ||
+    (overwrite && !whenHolds(assignment, write.stored, twin))
+  );
+}
+
+/** Where nothing can change, an update only gets back what it drops, as `kubectl replace` does. */
+function restore(places: Place[], { field, append }: Assignment, object: JsonMap, stored: JsonMap): Verdict {
+  const edits = places.flatMap(({ path, twin }): Change[] => {
+    const [current, value] = [valueAt(object, path) ?? null, (twin && valueAt(stored, twin)) ?? null];
+    if (append) return restoringEdits(path, current, value, append);
+    return current === null && value !== null ? [{ path, value }] : [];
+  });
+  return {
+    reason: `an update cannot change ${formatPath(field)}, and ${edits.length > 0 ? 'gets back what it drops' : 'drops nothing of it'}`,
+    edits: edits.map((edit) => ({ ...edit, restores: true })),
+  };
+}
+
+function editsAt(
+  path: Path,
+  assignment: Assignment,
+  object: JsonMap,
+  looked: Looked | undefined,
+  warnings: string[],
+): Change[] {
+  const { field, from, append, overwrite } = assignment;
+  const current = valueAt(object, path) ?? null;
+  if (append) {
+    const edits = appendEdits(path, current, append, overwrite);
+    if (!edits) warnings.push(`${formatPath(path)} is not a list, so nothing is appended`);
+    return edits ?? [];
+  }
+  const source = (from ? valueAt(object, boundTo(from, field, path)) : looked?.value) ?? assignment.value;
+  if (source === undefined) return [];
+  const value = holdsText(field) ? asText(source, field) : source;
+  if (value === undefined) warnings.push(`${formatPath(path)} holds text, and its source is a list or map`);
+  if (value === undefined || sameContent(value, current)) return [];
+  return [
+    {
+      path,
+      value,
+      warning: current === null ? undefined : `${formatPath(path)} was overwritten with ${quote(value)}`,
+    },
+  ];
+}
+
+function asText(value: Json, field: Path): string | undefined {
+  const text = textOf(value);
+  return text !== undefined && holdsLabelValue(field) ? safeLabel(text) : text;
+}

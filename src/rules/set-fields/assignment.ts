@@ -1,0 +1,117 @@
+import { elementName, sharedStart } from '../../base/elements.js';
+import type { Json } from '../../base/json.js';
+import { EVERY, pathsOverlap, type Path } from '../../base/paths.js';
+import { quote } from '../../base/text.js';
+import { hasInvalidKey, holdsLabelValue } from '../../kubernetes/objects.js';
+import { readNamespacePath } from '../namespace.js';
+import type { SettingsOf, SettingsReader } from '../rule.js';
+import { pathSchema } from '../schema-parts.js';
+import { readFieldTests, whenSchema, type FieldTest } from '../when.js';
+
+/** The schema of one entry of `fields`. */
+export const assignmentSchema = {
+  type: 'object',
+  additionalProperties: false,
+  required: ['field'],
+  properties: {
+    field: pathSchema,
+    value: {
+      description: 'What to write: any JSON but null. Beside from or fromNamespace, the fallback.',
+    },
+    from: { ...pathSchema, description: 'A path in the object, whose value is written.' },
+    fromNamespace: {
+      ...pathSchema,
+      description: "A label, an annotation or the name of the object's Namespace.",
+    },
+    append: {
+      type: 'array',
+      minItems: 1,
+      description: 'Elements that the list must hold. One with a name is known by it.',
+    },
+    overwrite: {
+      type: 'boolean',
+      default: false,
+      description: 'Without it, only an absent or null field is filled.',
+    },
+    when: whenSchema,
+  },
+} as const;
+
+/** One entry of `fields`: where it writes, what, and when. */
+export interface Assignment {
+  field: Path;
+  value?: Json;
+  from?: Path;
+  fromNamespace?: Path;
+  append?: readonly Json[];
+  overwrite: boolean;
+  when: readonly FieldTest[];
+}
+
+/** Reads an entry that has passed its schema, and refuses one that could not work or would never settle. */
+export function readAssignment(
+  entry: SettingsOf<typeof assignmentSchema>,
+  at: Path,
+  reader: SettingsReader,
+): Assignment {
+  const { from, fromNamespace, overwrite } = entry;
+  const assignment: Assignment = {
+    field: reader.path(entry.field, [...at, 'field'], 'writeList'),
+    value: entry.value as Json | undefined,
+    from: from === undefined ? undefined : reader.path(from, [...at, 'from'], 'readList'),
+    fromNamespace:
+      fromNamespace === undefined
+        ? undefined
+        : readNamespacePath(fromNamespace, [...at, 'fromNamespace'], reader),
+    append: entry.append as Json[] | undefined,
+    overwrite,
+    when: readFieldTests(entry.when, [...at, 'when'], reader),
+  };
+  const [key, problem] =
+    (assignment.field.length > 0 && (badKeys(assignment) ?? badValues(assignment) ?? badPaths(assignment))) ||
+    [];
+  if (problem !== undefined) reader.refuse(key === undefined ? at : [...at, key], problem);
+  return assignment;
+}
+
+type Objection = [key: string | undefined, problem: string] | undefined;
+
+function badKeys({ value, from, fromNamespace, append }: Assignment): Objection {
+  if (value === null) return ['value', 'must not be null; no rule removes a field'];
+  const hasValue = (value ?? from ?? fromNamespace) !== undefined;
+  if (!append && !hasValue) return [undefined, 'needs one of value, from, fromNamespace and append'];
+  if (append && hasValue) return ['append', 'cannot go with value, from or fromNamespace'];
+  return from && fromNamespace ? ['fromNamespace', 'cannot go with from'] : undefined;
+}
+
+function badValues({ field, value, append }: Assignment): Objection {
+  if (append?.includes(null)) return ['append', 'must not hold null'];
+  if (holdsText(field) && (append ?? typeof value === 'object'))
+    return [append ? 'append' : 'value', 'a label or annotation holds text, and no list or map'];
+  const names = append?.map(elementName).filter(Boolean) ?? [];
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  return repeated === undefined ? undefined : ['append', `two elements are named ${quote(repeated)}`];
+}
+
+function badPaths({ field, from }: Assignment): Objection {
+  if (hasInvalidKey(field)) return ['field', 'Kubernetes allows no such key'];
+  if (!from || from.length === 0) return undefined;
+  if (from.slice(sharedStart(from, field)).includes(EVERY))
+    return ['from', 'it gives one value, so a [*] in it must be one that field has too'];
+  return pathsOverlap(from, field) ? ['from', 'it overlaps field, so a second pass would differ'] : undefined;
+}
+
+/** Whether a path names a label or an annotation, which can hold nothing but text. */
+export function holdsText(path: Path): boolean {
+  return holdsLabelValue(path) || (path.at(-3) === 'metadata' && path.at(-2) === 'annotations');
+}
+
+/** The paths in the object whose values an assignment reads. */
+export function valueReads({ from, when }: Assignment): Path[] {
+  return [...(from ? [from] : []), ...when.map(({ field }) => field)];
+}
+
+/** An assignment as it acts on a Namespace, which is its own source. */
+export function onNamespace(assignment: Assignment): Assignment {
+  return { ...assignment, from: assignment.from ?? assignment.fromNamespace };
+}

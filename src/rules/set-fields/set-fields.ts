@@ -1,0 +1,59 @@
+import type { Edit } from '../../base/patch.js';
+import { sameKind } from '../../kubernetes/objects.js';
+import { NAMESPACES } from '../namespace.js';
+import type { RuleType, SettingsOf } from '../rule.js';
+import { assigner } from './assign.js';
+import {
+  assignmentSchema,
+  holdsText,
+  onNamespace,
+  readAssignment,
+  valueReads,
+  type Assignment,
+} from './assignment.js';
+import { whyClash } from './clashes.js';
+
+const schema = {
+  type: 'object',
+  description: 'Gives fields a value: a default, an enforced one, a copy, or elements of a list.',
+  additionalProperties: false,
+  required: ['fields'],
+  properties: { fields: { type: 'array', minItems: 1, items: assignmentSchema } },
+} as const;
+
+export const setFields: RuleType<SettingsOf<typeof schema>> = {
+  key: 'setFields',
+  phase: 'mutate',
+  keepsFileOrder: true,
+  schema,
+  compile(settings, reader) {
+    const assignments = settings.fields.map((entry, index) =>
+      readAssignment(entry, ['fields', index], reader),
+    );
+    const isOnNamespaces = reader.match.some((resource) => sameKind(resource, NAMESPACES));
+    for (const [index, later] of assignments.entries()) {
+      // A path that could not be read is empty, and would overlap any other.
+      if (assignments.some((each) => [each.field, ...valueReads(each)].some((path) => path.length === 0)))
+        break;
+      for (const [before, earlier] of assignments.slice(0, index).entries()) {
+        const problem = whyClash(isOnNamespaces ? onNamespace(earlier) : earlier, later, `fields[${before}]`);
+        if (problem !== undefined) reader.refuse(['fields', index, 'field'], problem);
+      }
+    }
+    return {
+      reads: assignments.flatMap(valueReads),
+      writes: assignments.map(({ field }) => field),
+      namespaceReads: assignments.flatMap(({ fromNamespace }) => (fromNamespace ? [fromNamespace] : [])),
+      assignments,
+      samples: assignments.flatMap(sampleOf),
+      trigger: { create: true, update: 'anyChange', pairsElements: true },
+      judge: assignments.map(assigner),
+    };
+  },
+};
+
+function sampleOf({ field: path, value, append, fromNamespace }: Assignment): Edit[] {
+  if (holdsText(path) || fromNamespace) return [{ path, value: 'text' }];
+  if (append) return [{ path, value: [...append] }];
+  return value === undefined ? [] : [{ path, value }];
+}
