@@ -87,3 +87,9 @@ test.each([
   const { patch, warnings } = await admit(rules({ match, ...rule }), replicaSet({ id: 1 }));
   expect([patch, warnings[0]]).toEqual([undefined, expect.stringContaining(`${path} is left as it is`)]);
 });
+
+test('warn mode names a label that would be kept, beside those that would be written', async () => {
+  const trial = rules({ ...ruleSet.rules[0].source, mode: 'warn' });
+  const { warnings } = await admit(trial, pod('gold', { 'zone.io/a': 'true' }));
+  expect(warnings).toEqual(['rule-0: would set metadata.labels.tier to "gold"', kept('zone.io/a')]);
+});

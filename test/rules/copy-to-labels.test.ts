@@ -134,3 +134,14 @@ describe('a [*] path', () => {
     expect((await admit(ruleSet, long, { old: long })).allowed).toBe(true);
   });
 });
+
+test('[name=x] writes one label from the first such element, or with a prefix one for each', async () => {
+  const ruleSet = rules({
+    copyToLabels: { fields: ['first', 'all.io/'].map((label) => ({ field: 'spec.l[kind=a].v', label })) },
+  });
+  const { object } = await admit(
+    ruleSet,
+    widgets.object('w', { l: [{ v: 0 }, { kind: 'a', v: 1 }, { kind: 'a', v: 2 }] }),
+  );
+  expect(object.metadata.labels).toEqual({ first: '1', 'all.io/1': 'true', 'all.io/2': 'true' });
+});

@@ -60,8 +60,13 @@ export async function schemaProbe(
     return children.map(([step, child]) => whyMistyped([...path, step], child)).find(Boolean);
   }
 
-  const defaultAt = (path: Path): Json | undefined =>
-    valueAt(childSchema(schemaAt(path.slice(0, -1)), path.at(-1) ?? ''), ['default']);
+  function defaultAt(path: Path): Json | undefined {
+    const [parent, step = ''] = [schemaAt(path.slice(0, -1)), path.at(-1)];
+    // Built-in schemas give each required field its zero value as a default, which no absent parent gets.
+    const isRequired = listAt(parent, ['required']).some((key) => key === step);
+    const value = valueAt(childSchema(parent, step), ['default']);
+    return isRequired && !value ? undefined : value;
+  }
 
   return { whyUnknown, whyMistyped, defaultAt };
 }

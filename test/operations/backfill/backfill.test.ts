@@ -206,6 +206,25 @@ describeWithCluster('backfill', (plane) => {
     ]);
   });
 
+  test("setFields is applied to the object's own labels, and reported elsewhere", async () => {
+    const items = await store('assigned', widgets, [widgets.object('w', {})]);
+    const flag = rulesFlag({
+      setFields: {
+        fields: [
+          { field: 'metadata.labels.in', fromNamespace: 'metadata.labels["kubernetes.io/metadata.name"]' },
+          { field: 'spec.a', value: 1 },
+        ],
+      },
+    });
+    expect((await backfill('-nassigned', '--apply', flag)).rows).toEqual([
+      'w rule-0 fixed: missing label in',
+      'w rule-0 reported: --rule rule-0 would set spec.a to 1',
+    ]);
+    expect((await items()).map(({ metadata, spec }) => [metadata.labels, spec])).toEqual([
+      [{ in: 'assigned' }, {}],
+    ]);
+  });
+
   test('--remove-label cleans up after a rule, even with nothing installed, but not while a rule writes it', async () => {
     const items = await store('cleanup', widgets, [
       widgets.object('w', { size: 's' }, { labels: { size: 's', 'old.io/a': 'true', kept: 'yes' } }),

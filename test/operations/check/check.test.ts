@@ -20,6 +20,7 @@ const typed = customKind('example.com', 'Typed', {
 });
 const v1 = [{ ...typed.match, version: 'v1' }];
 const deployments = [{ group: 'apps', kind: 'Deployment', resource: 'deployments' }];
+const setting = (...fields) => ({ match: [builtIn.pods], setFields: { fields } });
 const freeze = (match, ...fields) => ({ match, setOnce: { fields } });
 const materialFor = (authority) =>
   newMaterial({ names: ['localhost'], lifetimes: { leaf: authority, authority } }, []);
@@ -87,6 +88,17 @@ describeWithCluster('check --cluster', (plane) => {
       { match: v1, fillFromOwner: { field: 'spec.tags', owner: { group: '', kind: 'Pod' } } },
       [/^type: .*spec.tags is a list, not a string/],
     ],
+    [
+      setting({ field: 'spec.containers[*].ports[*].protocol', value: 'UDP' }),
+      [/^default: .*first gives it "TCP"; use overwrite/],
+    ],
+    [setting({ field: 'spec.containers[*].ports[*].protocol', value: 'UDP', overwrite: true }), []],
+    [
+      setting({ field: 'spec.containers[nam=web].image', value: 'a', overwrite: true }),
+      [/^schema: .*did you mean "name"/],
+    ],
+    [setting({ field: 'spec.enableServiceLinks', value: 'no' }), [/^type: .*is a boolean, not a string/]],
+    [setting({ field: 'spec.tolerations', append: [{ kye: 'a' }] }), [/^pruned: .*did you mean "key"/]],
     [freeze(v1, 'spec.count'), [/^scale: \/scale changes spec.count/]],
     [freeze(deployments, 'spec.replicas'), [/^scale: /]],
     [{ ...freeze([widgetClasses.match], 'spec.a'), namespaces: ['a'] }, [/^scope: /]],

@@ -64,6 +64,9 @@ describeWithCluster('find, in two clusters', (east) => {
     [['widgets', 'spec.size=none'], []],
     [['widgets', `spec.size=${ODD}`, 'spec.colour=c', '-A'], ['c']],
     [['httproutes', 'spec.parentRefs[*].name=edge'], ['shop']],
+    [['httproutes', 'spec.parentRefs[name=edge].name=edge'], ['shop']],
+    [['httproutes', 'spec.parentRefs[name=other].name=edge'], []],
+    [['httproutes', 'spec.parentRefs[*].name=edge', 'spec.parentRefs[name="a=]"].name='], ['shop']],
     [['applications', 'spec.destination.server=https://kubernetes.default.svc'], ['shop']],
   ])('%j finds %j', async (args, names) => {
     const { code, stdout, stderr } = await find([...args, '-oname']);
