@@ -75,3 +75,8 @@ export function pickedKeysOf(path: Path): Path[] {
     typeof step === 'object' ? [[...path.slice(0, index), EVERY, step.key]] : [],
   );
 }
+
+/** The paths, and all else that decides what they reach. */
+export function withPickedKeys(paths: readonly Path[]): Path[] {
+  return [...paths, ...paths.flatMap(pickedKeysOf)];
+}

@@ -1,4 +1,4 @@
-import { pickedKeysOf } from '../base/elements.js';
+import { pickedKeysOf, withPickedKeys } from '../base/elements.js';
 import { formatPath, pathsOverlap, type Path } from '../base/paths.js';
 import { labelCovers } from '../kubernetes/labels.js';
 import {
@@ -72,7 +72,7 @@ function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | 
     return clashes.find(Boolean) ?? lateWrite(earlier, scopeReads(earlier, kind), later);
   }
   const readsOf = (rule: Rule): Path[] => [
-    ...rule.reads,
+    ...withPickedKeys(rule.reads),
     ...scopeReads(rule, kind),
     ...rule.writes.flatMap(pickedKeysOf),
   ];

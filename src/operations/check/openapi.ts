@@ -61,7 +61,8 @@ export async function schemaProbe(
   }
 
   function defaultAt(path: Path): Json | undefined {
-    const [parent, step = ''] = [schemaAt(path.slice(0, -1)), path.at(-1)];
+    const parent = schemaAt(path.slice(0, -1));
+    const step = path.at(-1) ?? '';
     // Built-in schemas give each required field its zero value as a default, which no absent parent gets.
     const isRequired = listAt(parent, ['required']).some((key) => key === step);
     const value = valueAt(childSchema(parent, step), ['default']);

@@ -1,4 +1,4 @@
-import { pickedKeysOf } from '../../base/elements.js';
+import { withPickedKeys } from '../../base/elements.js';
 import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { suggest } from '../../base/text.js';
 import { unlessMissing } from '../../cluster/api-error.js';
@@ -80,7 +80,7 @@ async function* checkSchema(
         };
     }
     const named = [...reads.filter((read) => !assumed.includes(read)), ...writes];
-    for (const path of [...named, ...named.flatMap(pickedKeysOf)]) {
+    for (const path of withPickedKeys(named)) {
       const reason = probe.whyUnknown(path);
       if (reason === undefined) continue;
       const [check, effect] = writes.includes(path)

@@ -59,7 +59,7 @@ function indexOfHolder(list: readonly Json[], wanted: Json): number {
   return list.findIndex((element) => (name ? elementName(element) === name : includesAll(element, wanted)));
 }
 
-/** The API server may add defaults at any depth. */
+/** The API server may add defaults at any depth, also in place of a null. */
 function includesAll(value: Json | undefined, wanted: Json): boolean {
   if (isMap(wanted))
     return isMap(value) && Object.entries(wanted).every(([key, part]) => includesAll(own(value, key), part));
@@ -69,5 +69,5 @@ function includesAll(value: Json | undefined, wanted: Json): boolean {
       value.length === wanted.length &&
       wanted.every((part, index) => includesAll(value[index], part))
     );
-  return sameContent(value ?? null, wanted);
+  return wanted === null || sameContent(value, wanted);
 }

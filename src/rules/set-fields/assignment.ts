@@ -1,4 +1,4 @@
-import { elementName, sharedStart } from '../../base/elements.js';
+import { elementName, sharedStart, withPickedKeys } from '../../base/elements.js';
 import type { Json } from '../../base/json.js';
 import { EVERY, pathsOverlap, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
@@ -98,7 +98,9 @@ function badPaths({ field, from }: Assignment): Objection {
   if (!from || from.length === 0) return undefined;
   if (from.slice(sharedStart(from, field)).includes(EVERY))
     return ['from', 'it gives one value, so a [*] in it must be one that field has too'];
-  return pathsOverlap(from, field) ? ['from', 'it overlaps field, so a second pass would differ'] : undefined;
+  return withPickedKeys([from]).some((read) => pathsOverlap(read, field))
+    ? ['from', 'it overlaps field, so a second pass would differ']
+    : undefined;
 }
 
 /** Whether a path names a label or an annotation, which can hold nothing but text. */

@@ -1,4 +1,4 @@
-import { elementName, pickedKeysOf, sharedStart } from '../../base/elements.js';
+import { elementName, pickedKeysOf, sharedStart, withPickedKeys } from '../../base/elements.js';
 import { isMap, type Json } from '../../base/json.js';
 import { formatPath, isFanOut, pathsOverlap } from '../../base/paths.js';
 import { isContradictory } from '../../kubernetes/selectors.js';
@@ -11,7 +11,7 @@ import { valueReads, type Assignment } from './assignment.js';
  */
 export function whyClash(earlier: Assignment, later: Assignment, other: string): string | undefined {
   const written = formatPath(later.field);
-  const read = [...valueReads(earlier), ...pickedKeysOf(earlier.field)].find((path) =>
+  const read = [...withPickedKeys(valueReads(earlier)), ...pickedKeysOf(earlier.field)].find((path) =>
     pathsOverlap(path, later.field),
   );
   if (read) return `${other} reads ${formatPath(read)} before ${written} is written`;
@@ -46,11 +46,13 @@ function nested(earlier: Assignment, later: Assignment): string | undefined {
   const [outer, inner] = earlier.field.length < later.field.length ? [earlier, later] : [later, earlier];
   if (!outer.append)
     return outer.overwrite ? 'overlaps a map or list that is overwritten whole, here or by' : undefined;
-  const step = inner.field[outer.field.length];
+  const [step, key = 'name'] = inner.field.slice(outer.field.length);
   const isAbout = (element: Json): boolean =>
     typeof step !== 'object' || step.key !== 'name' || step.text === elementName(element);
   const isCompared = (element: Json): boolean =>
-    elementName(element) ? outer.overwrite : inner.overwrite || inner.append !== undefined;
+    elementName(element)
+      ? outer.overwrite || (inner.overwrite && key === 'name')
+      : inner.overwrite || inner.append !== undefined;
   return outer.append.some((element) => isAbout(element) && isCompared(element))
     ? 'changes an element that would be appended or replaced again by'
     : undefined;

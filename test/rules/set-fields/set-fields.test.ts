@@ -300,6 +300,12 @@ test.each([
   ['fields[0].field: Kubernetes allows no such key', { field: 'metadata.labels["a b"]', value: 'a' }],
   ['fields[0].from: it gives one value', { field: 'spec.a', from: 'spec.l[*]' }],
   ['fields[0].from: it overlaps field', { field: 'spec.a.b', from: 'spec.a' }],
+  ['fields[0].from: it overlaps field', { field: 'spec.l[*].name', from: 'spec.l[name=a].v' }],
+  [
+    'fields[1].field: spec.l[*].name changes an element',
+    { field: 'spec.l', append: [{ name: 'a' }] },
+    forcing('spec.l[*].name'),
+  ],
   ['fields[0].when[0].values: In needs values', forcing('spec.a', ifTier())],
   [
     'fields[0].when[0].values: Gt needs one integer',
