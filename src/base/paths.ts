@@ -142,3 +142,13 @@ export function pathsOverlap(left: Path, right: Path): boolean {
       : typeof step === 'number' && typeof other === 'object';
   });
 }
+
+/** Whether all that `inner` can reach is at or inside what `outer` reaches. */
+export function pathCovers(outer: Path, inner: Path): boolean {
+  return (
+    outer.length <= inner.length &&
+    outer.every((step, index) =>
+      step === EVERY ? typeof inner[index] !== 'string' : sameStep(step, inner[index]),
+    )
+  );
+}

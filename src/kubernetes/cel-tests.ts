@@ -6,6 +6,8 @@ import type { Requirement } from './selectors.js';
 
 /** A prefix, a slash and a name. */
 const LONGEST_LABEL_KEY = 317;
+/** CEL charges 10 for each list that code writes out, however short its text. */
+const LIST_LITERALS_COST = 70;
 
 /**
  * `v` holds the new and the old value, each in a list of its own, since a comparison costs by the size of its
@@ -26,6 +28,28 @@ export function changes(path: Path): CelTest {
 /** Whether an update changes or removes a value that was set. */
 export function changesSetValue(path: Path): CelTest {
   return celTest((cel) => comparing(cel, path, `v[1][0]!=null && v[1][0]!="" && ${DIFFERS}`));
+}
+
+/** Whether an update removes what is at a path, or makes it null. */
+export function removes(path: Path): CelTest {
+  return celTest((cel) => comparing(cel, path, 'v[0][0]==null && v[1][0]!=null'));
+}
+
+/** Whether an update changes the map at a path, other than at these keys. An absent map counts as an empty one. */
+export function changesOtherKey(path: Path, keys: readonly string[]): CelTest {
+  return celTest((cel) => {
+    const isOther = `!(k in [${keys.map((key) => cel.text(key)).join()}])`;
+    const anyKey = (map: string, test: string): string =>
+      `type(${map})!=map || ${cel.isTooLong(map, costOf(isOther + test) + LIST_LITERALS_COST)} || ${map}.exists(k, ${isOther} && ${test})`;
+    const removed = anyKey('m[1]', '!(k in m[0])');
+    const changed = anyKey('m[0]', `(!(k in m[1]) || [[[m[0][k]],[m[1][k]]]].exists(v, ${DIFFERS}))`);
+    const maps = '[v.map(x, x[0]==null ? dyn({}) : x[0])]';
+    return comparing(
+      cel,
+      path,
+      `${DIFFERS} && ${maps}.exists(m, type(m[0])!=map || ${removed} || ${changed})`,
+    );
+  });
 }
 
 /** A list that holds one map: the labels. */

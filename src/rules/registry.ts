@@ -4,7 +4,7 @@ import { normalizeName } from './normalize-name.js';
 import type { RuleType } from './rule.js';
 import { selectClass } from './select-class/select-class.js';
 import { setFields } from './set-fields/set-fields.js';
-import { setOnce } from './set-once.js';
+import { setOnce } from './set-once/set-once.js';
 
 /** Every rule type, in the order in which they run. Each sees the result of those before it. */
 export const RULE_TYPES: readonly RuleType[] = [

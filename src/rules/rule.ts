@@ -76,6 +76,8 @@ export interface Trigger {
   create: boolean | CelTest[];
   /** Which changes to `reads`, `writes` and `labels` count. */
   update: 'anyChange' | 'setValueChange' | 'never';
+  /** Stand in for the tests that `update` would make of `reads` and `writes`. */
+  updateTests?: CelTest[];
   /** Elements pair up by name, so a change of the names along its paths counts too. */
   pairsElements?: boolean;
 }
@@ -93,6 +95,8 @@ export interface Behaviour {
   assumed?: Path[];
   /** For `setFields`, whose rules may share a field: what each of its entries does. */
   assignments?: Assignment[];
+  /** Paths inside `reads` whose values make no difference to it. */
+  free?: Path[];
   /** Values like those that it writes, for `check` to hold against a schema. */
   samples?: Edit[];
   trigger: Trigger;

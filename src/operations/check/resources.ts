@@ -1,5 +1,13 @@
 import { withPickedKeys } from '../../base/elements.js';
-import { formatPath, listAt, pathsOverlap, stringAt, valueAt, type Path } from '../../base/paths.js';
+import {
+  formatPath,
+  listAt,
+  pathCovers,
+  pathsOverlap,
+  stringAt,
+  valueAt,
+  type Path,
+} from '../../base/paths.js';
 import { suggest } from '../../base/text.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
@@ -68,7 +76,7 @@ async function* checkSchema(
     yield { check: INCOMPLETE, message: `${served.version} publishes no schema, so its paths are unchecked` };
     return;
   }
-  for (const { name, reads, writes, assumed = [], samples = [], assignments = [] } of rules) {
+  for (const { name, reads, writes, free = [], assumed = [], samples = [], assignments = [] } of rules) {
     for (const assignment of assignments)
       yield* checkAssignment(probe, assignment, `in ${served.version}, rule ${name}`);
     for (const { path, value = null } of samples) {
@@ -79,7 +87,7 @@ async function* checkSchema(
           message: `in ${served.version}, what rule ${name} writes would be refused: ${reason}`,
         };
     }
-    const named = [...reads.filter((read) => !assumed.includes(read)), ...writes];
+    const named = [...reads.filter((read) => !assumed.includes(read)), ...free, ...writes];
     for (const path of withPickedKeys(named)) {
       const reason = probe.whyUnknown(path);
       if (reason === undefined) continue;
@@ -110,9 +118,10 @@ async function* checkScale(
   const scaled: Path[] = (crd ? custom.filter((path) => path !== '') : ['.spec.replicas']).map((path) =>
     path.split('.').slice(1),
   );
-  for (const { name, reads, writes } of rules) {
+  for (const { name, reads, writes, free = [] } of rules) {
+    const watched = scaled.filter((replicas) => !free.some((path) => pathCovers(path, replicas)));
     const path = [...reads, ...writes].find((candidate) =>
-      scaled.some((replicas) => pathsOverlap(candidate, replicas)),
+      watched.some((replicas) => pathsOverlap(candidate, replicas)),
     );
     if (path)
       yield { check: 'scale', message: `/scale changes ${formatPath(path)} without rule ${name} seeing it` };

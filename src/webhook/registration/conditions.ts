@@ -39,7 +39,7 @@ function exactTests(rule: Rule, kind: GroupKind): Tests {
   const { trigger, labels = [] } = rule;
   const paths = [...rule.reads, ...rule.writes];
   const onUpdate = [
-    ...paths.map(trigger.update === 'anyChange' ? changes : changesSetValue),
+    ...(trigger.updateTests ?? paths.map(trigger.update === 'anyChange' ? changes : changesSetValue)),
     ...[...(trigger.pairsElements ? paths.flatMap(namesAlong) : []), ...scopeReads(rule, kind)].map(changes),
     ...labels.map((copy) =>
       isListCopy(copy) ? changesLabelUnder(copy.label) : changes([...LABELS, copy.label]),

@@ -1,0 +1,79 @@
+import { isMap, own, sameContent, textOf, type Json, type JsonMap } from '../../base/json.js';
+import { childAt, EVERY, valueAt, type Path, type PathStep } from '../../base/paths.js';
+
+/** A frozen value that an update changes, and what it becomes. */
+export interface Difference {
+  path: Path;
+  after: Json | undefined;
+}
+
+/** A value, and the key or index at which its parent holds it. */
+type Child = [at: PathStep | undefined, value: Json | undefined];
+
+/** Deeper than any path in a rule. A difference below it is named by its ancestor. */
+const MAX_NAMED_DEPTH = 24;
+
+/** What is left of each `except` path at one place. It must lead there in every version given. */
+export function exceptBelow(except: readonly Path[], versions: [root: JsonMap, place: Path][]): Path[] {
+  return except.flatMap((path) => {
+    const length = versions[0]?.[1].length ?? 0;
+    const leadsThere = versions.every(([root, place]) =>
+      path
+        .slice(0, length)
+        .every((step, depth) => reaches(step, [place[depth], valueAt(root, place.slice(0, depth + 1))])),
+    );
+    return leadsThere ? [path.slice(length)] : [];
+  });
+}
+
+/** Whether one of the paths is used up, and so frees all that is here. */
+export function isFree(except: readonly Path[]): boolean {
+  return except.some((path) => path.length === 0);
+}
+
+/** Where two values differ outside `except`, which is relative to them. A parent may come and go with what is free in it. */
+export function* differencesOutside(
+  except: readonly Path[],
+  before: Json | undefined,
+  after: Json | undefined,
+  path: Path,
+): Generator<Difference> {
+  if (isFree(except) || sameContent(before, after)) return;
+  const pairs = path.length < MAX_NAMED_DEPTH ? pairChildren(except, before, after) : undefined;
+  if (!pairs) yield { path, after };
+  for (const [old, next] of pairs ?? [])
+    yield* differencesOutside(stepInto(except, [old, next]), old[1], next[1], [...path, next[0] ?? 0]);
+}
+
+/** Nothing if the two differ in shape. The order of a frozen list is frozen too, so its elements pair up in turn. */
+function pairChildren(
+  except: readonly Path[],
+  before: Json | undefined,
+  after: Json | undefined,
+): [Child, Child][] | undefined {
+  const empty = except.length === 0 ? undefined : Array.isArray(before ?? after) ? [] : {};
+  const [old, next] = [before ?? empty, after ?? empty];
+  if (isMap(old) && isMap(next))
+    return [...new Set([...Object.keys(old), ...Object.keys(next)])].map((key) => [
+      [key, own(old, key)],
+      [key, own(next, key)],
+    ]);
+  if (!Array.isArray(old) || !Array.isArray(next)) return undefined;
+  const frozenIn = (list: Json[]): Child[] =>
+    [...list.entries()].filter((element) => !isFree(stepInto(except, [element])));
+  const [olds, nexts] = [frozenIn(old), frozenIn(next)];
+  if (olds.length !== nexts.length) return undefined;
+  return olds.map((element, index) => [element, nexts[index] ?? element]);
+}
+
+function stepInto(except: readonly Path[], versions: Child[]): Path[] {
+  return except
+    .filter(([step]) => versions.every((child) => reaches(step, child)))
+    .map((path) => path.slice(1));
+}
+
+function reaches(step: PathStep | undefined, [at, value]: Child): boolean {
+  if (typeof step === 'object')
+    return typeof at === 'number' && textOf(childAt(value, step.key)) === step.text;
+  return step === EVERY ? typeof at === 'number' : step === at;
+}

@@ -1,0 +1,144 @@
+import type { Json, JsonMap } from '../../base/json.js';
+import { formatPath, pathCovers, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
+import { quote } from '../../base/text.js';
+import { LABELS } from '../../kubernetes/objects.js';
+import type { RuleType, SettingsOf, SettingsReader, Verdict, Write } from '../rule.js';
+import { pathSchema } from '../schema-parts.js';
+import { forbiddenChanges, type FrozenField } from './frozen-field.js';
+import { updateTestsOf } from './update-tests.js';
+
+const schema = {
+  type: 'object',
+  description: 'Denies changing or unsetting a field once it is set.',
+  additionalProperties: false,
+  required: ['fields'],
+  properties: {
+    fields: { type: 'array', minItems: 1, items: pathSchema },
+    from: {
+      enum: ['set', 'create'],
+      default: 'set',
+      description: 'create also denies setting a field that was unset when the object was created.',
+    },
+    except: {
+      type: 'array',
+      items: pathSchema,
+      default: [],
+      description: 'Paths under fields that stay free.',
+    },
+    exemptUsers: {
+      type: 'array',
+      items: { type: 'string', minLength: 1 },
+      default: [],
+      description: 'These users may correct a value.',
+    },
+    exemptGroups: {
+      type: 'array',
+      items: { type: 'string' },
+      default: [],
+      description: 'Members of these groups may correct a value.',
+    },
+    message: {
+      type: 'string',
+      minLength: 1,
+      description: 'Replaces the text of the denial, and makes it a 403.',
+    },
+  },
+} as const;
+
+/** Flux with `force` deletes and recreates an object whose denial holds one of these, whatever its code. */
+const READ_AS_IMMUTABLE = /is\simmutable|immutable\sfield/;
+
+const LEAVES = "takes the object out of the rule's selector";
+
+type Settings = SettingsOf<typeof schema>;
+
+interface Freeze extends Pick<SettingsReader, 'selects'> {
+  fields: FrozenField[];
+  settings: Settings;
+}
+
+export const setOnce: RuleType<Settings> = {
+  key: 'setOnce',
+  phase: 'validate',
+  schema,
+  compile(settings, reader) {
+    const paths = settings.fields.map((text, index) => reader.path(text, ['fields', index], 'readList'));
+    const except = settings.except.map((text, index) => readExcept(text, ['except', index], paths, reader));
+    const fields = paths.map((path) => ({
+      path,
+      except: except.filter((free) => pathsOverlap(free, path)),
+      from: settings.from,
+    }));
+    const freeze = { fields, settings, selects: reader.selects };
+    const [phrase] = READ_AS_IMMUTABLE.exec(settings.message ?? '') ?? [];
+    if (phrase !== undefined)
+      reader.warn(
+        ['message'],
+        `Flux with force deletes an object whose denial says ${quote(phrase)}; reword it`,
+      );
+    return {
+      reads: paths,
+      free: except,
+      writes: [],
+      trigger: {
+        create: false,
+        update: settings.from === 'set' ? 'setValueChange' : 'anyChange',
+        updateTests: fields.flatMap(updateTestsOf),
+        pairsElements: true,
+      },
+      judge: (object, write) => judge(freeze, object, write),
+    };
+  },
+};
+
+function readExcept(text: string, at: Path, fields: Path[], reader: SettingsReader): Path {
+  const path = reader.path(text, at, 'readList');
+  // An empty path is one that was refused already.
+  if ([path, ...fields].some(({ length }) => length === 0)) return path;
+  const freed = fields.find((field) => pathCovers(path, field));
+  if (freed) reader.refuse(at, `it frees all of ${formatPath(freed)}, so that nothing of it is frozen`);
+  else if (!fields.some((field) => pathsOverlap(path, field)))
+    reader.refuse(at, `it is under none of the fields: write the whole path, from the top of the object`);
+  return path;
+}
+
+function judge({ fields, selects, settings }: Freeze, object: JsonMap, write: Write): Verdict {
+  const { stored } = write;
+  if (!stored) return { reason: 'a new object may set any value' };
+  const changed = fields.flatMap((field) => forbiddenChanges(field, stored, object));
+  const leaves = !selects(object, write) && selects(stored, write);
+  if (changed.length === 0 && !leaves) return { reason: 'no set value changes' };
+
+  const reason = `the update ${[
+    ...(changed.length > 0 ? [`changes ${changed.map(({ path }) => formatPath(path)).join(', ')}`] : []),
+    ...(leaves ? [LEAVES] : []),
+  ].join(' and ')}`;
+  const exemption = exemptionOf(settings, write);
+  if (exemption !== undefined) {
+    const allowed = `${reason}, which ${exemption} may do`;
+    return { reason: allowed, warnings: [allowed] };
+  }
+  if (settings.message !== undefined) return { reason, denial: { message: settings.message } };
+
+  const causes = [
+    ...changed.map(({ path, after }) => cause(path, after, 'field is immutable')),
+    ...(leaves ? [cause(LABELS, valueAt(object, LABELS), `this ${LEAVES}`)] : []),
+  ];
+  return {
+    reason,
+    denial: { message: causes.map(({ field, message }) => `${field}: ${message}`).join(', '), causes },
+  };
+}
+
+function cause(path: Path, value: Json | undefined, problem: string): { field: string; message: string } {
+  return { field: formatPath(path), message: `Invalid value: ${quote(value ?? null)}: ${problem}` };
+}
+
+function exemptionOf(
+  { exemptUsers, exemptGroups }: Settings,
+  { user, userGroups }: Write,
+): string | undefined {
+  const group = exemptGroups.find((name) => userGroups.includes(name));
+  if (group !== undefined) return `the group ${quote(group)}`;
+  return exemptUsers.includes(user) ? `the user ${quote(user)}` : undefined;
+}
