@@ -1,5 +1,6 @@
+import { placesOf, type Place } from '../base/elements.js';
 import { isUnset, type Json, type JsonMap } from '../base/json.js';
-import { formatPath, listAt, stringAt, valueAt, type Path } from '../base/paths.js';
+import { EVERY, formatPath, listAt, stringAt, valueAt, type Path } from '../base/paths.js';
 import { quoteName } from '../base/text.js';
 import { looksHashed, safeLabel } from '../kubernetes/labels.js';
 import {
@@ -41,22 +42,29 @@ export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
   phase: 'mutate',
   schema,
   compile({ field: fieldText, owner, dropOwner }, reader) {
-    const field = reader.path(fieldText, ['field'], 'write');
+    const field = reader.path(fieldText, ['field'], 'writeList');
+    if (dropOwner && field.includes(EVERY))
+      reader.refuse(['dropOwner'], 'a field with [*] can name many owners, so it cannot tell which to drop');
     return {
       reads: [OWNERS],
       writes: dropOwner ? [field, OWNERS] : [field],
       shared: [OWNERS],
       samples: [{ path: field, value: 'name' }],
       references(object) {
-        const name = stringAt(object, field);
-        return name === '' || (holdsLabelValue(field) && looksHashed(name))
-          ? []
-          : [{ field, target: owner, name }];
+        return placesOf(object, field).flatMap(({ path }) => {
+          const name = stringAt(object, path);
+          return name === '' || (holdsLabelValue(field) && looksHashed(name))
+            ? []
+            : [{ field: path, target: owner, name }];
+        });
       },
-      trigger: { create: true, update: 'anyChange' },
+      trigger: { create: true, update: 'anyChange', pairsElements: true },
       judge(object, write) {
         if (hasInvalidKey(field)) return { reason: `Kubernetes allows no ${formatPath(field)}` };
-        if (isUnset(valueAt(object, field))) return fill(field, owner, write);
+        const places = placesOf(object, field, write.stored);
+        if (places.length === 0) return { reason: `${formatPath(field)} reaches no element` };
+        const unset = places.filter(({ path }) => isUnset(valueAt(object, path)));
+        if (unset.length > 0) return fill(field, unset, owner, write);
         return dropOwner ? drop(field, owner, object, write) : { reason: `${formatPath(field)} is set` };
       },
     };
@@ -67,8 +75,9 @@ function ownerName(reference: Json, owner: GroupKind): string {
   return sameKind(typeOf(reference), owner) ? stringAt(reference, ['name']) : '';
 }
 
-function fill(field: Path, owner: GroupKind, { submitted, stored }: Write): Verdict {
-  if (!isUnset(valueAt(stored, field))) return { reason: `the update itself unsets ${formatPath(field)}` };
+function fill(field: Path, unset: Place[], owner: GroupKind, { submitted, stored }: Write): Verdict {
+  const neverSet = unset.filter(({ twin }) => isUnset(twin && valueAt(stored, twin)));
+  if (neverSet.length === 0) return { reason: `the update itself unsets ${formatPath(field)}` };
   if (isTerminating(stored)) return { reason: 'the object is being deleted' };
   // From the submitted object, since another rule may have dropped the reference.
   const name = listAt(submitted, OWNERS)
@@ -79,7 +88,7 @@ function fill(field: Path, owner: GroupKind, { submitted, stored }: Write): Verd
   const warning = `${formatPath(field)} set to ${quoteName(value)}, from its ${owner.kind} owner`;
   return {
     reason: `${formatPath(field)} is unset, and the object has a ${owner.kind} owner`,
-    edits: [{ path: field, value, warning }],
+    edits: neverSet.map(({ path }, index) => ({ path, value, warning: index === 0 ? warning : undefined })),
   };
 }
 

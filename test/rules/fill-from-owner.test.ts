@@ -78,3 +78,32 @@ test('dropOwner declares its write, and two rules that drop one owner still work
     widgets.object('w', { a: 'prod', b: 'prod' }, { ownerReferences: [] }),
   );
 });
+
+const members = (list) => widgets.object('w', { list }, { ownerReferences: [ownedBy('a')] });
+
+test.each([
+  ['[*]', [{ name: 'x' }, { c: 'mine' }, {}], [{ name: 'x', c: 'a' }, { c: 'mine' }, { c: 'a' }]],
+  ['[name=x]', [{ name: 'y' }, { name: 'x' }], [{ name: 'y' }, { name: 'x', c: 'a' }]],
+  ['[name=x]', [{ name: 'y' }], [{ name: 'y' }]],
+  ['[*]', undefined, undefined],
+])('%s fills the elements of %j, and creates none', async (step, list, expected) => {
+  const { object, warnings } = await admit(rules(into(`spec.list${step}.c`)), members(list));
+  expect(object).toEqual(members(expected));
+  expect(String(warnings)).not.toContain('cannot be written');
+});
+
+test('an update fills a new element, but not one that it unsets, wherever that moves', async () => {
+  const { object } = await admit(rules(into('spec.list[*].c')), members([{ name: 'y' }, { name: 'x' }]), {
+    old: members([{ name: 'x', c: 'a' }]),
+  });
+  expect(object.spec.list).toEqual([{ name: 'y', c: 'a' }, { name: 'x' }]);
+});
+
+test('dropOwner takes [name=x], but not [*]', async () => {
+  const stored = members([{ name: 'x', c: 'a' }]);
+  const { object } = await admit(rules(into('spec.list[name=x].c', { dropOwner: true })), stored, {
+    old: stored,
+  });
+  expect(object.metadata.ownerReferences).toEqual([]);
+  expect(() => rules(into('spec.list[*].c', { dropOwner: true }))).toThrow('dropOwner: a field with [*]');
+});

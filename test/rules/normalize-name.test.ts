@@ -78,3 +78,10 @@ test.each([
   });
   expect(result.allowed).toBe(renamed);
 });
+
+test('suffixFrom takes the first element that [name=x] picks, and the name where there is none', async () => {
+  const settings = { suffixFrom: 'spec.id[name=crm].value' };
+  const ids = ['erp', 'crm', 'crm'].map((name, value) => ({ name, value }));
+  expect(await nameFor(settings, 'A', ids)).toBe(`a-${sha('1', 8)}`);
+  expect(await nameFor(settings, 'A', ids.slice(0, 1))).toBe(`a-${sha('A', 8)}`);
+});
