@@ -51,7 +51,7 @@ function pairChildren(
   before: Json | undefined,
   after: Json | undefined,
 ): [Child, Child][] | undefined {
-  const empty = except.length === 0 ? undefined : Array.isArray(before ?? after) ? [] : {};
+  const empty: Json | undefined = except.length === 0 ? undefined : Array.isArray(before ?? after) ? [] : {};
   const [old, next] = [before ?? empty, after ?? empty];
   if (isMap(old) && isMap(next))
     return [...new Set([...Object.keys(old), ...Object.keys(next)])].map((key) => [
