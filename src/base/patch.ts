@@ -75,7 +75,8 @@ export function applyEdits(original: JsonMap, edits: readonly Edit[]): Applied |
 }
 
 function escapePointer(key: string): string {
-  return /[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key;
+  const escaped = key.includes('~') ? key.replaceAll('~', '~0') : key;
+  return escaped.includes('/') ? escaped.replaceAll('/', '~1') : escaped;
 }
 
 /** The key or index at which a parent holds, or could hold, what a step names. */
@@ -88,8 +89,9 @@ function slotIn(parent: Json, step: PathStep | undefined, mayGrow = false): stri
 
 function shallowCopy(value: Json): Json {
   if (Array.isArray(value)) return [...value];
-  // V8 is several times slower at adding keys to a map that was made by spreading.
-  return isMap(value) ? Object.fromEntries(Object.entries(value)) : value;
+  if (!isMap(value)) return value;
+  // V8 is slow to add keys to a map that was made by spreading, but assigning `__proto__` sets the prototype.
+  return Object.hasOwn(value, '__proto__') ? { ...value } : Object.assign({}, value);
 }
 
 function setChild(parent: Container, step: string | number, value: Json): Json {
