@@ -18,7 +18,7 @@ export function placesOf(root: Json, pattern: Path, other?: Json): Place[] {
   function visit(value: Json | undefined, otherValue: Json | undefined, path: Path, twin?: Path): void {
     const rest = pattern.slice(path.length);
     const split = rest.findIndex(isFanOut);
-    const step = rest[split];
+    const step = split === -1 ? undefined : rest[split];
     if (step === undefined) {
       places.push({ path: [...path, ...rest], twin: twin && [...twin, ...rest] });
       return;
@@ -29,7 +29,7 @@ export function placesOf(root: Json, pattern: Path, other?: Json): Place[] {
     for (const index of indexesOf(list, step)) {
       const at = twinOf?.(list[index]);
       const next = twin && at !== undefined ? [...twin, ...way, at] : undefined;
-      visit(list[index], otherList[at ?? -1], [...path, ...way, index], next);
+      visit(list[index], at === undefined ? undefined : otherList[at], [...path, ...way, index], next);
     }
   }
 

@@ -88,7 +88,7 @@ export function isFanOut(step: PathStep): step is typeof EVERY | Having {
 
 /** The indexes of the elements that `[*]` or `[name=x]` stands for. */
 export function indexesOf(list: readonly Json[], step: PathStep): number[] {
-  const indexes = [...list.keys()];
+  const indexes = list.map((_, index) => index);
   return typeof step === 'object' ? indexes.filter((index) => isPicked(list[index] ?? null, step)) : indexes;
 }
 
@@ -119,7 +119,8 @@ export function listAt(root: Json | undefined, path: Path): Json[] {
 /** Every value that a path reaches: at most one, unless it holds `[*]` or `[name=x]`. */
 export function valuesAt(root: Json | undefined, path: Path): Json[] {
   const split = path.findIndex(isFanOut);
-  const step = path[split];
+  // V8 looks for the index -1 as for a key, slowly.
+  const step = split === -1 ? undefined : path[split];
   if (step === undefined) {
     const value = valueAt(root, path);
     return value === undefined ? [] : [value];
@@ -132,9 +133,9 @@ export function valuesAt(root: Json | undefined, path: Path): Json[] {
 
 /** Whether two paths can reach the same data, one being at or inside the other. */
 export function pathsOverlap(left: Path, right: Path): boolean {
-  return left.slice(0, right.length).every((step, index) => {
+  return left.every((step, index) => {
     const other = right[index];
-    if (step === other || step === EVERY || other === EVERY) return true;
+    if (other === undefined || step === other || step === EVERY || other === EVERY) return true;
     if (typeof step === 'object' && typeof other === 'object')
       return step.key !== other.key || step.text === other.text;
     return typeof step === 'object'

@@ -2,7 +2,14 @@ import { InputError } from '../base/errors.js';
 import { own, type Json, type JsonMap } from '../base/json.js';
 import type { Edit } from '../base/patch.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
-import { ANNOTATIONS, hasController, kindName, labelKeyAt, labelsOf } from '../kubernetes/objects.js';
+import {
+  ANNOTATIONS,
+  hasController,
+  labelKeyAt,
+  labelsOf,
+  sameKind,
+  type GroupKind,
+} from '../kubernetes/objects.js';
 import { selectorMatcher } from '../kubernetes/selectors.js';
 import type { Write } from '../rules/rule.js';
 
@@ -12,17 +19,18 @@ import type { Write } from '../rules/rule.js';
 /** Holds `key=value,…`. */
 const RECORD: Path = [...ANNOTATIONS, 'kube-usher.dev/written-labels'];
 
-const FOUND_BY_LABELS: ReadonlySet<string> = new Set([
-  'Pod',
-  'ReplicaSet.apps',
-  'ReplicationController',
-  'ControllerRevision.apps',
-]);
+const FOUND_BY_LABELS: GroupKind[] = [
+  { group: '', kind: 'Pod' },
+  { group: 'apps', kind: 'ReplicaSet' },
+  { group: '', kind: 'ReplicationController' },
+  { group: 'apps', kind: 'ControllerRevision' },
+];
 
 /** Whether a controller made or holds this object, and finds it by its labels. */
 export function isFoundByLabels(write: Write): boolean {
   return (
-    FOUND_BY_LABELS.has(kindName(write)) && (hasController(write.submitted) || hasController(write.stored))
+    FOUND_BY_LABELS.some((kind) => sameKind(kind, write)) &&
+    (hasController(write.submitted) || hasController(write.stored))
   );
 }
 

@@ -204,8 +204,9 @@ function keysOwnedBy(copy: LabelCopy, labels: JsonMap): string[] {
 }
 
 function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, string>; problem?: string } {
+  const found = fieldTexts(object, copy);
   // One label has room for one of the elements that `[name=x]` picks.
-  const texts = isListCopy(copy) ? fieldTexts(object, copy) : fieldTexts(object, copy).slice(0, 1);
+  const texts = found.length > 1 && !isListCopy(copy) ? found.slice(0, 1) : found;
   const wanted = new Map<string, string>();
   if (texts.length > MAX_ELEMENTS) {
     return {
