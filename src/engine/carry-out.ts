@@ -46,13 +46,19 @@ function add(done: Applied & { step: Step }, verdict: Verdict, write: Write): vo
       step.warnings.push(reason);
     } else {
       if (edits.length > 0) step.outcome = 'patched';
-      step.edits = step.edits.concat(edits);
-      step.warnings = step.warnings.concat(warnings, verdict.warnings ?? []);
+      pushAll(step.edits, edits);
+      pushAll(step.warnings, warnings);
+      pushAll(step.warnings, verdict.warnings);
       done.object = applied.object;
-      done.patch = done.patch.concat(applied.patch);
+      pushAll(done.patch, applied.patch);
     }
   }
   step.reason += step.reason === '' ? reason : `; ${reason}`;
+}
+
+/** Quicker than `concat`, and unlike a spread it takes a list of any length. */
+function pushAll<Item>(list: Item[], items: readonly Item[] = []): void {
+  for (const item of items) list.push(item);
 }
 
 function harmless(wanted: Change[], step: Step, write: Write): { edits: Change[]; warnings: string[] } {

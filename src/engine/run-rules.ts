@@ -1,5 +1,6 @@
 import type { JsonMap } from '../base/json.js';
 import { applyEdits, type PatchOperation } from '../base/patch.js';
+import { labelKeyAt } from '../kubernetes/objects.js';
 import { LookupError } from '../rules/lookups.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Denial, Write } from '../rules/rule.js';
@@ -94,12 +95,17 @@ function notTried(rule: Rule, error: unknown): Step {
 
 function withRecord(result: Result, write: Write): Result {
   const enforced = result.steps.filter(({ rule }) => rule.mode === 'enforce');
+  if (!enforced.some(concernsLabels)) return result;
   const made = enforced.flatMap(({ edits }) => edits);
   const withheld = enforced.flatMap((step) => step.withheld ?? []);
   const applied = applyEdits(result.object, recordEdits(write, made, withheld));
   return 'blocked' in applied
     ? result
     : { ...result, ...applied, patch: [...result.patch, ...applied.patch] };
+}
+
+function concernsLabels({ edits, withheld }: Step): boolean {
+  return withheld !== undefined || edits.some(({ path }) => labelKeyAt(path) !== undefined);
 }
 
 /** A denial with its own message wins, since it was chosen so that clients do not see a 422. */

@@ -28,7 +28,9 @@ export function assigner(assignment: Assignment): Judge {
 
   function finish(places: Place[], object: JsonMap, looked?: Looked): Verdict {
     const warnings: string[] = [];
-    const edits = places.flatMap(({ path }) => editsAt(path, assignment, object, looked, warnings));
+    const edits: Change[] = [];
+    for (const { path } of places)
+      for (const edit of editsAt(path, assignment, object, looked, warnings)) edits.push(edit);
     if (edits.length === 0) return { reason: `${name} needs nothing`, warnings };
     if (!isTemplated || !hasController(object)) return { reason: `${name} needs writing`, edits, warnings };
     const reason = `${name} is left as it is: the object has a controller, so write the rule for that`;
