@@ -1,6 +1,6 @@
 import { textOf } from '../base/json.js';
-import type { Path } from '../base/paths.js';
-import { allOf, celTest, costOf, type CelTest, type CelWriter } from './cel.js';
+import { isFanOut, type Path } from '../base/paths.js';
+import { celTest, costOf, type CelTest, type CelWriter } from './cel.js';
 import { LABELS } from './objects.js';
 import type { Requirement } from './selectors.js';
 
@@ -22,12 +22,22 @@ function comparing(cel: CelWriter, path: Path, test: string): string {
 
 /** Whether an update changes what is at a path. */
 export function changes(path: Path): CelTest {
-  return celTest((cel) => comparing(cel, path, DIFFERS));
+  return { ...celTest((cel) => comparing(cel, path, DIFFERS)), fallback: changesLongList(path) };
 }
 
 /** Whether an update changes or removes a value that was set. */
 export function changesSetValue(path: Path): CelTest {
-  return celTest((cel) => comparing(cel, path, `v[1][0]!=null && v[1][0]!="" && ${DIFFERS}`));
+  const test = celTest((cel) => comparing(cel, path, `v[1][0]!=null && v[1][0]!="" && ${DIFFERS}`));
+  return { ...test, fallback: changesLongList(path) };
+}
+
+/** A list that is too long to walk is compared whole. That is slow, so all paths through it share one test. */
+function changesLongList(path: Path): CelTest | undefined {
+  const split = path.findIndex(isFanOut);
+  if (split === -1) return undefined;
+  return celTest(
+    (cel) => `${cel.hasLongList('oldObject', path)} && ${comparing(cel, path.slice(0, split), DIFFERS)}`,
+  );
 }
 
 /** Whether an update removes what is at a path, or makes it null. */
@@ -57,9 +67,8 @@ function labelsIn(cel: CelWriter, root: string): string {
   return `[${cel.value(root, LABELS)}].map(l, type(l)==map ? l : dyn({}))`;
 }
 
-/** A test that holds only if the object meets the requirements too, before or after the write. */
-export function ifSelected(test: CelTest, requirements: readonly Requirement[]): CelTest {
-  if (requirements.length === 0) return test;
+/** Whether the object's labels meet the requirements, before or after the write. */
+export function meetsSelector(requirements: readonly Requirement[]): CelTest {
   // As one text, so that all selectors share their code. No label holds a `;`, `|` or `,`.
   const terms = requirements.map(({ key, values, negated }) =>
     [negated ? '-' : '+', key, ...(values ? [[...values].map(textOf).join()] : [])].join('|'),
@@ -70,8 +79,8 @@ export function ifSelected(test: CelTest, requirements: readonly Requirement[]):
     const all = `${cel.text(terms.join(';'))}.split(";").map(r, r.split("|")).all(t, ${meets})`;
     const isSelected = `[object,oldObject].exists(o, o!=null && ${labelsIn(cel, 'o')}.exists(m, ${all}))`;
     cel.extraCost += costOf(isSelected);
-    return allOf([test.code, isSelected]);
-  }, test);
+    return isSelected;
+  });
 }
 
 /** Whether an update adds, changes or removes a label under a prefix. */

@@ -45,6 +45,8 @@ export interface CelTest {
   costPerElement: number;
   /** What it may cost beyond one pass through its code, whatever the object. */
   extraCost: number;
+  /** A test for what this one cannot see, which many may share. Either one holding counts. */
+  fallback?: CelTest;
 }
 
 /** At least what one pass through some code costs: its dearest operations take two characters for each unit. */
@@ -59,16 +61,9 @@ export function withWalkLimit(code: string, elements: number): string {
 
 /** Writes the code of one test, and collects its row and cost. */
 export class CelWriter {
-  readonly row: string[];
-  costPerElement: number;
-  extraCost: number;
-
-  /** With a test, it goes on from that one's row and cost. */
-  constructor(earlier?: CelTest) {
-    this.row = [...(earlier?.row ?? [])];
-    this.costPerElement = earlier?.costPerElement ?? 0;
-    this.extraCost = earlier?.extraCost ?? 0;
-  }
+  readonly row: string[] = [];
+  costPerElement = 0;
+  extraCost = 0;
 
   /** An expression for a user's text. */
   text(value: string): string {
@@ -86,7 +81,7 @@ export class CelWriter {
     return `size(${collection})>@${nesting}`;
   }
 
-  /** The value at a path, or null; with `[*]` or `[name=x]`, the list of them. A list too long to walk stands for itself. */
+  /** The value at a path, or null; with `[*]` or `[name=x]`, the list of them. A list too long to walk is just "long". */
   value(root: string, path: Path, nesting = path.filter(isFanOut).length): string {
     const guards: string[] = [];
     let value = root;
@@ -97,7 +92,7 @@ export class CelWriter {
         const each = this.#ifPicked(element, step, this.value(element, rest, nesting));
         const cost = costOf(each) + (typeof step === 'object' ? step.text.length / 10 : 0);
         guards.push(`type(${value})==list`);
-        value = `(${this.isTooLong(value, cost, nesting)} ? ${value} : dyn(${value}.map(${element}, ${each})))`;
+        value = `(${this.isTooLong(value, cost, nesting)} ? dyn("long") : dyn(${value}.map(${element}, ${each})))`;
         break;
       }
       const index = typeof step === 'string' ? this.text(step) : this.integer(step);
@@ -110,6 +105,18 @@ export class CelWriter {
     return guards.length === 0 ? value : `(${guards.join(' && ')} ? ${value} : dyn(null))`;
   }
 
+  /** Whether a list along a path is too long to walk. */
+  hasLongList(root: string, path: Path, nesting = path.filter(isFanOut).length): string {
+    const split = path.findIndex(isFanOut);
+    if (split === -1) return 'false';
+    const [list, element] = [`l${path.filter(isFanOut).length}`, `e${path.filter(isFanOut).length}`];
+    const value = this.value(root, path.slice(0, split));
+    const within = this.hasLongList(element, path.slice(split + 1), nesting);
+    const isLong = this.isTooLong(list, within === 'false' ? 0 : costOf(within), nesting);
+    const test = within === 'false' ? isLong : `(${isLong} || ${list}.exists(${element}, ${within}))`;
+    return `[${value}].exists(${list}, type(${list})==list && ${test})`;
+  }
+
   /** CEL spells numbers in its own way, so any key that is no string may be the one, and goes with the value. */
   #ifPicked(element: string, step: typeof EVERY | Having, value: string): string {
     if (step === EVERY) return value;
@@ -120,8 +127,8 @@ export class CelWriter {
 }
 
 /** The test that a function writes. */
-export function celTest(write: (cel: CelWriter) => string, earlier?: CelTest): CelTest {
-  const cel = new CelWriter(earlier);
+export function celTest(write: (cel: CelWriter) => string): CelTest {
+  const cel = new CelWriter();
   const code = write(cel);
   return { code, row: cel.row, costPerElement: cel.costPerElement, extraCost: cel.extraCost };
 }

@@ -13,12 +13,13 @@ import { unionOf, type NamespaceSet } from '../../kubernetes/namespace-set.js';
 export interface Reason {
   operation: 'CREATE' | 'UPDATE';
   namespaces: NamespaceSet;
+  /** It counts only for objects that pass this. All selectors have the same code. */
+  selector?: CelTest;
   test: CelTest;
 }
 
-/** The reasons that hold in the same namespaces. Expressions know a group by its position. */
-interface Group {
-  namespaces: NamespaceSet;
+/** The reasons that have the same scope. Expressions know a group by its position. */
+interface Group extends Pick<Reason, 'namespaces' | 'selector'> {
   reasons: Reason[];
 }
 
@@ -49,7 +50,10 @@ export function conditionFor(reasons: readonly Reason[]): string | undefined {
   const walked = Math.min(MAX_WALKING_COST / costPerElement, MAX_WALKED);
   const anyTest = (operation: Reason['operation']): string =>
     anyOf(codes.map((code) => anyRow(groups, operation, code, walked)));
-  const holds = `(request.operation=="CREATE" ? ${anyTest('CREATE')} : ${anyTest('UPDATE')})`;
+  const holds = allOf([
+    isObjectSelected(groups),
+    `(request.operation=="CREATE" ? ${anyTest('CREATE')} : ${anyTest('UPDATE')})`,
+  ]);
   const [first, second] = groups;
   const expression =
     first && !second
@@ -60,14 +64,18 @@ export function conditionFor(reasons: readonly Reason[]): string | undefined {
 
 /** A test that many rules share is made once, wherever any of them applies. */
 function groupsOf(reasons: readonly Reason[]): Group[] {
-  const distinct = groupBy(reasons, ({ operation, test }) => [operation, test.code, test.row]).map(
-    (same) => ({
-      ...same[0],
-      namespaces: unionOf(same.map(({ namespaces }) => namespaces)),
-    }),
-  );
-  return groupBy(distinct, ({ namespaces }) => namespaces).map((same) => ({
+  const distinct = groupBy(reasons, ({ operation, selector, test }) => [
+    operation,
+    selector?.row,
+    test.code,
+    test.row,
+  ]).map((same) => ({
+    ...same[0],
+    namespaces: unionOf(same.map(({ namespaces }) => namespaces)),
+  }));
+  return groupBy(distinct, ({ namespaces, selector }) => [namespaces, selector?.row]).map((same) => ({
     namespaces: same[0].namespaces,
+    selector: same[0].selector,
     reasons: same,
   }));
 }
@@ -85,8 +93,11 @@ function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): 
 function worstCost(groups: Group[], costOfTest: (test: CelTest) => number, costPerGroup = 0): number {
   const byNamespace = new Map<string, number>();
   let everywhere = 0;
-  for (const { namespaces, reasons } of groups) {
-    const cost = reasons.reduce((sum, { test }) => sum + costOfTest(test), costPerGroup);
+  for (const { namespaces, selector, reasons } of groups) {
+    const cost = reasons.reduce(
+      (sum, { test }) => sum + costOfTest(test),
+      costPerGroup + (selector ? costOfTest(selector) : 0),
+    );
     if (!namespaces.only) everywhere += cost;
     else for (const name of namespaces.names) byNamespace.set(name, (byNamespace.get(name) ?? 0) + cost);
   }
@@ -104,6 +115,16 @@ function anyRow(groups: Group[], operation: Reason['operation'], code: string, w
   if (groups.length === 1 && code === 'true') return code;
   const rows = groups.length === 1 ? first[1] : `${celMap(tables)}[?g].orValue([])`;
   return `${rows}.exists(p, ${withWalkLimit(code, walked)})`;
+}
+
+/** Whether the object passes the selector of the group `g`, if that has one. */
+function isObjectSelected(groups: Group[]): string {
+  const rows = groups.flatMap(({ selector }, position): [number, string][] =>
+    selector ? [[position, `[${celList(selector.row)}]`]] : [],
+  );
+  const code = groups.find(({ selector }) => selector)?.selector?.code;
+  if (code === undefined) return 'true';
+  return `${celMap(rows)}[?${groups.length === 1 ? '0' : 'g'}].orValue([]).all(p, ${code})`;
 }
 
 function isIn({ only, names }: NamespaceSet): string {

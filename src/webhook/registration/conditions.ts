@@ -3,9 +3,10 @@ import type { Path } from '../../base/paths.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import { namespacesOf, ownLabelRequirements, scopeReads } from '../../engine/scope.js';
 import { ALWAYS, type CelTest } from '../../kubernetes/cel.js';
-import { changes, changesLabelUnder, changesSetValue, ifSelected } from '../../kubernetes/cel-tests.js';
+import { changes, changesLabelUnder, changesSetValue, meetsSelector } from '../../kubernetes/cel-tests.js';
 import { EVERYWHERE, type NamespaceSet } from '../../kubernetes/namespace-set.js';
 import { LABELS, type GroupKind } from '../../kubernetes/objects.js';
+import type { Requirement } from '../../kubernetes/selectors.js';
 import { isListCopy } from '../../rules/label-copy.js';
 import { conditionFor, type Reason } from './condition-tables.js';
 
@@ -26,12 +27,19 @@ export function callCondition(rules: readonly Rule[], kind: GroupKind): string {
 
 /** The condition that watches only the rules' own paths, if it is within CEL's limits. */
 export function exactCondition(rules: readonly Rule[], kind: GroupKind): string | undefined {
-  return conditionFor(rules.flatMap((rule) => reasonsOf(exactTests(rule, kind), namespacesOf(rule))));
+  return conditionFor(
+    rules.flatMap((rule) =>
+      reasonsOf(exactTests(rule, kind), namespacesOf(rule), ownLabelRequirements(rule, kind)),
+    ),
+  );
 }
 
-function reasonsOf(tests: Tests, namespaces: NamespaceSet): Reason[] {
+function reasonsOf(tests: Tests, namespaces: NamespaceSet, requirements: Requirement[] = []): Reason[] {
+  const selector = requirements.length > 0 ? meetsSelector(requirements) : undefined;
   return (['CREATE', 'UPDATE'] as const).flatMap((operation) =>
-    tests[operation].map((test) => ({ operation, namespaces, test })),
+    tests[operation]
+      .flatMap((test) => (test.fallback ? [test, test.fallback] : [test]))
+      .map((test) => ({ operation, namespaces, selector, test })),
   );
 }
 
@@ -46,9 +54,7 @@ function exactTests(rule: Rule, kind: GroupKind): Tests {
     ),
   ];
   const onCreate = trigger.create === true ? [ALWAYS] : trigger.create || [];
-  const requirements = ownLabelRequirements(rule, kind);
-  const selected = (tests: CelTest[]): CelTest[] => tests.map((test) => ifSelected(test, requirements));
-  return { CREATE: selected(onCreate), UPDATE: trigger.update === 'never' ? [] : selected(onUpdate) };
+  return { CREATE: onCreate, UPDATE: trigger.update === 'never' ? [] : onUpdate };
 }
 
 /** Watches all of `spec` for a field in it, and heeds no `objectSelector`. Finalizers still come and go unseen. */
