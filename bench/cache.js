@@ -39,6 +39,33 @@ async function peakUnderLoad(plane) {
   return peak;
 }
 
+/** Each turn relabels a class and makes it the best, waits for the watch to deliver that, and times one review. */
+async function picksAfterChanges(plane, ruleSet, lookups) {
+  const heardAt = () =>
+    performance.now() -
+    lookups.reports().find(({ resource }) => resource.startsWith('widgetclasses')).ageSeconds * 1000;
+  const times = [];
+  for (let turn = 0; turn < 100; turn++) {
+    const name = `class-${Math.floor(Math.random() * CLASSES)}`;
+    const labels = { tier: 't0', turn: `n${turn}` };
+    const annotations = { 'kube-usher.dev/class-weight': String(CLASSES + turn) };
+    const sentAt = performance.now();
+    await plane.must('PATCH', widgetClasses.path(name), { metadata: { labels, annotations } }, 'merge');
+    // To ask for the list here would do some of the pick's work outside the timing.
+    await until(() => heardAt() > sentAt);
+    const body = JSON.stringify(
+      reviewOf(widgets.object('claim', { classSelector: { matchLabels: labels } })),
+    );
+    let reply;
+    times.push(await timed(async () => (reply = await review(ruleSet, body, { lookups }))));
+    assert.match(reply.response.warnings[0], new RegExp(`"${name}"`));
+  }
+  return {
+    'pick ms, the first after a class changes': round(median(times)),
+    'pick ms, the first after a class changes, 90th percentile': round(times.toSorted((a, b) => a - b)[89]),
+  };
+}
+
 export default async function cache() {
   const plane = await controlPlane();
   await plane.define(widgetClasses);
@@ -91,6 +118,7 @@ export default async function cache() {
     }
     rows[name] = round(median(times));
   }
+  Object.assign(rows, await picksAfterChanges(plane, ruleSet, lookups));
   rows['cache MB'] = round(heapMB() - before, 1);
   stop.abort();
   await plane.stop();

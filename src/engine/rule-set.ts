@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.js';
 import { quote, suggest } from '../base/text.js';
 import { kindName, resourceName, type GroupKind, type Resource } from '../kubernetes/objects.js';
-import type { Watch } from '../rules/lookups.js';
+import { mergeWatches, type Watch } from '../rules/lookups.js';
 import type { Rule } from './compile-rule.js';
 
 /** A resource and its rules, in running order. */
@@ -51,12 +51,8 @@ export class RuleSet {
   watches(): Watch[] {
     const merged = new Map<string, Watch>();
     for (const watch of this.rules.flatMap((rule) => rule.watches ?? [])) {
-      const other = merged.get(resourceName(watch)) ?? watch;
-      merged.set(resourceName(watch), {
-        ...watch,
-        keepLabels: watch.keepLabels || other.keepLabels,
-        keepAnnotations: [...new Set([...other.keepAnnotations, ...watch.keepAnnotations])],
-      });
+      const other = merged.get(resourceName(watch));
+      merged.set(resourceName(watch), other ? mergeWatches(other, watch) : watch);
     }
     return [...merged.values()];
   }

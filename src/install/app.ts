@@ -28,7 +28,12 @@ export interface App extends AppIdentity {
   command: string[];
   flags: string[];
   /** RBAC rules: what it needs for its work, and to publish its CA unless cert-manager does. */
-  permissions: { work: JsonMap[]; publishing: JsonMap[] };
+  permissions: {
+    work: JsonMap[];
+    publishing: JsonMap[];
+    /** A ClusterRole that gathers the rules of all those whose `label` is "true". */
+    aggregated?: { name: string; label: string };
+  };
   /** The objects that send it traffic, which are applied once it runs. */
   registration: (namespace: string, certManager?: boolean) => JsonMap[];
 }

@@ -9,15 +9,16 @@ export function rbac(
   { namespace, certManager }: { namespace: string; certManager?: boolean },
 ): JsonMap[] {
   const { name, permissions, config } = app;
+  const { aggregated } = permissions;
   const server = { kind: 'ServiceAccount', name, namespace };
   const everyone = { apiGroup: RBAC, kind: 'Group', name: 'system:authenticated' };
   const grant = (
     kind: string,
     metadata: JsonMap & { name: string },
     subject: JsonMap,
-    rules: JsonMap[],
+    rules: JsonMap[] | { aggregationRule: JsonMap },
   ): JsonMap[] => [
-    manifest(app, `${RBAC}/v1`, kind, metadata, { rules }),
+    manifest(app, `${RBAC}/v1`, kind, metadata, Array.isArray(rules) ? { rules } : rules),
     manifest(app, `${RBAC}/v1`, `${kind}Binding`, metadata, {
       roleRef: { apiGroup: RBAC, kind, name: metadata.name },
       subjects: [subject],
@@ -30,6 +31,12 @@ export function rbac(
       ...permissions.work,
       ...(certManager ? [] : permissions.publishing),
     ]),
+    // It has no `rules`: a controller owns them, and would conflict with every apply.
+    ...(aggregated
+      ? grant('ClusterRole', { name: aggregated.name }, server, {
+          aggregationRule: { clusterRoleSelectors: [{ matchLabels: { [aggregated.label]: 'true' } }] },
+        })
+      : []),
     // Left empty rather than out, so that a switch to cert-manager takes the permission away.
     ...grant(
       'Role',

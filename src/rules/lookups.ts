@@ -1,5 +1,5 @@
-import { own, type JsonMap } from '../base/json.js';
-import { stringAt, valueAt } from '../base/paths.js';
+import { own, type Json, type JsonMap } from '../base/json.js';
+import { stringAt, valueAt, type Path } from '../base/paths.js';
 import {
   ANNOTATIONS,
   isTerminating,
@@ -8,11 +8,31 @@ import {
   namespaceOf,
   type Resource,
 } from '../kubernetes/objects.js';
+import type { LabelMatcher } from '../kubernetes/selectors.js';
+import { keptFields } from './kept-fields.js';
 
 /** Objects that a rule looks up, and the little of them that it reads. */
 export interface Watch extends Resource {
   keepLabels: boolean;
   keepAnnotations: readonly string[];
+  /** With any, whole objects are fetched, and not only their metadata. */
+  keepFields?: readonly Path[];
+  /** An object that lacks one of these label keys is of no use, and need not be fetched. */
+  onlyWithLabels?: readonly string[];
+  /** On CRDs: the resource of each one that any of these matches is looked up too, as a kind of class. */
+  kindSelectors?: readonly LabelMatcher[];
+}
+
+/** A watch that serves the readers of two on one resource. */
+export function mergeWatches(left: Watch, right: Watch): Watch {
+  return {
+    ...right,
+    keepLabels: left.keepLabels || right.keepLabels,
+    keepAnnotations: [...new Set([...left.keepAnnotations, ...right.keepAnnotations])],
+    keepFields: [...(left.keepFields ?? []), ...(right.keepFields ?? [])],
+    onlyWithLabels: left.onlyWithLabels?.filter((key) => right.onlyWithLabels?.includes(key)),
+    kindSelectors: [...(left.kindSelectors ?? []), ...(right.kindSelectors ?? [])],
+  };
 }
 
 /** What is kept of a watched object. */
@@ -27,6 +47,8 @@ export interface Summary {
   terminating: boolean;
   labels: Readonly<JsonMap>;
   annotations: Readonly<Record<string, string>>;
+  /** The object, or as much of it as `keepFields` asks for. */
+  fields?: Json;
 }
 
 /** A list is never modified: a change makes a new one, so what is derived from it can be remembered. */
@@ -37,6 +59,8 @@ export interface Lookups {
   fresh: (resource: Resource, deadline?: number) => Promise<readonly Summary[]>;
   /** One cluster-scoped object, as of now if that can be learned soon, else from memory. */
   one?: (resource: Resource, name: string, deadline?: number) => Promise<Summary | undefined>;
+  /** They hold only what a user gave, so what they lack may yet exist. */
+  isPartial?: boolean;
 }
 
 /** Our fault, not the request's. The message holds nothing of any object. */
@@ -56,7 +80,7 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
     .filter((key) => valueAt(object, [...ANNOTATIONS, key]) !== undefined)
     .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
     .map(([key, value]) => [key, value.length > MAX_ANNOTATION_LENGTH ? TOO_LONG : value] as const);
-  return {
+  const summary: Summary = {
     apiVersion,
     kind: watch.kind,
     namespace: namespaceOf(object),
@@ -67,6 +91,8 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
     labels: watch.keepLabels ? labelsOf(object) : NOTHING,
     annotations: annotations.length > 0 ? Object.fromEntries(annotations) : NOTHING,
   };
+  if (watch.keepFields?.length) summary.fields = keptFields(object, watch.keepFields);
+  return summary;
 }
 
 /** A kept annotation, or "". */

@@ -6,6 +6,9 @@ import { toYaml } from '../yaml/output.js';
 import { RULES_CONFIG_MAP, WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from './names.js';
 import { registration } from './registration/registration.js';
 
+/** The label of a ClusterRole by which a provider lets the webhook read its classes. */
+export const AGGREGATE_TO_CLASSES = 'kube-usher.dev/aggregate-to-classes';
+
 /** The webhook with these rules, as `install/` needs it described. */
 export function webhookApp(ruleSet: RuleSet): App {
   const watches = ruleSet.watches();
@@ -27,6 +30,9 @@ export function webhookApp(ruleSet: RuleSet): App {
         resources: [resource],
         verbs: ['list', 'watch'],
       })),
+      ...(watches.some(({ kindSelectors }) => kindSelectors?.length) && {
+        aggregated: { name: `${WEBHOOK_APP.name}-classes`, label: AGGREGATE_TO_CLASSES },
+      }),
       publishing: Object.values(WEBHOOK_CONFIGURATIONS).map(({ resource, name }) =>
         keepingCurrent('admissionregistration.k8s.io', resource, name),
       ),

@@ -9,7 +9,7 @@ export interface CacheReport {
   ageSeconds: number;
 }
 
-/** Every label value comes from the rules or from a fixed list, never from a request. */
+/** Every label value comes from the rules, a class kind's CRD or a fixed list, never from a request. */
 export class WebhookMetrics {
   readonly reviews: Counter;
   readonly reviewDuration: Histogram;
@@ -45,6 +45,8 @@ export class WebhookMetrics {
         labelNames: ['resource'],
         registers: [this.registry],
         collect() {
+          // A class kind goes when its CRD does.
+          this.reset();
           for (const report of reports()) this.set({ resource: report.resource }, read(report));
         },
       });

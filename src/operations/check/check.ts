@@ -3,6 +3,7 @@ import { RuleSet } from '../../engine/rule-set.js';
 import { webhooksFor } from '../../webhook/registration/registration.js';
 import { installedRules } from '../installed-rules.js';
 import { INCOMPLETE, runChecks, type Problem } from './checks.js';
+import { classChecks } from './classes.js';
 import { registrationChecks } from './registration.js';
 import { resourceChecks } from './resources.js';
 
@@ -30,6 +31,7 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
   const ruleSet = options.rules ?? (await installedRules(client, namespace));
   const problems = await runChecks([
     ...resourceChecks(client, ruleSet),
+    ...classChecks(client, ruleSet, namespace),
     ...registrationChecks(client, ruleSet, (phase) => webhooksFor(ruleSet, phase, { namespace })),
   ]);
   const fault = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';

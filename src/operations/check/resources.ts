@@ -11,7 +11,7 @@ import {
 import { suggest } from '../../base/text.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { apiVersionOf, discover, discoverGroup, type ServedResource } from '../../cluster/discovery.js';
+import { apiVersionOf, discoverGroup, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
 import { missesClusterScoped } from '../../engine/scope.js';
@@ -22,13 +22,10 @@ import { schemaProbe } from './openapi.js';
 
 /** Checks of each rule against what the cluster serves. */
 export function resourceChecks(client: ApiClient, ruleSet: RuleSet): Check[] {
-  return [
-    ...ruleSet.targets.map((target) => ({
-      subject: resourceName(target),
-      run: () => checkTarget(client, target),
-    })),
-    ...ruleSet.rules.map((rule) => ({ subject: rule.name, run: () => checkClasses(client, rule) })),
-  ];
+  return ruleSet.targets.map((target) => ({
+    subject: resourceName(target),
+    run: () => checkTarget(client, target),
+  }));
 }
 
 async function* checkTarget(client: ApiClient, target: Target): AsyncGenerator<Problem> {
@@ -146,14 +143,5 @@ async function* checkRename(
       check: 'aggregated',
       message: `${apiVersionOf(served)} is an aggregated API, where a PUT may create; rule ${renaming.name} could corrupt its storage, so use action: deny`,
     };
-  }
-}
-
-/** One absent class kind is normal, since few clusters run every provider. */
-async function* checkClasses(client: ApiClient, { watches = [] }: Rule): AsyncGenerator<Problem> {
-  const classes = watches.filter(({ group }) => group !== '');
-  const served = await Promise.all(classes.map((watch) => discover(client, watch)));
-  if (classes.length > 0 && !served.some(Boolean)) {
-    yield { check: 'classes', message: `the cluster serves none of ${classes.map(resourceName).join(', ')}` };
   }
 }

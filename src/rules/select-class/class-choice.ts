@@ -1,26 +1,50 @@
 import { InputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { quote, quoteName } from '../../base/text.js';
-import { kindName, type Resource } from '../../kubernetes/objects.js';
-import { parseSelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
-import { annotationOf, type Summary } from '../lookups.js';
-import { NAMESPACES } from '../namespace.js';
-import type { Write } from '../rule.js';
-import { bestMatch, defaultClasses, type ClassLists } from './class-ranking.js';
+import { labelsOf, sameKind } from '../../kubernetes/objects.js';
+import { parseSelector } from '../../kubernetes/selectors.js';
+import { annotationOf, LookupError, type Summary } from '../lookups.js';
+import { namespaceLabels, namespaceOfWrite, NAMESPACES } from '../namespace.js';
+import type { Verdict, Write } from '../rule.js';
+import { isAllowedIn, isLimited } from './allowed-namespaces.js';
+import { matcherOf, type Claim } from './claim.js';
+import { bestFirst, bestMatch, classesNamed, defaultClasses } from './class-ranking.js';
+import { cachedShelves, freshShelves, missingKinds, serves, type Shelf } from './class-shelves.js';
+import { mayMean, type Reference } from './reference.js';
+
+type Picker = (shelves: readonly Shelf[]) => Summary | undefined;
+
+/** Whether all that can be looked up is what a user gave, and no API server waits for the answer. */
+export function isOffline({ lookups, deadline }: Write): boolean {
+  return deadline === undefined && (!lookups || lookups.isPartial === true);
+}
+
+/** Offline, a verdict that does nothing and says why. A server must not let the claim through, so there it throws. */
+export function undecided(write: Write, why: string): Verdict {
+  if (!isOffline(write))
+    throw new LookupError(
+      write.lookups ? "a claim's Namespace cannot be looked up" : 'restrict needs --cluster or --objects',
+    );
+  return { reason: `skipped, since ${why}`, warnings: [`skipped, since ${why}`] };
+}
 
 /** The questions that one claim asks of the cluster, and what came up in answering them. */
 export class ClassChoice {
   readonly warnings: string[] = [];
   readonly missingLookups = new Set<string>();
-  #freshClasses?: ClassLists;
+  /** Why the Namespace is not known, once an answer has depended on it. No answer then counts. */
+  doubt?: string;
+  #freshShelves?: Shelf[];
+  #namespaceLabels?: JsonMap;
 
   constructor(
-    private readonly classes: readonly Resource[],
+    private readonly claim: Claim,
     private readonly write: Write,
   ) {}
 
-  async namespaceSelector(annotation: string): Promise<JsonMap | undefined> {
+  async namespaceSelector(): Promise<JsonMap | undefined> {
     const { lookups, namespace, deadline } = this.write;
+    const annotation = this.claim.namespaceAnnotation;
     if (namespace === '') return undefined;
     const isOurs = ({ name }: Summary): boolean => name === namespace;
     const found =
@@ -36,44 +60,84 @@ export class ClassChoice {
     }
   }
 
-  defaultClass(): Promise<Summary | undefined> {
-    return this.#search((lists) => {
-      const [best, ...others] = defaultClasses(lists, this.write.namespace);
-      if (best && others.length > 0)
-        this.warnings.push(
-          `${others.length + 1} classes are marked as the default; ${quoteName(best.name)} ranks first`,
-        );
-      return best;
+  async defaultClass(): Promise<Summary | undefined> {
+    let marked: Summary[] = [];
+    const best = await this.#search((shelves) => {
+      marked = shelves.flatMap((shelf) => defaultClasses(shelf.classes).filter(this.#fits(shelf)));
+      return marked.sort(bestFirst)[0];
     });
+    const count = marked.filter((item) => this.#namespaceLabels !== undefined || !isLimited(item)).length;
+    if (best && count > 1)
+      this.warnings.push(`${count} classes are marked as the default; ${quoteName(best.name)} ranks first`);
+    return best;
   }
 
   /** The best class for a selector, or why there is none. */
-  async matchingClass(selector: Json | undefined): Promise<Summary | string> {
-    let matcher: LabelMatcher;
-    try {
-      matcher = selectorMatcher(selector);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return `is not a label selector: ${error.message}`;
-    }
-    return (
-      (await this.#search((lists) => bestMatch(lists, this.write.namespace, matcher))) ?? 'matches no class'
+  async matchingClass(selector: Json): Promise<Summary | string> {
+    const matcher = matcherOf(this.claim, selector);
+    if (typeof matcher === 'string') return matcher;
+    const best = await this.#search(
+      (shelves) =>
+        shelves
+          .flatMap((shelf) => bestMatch(shelf.classes, matcher, this.#fits(shelf)) ?? [])
+          .sort(bestFirst)[0],
     );
+    return best ?? 'matches no class';
+  }
+
+  /** Whether a reference means a class that the claim may have, and cannot mean one that it may not. */
+  async mayHave(reference: Reference): Promise<boolean> {
+    const found = await this.#search((shelves) => {
+      const meant = shelves.flatMap(({ kind, classes }) =>
+        classesNamed(classes, reference.name)
+          .filter((item) => mayMean(reference, item, kind, this.write.namespace))
+          .map((item) => ({ item, kind })),
+      );
+      const items = meant.map(({ item }) => item);
+      const isUsable = meant.some(({ item, kind }) => serves(item, kind, this.write.namespace));
+      const isOpen = (item: Summary): boolean =>
+        ['', this.write.namespace].includes(item.namespace) && this.#isAllowed(item);
+      return isUsable && items.every(isOpen) ? (items.find(isLimited) ?? items[0]) : undefined;
+    }, reference.group);
+    return found !== undefined;
+  }
+
+  #fits({ kind }: Shelf): (item: Summary) => boolean {
+    return (item) => serves(item, kind, this.write.namespace) && this.#isAllowed(item);
+  }
+
+  #isAllowed(item: Summary): boolean {
+    return this.write.namespace === '' ? !isLimited(item) : isAllowedIn(item, this.#namespaceLabels);
   }
 
   /** A class may be milliseconds old, so a miss is checked against the API server, once for each claim. */
-  async #search(pick: (lists: ClassLists) => Summary | undefined): Promise<Summary | undefined> {
+  async #search(pick: Picker, group?: string): Promise<Summary | undefined> {
     const { lookups, deadline } = this.write;
-    if (lookups && !this.#freshClasses) {
-      const hit = pick(this.classes.map((resource) => lookups.cached(resource)));
+    let shelves = this.#freshShelves;
+    if (lookups && !shelves) {
+      const cached = cachedShelves(this.claim, lookups, group);
+      const hit = cached && (await this.#pickAllowed(pick, cached));
       if (hit) return hit;
-      this.#freshClasses = await Promise.all(
-        this.classes.map((resource) => lookups.fresh(resource, deadline)),
-      );
+      shelves = await freshShelves(this.claim, lookups, deadline, group);
+      if (group === undefined) this.#freshShelves = shelves;
     }
-    const lists = this.#freshClasses ?? [];
-    if (lists.every((list) => list.length === 0))
-      for (const kind of this.classes) this.missingLookups.add(kindName(kind));
-    return pick(lists);
+    for (const kind of missingKinds(this.claim, shelves ?? [])) this.missingLookups.add(kind);
+    return this.#pickAllowed(pick, shelves ?? []);
+  }
+
+  /** The Namespace is read only when the class that would win is limited to some. */
+  async #pickAllowed(pick: Picker, shelves: readonly Shelf[]): Promise<Summary | undefined> {
+    const hopeful = pick(shelves);
+    if (!hopeful || !isLimited(hopeful) || this.#namespaceLabels) return hopeful;
+    const { write } = this;
+    const namespace = sameKind(write, NAMESPACES)
+      ? { labels: labelsOf(write.submitted) }
+      : await namespaceOfWrite(write);
+    if (typeof namespace === 'string') {
+      this.doubt = namespace;
+      return hopeful;
+    }
+    this.#namespaceLabels = namespaceLabels(write.namespace, namespace.labels);
+    return pick(shelves);
   }
 }

@@ -1,86 +1,106 @@
 import { stringAt } from '../../base/paths.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
+import { revisionOf } from '../list-revisions.js';
 import { annotationOf, type Summary } from '../lookups.js';
+import { ALLOWED_NAMESPACES } from './allowed-namespaces.js';
 
 const WEIGHT = 'kube-usher.dev/class-weight';
 const IS_DEFAULT = 'resourceclass.crossplane.io/is-default-class';
 
 /** The annotations of a class that picking reads. */
-export const CLASS_ANNOTATIONS = [WEIGHT, IS_DEFAULT];
+export const CLASS_ANNOTATIONS = [WEIGHT, IS_DEFAULT, ALLOWED_NAMESPACES];
 
-/** The classes of each kind. */
-export type ClassLists = readonly (readonly Summary[])[];
+/** The classes of one kind under each of their headings, best first. A label's heading is `key=value`. */
+type Ranking = Map<string, Summary[]>;
 
-/** Every list in it is best first. */
-interface Ranking {
-  all: Summary[];
-  defaults: Summary[];
-  /** By `key=value`. */
-  byLabel: Map<string, Summary[]>;
-}
+// No other heading holds a `=`.
+const ALL = 'all';
+const DEFAULTS = 'defaults';
 
 const rankings = new WeakMap<readonly Summary[], Ranking>();
 
-/** The best class whose labels match. A namespaced class serves only its own namespace. */
+/** The best class whose labels match, of those that fit. */
 export function bestMatch(
-  lists: ClassLists,
-  namespace: string,
+  list: readonly Summary[],
   { matches, required }: LabelMatcher,
+  fits: (item: Summary) => boolean,
 ): Summary | undefined {
-  const bestOf = ({ all, byLabel }: Ranking): Summary | undefined => {
-    const [candidates = all] = required
-      .map((label) => byLabel.get(label) ?? [])
-      .sort((left, right) => left.length - right.length);
-    return candidates.find((item) => serves(item, namespace) && matches(item.labels));
-  };
-  return lists.flatMap((list) => bestOf(rank(list)) ?? []).sort(bestFirst)[0];
+  const ranking = rank(list);
+  const [candidates = ranking.get(ALL)] = required
+    .map((label) => ranking.get(label) ?? [])
+    .sort((left, right) => left.length - right.length);
+  return candidates?.find((item) => matches(item.labels) && fits(item));
 }
 
-/** The classes that are annotated as the default, best first. */
-export function defaultClasses(lists: ClassLists, namespace: string): Summary[] {
-  return lists
-    .flatMap((list) => rank(list).defaults.filter((item) => serves(item, namespace)))
-    .sort(bestFirst);
+/** The classes that are annotated as the default. */
+export function defaultClasses(list: readonly Summary[]): readonly Summary[] {
+  return rank(list).get(DEFAULTS) ?? [];
 }
 
-function serves(item: Summary, namespace: string): boolean {
-  return item.namespace === '' || item.namespace === namespace;
+/** The classes of a name, terminating or not. */
+export function classesNamed(list: readonly Summary[], name: string): Summary[] {
+  // A ranking follows a cache only while it sees each of its lists.
+  if (rankings.has(revisionOf(list)?.previous ?? list)) rank(list);
+  return list.filter((item) => item.name === name);
 }
 
 function rank(list: readonly Summary[]): Ranking {
   let ranking = rankings.get(list);
-  if (!ranking) {
-    const all = list.filter((item) => !item.terminating).sort(bestFirst);
-    ranking = {
-      all,
-      defaults: all.filter((item) => annotationOf(item, IS_DEFAULT) === 'true'),
-      byLabel: indexByLabel(all),
-    };
-    rankings.set(list, ranking);
+  if (!ranking) rankings.set(list, (ranking = inherit(list) ?? build(list)));
+  return ranking;
+}
+
+function build(list: readonly Summary[]): Ranking {
+  const ranking: Ranking = new Map();
+  for (const item of list.toSorted(bestFirst))
+    for (const heading of headingsOf(item))
+      if (!ranking.get(heading)?.push(item)) ranking.set(heading, [item]);
+  return ranking;
+}
+
+/** Takes over the ranking of the list before this one, and moves only the classes that changed. */
+function inherit(list: readonly Summary[]): Ranking | undefined {
+  const revision = revisionOf(list);
+  const ranking = revision && rankings.get(revision.previous);
+  if (!ranking) return undefined;
+  rankings.delete(revision.previous);
+  for (const { item, isAdded } of revision.changes) {
+    for (const heading of headingsOf(item)) {
+      const items = ranking.get(heading) ?? [];
+      if (isAdded) items.splice(placeOf(item, items), 0, item);
+      else items.splice(placeOf(item, items), 1);
+      if (items.length > 0) ranking.set(heading, items);
+      else ranking.delete(heading);
+    }
   }
   return ranking;
 }
 
-function indexByLabel(items: Summary[]): Ranking['byLabel'] {
-  const index: Ranking['byLabel'] = new Map();
-  for (const item of items) {
-    for (const key of Object.keys(item.labels)) {
-      const label = `${key}=${stringAt(item.labels, [key])}`;
-      const holders = index.get(label);
-      if (holders) holders.push(item);
-      else index.set(label, [item]);
-    }
+function headingsOf(item: Summary): string[] {
+  if (item.terminating) return [];
+  const labels = Object.keys(item.labels).map((key) => `${key}=${stringAt(item.labels, [key])}`);
+  return annotationOf(item, IS_DEFAULT) === 'true' ? [ALL, DEFAULTS, ...labels] : [ALL, ...labels];
+}
+
+/** How many of the ranked items are better than this one. */
+function placeOf(item: Summary, ranked: readonly Summary[]): number {
+  let [low, high] = [0, ranked.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (bestFirst(ranked[middle] ?? item, item) < 0) low = middle + 1;
+    else high = middle;
   }
-  return index;
+  return low;
 }
 
 /** A total order, so that every replica picks the same class. */
-function bestFirst(left: Summary, right: Summary): number {
+export function bestFirst(left: Summary, right: Summary): number {
   return (
     weightOf(right) - weightOf(left) ||
     compareText(right.created, left.created) ||
     compareText(left.name, right.name) ||
-    compareText(`${left.kind} ${left.apiVersion}`, `${right.kind} ${right.apiVersion}`)
+    compareText(`${left.kind} ${left.apiVersion}`, `${right.kind} ${right.apiVersion}`) ||
+    compareText(left.namespace, right.namespace)
   );
 }
 

@@ -10,6 +10,7 @@ import { keyOf, resourceName } from '../../kubernetes/objects.js';
 import { LookupError, summarize, type Summary, type Watch } from '../../rules/lookups.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheReport } from '../metrics.js';
+import { CachedItems } from './cached-items.js';
 import { sharedReads } from './shared-reads.js';
 
 const LIVE_CHECK_GAP_MS = 100;
@@ -23,6 +24,8 @@ const REFUSALS_BELIEVED = 3;
 export class ResourceCache implements Follower {
   /** Whether the first sync has ended, well or badly. */
   tried = false;
+  /** Called after each complete list and each change. */
+  onChange?: (items: readonly Summary[]) => void;
   readonly #name: string;
   readonly #checkLive = sharedTask(() => this.#listLive(), LIVE_CHECK_GAP_MS);
   readonly #readLive = sharedReads((name) =>
@@ -30,8 +33,7 @@ export class ResourceCache implements Follower {
   );
   #collection?: Collection;
   #apiVersion = '';
-  #items?: Map<string, Summary>;
-  #snapshot?: Summary[];
+  #items?: CachedItems;
   #confirmedAt = performance.now();
   #problem?: string;
   #refusals = 0;
@@ -40,7 +42,7 @@ export class ResourceCache implements Follower {
 
   constructor(
     private readonly client: ApiClient,
-    private readonly watch: Watch,
+    private watch: Watch,
     private readonly logger: Logger,
   ) {
     this.#name = resourceName(watch);
@@ -49,7 +51,7 @@ export class ResourceCache implements Follower {
   cached(): readonly Summary[] {
     if (!this.#items || !this.#usable)
       throw new LookupError(`${this.#name} cannot be looked up: ${this.#problem ?? 'not synced yet'}`);
-    return (this.#snapshot ??= [...this.#items.values()]);
+    return this.#items.list();
   }
 
   async fresh(deadline = performance.now() + DEFAULT_WAIT_MS): Promise<readonly Summary[]> {
@@ -69,8 +71,17 @@ export class ResourceCache implements Follower {
 
   async locate(): Promise<Collection | undefined> {
     const served = await discover(this.client, this.watch);
-    if (served) this.#apiVersion = apiVersionOf(served);
-    return (this.#collection = served && { path: collectionPath(served), metadataOnly: true });
+    if (!served) return (this.#collection = undefined);
+    const { kind, keepFields = [], onlyWithLabels = [] } = this.watch;
+    if (kind === '') this.watch = { ...this.watch, kind: served.kind };
+    this.#apiVersion = apiVersionOf(served);
+    return (this.#collection = {
+      path: collectionPath(served),
+      ...(onlyWithLabels.length > 0 && { query: { labelSelector: onlyWithLabels.join() } }),
+      ...(keepFields.length > 0
+        ? { type: { apiVersion: this.#apiVersion, kind: served.kind } }
+        : { metadataOnly: true }),
+    });
   }
 
   beginList(): Listing {
@@ -78,17 +89,17 @@ export class ResourceCache implements Follower {
     return {
       add: (page) => page.forEach((object) => items.set(keyOf(object), this.#summarize(object))),
       complete: () => {
-        this.#items = items;
-        this.#snapshot = undefined;
+        this.#items = new CachedItems(items);
+        this.onChange?.(this.#items.list());
         this.tried = true;
       },
     };
   }
 
   change(object: JsonMap, isDeleted: boolean): void {
-    if (isDeleted) this.#items?.delete(keyOf(object));
-    else this.#items?.set(keyOf(object), this.#summarize(object));
-    this.#snapshot = undefined;
+    if (!this.#items) return;
+    this.#items.put(keyOf(object), isDeleted ? undefined : this.#summarize(object));
+    this.onChange?.(this.#items.list());
   }
 
   confirm(): void {
@@ -122,10 +133,11 @@ export class ResourceCache implements Follower {
   async #listLive(query?: Record<string, string>): Promise<Summary[] | undefined> {
     try {
       const collection = this.#collection ?? (await this.locate());
-      if (!collection) return undefined;
+      if (!collection) return this.#items ? undefined : [];
       const items: Summary[] = [];
-      const call = { query, metadataOnly: true, firstLimit: this.#firstLimit };
-      for await (const page of listPages(this.client, collection.path, call)) {
+      const { path, ...wanted } = collection;
+      const call = { ...wanted, query: { ...wanted.query, ...query }, firstLimit: this.#firstLimit };
+      for await (const page of listPages(this.client, path, call)) {
         const { items: objects, remaining = 0 } = page;
         if (items.length === 0 && !query) this.#firstLimit = page.fittingLimit;
         // Paging through thousands is not worth it when their number shows that none is new.

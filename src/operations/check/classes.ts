@@ -1,0 +1,102 @@
+import { formatPath, valueAt } from '../../base/paths.js';
+import { unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { discover, type ServedResource } from '../../cluster/discovery.js';
+import { listPages } from '../../cluster/pages.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
+import type { LabelMatcher } from '../../kubernetes/selectors.js';
+import type { Watch } from '../../rules/lookups.js';
+import { CRDS, definedKinds } from '../../rules/select-class/class-kinds.js';
+import { selectorText } from '../../rules/select-class/selector-text.js';
+import { AGGREGATE_TO_CLASSES } from '../../webhook/app.js';
+import { WEBHOOK_APP } from '../../webhook/names.js';
+import type { Check, Problem } from './checks.js';
+import { schemaProbe } from './openapi.js';
+
+const CRD_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
+
+/** Checks of the class kinds that each rule lists or selects. */
+export function classChecks(client: ApiClient, ruleSet: RuleSet, installNamespace: string): Check[] {
+  return ruleSet.rules.map((rule) => ({
+    subject: rule.name,
+    run: () => checkClasses(client, rule, installNamespace),
+  }));
+}
+
+/** One absent class kind is normal, since few clusters run every provider. */
+async function* checkClasses(
+  client: ApiClient,
+  { watches = [] }: Rule,
+  namespace: string,
+): AsyncGenerator<Problem> {
+  const listed = watches.filter(({ group, kindSelectors }) => group !== '' && !kindSelectors);
+  const [selector] = watches.flatMap(({ kindSelectors = [] }) => kindSelectors);
+  const served = await Promise.all(listed.map((watch) => discover(client, watch)));
+  const selected = selector ? await selectedKinds(client, selector) : [];
+
+  const absent = [
+    ...(listed.length > 0 ? [`the cluster serves none of ${listed.map(resourceName).join(', ')}`] : []),
+    ...(selector ? [`no CRD matches ${selectorText(selector.requirements)}`] : []),
+  ];
+  if (absent.length > 0 && !served.some(Boolean) && selected.length === 0)
+    yield { check: 'classes', message: absent.join(', and ') };
+  for (const [index, watch] of listed.entries()) yield* checkWhere(client, watch, served[index]);
+  yield* checkAccess(client, selected, namespace);
+}
+
+async function selectedKinds(client: ApiClient, selector: LabelMatcher): Promise<Resource[]> {
+  const kinds: Resource[] = [];
+  const query = { labelSelector: selectorText(selector.requirements) };
+  for await (const { items } of listPages(client, CRD_PATH, { query, metadataOnly: true })) {
+    const definitions = items.map((crd) => ({ name: nameOf(crd), labels: labelsOf(crd) }));
+    kinds.push(...definedKinds(definitions, [selector]));
+  }
+  return kinds;
+}
+
+async function* checkWhere(
+  client: ApiClient,
+  { keepFields = [] }: Watch,
+  served?: ServedResource,
+): AsyncGenerator<Problem> {
+  if (!served || keepFields.length === 0) return;
+  const probe = await schemaProbe(client, served);
+  for (const path of keepFields) {
+    const reason = probe?.whyUnknown(path);
+    if (reason !== undefined)
+      yield {
+        check: 'schema',
+        message: `in ${resourceName(served)}, what "where" reads is never stored: ${formatPath(path)}: ${reason}`,
+      };
+  }
+}
+
+/** A server outside the cluster has no ServiceAccount there, and who it is cannot be known. */
+async function* checkAccess(
+  client: ApiClient,
+  kinds: Resource[],
+  namespace: string,
+): AsyncGenerator<Problem> {
+  const { name } = WEBHOOK_APP;
+  const account = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}`;
+  if (kinds.length === 0 || !(await unlessMissing(client.get(account)))) return;
+  const may = async (verb: string, { group, resource }: Resource): Promise<boolean> => {
+    const answer = await client.post('/apis/authorization.k8s.io/v1/subjectaccessreviews', {
+      spec: {
+        user: `system:serviceaccount:${namespace}:${name}`,
+        groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
+        resourceAttributes: { verb, group, resource },
+      },
+    });
+    return valueAt(answer, ['status', 'allowed']) === true;
+  };
+  for (const kind of kinds) {
+    if ((await may('list', kind)) && (await may('watch', kind))) continue;
+    yield {
+      check: 'class-access',
+      message: `the server may not list and watch ${resourceName(kind)}, so its claims get 503; grant both in a ClusterRole labelled ${AGGREGATE_TO_CLASSES}: "true"`,
+    };
+  }
+}

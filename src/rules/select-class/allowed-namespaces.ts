@@ -1,0 +1,33 @@
+import { InputError } from '../../base/errors.js';
+import { own, type JsonMap } from '../../base/json.js';
+import type { LabelMatcher } from '../../kubernetes/selectors.js';
+import type { Summary } from '../lookups.js';
+import { textMatcher } from './selector-text.js';
+
+export const ALLOWED_NAMESPACES = 'kube-usher.dev/allowed-namespaces';
+
+/** `null` for an annotation that is malformed. */
+const matchers = new WeakMap<Summary, LabelMatcher | null>();
+
+/** Whether a class says which namespaces it is for. */
+export function isLimited({ annotations }: Summary): boolean {
+  return own(annotations, ALLOWED_NAMESPACES) !== undefined;
+}
+
+/** Whether a class serves a namespace with these labels. With no labels, whether it may serve some namespace. */
+export function isAllowedIn(item: Summary, labels?: JsonMap): boolean {
+  const text = own(item.annotations, ALLOWED_NAMESPACES);
+  if (text === undefined) return true;
+  let matcher = matchers.get(item);
+  if (matcher === undefined) matchers.set(item, (matcher = compile(text)));
+  return matcher !== null && (labels === undefined || matcher.matches(labels));
+}
+
+function compile(text: string): LabelMatcher | null {
+  try {
+    return textMatcher(text);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return null;
+  }
+}

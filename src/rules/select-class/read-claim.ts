@@ -1,0 +1,137 @@
+import { InputError } from '../../base/errors.js';
+import type { Json, JsonMap } from '../../base/json.js';
+import { parsePath, type Path } from '../../base/paths.js';
+import { quote } from '../../base/text.js';
+import { isLabelKey, isLabelValue } from '../../kubernetes/labels.js';
+import { ANNOTATIONS, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
+import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
+import type { SettingsReader } from '../rule.js';
+import { selectorProperties } from '../schema-parts.js';
+import { readFieldTests } from '../when.js';
+import { picksClasses, type Claim, type ClassKind } from './claim.js';
+import type { SelectClassSettings } from './settings.js';
+
+/** Controllers still honour these annotations, and some prefer them to the field. */
+const OLD_REFERENCES = [
+  {
+    group: '',
+    kind: 'PersistentVolumeClaim',
+    field: 'storageClassName',
+    key: 'volume.beta.kubernetes.io/storage-class',
+  },
+  {
+    group: 'networking.k8s.io',
+    kind: 'Ingress',
+    field: 'ingressClassName',
+    key: 'kubernetes.io/ingress.class',
+  },
+];
+
+/** Reads a rule's settings, and reports what is wrong with them. */
+export function readClaim(settings: SelectClassSettings, reader: SettingsReader): Claim {
+  const { selectorField, refFormat, restrict } = settings;
+  const selector =
+    selectorField === null ? undefined : reader.path(selectorField, ['selectorField'], 'write');
+  const isSelectorText = selector?.at(-3) === 'metadata' && selector.at(-2) === 'annotations';
+  const ref = reader.path(settings.refField, ['refField'], 'write');
+  const claim: Claim = {
+    ...settings,
+    selector,
+    isSelectorText,
+    ref,
+    oldRefs: OLD_REFERENCES.filter(
+      (old) =>
+        refFormat === 'name' && ref.at(-1) === old.field && reader.match.some((kind) => sameKind(kind, old)),
+    ).map(({ group, kind, key }) => ({ group, kind, path: [...ANNOTATIONS, key] })),
+    placed: settings.skipIfSet.map((text, index) => reader.path(text, ['skipIfSet', index], 'readList')),
+    defaultSelector: readDefaultSelector(
+      settings.defaultSelector as JsonMap | undefined,
+      isSelectorText,
+      reader,
+    ),
+    classes: settings.classes.map((kind, index) => readClassKind(kind, ['classes', index, 'where'], reader)),
+    classKinds: readClassKinds(settings.classKinds as JsonMap | undefined, reader),
+  };
+
+  if (!isLabelKey(settings.namespaceAnnotation))
+    reader.refuse(['namespaceAnnotation'], 'is not an annotation key');
+  if (!picksClasses(claim) && !settings.classKinds) {
+    if (restrict) reader.refuse(['restrict'], 'needs classes or classKinds, or it would deny every class');
+    if (!selector)
+      reader.refuse(['selectorField'], 'with no selector to write, the rule needs classes or classKinds');
+  }
+  if (restrict && reader.hasObjectSelector)
+    reader.refuse(['restrict'], 'cannot be combined with objectSelector: a claim could leave the label off');
+  if (picksClasses(claim) && refFormat === 'object' && /^name$|ClassName$/.test(String(ref.at(-1) as string)))
+    reader.warn(['refField'], 'this looks like a name, and would be given a map; set refFormat: name');
+  if (
+    ref.at(-1) === 'priorityClassName' &&
+    !restrict &&
+    reader.match.some((kind) => kindName(kind) === 'Pod')
+  )
+    reader.warn(
+      ['refField'],
+      "the API server refuses a Pod whose priority class a webhook set; match the workload's template",
+    );
+  return claim;
+}
+
+/** A class is only read, so unlike in a claim, its `status` is within reach. */
+function readClassKind(
+  kind: SelectClassSettings['classes'][number],
+  at: Path,
+  reader: SettingsReader,
+): ClassKind {
+  if (resourceName(kind) === 'secrets' && kind.where.length > 0)
+    reader.refuse(at, "rules may not touch a Secret's data");
+  const readPath = (text: string, key: Path): Path => attempt(() => parsePath(text), key, reader) ?? [];
+  return { ...kind, where: readFieldTests(kind.where, at, reader, readPath) };
+}
+
+function readClassKinds(selector: JsonMap | undefined, reader: SettingsReader): LabelMatcher | undefined {
+  if (!selector) return undefined;
+  if (!isEmptySelector(selector)) return attempt(() => strictMatcher(selector), ['classKinds'], reader);
+  reader.refuse(['classKinds'], 'must not be empty, or every CRD would be a kind of class');
+  return undefined;
+}
+
+function readDefaultSelector(
+  selector: JsonMap | undefined,
+  isText: boolean,
+  reader: SettingsReader,
+): Json | undefined {
+  if (!selector || isEmptySelector(selector)) return undefined;
+  const isFlat = Object.values(selector).every((value) => typeof value === 'string');
+  const stray = Object.keys(selector).find((key) => !Object.hasOwn(selectorProperties, key));
+  if (!isFlat && stray !== undefined) {
+    reader.refuse(
+      ['defaultSelector', stray],
+      'a selector holds matchLabels and matchExpressions, or only labels with quoted values',
+    );
+    return undefined;
+  }
+  const compile = isText ? strictMatcher : selectorMatcher;
+  return attempt(() => compile(selector), ['defaultSelector'], reader) && selector;
+}
+
+/** Only valid labels can be written as text. */
+function strictMatcher(selector: JsonMap): LabelMatcher {
+  const matcher = selectorMatcher(selector);
+  for (const { key, values = [] } of matcher.requirements) {
+    if (!isLabelKey(key)) throw new InputError(`${quote(key)} is not a label key`);
+    for (const value of values)
+      if (typeof value !== 'string' || !isLabelValue(value))
+        throw new InputError(`${quote(value)} is not a label value`);
+  }
+  return matcher;
+}
+
+function attempt<Value>(read: () => Value, at: Path, reader: SettingsReader): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    reader.refuse(at, error.message);
+    return undefined;
+  }
+}

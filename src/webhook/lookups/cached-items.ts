@@ -1,0 +1,40 @@
+import { recordRevision, type Revision } from '../../rules/list-revisions.js';
+import type { Summary } from '../../rules/lookups.js';
+
+/** Past this many, to start afresh is as quick as to replay them, and holds less. */
+const MAX_CHANGES = 2000;
+
+/** The objects of one resource by key, and as a list that is never modified. */
+export class CachedItems {
+  #list?: readonly Summary[];
+  /** What has changed since the last list was handed out. */
+  #revision?: Revision;
+
+  constructor(private readonly items: Map<string, Summary>) {}
+
+  get size(): number {
+    return this.items.size;
+  }
+
+  list(): readonly Summary[] {
+    if (this.#list) return this.#list;
+    this.#list = [...this.items.values()];
+    if (this.#revision) recordRevision(this.#list, this.#revision);
+    this.#revision = undefined;
+    return this.#list;
+  }
+
+  /** Adds or replaces an object or, with none, removes it. */
+  put(key: string, item?: Summary): void {
+    const old = this.items.get(key);
+    if (item) this.items.set(key, item);
+    else this.items.delete(key);
+
+    if (this.#list) this.#revision = { previous: this.#list, changes: [] };
+    this.#list = undefined;
+    const changes = this.#revision?.changes ?? [];
+    if (old) changes.push({ item: old, isAdded: false });
+    if (item) changes.push({ item, isAdded: true });
+    if (changes.length > MAX_CHANGES) this.#revision = undefined;
+  }
+}
