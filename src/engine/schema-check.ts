@@ -27,6 +27,7 @@ const TYPE_NAMES: Record<string, string> = {
   integer: 'a whole number',
   number: 'a number',
   boolean: 'true or false',
+  null: 'null',
 };
 
 /** A check that fills a value's defaults in and lists all that is wrong with it, in a user's words. */

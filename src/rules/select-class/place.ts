@@ -64,13 +64,16 @@ export async function place(claim: Claim, object: JsonMap, write: Write): Promis
   if (typeof match !== 'string') return refer(match, 'is the best match for the selector');
   if (!write.lookups) return verdict('there are no classes to look in');
   const message = `${claim.selector ? formatPath(claim.selector) : 'the default selector'} ${match}`;
-  // The validating phase cannot see a selector that is kept nowhere.
-  const isRestricted =
-    claim.restrict && !claim.selector && !(isOffline(write) && choice.missingLookups.size > 0);
-  if (claim.onNoMatch === 'deny' || isRestricted)
+  if (deniesNoMatch(claim, choice, write))
     return { ...verdict(message), denial: { message: `${message}: ${quote(selector)}` } };
   choice.warnings.push(message);
   return verdict(message);
+}
+
+/** `restrict` denies in the validating phase, but that cannot see a selector that is kept nowhere. */
+function deniesNoMatch(claim: Claim, choice: ClassChoice, write: Write): boolean {
+  const isUnsure = isOffline(write) && choice.missingLookups.size > 0;
+  return claim.onNoMatch === 'deny' || (claim.restrict && !claim.selector && !isUnsure);
 }
 
 /** A label selector in the form in which the claim keeps it. */

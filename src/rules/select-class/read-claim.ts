@@ -29,7 +29,7 @@ const OLD_REFERENCES = [
 
 /** Reads a rule's settings, and reports what is wrong with them. */
 export function readClaim(settings: SelectClassSettings, reader: SettingsReader): Claim {
-  const { selectorField, refFormat, restrict } = settings;
+  const { selectorField, refFormat } = settings;
   const selector =
     selectorField === null ? undefined : reader.path(selectorField, ['selectorField'], 'write');
   const isSelectorText = selector?.at(-3) === 'metadata' && selector.at(-2) === 'annotations';
@@ -50,30 +50,37 @@ export function readClaim(settings: SelectClassSettings, reader: SettingsReader)
       reader,
     ),
     classes: settings.classes.map((kind, index) => readClassKind(kind, ['classes', index, 'where'], reader)),
-    classKinds: readClassKinds(settings.classKinds as JsonMap | undefined, reader),
+    classKinds: readClassKinds(settings.classKinds, reader),
   };
 
-  if (!isLabelKey(settings.namespaceAnnotation))
+  refuseContradictions(claim, reader);
+  warnOfRefField(claim, reader);
+  return claim;
+}
+
+function refuseContradictions(claim: Claim, reader: SettingsReader): void {
+  if (!isLabelKey(claim.namespaceAnnotation))
     reader.refuse(['namespaceAnnotation'], 'is not an annotation key');
-  if (!picksClasses(claim) && !settings.classKinds) {
-    if (restrict) reader.refuse(['restrict'], 'needs classes or classKinds, or it would deny every class');
-    if (!selector)
+  if (!picksClasses(claim) && !reader.isGiven('classKinds')) {
+    if (claim.restrict)
+      reader.refuse(['restrict'], 'needs classes or classKinds, or it would deny every class');
+    if (!claim.selector)
       reader.refuse(['selectorField'], 'with no selector to write, the rule needs classes or classKinds');
   }
-  if (restrict && reader.hasObjectSelector)
+  if (claim.restrict && reader.hasObjectSelector)
     reader.refuse(['restrict'], 'cannot be combined with objectSelector: a claim could leave the label off');
-  if (picksClasses(claim) && refFormat === 'object' && /^name$|ClassName$/.test(String(ref.at(-1) as string)))
+}
+
+function warnOfRefField(claim: Claim, reader: SettingsReader): void {
+  const key = claim.ref.at(-1);
+  if (!picksClasses(claim) || typeof key !== 'string') return;
+  if (claim.refFormat === 'object' && (key === 'name' || key.endsWith('ClassName')))
     reader.warn(['refField'], 'this looks like a name, and would be given a map; set refFormat: name');
-  if (
-    ref.at(-1) === 'priorityClassName' &&
-    !restrict &&
-    reader.match.some((kind) => kindName(kind) === 'Pod')
-  )
+  if (key === 'priorityClassName' && !claim.restrict && reader.match.some((kind) => kindName(kind) === 'Pod'))
     reader.warn(
       ['refField'],
       "the API server refuses a Pod whose priority class a webhook set; match the workload's template",
     );
-  return claim;
 }
 
 /** A class is only read, so unlike in a claim, its `status` is within reach. */
