@@ -8,7 +8,7 @@ import { RULE_TYPES } from '../rules/registry.js';
 import type { Behaviour, SettingsReader } from '../rules/rule.js';
 import { compileSelector, type ScopeSelector } from './compile-selector.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
-import { schemaCheck } from './schema-check.js';
+import { keywiseCheck } from './schema-check.js';
 import { isSelected, type Selectors } from './scope.js';
 
 /** A loaded rule: its common keys, and what its type made of its settings. */
@@ -35,7 +35,11 @@ const SECRET_DATA: Path[] = [
   [...ANNOTATIONS, 'kubectl.kubernetes.io/last-applied-configuration'],
 ];
 
-const checkRule = schemaCheck(ruleSchema);
+const checkRule = keywiseCheck(ruleSchema, [
+  'namespaceSelector',
+  'objectSelector',
+  ...RULE_TYPES.map(({ key }) => key),
+]);
 
 /** Reports every problem of one rule. There is a result unless its shape is wrong. */
 export function compileRule(source: Json, { refuse, warn }: Complaints): Rule | undefined {

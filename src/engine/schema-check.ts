@@ -40,6 +40,23 @@ export function schemaCheck(schema: object): (value: Json) => Violation[] {
   };
 }
 
+/** As `schemaCheck`, but the schema of each `optional` key is compiled only once a value has it, to start sooner. */
+export function keywiseCheck(
+  schema: { properties: Record<string, object> },
+  optional: readonly string[],
+): (value: Json) => Violation[] {
+  const unchecked = Object.fromEntries(optional.map((key) => [key, true]));
+  const checkRest = schemaCheck({ ...schema, properties: { ...schema.properties, ...unchecked } });
+  const checks = optional.map((key) => ({
+    key,
+    check: schemaCheck({ type: 'object', properties: { [key]: schema.properties[key] } }),
+  }));
+  return (value) => [
+    ...checkRest(value),
+    ...checks.flatMap(({ key, check }) => (childAt(value, key) === undefined ? [] : check(value))),
+  ];
+}
+
 function pathOf(root: Json, pointer: string): Path {
   let parent: Json | undefined = root;
   return pointer

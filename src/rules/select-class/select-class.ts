@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json.js';
 import type { Edit } from '../../base/patch.js';
-import { NAMESPACES } from '../namespace.js';
 import type { Watch } from '../lookups.js';
+import { NAMESPACES } from '../namespace.js';
 import type { Behaviour, RuleType } from '../rule.js';
 import { picksClasses, type Claim } from './claim.js';
 import { classWatch, definitionWatch } from './class-kinds.js';
