@@ -1,4 +1,4 @@
-import { copyToLabels } from './copy-to-labels.js';
+import { copyToLabels } from './copy-to-labels/copy-to-labels.js';
 import { fillFromOwner } from './fill-from-owner.js';
 import { normalizeName } from './normalize-name.js';
 import type { RuleType } from './rule.js';

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parsePath } from '../../src/base/paths.js';
-import { LookupError, review, staticLookups } from '../../src/index.js';
-import { keptFields } from '../../src/rules/kept-fields.js';
-import { summarize } from '../../src/rules/lookups.js';
-import { classWatch } from '../../src/rules/select-class/class-kinds.js';
-import { holds } from '../../src/rules/when.js';
-import { CachedItems } from '../../src/webhook/lookups/cached-items.js';
-import { admit, patched, rules } from '../support/admit.js';
-import { builtIn, reviewOf, widgetClasses, widgets } from '../support/kinds.js';
+import { parsePath } from '../../../src/base/paths.js';
+import { LookupError, review, staticLookups } from '../../../src/index.js';
+import { keptFields } from '../../../src/rules/kept-fields.js';
+import { summarize } from '../../../src/rules/lookups.js';
+import { classWatch } from '../../../src/rules/select-class/class-kinds.js';
+import { holds } from '../../../src/rules/when.js';
+import { CachedItems } from '../../../src/webhook/lookups/cached-items.js';
+import { admit, patched, rules } from '../../support/admit.js';
+import { builtIn, reviewOf, widgetClasses, widgets } from '../../support/kinds.js';
 
 const selecting = (settings, common) =>
   rules({ ...common, selectClass: { classes: [widgetClasses.match], ...settings } });

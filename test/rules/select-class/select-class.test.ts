@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { admit, rules } from '../support/admit.js';
-import { widgetClasses, widgets } from '../support/kinds.js';
+import { admit, rules } from '../../support/admit.js';
+import { widgetClasses, widgets } from '../../support/kinds.js';
 
 const selecting = (settings) =>
   rules({
