@@ -65,7 +65,8 @@ export async function schemaProbe(
     const step = path.at(-1) ?? '';
     // Built-in schemas give each required field its zero value as a default, which no absent parent gets.
     const isRequired = listAt(parent, ['required']).some((key) => key === step);
-    const value = valueAt(childSchema(parent, step), ['default']);
+    // A default for any key of a map, or any element of a list, adds neither.
+    const value = valueAt(parent, ['properties', step, 'default']);
     return isRequired && !value ? undefined : value;
   }
 

@@ -56,6 +56,10 @@ describeWithCluster('check --cluster', (plane) => {
     [freeze([{ ...typed.match, version: 'v3' }], 'spec.size'), [/^version: .*pin one of v2, v1/]],
     [freeze([typed.match], 'spec.size'), [/^schema: in v2.*spec has no field size/]],
     [freeze(v1, 'spec.tags.a', 'spec.size[0]'), [/spec.tags is a list/, /spec.size is not a list/]],
+    [
+      setting({ field: 'metadata.labels.team', value: 'a' }, { field: 'spec.nodeSelector.pool', value: 'a' }),
+      [],
+    ],
     [freeze(deployments, 'spec.pased'), [/did you mean "paused"/]],
     [
       { match: v1, fillFromOwner: { field: 'spec.cluster', owner: { group: '', kind: 'Pod' } } },
