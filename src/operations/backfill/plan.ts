@@ -3,7 +3,8 @@ import { ApiClient } from '../../cluster/client.js';
 import { discover, type ServedResource } from '../../cluster/discovery.js';
 import { RuleSet } from '../../engine/rule-set.js';
 import { labelCovers } from '../../kubernetes/labels.js';
-import { resourceName } from '../../kubernetes/objects.js';
+import { resourceName, sameKind } from '../../kubernetes/objects.js';
+import { NAMESPACES } from '../../rules/namespace.js';
 import { installedRules, readInstalledRules } from '../installed-rules.js';
 import { resolveTarget } from '../resolve-target.js';
 
@@ -53,7 +54,10 @@ export async function planBackfill(client: ApiClient, request: BackfillRequest):
   }
   return {
     ruleSet,
-    resources: resources.filter(({ namespaced }) => namespaced || request.namespace === undefined),
+    // Namespaces come first, since the rules for other objects read their labels.
+    resources: resources
+      .filter(({ namespaced }) => namespaced || request.namespace === undefined)
+      .sort((left, right) => Number(sameKind(right, NAMESPACES)) - Number(sameKind(left, NAMESPACES))),
     absent:
       words.length > 0 ? [] : ruleSet.targets.filter((_target, index) => !found[index]).map(resourceName),
   };

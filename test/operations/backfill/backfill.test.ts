@@ -268,6 +268,22 @@ describeWithCluster('backfill', (plane) => {
     expect(stdout).not.toContain('\u009b');
   });
 
+  test('Namespaces are fixed first, so that one run settles what reads their labels', async () => {
+    const items = await store('ordered', widgets, sized(1));
+    const scope = { namespaces: ['ordered'] };
+    const team = 'metadata.labels.team';
+    const flag = rulesFlag(
+      { ...scope, setFields: { fields: [{ field: team, fromNamespace: team }] } },
+      {
+        ...scope,
+        match: [{ group: '', kind: 'Namespace', resource: 'namespaces' }],
+        setFields: { fields: [{ field: team, value: 'a' }] },
+      },
+    );
+    await backfill('--apply', flag);
+    expect(await items()).toMatchObject([{ metadata: { labels: { team: 'a' } } }]);
+  });
+
   test('the drop-owner recipe migrates bindings with the webhook running', async () => {
     const items = await store('migration', bindings, [
       parse(readFileSync('examples/drop-owner/input.yaml', 'utf8')),
