@@ -122,3 +122,15 @@ test.each([
     warning ? [0, 1].map(() => expect.stringContaining(warning)) : [],
   );
 });
+
+test('mutate takes the default class selector from a Namespace in the input', async () => {
+  const annotations = { 'kube-usher.dev/default-class-selector': 'from=namespace' };
+  const cwd = scratch({
+    'widget.json': JSON.stringify(widget(undefined, { namespace: 'default' })),
+    'namespace.json': JSON.stringify({ ...namespace('gold'), metadata: { name: 'default', annotations } }),
+  });
+  const flag = rulesFlag({ selectClass: { defaultSelector: { matchLabels: { from: 'rule' } } } });
+  const { stdout, stderr } = await cli(['mutate', flag, '-oyaml', 'widget.json', 'namespace.json'], { cwd });
+  expect(stdout).toContain('from: namespace');
+  expect(stderr).not.toContain('may differ');
+});

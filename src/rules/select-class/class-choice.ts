@@ -47,8 +47,12 @@ export class ClassChoice {
     const annotation = this.claim.namespaceAnnotation;
     if (namespace === '') return undefined;
     const isOurs = ({ name }: Summary): boolean => name === namespace;
+    // Offline, the Namespace may be in the input, which the lookups do not hold.
+    const mayBeInInput = isOffline(this.write) && !this.write.isNamespaceAssumed;
     const found =
-      lookups?.cached(NAMESPACES).find(isOurs) ?? (await lookups?.fresh(NAMESPACES, deadline))?.find(isOurs);
+      (mayBeInInput ? await this.write.findNamespace() : undefined) ??
+      lookups?.cached(NAMESPACES).find(isOurs) ??
+      (await lookups?.fresh(NAMESPACES, deadline))?.find(isOurs);
     if (!found) this.missingLookups.add(`Namespace ${quote(namespace)}`);
     const text = found ? annotationOf(found, annotation).trim() : '';
     try {
