@@ -1,6 +1,6 @@
 import { boundTo, placesOf, type Place } from '../../base/elements.js';
 import { sameContent, textOf, type Json, type JsonMap } from '../../base/json.js';
-import { formatPath, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
+import { formatPath, listAt, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { fixedFields } from '../../kubernetes/fixed-fields.js';
 import { safeLabel } from '../../kubernetes/labels.js';
@@ -85,17 +85,29 @@ function isTouched({ path, twin }: Place, assignment: Assignment, object: JsonMa
   );
 }
 
-/** Where nothing can change, an update only gets back what it drops, as `kubectl replace` does. */
-function restore(places: Place[], { field, append }: Assignment, object: JsonMap, stored: JsonMap): Verdict {
+/** Where nothing can change, an update only gets back what is stored: what it drops, and what an overwrite gave. */
+function restore(places: Place[], assignment: Assignment, object: JsonMap, stored: JsonMap): Verdict {
+  const { field, append } = assignment;
   const edits = places.flatMap(({ path, twin }): Change[] => {
     const [current, value] = [valueAt(object, path) ?? null, (twin && valueAt(stored, twin)) ?? null];
-    if (append) return restoringEdits(path, current, value, append);
-    return current === null && value !== null ? [{ path, value }] : [];
+    if (current === null && !append) return value === null ? [] : [{ path, value }];
+    const kept = overwritesTo(value, path, assignment, object);
+    return append ? [...kept, ...restoringEdits(path, current, value, append)] : kept;
   });
   return {
-    reason: `an update cannot change ${formatPath(field)}, and ${edits.length > 0 ? 'gets back what it drops' : 'drops nothing of it'}`,
+    reason: `an update cannot change ${formatPath(field)}, and ${edits.length > 0 ? 'gets back what is stored' : 'drops nothing of it'}`,
     edits: edits.map((edit) => ({ ...edit, restores: true })),
   };
+}
+
+/** An overwrite's edits that lead to the stored value. Without them, applying a Job's file again would be refused. */
+function overwritesTo(stored: Json, path: Path, assignment: Assignment, object: JsonMap): Change[] {
+  const { overwrite, append, fromNamespace } = assignment;
+  if (!overwrite || fromNamespace || !whenHolds(assignment, object, path)) return [];
+  const values = append ? listAt(stored, []) : [stored];
+  return editsAt(path, assignment, object, undefined, []).filter(
+    (edit) => edit.warning !== undefined && values.some((value) => sameContent(value, edit.value)),
+  );
 }
 
 function editsAt(

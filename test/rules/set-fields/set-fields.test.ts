@@ -263,6 +263,24 @@ describe('an update', () => {
     const old = pod({ a: 'stored', l: [{ name: 'a' }, { name: 'x', v: 1 }, { name: 'b' }] });
     expect((await admit(ruleSet, pod({ l: [{ name: 'a' }, { name: 'b' }] }), { old })).object).toEqual(old);
   });
+
+  test("of a Pod's spec keeps what an overwrite gave, and nothing that is older than the rule", async () => {
+    const ruleSet = rules({
+      match: [builtIn.pods],
+      ...setting(
+        { field: 'spec.a', value: 'rule', overwrite: true },
+        { field: 'spec.l', append: [{ name: 'x', v: 'rule' }], overwrite: true },
+      ),
+    });
+    const pod = (v) => ({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'p' },
+      spec: { a: v, l: [{ name: 'x', v }] },
+    });
+    expect((await admit(ruleSet, pod('file'), { old: pod('rule') })).object).toEqual(pod('rule'));
+    expect((await admit(ruleSet, pod('file'), { old: pod('older') })).patch).toBeUndefined();
+  });
 });
 
 test.each(['spec.template.spec.a', 'spec.selector.a'])(
