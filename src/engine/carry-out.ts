@@ -1,6 +1,6 @@
 import type { JsonMap } from '../base/json.js';
 import { applyEdits, type Applied } from '../base/patch.js';
-import { formatPath } from '../base/paths.js';
+import { formatPath, type Path } from '../base/paths.js';
 import { quote, quoteName } from '../base/text.js';
 import type { Change, Verdict, Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
@@ -25,16 +25,22 @@ export async function carryOut(rule: Rule, object: JsonMap, write: Write): Promi
   const step: Step = { rule, outcome: 'unchanged', reason: '', edits: [], warnings: [] };
   const done = { step, object, patch: [] };
   for (const judge of Array.isArray(rule.judge) ? rule.judge : [rule.judge]) {
-    const verdict = judge(done.object, write);
+    const verdict = judge(done.object, withUndecided(write, step.undecided));
     add(done, verdict instanceof Promise ? await verdict : verdict, write);
   }
   return done;
+}
+
+/** The write as later rules must see it, once some paths are left open. */
+export function withUndecided(write: Write, paths?: readonly Path[]): Write {
+  return paths ? { ...write, undecided: [...(write.undecided ?? []), ...paths] } : write;
 }
 
 function add(done: Applied & { step: Step }, verdict: Verdict, write: Write): void {
   const { step } = done;
   let { reason } = verdict;
   if (verdict.missingLookups) step.missingLookups = verdict.missingLookups;
+  if (verdict.undecided) step.undecided = [...(step.undecided ?? []), ...verdict.undecided];
   if (verdict.denial) {
     step.outcome = 'denied';
     step.denial = verdict.denial;

@@ -4,7 +4,7 @@ import { labelKeyAt } from '../kubernetes/objects.js';
 import { LookupError } from '../rules/lookups.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Denial, Write } from '../rules/rule.js';
-import { asRehearsal, carryOut, type Step } from './carry-out.js';
+import { asRehearsal, carryOut, withUndecided, type Step } from './carry-out.js';
 import type { Rule } from './compile-rule.js';
 import { isFoundByLabels, recordEdits } from './controlled-labels.js';
 import type { RuleSet, Target } from './rule-set.js';
@@ -34,13 +34,16 @@ export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptio
   const target = ruleSet.targetFor(write);
   const result: Result = { object: write.submitted, patch: [], steps: [] };
   if (!target) return result;
+  let current = write;
 
   async function attempt(rule: Rule, within: Target): Promise<Step> {
     const pending = whySkipped(rule, within, result.object, write, installNamespace);
     const skip = pending instanceof Promise ? await pending : pending;
+    if (skip?.isUncertain && rule.mode === 'enforce') current = withUndecided(current, rule.writes);
     if (skip) return skipped(rule, skip);
-    const { step, object, patch } = await carryOut(rule, result.object, write);
+    const { step, object, patch } = await carryOut(rule, result.object, current);
     if (rule.mode === 'warn') return asRehearsal(step);
+    current = withUndecided(current, step.undecided);
     result.object = object;
     result.patch = result.patch.concat(patch);
     if (step.denial) result.denial = mergeDenials(result.denial, step.denial);

@@ -103,7 +103,8 @@ async function whyNamespaceNotSelected(rule: Rule, target: Target, write: Write)
   if (isContradictory([...selector.requirements, ...(called?.namespaceSelector?.requirements ?? [])]))
     return unselected;
   const namespace = await namespaceOfWrite(write);
-  if (typeof namespace === 'string') return { reason: `skipped, since ${namespace}`, isUncertain: true };
+  if (typeof namespace === 'string')
+    return { reason: `its namespaceSelector cannot be judged, since ${namespace}`, isUncertain: true };
   return selector.matches(namespaceLabels(namespace.name, namespace.labels)) ? undefined : unselected;
 }
 

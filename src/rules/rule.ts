@@ -31,6 +31,8 @@ export interface Write extends GroupKind {
   entry?: string;
   /** A backfill changes nothing itself, yet wants the object's labels and annotations, or all of it, put right. */
   repairs?: 'metadata' | 'everything';
+  /** What earlier rules might have written, had they known the Namespace. */
+  undecided?: readonly Path[];
   /** Absent when there is neither a cluster nor a file of objects. */
   lookups?: Lookups;
   /** When the caller stops waiting, in `performance.now()` milliseconds. */
@@ -63,6 +65,8 @@ export interface Verdict {
   denial?: Denial;
   /** What the rule looked for and did not have. With it the verdict might differ. */
   missingLookups?: string[];
+  /** What it might have written, had it known the Namespace. */
+  undecided?: Path[];
 }
 
 /** A verdict that refuses the write with a 403. */

@@ -134,3 +134,18 @@ test('mutate takes the default class selector from a Namespace in the input', as
   expect(stdout).toContain('from: namespace');
   expect(stderr).not.toContain('may differ');
 });
+
+test.each([
+  [{ namespaceSelector: gold, setFields: { fields: [{ field: 'spec.plan', value: 'gold' }] } }],
+  [{ setFields: { fields: [{ field: 'spec.plan', fromNamespace: 'metadata.labels.tier' }] } }],
+])('while the Namespace is not known, no later default stands in for it, case %#', async (first) => {
+  const fields = [
+    { field: 'spec.plan', value: 'basic' },
+    { field: 'spec.copy', from: 'spec.plan', value: 'none' },
+    { field: 'spec.other', value: 1 },
+  ];
+  const specWith = async (objects) =>
+    (await admit(rules(first, { setFields: { fields } }), widget(), { objects })).object.spec;
+  expect(await specWith([])).toEqual({ other: 1 });
+  expect(await specWith([namespace('gold')])).toEqual({ plan: 'gold', copy: 'gold', other: 1 });
+});

@@ -9,7 +9,7 @@ import { NAMESPACES, namespaceValue } from '../namespace.js';
 import type { Change, Judge, Verdict, Write } from '../rule.js';
 import { holds } from '../when.js';
 import { appendEdits, restoringEdits } from './appending.js';
-import { holdsText, type Assignment } from './assignment.js';
+import { holdsText, valueReads, type Assignment } from './assignment.js';
 
 /** A controller whose object differs from its own template in these makes another, without end. */
 const FROM_A_TEMPLATE: Path[] = [
@@ -25,6 +25,18 @@ export function assigner(assignment: Assignment): Judge {
   const name = formatPath(assignment.field);
   const isOwnMetadata = assignment.field[0] === 'metadata';
   const isTemplated = FROM_A_TEMPLATE.some((path) => pathsOverlap(path, assignment.field));
+
+  // An overwrite wins whatever came before, and elements are appended beside any others.
+  const decidedBy = [
+    ...valueReads(assignment),
+    ...(assignment.overwrite || assignment.append ? [] : [assignment.field]),
+  ];
+
+  /** A guess would be committed, and then kept. */
+  function leaveOpen(cause: string): Verdict {
+    const reason = `${name} is skipped, since ${cause}`;
+    return { reason, warnings: [reason], undecided: [assignment.field] };
+  }
 
   function finish(places: Place[], object: JsonMap, looked?: Looked): Verdict {
     const warnings: string[] = [];
@@ -55,12 +67,13 @@ export function assigner(assignment: Assignment): Judge {
     const { fromNamespace, overwrite, append } = assignment;
     const open =
       overwrite || append ? touched : touched.filter(({ path }) => (valueAt(object, path) ?? null) === null);
-    if (!fromNamespace || open.length === 0) return finish(open, object);
-    return namespaceValue(fromNamespace, object, write).then((looked) => {
-      if (!('unknown' in looked)) return finish(open, object, looked);
-      const reason = `${name} is skipped, since ${looked.unknown}`;
-      return { reason, warnings: [reason] };
-    });
+    if (open.length === 0) return finish(open, object);
+    const awaited = write.undecided?.find((path) => decidedBy.some((other) => pathsOverlap(path, other)));
+    if (awaited) return leaveOpen(`an earlier rule may yet write ${formatPath(awaited)}`);
+    if (!fromNamespace) return finish(open, object);
+    return namespaceValue(fromNamespace, object, write).then((looked) =>
+      'unknown' in looked ? leaveOpen(looked.unknown) : finish(open, object, looked),
+    );
   };
 }
 
