@@ -3,7 +3,7 @@ import type { JsonMap } from '../base/json.js';
 import { stringAt } from '../base/paths.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { hasCode } from './api-error.js';
-import { ApiClient } from './client.js';
+import type { ApiClient } from './client.js';
 import { listPages } from './pages.js';
 
 /** Where some objects are, and how much of each is wanted. */

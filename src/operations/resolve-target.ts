@@ -1,7 +1,7 @@
 import type { ApiClient } from '../cluster/client.js';
 import type { ServedResource } from '../cluster/discovery.js';
 import { resolveResource } from '../cluster/resolve-resource.js';
-import { RuleSet } from '../engine/rule-set.js';
+import type { RuleSet } from '../engine/rule-set.js';
 
 /** The resource that a user means by a word, in the version whose layout its rules follow. */
 export async function resolveTarget(

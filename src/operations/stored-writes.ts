@@ -1,7 +1,7 @@
 import type { JsonMap } from '../base/json.js';
 import { hasCode } from '../cluster/api-error.js';
-import { ApiClient } from '../cluster/client.js';
-import { RuleSet } from '../engine/rule-set.js';
+import type { ApiClient } from '../cluster/client.js';
+import type { RuleSet } from '../engine/rule-set.js';
 import { sameKind } from '../kubernetes/objects.js';
 import { summarize, type Summary } from '../rules/lookups.js';
 import { NAMESPACES } from '../rules/namespace.js';

@@ -1,4 +1,4 @@
-import { RuleSet } from '../engine/rule-set.js';
+import type { RuleSet } from '../engine/rule-set.js';
 import { RULE_SET_HEADER } from '../engine/rules-schema.js';
 import { CONFIG_DIRECTORY, type App } from '../install/app.js';
 import { keepingCurrent } from '../install/rbac.js';

@@ -1,6 +1,6 @@
 import type { SecretSource } from '../certificates/secret-keeper.js';
-import { ApiClient } from '../cluster/client.js';
-import { RuleSet } from '../engine/rule-set.js';
+import type { ApiClient } from '../cluster/client.js';
+import type { RuleSet } from '../engine/rule-set.js';
 import { serviceDnsNames } from '../kubernetes/objects.js';
 import type { Lookups } from '../rules/lookups.js';
 import { startServer, type RunningServer, type ServerOptions } from '../server/serve.js';

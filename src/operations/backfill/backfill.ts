@@ -1,7 +1,7 @@
 import { ApiError } from '../../cluster/api-error.js';
-import { ApiClient } from '../../cluster/client.js';
+import type { ApiClient } from '../../cluster/client.js';
 import type { ServedResource } from '../../cluster/discovery.js';
-import { RuleSet } from '../../engine/rule-set.js';
+import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import { planBackfill, type BackfillRequest } from './plan.js';
 import { visitObjects, type Finding, type FindingStatus, type Visit, type VisitOptions } from './visit.js';

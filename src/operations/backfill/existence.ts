@@ -1,6 +1,6 @@
 import { messageOf } from '../../base/errors.js';
 import { unlessMissing } from '../../cluster/api-error.js';
-import { ApiClient } from '../../cluster/client.js';
+import type { ApiClient } from '../../cluster/client.js';
 import { discoverGroup, findServed, objectPath, type Discovered } from '../../cluster/discovery.js';
 import { kindName, type GroupKind } from '../../kubernetes/objects.js';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import { ApiClient } from '../../cluster/client.js';
+import type { ApiClient } from '../../cluster/client.js';
 import { discover, type ServedResource } from '../../cluster/discovery.js';
 import { RuleSet } from '../../engine/rule-set.js';
 import { labelCovers } from '../../kubernetes/labels.js';

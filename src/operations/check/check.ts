@@ -1,5 +1,5 @@
-import { ApiClient } from '../../cluster/client.js';
-import { RuleSet } from '../../engine/rule-set.js';
+import type { ApiClient } from '../../cluster/client.js';
+import type { RuleSet } from '../../engine/rule-set.js';
 import { webhooksFor } from '../../webhook/registration/registration.js';
 import { installedRules } from '../installed-rules.js';
 import { INCOMPLETE, runChecks, type Problem } from './checks.js';

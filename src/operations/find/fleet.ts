@@ -1,8 +1,8 @@
 import { InputError, ReportedError } from '../../base/errors.js';
 import { formatPath } from '../../base/paths.js';
-import { ApiClient } from '../../cluster/client.js';
+import type { ApiClient } from '../../cluster/client.js';
 import { isNameFor } from '../../cluster/resolve-resource.js';
-import { RuleSet } from '../../engine/rule-set.js';
+import type { RuleSet } from '../../engine/rule-set.js';
 import { installedRules } from '../installed-rules.js';
 import { resolveTarget } from '../resolve-target.js';
 import { fieldQuery } from './field-query.js';

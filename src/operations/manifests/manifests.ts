@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { JsonMap } from '../../base/json.js';
 import { writeWhole } from '../../base/write-whole.js';
-import { RuleSet } from '../../engine/rule-set.js';
+import type { RuleSet } from '../../engine/rule-set.js';
 import { helmChart } from '../../install/helm-chart.js';
 import { fitsClientSideApply } from '../../install/size-limits.js';
 import { namespaceManifest, workload, type WorkloadOptions } from '../../install/workload.js';

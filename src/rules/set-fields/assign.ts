@@ -49,6 +49,19 @@ export function assigner(assignment: Assignment): Judge {
     return { reason, warnings: [reason] };
   }
 
+  function fill(touched: Place[], object: JsonMap, write: Write): ReturnType<Judge> {
+    const { fromNamespace, overwrite, append } = assignment;
+    const open =
+      overwrite || append ? touched : touched.filter(({ path }) => (valueAt(object, path) ?? null) === null);
+    if (open.length === 0) return finish(open, object);
+    const awaited = write.undecided?.find((path) => decidedBy.some((other) => pathsOverlap(path, other)));
+    if (awaited) return leaveOpen(`an earlier rule may yet write ${formatPath(awaited)}`);
+    if (!fromNamespace) return finish(open, object);
+    return namespaceValue(fromNamespace, object, write).then((looked) =>
+      'unknown' in looked ? leaveOpen(looked.unknown) : finish(open, object, looked),
+    );
+  }
+
   return (object, write) => {
     const { stored, repairs } = write;
     if (isTerminating(stored)) return { reason: 'the object is being deleted' };
@@ -64,16 +77,7 @@ export function assigner(assignment: Assignment): Judge {
       return { reason: all.length > 0 ? `${name} fails its when` : `${name} is in no element` };
     const touched = before ? wanted.filter((place) => isTouched(place, assignment, object, write)) : wanted;
     if (touched.length === 0) return { reason: `the update does not change ${name}` };
-    const { fromNamespace, overwrite, append } = assignment;
-    const open =
-      overwrite || append ? touched : touched.filter(({ path }) => (valueAt(object, path) ?? null) === null);
-    if (open.length === 0) return finish(open, object);
-    const awaited = write.undecided?.find((path) => decidedBy.some((other) => pathsOverlap(path, other)));
-    if (awaited) return leaveOpen(`an earlier rule may yet write ${formatPath(awaited)}`);
-    if (!fromNamespace) return finish(open, object);
-    return namespaceValue(fromNamespace, object, write).then((looked) =>
-      'unknown' in looked ? leaveOpen(looked.unknown) : finish(open, object, looked),
-    );
+    return fill(touched, object, write);
   };
 }
 
