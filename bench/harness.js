@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { applyPatch } from 'rfc6902';
 import { newMaterial, toFiles } from '../dist/certificates/rotation.js';
 import { startControlPlane } from '../test/support/control-plane.js';
-import { reviewOf, rulesText, widgets } from '../test/support/kinds.js';
+import { reviewOf, widgets } from '../test/support/kinds.js';
 import {
   CLI,
   freePort,
@@ -13,7 +13,7 @@ import {
   request,
   run,
   scratch,
-  scratchFile,
+  rulesFlag,
   succeed,
   until,
 } from '../test/support/processes.js';
@@ -33,7 +33,7 @@ export const LABEL_RULE = {
     fields: FIELDS.map((field) => `spec.${field}`),
   },
 };
-export const rulesFlag = (...rules) => `--rules=${scratchFile(rulesText(...rules))}`;
+export { rulesFlag };
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const round = (value, digits = 2) => Number(value.toFixed(digits));

@@ -2,6 +2,7 @@ import { InputError } from '../base/errors.js';
 import { isMap, type JsonMap } from '../base/json.js';
 import { stringAt, valueAt } from '../base/paths.js';
 import { unicodeEscape } from '../base/text.js';
+import { ANNOTATIONS } from '../kubernetes/objects.js';
 import type { App } from './app.js';
 
 const MAX_ANNOTATION_BYTES = 256 * 2 ** 10;
@@ -12,7 +13,7 @@ const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
 
 /** Whether the copy of the object that a plain `kubectl apply` keeps in an annotation is small enough. */
 export function fitsClientSideApply(object: JsonMap): boolean {
-  const given = valueAt(object, ['metadata', 'annotations']);
+  const given = valueAt(object, ANNOTATIONS);
   const annotations = isMap(given) ? given : {};
   const metadata = { ...(isMap(object.metadata) && object.metadata), annotations };
   const copy = `${JSON.stringify({ ...object, metadata }).replace(ESCAPED_BY_GO, unicodeEscape)}\n`;

@@ -49,12 +49,17 @@ export function holdsLabelValue(path: Path): boolean {
     : parent === 'matchLabels' || parent === 'nodeSelector';
 }
 
+/** Whether a path names one annotation: of the object, or of a template in it. */
+export function holdsAnnotation(path: Path): boolean {
+  return path.at(-3) === 'metadata' && path.at(-2) === 'annotations';
+}
+
 /** Whether a path names a label or annotation by a key that the API server refuses. */
 export function hasInvalidKey(path: Path): boolean {
   const key = path.at(-1);
   if (typeof key !== 'string') return false;
   if (holdsLabelValue(path)) return !isLabelKey(key);
-  return path.at(-3) === 'metadata' && path.at(-2) === 'annotations' && !isLabelKey(key.toLowerCase());
+  return holdsAnnotation(path) && !isLabelKey(key.toLowerCase());
 }
 
 export function hasController(object: Json | undefined): boolean {

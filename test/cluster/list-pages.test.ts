@@ -4,8 +4,8 @@ import { loadClusters } from '../../src/cluster/kubeconfig/clusters.js';
 import { listPages, MAX_PAGE_BYTES } from '../../src/cluster/pages.js';
 import { ResourceCache } from '../../src/webhook/lookups/resource-cache.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
-import { reviewOf, rulesText, widgetClasses, widgets } from '../support/kinds.js';
-import { scratchFile, startServer } from '../support/processes.js';
+import { reviewOf, widgetClasses, widgets } from '../support/kinds.js';
+import { rulesFlag, startServer } from '../support/processes.js';
 
 const [SMALL, LARGE] = [600, 240];
 /** Less than the large objects take as text, so it also shows that nothing kept holds on to its page. */
@@ -19,7 +19,6 @@ describeWithCluster('lists of objects with 255 kB annotations', (plane) => {
     ...numbered('c-small', SMALL),
   ];
   const client = () => loadClusters(plane.env.KUBECONFIG).client({ requestTimeout: 60_000 });
-  const rulesFlag = (rule) => `--rules=${scratchFile(rulesText(rule))}`;
 
   beforeAll(async () => {
     await plane.define(widgetClasses);

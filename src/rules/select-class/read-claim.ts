@@ -3,7 +3,7 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { parsePath, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { isLabelKey, isLabelValue } from '../../kubernetes/labels.js';
-import { ANNOTATIONS, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
+import { ANNOTATIONS, holdsAnnotation, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
 import type { SettingsReader } from '../rule.js';
 import { selectorProperties } from '../schema-parts.js';
@@ -32,7 +32,7 @@ export function readClaim(settings: SelectClassSettings, reader: SettingsReader)
   const { selectorField, refFormat } = settings;
   const selector =
     selectorField === null ? undefined : reader.path(selectorField, ['selectorField'], 'write');
-  const isSelectorText = selector?.at(-3) === 'metadata' && selector.at(-2) === 'annotations';
+  const isSelectorText = holdsAnnotation(selector ?? []);
   const ref = reader.path(settings.refField, ['refField'], 'write');
   const claim: Claim = {
     ...settings,

@@ -2,7 +2,7 @@ import { elementName, sharedStart, withPickedKeys } from '../../base/elements.js
 import type { Json } from '../../base/json.js';
 import { EVERY, pathsOverlap, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { hasInvalidKey, holdsLabelValue } from '../../kubernetes/objects.js';
+import { hasInvalidKey, holdsAnnotation, holdsLabelValue } from '../../kubernetes/objects.js';
 import { readNamespacePath } from '../namespace.js';
 import type { SettingsOf, SettingsReader } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
@@ -105,7 +105,7 @@ function badPaths({ field, from }: Assignment): Objection {
 
 /** Whether a path names a label or an annotation, which can hold nothing but text. */
 export function holdsText(path: Path): boolean {
-  return holdsLabelValue(path) || (path.at(-3) === 'metadata' && path.at(-2) === 'annotations');
+  return holdsLabelValue(path) || holdsAnnotation(path);
 }
 
 /** The paths in the object whose values an assignment reads. */
