@@ -26,7 +26,8 @@ async function installPolicy(plane, { match }) {
     matchConditions: [
       {
         name: 'has-work',
-        expression: callCondition(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules, match),
+        expression: callCondition(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules, match)
+          .expression,
       },
     ],
     reinvocationPolicy: 'IfNeeded',

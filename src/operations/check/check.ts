@@ -1,6 +1,6 @@
 import type { ApiClient } from '../../cluster/client.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { webhooksFor } from '../../webhook/registration/registration.js';
+import { divide, webhooksFor } from '../../webhook/registration/registration.js';
 import { installedRules } from '../installed-rules.js';
 import { INCOMPLETE, runChecks, type Problem } from './checks.js';
 import { classChecks } from './classes.js';
@@ -32,7 +32,9 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
   const problems = await runChecks([
     ...resourceChecks(client, ruleSet),
     ...classChecks(client, ruleSet, namespace),
-    ...registrationChecks(client, ruleSet, (phase) => webhooksFor(ruleSet, phase, { namespace })),
+    ...registrationChecks(client, ruleSet, (phase) =>
+      webhooksFor(divide(ruleSet, { namespace }), phase, { namespace }),
+    ),
   ]);
   const fault = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';
   return { ruleCount: ruleSet.rules.length, problems, verdict: problems.length > 0 ? fault : 'sound' };

@@ -9,6 +9,7 @@ import { nameOf, typeOf } from '../../kubernetes/objects.js';
 import { webhookApp } from '../../webhook/app.js';
 import { WEBHOOK_APP } from '../../webhook/names.js';
 import {
+  divide,
   registration,
   registrationWarnings,
   type RegistrationOptions,
@@ -33,7 +34,7 @@ export function renderInstall(ruleSet: RuleSet, options: InstallOptions): Instal
       : [namespaceManifest(WEBHOOK_APP, options), ...workload(webhookApp(ruleSet), options)]),
     ...(only === 'workload' ? [] : registration(ruleSet, options)),
   ];
-  const warnings = only === 'workload' ? [] : registrationWarnings(ruleSet);
+  const warnings = only === 'workload' ? [] : registrationWarnings(divide(ruleSet, options));
   const tooLarge = objects
     .filter((object) => !fitsClientSideApply(object))
     .map((object) => `${typeOf(object).kind} ${nameOf(object)}`);
@@ -53,5 +54,5 @@ export async function writeChart(
 ): Promise<string[]> {
   const files = helmChart(webhookApp(ruleSet), options, version);
   await writeWhole(Object.entries(files).map(([name, text]) => ({ path: join(folder, name), text })));
-  return registrationWarnings(ruleSet);
+  return registrationWarnings(divide(ruleSet, options));
 }

@@ -5,10 +5,16 @@ import { namespacesOf, ownLabelRequirements, scopeReads } from '../../engine/sco
 import { ALWAYS, type CelTest } from '../../kubernetes/cel.js';
 import { changes, changesLabelUnder, changesSetValue, meetsSelector } from '../../kubernetes/cel-tests.js';
 import { EVERYWHERE, type NamespaceSet } from '../../kubernetes/namespace-set.js';
-import { LABELS, type GroupKind } from '../../kubernetes/objects.js';
+import { LABELS, resourceName, type GroupKind, type Resource } from '../../kubernetes/objects.js';
 import type { Requirement } from '../../kubernetes/selectors.js';
 import { isListCopy } from '../../rules/label-copy.js';
 import { conditionFor, type Reason } from './condition-tables.js';
+
+/** When the API server calls. `warning` says if that is more often than the rules need. */
+export interface CallCondition {
+  expression: string;
+  warning?: string;
+}
 
 type Tests = Record<Reason['operation'], CelTest[]>;
 
@@ -16,17 +22,20 @@ type Tests = Record<Reason['operation'], CelTest[]>;
  * One CEL expression that holds whenever any of the rules may have work to do. Where the exact one would pass
  * a limit of CEL's, it is a shorter one that holds more often.
  */
-export function callCondition(rules: readonly Rule[], kind: GroupKind): string {
-  return (
-    exactCondition(rules, kind) ??
-    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule, kind), namespacesOf(rule)))) ??
-    conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule, kind), EVERYWHERE))) ??
-    'true'
-  );
+export function callCondition(rules: readonly Rule[], kind: Resource): CallCondition {
+  const exact = exactCondition(rules, kind);
+  if (exact !== undefined) return { expression: exact };
+  return {
+    expression:
+      conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule, kind), namespacesOf(rule)))) ??
+      conditionFor(rules.flatMap((rule) => reasonsOf(broadTests(rule, kind), EVERYWHERE))) ??
+      'true',
+    warning: `the rules for ${resourceName(kind)} do not fit one call condition, so any change beside their fields calls the webhook too`,
+  };
 }
 
 /** The condition that watches only the rules' own paths, if it is within CEL's limits. */
-export function exactCondition(rules: readonly Rule[], kind: GroupKind): string | undefined {
+function exactCondition(rules: readonly Rule[], kind: GroupKind): string | undefined {
   return conditionFor(
     rules.flatMap((rule) =>
       reasonsOf(exactTests(rule, kind), namespacesOf(rule), ownLabelRequirements(rule, kind)),

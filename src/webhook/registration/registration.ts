@@ -1,29 +1,30 @@
 import type { JsonMap } from '../../base/json.js';
-import type { ScopeSelector } from '../../engine/compile-selector.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
-import { entryOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../../engine/scope.js';
 import { manifest } from '../../install/app.js';
 import { injectionAnnotation } from '../../install/cert-manager.js';
 import { resourceName } from '../../kubernetes/objects.js';
-import { toExpressions } from '../../kubernetes/selectors.js';
-import { subresourcesChanging } from '../../kubernetes/subresources.js';
 import { PHASES, type Phase } from '../../rules/phase.js';
 import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
-import { callCondition, exactCondition } from './conditions.js';
+import type { InProcess } from '../policies/in-process.js';
+import { callCondition } from './conditions.js';
+import type { Division } from './division.js';
+import { entriesOf, entryName, failurePolicyOf, requestsOf } from './entries.js';
 
 export interface RegistrationOptions {
   namespace: string;
   /** For a server outside the cluster. Otherwise the API server calls our Service. */
   external?: { url: string; caBundle: string };
   certManager?: boolean;
+  inProcess?: InProcess;
 }
 
 const TIMEOUT_SECONDS = 5;
 
-/** Both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
+/** The policies, and both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
 export function registration(ruleSet: RuleSet, options: RegistrationOptions): JsonMap[] {
   const { namespace, certManager } = options;
-  return PHASES.map((phase) => {
+  const division = divide(ruleSet, options);
+  const configurations = PHASES.map((phase) => {
     const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
     const metadata = {
       name,
@@ -34,74 +35,61 @@ export function registration(ruleSet: RuleSet, options: RegistrationOptions): Js
       },
     };
     return manifest(WEBHOOK_APP, 'admissionregistration.k8s.io/v1', kind, metadata, {
-      webhooks: webhooksFor(ruleSet, phase, options),
+      webhooks: webhooksFor(division, phase, options),
     });
   });
+  return [...division.policies, ...configurations];
+}
+
+/** Shares the rules between policies and the webhook. */
+export function divide(ruleSet: RuleSet, options: RegistrationOptions): Division {
+  const parts = PHASES.flatMap((phase) =>
+    ruleSet.targets.map((target) => dividePhase(target, phase, options)),
+  );
+  return {
+    policies: parts.flatMap(({ policies }) => policies),
+    calls: parts.flatMap(({ calls }) => calls),
+    placements: parts.flatMap(({ placements }) => placements),
+  };
+}
+
+function dividePhase(target: Target, phase: Phase, { inProcess }: RegistrationOptions): Division {
+  const entries = entriesOf(target, phase);
+  const reason = inProcess ? 'it changes objects, which takes --in-process all' : 'there is no --in-process';
+  return {
+    policies: [],
+    calls: entries.map((entry) => ({ entry, condition: callCondition(entry.rules, entry) })),
+    placements: entries
+      .flatMap(({ rules }) => rules)
+      .map(({ name }) => ({ rule: name, resource: resourceName(target), runsIn: 'webhook', reason })),
+  };
 }
 
 /** The entries of the configuration for a phase. */
-export function webhooksFor(ruleSet: RuleSet, phase: Phase, options: RegistrationOptions): JsonMap[] {
-  return entriesIn(ruleSet, phase).map((entry) => webhook(entry, phase, options));
+export function webhooksFor({ calls }: Division, phase: Phase, options: RegistrationOptions): JsonMap[] {
+  return calls.filter(({ entry }) => entry.phase === phase).map((call) => webhook(call, options));
 }
 
 /** Names the resources for which the API server will call more often than their rules need. */
-export function registrationWarnings(ruleSet: RuleSet): string[] {
-  const broad = PHASES.flatMap((phase) => entriesIn(ruleSet, phase)).filter(
-    (entry) => !exactCondition(entry.rules, entry),
-  );
-  return [...new Set(broad.map(resourceName))].map(
-    (name) =>
-      `the rules for ${name} do not fit one call condition, so any change beside their fields calls the webhook too`,
-  );
+export function registrationWarnings({ calls }: Division): string[] {
+  return [...new Set(calls.flatMap(({ condition }) => condition.warning ?? []))];
 }
 
-/** A resource's rules that share a `namespaceSelector`. It has an ID unless no rule on the resource has a selector. */
-interface WebhookEntry extends Target {
-  id?: string;
-  selector?: ScopeSelector;
-}
-
-/** A call condition cannot see the namespace, so each distinct `namespaceSelector` takes an entry. */
-function entriesIn(ruleSet: RuleSet, phase: Phase): WebhookEntry[] {
-  return ruleSet.targets.flatMap((target) => {
-    const entries = new Map<string, WebhookEntry>();
-    for (const rule of target.rules.filter((candidate) => candidate.phase === phase)) {
-      const id = entryOf(rule, target);
-      const entry = entries.get(id) ?? { ...target, id, selector: entrySelectorOf(rule, target), rules: [] };
-      entries.set(id, entry);
-      entry.rules.push(rule);
-    }
-    const all = [...entries.values()];
-    return all.some(({ selector }) => selector) ? all : all.map((entry) => ({ ...entry, id: undefined }));
-  });
-}
-
-function webhook(target: WebhookEntry, phase: Phase, { namespace, external }: RegistrationOptions): JsonMap {
-  const { group, version = '*', resource, rules, id, selector } = target;
+function webhook(
+  { entry, condition }: Division['calls'][number],
+  { namespace, external }: RegistrationOptions,
+): JsonMap {
+  const { id, phase } = entry;
   const path = id === undefined ? `/${phase}` : `/${phase}/${id}`;
-  const operations = [
-    ...(rules.some(({ trigger }) => trigger.create !== false) ? ['CREATE'] : []),
-    ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
-  ];
-  const frozen =
-    phase === 'validate' ? rules.flatMap((rule) => [...rule.reads, ...scopeReads(rule, target)]) : [];
-  const resources = [resource, ...subresourcesChanging(target, frozen).map((name) => `${resource}/${name}`)];
   return {
-    name: `${selector ? `${selector.id}.` : ''}${resourceName(target)}.kube-usher.dev`,
+    name: entryName(entry),
     clientConfig: external
       ? { url: external.url + path, caBundle: Buffer.from(external.caBundle).toString('base64') }
       : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path } },
-    rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
-    matchPolicy: 'Equivalent',
-    namespaceSelector: {
-      matchExpressions: [
-        { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: protectedNamespaces(namespace) },
-        ...toExpressions(selector?.requirements ?? []),
-      ],
-    },
+    ...requestsOf(entry, namespace),
     // One entry, because Kubernetes ANDs them.
-    matchConditions: [{ name: 'has-work', expression: callCondition(rules, target) }],
-    failurePolicy: rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore',
+    matchConditions: [{ name: 'has-work', expression: condition.expression }],
+    failurePolicy: failurePolicyOf(entry),
     ...(phase === 'mutate' && { reinvocationPolicy: 'IfNeeded' }),
     sideEffects: 'None',
     timeoutSeconds: TIMEOUT_SECONDS,

@@ -1,0 +1,65 @@
+import type { JsonMap } from '../../base/json.js';
+import type { ScopeSelector } from '../../engine/compile-selector.js';
+import type { Target } from '../../engine/rule-set.js';
+import { entryOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../../engine/scope.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { toExpressions } from '../../kubernetes/selectors.js';
+import { subresourcesChanging } from '../../kubernetes/subresources.js';
+import type { Phase } from '../../rules/phase.js';
+
+/** A resource's rules of one phase that share a `namespaceSelector`. It has an ID unless none of the phase has one. */
+export interface WebhookEntry extends Target {
+  phase: Phase;
+  id?: string;
+  selector?: ScopeSelector;
+}
+
+/** A call condition cannot see the namespace, so each distinct `namespaceSelector` takes an entry. */
+export function entriesOf(target: Target, phase: Phase): WebhookEntry[] {
+  const entries = new Map<string, WebhookEntry>();
+  for (const rule of target.rules.filter((candidate) => candidate.phase === phase)) {
+    const id = entryOf(rule, target);
+    const selector = entrySelectorOf(rule, target);
+    const entry = entries.get(id) ?? { ...target, phase, id, selector, rules: [] };
+    entries.set(id, entry);
+    entry.rules.push(rule);
+  }
+  const all = [...entries.values()];
+  return all.some(({ selector }) => selector) ? all : all.map((entry) => ({ ...entry, id: undefined }));
+}
+
+/** The name of an entry's webhook, and of its policy. */
+export function entryName(entry: WebhookEntry): string {
+  return `${entry.selector ? `${entry.selector.id}.` : ''}${resourceName(entry)}.kube-usher.dev`;
+}
+
+/** The requests that an entry concerns, in the keys that a webhook and a policy's `matchConstraints` share. */
+export function requestsOf(
+  entry: WebhookEntry,
+  installNamespace: string,
+): { rules: JsonMap[]; matchPolicy: string; namespaceSelector: JsonMap } {
+  const { group, version = '*', resource, rules, selector, phase } = entry;
+  const operations = [
+    ...(rules.some(({ trigger }) => trigger.create !== false) ? ['CREATE'] : []),
+    ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
+  ];
+  const frozen =
+    phase === 'validate' ? rules.flatMap((rule) => [...rule.reads, ...scopeReads(rule, entry)]) : [];
+  const resources = [resource, ...subresourcesChanging(entry, frozen).map((name) => `${resource}/${name}`)];
+  const spared = protectedNamespaces(installNamespace);
+  return {
+    rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
+    matchPolicy: 'Equivalent',
+    namespaceSelector: {
+      matchExpressions: [
+        { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: spared },
+        ...toExpressions(selector?.requirements ?? []),
+      ],
+    },
+  };
+}
+
+/** `Fail` if any of an entry's rules asks for it. */
+export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
+  return rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore';
+}
