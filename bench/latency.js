@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { loadRules } from '../dist/index.js';
-import { callCondition } from '../dist/webhook/registration/conditions.js';
+import { concernsRules } from '../dist/webhook/registration/update-condition.js';
 import { customKind, rulesText } from '../test/support/kinds.js';
 import { until } from '../test/support/processes.js';
 import { controlPlane, FIELDS, LABEL_RULE, median, round, rulesFlag, SPEC, timed, usher } from './harness.js';
@@ -26,7 +26,7 @@ async function installPolicy(plane, { match }) {
     matchConditions: [
       {
         name: 'has-work',
-        expression: callCondition(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules, match)
+        expression: concernsRules(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules, match)
           .expression,
       },
     ],

@@ -16,8 +16,9 @@ import type { Write } from '../rules/rule.js';
 // A controller that no longer finds an object by its labels makes another, and another. We cannot see what it
 // selects by, so we change only labels that we added, and keep a record of those on the object.
 
-/** Holds `key=value,…`. */
-const RECORD: Path = [...ANNOTATIONS, 'kube-usher.dev/written-labels'];
+/** The annotation that holds the record, as `key=value,…`. */
+export const WRITTEN_LABELS = 'kube-usher.dev/written-labels';
+const RECORD: Path = [...ANNOTATIONS, WRITTEN_LABELS];
 
 const FOUND_BY_LABELS: GroupKind[] = [
   { group: '', kind: 'Pod' },
@@ -26,12 +27,13 @@ const FOUND_BY_LABELS: GroupKind[] = [
   { group: 'apps', kind: 'ControllerRevision' },
 ];
 
+export function mayBeFoundByLabels(kind: GroupKind): boolean {
+  return FOUND_BY_LABELS.some((other) => sameKind(other, kind));
+}
+
 /** Whether a controller made or holds this object, and finds it by its labels. */
 export function isFoundByLabels(write: Write): boolean {
-  return (
-    FOUND_BY_LABELS.some((kind) => sameKind(kind, write)) &&
-    (hasController(write.submitted) || hasController(write.stored))
-  );
+  return mayBeFoundByLabels(write) && (hasController(write.submitted) || hasController(write.stored));
 }
 
 function recordOf(object: JsonMap | undefined): string[] {
@@ -69,7 +71,11 @@ export function recordEdits(
   made: readonly Edit[],
   withheld: readonly Edit[],
 ): Edit[] {
-  const keys = new Set([...made, ...withheld].flatMap(({ path }) => labelKeyAt(path) ?? []));
+  const keysOf = (edits: readonly Edit[]): string[] => edits.flatMap(({ path }) => labelKeyAt(path) ?? []);
+  const isOnRecord = (key: string): boolean =>
+    recordOf(submitted).some((entry) => entry.startsWith(`${key}=`));
+  // A second pass finds a withheld label off the record, and so leaves what the first wrote.
+  const keys = new Set([...keysOf(made), ...keysOf(withheld).filter(isOnRecord)]);
   if (keys.size === 0) return [];
   const kept = recordOf(stored ?? submitted).filter((entry) => !keys.has(entry.split('=')[0] ?? ''));
   const added = made.flatMap(({ path, value }) => {

@@ -8,7 +8,7 @@ import type { Change, Write } from '../rules/rule.js';
 import { isFoundByLabels, mayEditLabel } from './controlled-labels.js';
 
 /** A controller that does not find these as it made them makes the object again. */
-const HOW_IT_IS_KNOWN: Path[] = [NAME, ORIGINAL_NAME, ['spec', 'template'], ['spec', 'selector']];
+export const HOW_IT_IS_KNOWN: Path[] = [NAME, ORIGINAL_NAME, ['spec', 'template'], ['spec', 'selector']];
 
 /** Why an edit would do harm, whichever rule wants it: set a controller spinning, or get the write refused. */
 export function whyHarmful({ path, value, restores }: Change, write: Write): string | undefined {

@@ -5,7 +5,7 @@ import { LABELS } from './objects.js';
 import type { Requirement } from './selectors.js';
 
 /** A prefix, a slash and a name. */
-const LONGEST_LABEL_KEY = 317;
+export const LONGEST_LABEL_KEY = 317;
 /** CEL charges 10 for each list that code writes out, however short its text. */
 const LIST_LITERALS_COST = 70;
 
@@ -69,18 +69,24 @@ function labelsIn(cel: CelWriter, root: string): string {
 
 /** Whether the object's labels meet the requirements, before or after the write. */
 export function meetsSelector(requirements: readonly Requirement[]): CelTest {
+  return celTest((cel) => {
+    const isSelected = `[object,oldObject].exists(o, o!=null && ${labelsMeet(cel, 'o', requirements)})`;
+    cel.extraCost = 2 * cel.extraCost + costOf(isSelected);
+    return isSelected;
+  });
+}
+
+/** Whether the labels of an object meet the requirements. */
+export function labelsMeet(cel: CelWriter, root: string, requirements: readonly Requirement[]): string {
+  if (requirements.length === 0) return 'true';
   // As one text, so that all selectors share their code. No label holds a `;`, `|` or `,`.
   const terms = requirements.map(({ key, values, negated }) =>
     [negated ? '-' : '+', key, ...(values ? [[...values].map(textOf).join()] : [])].join('|'),
   );
   const meets = '(t[1] in m && (size(t)==2 || m[t[1]] in t[2].split(","))) == (t[0]=="+")';
-  return celTest((cel) => {
-    cel.extraCost += 2 * (terms.length * costOf(meets) + 2 * terms.join().length);
-    const all = `${cel.text(terms.join(';'))}.split(";").map(r, r.split("|")).all(t, ${meets})`;
-    const isSelected = `[object,oldObject].exists(o, o!=null && ${labelsIn(cel, 'o')}.exists(m, ${all}))`;
-    cel.extraCost += costOf(isSelected);
-    return isSelected;
-  });
+  cel.extraCost += terms.length * costOf(meets) + 2 * terms.join().length;
+  const all = `${cel.text(terms.join(';'))}.split(";").map(r, r.split("|")).all(t, ${meets})`;
+  return `${labelsIn(cel, root)}.exists(m, ${all})`;
 }
 
 /** Whether an update adds, changes or removes a label under a prefix. */
@@ -92,9 +98,4 @@ export function changesLabelUnder(prefix: string): CelTest {
     };
     return `${labelsIn(cel, 'object')}.exists(a, ${labelsIn(cel, 'oldObject')}.exists(b, [a]!=[b] && (${hasOther('a', 'b')} || ${hasOther('b', 'a')})))`;
   });
-}
-
-/** Code that holds when the new object has a string that is not empty at a path, and `s`, that string, passes a test. */
-export function stringSatisfies(cel: CelWriter, path: Path, test: string): string {
-  return `[${cel.value('object', path)}].exists(s, type(s)==string && s!="" && ${test})`;
 }

@@ -1,6 +1,6 @@
 import { EVERY, isFanOut, type Having, type Path } from '../base/paths.js';
 
-// Pieces of CEL for matchConditions. An error in a condition rejects the request, so each piece has a
+// Pieces of CEL for call conditions and policies. An error in one rejects the request, so each piece has a
 // result for any object, whatever lies where a map or list was expected, and a cost that no object can raise.
 
 /** Users' text as a CEL string. */
@@ -34,6 +34,20 @@ function join(terms: readonly string[], operator: string, neutral: string, decis
   return distinct.length > 1 ? `(${distinct.join(` ${operator} `)})` : (distinct[0] ?? neutral);
 }
 
+/** `then` where a test holds, and else `otherwise`. */
+export function choose(test: string, then: string, otherwise: string): string {
+  if (test === 'true' || then === otherwise) return then;
+  return test === 'false' ? otherwise : `(${test} ? ${then} : ${otherwise})`;
+}
+
+/** `body`, in which `name` stands for a value. Kubernetes has no `cel.bind`. */
+export function bind(name: string, value: string, body: string): string {
+  return `[${value}].map(${name}, ${body})[0]`;
+}
+
+/** The namespace of the request, or "". `request.namespace` is an error when it is empty. */
+export const REQUEST_NAMESPACE = '(has(request.namespace) ? request.namespace : "")';
+
 /**
  * A question about a request. Its code holds none of the user's text, but reads it from the row `p`. So tests
  * of one shape can share their code, and it is code that takes the API server long to compile.
@@ -49,14 +63,23 @@ export interface CelTest {
   fallback?: CelTest;
 }
 
+/** A `bind` builds three lists. */
+const BIND_COST = 35;
+/** A search through a list does little for each element, so it may see this many times more of them. */
+const SEARCH_FACTOR = 10;
+/** CEL's count of its own cost takes time that grows with the square of a loop's length. */
+export const MAX_WALKED = 1000;
+
 /** At least what one pass through some code costs: its dearest operations take two characters for each unit. */
 export function costOf(code: string): number {
-  return Math.ceil(code.length / 2) + 20;
+  return Math.ceil(code.length / 2) + 20 + BIND_COST * (code.split(')[0]').length - 1);
 }
 
 /** Gives code its limits: it walks at most `elements` in all, however deeply its lists nest. */
 export function withWalkLimit(code: string, elements: number): string {
-  return code.replace(/@(\d+)/g, (_mark, nesting) => String(Math.floor(elements ** (1 / Number(nesting)))));
+  return code
+    .replaceAll('@search', String(Math.floor(Math.min(elements * SEARCH_FACTOR, MAX_WALKED))))
+    .replace(/@(\d+)/g, (_mark, nesting) => String(Math.floor(elements ** (1 / Number(nesting)))));
 }
 
 /** Writes the code of one test, and collects its row and cost. */
@@ -81,28 +104,55 @@ export class CelWriter {
     return `size(${collection})>@${nesting}`;
   }
 
+  /**
+   * Writes and charges for the body of a loop. Its `limit` is for the count of all passes through the body,
+   * those of the loops around it included. A `search` is a loop with a short body, and has a higher limit.
+   */
+  loop(kind: 'walk' | 'search', write: () => string): { body: string; limit: string } {
+    const outside = this.extraCost;
+    const body = write();
+    this.costPerElement += (costOf(body) + this.extraCost - outside) * (kind === 'walk' ? 1 : SEARCH_FACTOR);
+    this.extraCost = outside;
+    return { body, limit: kind === 'walk' ? '@1' : '@search' };
+  }
+
+  /** The list at a path with no `[*]` or `[name=x]`, or an empty one. */
+  list(root: string, path: Path): string {
+    const { guards, value } = this.#descend(root, path);
+    return `(${[...guards, `type(${value})==list`].join(' && ')} ? ${value} : dyn([]))`;
+  }
+
   /** The value at a path, or null; with `[*]` or `[name=x]`, the list of them. A list too long to walk is just "long". */
   value(root: string, path: Path, nesting = path.filter(isFanOut).length): string {
+    const split = path.findIndex(isFanOut);
+    const descent = this.#descend(root, split === -1 ? path : path.slice(0, split));
+    const { guards } = descent;
+    let { value } = descent;
+    const step = path[split];
+    if (step !== undefined && isFanOut(step)) {
+      const rest = path.slice(split + 1);
+      const element = `e${rest.length}`;
+      const each = this.#ifPicked(element, step, this.value(element, rest, nesting));
+      const cost = costOf(each) + (typeof step === 'object' ? step.text.length / 10 : 0);
+      guards.push(`type(${value})==list`);
+      value = `(${this.isTooLong(value, cost, nesting)} ? dyn("long") : dyn(${value}.map(${element}, ${each})))`;
+    }
+    return guards.length === 0 ? value : `(${guards.join(' && ')} ? ${value} : dyn(null))`;
+  }
+
+  /** The code that follows keys and indexes, and what must hold for it to be no error. */
+  #descend(root: string, path: Path): { guards: string[]; value: string } {
     const guards: string[] = [];
     let value = root;
-    for (const [position, step] of path.entries()) {
-      if (isFanOut(step)) {
-        const rest = path.slice(position + 1);
-        const element = `e${rest.length}`;
-        const each = this.#ifPicked(element, step, this.value(element, rest, nesting));
-        const cost = costOf(each) + (typeof step === 'object' ? step.text.length / 10 : 0);
-        guards.push(`type(${value})==list`);
-        value = `(${this.isTooLong(value, cost, nesting)} ? dyn("long") : dyn(${value}.map(${element}, ${each})))`;
-        break;
-      }
-      const index = typeof step === 'string' ? this.text(step) : this.integer(step);
+    for (const step of path) {
+      const index = typeof step === 'string' ? this.text(step) : this.integer(Number(step));
       if (typeof step !== 'string') guards.push(`type(${value})==list && size(${value})>${index}`);
       // A request's objects are always maps.
       else if (value === 'object' || value === 'oldObject') guards.push(`${index} in ${value}`);
       else guards.push(`type(${value})==map && ${index} in ${value}`);
       value = `${value}[${index}]`;
     }
-    return guards.length === 0 ? value : `(${guards.join(' && ')} ? ${value} : dyn(null))`;
+    return { guards, value };
   }
 
   /** Whether a list along a path is too long to walk. */

@@ -3,15 +3,16 @@ import { foldAccents, hexDigest, isValidName, trimStem } from './names.js';
 /** How a text becomes a label value. See `encodeLabel`. */
 export type LabelEncoding = 'safe' | 'raw' | 'sha224';
 
-const MAX_LENGTH = 63;
+export const MAX_LABEL_LENGTH = 63;
 const HASH_LENGTH = 16;
-const LABEL_TEXT = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
+/** It means the same in JavaScript and in CEL. */
+export const LABEL_TEXT = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
 
 /** What a label value may be, for messages. */
 export const LABEL_SYNTAX = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
 
 export function isLabelValue(text: string): boolean {
-  return text === '' || (text.length <= MAX_LENGTH && LABEL_TEXT.test(text));
+  return text === '' || (text.length <= MAX_LABEL_LENGTH && LABEL_TEXT.test(text));
 }
 
 export function isLabelKey(key: string): boolean {
@@ -39,7 +40,10 @@ export function encodeLabel(text: string, encoding: LabelEncoding): string | und
 /** A valid label value as it is, and any other text as a readable stem and a hash. */
 export function safeLabel(text: string): string {
   if (isLabelValue(text)) return text;
-  const stem = trimStem(foldAccents(text).replace(/[^A-Za-z0-9_.]+/g, '-'), MAX_LENGTH - HASH_LENGTH - 1);
+  const stem = trimStem(
+    foldAccents(text).replace(/[^A-Za-z0-9_.]+/g, '-'),
+    MAX_LABEL_LENGTH - HASH_LENGTH - 1,
+  );
   const hash = hexDigest('sha256', text).slice(0, HASH_LENGTH);
   return stem === '' ? hash : `${stem}-${hash}`;
 }

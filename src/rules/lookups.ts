@@ -69,7 +69,7 @@ export class LookupError extends Error {
 }
 
 /** Annotations can hold 256 kB, and those that rules read are kept for every object. */
-const MAX_ANNOTATION_LENGTH = 4096;
+export const MAX_ANNOTATION_LENGTH = 4096;
 /** Stands in for an annotation that is too long to keep. Rules treat it as malformed. */
 export const TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
 const NOTHING = Object.freeze({});

@@ -1,8 +1,7 @@
 import { scalarText, type JsonMap } from '../base/json.js';
 import { formatPath, stringAt, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
-import { allOf, celString, celTest, type CelTest, type CelWriter } from '../kubernetes/cel.js';
-import { stringSatisfies } from '../kubernetes/cel-tests.js';
+import { allOf, anyOf, celString } from '../kubernetes/cel.js';
 import {
   compassStem,
   hexDigest,
@@ -12,6 +11,8 @@ import {
   trimStem,
 } from '../kubernetes/names.js';
 import { ANNOTATIONS, NAME, nameOf } from '../kubernetes/objects.js';
+import { IS_CREATE } from './cel-facts.js';
+import { webhookStep, type Scene } from './cel-step.js';
 import { deny, type Change, type RuleType, type SettingsOf, type Verdict, type Write } from './rule.js';
 import { pathSchema } from './schema-parts.js';
 
@@ -21,6 +22,8 @@ export const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-nam
 const HASH_LENGTH = 8;
 /** The API server keeps at most 58 characters of a generateName and adds 5. */
 const GENERATED = { kept: 58, added: 5 };
+/** What a pattern costs CEL over 253 characters. */
+const NAME_MATCH_COST = 500;
 
 const schema = {
   type: 'object',
@@ -69,10 +72,11 @@ export const normalizeName: RuleType<Settings> = {
     if (settings.when === 'always' && !idField)
       reader.refuse(['when'], 'always needs suffixFrom, the ID whose hash ends the name');
     const naming = { ...settings, maxLength, idField };
+    const paths = { reads: idField ? [idField] : [], writes: [NAME, GENERATE_NAME, ORIGINAL_NAME] };
     return {
-      reads: idField ? [idField] : [],
-      writes: [NAME, GENERATE_NAME, ORIGINAL_NAME],
-      trigger: { create: mayAct(naming), update: 'never' },
+      ...paths,
+      trigger: { create: true, update: 'never' },
+      steps: () => [webhookStep(paths, 'a name to change', (scene) => mayAct(naming, scene))],
       judge: (object, write) => judge(naming, object, write),
       inspect(object, kind) {
         const name = newName(naming, object, kind);
@@ -148,23 +152,22 @@ function stemOf({ algorithm, format }: Naming, name: string, kind: string, lengt
 }
 
 /** `newName` and `newPrefix` in CEL. It has no hashes, so with `always` every object with an ID counts. */
-function mayAct(naming: Naming): CelTest[] {
+function mayAct(naming: Naming, { cel, object }: Scene): string {
   const pattern = celString(NAME_FORMATS[naming.format].pattern.source);
-  const hasBadName = (cel: CelWriter): string =>
-    stringSatisfies(cel, NAME, `(size(s)>${cel.integer(naming.maxLength)} || !s.matches(${pattern}))`);
-  const hasBadPrefix = (cel: CelWriter): string =>
-    stringSatisfies(
-      cel,
-      GENERATE_NAME,
-      `(size(s)>${cel.integer(prefixLimit(naming))} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
-    );
-  const hasId = (cel: CelWriter): string =>
-    allOf([
-      stringSatisfies(cel, NAME, 'true'),
-      `[${cel.value('object', naming.idField ?? [])}].exists(id, id!=null && id!="")`,
-    ]);
-  return [
-    ...[hasBadName, hasBadPrefix].map((write) => celTest(write)),
-    ...(naming.when === 'always' ? [celTest(hasId)] : []),
-  ];
+  const isSetAnd = (path: Path, test: string): string =>
+    `[${cel.value(object, path)}].exists(s, type(s)==string && s!="" && ${test})`;
+  const hasId = (field: Path): string =>
+    allOf([isSetAnd(NAME, 'true'), `[${cel.value(object, field)}].exists(id, id!=null && id!="")`]);
+  cel.extraCost += 2 * NAME_MATCH_COST;
+  return allOf([
+    IS_CREATE,
+    anyOf([
+      isSetAnd(NAME, `(size(s)>${cel.integer(naming.maxLength)} || !s.matches(${pattern}))`),
+      isSetAnd(
+        GENERATE_NAME,
+        `(size(s)>${cel.integer(prefixLimit(naming))} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
+      ),
+      naming.when === 'always' && naming.idField ? hasId(naming.idField) : 'false',
+    ]),
+  ]);
 }

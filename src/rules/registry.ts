@@ -1,5 +1,5 @@
 import { copyToLabels } from './copy-to-labels/copy-to-labels.js';
-import { fillFromOwner } from './fill-from-owner.js';
+import { fillFromOwner } from './fill-from-owner/fill-from-owner.js';
 import { normalizeName } from './normalize-name.js';
 import type { RuleType } from './rule.js';
 import { selectClass } from './select-class/select-class.js';

@@ -4,6 +4,7 @@ import type { Edit } from '../base/patch.js';
 import type { Path } from '../base/paths.js';
 import type { CelTest } from '../kubernetes/cel.js';
 import type { GroupKind, Resource } from '../kubernetes/objects.js';
+import type { CelStep } from './cel-step.js';
 import type { LabelCopy } from './label-copy.js';
 import type { Lookups, Summary, Watch } from './lookups.js';
 import type { Phase } from './phase.js';
@@ -74,10 +75,9 @@ export function deny(message: string): Verdict {
   return { reason: message, denial: { message } };
 }
 
-/** When the API server must call. Skipping any other request has to be harmless. */
+/** The writes that concern a rule. Skipping any other has to be harmless. */
 export interface Trigger {
-  /** Every CREATE, none, or those for which one of some tests holds. */
-  create: boolean | CelTest[];
+  create: boolean;
   /** Which changes to `reads`, `writes` and `labels` count. */
   update: 'anyChange' | 'setValueChange' | 'never';
   /** Stand in for the tests that `update` would make of `reads` and `writes`. */
@@ -104,6 +104,8 @@ export interface Behaviour {
   /** Values like those that it writes, for `check` to hold against a schema. */
   samples?: Edit[];
   trigger: Trigger;
+  /** Its judge in CEL, by which the API server tells that an object conforms, and a policy makes it conform. */
+  steps: (kind: GroupKind) => CelStep[];
   /** The labels that it owns, and the fields that they stand for. */
   labels?: LabelCopy[];
   watches?: Watch[];
@@ -114,7 +116,7 @@ export interface Behaviour {
   /** Several run in turn, each on the result of the last. */
   judge: Judge | Judge[];
   /** What a mutating rule also does in the validating phase, where it sees the object as it will be stored. */
-  validation?: Pick<Behaviour, 'reads' | 'trigger' | 'judge' | 'assumed'>;
+  validation?: Pick<Behaviour, 'reads' | 'trigger' | 'steps' | 'judge' | 'assumed'>;
   /** What is wrong with a stored object that no update can put right. */
   inspect?: (object: JsonMap, kind: string) => string | undefined;
 }

@@ -6,6 +6,7 @@ import { readNamespacePath } from '../namespace.js';
 import type { RuleType, SettingsOf, SettingsReader } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
 import { judgeLabels, lookUpAndJudgeLabels } from './judge.js';
+import { copyStep } from './steps.js';
 
 const schema = {
   type: 'object',
@@ -68,6 +69,7 @@ export const copyToLabels: RuleType<Settings> = {
       writes: [],
       labels: copies,
       trigger: { create: true, update: 'anyChange' },
+      steps: (kind) => copies.map((copy) => copyStep(copy, kind)),
       judge: (object, write) =>
         namespaceReads.length > 0
           ? lookUpAndJudgeLabels(copies, object, write)

@@ -8,7 +8,7 @@ import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../label-copy.
 import { namespaceValue } from '../namespace.js';
 import { deny, type Change, type Verdict, type Write } from '../rule.js';
 
-const MAX_ELEMENTS = 100;
+export const MAX_ELEMENTS = 100;
 /** Each stray label is a patch operation, and 3 MiB of them would exhaust memory. */
 const MAX_UNDER_PREFIX = 1000;
 

@@ -1,5 +1,6 @@
 import type { Json } from '../../base/json.js';
 import type { Edit } from '../../base/patch.js';
+import { webhookStep } from '../cel-step.js';
 import type { Watch } from '../lookups.js';
 import { NAMESPACES } from '../namespace.js';
 import type { Behaviour, RuleType } from '../rule.js';
@@ -9,6 +10,7 @@ import { asKept, carryOver, place } from './place.js';
 import { readClaim } from './read-claim.js';
 import { judgeRestricted } from './restrict.js';
 import { selectClassSchema, type SelectClassSettings } from './settings.js';
+import { mayAsk, mayPlace } from './steps.js';
 
 const SAMPLE_REFS: Record<Claim['refFormat'], Json> = {
   object: { apiVersion: 'example.com/v1', kind: 'Class', name: 'name' },
@@ -29,15 +31,22 @@ export const selectClass: RuleType<SelectClassSettings> = {
       // `check` holds them against the schema once, as what the rule writes.
       assumed: asked,
       trigger: { create: true, update: 'anyChange' },
+      steps: (kind) => [
+        webhookStep({ reads: asked, writes: [] }, 'a class to allow', (scene) => mayAsk(claim, kind, scene)),
+      ],
       judge: (object, write) => judgeRestricted(claim, object, write),
     };
+    const reads = [...claim.placed, ...oldRefs];
     return {
-      reads: [...claim.placed, ...oldRefs],
+      reads,
       assumed: reader.isGiven('skipIfSet') ? [] : claim.placed,
       writes,
       samples: samplesOf(claim),
       // An UPDATE only gets back what it drops, unless a new selector makes it count as a CREATE.
       trigger: { create: true, update: claim.restrict && claim.selector ? 'anyChange' : 'setValueChange' },
+      steps: (kind) => [
+        webhookStep({ reads, writes }, 'a class to pick', (scene) => mayPlace(claim, kind, scene)),
+      ],
       watches: watchesOf(claim),
       judge: (object, write) =>
         write.stored ? carryOver(claim, object, write.stored, write) : place(claim, object, write),

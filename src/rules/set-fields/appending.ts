@@ -54,7 +54,7 @@ export function restoringEdits(
 }
 
 /** An element is known by its name. One with none is held by any that has all its keys and values. */
-function indexOfHolder(list: readonly Json[], wanted: Json): number {
+export function indexOfHolder(list: readonly Json[], wanted: Json): number {
   const name = elementName(wanted);
   return list.findIndex((element) => (name ? elementName(element) === name : includesAll(element, wanted)));
 }

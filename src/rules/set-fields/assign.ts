@@ -17,6 +17,10 @@ const FROM_A_TEMPLATE: Path[] = [
   ['spec', 'selector'],
 ];
 
+export function isTemplated(field: Path): boolean {
+  return FROM_A_TEMPLATE.some((path) => pathsOverlap(path, field));
+}
+
 /** What the Namespace gave for a `fromNamespace`, if anything. */
 type Looked = { value?: Json };
 
@@ -24,7 +28,7 @@ type Looked = { value?: Json };
 export function assigner(assignment: Assignment): Judge {
   const name = formatPath(assignment.field);
   const isOwnMetadata = assignment.field[0] === 'metadata';
-  const isTemplated = FROM_A_TEMPLATE.some((path) => pathsOverlap(path, assignment.field));
+  const isFromTemplate = isTemplated(assignment.field);
 
   // An overwrite wins whatever came before, and elements are appended beside any others.
   const decidedBy = [
@@ -44,7 +48,8 @@ export function assigner(assignment: Assignment): Judge {
     for (const { path } of places)
       for (const edit of editsAt(path, assignment, object, looked, warnings)) edits.push(edit);
     if (edits.length === 0) return { reason: `${name} needs nothing`, warnings };
-    if (!isTemplated || !hasController(object)) return { reason: `${name} needs writing`, edits, warnings };
+    if (!isFromTemplate || !hasController(object))
+      return { reason: `${name} needs writing`, edits, warnings };
     const reason = `${name} is left as it is: the object has a controller, so write the rule for that`;
     return { reason, warnings: [reason] };
   }
@@ -143,7 +148,7 @@ function editsAt(
   }
   const source = (from ? valueAt(object, boundTo(from, field, path)) : looked?.value) ?? assignment.value;
   if (source === undefined) return [];
-  const value = holdsText(field) ? asText(source, field) : source;
+  const value = asWritten(source, field);
   if (value === undefined) warnings.push(`${formatPath(path)} holds text, and its source is a list or map`);
   if (value === undefined || sameContent(value, current)) return [];
   return [
@@ -155,7 +160,9 @@ function editsAt(
   ];
 }
 
-function asText(value: Json, field: Path): string | undefined {
+/** A value as a field can hold it: in a label or annotation, as text. A list or map has none. */
+export function asWritten(value: Json | undefined, field: Path): Json | undefined {
+  if (!holdsText(field)) return value;
   const text = textOf(value);
   return text !== undefined && holdsLabelValue(field) ? safeLabel(text) : text;
 }

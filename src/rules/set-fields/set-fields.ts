@@ -12,6 +12,7 @@ import {
   type Assignment,
 } from './assignment.js';
 import { whyClash } from './clashes.js';
+import { assignmentStep } from './steps.js';
 
 const schema = {
   type: 'object',
@@ -47,6 +48,7 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
       assignments,
       samples: assignments.flatMap(sampleOf),
       trigger: { create: true, update: 'anyChange', pairsElements: true },
+      steps: (kind) => assignments.map((assignment) => assignmentStep(assignment, kind)),
       judge: assignments.map(assigner),
     };
   },

@@ -2,6 +2,8 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { formatPath, pathCovers, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { LABELS } from '../../kubernetes/objects.js';
+import { IS_UPDATE } from '../cel-facts.js';
+import { webhookStep } from '../cel-step.js';
 import type { RuleType, SettingsOf, SettingsReader, Verdict, Write } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
 import { forbiddenChanges, type FrozenField } from './frozen-field.js';
@@ -86,6 +88,7 @@ export const setOnce: RuleType<Settings> = {
         updateTests: fields.flatMap(updateTestsOf),
         pairsElements: true,
       },
+      steps: () => [webhookStep({ reads: paths, writes: [] }, 'a change to judge', () => IS_UPDATE)],
       judge: (object, write) => judge(freeze, object, write),
     };
   },

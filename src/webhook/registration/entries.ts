@@ -1,9 +1,10 @@
 import type { JsonMap } from '../../base/json.js';
+import type { Rule } from '../../engine/compile-rule.js';
 import type { ScopeSelector } from '../../engine/compile-selector.js';
 import type { Target } from '../../engine/rule-set.js';
 import { entryOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../../engine/scope.js';
 import { resourceName } from '../../kubernetes/objects.js';
-import { toExpressions } from '../../kubernetes/selectors.js';
+import { isContradictory, toExpressions } from '../../kubernetes/selectors.js';
 import { subresourcesChanging } from '../../kubernetes/subresources.js';
 import type { Phase } from '../../rules/phase.js';
 
@@ -40,7 +41,7 @@ export function requestsOf(
 ): { rules: JsonMap[]; matchPolicy: string; namespaceSelector: JsonMap } {
   const { group, version = '*', resource, rules, selector, phase } = entry;
   const operations = [
-    ...(rules.some(({ trigger }) => trigger.create !== false) ? ['CREATE'] : []),
+    ...(rules.some(({ trigger }) => trigger.create) ? ['CREATE'] : []),
     ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
   ];
   const frozen =
@@ -62,4 +63,12 @@ export function requestsOf(
 /** `Fail` if any of an entry's rules asks for it. */
 export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
   return rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore';
+}
+
+/** The mutating rules of the other entries that can apply in a namespace with this one. A call runs them too. */
+export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Rule[] {
+  const canMeet = (other: WebhookEntry): boolean =>
+    !isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
+  if (entry.phase !== 'mutate') return [];
+  return entries.filter((other) => other !== entry && canMeet(other)).flatMap(({ rules }) => rules);
 }

@@ -8,7 +8,7 @@ import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
 import type { InProcess } from '../policies/in-process.js';
 import { callCondition } from './conditions.js';
 import type { Division } from './division.js';
-import { entriesOf, entryName, failurePolicyOf, requestsOf } from './entries.js';
+import { entriesOf, entryName, failurePolicyOf, neighboursOf, requestsOf } from './entries.js';
 
 export interface RegistrationOptions {
   namespace: string;
@@ -58,7 +58,10 @@ function dividePhase(target: Target, phase: Phase, { inProcess }: RegistrationOp
   const reason = inProcess ? 'it changes objects, which takes --in-process all' : 'there is no --in-process';
   return {
     policies: [],
-    calls: entries.map((entry) => ({ entry, condition: callCondition(entry.rules, entry) })),
+    calls: entries.map((entry) => ({
+      entry,
+      condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries) }),
+    })),
     placements: entries
       .flatMap(({ rules }) => rules)
       .map(({ name }) => ({ rule: name, resource: resourceName(target), runsIn: 'webhook', reason })),
@@ -87,8 +90,7 @@ function webhook(
       ? { url: external.url + path, caBundle: Buffer.from(external.caBundle).toString('base64') }
       : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path } },
     ...requestsOf(entry, namespace),
-    // One entry, because Kubernetes ANDs them.
-    matchConditions: [{ name: 'has-work', expression: condition.expression }],
+    matchConditions: condition.matchConditions,
     failurePolicy: failurePolicyOf(entry),
     ...(phase === 'mutate' && { reinvocationPolicy: 'IfNeeded' }),
     sideEffects: 'None',

@@ -61,7 +61,9 @@ const kinds = Object.fromEntries(
 /** The longest list that a condition walks is its dearest, so sizes are tried at each limit that it has. */
 function sizesFor(ruleList) {
   const limits =
-    callCondition(rules(...ruleList).rules, widgets.match).expression.match(/(?<=\)>)\d+(?= \?)/g) ?? [];
+    callCondition(rules(...ruleList).rules, widgets.match).matchConditions[0].expression.match(
+      /(?<=\)>)\d+(?= \?)/g,
+    ) ?? [];
   return [
     ...new Set([
       1000,

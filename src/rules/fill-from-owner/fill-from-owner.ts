@@ -1,8 +1,8 @@
-import { placesOf, type Place } from '../base/elements.js';
-import { isUnset, type Json, type JsonMap } from '../base/json.js';
-import { EVERY, formatPath, listAt, stringAt, valueAt, type Path } from '../base/paths.js';
-import { quoteName } from '../base/text.js';
-import { looksHashed, safeLabel } from '../kubernetes/labels.js';
+import { placesOf, type Place } from '../../base/elements.js';
+import { isUnset, type Json, type JsonMap } from '../../base/json.js';
+import { EVERY, formatPath, listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
+import { quoteName } from '../../base/text.js';
+import { looksHashed, safeLabel } from '../../kubernetes/labels.js';
 import {
   hasInvalidKey,
   holdsLabelValue,
@@ -11,9 +11,10 @@ import {
   sameKind,
   typeOf,
   type GroupKind,
-} from '../kubernetes/objects.js';
-import type { RuleType, SettingsOf, Verdict, Write } from './rule.js';
-import { groupKindProperties, pathSchema } from './schema-parts.js';
+} from '../../kubernetes/objects.js';
+import type { RuleType, SettingsOf, Verdict, Write } from '../rule.js';
+import { groupKindProperties, pathSchema } from '../schema-parts.js';
+import { fillSteps } from './steps.js';
 
 const schema = {
   type: 'object',
@@ -59,6 +60,7 @@ export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
         });
       },
       trigger: { create: true, update: 'anyChange', pairsElements: true },
+      steps: (kind) => fillSteps({ field, owner, dropOwner }, kind),
       judge(object, write) {
         if (hasInvalidKey(field)) return { reason: `Kubernetes allows no ${formatPath(field)}` };
         const places = placesOf(object, field, write.stored);

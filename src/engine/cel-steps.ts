@@ -1,0 +1,34 @@
+import { choose } from '../kubernetes/cel.js';
+import { labelsMeet } from '../kubernetes/cel-tests.js';
+import type { GroupKind } from '../kubernetes/objects.js';
+import type { CelStep, Scene } from '../rules/cel-step.js';
+import { safeguarded } from './cel-safeguards.js';
+import type { Rule } from './compile-rule.js';
+import { ownLabelRequirements } from './scope.js';
+
+/** A step, and the rule that it is part of. */
+export interface RuleStep {
+  rule: Rule;
+  step: CelStep;
+}
+
+/** The steps of some rules on a kind, in running order. */
+export function stepsOf(rules: readonly Rule[], kind: GroupKind): RuleStep[] {
+  return rules.flatMap((rule) => rule.steps(kind).map((step) => ({ rule, step })));
+}
+
+/**
+ * What a step finds under the engine's safeguards, and none if its rule does not select the object.
+ * `beforeRule` is the object that the rule's first step sees.
+ */
+export function findingsOf(
+  { rule, step }: RuleStep,
+  kind: GroupKind,
+  scene: Scene,
+  beforeRule = scene.object,
+): string {
+  // A rule that only judges also sees an object on its way out of the selector.
+  const requirements = rule.phase === 'mutate' ? ownLabelRequirements(rule, kind) : [];
+  const findings = step.findings(safeguarded(scene, kind));
+  return choose(labelsMeet(scene.cel, beforeRule, requirements), findings, scene.found.none);
+}
