@@ -74,7 +74,8 @@ export function applyEdits(original: JsonMap, edits: readonly Edit[]): Applied |
   return blocked ? { blocked: blocked.path } : { object, patch };
 }
 
-function escapePointer(key: string): string {
+/** A key as a part of a JSON pointer. */
+export function escapePointer(key: string): string {
   const escaped = key.includes('~') ? key.replaceAll('~', '~0') : key;
   return escaped.includes('/') ? escaped.replaceAll('/', '~1') : escaped;
 }

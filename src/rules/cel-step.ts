@@ -51,7 +51,7 @@ export interface CelStep {
   findings: (scene: Scene) => string;
   /** What it takes the webhook for, in a few words. */
   leaves?: string;
-  /** It finds only `none` or `unsure`. */
+  /** A policy makes none of its edits. */
   isWebhookOnly?: boolean;
   /** It acts on any update that reaches it, and so repairs an object that is older than its rule. */
   repairs?: boolean;

@@ -26,6 +26,7 @@ export function copyStep(given: LabelCopy, kind: GroupKind): CelStep {
     reads: isFromNamespace ? [] : withPickedKeys([field]),
     writes: [[...LABELS, copy.label]],
     repairs: true,
+    isWebhookOnly: encoding === 'sha224',
     leaves: isAlwaysValid ? undefined : encoding === 'raw' ? 'a value to refuse' : 'a value to hash',
     ...(source !== undefined &&
       source !== 'name' && {

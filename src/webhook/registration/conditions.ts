@@ -1,12 +1,13 @@
 import { stepsOf, type RuleStep } from '../../engine/cel-steps.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import { namespacesOf, ownLabelRequirements } from '../../engine/scope.js';
-import { celTest, MAX_WALKED } from '../../kubernetes/cel.js';
+import { celTest } from '../../kubernetes/cel.js';
 import { anyTest, type ScopedTest } from '../../kubernetes/cel-tables.js';
 import { meetsSelector } from '../../kubernetes/cel-tests.js';
 import { EVERYWHERE } from '../../kubernetes/namespace-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { IS_UPDATE } from '../../rules/cel-facts.js';
+import type { Scheduled } from '../policies/schedule.js';
 import { concernsRules } from './update-condition.js';
 import { workTest, type Precision } from './work-tests.js';
 
@@ -18,20 +19,19 @@ export interface CallCondition {
 
 /** What a policy that runs before the webhook means for its condition. */
 export interface Backstop {
-  /** The steps whose edits the condition cannot see, and leaves to the policy. */
-  isTrusted: (step: RuleStep) => boolean;
+  steps: readonly Scheduled[];
   /** The policy walks no more elements, so nor may the condition: what stops the one must show in the other. */
   maxWalked: number;
 }
 
 export interface ConditionOptions {
-  /** Rules of other entries that run in the same call, and so may repair the object in it. */
+  /** Rules of other entries that run in the same call, and may repair the object in it. */
   neighbours?: readonly Rule[];
   backstop?: Backstop;
 }
 
-/** Past this many steps of neighbours, every update that concerns an entry calls. */
-const MAX_NEIGHBOUR_STEPS = 20;
+/** Past this many neighbours, every update that concerns an entry calls. */
+const MAX_NEIGHBOURS = 20;
 
 /**
  * The conditions under which any of the rules has work to do: the write concerns them, and the object does not
@@ -63,32 +63,33 @@ function hasWork(
   kind: Resource,
   { neighbours = [], backstop }: ConditionOptions,
 ): string | undefined {
-  const repairs = stepsOf(neighbours, kind).filter(({ step }) => step.repairs);
+  const scheduled = backstop?.steps ?? [];
+  const stepsIn = (some: readonly Rule[]): (RuleStep & Partial<Scheduled>)[] =>
+    some.flatMap((rule) =>
+      backstop && rule.mode === 'enforce'
+        ? scheduled.filter((step) => step.rule === rule)
+        : stepsOf([rule], kind),
+    );
+  const scoped = (step: RuleStep, precision: Precision, onlyUpdates?: boolean): ScopedTest => ({
+    namespaces: namespacesOf(step.rule),
+    test: workTest(step, kind, precision, onlyUpdates),
+  });
+
+  const repairs = stepsIn(neighbours.slice(0, MAX_NEIGHBOURS)).filter(({ step }) => step.repairs);
+  // Of a neighbour, which may not apply here at all, count only what the policy cannot have repaired.
+  const others =
+    neighbours.length > MAX_NEIGHBOURS
+      ? [{ namespaces: EVERYWHERE, test: celTest(() => IS_UPDATE) }]
+      : repairs.map((step) => scoped(step, isLeftToPolicy(step) ? 'trusted' : 'portable', true));
   const within = (precision: Precision): string | undefined => {
-    const precisionOf = (step: RuleStep): Precision => (backstop?.isTrusted(step) ? 'trusted' : precision);
-    const own = stepsOf(rules, kind).map((step) => ({
-      namespaces: namespacesOf(step.rule),
-      test: workTest(step, kind, precisionOf(step)),
-    }));
-    const others =
-      repairs.length > MAX_NEIGHBOUR_STEPS
-        ? [{ namespaces: EVERYWHERE, test: celTest(() => IS_UPDATE) }]
-        : repairs.map((step) => ({
-            namespaces: namespacesOf(step.rule),
-            test: workTest(
-              step,
-              kind,
-              backstop && isDoneByPolicy(step, backstop) ? 'trusted' : 'portable',
-              true,
-            ),
-          }));
-    return anyTest([...own, ...others], backstop?.maxWalked ?? MAX_WALKED);
+    const own = stepsIn(rules).map((step) => scoped(step, step.doneBy === 'trusted' ? 'trusted' : precision));
+    return anyTest([...own, ...others], backstop?.maxWalked);
   };
   return (backstop && within('exact')) ?? within('portable');
 }
 
-function isDoneByPolicy(ruleStep: RuleStep, backstop: Backstop): boolean {
-  return ruleStep.rule.mode === 'enforce' && (!ruleStep.step.lookup || backstop.isTrusted(ruleStep));
+function isLeftToPolicy({ step, doneBy }: RuleStep & Partial<Scheduled>): boolean {
+  return doneBy === 'trusted' || (doneBy === 'policy' && !step.lookup);
 }
 
 /** Every write that is in the scope of a rule. */

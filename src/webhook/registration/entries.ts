@@ -65,10 +65,12 @@ export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
   return rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore';
 }
 
-/** The mutating rules of the other entries that can apply in a namespace with this one. A call runs them too. */
+/** The rules of other entries that a call to this one runs too, and that would then repair an old object. */
 export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Rule[] {
   const canMeet = (other: WebhookEntry): boolean =>
     !isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
   if (entry.phase !== 'mutate') return [];
-  return entries.filter((other) => other !== entry && canMeet(other)).flatMap(({ rules }) => rules);
+  return entries
+    .filter((other) => other !== entry && canMeet(other))
+    .flatMap(({ rules }) => rules.filter((rule) => rule.steps(entry).some(({ repairs }) => repairs)));
 }

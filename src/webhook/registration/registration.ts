@@ -6,6 +6,7 @@ import { resourceName } from '../../kubernetes/objects.js';
 import { PHASES, type Phase } from '../../rules/phase.js';
 import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
 import type { InProcess } from '../policies/in-process.js';
+import { divideMutating } from '../policies/mutating.js';
 import { callCondition } from './conditions.js';
 import type { Division } from './division.js';
 import { entriesOf, entryName, failurePolicyOf, neighboursOf, requestsOf } from './entries.js';
@@ -53,7 +54,9 @@ export function divide(ruleSet: RuleSet, options: RegistrationOptions): Division
   };
 }
 
-function dividePhase(target: Target, phase: Phase, { inProcess }: RegistrationOptions): Division {
+function dividePhase(target: Target, phase: Phase, { inProcess, namespace }: RegistrationOptions): Division {
+  if (phase === 'mutate' && inProcess?.mode === 'all')
+    return divideMutating(target, namespace, inProcess.mutatingVersion);
   const entries = entriesOf(target, phase);
   const reason = inProcess ? 'it changes objects, which takes --in-process all' : 'there is no --in-process';
   return {

@@ -1,0 +1,133 @@
+import { escapePointer } from '../../base/patch.js';
+import { isFanOut, type Path } from '../../base/paths.js';
+import { WITHHELD } from '../../engine/cel-safeguards.js';
+import { allOf, bind, choose, type CelWriter } from '../../kubernetes/cel.js';
+import { TWO_VARIABLE_MAP } from '../../kubernetes/cel-places.js';
+import { NONE_MISSING } from '../../rules/cel-facts.js';
+import type { CelTarget, Findings } from '../../rules/cel-step.js';
+
+// In a policy a finding is a map, since CEL can merge maps and cannot flatten lists. Each edit is under its JSON
+// pointer, as `[missing, value]` or, to remove, `[missing]`. In a pointer, marks that no key can spell stand before
+// an index, and for the end of a list.
+
+export const INDEX_MARK = '~2';
+export const END_MARK = '~3';
+const [NONE, UNSURE, BLOCKED] = ['{}', '{"!":[]}', '{"#":[]}'];
+/** What one operation of the patch costs to make. */
+const OPERATION_COST = 130;
+
+export function isUnsure(finding: string): string {
+  return `"!" in ${finding}`;
+}
+
+/** How findings that are maps of edits are joined. */
+export const EDIT_MAPS = {
+  none: NONE,
+  all(list: string): string {
+    const mayBeBlocked = list.includes(BLOCKED) ? 'z.exists(x, "#" in x)' : 'false';
+    const merged = choose(mayBeBlocked, BLOCKED, 'z.transformMapEntry(i, x, x)');
+    return bind('z', list, choose(`z.exists(x, ${isUnsure('x')})`, UNSURE, merged));
+  },
+};
+
+/** What the edits of a policy may hold. Its patch needs code for nothing else. */
+export interface Repertoire {
+  /** The depths at which a parent may be missing. */
+  depths: Set<number>;
+  hasIndexes: boolean;
+  mostAppended: number;
+  hasWithheld: boolean;
+}
+
+export function emptyRepertoire(): Repertoire {
+  return { depths: new Set(), hasIndexes: false, mostAppended: 0, hasWithheld: false };
+}
+
+/** Findings that are edits. It notes in `repertoire` what kinds it has written. */
+export function editFindings(cel: CelWriter, repertoire: Repertoire): Findings {
+  function edit(target: CelTarget, entry: string, operations: number, end = ''): string {
+    repertoire.hasIndexes ||= target.path.some((step) => typeof step !== 'string');
+    cel.extraCost += operations * OPERATION_COST;
+    return `{${pointerTo(cel, target, end)}:[${entry}]}`;
+  }
+  return {
+    ...EDIT_MAPS,
+    unsure: UNSURE,
+    blocked: BLOCKED,
+    indexed: TWO_VARIABLE_MAP,
+    unlessBlocked: (joined) => bind('z', joined, choose('"#" in z', NONE, 'z')),
+    set(target, value) {
+      const depths = parentDepths(target.key === undefined ? target.path : [...target.path, '']);
+      for (const depth of depths) repertoire.depths.add(depth);
+      return edit(target, `dyn(${target.missing}),dyn(${value()})`, depths.length + 1);
+    },
+    remove(target) {
+      repertoire.hasWithheld ||= target.path === WITHHELD;
+      return edit(target, `dyn(${NONE_MISSING})`, 1);
+    },
+    append(target, elements, most) {
+      repertoire.mostAppended = Math.max(repertoire.mostAppended, most);
+      return edit(target, `dyn(${NONE_MISSING}),dyn(${elements()})`, most, `/${END_MARK}`);
+    },
+  };
+}
+
+/** The parents that a write may have to create: those after its last list, and a null element of that. */
+function parentDepths(path: Path): number[] {
+  const lowest =
+    path[0] === 'metadata' ? 2 : Math.max(1, path.findLastIndex((step) => typeof step !== 'string') + 1);
+  return [...path.keys()].filter((depth) => depth >= lowest);
+}
+
+function pointerTo(cel: CelWriter, { path, indexes, key }: CelTarget, end: string): string {
+  const parts: string[] = [];
+  let text = '';
+  for (const step of path) {
+    text +=
+      typeof step === 'string' ? `/${escapePointer(step)}` : `/${INDEX_MARK}${isFanOut(step) ? '' : step}`;
+    if (!isFanOut(step)) continue;
+    parts.push(cel.text(text), `string(${indexes[parts.length / 2] ?? ''})`);
+    text = '';
+  }
+  text += key === undefined ? end : '/';
+  if (text !== '') parts.push(cel.text(text));
+  if (key !== undefined) parts.push(`${key}.replace("~","~0").replace("/","~1")`);
+  cel.extraCost += JSON.stringify(path).length;
+  return parts.join('+');
+}
+
+/** The JSON patch for one map of edits. The missing parents come first, the outermost first. */
+export function patchFor(
+  edits: string,
+  { depths, hasIndexes, mostAppended, hasWithheld }: Repertoire,
+): string {
+  const pathOf = (pointer: string): string =>
+    hasIndexes ? `${pointer}.replace("${INDEX_MARK}","")` : pointer;
+  const write = (pointer: string, value: string): string => {
+    // On a list `add` would insert.
+    const op = choose(
+      hasIndexes ? `${pointer}.matches("${INDEX_MARK}[0-9]+$")` : 'false',
+      '"replace"',
+      '"add"',
+    );
+    return `JSONPatch{op:${op},path:${pathOf(pointer)},value:${value}}`;
+  };
+  const parents = [...depths]
+    .sort((left, right) => left - right)
+    .map((depth) => {
+      const start = `^(/[^/]*){${depth}}`;
+      const isMissing = `e[k][0]<=${depth} && k.matches("${start}/")`;
+      return `e.map(k, ${isMissing}, k.find("${start}")).map(k, ${write('k', '{}')})`;
+    });
+  const isAppend = mostAppended > 0 ? `k.endsWith("${END_MARK}")` : 'false';
+  const isOwn = allOf([
+    mostAppended > 0 ? `!${isAppend}` : 'true',
+    hasWithheld ? `!k.startsWith("/${WITHHELD.join()}/")` : 'true',
+  ]);
+  const own = choose('size(e[k])==1', `JSONPatch{op:"remove",path:k}`, write('k', 'e[k][1]'));
+  const appended = Array.from({ length: mostAppended }, (_item, index) => {
+    const path = pathOf(`k.replace("${END_MARK}","-")`);
+    return `e.map(k, ${isAppend} && size(e[k][1])>${index}, JSONPatch{op:"add",path:${path},value:e[k][1][${index}]})`;
+  });
+  return bind('e', edits, [...parents, `e.map(k, ${isOwn}, ${own})`, ...appended].join('+'));
+}

@@ -1,0 +1,97 @@
+import type { JsonMap } from '../../base/json.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import type { Target } from '../../engine/rule-set.js';
+import { allOf, anyOf, celTest, choose } from '../../kubernetes/cel.js';
+import { anyTest } from '../../kubernetes/cel-tables.js';
+import { EVERYWHERE } from '../../kubernetes/namespace-set.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { callCondition } from '../registration/conditions.js';
+import type { Division } from '../registration/division.js';
+import { entriesOf, neighboursOf, type WebhookEntry } from '../registration/entries.js';
+import { concernsRules } from '../registration/update-condition.js';
+import type { Placement } from './in-process.js';
+import { policyWithBinding } from './policy-objects.js';
+import { namespaceMeets, programFor, type Program } from './program.js';
+import { schedule, type Scheduled } from './schedule.js';
+
+/** One MutatingAdmissionPolicy for a resource, if any rule suits one, and the webhook as its backstop. */
+export function divideMutating(target: Target, installNamespace: string, version: string): Division {
+  const entries = entriesOf(target, 'mutate');
+  const rules = target.rules.filter(({ phase }) => phase === 'mutate');
+  const steps = schedule(
+    rules.filter(({ mode }) => mode === 'enforce'),
+    target,
+  );
+  const isOfUse = steps.some(({ doneBy }) => doneBy !== 'webhook');
+  const program = isOfUse ? programFor(steps, target, entries.length > 1) : undefined;
+  const backstop = program && { steps, maxWalked: program.walked };
+  const selector = entries.length > 1 ? undefined : entries[0]?.selector;
+  const whole: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
+  return {
+    policies: program
+      ? policyWithBinding(whole, installNamespace, version, specOf(program, whole, entries, steps))
+      : [],
+    calls: entries.map((entry) => ({
+      entry,
+      condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries), backstop }),
+    })),
+    placements: rules.map((rule) => ({
+      rule: rule.name,
+      resource: resourceName(target),
+      ...placementOf(
+        rule,
+        steps.filter((step) => step.rule === rule),
+        program !== undefined,
+      ),
+    })),
+  };
+}
+
+/** The policy stands in for a call, so an update that would call no entry is not repaired by it either. */
+function specOf(
+  { variables, patch }: Program,
+  whole: WebhookEntry,
+  entries: WebhookEntry[],
+  steps: Scheduled[],
+): JsonMap {
+  // A match condition cannot see the Namespace, which says whose rules count.
+  const isByEntry = entries.length > 1 && steps.some(({ step }) => step.repairs);
+  const concerns = (isByEntry ? entries : []).map((entry, index) => {
+    const isSelected = celTest((cel) => namespaceMeets(cel, entry.selector?.requirements));
+    const expression = allOf([
+      anyTest([{ namespaces: EVERYWHERE, test: isSelected }]) ?? 'true',
+      concernsRules(entry.rules, entry).expression,
+    ]);
+    return { name: `concerns${index + 1}`, expression };
+  });
+  const isConcerned = isByEntry ? anyOf(concerns.map(({ name }) => `variables.${name}`)) : 'true';
+  return {
+    reinvocationPolicy: 'IfNeeded',
+    matchConditions: [{ name: 'concerns-a-rule', expression: concernsRules(whole.rules, whole).expression }],
+    variables: [...concerns, ...variables],
+    mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: choose(isConcerned, patch, '[]') } }],
+  };
+}
+
+function placementOf(
+  rule: Rule,
+  steps: Scheduled[],
+  hasPolicy: boolean,
+): Pick<Placement, 'runsIn' | 'reason'> {
+  if (rule.mode === 'warn') return { runsIn: 'webhook', reason: 'a mutating policy cannot warn' };
+  const left = steps.flatMap(({ step, doneBy }) => {
+    if (step.lookup && doneBy !== 'trusted' && !step.isWebhookOnly)
+      return ['a value of the Namespace that no call condition can check'];
+    return step.leaves ?? [];
+  });
+  const list = [...new Set(left)].join(', or ');
+  if (steps.length > 0 && steps.every(({ doneBy }) => doneBy === 'webhook'))
+    return { runsIn: 'webhook', reason: `a policy cannot handle ${list}` };
+  if (!hasPolicy) return { runsIn: 'webhook', reason: "the resource's rules do not fit one policy" };
+  return left.length > 0
+    ? { runsIn: 'both', reason: `the webhook is called for ${list}` }
+    : {
+        runsIn: 'policy',
+        reason: 'CEL can do all of it; the webhook is the backstop for very large objects',
+      };
+}
