@@ -30,7 +30,7 @@ interface Group extends Omit<ScopedTest, 'test'> {
 // CEL refuses an expression of 100,000 characters, and fails one that costs 1,000,000 to evaluate.
 export const MAX_EXPRESSION_LENGTH = 99_000;
 const MAX_FIXED_COST = 400_000;
-const MAX_WALKING_COST = 500_000;
+const MAX_COST = 900_000;
 /** The time to compile code grows with the square of its length, and writes wait for it. */
 const MAX_CODE_LENGTH = 12_000;
 const TABLE_LOOKUP_COST = 25;
@@ -74,9 +74,9 @@ export function joinedByShape(
 export function walkLimit(tests: readonly ScopedTest[]): number | undefined {
   const groups = groupsOf(tests);
   const lookups = codesOf(groups).length * TABLE_LOOKUP_COST;
-  if (worstCost(groups, ({ code, extraCost }) => costOf(code) + extraCost, lookups) > MAX_FIXED_COST)
-    return undefined;
-  return Math.min(MAX_WALKING_COST / worstCost(groups, (test) => test.costPerElement), MAX_WALKED);
+  const fixed = worstCost(groups, ({ code, extraCost }) => costOf(code) + extraCost, lookups);
+  const perElement = worstCost(groups, (test) => test.costPerElement);
+  return fixed > MAX_FIXED_COST ? undefined : Math.min((MAX_COST - fixed) / perElement, MAX_WALKED);
 }
 
 function codesOf(groups: Group[]): string[] {

@@ -34,20 +34,23 @@ export const EDIT_MAPS = {
 export interface Repertoire {
   /** The depths at which a parent may be missing. */
   depths: Set<number>;
+  /** The most steps in a pointer. */
+  deepest: number;
   hasIndexes: boolean;
   mostAppended: number;
   hasWithheld: boolean;
 }
 
 export function emptyRepertoire(): Repertoire {
-  return { depths: new Set(), hasIndexes: false, mostAppended: 0, hasWithheld: false };
+  return { depths: new Set(), deepest: 3, hasIndexes: false, mostAppended: 0, hasWithheld: false };
 }
 
 /** Findings that are edits. It notes in `repertoire` what kinds it has written. */
 export function editFindings(cel: CelWriter, repertoire: Repertoire): Findings {
   function edit(target: CelTarget, entry: string, operations: number, end = ''): string {
     repertoire.hasIndexes ||= target.path.some((step) => typeof step !== 'string');
-    cel.extraCost += operations * OPERATION_COST;
+    repertoire.deepest = Math.max(repertoire.deepest, target.path.length + 1);
+    cel.extraCost += operations * (OPERATION_COST + 5 * target.path.length);
     return `{${pointerTo(cel, target, end)}:[${entry}]}`;
   }
   return {
@@ -96,11 +99,23 @@ function pointerTo(cel: CelWriter, { path, indexes, key }: CelTarget, end: strin
   return parts.join('+');
 }
 
-/** The JSON patch for one map of edits. The missing parents come first, the outermost first. */
-export function patchFor(
-  edits: string,
-  { depths, hasIndexes, mostAppended, hasWithheld }: Repertoire,
-): string {
+/**
+ * The JSON patch for some maps of edits, in their order. Two of them may each find a parent missing, and the
+ * second would empty it again. So the operations then go by depth, which changes nothing else: no step edits
+ * around what an earlier one wrote.
+ */
+export function patchFor(maps: readonly string[], repertoire: Repertoire): string {
+  const operations = maps.map((edits) => operationsFor(edits, repertoire)).join(' + ');
+  if (maps.length === 1) return operations;
+  const byDepth = Array.from(
+    { length: repertoire.deepest },
+    (_item, index) => `o.transformList(i, x, n[i]==${index + 2}, x)`,
+  );
+  return bind('o', operations, bind('n', 'o.map(x, size(x.path.split("/")))', byDepth.join('+')));
+}
+
+/** The missing parents come first, the outermost first. */
+function operationsFor(edits: string, { depths, hasIndexes, mostAppended, hasWithheld }: Repertoire): string {
   const pathOf = (pointer: string): string =>
     hasIndexes ? `${pointer}.replace("${INDEX_MARK}","")` : pointer;
   const write = (pointer: string, value: string): string => {

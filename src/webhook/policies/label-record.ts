@@ -23,8 +23,11 @@ export function recordEditsAfter(edits: readonly string[]): string {
     bind('m', `l.transformMapEntry(i, t, {${rank}:t})`, 'l.transformList(i, t, m[i])'),
   );
 
-  const hasAnnotations = `object.?metadata.?annotations.hasValue() || size(${ofAll(`k.startsWith("${ANNOTATION}")`, 'k')})>0`;
-  const missing = choose(hasAnnotations, `${NONE_MISSING}`, `${ANNOTATIONS.length}`);
+  const missing = choose(
+    'object.?metadata.?annotations.hasValue()',
+    `${NONE_MISSING}`,
+    `${ANNOTATIONS.length}`,
+  );
   const entry = choose('r==""', `[dyn(${NONE_MISSING})]`, `[dyn(${missing}),dyn(r)]`);
   const edit = `{${celString(ANNOTATION + escapePointer(WRITTEN_LABELS))}:${entry}}`;
   const isControlled = `(${BOTH_VERSIONS.map(ownersIn).join('+')}).exists(r, r.?controller.orValue(false)==true)`;

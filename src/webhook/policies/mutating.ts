@@ -66,7 +66,8 @@ function specOf(
   });
   const isConcerned = isByEntry ? anyOf(concerns.map(({ name }) => `variables.${name}`)) : 'true';
   return {
-    reinvocationPolicy: 'IfNeeded',
+    // It would run twice for every edit. What others change after it is seen by the webhook's condition, bar lookups.
+    reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
     matchConditions: [{ name: 'concerns-a-rule', expression: concernsRules(whole.rules, whole).expression }],
     variables: [...concerns, ...variables],
     mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: choose(isConcerned, patch, '[]') } }],

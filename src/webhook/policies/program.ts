@@ -102,9 +102,7 @@ export function programFor(
   const keepsRecord = mayBeFoundByLabels(kind) && steps.some(writesLabels);
   if (keepsRecord) repertoire.depths.add(ANNOTATIONS.length);
   const patchOf = (name: string, maps: string[]): string =>
-    [...maps, ...(keepsRecord ? [define(name, recordEditsAfter(maps))] : [])]
-      .map((map) => patchFor(map, repertoire))
-      .join(' + ');
+    patchFor([...maps, ...(keepsRecord ? [define(name, recordEditsAfter(maps))] : [])], repertoire);
   const lookups = merged('lookups', rescued);
   const otherwise = hasRescued ? choose(isUnsure(lookups), '[]', patchOf('lookupRecord', [lookups])) : '[]';
   const patch = choose(anyOf(stops), otherwise, patchOf('record', turns));
