@@ -29,13 +29,19 @@ export function isUnknown(value: string): string {
   return `type(${value})==bytes`;
 }
 
-/** An object's labels. The API server has made sure that they are a map of strings. */
+// Under server-side apply, any part of a custom resource's metadata may still be null.
+
+export function hasLabels(root: string): string {
+  return `type(${root}.?metadata.?labels.orValue(null))==map`;
+}
+
 export function labelsIn(root: string): string {
-  return `${root}.?metadata.?labels.orValue({})`;
+  return choose(hasLabels(root), `${root}.metadata.labels`, 'dyn({})');
 }
 
 export function ownersIn(root: string): string {
-  return `${root}.?metadata.?ownerReferences.orValue([])`;
+  const hasOwners = `type(${root}.?metadata.?ownerReferences.orValue(null))==list`;
+  return choose(hasOwners, `${root}.metadata.ownerReferences`, 'dyn([])');
 }
 
 export const MAX_OWNERS = 50;

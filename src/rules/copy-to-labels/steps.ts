@@ -5,7 +5,7 @@ import { Search } from '../../kubernetes/cel-search.js';
 import { LONGEST_LABEL_KEY } from '../../kubernetes/cel-tests.js';
 import { hasOtherSpelling, isLabelText, isScalar } from '../../kubernetes/cel-values.js';
 import { LABELS, sameKind, type GroupKind } from '../../kubernetes/objects.js';
-import { isUnknown, labelsIn, NONE_MISSING, valueInNamespace } from '../cel-facts.js';
+import { hasLabels, isUnknown, labelsIn, NONE_MISSING, valueInNamespace } from '../cel-facts.js';
 import type { CelStep, CelTarget, Scene } from '../cel-step.js';
 import { isListCopy, labelFor, type LabelCopy } from '../label-copy.js';
 import { NAMESPACES } from '../namespace.js';
@@ -56,11 +56,7 @@ function wordsOf(copy: LabelCopy, scene: Scene, use: (words: string) => string):
 }
 
 function labelTarget(scene: Scene, key: string | { code: string }): CelTarget {
-  const missing = choose(
-    `${scene.object}.?metadata.?labels.hasValue()`,
-    `${NONE_MISSING}`,
-    `${LABELS.length}`,
-  );
+  const missing = choose(hasLabels(scene.object), `${NONE_MISSING}`, `${LABELS.length}`);
   return typeof key === 'string'
     ? { path: [...LABELS, key], indexes: [], missing }
     : { path: LABELS, key: key.code, indexes: [], missing };
@@ -68,7 +64,7 @@ function labelTarget(scene: Scene, key: string | { code: string }): CelTarget {
 
 function labelFindings(copy: LabelCopy, scene: Scene): string {
   const { cel, found, object } = scene;
-  const current = `${labelsIn(object)}[?${cel.text(copy.label)}]`;
+  const current = `${object}.?metadata.?labels[?${cel.text(copy.label)}]`;
   const target = labelTarget(scene, copy.label);
   const setTo = (text: string): string =>
     choose(
@@ -142,7 +138,7 @@ function listFindings(copy: LabelCopy, scene: Scene): string {
   const edits = choose(
     copy.keepWhenUnset ? 'size(y)==0' : 'false',
     found.none,
-    bind('l', `dyn(${labelsIn(object)})`, owned),
+    bind('l', labelsIn(object), owned),
   );
   const isTooMuch = `size(v)>${MAX_ELEMENTS} || size(v)>${adding.limit} || ${HARD} in v`;
   return wordsOf(copy, scene, (words) =>

@@ -34,10 +34,10 @@ export function fillSteps(filling: Filling, kind: GroupKind): CelStep[] {
     const { cel, found } = scene;
     cel.extraCost += (dropOwner ? 4 : 2) * MAX_OWNERS * REFERENCE_COST;
     const isLong = ['apiVersion', 'name']
-      .map((key) => `size(r.?${key}.orValue(""))>${MAX_TEXT_LENGTH}`)
+      .map((key) => `size(${textAt(key)})>${MAX_TEXT_LENGTH}`)
       .join(' || ');
     const isTooMuch = `size(o)>${MAX_OWNERS} || o.exists(r, ${isLong})`;
-    const names = `o.filter(r, ${isOwner(filling, scene)}).map(r, r.?name.orValue("")).filter(t, t!="")`;
+    const names = `o.filter(r, ${isOwner(filling, scene)}).map(r, ${textAt('name')}).filter(t, t!="")`;
     const filled = choose(anyOf([IS_TERMINATING, isFixed(field, kind)]), found.none, fill(field, scene));
     const both = dropOwner ? found.all(`[${filled},${drop(filling, scene)}]`) : filled;
     const owned = bind('v', `${names}[?0].orValue("")`, choose('v==""', found.none, both));
@@ -54,9 +54,14 @@ export function fillSteps(filling: Filling, kind: GroupKind): CelStep[] {
   ];
 }
 
+/** The string at a key of the reference `r`, or "". */
+function textAt(key: string): string {
+  return `(type(r.?${key}.orValue(null))==string ? string(r.${key}) : "")`;
+}
+
 /** Whether the reference `r` is to the owner's kind. */
 function isOwner({ owner }: Filling, { cel }: Scene): string {
-  const group = '(r.?apiVersion.orValue("").contains("/") ? r.apiVersion.split("/")[0] : "")';
+  const group = `(${textAt('apiVersion')}.contains("/") ? r.apiVersion.split("/")[0] : "")`;
   return `r.?kind.orValue("")==${cel.text(owner.kind)} && ${group}==${cel.text(owner.group)}`;
 }
 
