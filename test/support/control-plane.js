@@ -22,6 +22,40 @@ const MEDIA_TYPES = {
   apply: 'application/apply-patch+yaml',
 };
 
+/** What kube-apiserver 1.34 needs to serve MutatingAdmissionPolicy. */
+export const MUTATING_POLICY_FLAGS = [
+  '--feature-gates=MutatingAdmissionPolicy=true',
+  '--runtime-config=admissionregistration.k8s.io/v1beta1=true',
+];
+
+const ADMISSION = '/apis/admissionregistration.k8s.io';
+const PROBED = {
+  apiGroups: [''],
+  apiVersions: ['v1'],
+  resources: ['serviceaccounts'],
+  operations: ['CREATE'],
+};
+
+/** Policies that refuse whatever they match, with their name in the answer. */
+const PROBE_POLICIES = [
+  {
+    policies: `${ADMISSION}/v1/validatingadmissionpolicies`,
+    bindings: `${ADMISSION}/v1/validatingadmissionpolicybindings`,
+    policy: { validations: [{ expression: 'false' }] },
+    binding: { validationActions: ['Deny'] },
+  },
+  {
+    policies: `${ADMISSION}/v1beta1/mutatingadmissionpolicies`,
+    bindings: `${ADMISSION}/v1beta1/mutatingadmissionpolicybindings`,
+    policy: {
+      reinvocationPolicy: 'Never',
+      mutations: [
+        { patchType: 'JSONPatch', jsonPatch: { expression: '[JSONPatch{op: "remove", path: "/absent"}]' } },
+      ],
+    },
+  },
+];
+
 /** A real kube-apiserver and etcd on loopback. Services get loopback addresses too. */
 export async function startControlPlane(programs, extraFlags = []) {
   const [port, etcdPort, peerPort] = [await freePort(), await freePort(), await freePort()];
@@ -82,18 +116,29 @@ export async function startControlPlane(programs, extraFlags = []) {
     );
   const env = { KUBECONFIG: kubeconfigFor(tokens.admin), KUBECACHEDIR: join(folder, 'cache') };
 
+  const untilRefusedBy = (name, refusal) =>
+    until(async () => {
+      const probe = { metadata: { name, labels: { probe: name } } };
+      const { text } = await plane.send(
+        'POST',
+        '/api/v1/namespaces/default/serviceaccounts?dryRun=All',
+        probe,
+      );
+      return text.includes(refusal);
+    });
+
   const plane = {
     url,
     env,
     tokens,
     kubeconfigFor,
-    send: (method, path, body, type) =>
+    send: (method, path, body, type, user = 'admin') =>
       request(url + path, {
         method,
         ca,
         agent,
         headers: {
-          authorization: `Bearer ${tokens.admin}`,
+          authorization: `Bearer ${tokens[user]}`,
           'content-type': MEDIA_TYPES[type] ?? 'application/json',
         },
         body: typeof body === 'object' ? JSON.stringify(body) : body,
@@ -154,26 +199,42 @@ export async function startControlPlane(programs, extraFlags = []) {
       const closedPort = await freePort();
       for (const kind of ['Mutating', 'Validating']) {
         const name = `probe-${randomUUID()}`;
-        const path = `/apis/admissionregistration.k8s.io/v1/${kind.toLowerCase()}webhookconfigurations`;
+        const path = `${ADMISSION}/v1/${kind.toLowerCase()}webhookconfigurations`;
         const webhook = {
           name: `${name}.example.com`,
           sideEffects: 'None',
           admissionReviewVersions: ['v1'],
           objectSelector: { matchLabels: { probe: name } },
           clientConfig: { url: `https://127.0.0.1:${closedPort}` },
-          rules: [
-            { apiGroups: [''], apiVersions: ['v1'], resources: ['serviceaccounts'], operations: ['CREATE'] },
-          ],
+          rules: [PROBED],
         };
         await plane.create(path, { metadata: { name }, webhooks: [webhook] });
-        const probe = { metadata: { name, labels: { probe: name } } };
-        await until(async () =>
-          (
-            await plane.send('POST', '/api/v1/namespaces/default/serviceaccounts?dryRun=All', probe)
-          ).text.includes(webhook.name),
-        );
+        await untilRefusedBy(name, webhook.name);
         await plane.must('DELETE', `${path}/${name}`);
       }
+    },
+
+    /** The same for policies and their bindings, which the API server compiles once a second. */
+    async policiesSettled() {
+      const settle = async ({ policies, bindings, policy, binding }) => {
+        if ((await plane.send('GET', `${policies}?limit=1`)).status === 404) return;
+        const name = `probe-${randomUUID()}`;
+        const matchConstraints = {
+          resourceRules: [PROBED],
+          objectSelector: { matchLabels: { probe: name } },
+        };
+        await plane.create(policies, { metadata: { name }, spec: { matchConstraints, ...policy } });
+        await plane.create(bindings, { metadata: { name }, spec: { policyName: name, ...binding } });
+        await untilRefusedBy(name, `with binding '${name}'`);
+        for (const path of [bindings, policies]) await plane.must('DELETE', `${path}/${name}`);
+      };
+      await Promise.all(PROBE_POLICIES.map(settle));
+    },
+
+    /** Deletes every policy and binding. They stay in force until `policiesSettled`. */
+    async removePolicies() {
+      for (const { policies, bindings } of PROBE_POLICIES)
+        for (const path of [bindings, policies]) await plane.send('DELETE', path);
     },
 
     async startApiServer() {
