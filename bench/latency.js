@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { loadRules } from '../dist/index.js';
 import { concernsRules } from '../dist/webhook/registration/update-condition.js';
+import { MUTATING_POLICY_FLAGS } from '../test/support/control-plane.js';
 import { customKind, rulesText } from '../test/support/kinds.js';
 import { until } from '../test/support/processes.js';
 import { controlPlane, FIELDS, LABEL_RULE, median, round, rulesFlag, SPEC, timed, usher } from './harness.js';
@@ -46,10 +47,7 @@ async function installPolicy(plane, { match }) {
 }
 
 export default async function latency() {
-  const plane = await controlPlane([
-    '--feature-gates=MutatingAdmissionPolicy=true',
-    '--runtime-config=admissionregistration.k8s.io/v1beta1=true',
-  ]);
+  const plane = await controlPlane(MUTATING_POLICY_FLAGS);
   const kinds = {
     'no webhook': customKind('example.com', 'Plain'),
     'kube-usher': customKind('example.com', 'Hooked'),

@@ -3,7 +3,18 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 // docs/performance.md gives the method of each part, and its current figures.
-const QUICK = ['throughput', 'pod', 'size', 'parsing', 'startup', 'latency', 'registration', 'cache'];
+const QUICK = [
+  'throughput',
+  'pod',
+  'size',
+  'parsing',
+  'startup',
+  'latency',
+  'policies',
+  'registration',
+  'rollout',
+  'cache',
+];
 const LONG = ['limits', 'soak', 'backfill', 'rotation'];
 
 const parts = process.argv.length > 2 ? process.argv.slice(2) : QUICK;

@@ -1,0 +1,126 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { MUTATING_POLICY_FLAGS } from '../test/support/control-plane.js';
+import { builtIn, rulesText, widgets } from '../test/support/kinds.js';
+import { until } from '../test/support/processes.js';
+import { controlPlane, FIELDS, LABEL_RULE, median, round, rulesFlag, SPEC, timed, usher } from './harness.js';
+import { asList, registrationFor } from './modes.js';
+import { CONTAINER_DEFAULTS_BY_HAND, LABELS_BY_HAND, policyByHand } from './policies-by-hand.js';
+
+const [WARM_UP, WRITES] = [60, 360];
+
+const recipe = (file) =>
+  parse(readFileSync(new URL(`../examples/container-defaults/${file}`, import.meta.url), 'utf8'));
+const pod = (file) => ({
+  apiVersion: 'v1',
+  kind: 'Pod',
+  metadata: {},
+  spec: recipe(file).spec.template.spec,
+});
+const labels = Object.fromEntries(FIELDS.map((field) => [`example.com/spec.${field}`, SPEC[field]]));
+
+const CASES = {
+  'four labels': {
+    // The values are valid labels, so `safe` needs no hash.
+    rule: { copyToLabels: { ...LABEL_RULE.copyToLabels, encoding: 'safe' } },
+    byHand: policyByHand(widgets.match, LABELS_BY_HAND),
+    path: (namespace) => widgets.path('', namespace),
+    objects: { bare: widgets.object('', SPEC), conforming: widgets.object('', SPEC, { labels }) },
+    ruled: ({ metadata }) => metadata.labels,
+  },
+  'container defaults': {
+    rule: recipe('rules.yaml').rules[0],
+    byHand: policyByHand(builtIn.pods, CONTAINER_DEFAULTS_BY_HAND),
+    path: (namespace) => `/api/v1/namespaces/${namespace}/pods`,
+    objects: { bare: pod('input.yaml'), conforming: pod('output.yaml') },
+    ruled: ({ spec }) =>
+      spec.containers.map(({ resources, securityContext }) => ({ resources, securityContext })),
+  },
+};
+
+/** Each is a namespace, which is named after what judges it, and the object that is created there. */
+const SERIES = [
+  ['nothing', 'conforming'],
+  ['webhook', 'conforming'],
+  ['all', 'conforming'],
+  ['by-hand', 'bare'],
+  ['all', 'bare'],
+  ['webhook', 'bare'],
+];
+
+/** Keeps a registration to one namespace, so that several can stand side by side on one resource. */
+function confined(objects, namespace) {
+  const copies = structuredClone(objects);
+  for (const { metadata, spec, webhooks = [] } of copies) {
+    metadata.name = `${namespace}.${metadata.name}`;
+    if (spec?.policyName) spec.policyName = `${namespace}.${spec.policyName}`;
+    for (const scope of spec?.matchConstraints ? [spec.matchConstraints] : webhooks)
+      scope.namespaceSelector = {
+        ...scope.namespaceSelector,
+        matchLabels: { 'kubernetes.io/metadata.name': namespace },
+      };
+  }
+  return copies;
+}
+
+async function measure(plane, { path, objects, ruled }) {
+  const named = (object, name) => ({ ...object, metadata: { ...object.metadata, name } });
+  // A policy answers 503 until the API server has the OpenAPI of a new kind.
+  await until(
+    async () => (await plane.send('POST', path('by-hand'), named(objects.bare, 'probe'))).status !== 503,
+  );
+  const expected = ruled(await plane.create(path('nothing'), named(objects.conforming, 'expected')));
+  const times = new Map(SERIES.map((series) => [series, []]));
+  for (let index = 0; index < WARM_UP + WRITES; index++) {
+    // A write is slowed by the one before it, so the order turns, and runs both ways.
+    const order = index % (2 * SERIES.length) < SERIES.length ? [...SERIES] : SERIES.toReversed();
+    for (const series of [...order.splice(index % SERIES.length), ...order]) {
+      const [namespace, form] = series;
+      const object = named(objects[form], `${form}-${index}`);
+      let stored;
+      times.get(series).push(await timed(async () => (stored = await plane.create(path(namespace), object))));
+      assert.deepEqual(ruled(stored), expected);
+    }
+  }
+  return SERIES.map((series) => median(times.get(series).slice(WARM_UP)));
+}
+
+export default async function policies() {
+  const plane = await controlPlane(MUTATING_POLICY_FLAGS);
+  await plane.define(widgets);
+  for (const namespace of new Set(SERIES.map(([name]) => name))) {
+    await plane.createNamespace(namespace);
+    await plane.create(`/api/v1/namespaces/${namespace}/serviceaccounts`, { metadata: { name: 'default' } });
+  }
+  const rules = Object.values(CASES).map(({ rule }) => rule);
+  const server = await usher([rulesFlag(...rules)]);
+  await plane.apply(
+    asList([
+      ...['webhook', 'all'].flatMap((mode) =>
+        confined(registrationFor(server, rulesText(...rules), mode), mode),
+      ),
+      ...confined(
+        Object.values(CASES).flatMap(({ byHand }) => byHand),
+        'by-hand',
+      ),
+    ]),
+  );
+  await Promise.all([plane.admissionSettled(), plane.policiesSettled()]);
+
+  const rows = {};
+  for (const [name, subject] of Object.entries(CASES)) {
+    const [nothing, conformingWebhook, conformingAll, byHand, all, webhook] = await measure(plane, subject);
+    const row = (ms, against) => ({ 'create ms': round(ms), ratio: round(ms / against) });
+    Object.assign(rows, {
+      [`${name}, conforming: no webhook`]: row(nothing, nothing),
+      [`${name}, conforming: webhook`]: row(conformingWebhook, nothing),
+      [`${name}, conforming: all`]: row(conformingAll, nothing),
+      [`${name}, to change: policy by hand`]: row(byHand, byHand),
+      [`${name}, to change: all`]: row(all, byHand),
+      [`${name}, to change: webhook`]: row(webhook, byHand),
+    });
+  }
+  await Promise.all([server.stop(), plane.stop()]);
+  return rows;
+}
