@@ -1,0 +1,82 @@
+import { valuesAt } from '../../../src/base/paths.js';
+import { isSelected, scopeReads, whyNotIn } from '../../../src/engine/scope.js';
+import { LONG_LIST } from './subjects.js';
+import { NAMESPACES } from './surroundings.js';
+
+// Where a cluster may differ from the engine offline, and when it may call the webhook.
+
+const HASHED = /(^|-)[0-9a-f]{16}$|^[0-9a-f]{56}$/;
+
+/** The rules whose namespaces and selectors take in the object, before or after the write. */
+export function rulesInScope(ruleSet, { request, result }) {
+  const { kind, namespace = '', object, oldObject } = request;
+  const labels =
+    kind.kind === 'Namespace'
+      ? undefined
+      : NAMESPACES.find(({ metadata }) => metadata.name === namespace)?.metadata;
+  return (ruleSet.targetFor(kind)?.rules ?? []).filter(
+    (rule) =>
+      whyNotIn(namespace, rule) === undefined &&
+      (!labels || (rule.namespaceSelector?.matches(labels.labels ?? {}) ?? true)) &&
+      [object, oldObject, result].some((one) => one && isSelected(rule, one, kind)),
+  );
+}
+
+function watchedBy(rule, kind, object) {
+  const isSet = (value) => value !== undefined && value !== null && value !== '';
+  const isOwned = (key) =>
+    rule.labels?.some(({ label }) => (label.endsWith('/') ? key.startsWith(label) : key === label));
+  return JSON.stringify([
+    [...rule.reads, ...rule.writes, ...scopeReads(rule, kind)].map((path) =>
+      valuesAt(object, path).filter((value) => isSet(value) || (value === '' && path[1] === 'labels')),
+    ),
+    Object.entries(object.metadata.labels ?? {}).filter(([key]) => isOwned(key)),
+  ]);
+}
+
+/**
+ * The one exception. An update that changes nothing that a mutating rule reads or writes is not judged, so a
+ * label or an owner's field that was stale stays so, where the engine offline repairs it.
+ */
+export function mayStayStale(ruleSet, seen) {
+  const { kind, object, oldObject } = seen.request;
+  if (!oldObject || !seen.isPatched) return false;
+  const mutating = rulesInScope(ruleSet, seen).filter(({ phase }) => phase === 'mutate');
+  return (
+    mutating.some(({ type }) => type === 'copyToLabels' || type === 'fillFromOwner') &&
+    mutating.every((rule) => watchedBy(rule, kind, object) === watchedBy(rule, kind, oldObject))
+  );
+}
+
+const hasLongList = (value) =>
+  typeof value === 'object' &&
+  value !== null &&
+  (value.length >= LONG_LIST || Object.values(value).some(hasLongList));
+
+/** Why a write may need the webhook in a mode, or nothing if it must not. */
+export function reasonToCall(mode, ruleSet, seen) {
+  const { request, result, deniedIn } = seen;
+  const rules = rulesInScope(ruleSet, seen);
+  const has = (type) => rules.some((rule) => rule.type === type);
+  const labels = Object.entries(result.metadata.labels ?? {}).flatMap(([key, value]) => [
+    key.split('/').at(-1),
+    value,
+  ]);
+  const reasons = {
+    'warn mode': rules.some((rule) => rule.mode === 'warn'),
+    'a class': has('selectClass'),
+    'a rename':
+      has('normalizeName') &&
+      !request.oldObject &&
+      (deniedIn === 'mutate' || result.metadata.name !== request.object.metadata.name),
+    'a hash':
+      labels.some((text) => HASHED.test(text)) ||
+      rules.some(({ source }) => source.normalizeName?.when === 'always' && !request.oldObject),
+    'no valid label': deniedIn === 'mutate' && has('copyToLabels'),
+    'a long list': hasLongList([request.object, request.oldObject]),
+    'a lookup':
+      mode !== 'all' &&
+      rules.some(({ namespaceReads = [] }) => namespaceReads.some((path) => path[1] !== 'name')),
+  };
+  return Object.keys(reasons).find((reason) => reasons[reason]);
+}

@@ -1,0 +1,206 @@
+import { InputError, loadRules } from '../../../src/index.js';
+import { clusters, widgetClasses } from '../kinds.js';
+import { stringifyExact } from './exact-json.js';
+import { field, label, OWNERS } from './subjects.js';
+
+// The rules of one kind draw on a few of its fields, so that they run into each other and into the writes.
+
+const NAMESPACE_PATHS = [
+  'metadata.name',
+  'metadata.labels.tier',
+  'metadata.labels.stage',
+  'metadata.annotations.owner',
+];
+const SELECTORS = [
+  { matchLabels: { tier: 'x' } },
+  { matchExpressions: [{ key: 'tier', operator: 'NotIn', values: ['x', ''] }] },
+  { matchExpressions: [{ key: 'tier', operator: 'In', values: ['x', 'y'] }] },
+  { matchExpressions: [{ key: 'stage', operator: 'Exists' }] },
+  { matchExpressions: [{ key: 'stage', operator: 'DoesNotExist' }] },
+];
+
+export const rulesFile = (rules) =>
+  stringifyExact({ apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet', rules });
+export const loaded = (rules) => loadRules([{ name: 'rules.yaml', text: rulesFile(rules) }]);
+export const valueOf = (dice, { pools }) => dice.pick(dice.pick(pools));
+
+function textOf({ path }) {
+  const step = (one) => {
+    if (Array.isArray(one)) return `[${one.join('=')}]`;
+    if (one === '*' || typeof one === 'number') return `[${one}]`;
+    return /^[a-z]\w*$/i.test(one) ? `.${one}` : `[${JSON.stringify(one)}]`;
+  };
+  return path.map(step).join('').slice(1);
+}
+
+function copyToLabels({ dice, fields, use, name }) {
+  const entry = (nth) => {
+    const source = dice.pick(fields);
+    const fallback = dice.maybe(0.25, dice.pick(['none', 7, true, 'not set']));
+    const key = `${dice.pick(['', 'example.com/'])}${name}-${nth}`;
+    if (source.path.includes('*') || (source.path.some(Array.isArray) && dice.chance(0.4))) {
+      const prefix = `${name}-${nth}.example.com/`;
+      use(field(['metadata', 'labels', prefix + dice.pick(['x', 'stray'])], ['true', 'x']));
+      return { field: textOf(source), label: prefix, default: fallback };
+    }
+    use(label(key));
+    if (dice.chance(0.15))
+      return { fromNamespace: dice.pick(NAMESPACE_PATHS), label: key, default: fallback };
+    return dice.chance(0.15) ? textOf(source) : { field: textOf(source), label: key, default: fallback };
+  };
+  return {
+    fields: dice.times(1, 3, entry),
+    prefix: dice.maybe(0.5, `${name}.example.org/`),
+    encoding: dice.pick([undefined, undefined, undefined, 'safe', 'raw', 'raw', 'sha224']),
+    whenUnset: dice.maybe(0.3, 'keep'),
+  };
+}
+
+const holdsWords = ({ pools }) => pools[0].includes('x');
+
+function fillFromOwner({ dice, fields, use }) {
+  use(OWNERS);
+  return {
+    field: textOf(dice.pick(fields.filter(holdsWords)) ?? label('tier')),
+    owner: { group: clusters.match.group, kind: 'Cluster' },
+    dropOwner: dice.maybe(0.4, true),
+  };
+}
+
+function normalizeName({ dice, fields }) {
+  const suffixFrom = dice.maybe(0.5, textOf(dice.pick(fields)));
+  return {
+    format: dice.maybe(0.5, 'label'),
+    maxLength: dice.maybe(0.3, 20),
+    algorithm: dice.maybe(0.2, 'compass'),
+    action: dice.maybe(0.3, 'deny'),
+    when: suffixFrom && dice.maybe(0.3, 'always'),
+    suffixFrom,
+  };
+}
+
+function requirement(dice, fields) {
+  const subject = dice.pick([...fields, ...fields, OWNERS]);
+  const operator = dice.pick(['Exists', 'DoesNotExist', 'DoesNotExist', 'In', 'In', 'NotIn', 'Gt', 'Lt']);
+  const values = operator.endsWith('In')
+    ? dice.times(1, 3, () => valueOf(dice, subject))
+    : [dice.pick([0, 1, 2])];
+  return { field: textOf(subject), operator, values: operator.includes('Exist') ? undefined : values };
+}
+
+function setFields({ dice, fields, subject }) {
+  const entry = () => {
+    const target = dice.pick(fields);
+    const common = {
+      field: textOf(target),
+      overwrite: dice.maybe(0.35, true),
+      when: dice.maybe(
+        0.35,
+        dice.times(1, 2, () => requirement(dice, fields)),
+      ),
+    };
+    if (target.elements && dice.chance(0.8)) return { ...common, append: dice.some(target.elements, 1, 2) };
+    const value = valueOf(dice, target);
+    // A typed field is given only what it can hold.
+    const fits = (source) => subject.isFreeForm || typeof source.pools[0][0] === typeof target.pools[0][0];
+    const from = dice.pick(fields.filter((source) => source !== target && fits(source)));
+    if (from && dice.chance(0.3)) return { ...common, from: textOf(from), value: dice.maybe(0.5, value) };
+    if (holdsWords(target) && dice.chance(0.2))
+      return { ...common, fromNamespace: dice.pick(NAMESPACE_PATHS), value: dice.maybe(0.5, value) };
+    return { ...common, value };
+  };
+  return { fields: dice.times(1, 3, entry) };
+}
+
+function selectClass({ dice, use }) {
+  const byName = dice.chance(0.5);
+  const names = ['fast', 'slow', 'unknown', ''];
+  const { apiVersion, match } = widgetClasses;
+  use(field('spec.classRef', byName ? names : names.map((name) => ({ apiVersion, kind: match.kind, name }))));
+  use(
+    field('spec.classSelector', [
+      {},
+      { disk: 'hdd' },
+      ...['ssd', 'hdd', 'tape'].map((disk) => ({ matchLabels: { disk } })),
+    ]),
+  );
+  return {
+    classes: [match],
+    refFormat: byName ? 'name' : undefined,
+    selectorField: dice.maybe(0.2, null),
+    skipIfSet: dice.maybe(0.3, ['spec.a']),
+    defaultSelector: dice.maybe(0.6, { matchLabels: { disk: 'hdd' } }),
+    onNoMatch: dice.maybe(0.3, 'deny'),
+    restrict: dice.maybe(0.5, true),
+  };
+}
+
+function setOnce({ dice, fields }) {
+  const parentOf = ({ path }) => ({ path: path.slice(0, dice.between(1, path.length - 1)) });
+  const free = dice.maybe(0.35, dice.pick(fields.filter(({ path }) => path[0] === 'spec')));
+  return {
+    fields: (free ? [parentOf(free)] : dice.some(fields, 1, 3)).map(textOf),
+    except: free && [textOf(free)],
+    from: dice.maybe(0.35, 'create'),
+    exemptUsers: dice.maybe(0.2, ['guest']),
+    exemptGroups: dice.maybe(0.2, ['nobody', 'guests']),
+    message: dice.maybe(0.3, 'ask the "platform" team'),
+  };
+}
+
+const TYPES = { fillFromOwner, normalizeName, setFields, selectClass, copyToLabels, setOnce };
+const WEIGHTS = {
+  fillFromOwner: 3,
+  normalizeName: 1,
+  setFields: 8,
+  selectClass: 1,
+  copyToLabels: 5,
+  setOnce: 5,
+};
+
+function scope({ dice, use, namespaces }) {
+  const keys = {
+    namespaces: dice.maybe(0.12, dice.some(namespaces, Math.ceil(namespaces.length / 2))),
+    excludeNamespaces: dice.maybe(0.12, dice.some(namespaces, Math.ceil(namespaces.length / 3))),
+    namespaceSelector: dice.maybe(0.15, dice.pick(SELECTORS)),
+    objectSelector: dice.maybe(0.15, dice.pick(SELECTORS)),
+  };
+  if (keys.objectSelector || keys.namespaceSelector) ['tier', 'stage'].map(label).forEach(use);
+  // With `Fail`, a dead server shows every call.
+  return { ...keys, ...(dice.chance(0.05) && { mode: 'warn', failurePolicy: 'Fail' }) };
+}
+
+function loads(rules) {
+  try {
+    return Boolean(loaded(rules));
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** Rules for one kind that load together, and the fields that matter to them. */
+export function randomRules(dice, subject, namespaces) {
+  const all = subject.fields(dice);
+  // Neighbours in the list are related, such as a limit and its request.
+  const start = dice.between(0, all.length - 2);
+  const fields = [...all.slice(start, start + 2), ...dice.some(all, 2, 3)];
+  const types = Object.entries(WEIGHTS)
+    .filter(([type]) => type !== 'selectClass' || subject.isFreeForm)
+    .flatMap(([type, weight]) => Array(weight).fill(type));
+  const rules = [];
+  const used = [...fields];
+  for (const type of dice.times(2, 5, () => dice.pick(types))) {
+    for (let tries = 0; tries < 10; tries++) {
+      const name = `${subject.match.resource}-${rules.length}`;
+      const more = [];
+      const context = { dice, subject, fields, namespaces, name, use: (one) => more.push(one) };
+      const rule = { name, match: [subject.match], ...scope(context), [type]: TYPES[type](context) };
+      if (!loads([...rules, rule])) continue;
+      rules.push(rule);
+      used.push(...more);
+      break;
+    }
+  }
+  return { rules, fields: used };
+}

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import { staticLookups } from '../../../src/index.js';
+import { registration } from '../../../src/webhook/registration/registration.js';
+import { freePort, scratch, scratchFile, startServer } from '../processes.js';
+import { mayStayStale } from './allowances.js';
+import { diceFor } from './dice.js';
+import { parseExact } from './exact-json.js';
+import { outcomeOf } from './outcome.js';
+import { loaded, randomRules, rulesFile } from './random-rules.js';
+import { randomlyChanged, randomObject, requestFor } from './random-writes.js';
+import { SUBJECTS } from './subjects.js';
+import { NAMESPACES } from './surroundings.js';
+
+// One round: new rules for every kind, and the same writes through the engine offline and through each mode.
+// Writes are dry runs, so each mode meets the same stored objects.
+
+const [STORED, UPDATES_EACH, CREATES] = [4, 3, 5];
+/** The writes of a round, without the creates of what the engine made. */
+export const WRITES_PER_ROUND = SUBJECTS.length * (STORED * UPDATES_EACH + CREATES);
+
+const BOTH_PHASES = ['mutate', 'validate'];
+const ODD_NAMES = ['Café Zürich (EU)', 'UPPER_case', 'dotted.name', 'long-'.repeat(14) + 'name'];
+
+function plan(seed, round, subject) {
+  const dice = diceFor(seed, round, subject.match.kind);
+  const names = (age, length) => Array.from({ length }, (_, nth) => `r${round}-${age}-${nth}`);
+  const [oldNames, newNames] = [names('old', STORED), names('new', CREATES)];
+  const namespaces = NAMESPACES.map(({ metadata }) => metadata.name);
+  const scopes = subject.match.kind === 'Namespace' ? [...oldNames, ...newNames] : namespaces;
+  const { rules, fields } = randomRules(dice, subject, scopes);
+  const objectNamed = (name) =>
+    randomObject(dice, subject, fields, name, subject.namespaced ? dice.pick(namespaces) : undefined);
+  return { dice, subject, rules, fields, oldNames, newNames, objectNamed };
+}
+
+/** Stores an object, which is older than the rules or has been through them, and may be terminating. */
+async function storeOne({ plane, witness }, engine, { dice, subject, objectNamed }, name) {
+  for (let tries = 0; tries < 20; tries++) {
+    const sent = objectNamed(name);
+    const isTerminating = dice.chance(0.1);
+    if (isTerminating) sent.metadata.finalizers = ['example.com/hold'];
+    const request = requestFor(subject, dice.pick(['create', 'apply']), sent);
+    const phases = dice.chance(0.4 + tries / 10) ? [] : BOTH_PHASES;
+    const { outcome } = await witness.observe(subject, { ...engine, phases }, () =>
+      outcomeOf(plane, request, { dryRun: false }),
+    );
+    if (!outcome.object) continue;
+    sent.metadata.name = outcome.object.metadata.name;
+    const path = subject.path(sent.metadata.name, sent.metadata.namespace);
+    if (isTerminating) await plane.must('DELETE', path);
+    return { sent, stored: parseExact((await plane.send('GET', path)).text) };
+  }
+  throw new Error(`the API server stores no random ${subject.match.kind}`);
+}
+
+/** The writes of one kind, each with what the engine offline makes of it. */
+async function witnessedWrites(stage, engine, planned) {
+  const { dice, subject, rules, fields, oldNames, newNames, objectNamed } = planned;
+  const writes = [];
+  async function add(request) {
+    const observe = (phases) =>
+      stage.witness.observe(subject, { ...engine, phases }, () => outcomeOf(stage.plane, request));
+    const seen = await observe(BOTH_PHASES);
+    const unjudged =
+      seen.request && mayStayStale(engine.ruleSet, seen) ? (await observe(['validate'])).outcome : undefined;
+    writes.push({ request, rules, seen, unjudged, down: {}, up: {} });
+    return seen;
+  }
+
+  for (const name of newNames) {
+    const isOdd = rules.some((rule) => rule.normalizeName) && dice.chance(0.5);
+    const object = objectNamed(isOdd ? `${dice.pick(ODD_NAMES)}-${name}` : name);
+    const { isPatched, result } = await add(requestFor(subject, dice.pick(['create', 'apply']), object));
+    if (!isPatched) continue;
+    const conforming = { ...result, metadata: { ...result.metadata, managedFields: undefined } };
+    await add(requestFor(subject, dice.pick(['create', 'apply']), conforming));
+  }
+  for (const name of oldNames) {
+    const { sent, stored } = await storeOne(stage, engine, planned, name);
+    for (let nth = 0; nth < UPDATES_EACH; nth++) {
+      const verb = dice.pick(['replace', 'replace', 'merge', 'apply']);
+      const object = randomlyChanged(dice, subject, fields, verb === 'apply' ? sent : stored);
+      await add(requestFor(subject, verb, object, { stored, user: dice.maybe(0.3, 'guest') }));
+    }
+  }
+  return writes;
+}
+
+const settled = (plane) => Promise.all([plane.admissionSettled(), plane.policiesSettled()]);
+
+async function install(plane, objects) {
+  await plane.removePolicies();
+  for (const object of objects) {
+    const resource = `${object.kind.toLowerCase()}s`.replace(/ys$/, 'ies');
+    const path = `/apis/${object.apiVersion}/${resource}/${object.metadata.name}?fieldManager=test&force=true`;
+    await plane.must('PATCH', path, object, 'apply');
+  }
+  await settled(plane);
+}
+
+/** A few at a time, so that none waits long enough to time out. */
+async function forEach(items, action) {
+  const queue = items.values();
+  const lane = async () => {
+    for (const item of queue) await action(item);
+  };
+  await Promise.all([lane(), lane(), lane(), lane()]);
+}
+
+/** Makes a create and an update of each kind in earnest, and reads them back. */
+async function storeSome(plane, writes, mode) {
+  const samples = SUBJECTS.flatMap((subject) =>
+    ['CREATE', 'UPDATE'].flatMap(
+      (operation) =>
+        writes.find(
+          ({ request, seen, up }) =>
+            request.subject === subject && seen.request?.operation === operation && up[mode].object,
+        ) ?? [],
+    ),
+  );
+  await forEach(samples, async (write) => {
+    const outcome = await outcomeOf(plane, write.request, { dryRun: false });
+    const { name, namespace } = outcome.object?.metadata ?? {};
+    const read = name && (await plane.send('GET', write.request.subject.path(name, namespace)));
+    write.readBack = read ? { ...outcome, object: parseExact(read.text) } : outcome;
+  });
+}
+
+/** Gives the rules, and each write with its outcome in each mode, with the server `down` and `up`. */
+export async function playRound(stage, seed, round, modes) {
+  const { plane, witness, surroundings } = stage;
+  const plans = SUBJECTS.map((subject) => plan(seed, round, subject));
+  const rules = plans.flatMap((planned) => planned.rules);
+  const ruleSet = loaded(rules);
+  const engine = { ruleSet, lookups: staticLookups(ruleSet, surroundings) };
+
+  await witness.register();
+  await plane.admissionSettled();
+  const bySubject = new Map();
+  await forEach(plans, async (planned) =>
+    bySubject.set(planned, await witnessedWrites(stage, engine, planned)),
+  );
+  const writes = plans.flatMap((planned) => bySubject.get(planned));
+  await witness.unregister();
+
+  const flags = [`--rules=${scratchFile(rulesFile(rules))}`, '--cluster', `--port=${await freePort()}`];
+  const options = { certDir: scratch(), env: plane.env };
+  let server = await startServer(flags, options);
+  const external = { url: server.url, caBundle: readFileSync(server.caFile, 'utf8') };
+  try {
+    for (const [mode, inProcess] of Object.entries(modes)) {
+      await server.stop();
+      await install(plane, registration(ruleSet, { namespace: 'kube-usher', external, inProcess }));
+      await forEach(writes, async (write) => (write.down[mode] = await outcomeOf(plane, write.request)));
+      server = await startServer(flags, options);
+      // Every entry has `failurePolicy: Fail`, so a write that got an answer made no call.
+      await forEach(writes, async ({ request, down, up }) => {
+        up[mode] = down[mode].verdict === 'called' ? await outcomeOf(plane, request) : down[mode];
+      });
+    }
+    await storeSome(plane, writes, Object.keys(modes).at(-1));
+  } finally {
+    await server.stop();
+    await plane.removePolicies();
+    await Promise.all([plane.unregister(), plane.policiesSettled()]);
+  }
+  return { ruleSet, writes };
+}
