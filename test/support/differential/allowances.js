@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { valuesAt } from '../../../src/base/paths.js';
 import { isSelected, scopeReads, whyNotIn } from '../../../src/engine/scope.js';
 import { LONG_LIST } from './subjects.js';
@@ -41,10 +42,14 @@ function watchedBy(rule, kind, object) {
 export function mayStayStale(ruleSet, seen) {
   const { kind, object, oldObject } = seen.request;
   if (!oldObject || !seen.isPatched) return false;
-  const mutating = rulesInScope(ruleSet, seen).filter(({ phase }) => phase === 'mutate');
+  const mutating = rulesInScope(ruleSet, seen).filter(
+    ({ phase, trigger }) => phase === 'mutate' && trigger.update !== 'never',
+  );
+  const has = (type) => mutating.some((rule) => rule.type === type);
+  const isRepair =
+    has('fillFromOwner') || (has('copyToLabels') && isDeepStrictEqual(object.spec, seen.result.spec));
   return (
-    mutating.some(({ type }) => type === 'copyToLabels' || type === 'fillFromOwner') &&
-    mutating.every((rule) => watchedBy(rule, kind, object) === watchedBy(rule, kind, oldObject))
+    isRepair && mutating.every((rule) => watchedBy(rule, kind, object) === watchedBy(rule, kind, oldObject))
   );
 }
 
