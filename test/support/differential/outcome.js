@@ -35,9 +35,11 @@ export async function outcomeOf(plane, { method, path, body, type, user }, { dry
     return answer.status !== 503 && answer;
   });
   const answer = parseExact(text);
+  // An error in CEL quotes the whole expression.
+  const message = answer.message?.replace(/expression '.*' resulted/s, 'expression resulted');
   return status < 300
     ? { verdict: 'stored', object: answer }
-    : { verdict: verdictOf(status, answer.message), message: answer.message };
+    : { verdict: verdictOf(status, message), message };
 }
 
 function differingPaths(left, right, path) {
@@ -56,7 +58,7 @@ function differingPaths(left, right, path) {
 export function differences(expected, got) {
   if (expected.verdict !== got.verdict)
     return [
-      `expected ${expected.verdict} (${expected.message ?? ''}), got ${got.verdict} (${got.message?.slice(0, 400) ?? ''})`,
+      `expected ${expected.verdict} (${expected.message ?? ''}), got ${got.verdict} (${got.message ?? ''})`,
     ];
   return expected.object
     ? differingPaths(comparable(expected.object), comparable(got.object), '').slice(0, 5)
