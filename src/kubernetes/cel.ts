@@ -45,6 +45,12 @@ export function bind(name: string, value: string, body: string): string {
   return `[${value}].map(${name}, ${body})[0]`;
 }
 
+/** As `bind`, for a value that the body may need just once, and not in a loop. It then stands in its name's place. */
+export function share(name: string, value: string, body: string): string {
+  const parts = body.split(new RegExp(`\\b${name}\\b`));
+  return parts.length > 2 ? bind(name, value, body) : parts.join(value);
+}
+
 /** The namespace of the request, or "". `request.namespace` is an error when it is empty. */
 export const REQUEST_NAMESPACE = '(has(request.namespace) ? request.namespace : "")';
 
@@ -143,14 +149,16 @@ export class CelWriter {
   /** The code that follows keys and indexes, and what must hold for it to be no error. */
   #descend(root: string, path: Path): { guards: string[]; value: string } {
     const guards: string[] = [];
-    let value = root;
+    let [value, found, there] = [root, root, root];
     for (const step of path) {
       const index = typeof step === 'string' ? this.text(step) : this.integer(Number(step));
-      if (typeof step !== 'string') guards.push(`type(${value})==list && size(${value})>${index}`);
       // A request's objects are always maps.
-      else if (value === 'object' || value === 'oldObject') guards.push(`${index} in ${value}`);
-      else guards.push(`type(${value})==map && ${index} in ${value}`);
-      value = `${value}[${index}]`;
+      if (value !== 'object' && value !== 'oldObject')
+        guards.push(`type(${found})==${typeof step === 'string' ? 'map' : 'list'}`);
+      // With a plain null, CEL would take the whole to be of that type.
+      value = `${there}[?${index}].orValue(dyn(null))`;
+      found = `${there}[?${index}].orValue(0)`;
+      there = `${there}[${index}]`;
     }
     return { guards, value };
   }

@@ -37,7 +37,7 @@ export function copyStep(given: LabelCopy, kind: GroupKind): CelStep {
 }
 
 function isUnsetValue(value: string): string {
-  return `${value}=="" || !${isScalar(value)}`;
+  return choose(`type(${value})==string`, `${value}==""`, `!${isScalar(value)}`);
 }
 
 /** Whether a set value is not its own label. */

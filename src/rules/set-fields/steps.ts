@@ -1,6 +1,6 @@
 import { namesAlong, withPickedKeys } from '../../base/elements.js';
 import { isFanOut, type Path } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
+import { allOf, anyOf, bind, choose, share } from '../../kubernetes/cel.js';
 import { atEachPlace, valueFrom, type CelPlace } from '../../kubernetes/cel-places.js';
 import { Search } from '../../kubernetes/cel-search.js';
 import { differ } from '../../kubernetes/cel-values.js';
@@ -72,7 +72,7 @@ function writing(spot: Spot): string {
   };
   const isOpen = allOf([append || overwrite ? 'true' : 'c==null', allHold(when, place.here, search)]);
   const finding = append ? appendFindings(spot, append, ifTouched) : valueFindings(spot, ifTouched);
-  return bind('c', valueFrom(cel, place.here, field), choose(isOpen, finding, found.none));
+  return share('c', valueFrom(cel, place.here, field), choose(isOpen, finding, found.none));
 }
 
 function isTouched(

@@ -131,8 +131,9 @@ function operationsFor(edits: string, { depths, hasIndexes, mostAppended, hasWit
     .sort((left, right) => left - right)
     .map((depth) => {
       const start = `^(/[^/]*){${depth}}`;
-      const isMissing = `e[k][0]<=${depth} && k.matches("${start}/")`;
-      return `e.map(k, ${isMissing}, k.find("${start}")).map(k, ${write('k', '{}')})`;
+      const missing = `m.map(k, e[k][0]<=${depth} && k.matches("${start}/"), k.find("${start}"))`;
+      // To make one twice is harmless, and mostly all are the same.
+      return bind('l', missing, `l.transformList(i, k, i==0 || k!=l[0], ${write('k', '{}')})`);
     });
   const isAppend = mostAppended > 0 ? `k.endsWith("${END_MARK}")` : 'false';
   const isOwn = allOf([
@@ -144,5 +145,7 @@ function operationsFor(edits: string, { depths, hasIndexes, mostAppended, hasWit
     const path = pathOf(`k.replace("${END_MARK}","-")`);
     return `e.map(k, ${isAppend} && size(e[k][1])>${index}, JSONPatch{op:"add",path:${path},value:e[k][1][${index}]})`;
   });
-  return bind('e', edits, [...parents, `e.map(k, ${isOwn}, ${own})`, ...appended].join('+'));
+  const needy = `e.filter(k, e[k][0]<${NONE_MISSING})`;
+  const made = parents.length > 0 ? [bind('m', needy, parents.join('+'))] : [];
+  return bind('e', edits, [...made, `e.map(k, ${isOwn}, ${own})`, ...appended].join('+'));
 }

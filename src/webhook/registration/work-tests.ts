@@ -1,11 +1,11 @@
 import { findingsOf, type RuleStep } from '../../engine/cel-steps.js';
-import { allOf, bind, celTest, choose, type CelTest } from '../../kubernetes/cel.js';
+import { allOf, celTest, choose, type CelTest } from '../../kubernetes/cel.js';
 import { TWO_VARIABLE_MAP } from '../../kubernetes/cel-places.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
 import { IS_CREATE, IS_UPDATE } from '../../rules/cel-facts.js';
 import type { Findings } from '../../rules/cel-step.js';
 
-/** Of several findings the greatest counts. */
+/** Of several findings the greatest counts. The odd ones are work. */
 const [NONE, EDIT, BLOCKED, UNSURE] = ['0', '1', '2', '3'];
 
 /** Findings for any API server. On an update they cannot tell whether a blocked place is one that counts. */
@@ -14,7 +14,7 @@ const PORTABLE: Findings = {
   unsure: UNSURE,
   blocked: choose(IS_CREATE, BLOCKED, NONE),
   all: (list) => `([${NONE}]+${list}).max()`,
-  unlessBlocked: (joined) => bind('z', joined, choose(`z==${BLOCKED}`, NONE, 'z')),
+  unlessBlocked: (joined) => `${joined}%${BLOCKED}`,
   set: () => EDIT,
   remove: () => EDIT,
   append: () => EDIT,
