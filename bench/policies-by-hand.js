@@ -1,7 +1,8 @@
 import { FIELDS } from './harness.js';
 
 // What a careful person would write instead of our rules: one JSON patch, which is faster than an apply
-// configuration, and no conditions. Each does its rule's job on a create whose values are valid.
+// configuration, no conditions and no second run.
+// Each does its rule's job on a create whose values are valid.
 
 const add = (path, value) => `JSONPatch{op: "add", path: ${path}, value: ${value}}`;
 
@@ -57,7 +58,7 @@ export function policyByHand({ group, resource }, expression) {
           { apiGroups: [group], apiVersions: ['v1'], resources: [resource], operations: ['CREATE'] },
         ],
       },
-      reinvocationPolicy: 'IfNeeded',
+      reinvocationPolicy: 'Never',
       mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression } }],
     }),
     object('MutatingAdmissionPolicyBinding', { policyName: resource }),

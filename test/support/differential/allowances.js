@@ -59,7 +59,7 @@ const hasLongList = (value) =>
   (value.length >= LONG_LIST || Object.values(value).some(hasLongList));
 
 /** Why a write may need the webhook in a mode, or nothing if it must not. */
-export function reasonToCall(mode, ruleSet, seen) {
+export function reasonToCall(mode, { ruleSet, placements, seen }) {
   const { request, result, deniedIn } = seen;
   const rules = rulesInScope(ruleSet, seen);
   const has = (type) => rules.some((rule) => rule.type === type);
@@ -78,6 +78,12 @@ export function reasonToCall(mode, ruleSet, seen) {
       labels.some((text) => HASHED.test(text)) ||
       rules.some(({ source }) => source.normalizeName?.when === 'always' && !request.oldObject),
     'no valid label': deniedIn === 'mutate' && has('copyToLabels'),
+    'a rule that hashes every value': rules.some(({ source }) => source.copyToLabels?.encoding === 'sha224'),
+    'a lookup that no condition can check':
+      mode === 'all' &&
+      placements.some(
+        ({ rule, reason }) => reason.includes('Namespace') && rules.some(({ name }) => name === rule),
+      ),
     'a long list': hasLongList([request.object, request.oldObject]),
     'a lookup':
       mode !== 'all' &&

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { staticLookups } from '../../../src/index.js';
-import { registration } from '../../../src/webhook/registration/registration.js';
+import { divide, registration } from '../../../src/webhook/registration/registration.js';
 import { freePort, scratch, scratchFile, startServer } from '../processes.js';
 import { mayStayStale } from './allowances.js';
 import { diceFor } from './dice.js';
@@ -126,7 +126,7 @@ async function storeSome(plane, writes, mode) {
   });
 }
 
-/** Gives the rules, and each write with its outcome in each mode, with the server `down` and `up`. */
+/** Gives each write with its rules, and its outcome in each mode, with the server `down` and `up`. */
 export async function playRound(stage, seed, round, modes) {
   const { plane, witness, surroundings } = stage;
   const plans = SUBJECTS.map((subject) => plan(seed, round, subject));
@@ -164,5 +164,6 @@ export async function playRound(stage, seed, round, modes) {
     await plane.removePolicies();
     await Promise.all([plane.unregister(), plane.policiesSettled()]);
   }
-  return { ruleSet, writes };
+  const { placements } = divide(ruleSet, { namespace: 'kube-usher', inProcess: modes.all });
+  return writes.map((write) => ({ ...write, round, ruleSet, placements }));
 }

@@ -65,7 +65,7 @@ describeWithCluster(
     function expectOnlyNeededCalls(mode, applies) {
       expectNoProblems((write) => {
         if (write.down[mode].verdict !== 'called' || !applies(write)) return [];
-        const reason = reasonToCall(mode, write.ruleSet, write.seen);
+        const reason = reasonToCall(mode, write);
         const name = `${mode}: called for ${reason ?? 'no known reason'}`;
         report.counts[name] = (report.counts[name] ?? 0) + 1;
         return reason ? [] : [`needless call: ${write.down[mode].message.slice(0, 120)}`];
@@ -82,10 +82,10 @@ describeWithCluster(
       const surroundings = await createSurroundings(plane);
       const witness = await startWitness(plane, SUBJECTS);
       try {
-        for (let round = 0; round < ROUNDS; round++) {
-          const played = await playRound({ plane, witness, surroundings }, DIFFERENTIAL_SEED, round, MODES);
-          writes.push(...played.writes.map((write) => ({ ...write, round, ruleSet: played.ruleSet })));
-        }
+        for (let round = 0; round < ROUNDS; round++)
+          writes.push(
+            ...(await playRound({ plane, witness, surroundings }, DIFFERENTIAL_SEED, round, MODES)),
+          );
       } finally {
         witness.stop();
       }
