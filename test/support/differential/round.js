@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { staticLookups } from '../../../src/index.js';
 import { divide, registration } from '../../../src/webhook/registration/registration.js';
 import { freePort, scratch, scratchFile, startServer } from '../processes.js';
@@ -88,9 +89,11 @@ async function witnessedWrites(stage, engine, planned) {
 
 const settled = (plane) => Promise.all([plane.admissionSettled(), plane.policiesSettled()]);
 
-async function install(plane, objects) {
+/** The API server takes seconds to compile the conditions, so a configuration that stays is not applied again. */
+async function install(plane, objects, previous) {
   await plane.removePolicies();
   for (const object of objects) {
+    if (object.webhooks && previous.some((other) => isDeepStrictEqual(other, object))) continue;
     const resource = `${object.kind.toLowerCase()}s`.replace(/ys$/, 'ies');
     const path = `/apis/${object.apiVersion}/${resource}/${object.metadata.name}?fieldManager=test&force=true`;
     await plane.must('PATCH', path, object, 'apply');
@@ -147,10 +150,13 @@ export async function playRound(stage, seed, round, modes) {
   const options = { certDir: scratch(), env: plane.env };
   let server = await startServer(flags, options);
   const external = { url: server.url, caBundle: readFileSync(server.caFile, 'utf8') };
+  let installed = [];
   try {
     for (const [mode, inProcess] of Object.entries(modes)) {
       await server.stop();
-      await install(plane, registration(ruleSet, { namespace: 'kube-usher', external, inProcess }));
+      const objects = registration(ruleSet, { namespace: 'kube-usher', external, inProcess });
+      await install(plane, objects, installed);
+      installed = objects;
       await forEach(writes, async (write) => (write.down[mode] = await outcomeOf(plane, write.request)));
       server = await startServer(flags, options);
       // Every entry has `failurePolicy: Fail`, so a write that got an answer made no call.
