@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { valuesAt } from '../../../src/base/paths.js';
 import { isSelected, scopeReads, whyNotIn } from '../../../src/engine/scope.js';
+import { hasController } from '../../../src/kubernetes/objects.js';
 import { LONG_LIST } from './subjects.js';
 import { NAMESPACES } from './surroundings.js';
 
 // Where a cluster may differ from the engine offline, and when it may call the webhook.
 
+const LARGE_INTEGER = /\d{16}/;
 const HASHED = /(^|-)[0-9a-f]{16}$|^[0-9a-f]{56}$/;
 
 /** The rules whose namespaces and selectors take in the object, before or after the write. */
@@ -60,30 +62,39 @@ const hasLongList = (value) =>
 
 /** Why a write may need the webhook in a mode, or nothing if it must not. */
 export function reasonToCall(mode, { ruleSet, placements, seen }) {
-  const { request, result, deniedIn } = seen;
+  const { request, result, deniedIn, outcome } = seen;
   const rules = rulesInScope(ruleSet, seen);
   const has = (type) => rules.some((rule) => rule.type === type);
   const labels = Object.entries(result.metadata.labels ?? {}).flatMap(([key, value]) => [
     key.split('/').at(-1),
     value,
   ]);
+  const written = (object) =>
+    rules
+      .filter(({ type }) => type === 'setFields')
+      .flatMap(({ writes }) => writes.map((path) => valuesAt(object, path)));
+  const isPlacedFor = (words) =>
+    mode === 'all' &&
+    placements.some(({ rule, reason }) => reason.includes(words) && rules.some(({ name }) => name === rule));
   const reasons = {
     'warn mode': rules.some((rule) => rule.mode === 'warn'),
     'a class': has('selectClass'),
     'a rename':
       has('normalizeName') &&
       !request.oldObject &&
-      (deniedIn === 'mutate' || result.metadata.name !== request.object.metadata.name),
+      (deniedIn === 'mutate' ||
+        result.metadata.name !== request.object.metadata.name ||
+        hasController(result)),
     'a hash':
       labels.some((text) => HASHED.test(text)) ||
       rules.some(({ source }) => source.normalizeName?.when === 'always' && !request.oldObject),
     'no valid label': deniedIn === 'mutate' && has('copyToLabels'),
     'a rule that hashes every value': rules.some(({ source }) => source.copyToLabels?.encoding === 'sha224'),
-    'a lookup that no condition can check':
-      mode === 'all' &&
-      placements.some(
-        ({ rule, reason }) => reason.includes('Namespace') && rules.some(({ name }) => name === rule),
-      ),
+    'a lookup that no condition can check': isPlacedFor('Namespace'),
+    'rules too large for a policy': isPlacedFor('do not fit'),
+    'a large integer to write': seen.isPatched && LARGE_INTEGER.test(JSON.stringify(written(result))),
+    'a value that the API server changes':
+      outcome.object && !isDeepStrictEqual(written(result), written(outcome.object)),
     'a long list': hasLongList([request.object, request.oldObject]),
     'a lookup':
       mode !== 'all' &&
