@@ -22,9 +22,12 @@ export interface RegistrationOptions {
 const TIMEOUT_SECONDS = 5;
 
 /** The policies, and both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
-export function registration(ruleSet: RuleSet, options: RegistrationOptions): JsonMap[] {
+export function registration(
+  ruleSet: RuleSet,
+  options: RegistrationOptions,
+  division: Division = divide(ruleSet, options),
+): JsonMap[] {
   const { namespace, certManager } = options;
-  const division = divide(ruleSet, options);
   const configurations = PHASES.map((phase) => {
     const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
     const metadata = {
