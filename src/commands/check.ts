@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { resourceName } from '../kubernetes/objects.js';
 import { checkCluster } from '../operations/check/check.js';
+import { printRules } from './check-rules.js';
 import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
   givenRules,
@@ -11,10 +11,11 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
+import { givenMode, withInProcessFlags, type InProcessFlags } from './in-process-flags.js';
 import { interruption } from './interruption.js';
 import { EXIT, note, plural, printData, tablePrinter } from './output.js';
 
-interface CheckFlags extends RulesFlags, ClusterFlags {
+interface CheckFlags extends RulesFlags, InProcessFlags, ClusterFlags {
   cluster?: boolean;
   installNamespace: string;
   output: 'table' | 'json' | 'yaml';
@@ -31,43 +32,35 @@ export function addCheck(program: Command): void {
     .addOption(installNamespaceOption())
     .addOption(outputOption('table', 'json', 'yaml').default('table'));
   withExamples(
-    withClusterFlags(command),
+    withClusterFlags(withInProcessFlags(command)),
     'kube-usher check --rules rules.yaml',
+    'kube-usher check --rules rules.yaml --in-process all',
     'kube-usher check --cluster --context prod',
-  ).action((flags: CheckFlags) => (flags.cluster ? printClusterCheck(flags) : printRules(flags)));
+  ).action((flags: CheckFlags) => (flags.cluster ? printClusterCheck(flags) : printOfflineCheck(flags)));
 }
 
-async function printRules(flags: CheckFlags): Promise<void> {
+async function printOfflineCheck(flags: CheckFlags): Promise<void> {
   refuseClusterFlags(flags);
-  const { rules: loaded, warnings } = await rulesOrPresets(flags);
-  const rules = loaded.map(({ name, type, mode, match }) => ({
-    name,
-    type,
-    mode,
-    resources: match.map(resourceName),
-  }));
-  if (flags.output !== 'table') return printData(flags.output, { rules, warnings });
-  await tablePrinter(['RULE', 'TYPE', 'MODE', 'RESOURCES'])(
-    rules.map(({ name, type, mode, resources }) => [name, type, mode, resources.join(',')]),
-  );
-  note(
-    `${plural(rules.length, 'rule')}, ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}`,
-  );
+  const inProcess = givenMode(flags);
+  await printRules(await rulesOrPresets(flags), { ...flags, inProcess });
 }
 
 async function printClusterCheck(flags: CheckFlags): Promise<void> {
+  const inProcess = givenMode(flags);
   const rules = await givenRules(flags);
-  const { ruleCount, problems, verdict } = await checkCluster(await connect(flags), {
+  const { ruleCount, problems, verdict, mode } = await checkCluster(await connect(flags), {
     ...flags,
     rules,
+    inProcess,
     signal: interruption().signal,
   });
   process.exitCode = EXIT_CODES[verdict];
-  if (flags.output !== 'table') return printData(flags.output, { problems });
+  if (flags.output !== 'table')
+    return printData(flags.output, { problems, ...(mode && { inProcess: mode }) });
   await tablePrinter(['SUBJECT', 'CHECK', 'PROBLEM'])(
     problems.map(({ subject, check, message }) => [subject, check, message]),
   );
   note(
-    `${plural(ruleCount, 'rule')}, ${problems.length === 0 ? 'no problems' : plural(problems.length, 'problem')}`,
+    `${plural(ruleCount, 'rule')}${mode ? ` with --in-process ${mode}` : ''}, ${problems.length === 0 ? 'no problems' : plural(problems.length, 'problem')}`,
   );
 }

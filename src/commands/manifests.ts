@@ -1,16 +1,17 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { APP_NAME } from '../base/product.js';
-import { renderInstall, writeChart } from '../operations/manifests/manifests.js';
+import { renderInstall, writeChart, type InstallNotes } from '../operations/manifests/manifests.js';
 import { WEBHOOK_APP } from '../webhook/names.js';
 import { toYaml } from '../yaml/output.js';
 import { readCaFile } from './files.js';
 import { namespaceName, rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
+import { givenInProcess, withInProcessFlags, type InProcessFlags } from './in-process-flags.js';
 import { note, print } from './output.js';
 import { platformOptions, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
 import { version } from './version.js';
 
-interface ManifestsFlags extends RulesFlags, PlatformFlags {
+interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
   namespace: string;
   image: string;
   only?: 'workload' | 'registration';
@@ -20,6 +21,9 @@ interface ManifestsFlags extends RulesFlags, PlatformFlags {
   url?: string;
   caFile?: string;
 }
+
+/** The flags that matter with no server to run or call. */
+const FLAGS_WITHOUT_SERVER = ['rules', 'preset', 'namespace', 'only', 'helm', 'inProcess', 'kubeVersion'];
 
 export function addManifests(program: Command): void {
   const command = withRulesFlags(
@@ -51,10 +55,11 @@ export function addManifests(program: Command): void {
     )
     .option('--ca-file <file>', "with --url: the CA of that server's certificate");
   withExamples(
-    withPlatformFlags(command, WEBHOOK_APP),
+    withPlatformFlags(withInProcessFlags(command), WEBHOOK_APP),
     'kube-usher manifests --rules rules.yaml --image IMAGE | kubectl apply -f -',
     'kube-usher manifests --url https://127.0.0.1:8443 --ca-file certs/ca.crt | kubectl apply -f -',
     'kube-usher manifests --rules rules.yaml --image IMAGE --helm chart',
+    'kube-usher manifests --rules rules.yaml --image IMAGE --in-process all --kube-version 1.36',
   ).action(run);
 }
 
@@ -78,27 +83,39 @@ function webhookUrl(text: string): string {
   throw new InvalidArgumentError('Kubernetes needs an https URL with no user, query or fragment.');
 }
 
-async function run(flags: ManifestsFlags): Promise<void> {
+async function run(flags: ManifestsFlags, command: Command): Promise<void> {
   const { namespace, only, url, caFile, certManager } = flags;
   if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
   if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
+  const inProcess = givenInProcess(flags);
   const ruleSet = await rulesOrPresets({ ...flags, installNamespace: namespace });
   const options = {
     namespace,
     only,
     certManager,
+    inProcess,
     clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
     external:
       url === undefined || caFile === undefined ? undefined : { url, caBundle: await readCaFile(caFile) },
     ...platformOptions(WEBHOOK_APP, flags, flags.image),
   };
   if (flags.helm !== undefined) {
-    for (const warning of await writeChart(flags.helm, ruleSet, options, version))
-      note(`warning: ${warning}`);
+    report(await writeChart(flags.helm, ruleSet, options, version), command);
     note(`wrote a chart to ${flags.helm}`);
     return;
   }
-  const { objects, warnings } = renderInstall(ruleSet, options);
-  await print(toYaml(...objects));
+  const install = renderInstall(ruleSet, options);
+  await print(toYaml(...install.objects));
+  report(install, command);
+}
+
+function report({ warnings, needsServer }: InstallNotes, command: Command): void {
   for (const warning of warnings) note(`warning: ${warning}`);
+  if (needsServer) return;
+  note('policies do all that these rules ask, so there is no server to run');
+  for (const option of command.options) {
+    const key = option.attributeName();
+    if (command.getOptionValueSource(key) === 'cli' && !FLAGS_WITHOUT_SERVER.includes(key))
+      note(`warning: --${option.name()} has no effect without a server`);
+  }
 }

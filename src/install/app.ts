@@ -34,8 +34,12 @@ export interface App extends AppIdentity {
     /** A ClusterRole that gathers the rules of all those whose `label` is "true". */
     aggregated?: { name: string; label: string };
   };
-  /** The objects that send it traffic, which are applied once it runs. */
-  registration: (namespace: string, certManager?: boolean) => JsonMap[];
+  /** Without pods, the workload is the ConfigMap and the permission to read it. */
+  hasPods: boolean;
+  /** The objects that put it to work, which are applied once it runs. */
+  registration: JsonMap[];
+  /** The first Kubernetes 1.x that serves all of its objects. */
+  firstMinor: number;
 }
 
 export const CONFIG_DIRECTORY = '/etc/kube-usher';

@@ -1,7 +1,7 @@
 import type { JsonMap } from '../base/json.js';
 import { toYaml } from '../yaml/output.js';
 import { labelsFor, type App } from './app.js';
-import { HelmTemplate, literal, onlyIf } from './helm-template.js';
+import { HelmTemplate, literal, onlyIf, RELEASE_NAMESPACE } from './helm-template.js';
 import { serviceMonitor } from './service-monitor.js';
 import {
   HOST_NETWORK,
@@ -13,10 +13,13 @@ import {
 } from './tunables.js';
 import { workload, type WorkloadOptions } from './workload.js';
 
-/** The files of a chart, by path. Its templates are the plain install with Helm's expressions put in. */
+/**
+ * The files of a chart, by path. Its templates are the plain install with Helm's expressions put in. The app must be
+ * described for `RELEASE_NAMESPACE`.
+ */
 export function helmChart(app: App, options: WorkloadOptions, version: string): Record<string, string> {
   const template = new HelmTemplate();
-  const namespace = template.text('.Release.Namespace');
+  const namespace = RELEASE_NAMESPACE;
   const marked = {
     ...options,
     namespace,
@@ -24,6 +27,8 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
     monitorLabels: undefined,
   };
   const monitor = serviceMonitor(app, namespace, template.entries(MONITOR_LABELS));
+  // Empty rather than left out, so that it replaces the file of an earlier chart in the same folder.
+  const forPods = (text: string): string => (app.hasPods ? text : '');
 
   return {
     'Chart.yaml': toYaml({
@@ -32,16 +37,15 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
       description: app.description,
       version,
       appVersion: version,
-      kubeVersion: '>=1.30.0-0',
+      kubeVersion: `>=1.${app.firstMinor}.0-0`,
     }),
-    'values.yaml': toYaml(values(options)),
-    'templates/checks.yaml': checks(app, options.tunables),
+    'values.yaml': toYaml({ ...(app.hasPods && podValues(options)), registration: true }),
+    'templates/checks.yaml': forPods(checks(app, options.tunables)),
     'templates/workload.yaml': template.print(workload(app, marked)),
-    'templates/registration.yaml': onlyIf(
-      '.Values.registration',
-      template.print(app.registration(namespace, options.certManager)),
+    'templates/registration.yaml': onlyIf('.Values.registration', template.print(app.registration)),
+    'templates/service-monitor.yaml': forPods(
+      onlyIf('(.Values.serviceMonitor).enabled', template.print([monitor])),
     ),
-    'templates/service-monitor.yaml': onlyIf('(.Values.serviceMonitor).enabled', template.print([monitor])),
   };
 }
 
@@ -52,7 +56,7 @@ function portOf(key: 'port' | 'metricsPort', defaults: Tunables): string {
   return `(.Values.${key} | default ${defaults[key]} | int)`;
 }
 
-function values({ tunables: { network, ...tunables }, monitorLabels }: WorkloadOptions): JsonMap {
+function podValues({ tunables: { network, ...tunables }, monitorLabels }: WorkloadOptions): JsonMap {
   return {
     ...tunables,
     hostNetwork: network.hostNetwork ?? false,
@@ -62,7 +66,6 @@ function values({ tunables: { network, ...tunables }, monitorLabels }: WorkloadO
     affinity: {},
     priorityClassName: '',
     serviceMonitor: { enabled: monitorLabels !== undefined, labels: monitorLabels ?? {} },
-    registration: true,
   };
 }
 

@@ -2,16 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { Json, JsonMap } from '../base/json.js';
 import { toYaml } from '../yaml/output.js';
 
+/** Stands for the release's namespace in any template. Like a template's own marks, no input can hold it. */
+export const RELEASE_NAMESPACE = `@${randomUUID()}-namespace@`;
+
 /** Hands out stand-ins for Helm expressions, and prints objects that hold them as a template. */
 export class HelmTemplate {
   // No rules file can hold this mark, and YAML quotes any text that starts with it.
   readonly #mark = `@${randomUUID()}`;
   readonly #expressions: string[] = [];
-
-  /** Stands for a text, or a part of one. */
-  text(expression: string): string {
-    return this.#standIn('text', expression);
-  }
 
   /** Stands for a value of any type. Inside a longer text, it must be a number. */
   value(expression: string): string {
@@ -29,7 +27,7 @@ export class HelmTemplate {
     const at = (index = ''): string => this.#expressions[Number(index)] ?? '';
     return toYaml(...objects)
       .replaceAll('{{', '{{ "{{" }}')
-      .replace(new RegExp(marked('text'), 'g'), (_all, index: string) => `{{ ${at(index)} }}`)
+      .replaceAll(RELEASE_NAMESPACE, '{{ .Release.Namespace }}')
       .replace(
         new RegExp(`("?)${marked('value')}\\1`, 'g'),
         (_all, _quote, index: string) => `{{ toJson ${at(index)} }}`,

@@ -8,45 +8,53 @@ export function rbac(
   app: App,
   { namespace, certManager }: { namespace: string; certManager?: boolean },
 ): JsonMap[] {
-  const { name, permissions, config } = app;
+  const { name, permissions } = app;
   const { aggregated } = permissions;
   const server = { kind: 'ServiceAccount', name, namespace };
-  const everyone = { apiGroup: RBAC, kind: 'Group', name: 'system:authenticated' };
-  const grant = (
-    kind: string,
-    metadata: JsonMap & { name: string },
-    subject: JsonMap,
-    rules: JsonMap[] | { aggregationRule: JsonMap },
-  ): JsonMap[] => [
-    manifest(app, `${RBAC}/v1`, kind, metadata, Array.isArray(rules) ? { rules } : rules),
-    manifest(app, `${RBAC}/v1`, `${kind}Binding`, metadata, {
-      roleRef: { apiGroup: RBAC, kind, name: metadata.name },
-      subjects: [subject],
-    }),
-  ];
 
   return [
     manifest(app, 'v1', 'ServiceAccount', { name, namespace }),
-    ...grant('ClusterRole', { name }, server, [
+    ...grant(app, 'ClusterRole', { name }, server, [
       ...permissions.work,
       ...(certManager ? [] : permissions.publishing),
     ]),
     // It has no `rules`: a controller owns them, and would conflict with every apply.
     ...(aggregated
-      ? grant('ClusterRole', { name: aggregated.name }, server, {
+      ? grant(app, 'ClusterRole', { name: aggregated.name }, server, {
           aggregationRule: { clusterRoleSelectors: [{ matchLabels: { [aggregated.label]: 'true' } }] },
         })
       : []),
     // Left empty rather than out, so that a switch to cert-manager takes the permission away.
     ...grant(
+      app,
       'Role',
       { name, namespace },
       server,
       certManager ? [] : [keepingCurrent('', 'secrets', app.certificateSecret)],
     ),
-    ...grant('Role', { name: config.name, namespace }, everyone, [
-      byName('', 'configmaps', config.name, ['get']),
-    ]),
+  ];
+}
+
+/** Lets any authenticated user read the app's ConfigMap. */
+export function configReaders(app: App, namespace: string): JsonMap[] {
+  const { name } = app.config;
+  const everyone = { apiGroup: RBAC, kind: 'Group', name: 'system:authenticated' };
+  return grant(app, 'Role', { name, namespace }, everyone, [byName('', 'configmaps', name, ['get'])]);
+}
+
+function grant(
+  app: App,
+  kind: string,
+  metadata: JsonMap & { name: string },
+  subject: JsonMap,
+  rules: JsonMap[] | { aggregationRule: JsonMap },
+): JsonMap[] {
+  return [
+    manifest(app, `${RBAC}/v1`, kind, metadata, Array.isArray(rules) ? { rules } : rules),
+    manifest(app, `${RBAC}/v1`, `${kind}Binding`, metadata, {
+      roleRef: { apiGroup: RBAC, kind, name: metadata.name },
+      subjects: [subject],
+    }),
   ];
 }
 

@@ -1,9 +1,9 @@
 import type { JsonMap } from '../base/json.js';
 import { hexDigest } from '../kubernetes/names.js';
-import { labelsFor, manifest, type App, type AppIdentity } from './app.js';
+import { labelsFor, manifest, type App } from './app.js';
 import { certManagerResources } from './cert-manager.js';
 import { CLIENT_CA_KEY, deployment } from './deployment.js';
-import { rbac } from './rbac.js';
+import { configReaders, rbac } from './rbac.js';
 import { serviceMonitor } from './service-monitor.js';
 import { assertFitsConfigMap } from './size-limits.js';
 import type { Tunables } from './tunables.js';
@@ -20,8 +20,8 @@ export interface WorkloadOptions {
 }
 
 /** With the strictest Pod Security level that admits our pods. */
-export function namespaceManifest(app: AppIdentity, { namespace: name, tunables }: WorkloadOptions): JsonMap {
-  const level = tunables.network.hostNetwork ? 'privileged' : 'restricted';
+export function namespaceManifest(app: App, { namespace: name, tunables }: WorkloadOptions): JsonMap {
+  const level = app.hasPods && tunables.network.hostNetwork ? 'privileged' : 'restricted';
   return manifest(app, 'v1', 'Namespace', {
     name,
     labels: { ...labelsFor(app), 'pod-security.kubernetes.io/enforce': level },
@@ -34,9 +34,15 @@ export function workload(app: App, options: WorkloadOptions): JsonMap[] {
   const metadata = { name: app.name, namespace };
   const data = {
     ...app.config.files,
-    ...(clientCa !== undefined && { [CLIENT_CA_KEY]: clientCa }),
+    ...(app.hasPods && clientCa !== undefined && { [CLIENT_CA_KEY]: clientCa }),
   };
   assertFitsConfigMap(data, app.config.tooLarge);
+  const config = [
+    ...configReaders(app, namespace),
+    manifest(app, 'v1', 'ConfigMap', { name: app.config.name, namespace }, { data }),
+  ];
+  if (!app.hasPods) return config;
+
   const configHash = hexDigest('sha256', JSON.stringify(data));
   const ports = [
     { name: app.port.name, port: app.port.number, targetPort: app.port.name },
@@ -50,7 +56,7 @@ export function workload(app: App, options: WorkloadOptions): JsonMap[] {
 
   return [
     ...rbac(app, options),
-    manifest(app, 'v1', 'ConfigMap', { name: app.config.name, namespace }, { data }),
+    ...config,
     // Shipped empty: the server fills it, and so never needs permission to create Secrets.
     ...(certManager
       ? certManagerResources(app, namespace)

@@ -1,15 +1,21 @@
 import type { ApiClient } from '../../cluster/client.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { divide, webhooksFor } from '../../webhook/registration/registration.js';
+import type { InProcess } from '../../webhook/policies/in-process.js';
 import { installedRules } from '../installed-rules.js';
 import { INCOMPLETE, runChecks, type Problem } from './checks.js';
 import { classChecks } from './classes.js';
+import { expectedRegistration } from './expected-registration.js';
+import { inInstalledMode } from './installed-mode.js';
+import { readRegistration } from './installed-registration.js';
+import { policyCheck } from './policies.js';
 import { registrationChecks } from './registration.js';
 import { resourceChecks } from './resources.js';
 
 export interface ClusterCheckOptions {
   /** When absent, the installed rules. */
   rules?: RuleSet;
+  /** When absent, the installed mode. */
+  inProcess?: InProcess['mode'];
   installNamespace: string;
   signal: AbortSignal;
 }
@@ -17,6 +23,8 @@ export interface ClusterCheckOptions {
 /** What `check --cluster` found. */
 export interface ClusterReport {
   ruleCount: number;
+  /** The mode that the registration was held against. Absent for the webhook alone. */
+  mode?: InProcess['mode'];
   problems: (Problem & { subject: string })[];
   /** `incomplete` if some check could not be made, whatever the others found. */
   verdict: 'sound' | 'faulty' | 'incomplete';
@@ -29,13 +37,21 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
   // An unreachable cluster is one error, not one for each check.
   await client.get('/api');
   const ruleSet = options.rules ?? (await installedRules(client, namespace));
+  const installed = await readRegistration(client);
+  const expected = options.inProcess
+    ? expectedRegistration(ruleSet, namespace, options.inProcess)
+    : inInstalledMode(ruleSet, namespace, installed);
   const problems = await runChecks([
     ...resourceChecks(client, ruleSet),
     ...classChecks(client, ruleSet, namespace),
-    ...registrationChecks(client, ruleSet, (phase) =>
-      webhooksFor(divide(ruleSet, { namespace }), phase, { namespace }),
-    ),
+    ...registrationChecks(ruleSet, installed, expected),
+    policyCheck(installed, expected),
   ]);
   const fault = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';
-  return { ruleCount: ruleSet.rules.length, problems, verdict: problems.length > 0 ? fault : 'sound' };
+  return {
+    ruleCount: ruleSet.rules.length,
+    mode: expected.mode,
+    problems,
+    verdict: problems.length > 0 ? fault : 'sound',
+  };
 }

@@ -11,7 +11,7 @@ export interface Problem {
 export interface Check {
   /** The resource, rule or configuration that is checked. */
   subject: string;
-  run: () => AsyncIterable<Problem>;
+  run: () => AsyncIterable<Problem> | Iterable<Problem>;
 }
 
 /** The `check` of a problem that says a check could not be made. */

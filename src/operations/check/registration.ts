@@ -1,14 +1,15 @@
 import { sameContent, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, stringAt, valueAt } from '../../base/paths.js';
 import { isExpired } from '../../certificates/pem.js';
-import type { ApiClient } from '../../cluster/client.js';
-import { listPages } from '../../cluster/pages.js';
+import { ApiError } from '../../cluster/api-error.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
-import { PHASES, type Phase } from '../../rules/phase.js';
-import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../webhook/names.js';
+import { PHASES } from '../../rules/phase.js';
+import { WEBHOOK_CONFIGURATIONS } from '../../webhook/names.js';
 import { authoritiesOf } from '../../webhook/registration/ca-bundle.js';
 import type { Check, Problem } from './checks.js';
+import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
+import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 
 /** What decides whether a webhook is called. Its address and timeout are the site's own business. */
 const DECIDING_KEYS = [
@@ -20,26 +21,23 @@ const DECIDING_KEYS = [
   'failurePolicy',
   'reinvocationPolicy',
 ];
-const REAPPLY = 'apply "kube-usher manifests --only registration"';
 
-/** Checks of the installed webhook configurations. `expected` gives the webhooks that the rules call for. */
+/** Checks of the installed webhook configurations. */
 export function registrationChecks(
-  client: ApiClient,
   ruleSet: RuleSet,
-  expected: (phase: Phase) => JsonMap[],
+  { configurations }: InstalledRegistration,
+  expected: ExpectedRegistration,
 ): Check[] {
   return PHASES.map((phase) => {
     const { name } = WEBHOOK_CONFIGURATIONS[phase];
     return {
       subject: name,
-      async *run() {
-        const all: JsonMap[] = [];
-        for await (const { items } of listPages(client, configurationsPath(phase))) all.push(...items);
-        const installed = listAt(
-          all.find((configuration) => nameOf(configuration) === name),
-          ['webhooks'],
-        );
-        yield* compare(installed, expected(phase));
+      *run() {
+        const all = configurations[phase];
+        if (all instanceof ApiError) throw all;
+        const installed = ourWebhooks(all, phase) ?? [];
+        for (const difference of webhookDifferences(installed, expected.webhooks[phase]))
+          yield { check: 'registration', message: `${difference}; ${reapplyAdvice(expected)}` };
         yield* checkBundles(installed);
         if (phase === 'mutate')
           yield* checkLaterWebhooks(
@@ -55,13 +53,10 @@ function webhookName(webhook: Json): string {
   return stringAt(webhook, ['name']);
 }
 
-function* compare(installed: Json[], expected: JsonMap[]): Generator<Problem> {
-  const problem = (message: string): Problem => ({
-    check: 'registration',
-    message: `${message}; ${REAPPLY}`,
-  });
+/** Each way in which the installed webhooks are not the expected ones. */
+export function* webhookDifferences(installed: Json[], expected: JsonMap[]): Generator<string> {
   if (installed.length === 0 && expected.length > 0) {
-    yield problem('no webhook is registered');
+    yield 'no webhook is registered';
     return;
   }
   for (const wanted of expected) {
@@ -70,13 +65,12 @@ function* compare(installed: Json[], expected: JsonMap[]): Generator<Problem> {
     const differing = DECIDING_KEYS.filter(
       (key) => !sameContent(valueAt(actual, [key]) ?? {}, wanted[key] ?? {}),
     );
-    if (actual === undefined) yield problem(`webhook ${webhookName(wanted)} is not registered`);
+    if (actual === undefined) yield `webhook ${webhookName(wanted)} is not registered`;
     else if (differing.length > 0)
-      yield problem(`webhook ${webhookName(wanted)} differs from the rules in ${differing.join(', ')}`);
+      yield `webhook ${webhookName(wanted)} differs from the rules in ${differing.join(', ')}`;
   }
   for (const name of installed.map(webhookName)) {
-    if (!expected.some((wanted) => webhookName(wanted) === name))
-      yield problem(`webhook ${name} has no rule`);
+    if (!expected.some((wanted) => webhookName(wanted) === name)) yield `webhook ${name} has no rule`;
   }
 }
 

@@ -2,39 +2,45 @@ import { join } from 'node:path';
 import type { JsonMap } from '../../base/json.js';
 import { writeWhole } from '../../base/write-whole.js';
 import type { RuleSet } from '../../engine/rule-set.js';
+import type { App } from '../../install/app.js';
 import { helmChart } from '../../install/helm-chart.js';
+import { RELEASE_NAMESPACE } from '../../install/helm-template.js';
 import { fitsClientSideApply } from '../../install/size-limits.js';
 import { namespaceManifest, workload, type WorkloadOptions } from '../../install/workload.js';
 import { nameOf, typeOf } from '../../kubernetes/objects.js';
 import { webhookApp } from '../../webhook/app.js';
-import { WEBHOOK_APP } from '../../webhook/names.js';
+import { BETA_FLAGS, FIRST_MINOR } from '../../webhook/policies/in-process.js';
 import {
   divide,
-  registration,
   registrationWarnings,
   type RegistrationOptions,
 } from '../../webhook/registration/registration.js';
 
-export interface InstallOptions extends WorkloadOptions, Pick<RegistrationOptions, 'external'> {
+export interface InstallOptions extends WorkloadOptions, Pick<RegistrationOptions, 'external' | 'inProcess'> {
   /** One half of the install. A server that is `external` has only the second. */
   only?: 'workload' | 'registration';
 }
 
-export interface Install {
-  objects: JsonMap[];
+/** What the user should know of an install or a chart. */
+export interface InstallNotes {
   warnings: string[];
+  /** False when policies do all the work, so that no server is called. */
+  needsServer: boolean;
+}
+
+export interface Install extends InstallNotes {
+  objects: JsonMap[];
 }
 
 /** The objects that install the webhook with these rules, in the order in which to apply them. */
 export function renderInstall(ruleSet: RuleSet, options: InstallOptions): Install {
   const { only = options.external && 'registration' } = options;
+  const { app, warnings: ofRegistration } = describe(ruleSet, options);
   const objects = [
-    ...(only === 'registration'
-      ? []
-      : [namespaceManifest(WEBHOOK_APP, options), ...workload(webhookApp(ruleSet), options)]),
-    ...(only === 'workload' ? [] : registration(ruleSet, options)),
+    ...(only === 'registration' ? [] : [namespaceManifest(app, options), ...workload(app, options)]),
+    ...(only === 'workload' ? [] : app.registration),
   ];
-  const warnings = only === 'workload' ? [] : registrationWarnings(divide(ruleSet, options));
+  const warnings = only === 'workload' ? [] : ofRegistration;
   const tooLarge = objects
     .filter((object) => !fitsClientSideApply(object))
     .map((object) => `${typeOf(object).kind} ${nameOf(object)}`);
@@ -42,17 +48,30 @@ export function renderInstall(ruleSet: RuleSet, options: InstallOptions): Instal
     warnings.push(
       `too large for a plain "kubectl apply": ${tooLarge.join(', ')}; use "kubectl apply --server-side"`,
     );
-  return { objects, warnings };
+  return { objects, warnings, needsServer: app.hasPods };
 }
 
-/** Writes the same install as a Helm chart, whole or not at all. Returns its warnings. */
+/** Writes the same install as a Helm chart, whole or not at all. */
 export async function writeChart(
   folder: string,
   ruleSet: RuleSet,
-  options: WorkloadOptions,
+  options: InstallOptions,
   version: string,
-): Promise<string[]> {
-  const files = helmChart(webhookApp(ruleSet), options, version);
+): Promise<InstallNotes> {
+  const { app, warnings } = describe(ruleSet, { ...options, namespace: RELEASE_NAMESPACE });
+  const files = helmChart(app, options, version);
   await writeWhole(Object.entries(files).map(([name, text]) => ({ path: join(folder, name), text })));
-  return registrationWarnings(divide(ruleSet, options));
+  return { warnings, needsServer: app.hasPods };
+}
+
+/** The app, and the warnings about its registration. */
+function describe(ruleSet: RuleSet, options: RegistrationOptions): { app: App; warnings: string[] } {
+  const division = divide(ruleSet, options);
+  const app = webhookApp(ruleSet, division, options);
+  const warnings = registrationWarnings(division);
+  if (app.firstMinor === FIRST_MINOR.v1beta1)
+    warnings.push(
+      `before Kubernetes 1.${FIRST_MINOR.v1}, mutating policies need an API server with ${BETA_FLAGS}`,
+    );
+  return { app, warnings };
 }

@@ -11,3 +11,18 @@ export interface Placement {
   runsIn: 'policy' | 'webhook' | 'both';
   reason: string;
 }
+
+/** The values of `--in-process`. Each does all that the one before it does. */
+export const IN_PROCESS_MODES = ['validation', 'all'] as const;
+
+/** The first Kubernetes 1.x that serves validating policies, and each version of mutating ones. */
+export const FIRST_MINOR = { validating: 30, v1beta1: 34, v1: 36 } as const;
+
+/** What an API server needs to serve mutating policies in `v1beta1`. */
+export const BETA_FLAGS =
+  '--feature-gates=MutatingAdmissionPolicy=true --runtime-config=admissionregistration.k8s.io/v1beta1=true';
+
+/** A mode where the version of its policies does not matter: it changes their `apiVersion` and nothing else. */
+export function inAnyVersion(mode: InProcess['mode']): InProcess {
+  return mode === 'all' ? { mode, mutatingVersion: 'v1' } : { mode };
+}

@@ -1,0 +1,37 @@
+import type { JsonMap } from '../../base/json.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import type { Phase } from '../../rules/phase.js';
+import { inAnyVersion, type InProcess } from '../../webhook/policies/in-process.js';
+import { divide, webhooksFor } from '../../webhook/registration/registration.js';
+
+/** The registration that the rules call for in one mode. */
+export interface ExpectedRegistration {
+  /** Absent for the webhook alone. */
+  mode?: InProcess['mode'];
+  webhooks: Record<Phase, JsonMap[]>;
+  /** With their bindings. */
+  policies: JsonMap[];
+}
+
+export function expectedRegistration(
+  ruleSet: RuleSet,
+  namespace: string,
+  mode?: InProcess['mode'],
+): ExpectedRegistration {
+  const options = { namespace, inProcess: mode && inAnyVersion(mode) };
+  const division = divide(ruleSet, options);
+  return {
+    mode,
+    webhooks: {
+      mutate: webhooksFor(division, 'mutate', options),
+      validate: webhooksFor(division, 'validate', options),
+    },
+    policies: division.policies,
+  };
+}
+
+/** A problem's advice, which names the mode so that following it does not switch to another. */
+export function reapplyAdvice({ mode }: ExpectedRegistration): string {
+  const flags = { validation: ' --in-process validation', all: ' --in-process all --kube-version VERSION' };
+  return `apply "kube-usher manifests --only registration${mode ? flags[mode] : ''}"`;
+}

@@ -1,0 +1,43 @@
+import { ApiError } from '../../cluster/api-error.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { PHASES } from '../../rules/phase.js';
+import type { InProcess } from '../../webhook/policies/in-process.js';
+import { expectedRegistration, type ExpectedRegistration } from './expected-registration.js';
+import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
+import { webhookDifferences } from './registration.js';
+
+/**
+ * The registration of the mode that a cluster is in. Its policies say which that is, unless its webhooks are exactly
+ * those of a lesser mode: then the policies are left over.
+ */
+export function inInstalledMode(
+  ruleSet: RuleSet,
+  namespace: string,
+  installed: InstalledRegistration,
+): ExpectedRegistration {
+  const [likeliest, ...others] = candidateModes(installed);
+  const first = expectedRegistration(ruleSet, namespace, likeliest);
+  if (webhooksMatch(installed, first)) return first;
+  for (const mode of others) {
+    const expected = expectedRegistration(ruleSet, namespace, mode);
+    if (webhooksMatch(installed, expected)) return expected;
+  }
+  return first;
+}
+
+/** The likeliest first. Where the policies cannot be read, only the webhooks can tell. */
+function candidateModes({ policies }: InstalledRegistration): (InProcess['mode'] | undefined)[] {
+  if (policies instanceof ApiError) return [undefined, 'validation', 'all'];
+  const has = (prefix: string): boolean =>
+    [...policies].some(([kind, objects]) => kind.startsWith(prefix) && objects.length > 0);
+  if (has('Mutating')) return ['all', 'validation', undefined];
+  return has('Validating') ? ['validation', undefined] : [undefined];
+}
+
+function webhooksMatch({ configurations }: InstalledRegistration, expected: ExpectedRegistration): boolean {
+  return PHASES.every((phase) => {
+    const all = configurations[phase];
+    const webhooks = all instanceof ApiError ? undefined : ourWebhooks(all, phase);
+    return webhooks !== undefined && [...webhookDifferences(webhooks, expected.webhooks[phase])].length === 0;
+  });
+}

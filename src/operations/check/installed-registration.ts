@@ -1,0 +1,66 @@
+import type { Json, JsonMap } from '../../base/json.js';
+import { listAt } from '../../base/paths.js';
+import { ApiError } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { collectionPath, discoverGroup, findServed } from '../../cluster/discovery.js';
+import { listPages, type ListOptions } from '../../cluster/pages.js';
+import { nameOf } from '../../kubernetes/objects.js';
+import type { Phase } from '../../rules/phase.js';
+import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../webhook/names.js';
+import { POLICY_LABEL } from '../../webhook/policies/in-process.js';
+
+const POLICY_KINDS = [
+  'MutatingAdmissionPolicy',
+  'MutatingAdmissionPolicyBinding',
+  'ValidatingAdmissionPolicy',
+  'ValidatingAdmissionPolicyBinding',
+];
+
+/** What a cluster has registered. A part that could not be read is the error that says why. */
+export interface InstalledRegistration {
+  /** Everyone's webhook configurations. */
+  configurations: Record<Phase, JsonMap[] | ApiError>;
+  /** Our policies and bindings, for each of their kinds that the cluster serves. */
+  policies: Map<string, JsonMap[]> | ApiError;
+}
+
+export async function readRegistration(client: ApiClient): Promise<InstalledRegistration> {
+  const [mutate, validate, policies] = await Promise.all([
+    listAll(client, configurationsPath('mutate')).catch(asValue),
+    listAll(client, configurationsPath('validate')).catch(asValue),
+    readPolicies(client).catch(asValue),
+  ]);
+  return { configurations: { mutate, validate }, policies };
+}
+
+/** The webhooks of our configuration among those of a phase, or nothing if it is not there. */
+export function ourWebhooks(configurations: JsonMap[], phase: Phase): Json[] | undefined {
+  const ours = configurations.find((candidate) => nameOf(candidate) === WEBHOOK_CONFIGURATIONS[phase].name);
+  return ours && listAt(ours, ['webhooks']);
+}
+
+/** Discovery comes first, since a list of what is not served can answer 403 as well as 404. */
+async function readPolicies(client: ApiClient): Promise<Map<string, JsonMap[]>> {
+  const discovered = await discoverGroup(client, 'admissionregistration.k8s.io');
+  const byKind = new Map<string, JsonMap[]>();
+  for (const kind of POLICY_KINDS) {
+    const served = findServed(discovered, (candidate) => candidate.kind === kind);
+    if (served)
+      byKind.set(
+        kind,
+        await listAll(client, collectionPath(served), { query: { labelSelector: POLICY_LABEL } }),
+      );
+  }
+  return byKind;
+}
+
+async function listAll(client: ApiClient, path: string, options?: ListOptions): Promise<JsonMap[]> {
+  const all: JsonMap[] = [];
+  for await (const { items } of listPages(client, path, options)) all.push(...items);
+  return all;
+}
+
+function asValue(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  throw error;
+}

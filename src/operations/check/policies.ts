@@ -1,0 +1,89 @@
+import { isMap, sameContent, type Json, type JsonMap } from '../../base/json.js';
+import { listAt, valueAt } from '../../base/paths.js';
+import { ApiError, hasCode } from '../../cluster/api-error.js';
+import { nameOf, typeOf } from '../../kubernetes/objects.js';
+import { BETA_FLAGS, FIRST_MINOR } from '../../webhook/policies/in-process.js';
+import type { Check, Problem } from './checks.js';
+import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
+import type { InstalledRegistration } from './installed-registration.js';
+
+/** The check of the installed policies and bindings. */
+export function policyCheck({ policies }: InstalledRegistration, expected: ExpectedRegistration): Check {
+  return {
+    subject: 'policies',
+    *run() {
+      // An install that has no policies takes no permission on them to check.
+      if (hasCode(policies, 403) && expected.policies.length === 0) return;
+      if (policies instanceof ApiError) throw policies;
+      yield* checkExpected(policies, expected);
+      yield* checkLeftovers(policies, expected);
+    },
+  };
+}
+
+function* checkExpected(
+  installed: Map<string, JsonMap[]>,
+  expected: ExpectedRegistration,
+): Generator<Problem> {
+  if (expected.policies.some((wanted) => !installed.has(typeOf(wanted).kind))) {
+    yield {
+      check: 'policy',
+      message: `the cluster does not serve every kind of policy that is needed; mutating ones take Kubernetes 1.${FIRST_MINOR.v1}, or 1.${FIRST_MINOR.v1beta1} with ${BETA_FLAGS}`,
+    };
+  }
+  for (const wanted of expected.policies) {
+    const { kind } = typeOf(wanted);
+    const ofKind = installed.get(kind);
+    const fault =
+      ofKind &&
+      faultOf(
+        ofKind.find((object) => nameOf(object) === nameOf(wanted)),
+        wanted,
+      );
+    if (fault)
+      yield { check: 'policy', message: `${kind} ${nameOf(wanted)} ${fault}; ${reapplyAdvice(expected)}` };
+  }
+}
+
+function faultOf(actual: JsonMap | undefined, wanted: JsonMap): string | undefined {
+  if (!actual) return 'is not installed';
+  const denies = (binding: JsonMap): boolean =>
+    listAt(binding, ['spec', 'validationActions']).includes('Deny');
+  if (denies(wanted) && !denies(actual)) return 'does not deny';
+  const [left, right] = [decidingSpec(actual), decidingSpec(wanted)];
+  const differing = Object.keys({ ...right, ...left }).filter((key) => !sameContent(left[key], right[key]));
+  return differing.length > 0 ? `differs from the rules in ${differing.join(', ')}` : undefined;
+}
+
+/** Whether a binding also audits is the site's own business. */
+function decidingSpec(object: JsonMap): JsonMap {
+  const spec = valueAt(object, ['spec']);
+  const deciding = isMap(spec) ? withoutEmpties({ ...spec, validationActions: [] }) : undefined;
+  return isMap(deciding) ? deciding : {};
+}
+
+/** The API server fills in empty selectors, and drops empty lists. */
+function withoutEmpties(value: Json): Json | undefined {
+  if (Array.isArray(value))
+    return value.length > 0 ? value.map((item) => withoutEmpties(item) ?? null) : undefined;
+  if (!isMap(value)) return value;
+  const entries = Object.entries(value).flatMap(([key, item]): [string, Json][] => {
+    const kept = withoutEmpties(item);
+    return kept === undefined ? [] : [[key, kept]];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function* checkLeftovers(
+  installed: Map<string, JsonMap[]>,
+  { policies }: ExpectedRegistration,
+): Generator<Problem> {
+  const wanted = new Set(policies.map((object) => `${typeOf(object).kind} ${nameOf(object)}`));
+  for (const [kind, objects] of installed) {
+    for (const name of objects.map(nameOf).filter((each) => !wanted.has(`${kind} ${each}`)))
+      yield {
+        check: 'leftover',
+        message: `${kind} ${name} is left from other rules or another mode; run "kubectl delete ${kind.toLowerCase()} ${name}"`,
+      };
+  }
+}
