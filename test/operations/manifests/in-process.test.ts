@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import { newMaterial } from '../../../src/certificates/rotation.js';
+import { minorVersionOf } from '../../../src/kubernetes/versions.js';
+import { FREEZE_ID, MIXED_RULES, MODE_FLAGS, POLICY_KINDS } from '../../support/in-process-install.js';
+import { cli, rulesFlag, scratchFile } from '../../support/processes.js';
+
+const [mixed, frozen] = [rulesFlag(...MIXED_RULES), rulesFlag(FREEZE_ID)];
+const CONFIGURATIONS = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'];
+
+async function manifests(...args: string[]) {
+  const result = await cli(['manifests', ...args]);
+  const objects = parseAllDocuments(result.stdout).map((document) => document.toJS());
+  return { ...result, objects, kinds: objects.map(({ kind }) => kind) };
+}
+
+test.each([
+  ...['1.34', 'v1.34.3', '1.34.1-eks-abc', 'v1.34.3+k3s1', 'v1.34.1-gke.100', '1.34+'].map((text) => [
+    text,
+    34,
+  ]),
+  ...['', '1', '34', '2.34', '1.34x', '1.034', '1.34.3.1', 'latest'].map((text) => [text, undefined]),
+])('the minor version of %j is %j', (text, minor) => {
+  expect(minorVersionOf(text)).toBe(minor);
+});
+
+test.each([
+  [['--in-process=all'], 'needs --kube-version'],
+  [['--in-process=all', '--kube-version=1.33'], 'on 1.33, use --in-process validation'],
+  [['--in-process=validation', '--kube-version=1.29'], 'needs Kubernetes 1.30'],
+  [['--kube-version=new'], 'Give a version such as'],
+  [['--in-process=some'], 'validation, all'],
+])('%j is refused', async (args, message) => {
+  expect(await cli(['manifests', mixed, ...args])).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test('--kube-version alone changes nothing, and says so', async () => {
+  expect(await cli(['manifests', mixed, '--kube-version=1.36'])).toMatchObject({
+    stdout: (await cli(['manifests', mixed])).stdout,
+    stderr: expect.stringContaining('no effect'),
+  });
+});
+
+test('v1 is v1beta1 under another name, and needs no feature gate', async () => {
+  const [beta, stable] = await Promise.all(
+    ['1.35', '1.36'].map((version) => manifests(mixed, '--in-process=all', `--kube-version=${version}`)),
+  );
+  expect(beta.stdout.match(/k8s\.io\/v1beta1/g)).toHaveLength(2);
+  expect(stable.stdout).toBe(beta.stdout.replaceAll('k8s.io/v1beta1', 'k8s.io/v1'));
+  expect([beta.stderr, stable.stderr]).toEqual([expect.stringMatching(/feature-gates.*runtime-config/), '']);
+});
+
+test('v1 policies have only fields that k8s.io/api/admissionregistration/v1 has in 1.36', async () => {
+  const named = [{ name: '', expression: '' }];
+  const selector = { matchLabels: '', matchExpressions: [{ key: '', operator: '', values: '' }] };
+  const shapes = {
+    MutatingAdmissionPolicy: {
+      matchConstraints: {
+        namespaceSelector: selector,
+        objectSelector: selector,
+        resourceRules: [{ operations: '', apiGroups: '', apiVersions: '', resources: '', scope: '' }],
+        matchPolicy: '',
+      },
+      variables: named,
+      mutations: [{ patchType: '', applyConfiguration: { expression: '' }, jsonPatch: { expression: '' } }],
+      failurePolicy: '',
+      matchConditions: named,
+      reinvocationPolicy: '',
+    },
+    MutatingAdmissionPolicyBinding: { policyName: '' },
+  };
+  const unknownKeys = (value, shape): string[] => {
+    if (shape === '') return [];
+    if (Array.isArray(shape)) return value.flatMap((item) => unknownKeys(item, shape[0]));
+    return Object.keys(value).flatMap((key) => (key in shape ? unknownKeys(value[key], shape[key]) : [key]));
+  };
+  const { objects } = await manifests(mixed, '--in-process=all', '--kube-version=1.36');
+  const mutating = objects.filter(({ kind }) => kind in shapes);
+  expect(mutating.map(({ apiVersion, kind, spec }) => [apiVersion, unknownKeys(spec, shapes[kind])])).toEqual(
+    Array(2).fill(['admissionregistration.k8s.io/v1', []]),
+  );
+  // These are required, and have no default.
+  expect(mutating[0].spec).toMatchObject({
+    reinvocationPolicy: expect.stringMatching(/^(Never|IfNeeded)$/),
+    mutations: expect.arrayContaining([
+      expect.objectContaining({ patchType: expect.stringMatching(/^(JSONPatch|ApplyConfiguration)$/) }),
+    ]),
+  });
+});
+
+test('policies belong to the registration, also for a server at a URL', async () => {
+  const { authority } = await newMaterial(
+    { names: ['localhost'], lifetimes: { leaf: 600_000, authority: 600_000 } },
+    [],
+  );
+  const url = ['--url=https://127.0.0.1:8443', `--ca-file=${scratchFile(authority.pem)}`];
+  for (const args of [['--only=registration'], url])
+    expect((await manifests(mixed, ...MODE_FLAGS.all, ...args)).kinds).toEqual([
+      ...POLICY_KINDS.all,
+      ...CONFIGURATIONS,
+    ]);
+  expect((await manifests(mixed, ...MODE_FLAGS.all, '--only=workload')).stdout).toBe(
+    (await manifests(mixed, '--only=workload')).stdout,
+  );
+});
+
+test('with no call left there are no pods, and their flags are said to have no effect', async () => {
+  const workload = ['Namespace', 'Role', 'RoleBinding', 'ConfigMap'];
+  const plain = await manifests(frozen, ...MODE_FLAGS.validation);
+  expect(plain.kinds).toEqual([...workload, ...POLICY_KINDS.validation, ...CONFIGURATIONS]);
+  expect(plain.objects.slice(-2).map(({ webhooks }) => webhooks)).toEqual([[], []]);
+  expect(plain.stderr).not.toContain('warning');
+  expect((await manifests(frozen, ...MODE_FLAGS.validation, '--only=workload')).kinds).toEqual(workload);
+
+  const flags = ['--image=a', '--cert-manager', '--host-network', '--service-monitor-label=a=b'];
+  const tuned = await manifests(frozen, ...MODE_FLAGS.validation, ...flags);
+  expect(tuned.stdout).toBe(plain.stdout);
+  expect(tuned.stderr.match(/--[\w-]+(?= has no effect)/g)).toEqual(flags.map((flag) => flag.split('=')[0]));
+});
