@@ -1,15 +1,14 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import {
+  describeWithMutatingPolicies,
   documented,
   follow,
   FREEZE_ID,
   installedPolicyKinds,
   MIXED_RULES,
   MODE_FLAGS,
-  policiesLoaded,
   POLICY_KINDS,
-  SERVING_MUTATING_POLICIES,
 } from '../support/in-process-install.js';
 import { writeDuring } from '../support/judged-writes.js';
 import { builtIn } from '../support/kinds.js';
@@ -27,67 +26,63 @@ function switchTo(plane, ...flags: string[]): Promise<void> {
   return follow(plane, steps, scratch(), `render() { kube-usher manifests ${flags.join(' ')} "$@"; }`);
 }
 
-describeWithCluster(
-  'the documented steps, with pods',
-  (plane) => {
-    const rules = rulesFlag(...MIXED_RULES);
-    let install;
+describeWithMutatingPolicies('the documented steps, with pods', (plane) => {
+  const rules = rulesFlag(...MIXED_RULES);
+  let install;
 
-    beforeAll(async () => {
-      await plane.create('/api/v1/namespaces', { metadata: { name: 'shop', labels: { team: 'blue' } } });
-      await plane.apply(await succeed(cli(['manifests', rules])));
-      install = await runInstall(plane);
-      await install.startReplica();
-      // What the Deployment's controller would report, for `kubectl rollout status`.
-      const status = {
-        observedGeneration: 99,
-        replicas: 2,
-        updatedReplicas: 2,
-        readyReplicas: 2,
-        availableReplicas: 2,
-      };
-      await plane.must('PATCH', `${DEPLOYMENT}/status`, { status }, 'merge');
-      await until(async () => (await plane.cli(['check', '--cluster'])).code === 0);
-      await plane.admissionSettled();
+  beforeAll(async () => {
+    await plane.create('/api/v1/namespaces', { metadata: { name: 'shop', labels: { team: 'blue' } } });
+    await plane.apply(await succeed(cli(['manifests', rules])));
+    install = await runInstall(plane);
+    await install.startReplica();
+    // What the Deployment's controller would report, for `kubectl rollout status`.
+    const status = {
+      observedGeneration: 99,
+      replicas: 2,
+      updatedReplicas: 2,
+      readyReplicas: 2,
+      availableReplicas: 2,
+    };
+    await plane.must('PATCH', `${DEPLOYMENT}/status`, { status }, 'merge');
+    await until(async () => (await plane.cli(['check', '--cluster'])).code === 0);
+    await plane.admissionSettled();
+  });
+  afterAll(() => install?.stop());
+
+  test('no write fails or goes unjudged through all six switches', async () => {
+    const { rounds, faults } = await writeDuring(plane, 'shop', conforms, async () => {
+      for (const mode of ['validation', 'all', 'none', 'all', 'validation', 'none']) {
+        await switchTo(plane, rules, ...MODE_FLAGS[mode]);
+        expect(await installedPolicyKinds(plane)).toEqual(POLICY_KINDS[mode]);
+      }
+      await plane.policiesSettled();
     });
-    afterAll(() => install?.stop());
+    expect(faults).toEqual([]);
+    expect(rounds).toBeGreaterThan(12);
+  });
 
-    test('no write fails or goes unjudged through all six switches', async () => {
-      const { rounds, faults } = await writeDuring(plane, 'shop', conforms, async () => {
-        for (const mode of ['validation', 'all', 'none', 'all', 'validation', 'none']) {
-          await switchTo(plane, rules, ...MODE_FLAGS[mode]);
-          expect(await installedPolicyKinds(plane)).toEqual(POLICY_KINDS[mode]);
-        }
-        await policiesLoaded(plane);
-      });
-      expect(faults).toEqual([]);
-      expect(rounds).toBeGreaterThan(12);
-    });
+  test('backfill works under policies with the server dead, and the recovery takes everything away', async () => {
+    await switchTo(plane, rules, ...MODE_FLAGS.all);
+    await install.stop();
+    await plane.create('/api/v1/namespaces', { metadata: { name: 'lab', labels: { team: 'red' } } });
+    const path = '/api/v1/namespaces/lab/configmaps';
+    await plane.create(path, { metadata: { name: 'a' }, data: { id: '1', size: 's' } });
+    await plane.merge('/api/v1/namespaces/lab', { metadata: { labels: { team: 'green' } } });
+    await until(
+      async () =>
+        (await plane.create(`${path}?dryRun=All`, { metadata: { name: 'b' } })).metadata.labels.team ===
+        'green',
+    );
+    await succeed(plane.cli(['backfill', '-n', 'lab', '--apply']));
+    expect((await plane.get(`${path}/a`)).metadata.labels).toEqual({ size: 's', team: 'green' });
 
-    test('backfill works under policies with the server dead, and the recovery takes everything away', async () => {
-      await switchTo(plane, rules, ...MODE_FLAGS.all);
-      await install.stop();
-      await plane.create('/api/v1/namespaces', { metadata: { name: 'lab', labels: { team: 'red' } } });
-      const path = '/api/v1/namespaces/lab/configmaps';
-      await plane.create(path, { metadata: { name: 'a' }, data: { id: '1', size: 's' } });
-      await plane.merge('/api/v1/namespaces/lab', { metadata: { labels: { team: 'green' } } });
-      await until(
-        async () =>
-          (await plane.create(`${path}?dryRun=All`, { metadata: { name: 'b' } })).metadata.labels.team ===
-          'green',
-      );
-      await succeed(plane.cli(['backfill', '-n', 'lab', '--apply']));
-      expect((await plane.get(`${path}/a`)).metadata.labels).toEqual({ size: 's', team: 'green' });
-
-      await follow(plane, documented('When the webhook is in the way')[0], scratch());
-      expect(await installedPolicyKinds(plane)).toEqual([]);
-      await expect
-        .poll(async () => (await plane.merge(`${path}/a`, { data: { id: '2', size: 'not a label' } })).status)
-        .toBe(200);
-    });
-  },
-  SERVING_MUTATING_POLICIES,
-);
+    await follow(plane, documented('When the webhook is in the way')[0], scratch());
+    expect(await installedPolicyKinds(plane)).toEqual([]);
+    await expect
+      .poll(async () => (await plane.merge(`${path}/a`, { data: { id: '2', size: 'not a label' } })).status)
+      .toBe(200);
+  });
+});
 
 describeWithCluster('an install with no pods, where mutating policies are not served', (plane) => {
   const rules = rulesFlag(FREEZE_ID);

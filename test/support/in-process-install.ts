@@ -1,12 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { BETA_FLAGS } from '../../src/webhook/policies/in-process.js';
-import { helm, programs } from './cluster-suite.js';
+import { describe } from 'vitest';
+import { describeWithCluster, helm, programs } from './cluster-suite.js';
+import { MUTATING_POLICY_FLAGS } from './control-plane.js';
 import { builtIn } from './kinds.js';
-import { CLI, run, succeed, until } from './processes.js';
+import { CLI, run, succeed } from './processes.js';
 
-export const SERVING_MUTATING_POLICIES = BETA_FLAGS.split(' ');
+/** A suite whose control plane serves mutating policies. It is skipped on a version that has none. */
+export function describeWithMutatingPolicies(name: string, body: (plane) => void): void {
+  const minor = Number((process.env.KUBERNETES_VERSION || '1.34').split('.')[1]);
+  if (minor >= 34) describeWithCluster(name, body, MUTATING_POLICY_FLAGS);
+  else describe.skip(name, () => body({}));
+}
+
 export const MODE_FLAGS = {
   none: [],
   validation: ['--in-process=validation'],
@@ -47,56 +53,9 @@ export async function follow(plane, script: string, cwd: string, prelude = ''): 
   const env = { ...plane.env, PATH: `${path}:${process.env.PATH}` };
   const start = `set -eo pipefail\nkube-usher() { "${process.execPath}" "${CLI}" "$@"; }\n${prelude}\n`;
   for (const [index, part] of script.split(/^sleep \d+$/m).entries()) {
-    if (index > 0) await Promise.all([policiesLoaded(plane), plane.admissionSettled()]);
+    if (index > 0) await Promise.all([plane.policiesSettled(), plane.admissionSettled()]);
     await succeed(run('bash', ['-c', start + part], { env, cwd }));
   }
-}
-
-/** Informers deliver in order, so once a newer policy acts, all earlier changes to policies of its kind are loaded. */
-export async function policiesLoaded(plane): Promise<void> {
-  const name = `probe-${randomUUID()}`;
-  const matchConstraints = {
-    objectSelector: { matchLabels: { probe: name } },
-    resourceRules: [
-      { apiGroups: [''], apiVersions: ['v1'], resources: ['serviceaccounts'], operations: ['CREATE'] },
-    ],
-  };
-  const refuse = { validations: [{ expression: 'false' }] };
-  const annotate = {
-    reinvocationPolicy: 'Never',
-    mutations: [
-      {
-        patchType: 'JSONPatch',
-        jsonPatch: {
-          expression: '[JSONPatch{op: "add", path: "/metadata/labels/probed", value: "yes"}]',
-        },
-      },
-    ],
-  };
-  const probes = [
-    ['v1/validating', refuse, { validationActions: ['Warn'] }],
-    ['v1beta1/mutating', annotate, {}],
-  ] as const;
-  const created: string[] = [];
-  for (const [kind, spec, binding] of probes) {
-    const base = `/apis/admissionregistration.k8s.io/${kind}admissionpolic`;
-    if ((await plane.send('GET', `${base}ies?limit=1`)).status === 404) continue;
-    await plane.create(`${base}ies`, { metadata: { name }, spec: { matchConstraints, ...spec } });
-    await plane.create(`${base}ybindings`, { metadata: { name }, spec: { policyName: name, ...binding } });
-    created.push(`${base}ybindings/${name}`, `${base}ies/${name}`);
-  }
-  const mutates = created.some((path) => path.includes('mutating'));
-  await until(async () => {
-    const { headers, json } = await plane.send(
-      'POST',
-      '/api/v1/namespaces/default/serviceaccounts?dryRun=All',
-      {
-        metadata: { name, labels: { probe: name } },
-      },
-    );
-    return headers.warning?.includes(name) && (!mutates || json.metadata.labels?.probed);
-  });
-  for (const path of created) await plane.must('DELETE', path);
 }
 
 /** The kinds of our installed policies and bindings, one for each object. */

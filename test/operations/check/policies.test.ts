@@ -2,10 +2,10 @@ import { afterEach, beforeAll, expect, test } from 'vitest';
 import { newMaterial } from '../../../src/certificates/rotation.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import {
+  describeWithMutatingPolicies,
   FREEZE_ID,
   MIXED_RULES,
   MODE_FLAGS,
-  SERVING_MUTATING_POLICIES,
 } from '../../support/in-process-install.js';
 import { cli, freePort, rulesFlag, scratchFile, succeed, until } from '../../support/processes.js';
 
@@ -67,89 +67,84 @@ async function register(plane, mode: keyof typeof MODE_FLAGS): Promise<void> {
 const matching = (...patterns: RegExp[]): unknown[] =>
   patterns.map((pattern) => expect.stringMatching(pattern));
 
-describeWithCluster(
-  'check --cluster with policies',
-  (plane) => {
-    beforeAll(async () => {
-      await succeed(
-        plane.kubectl([
-          'create',
-          'clusterrole',
-          'hooks',
-          '--verb=list',
-          '--resource=mutatingwebhookconfigurations,validatingwebhookconfigurations',
-        ]),
-      );
-      await succeed(
-        plane.kubectl(['create', 'clusterrolebinding', 'hooks', '--clusterrole=hooks', '--user=auditor']),
-      );
-      await until(
-        async () =>
-          (await plane.kubectl(['get', 'mutatingwebhookconfigurations', '--as=auditor'])).code === 0,
-      );
-    });
-    afterEach(() =>
-      succeed(plane.kubectl(['delete', 'api-extensions', '-l', 'app.kubernetes.io/name=kube-usher'])),
+describeWithMutatingPolicies('check --cluster with policies', (plane) => {
+  beforeAll(async () => {
+    await succeed(
+      plane.kubectl([
+        'create',
+        'clusterrole',
+        'hooks',
+        '--verb=list',
+        '--resource=mutatingwebhookconfigurations,validatingwebhookconfigurations',
+      ]),
     );
-
-    test.each(['validation', 'all'] as const)(
-      'it recognises %s, and says when it may not read its policies',
-      async (mode) => {
-        await register(plane, mode);
-        expect(await check(plane)).toEqual({ code: 0, inProcess: mode, problems: [] });
-        expect(await check(plane, '--as=auditor')).toMatchObject({
-          code: 2,
-          problems: matching(/^incomplete: .*admissionpolicies/),
-        });
-      },
+    await succeed(
+      plane.kubectl(['create', 'clusterrolebinding', 'hooks', '--clusterrole=hooks', '--user=auditor']),
     );
+    await until(
+      async () => (await plane.kubectl(['get', 'mutatingwebhookconfigurations', '--as=auditor'])).code === 0,
+    );
+  });
+  afterEach(() =>
+    succeed(plane.kubectl(['delete', 'api-extensions', '-l', 'app.kubernetes.io/name=kube-usher'])),
+  );
 
-    test('an install with no policies takes no permission on them, and a flag demands a mode', async () => {
-      await register(plane, 'none');
-      expect(await check(plane, '--as=auditor')).toEqual({ code: 0, problems: [] });
-      expect((await check(plane, '--in-process=validation')).problems).toEqual(
-        matching(
-          /^registration: .* has no rule; .*--in-process validation"/,
-          /^policy: \w+Policy .* is not installed/,
-          /^policy: \w+Binding .* is not installed/,
-        ),
-      );
-    });
-
-    test('it reports what was changed or deleted', async () => {
-      await register(plane, 'all');
-      const edit = (path: string, spec: object): Promise<unknown> =>
-        plane.must('PATCH', `${GROUP}/${path}/${NAME}`, { spec }, 'merge');
-      await edit('v1/validatingadmissionpolicybindings', { validationActions: ['Deny', 'Audit'] });
-      expect((await check(plane)).problems).toEqual([]);
-
-      await edit('v1beta1/mutatingadmissionpolicies', {
-        failurePolicy: 'Ignore',
-        matchConstraints: { objectSelector: { matchLabels: { a: 'b' } } },
+  test.each(['validation', 'all'] as const)(
+    'it recognises %s, and says when it may not read its policies',
+    async (mode) => {
+      await register(plane, mode);
+      expect(await check(plane)).toEqual({ code: 0, inProcess: mode, problems: [] });
+      expect(await check(plane, '--as=auditor')).toMatchObject({
+        code: 2,
+        problems: matching(/^incomplete: .*admissionpolicies/),
       });
-      await plane.must('DELETE', `${GROUP}/v1beta1/mutatingadmissionpolicybindings/${NAME}`);
-      await edit('v1/validatingadmissionpolicybindings', { validationActions: ['Warn'] });
-      expect(await check(plane)).toMatchObject({
-        code: 1,
-        problems: matching(
-          /^policy: MutatingAdmissionPolicy .* differs from the rules in matchConstraints, failurePolicy; .*--in-process all/,
-          /^policy: MutatingAdmissionPolicyBinding .* is not installed/,
-          /^policy: ValidatingAdmissionPolicyBinding .* does not deny/,
-        ),
-      });
-    });
+    },
+  );
 
-    test('policies that a plain apply left behind are leftovers', async () => {
-      await register(plane, 'all');
-      await register(plane, 'none');
-      expect(await check(plane)).toEqual({
-        code: 1,
-        problems: matching(...Array(4).fill(/^leftover: .*kubectl delete \w+ configmaps/)),
-      });
+  test('an install with no policies takes no permission on them, and a flag demands a mode', async () => {
+    await register(plane, 'none');
+    expect(await check(plane, '--as=auditor')).toEqual({ code: 0, problems: [] });
+    expect((await check(plane, '--in-process=validation')).problems).toEqual(
+      matching(
+        /^registration: .* has no rule; .*--in-process validation"/,
+        /^policy: \w+Policy .* is not installed/,
+        /^policy: \w+Binding .* is not installed/,
+      ),
+    );
+  });
+
+  test('it reports what was changed or deleted', async () => {
+    await register(plane, 'all');
+    const edit = (path: string, spec: object): Promise<unknown> =>
+      plane.must('PATCH', `${GROUP}/${path}/${NAME}`, { spec }, 'merge');
+    await edit('v1/validatingadmissionpolicybindings', { validationActions: ['Deny', 'Audit'] });
+    expect((await check(plane)).problems).toEqual([]);
+
+    await edit('v1beta1/mutatingadmissionpolicies', {
+      failurePolicy: 'Ignore',
+      matchConstraints: { objectSelector: { matchLabels: { a: 'b' } } },
     });
-  },
-  SERVING_MUTATING_POLICIES,
-);
+    await plane.must('DELETE', `${GROUP}/v1beta1/mutatingadmissionpolicybindings/${NAME}`);
+    await edit('v1/validatingadmissionpolicybindings', { validationActions: ['Warn'] });
+    expect(await check(plane)).toMatchObject({
+      code: 1,
+      problems: matching(
+        /^policy: MutatingAdmissionPolicy .* differs from the rules in matchConstraints, failurePolicy; .*--in-process all/,
+        /^policy: MutatingAdmissionPolicyBinding .* is not installed/,
+        /^policy: ValidatingAdmissionPolicyBinding .* does not deny/,
+      ),
+    });
+  });
+
+  test('policies that a plain apply left behind are leftovers', async () => {
+    await register(plane, 'all');
+    await register(plane, 'none');
+    expect(await check(plane)).toEqual({
+      code: 1,
+      problems: matching(...Array(4).fill(/^leftover: .*kubectl delete \w+ configmaps/)),
+    });
+  });
+});
 
 describeWithCluster('check --cluster where mutating policies are not served', (plane) => {
   test('that is a problem only when they are needed', async () => {
