@@ -97,6 +97,11 @@ describeWithMutatingPolicies('a chart with policies', (plane) => {
       await write(rulesFlag(...MIXED_RULES));
       await runHelm('upgrade', ...release);
       expect(await installedPolicyKinds(plane)).toEqual([]);
+
+      await write(rulesFlag(FREEZE_ID), ...MODE_FLAGS.validation);
+      await upgradeInOrder();
+      await runHelm('uninstall', 'kube-usher', '-n', 'kube-usher');
+      expect(await installedPolicyKinds(plane)).toEqual([]);
     },
   );
 });
