@@ -52,9 +52,11 @@ export async function follow(plane, script: string, cwd: string, prelude = ''): 
   const path = [programs.kubectl, helm].filter(Boolean).map(dirname).join(':');
   const env = { ...plane.env, PATH: `${path}:${process.env.PATH}` };
   const start = `set -eo pipefail\nkube-usher() { "${process.execPath}" "${CLI}" "$@"; }\n${prelude}\n`;
+  // Each part has a shell of its own, so each needs the script's functions.
+  const functions = script.match(/^\w+\(\) \{.*\n/gm)?.join('') ?? '';
   for (const [index, part] of script.split(/^sleep \d+$/m).entries()) {
     if (index > 0) await Promise.all([plane.policiesSettled(), plane.admissionSettled()]);
-    await succeed(run('bash', ['-c', start + part], { env, cwd }));
+    await succeed(run('bash', ['-c', start + functions + part], { env, cwd }));
   }
 }
 
@@ -63,8 +65,10 @@ export async function installedPolicyKinds(plane): Promise<string[]> {
   const list = await succeed(
     plane.kubectl(['get', 'api-extensions', '-l', 'kube-usher.dev/policy', '-ojson']),
   );
+  // On 1.30 an empty list of policies has no `items`, so kubectl takes it for an object.
   return JSON.parse(list)
     .items.map(({ kind }) => kind)
+    .filter((kind) => !kind.endsWith('List'))
     .sort();
 }
 
