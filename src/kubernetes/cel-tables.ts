@@ -72,11 +72,16 @@ export function joinedByShape(
 
 /** How many elements each test may walk, so that all of them fit the cost of one expression. Nothing if they cannot. */
 export function walkLimit(tests: readonly ScopedTest[]): number | undefined {
+  const { fixed, perElement } = costOfAll(tests);
+  return fixed > MAX_FIXED_COST ? undefined : Math.min((MAX_COST - fixed) / perElement, MAX_WALKED);
+}
+
+/** The most that tests cost together in any one namespace: whatever the object, and for each element they may walk. */
+export function costOfAll(tests: readonly ScopedTest[]): { fixed: number; perElement: number } {
   const groups = groupsOf(tests);
   const lookups = codesOf(groups).length * TABLE_LOOKUP_COST;
   const fixed = worstCost(groups, ({ code, extraCost }) => costOf(code) + extraCost, lookups);
-  const perElement = worstCost(groups, (test) => test.costPerElement);
-  return fixed > MAX_FIXED_COST ? undefined : Math.min((MAX_COST - fixed) / perElement, MAX_WALKED);
+  return { fixed, perElement: worstCost(groups, (test) => test.costPerElement) };
 }
 
 function codesOf(groups: Group[]): string[] {
@@ -95,7 +100,8 @@ function groupsOf(tests: readonly ScopedTest[]): Group[] {
   }));
 }
 
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
+/** The items that have the same key, in the order in which each key first appears. */
+export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
   const groups = new Map<string, [Item, ...Item[]]>();
   for (const item of items) {
     const key = JSON.stringify(keyOf(item));
