@@ -4,6 +4,7 @@ import type { Edit } from '../base/patch.js';
 import type { Path } from '../base/paths.js';
 import type { CelTest } from '../kubernetes/cel.js';
 import type { GroupKind, Resource } from '../kubernetes/objects.js';
+import type { CelJudge } from './cel-judge.js';
 import type { CelStep } from './cel-step.js';
 import type { LabelCopy } from './label-copy.js';
 import type { Lookups, Summary, Watch } from './lookups.js';
@@ -106,6 +107,8 @@ export interface Behaviour {
   trigger: Trigger;
   /** Its judge in CEL, by which the API server tells that an object conforms, and a policy makes it conform. */
   steps: (kind: GroupKind) => CelStep[];
+  /** For a validating rule that a policy can enforce. */
+  celJudge?: CelJudge;
   /** The labels that it owns, and the fields that they stand for. */
   labels?: LabelCopy[];
   watches?: Watch[];

@@ -6,6 +6,7 @@ import { IS_UPDATE } from '../cel-facts.js';
 import { webhookStep } from '../cel-step.js';
 import type { RuleType, SettingsOf, SettingsReader, Verdict, Write } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
+import { freezeInCel, IMMUTABLE, LEAVES } from './cel-freeze.js';
 import { forbiddenChanges, type FrozenField } from './frozen-field.js';
 import { updateTestsOf } from './update-tests.js';
 
@@ -50,8 +51,6 @@ const schema = {
 /** Flux with `force` deletes and recreates an object whose denial holds one of these, whatever its code. */
 const READ_AS_IMMUTABLE = /is\simmutable|immutable\sfield/;
 
-const LEAVES = "takes the object out of the rule's selector";
-
 type Settings = SettingsOf<typeof schema>;
 
 interface Freeze extends Pick<SettingsReader, 'selects'> {
@@ -89,6 +88,7 @@ export const setOnce: RuleType<Settings> = {
         pairsElements: true,
       },
       steps: () => [webhookStep({ reads: paths, writes: [] }, 'a change to judge', () => IS_UPDATE)],
+      celJudge: freezeInCel(fields, settings),
       judge: (object, write) => judge(freeze, object, write),
     };
   },
@@ -124,7 +124,7 @@ function judge({ fields, selects, settings }: Freeze, object: JsonMap, write: Wr
   if (settings.message !== undefined) return { reason, denial: { message: settings.message } };
 
   const causes = [
-    ...changed.map(({ path, after }) => cause(path, after, 'field is immutable')),
+    ...changed.map(({ path, after }) => cause(path, after, IMMUTABLE)),
     ...(leaves ? [cause(LABELS, valueAt(object, LABELS), `this ${LEAVES}`)] : []),
   ];
   return {

@@ -7,6 +7,7 @@ import { PHASES, type Phase } from '../../rules/phase.js';
 import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
 import type { InProcess } from '../policies/in-process.js';
 import { divideMutating } from '../policies/mutating.js';
+import { divideValidating } from '../policies/validating.js';
 import { callCondition } from './conditions.js';
 import type { Division } from './division.js';
 import { entriesOf, entryName, failurePolicyOf, neighboursOf, requestsOf } from './entries.js';
@@ -60,6 +61,7 @@ export function divide(ruleSet: RuleSet, options: RegistrationOptions): Division
 function dividePhase(target: Target, phase: Phase, { inProcess, namespace }: RegistrationOptions): Division {
   if (phase === 'mutate' && inProcess?.mode === 'all')
     return divideMutating(target, namespace, inProcess.mutatingVersion);
+  if (phase === 'validate' && inProcess) return divideValidating(target, namespace);
   const entries = entriesOf(target, phase);
   const reason = inProcess ? 'it changes objects, which takes --in-process all' : 'there is no --in-process';
   return {

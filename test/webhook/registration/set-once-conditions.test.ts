@@ -1,21 +1,14 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { applyEdits } from '../../../src/base/patch.js';
 import { divide, registrationWarnings } from '../../../src/webhook/registration/registration.js';
 import { admit, rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { builtIn, customKind, ownedBy } from '../../support/kinds.js';
 import { rulesFlag, startServer } from '../../support/processes.js';
+import { edit, edited, LABELS, labels, SELECTOR, spec } from '../../support/random-updates.js';
 
 // The server is registered and then killed, so a write that succeeds was skipped by the conditions.
 
-const SELECTOR = {
-  matchLabels: { frozen: 'yes' },
-  matchExpressions: [
-    { key: 'tier', operator: 'NotIn', values: ['dev', ''] },
-    { key: 'off', operator: 'DoesNotExist' },
-  ],
-};
 const owner = { group: 'cluster.x-k8s.io', kind: 'Cluster' };
 const SETTINGS = [
   { setOnce: { fields: ['spec.n', 'spec.m.a'], from: 'create' } },
@@ -41,52 +34,6 @@ const RULES = [
 const ruleSet = rules(...RULES);
 const { kind: exceptKind } = CASES[2];
 
-const scalar = fc.constantFrom(null, '', 'x', 'y', 1, '1', 1.5, false);
-const odd = fc.oneof(scalar, fc.constantFrom({}, [], [null], ['x'], [[]], { a: 1 }, { name: 'x' }));
-const mostly = (arbitrary) => fc.oneof({ arbitrary, weight: 6 }, odd);
-const some = (fields) => fc.record(fields, { requiredKeys: [] }).map((record) => ({ ...record }));
-const listOf = (item) => mostly(fc.array(item, { maxLength: 3 }));
-const name = mostly(fc.constantFrom('x', 'y', 1));
-const element = mostly(some({ name, v: scalar, l: listOf(some({ name, v: scalar })) }));
-const spec = mostly(some({ n: scalar, m: mostly(some({ a: odd, b: odd })), l: listOf(element) }));
-const LABELS = [
-  ...Array(4).fill({ frozen: 'yes' }),
-  { frozen: 'yes', tier: 'gold', team: 'a' },
-  { frozen: 'yes', tier: '' },
-  { frozen: 'yes', off: '' },
-  { frozen: 'no', team: 'b' },
-  undefined,
-];
-const labels = fc.constantFrom(...LABELS);
-const inSpec = (paths, value) =>
-  fc.record({
-    path: fc.constantFrom(...paths.map((path) => ['spec', ...path])),
-    value: fc.option(value, { nil: undefined }),
-  });
-const edit = fc.oneof(
-  inSpec([[], ['n'], ['o'], ['m'], ['m', 'a'], ['m', 'b'], ['l']], odd),
-  inSpec(
-    [
-      ['l', 0, 'v'],
-      ['l', 1, 'v'],
-      ['l', 0, 'name'],
-      ['l', 1, 'name'],
-      ['l', 0, 'l'],
-    ],
-    scalar,
-  ),
-  inSpec(
-    [
-      ['l', 0],
-      ['l', 1],
-    ],
-    element,
-  ).map((one) => ({ ...one, inserts: one.value !== undefined })),
-  inSpec([['l']], listOf(element)),
-  fc.record({ path: fc.constant(['metadata', 'labels']), value: labels }),
-);
-const edited = (object, edits) =>
-  edits.reduce((current, one) => applyEdits(current, [one]).object ?? current, object);
 const wide = (keys) => Object.fromEntries(Array.from({ length: keys }, (_, key) => [`k${key}`, { key }]));
 const WIDTHS = [300, 500, 600, 700, 800, 900, 999, 20_000];
 const SELECTED = CASES.filter(({ rule }) => rule.objectSelector);

@@ -1,0 +1,64 @@
+import { sharedStart } from '../../base/elements.js';
+import { isFanOut, type Path } from '../../base/paths.js';
+import { bind, choose } from '../../kubernetes/cel.js';
+import type { CelCheck } from '../cel-judge.js';
+import {
+  areBoth,
+  atPath,
+  isUnsetValue,
+  NEW,
+  NOTHING,
+  OBJECTS,
+  OLD,
+  tooLarge,
+  type Spot,
+} from './cel-findings.js';
+import { compareKeys, KEY_LIMIT, unlessUnset, withEmptyParents } from './cel-maps.js';
+import { compareExactly, IDENTICAL } from './cel-numbers.js';
+import type { FrozenField } from './frozen-field.js';
+
+/** A frozen value, and the keys in it that are free or lead to something free. */
+interface Level {
+  path: Path;
+  keys: string[];
+}
+
+/** Whether a field has one place, and all that is free in it is reached through maps. */
+export function isPlainField({ path, except }: FrozenField): boolean {
+  const leadsThroughMaps = (free: Path): boolean =>
+    sharedStart(free, path) === path.length &&
+    free.slice(path.length).every((step) => typeof step === 'string');
+  return !path.some(isFanOut) && except.every(leadsThroughMaps);
+}
+
+/** A check of the field, and one of each map on the way to what is free. Short code is quick to compile. */
+export function plainFindings(field: FrozenField): CelCheck['finding'][] {
+  return levelsOf(field.path, field.except).map(({ path, keys }) => (cel) => {
+    const spot = { cel, trail: [path], lengths: [] };
+    const compare = keys.length === 0 ? compareExactly(spot) : compareOutside(spot, keys);
+    if (path === field.path) return atPath(cel, path, unlessUnset(spot, field.from, compare));
+    const mayBeSet =
+      field.from === 'set' ? bind('x', cel.value(OBJECTS[0], field.path), isUnsetValue('x')) : 'false';
+    return choose(mayBeSet, NOTHING, atPath(cel, path, compare));
+  });
+}
+
+function levelsOf(path: Path, except: readonly Path[]): Level[] {
+  if (except.some((free) => free.length === path.length)) return [];
+  const keys = [...new Set(except.map((free) => free[path.length]))].filter((key) => typeof key === 'string');
+  const through = (key: string): Path[] => except.filter((free) => free[path.length] === key);
+  return [{ path, keys }, ...keys.flatMap((key) => levelsOf([...path, key], through(key)))];
+}
+
+/** Gives the values that are left to compare, or else a finding, so that the exact comparison is written once. */
+function compareOutside(spot: Spot, keys: readonly string[]): string {
+  const byKeys = compareKeys(spot, {
+    skipped: `[${keys.map((key) => spot.cel.text(key)).join()}]`,
+    count: keys.length,
+    tooWide: tooLarge(spot, KEY_LIMIT, 'keys'),
+    otherwise: `dyn({"left":[K.map(k, ${OLD}[k]),K.map(k, ${NEW}[k])]})`,
+  });
+  const outcome = withEmptyParents(choose(areBoth('map'), byKeys, 'dyn({"left":v})'));
+  const finding = bind('r', outcome, choose('type(r)==map', bind('v', 'r.left', compareExactly(spot)), 'r'));
+  return choose(IDENTICAL, NOTHING, finding);
+}

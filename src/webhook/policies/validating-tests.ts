@@ -1,0 +1,55 @@
+import { shorten } from '../../base/text.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import { namespacesOf, ownLabelRequirements } from '../../engine/scope.js';
+import { anyOf, bind, celTest, choose, type CelWriter } from '../../kubernetes/cel.js';
+import type { ScopedTest } from '../../kubernetes/cel-tables.js';
+import type { GroupKind } from '../../kubernetes/objects.js';
+import type { CelCheck, CelJudge } from '../../rules/cel-judge.js';
+
+// Each check of a rule gives a policy one line of its denial, or "".
+
+/** A rule that a policy can judge. */
+export type JudgedRule = Rule & { celJudge: CelJudge };
+
+/** A line that makes the denial a 403 starts with this, and then its rank. The lowest rank wins. */
+export const FORBIDDEN_MARK = '!';
+export const RANK_DIGITS = 5;
+/** A limit is no reason for Flux to delete an object, so it is a 403 too, but behind every rule's own message. */
+const LIMIT_RANK = 10 ** RANK_DIGITS - 1;
+const LIMIT_EXPLAINED = ', which is more than the policy can compare';
+
+/** The API server drops a message of over 5 KiB. */
+export const MAX_MESSAGE_BYTES = 5000;
+/** A line is copied several times on its way into the denial. Its words and shown value are at most this long. */
+const LINE_COST = 300;
+
+/** The tests whose results are the lines of a rule's denial. `rank` is its place in the running order. */
+export function lineTests(rule: JudgedRule, rank: number, kind: GroupKind): ScopedTest[] {
+  const judge = rule.celJudge;
+  return judge.checks(ownLabelRequirements(rule, kind)).map((check) => ({
+    namespaces: namespacesOf(rule),
+    test: celTest((cel) => lineOf(cel, check, judge, rank)),
+  }));
+}
+
+function lineOf(cel: CelWriter, check: CelCheck, judge: CelJudge, rank: number): string {
+  const finding = check.finding(cel);
+  const denial =
+    judge.message === undefined ? check.wording(cel, 'f') : cel.text(ranked(rank) + asOneLine(judge.message));
+  const refusal = `"${ranked(LIMIT_RANK)}"+string(f)+"${LIMIT_EXPLAINED}"`;
+  const isAllowed = anyOf([judge.walksLists ? 'type(f)!=list' : 'f==null', judge.isExempt(cel)]);
+  const line = choose(judge.walksLists ? 'true' : 'type(f)==list', denial, refusal);
+  cel.extraCost += LINE_COST + cel.row.join('').length;
+  return bind('f', finding, choose(isAllowed, '""', `${line}+"\\n"`));
+}
+
+function ranked(rank: number): string {
+  return FORBIDDEN_MARK + String(rank).padStart(RANK_DIGITS, '0');
+}
+
+/** The API server drops a message that holds a line break. */
+function asOneLine(message: string): string {
+  const line = message.trim().replaceAll('\n', ' ');
+  const { read } = new TextEncoder().encodeInto(line, new Uint8Array(MAX_MESSAGE_BYTES));
+  return shorten(line, read);
+}
