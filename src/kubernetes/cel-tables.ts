@@ -7,6 +7,7 @@ import {
   costOf,
   MAX_WALKED,
   REQUEST_NAMESPACE,
+  withTexts,
   withWalkLimit,
   type CelTest,
 } from './cel.js';
@@ -32,7 +33,7 @@ export const MAX_EXPRESSION_LENGTH = 99_000;
 const MAX_FIXED_COST = 400_000;
 const MAX_COST = 900_000;
 /** The time to compile code grows with the square of its length, and writes wait for it. */
-const MAX_CODE_LENGTH = 12_000;
+const MAX_CODE_LENGTH = 20_000;
 const TABLE_LOOKUP_COST = 25;
 
 /** One expression that holds when any test does, or nothing if that would pass a limit of CEL's. */
@@ -139,10 +140,8 @@ function tableOf(groups: Group[], code: string, walked: number): { rows?: string
   const varying = [...first.entries()].flatMap(([column, text]) =>
     text.length > MAX_INLINED_LENGTH || all.some((row) => row[column] !== text) ? [column] : [],
   );
-  const body = withWalkLimit(code, walked).replace(/\bp\[(\d+)\]/g, (_cell, column) =>
-    varying.includes(Number(column))
-      ? `p[${varying.indexOf(Number(column))}]`
-      : celString(first[Number(column)] ?? ''),
+  const body = withTexts(withWalkLimit(code, walked), (column) =>
+    varying.includes(column) ? varying.indexOf(column) : (first[column] ?? ''),
   );
   const printed = tables.flatMap((rows, position): [number, string][] => {
     const cells = rows.map((row) => celList(varying.map((column) => row[column] ?? '')));

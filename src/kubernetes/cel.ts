@@ -88,6 +88,25 @@ export function withWalkLimit(code: string, elements: number): string {
     .replace(/@(\d+)/g, (_mark, nesting) => String(Math.floor(elements ** (1 / Number(nesting)))));
 }
 
+const RESERVED_WORDS =
+  /^(true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
+
+/**
+ * Puts texts in the place of some cells of the row. `cell` gives a column's text, or its new position. A key is
+ * written as `.key` where CEL allows, which compiles much faster than `["key"]`.
+ */
+export function withTexts(code: string, cell: (column: number) => string | number): string {
+  const pattern = /(?<=[\w\])])\[(\??)p\[(\d+)\]\]|\b(?:int|bool)\(p\[(\d+)\]\)|\bp\[(\d+)\]/g;
+  return code.replace(pattern, (whole, optional?: string, key?: string, typed?: string, plain?: string) => {
+    const text = cell(Number(key ?? typed ?? plain));
+    if (typeof text === 'string') {
+      if (key && /^[a-z]\w*$/i.test(text) && !RESERVED_WORDS.test(text)) return `.${optional}${text}`;
+      if (typed && /^(true|false|\d+)$/.test(text)) return text;
+    }
+    return whole.replace(/p\[\d+\]/, () => (typeof text === 'string' ? celString(text) : `p[${text}]`));
+  });
+}
+
 /** Writes the code of one test, and collects its row and cost. */
 export class CelWriter {
   readonly row: string[] = [];
