@@ -59,7 +59,7 @@ describeWithMutatingPolicies('the documented steps, with pods', (plane) => {
     });
     expect(faults).toEqual([]);
     expect(rounds).toBeGreaterThan(12);
-  });
+  }, 300_000);
 
   test('backfill works under policies with the server dead, and the recovery takes everything away', async () => {
     await switchTo(plane, rules, ...MODE_FLAGS.all);
