@@ -122,7 +122,8 @@ describeWithCluster("call conditions, at CEL's limits", (plane) => {
         expect(await isCalled(path, { metadata: { finalizers: null } })).toBe(false);
         const isWalked = size < 1000 || name === 'LongText';
         expect(await isCalled(path, { metadata: { labels: { other: 'x' } } })).toBe(!isWalked);
-        expect(await isCalled(path, { spec: null })).toBe(true);
+        // Its elements gave no labels, so without them it still conforms.
+        expect(await isCalled(path, { spec: null })).toBe(name !== 'DeepPath' || size === 1000);
       }
     },
   );
