@@ -34,7 +34,7 @@ export class Search {
   /** As `valueAt`: of the elements that `[name=x]` stands for, it takes the first. */
   first(start: Start): string {
     return this.#through(start, String, (list, element, isPicked, body) => {
-      return `${list}.filter(${element}, ${isPicked})[?0].optMap(${element}, dyn(${body})).orValue(dyn(null))`;
+      return `${list}.filter(${element}, ${isPicked}).map(${element}, dyn(${body}))[?0].orValue(dyn(null))`;
     });
   }
 
