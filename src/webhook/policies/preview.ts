@@ -45,7 +45,7 @@ function rebuilt(depth: number, deepest: number): string {
   );
   const below = bind(`e${depth + 1}`, `${edits}.filter(e, e[0][${depth}]==k)`, rebuilt(depth + 1, deepest));
   const edited = `${keys}.transformList(i, k, ${bind(`v${depth + 1}`, child, choose(`k in ${steps}`, below, `v${depth + 1}`))})`;
-  const appended = `${edits}.filter(e, e[0][${depth}]=="${END_MARK}")[?0].optMap(e, e[1]).orValue([])`;
+  const appended = `${edits}.filter(e, e[0][${depth}]=="${END_MARK}").map(e, e[1])[?0].orValue([])`;
   const whole = choose(
     isList,
     `dyn(${children}+${appended})`,
