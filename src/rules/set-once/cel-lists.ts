@@ -65,7 +65,7 @@ export function walkPairs(spot: Spot, { counts, pair, isPartial }: Pairing, visi
   const values = [old, next].map(({ exists, value }) => choose(exists, value, 'dyn(null)'));
   const { body } = cel.loop('walk', () => bind('v', `[${values.join()}]`, visit(inner, [old, next])));
   const counted = cel.loop('walk', () => counts({ index: 'i', value: 'l[i]' })).body;
-  // Each of the two versions is searched.
+  // It runs for the old list and for the new.
   cel.loop('walk', () => counts({ index: 'i', value: 'l[i]' }));
   cel.extraCost += CUT_COST;
   cel.costPerElement += INDEX_COST;

@@ -10,10 +10,6 @@ const KEY_COST = 125;
 /** The most keys that a map on the way to a free path may have. */
 export const KEY_LIMIT = `@1*${KEYS_PER_ELEMENT}`;
 
-export function keysWithin(walked: number): number {
-  return Math.floor(walked) * KEYS_PER_ELEMENT;
-}
-
 /** What comes of a field's being unset in either version, and otherwise `compare`. */
 export function unlessUnset(spot: Spot, from: FrozenField['from'], compare: string): string {
   const [wasUnset, isUnset] = [isUnsetValue(OLD), isUnsetValue(NEW)];

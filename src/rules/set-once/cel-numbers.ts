@@ -1,5 +1,5 @@
 import { bind, celString, choose } from '../../kubernetes/cel.js';
-import { changed, LOOK_ALIKE, NOTHING, tooLarge, UNSURE, type Spot } from './cel-findings.js';
+import { changed, LOOK_ALIKE, NOTHING, OLD, tooLarge, UNSURE, type Spot } from './cel-findings.js';
 
 // CEL rounds an integer to compare it with a double, so values that look alike to it may be stored differently.
 // Their texts tell: there a double has all its digits, and six decimals.
@@ -15,8 +15,13 @@ const LARGE_NUMBER = String.raw`\d{16,19}(\.0{6})?`;
 const ODD_DOUBLE = String.raw`(\d{7}|-0)\.0{6}`;
 const READ_COST = 6;
 
+/** Both versions are searched, since a double past the range of an integer stays a double. */
 function searchCost(pattern: string): number {
-  return (SEARCHED / 10) * Math.ceil(pattern.length / 4);
+  return 2 * (SEARCHED / 10) * Math.ceil(pattern.length / 4);
+}
+
+function mayHold(pattern: string): string {
+  return `t.exists(x, size(x)>@1*${SEARCHED} || x.matches(${celString(pattern)}))`;
 }
 
 /** Compares the values in hand as Kubernetes stores them: a double as its shortest decimal. */
@@ -24,7 +29,7 @@ export function compareExactly(spot: Spot): string {
   spot.cel.costPerElement += searchCost(LARGE_DOUBLE) + READ * READ_COST;
   const numbers = `t.map(x, x.findAll(${celString(LARGE_NUMBER)}).map(n, quantity(n.contains(".") ? string(double(n)) : n)))`;
   const byNumbers = bind('n', numbers, choose('n[0]==n[1]', NOTHING, changed(spot)));
-  const isPlain = `size(t[1])<=@1*${SEARCHED} && !t[1].matches(${celString(LARGE_DOUBLE)})`;
+  const isPlain = `!${mayHold(LARGE_DOUBLE)}`;
   const tooLong = tooLarge(
     spot,
     `@1*${READ}`,
@@ -33,9 +38,9 @@ export function compareExactly(spot: Spot): string {
   const byText = choose(
     `${SAME_TEXTS} || ${isPlain}`,
     NOTHING,
-    choose(`size(t[1])>@1*${READ}`, tooLong, byNumbers),
+    choose(`t.exists(x, size(x)>@1*${READ})`, tooLong, byNumbers),
   );
-  return choose(LOOK_ALIKE, bind('t', TEXTS, byText), changed(spot));
+  return choose(LOOK_ALIKE, choose(`type(${OLD})==string`, NOTHING, bind('t', TEXTS, byText)), changed(spot));
 }
 
 /** Whether the values in hand are sure to be the same. It takes no loop, whatever their size. */
@@ -44,6 +49,5 @@ export const IDENTICAL = `${LOOK_ALIKE} && ${bind('t', TEXTS, SAME_TEXTS)}`;
 /** `body`, if CEL's own comparison is exact for all that is in the values in hand. */
 export function unlessRounded({ cel }: Spot, body: string): string {
   cel.costPerElement += searchCost(ODD_DOUBLE);
-  const mayRound = `size(t)>@1*${SEARCHED} || t.matches(${celString(ODD_DOUBLE)})`;
-  return choose(IDENTICAL, NOTHING, choose(bind('t', '"%s".format([[v[1]]])', mayRound), UNSURE, body));
+  return choose(IDENTICAL, NOTHING, choose(bind('t', TEXTS, mayHold(ODD_DOUBLE)), UNSURE, body));
 }

@@ -37,9 +37,9 @@ export function plainFindings(field: FrozenField): CelCheck['finding'][] {
     const spot = { cel, trail: [path], lengths: [] };
     const compare = keys.length === 0 ? compareExactly(spot) : compareOutside(spot, keys);
     if (path === field.path) return atPath(cel, path, unlessUnset(spot, field.from, compare));
-    const mayBeSet =
+    const wasUnset =
       field.from === 'set' ? bind('x', cel.value(OBJECTS[0], field.path), isUnsetValue('x')) : 'false';
-    return choose(mayBeSet, NOTHING, atPath(cel, path, compare));
+    return choose(wasUnset, NOTHING, atPath(cel, path, compare));
   });
 }
 

@@ -16,12 +16,6 @@ interface Table {
   perElement: number;
 }
 
-/** A policy's spec, and the fewest elements that any of its tests may walk. */
-export interface ValidatingSpec {
-  spec: JsonMap;
-  walked: number;
-}
-
 const MAX_VARIABLE_COST = 950_000;
 /** A policy may cost 10,000,000, but its variables are evaluated again for its messages, and their lines are joined. */
 const MAX_TABLES_COST = 4_000_000;
@@ -38,7 +32,7 @@ const JOINED = { none: '""', all: (list: string): string => `${list}.join()` };
 const MAX_SHOWN = MAX_MESSAGE_BYTES / 4;
 
 /** The variables and validations that deny an update with the lines of some tests. Nothing if they do not fit. */
-export function validatingSpec(tests: readonly ScopedTest[]): ValidatingSpec | undefined {
+export function validatingSpec(tests: readonly ScopedTest[]): JsonMap | undefined {
   const shapes = groupBy(tests, ({ test }) => test.code);
   const lengths = shapes.map(([{ test }]) => test.code.length);
   if (lengths.some((length) => length > MAX_SHAPE_LENGTH)) return undefined;
@@ -58,7 +52,7 @@ export function validatingSpec(tests: readonly ScopedTest[]): ValidatingSpec | u
     walked >= MIN_WALKED &&
     expressions.every(({ length }) => length <= MAX_EXPRESSION_LENGTH) &&
     appliedLength(spec) <= MAX_APPLIED_LENGTH;
-  return fits ? { spec, walked } : undefined;
+  return fits ? spec : undefined;
 }
 
 /** Halves the tests of a shape until each part fits one expression. */

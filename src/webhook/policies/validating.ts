@@ -1,3 +1,4 @@
+import type { JsonMap } from '../../base/json.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { Target } from '../../engine/rule-set.js';
 import { ownLabelRequirements } from '../../engine/scope.js';
@@ -10,7 +11,7 @@ import type { Division } from '../registration/division.js';
 import { entriesOf, type WebhookEntry } from '../registration/entries.js';
 import type { Placement } from './in-process.js';
 import { policyWithBinding } from './policy-objects.js';
-import { validatingSpec, type ValidatingSpec } from './validating-spec.js';
+import { validatingSpec } from './validating-spec.js';
 import { lineTests, type JudgedRule } from './validating-tests.js';
 
 /** Shares a resource's validating rules between ValidatingAdmissionPolicies and the webhook. */
@@ -38,9 +39,7 @@ function divideEntry(entry: WebhookEntry, installNamespace: string): Division {
   );
   const backstop = { ...entry, rules: left.map(({ rule }) => rule) };
   return {
-    policies: policy
-      ? policyWithBinding({ ...entry, rules: taken }, installNamespace, 'v1', policy.spec)
-      : [],
+    policies: policy ? policyWithBinding({ ...entry, rules: taken }, installNamespace, 'v1', policy) : [],
     calls: left.length > 0 ? [{ entry: backstop, condition: callCondition(watched, entry) }] : [],
     placements: placed.map(({ rule, ...place }) => ({
       rule: rule.name,
@@ -64,7 +63,7 @@ function placeOf(rule: Rule, isInPolicy: boolean): Pick<Placement, 'runsIn' | 'r
 }
 
 /** As many enforced rules as fit one policy. Those that then need no webhook come first. */
-function fillPolicy(entry: WebhookEntry): { taken: JudgedRule[]; policy?: ValidatingSpec } {
+function fillPolicy(entry: WebhookEntry): { taken: JudgedRule[]; policy?: JsonMap } {
   const candidates = entry.rules
     .filter(isJudged)
     .filter(({ mode }) => mode === 'enforce')
@@ -72,7 +71,7 @@ function fillPolicy(entry: WebhookEntry): { taken: JudgedRule[]; policy?: Valida
     .filter(({ tests }) => validatingSpec(tests))
     .sort((left, right) => Number(left.rule.celJudge.walksLists) - Number(right.rule.celJudge.walksLists));
   let [fitting, tooMany] = [0, candidates.length + 1];
-  let policy: ValidatingSpec | undefined;
+  let policy: JsonMap | undefined;
   for (let count = candidates.length; count > fitting; count = Math.floor((fitting + tooMany) / 2)) {
     const tried = validatingSpec(candidates.slice(0, count).flatMap(({ tests }) => tests));
     if (tried) [fitting, policy] = [count, tried];

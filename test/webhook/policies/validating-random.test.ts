@@ -26,7 +26,7 @@ const CASES = SETTINGS.flatMap((settings, index) =>
   }),
 );
 const ruleSet = rules(...CASES.map(({ rule }) => rule));
-const OBJECTS = Number(process.env.OBJECTS ?? 12);
+const OBJECTS = 12;
 
 describeWithCluster('validating policies against the engine, with the webhook dead', (plane) => {
   beforeAll(async () => {
