@@ -43,13 +43,15 @@ export function differenceOutside(spot: Spot, except: readonly Exception[]): str
 }
 
 function throughMap(spot: Spot, except: readonly Exception[]): string {
-  const children = [...new Set(except.map(({ rest }) => String(rest[0])))].map((key) => ({
-    key,
-    text: spot.cel.text(key),
-    below: except
-      .filter(({ rest }) => rest[0] === key)
-      .map(({ rest, holds }) => ({ rest: rest.slice(1), holds })),
-  }));
+  const children = [...new Set(except.map(({ rest }) => rest[0]))]
+    .filter((key) => typeof key === 'string')
+    .map((key) => ({
+      key,
+      text: spot.cel.text(key),
+      below: except
+        .filter(({ rest }) => rest[0] === key)
+        .map(({ rest, holds }) => ({ rest: rest.slice(1), holds })),
+    }));
   const findings = children.flatMap(({ key, text, below }) => {
     if (below.every(({ rest }) => rest.length === 0) || freesAll(below) === 'true') return [];
     const inChild = bind(

@@ -1,4 +1,4 @@
-import { EVERY, type Having, type PathStep } from '../../base/paths.js';
+import type { EVERY, Having, PathStep } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { isPickedBy, nameOfElement } from '../../kubernetes/cel-places.js';
 import { firstFinding, further, NEW, OLD, UNSURE, type Spot } from './cel-findings.js';
