@@ -62,7 +62,7 @@ const hasLongList = (value) =>
 
 /** Why a write may need the webhook in a mode, or nothing if it must not. */
 export function reasonToCall(mode, { ruleSet, placements, seen }) {
-  const { request, result, deniedIn, outcome } = seen;
+  const { request, result, deniedIn, warnings, outcome } = seen;
   const rules = rulesInScope(ruleSet, seen);
   const has = (type) => rules.some((rule) => rule.type === type);
   const labels = Object.entries(result.metadata.labels ?? {}).flatMap(([key, value]) => [
@@ -71,7 +71,7 @@ export function reasonToCall(mode, { ruleSet, placements, seen }) {
   ]);
   const written = (object) =>
     rules
-      .filter(({ type }) => type === 'setFields')
+      .filter(({ type }) => type === 'setFields' || type === 'fillFromOwner')
       .flatMap(({ writes }) => writes.map((path) => valuesAt(object, path)));
   const isPlacedFor = (words) =>
     mode === 'all' &&
@@ -86,9 +86,11 @@ export function reasonToCall(mode, { ruleSet, placements, seen }) {
         result.metadata.name !== request.object.metadata.name ||
         hasController(result)),
     'a hash':
-      labels.some((text) => HASHED.test(text)) ||
+      [...labels, ...written(result).flat()].some((text) => typeof text === 'string' && HASHED.test(text)) ||
       rules.some(({ source }) => source.normalizeName?.when === 'always' && !request.oldObject),
-    'no valid label': deniedIn === 'mutate' && has('copyToLabels'),
+    'no valid label':
+      has('copyToLabels') &&
+      (deniedIn === 'mutate' || warnings.some((text) => text.includes('cannot be a label'))),
     'a rule that hashes every value': rules.some(({ source }) => source.copyToLabels?.encoding === 'sha224'),
     'a lookup that no condition can check': isPlacedFor('Namespace'),
     'rules too large for a policy': isPlacedFor('do not fit'),

@@ -22,6 +22,7 @@ async function judge(body, phase, { ruleSet, lookups, phases, seen }) {
   if (!phases.includes(phase)) return { uid: request.uid, allowed: true };
   const { response } = await review(ruleSet, body, { phases: [phase], lookups });
   const { uid, allowed, status, patch } = response;
+  seen.warnings.push(...(response.warnings ?? []));
   if (!allowed) seen.deniedIn = phase;
   if (!patch) return { uid, allowed, status };
 
@@ -62,7 +63,7 @@ export async function startWitness(plane, subjects) {
   return {
     /** Makes one write, of at most one at a time for each kind. Gives its outcome, and what the engine saw and did. */
     async observe(subject, engine, send) {
-      const seen = {};
+      const seen = { warnings: [] };
       watching.set(subject.match.resource, { ...engine, seen });
       const outcome = await send();
       return { ...seen, outcome };
