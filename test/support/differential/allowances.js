@@ -93,8 +93,12 @@ export function reasonToCall(mode, { ruleSet, placements, seen }) {
       (deniedIn === 'mutate' || warnings.some((text) => text.includes('cannot be a label'))),
     'a rule that hashes every value': rules.some(({ source }) => source.copyToLabels?.encoding === 'sha224'),
     'a lookup that no condition can check': isPlacedFor('Namespace'),
-    'rules too large for a policy': isPlacedFor('do not fit'),
+    'rules too large for a policy': isPlacedFor('not fit'),
     'a large integer to write': seen.isPatched && LARGE_INTEGER.test(JSON.stringify(written(result))),
+    'a large number in a frozen list':
+      isPlacedFor('list path') &&
+      request.oldObject &&
+      LARGE_INTEGER.test(JSON.stringify([result.spec, request.oldObject.spec])),
     'a value that the API server changes':
       outcome.object && !isDeepStrictEqual(written(result), written(outcome.object)),
     'a long list': hasLongList([request.object, request.oldObject]),
