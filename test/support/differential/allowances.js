@@ -25,12 +25,16 @@ export function rulesInScope(ruleSet, { request, result }) {
   );
 }
 
-function watchedBy(rule, kind, object) {
+/** What a rule reads and writes of an object. For one that only gives back stored values, what was unset does not count. */
+function watchedBy(rule, kind, object, stored) {
   const isSet = (value) => value !== undefined && value !== null && value !== '';
   const isOwned = (key) =>
     rule.labels?.some(({ label }) => (label.endsWith('/') ? key.startsWith(label) : key === label));
+  const paths = [...rule.reads, ...rule.writes].filter(
+    (path) => rule.trigger.update !== 'setValueChange' || valuesAt(stored, path).some(isSet),
+  );
   return JSON.stringify([
-    [...rule.reads, ...rule.writes, ...scopeReads(rule, kind)].map((path) =>
+    [...paths, ...scopeReads(rule, kind)].map((path) =>
       valuesAt(object, path).filter((value) => isSet(value) || (value === '' && path[1] === 'labels')),
     ),
     Object.entries(object.metadata.labels ?? {}).filter(([key]) => isOwned(key)),
@@ -51,7 +55,10 @@ export function mayStayStale(ruleSet, seen) {
   const isRepair =
     has('fillFromOwner') || (has('copyToLabels') && isDeepStrictEqual(object.spec, seen.result.spec));
   return (
-    isRepair && mutating.every((rule) => watchedBy(rule, kind, object) === watchedBy(rule, kind, oldObject))
+    isRepair &&
+    mutating.every(
+      (rule) => watchedBy(rule, kind, object, oldObject) === watchedBy(rule, kind, oldObject, oldObject),
+    )
   );
 }
 
