@@ -65,11 +65,12 @@ export function byController(
 }
 
 /** A label or annotation of the request's Namespace, or its name. Null for a cluster-scoped object. */
-export function valueInNamespace({ cel, namespace }: Scene, [, map, key]: Path): string {
+export function valueInNamespace({ cel, namespace }: Scene, path: Path): string {
+  const [, map = '', key = ''] = path.filter((step) => typeof step === 'string');
   let value = UNKNOWN;
   if (map === 'name') value = 'dyn(request.namespace)';
   else if (namespace === 'visible')
-    value = `dyn(namespaceObject.metadata.?${String(map)}.orValue({}))[?${cel.text(String(key))}].orValue(null)`;
+    value = `dyn(namespaceObject.metadata.?${map}.orValue({}))[?${cel.text(key)}].orValue(null)`;
   return choose(`${REQUEST_NAMESPACE}==""`, 'dyn(null)', value);
 }
 
