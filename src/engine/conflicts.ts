@@ -95,7 +95,8 @@ function writtenPaths({ writes, shared = [], labels = [] }: Rule): Path[] {
   ];
 }
 
-function collide(left: Path, right: Path): boolean {
+/** Whether two paths can reach the same data, where a label prefix stands for every key under it. */
+export function collide(left: Path, right: Path): boolean {
   const [leftKey, rightKey] = [left, right].map((path) => (pathsOverlap(path, LABELS) ? path[2] : undefined));
   if (typeof leftKey !== 'string' || typeof rightKey !== 'string') return pathsOverlap(left, right);
   return labelCovers(leftKey, rightKey) || labelCovers(rightKey, leftKey);

@@ -74,12 +74,17 @@ export const MAX_ANNOTATION_LENGTH = 4096;
 export const TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
 const NOTHING = Object.freeze({});
 
+/** It counts characters as CEL does, so that a policy skips the same ones. */
+function isTooLong(text: string): boolean {
+  return text.length > MAX_ANNOTATION_LENGTH && Array.from(text).length > MAX_ANNOTATION_LENGTH;
+}
+
 /** Keeps of an object only what the watch asks for. */
 export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
   const annotations = watch.keepAnnotations
     .filter((key) => valueAt(object, [...ANNOTATIONS, key]) !== undefined)
     .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
-    .map(([key, value]) => [key, value.length > MAX_ANNOTATION_LENGTH ? TOO_LONG : value] as const);
+    .map(([key, value]) => [key, isTooLong(value) ? TOO_LONG : value] as const);
   const summary: Summary = {
     apiVersion,
     kind: watch.kind,

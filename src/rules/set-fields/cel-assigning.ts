@@ -38,8 +38,9 @@ export function setHere({ scene, place, assignment }: Spot, value: () => string,
 /** As `setHere`, for a value that is taken from an object. */
 export function copyHere(spot: Spot, value: string, isUnsure = 'false'): string {
   const { cel, found } = spot.scene;
-  const isText = holdsText(spot.assignment.field) || spot.assignment.fromNamespace !== undefined;
-  const isHarmed = found.indexed && !(isText && value === 'v') ? `!${isCopiedExactly(cel, value)}` : 'false';
+  const { field, fromNamespace, value: fallback = null } = spot.assignment;
+  const isSafe = holdsText(field) || (fromNamespace !== undefined && !holdsLargeNumber(fallback));
+  const isHarmed = found.indexed && !(isSafe && value === 'v') ? `!${isCopiedExactly(cel, value)}` : 'false';
   return setHere(spot, () => value, anyOf([isUnsure, isHarmed]));
 }
 

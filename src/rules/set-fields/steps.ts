@@ -3,14 +3,14 @@ import { isFanOut, type Path } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose, share } from '../../kubernetes/cel.js';
 import { atEachPlace, valueFrom, type CelPlace } from '../../kubernetes/cel-places.js';
 import { Search } from '../../kubernetes/cel-search.js';
-import { differ } from '../../kubernetes/cel-values.js';
+import { differ, holdsLargeNumber } from '../../kubernetes/cel-values.js';
 import { holdsLabelValue, OWNERS, sameKind, type GroupKind } from '../../kubernetes/objects.js';
 import { byController, IS_TERMINATING, IS_UPDATE, isFixed, STORED } from '../cel-facts.js';
 import type { CelStep, Scene } from '../cel-step.js';
 import { NAMESPACES } from '../namespace.js';
 import { allHold } from '../when-in-cel.js';
 import { isTemplated } from './assign.js';
-import { onNamespace, valueReads, type Assignment } from './assignment.js';
+import { holdsText, onNamespace, valueReads, type Assignment } from './assignment.js';
 import { appendFindings, restoredElements } from './cel-appending.js';
 import { restoredValue, valueFindings, type Spot } from './cel-assigning.js';
 
@@ -20,10 +20,11 @@ const MAX_COMPARED_LENGTH = 400;
 /** `assigner` in CEL. */
 export function assignmentStep(given: Assignment, kind: GroupKind): CelStep {
   const assignment = sameKind(kind, NAMESPACES) ? { ...onNamespace(given), fromNamespace: undefined } : given;
-  const { field, from, fromNamespace, overwrite } = assignment;
+  const { field, value, from, fromNamespace, append, overwrite } = assignment;
   const source = fromNamespace?.[1];
   const mayHash = holdsLabelValue(field) && (from !== undefined || source === 'annotations');
-  const result = source === 'labels' ? 'edit' : mayHash ? 'edit-or-unsure' : 'edit-or-skip';
+  const isLarge = !holdsText(field) && holdsLargeNumber([value ?? null, ...(append ?? [])]);
+  const result = mayHash || isLarge ? 'edit-or-unsure' : source === 'labels' ? 'edit' : 'edit-or-skip';
   return {
     reads: [
       ...withPickedKeys([field, ...valueReads(assignment)]),
@@ -31,7 +32,7 @@ export function assignmentStep(given: Assignment, kind: GroupKind): CelStep {
       ...(isTemplated(field) ? [OWNERS] : []),
     ],
     writes: [field],
-    leaves: mayHash ? 'a value to hash' : undefined,
+    leaves: mayHash ? 'a value to hash' : isLarge ? 'an integer past 2^53' : undefined,
     ...(source !== undefined && source !== 'name' && { lookup: { result, showsWhenDone: !overwrite } }),
     findings: (scene) => choose(IS_TERMINATING, scene.found.none, findings(assignment, kind, scene)),
   };

@@ -1,7 +1,7 @@
 import type { JsonMap } from '../../base/json.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { Target } from '../../engine/rule-set.js';
-import { allOf, anyOf, celTest, choose } from '../../kubernetes/cel.js';
+import { allOf, anyOf, celTest, choose, REQUEST_NAMESPACE } from '../../kubernetes/cel.js';
 import { anyTest } from '../../kubernetes/cel-tables.js';
 import { EVERYWHERE } from '../../kubernetes/namespace-set.js';
 import { resourceName } from '../../kubernetes/objects.js';
@@ -12,7 +12,7 @@ import { concernsRules } from '../registration/update-condition.js';
 import type { Placement } from './in-process.js';
 import { policyWithBinding } from './policy-objects.js';
 import { namespaceMeets, programFor, type Program } from './program.js';
-import { schedule, type Scheduled } from './schedule.js';
+import { needsNamespace, schedule, type Scheduled } from './schedule.js';
 
 /** One MutatingAdmissionPolicy for a resource, if any rule suits one, and the webhook as its backstop. */
 export function divideMutating(target: Target, installNamespace: string, version: string): Division {
@@ -68,10 +68,22 @@ function specOf(
   return {
     // It would run twice for every edit. What others change after it is seen by the webhook's condition, bar lookups.
     reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
-    matchConditions: [{ name: 'concerns-a-rule', expression: concernsRules(whole.rules, whole).expression }],
+    matchConditions: matchConditionsOf(whole, steps),
     variables: [...concerns, ...variables],
     mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: choose(isConcerned, patch, '[]') } }],
   };
+}
+
+function matchConditionsOf(whole: WebhookEntry, steps: Scheduled[]): JsonMap[] {
+  // Even an empty patch decodes the object again. For a built-in kind that costs more than to ask for work first.
+  const isBuiltIn = !whole.group.includes('.');
+  const conditions = callCondition(whole.rules, whole).matchConditions;
+  return [
+    ...conditions.filter(({ name }) => isBuiltIn || name !== 'has-work'),
+    ...(needsNamespace(steps, whole)
+      ? [{ name: 'has-a-namespace', expression: `${REQUEST_NAMESPACE}!=""` }]
+      : []),
+  ];
 }
 
 function placementOf(

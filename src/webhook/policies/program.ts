@@ -71,9 +71,8 @@ export function programFor(
     return defined.length > 0 ? [merged(name, defined)] : [];
   };
 
-  // Made even where the policy stops, since no condition would call for what they lead to.
-  const hasRescued = steps.some(({ doneBy, feeds }) => doneBy === 'trusted' && feeds);
-  const isRescued = ({ doneBy }: Scheduled): boolean => hasRescued && doneBy === 'trusted';
+  // Made even where the policy stops, since no condition would call for them.
+  const isRescued = ({ doneBy }: Scheduled): boolean => doneBy === 'trusted';
   const rescued: string[] = [];
   const stops: string[] = [];
   const turns: string[] = [];
@@ -104,7 +103,10 @@ export function programFor(
   const patchOf = (name: string, maps: string[]): string =>
     patchFor([...maps, ...(keepsRecord ? [define(name, recordEditsAfter(maps))] : [])], repertoire);
   const lookups = merged('lookups', rescued);
-  const otherwise = hasRescued ? choose(isUnsure(lookups), '[]', patchOf('lookupRecord', [lookups])) : '[]';
+  const otherwise =
+    rescued.length > 0 && !steps.every(isRescued)
+      ? choose(isUnsure(lookups), '[]', patchOf('lookupRecord', [lookups]))
+      : '[]';
   const patch = choose(anyOf(stops), otherwise, patchOf('record', turns));
   const isTooLong = [patch, ...variables.map(({ expression }) => expression)].some(
     ({ length }) => length > MAX_EXPRESSION_LENGTH,
@@ -153,10 +155,10 @@ function testOf(
 
 /** What a step's findings mean for the rest of the policy. Mostly, one that is unsure stops it. */
 function findingsFor(scheduled: Scheduled, kind: GroupKind, edits: Findings): Findings {
-  const { step, turn, feeds, doneBy } = scheduled;
+  const { step, standsAlone, feeds, doneBy } = scheduled;
   // A new object's label that nothing depends on can wait for the webhook by itself.
-  const canWait =
-    turn === 0 && !feeds && step.writes.length === 1 && writesLabels(scheduled) && !mayBeFoundByLabels(kind);
+  const isLabel = step.writes.length === 1 && writesLabels(scheduled);
+  const canWait = isLabel && standsAlone && !feeds && !mayBeFoundByLabels(kind);
   let unsure = canWait ? choose(IS_CREATE, edits.none, edits.unsure) : edits.unsure;
   // The engine skips a lookup that is too long, and a condition sees any other doubt.
   if (doneBy === 'trusted' && step.lookup?.result === 'edit-or-skip') unsure = edits.none;

@@ -1,7 +1,8 @@
-import { pathsOverlap, type Path } from '../../base/paths.js';
-import { stepsOf, type RuleStep } from '../../engine/cel-steps.js';
+import type { Path } from '../../base/paths.js';
+import type { RuleStep } from '../../engine/cel-steps.js';
 import type { Rule } from '../../engine/compile-rule.js';
-import { canMeet, scopeReads } from '../../engine/scope.js';
+import { collide } from '../../engine/conflicts.js';
+import { canMeet, entrySelectorOf, scopeReads } from '../../engine/scope.js';
 import { LABELS, type GroupKind } from '../../kubernetes/objects.js';
 
 /**
@@ -14,12 +15,16 @@ export interface Scheduled extends RuleStep {
   ruleTurn: number;
   /** A later step depends on its edits. */
   feeds: boolean;
+  /** No earlier step writes what it uses, so it gives the same edits whether or not those are made first. */
+  standsAlone: boolean;
   /** `trusted` is done by the policy, with no condition that could check it. `webhook` is never done by the policy. */
   doneBy: 'policy' | 'trusted' | 'webhook';
 }
 
+type Placed = Omit<Scheduled, 'doneBy'>;
+
 function overlap(left: readonly Path[], right: readonly Path[]): boolean {
-  return left.some((one) => right.some((other) => pathsOverlap(one, other)));
+  return left.some((one) => right.some((other) => collide(one, other)));
 }
 
 /** The steps of some enforced, mutating rules, in the engine's order, each with its place. */
@@ -29,14 +34,17 @@ export function schedule(rules: readonly Rule[], kind: GroupKind): Scheduled[] {
     ...labels.map(({ label }) => [...LABELS, label]),
   ]);
   const isWritten = (label: string): boolean => overlap(written, [[...LABELS, label]]);
-  const byRule: { rule: Rule; steps: Scheduled[] }[] = [];
+  const byRule: { rule: Rule; steps: Placed[] }[] = [];
   for (const rule of rules) {
     const earlier = byRule
       .filter((other) => canMeet(other.rule, rule, kind, isWritten))
       .flatMap(({ steps }) => steps);
     const ruleTurn = turnAfter(earlier, scopeReads(rule, kind));
-    const steps: Scheduled[] = [];
-    for (const { step } of stepsOf([rule], kind)) {
+    const own = rule.steps(kind);
+    // Once one of its steps has changed the label that it selects by, the webhook would not take the others.
+    const movesItself = own.length > 1 && own.some(({ writes }) => overlap(writes, scopeReads(rule, kind)));
+    const steps: Placed[] = [];
+    for (const step of own) {
       const before = [...earlier, ...steps];
       const readers = before.filter((other) => overlap(other.step.reads, step.writes));
       const turn = Math.max(
@@ -44,22 +52,17 @@ export function schedule(rules: readonly Rule[], kind: GroupKind): Scheduled[] {
         turnAfter(before, [...step.reads, ...step.writes]),
         ...readers.map((reader) => reader.turn),
       );
-      steps.push({
-        rule,
-        step,
-        turn,
-        ruleTurn,
-        feeds: false,
-        doneBy: step.isWebhookOnly ? 'webhook' : 'policy',
-      });
+      const used = [...scopeReads(rule, kind), ...step.reads, ...step.writes];
+      const standsAlone = !movesItself && !before.some((other) => overlap(other.step.writes, used));
+      steps.push({ rule, step, turn, ruleTurn, feeds: false, standsAlone });
     }
     byRule.push({ rule, steps });
   }
-  return withLookupsPlaced(byRule.flatMap(({ steps }) => steps));
+  return byRule.flatMap(({ steps }) => steps).map((step) => ({ ...step, doneBy: doerOf(step) }));
 }
 
 /** The first turn that sees every edit to some paths. It marks the steps that may make one. */
-function turnAfter(earlier: readonly Scheduled[], paths: readonly Path[]): number {
+function turnAfter(earlier: readonly Placed[], paths: readonly Path[]): number {
   // Where a step of the webhook's has work, the policy stops, so nothing waits for one.
   const writers = earlier.filter(({ step }) => !step.isWebhookOnly && overlap(step.writes, paths));
   for (const writer of writers) writer.feeds = true;
@@ -67,18 +70,25 @@ function turnAfter(earlier: readonly Scheduled[], paths: readonly Path[]): numbe
 }
 
 /**
- * A call condition cannot see the Namespace, and so cannot tell whether a lookup is done. It trusts the policy
- * only with one that is sure to be done whenever the condition finds nothing else to call for.
+ * A call condition cannot see the Namespace, and so cannot tell whether a lookup is done. It trusts the policy only
+ * with one that cannot fail, and that can be made even where the policy leaves all else to the webhook.
  */
-function withLookupsPlaced(steps: Scheduled[]): Scheduled[] {
-  const isSure = ({ step: { lookup }, feeds, turn }: Scheduled): boolean =>
-    feeds ? lookup?.result === 'edit' && turn === 0 : lookup?.result !== 'edit-or-unsure';
-  const lookups = steps.filter(({ step, doneBy }) => step.lookup && doneBy === 'policy');
-  // What such a step feeds can stop the policy unseen. The first turn's lookups are then made all the same.
-  const mayStopUnseen = lookups.some((step) => step.feeds && isSure(step));
-  for (const step of lookups) {
-    if (isSure(step) && (step.turn === 0 || !mayStopUnseen)) step.doneBy = 'trusted';
-    else if (!step.step.lookup?.showsWhenDone) step.doneBy = 'webhook';
-  }
-  return steps;
+function doerOf({ step, feeds, standsAlone }: Placed): Scheduled['doneBy'] {
+  const { lookup, isWebhookOnly } = step;
+  if (isWebhookOnly) return 'webhook';
+  if (!lookup) return 'policy';
+  const isSure = feeds ? lookup.result === 'edit' : lookup.result !== 'edit-or-unsure';
+  if (isSure && standsAlone) return 'trusted';
+  return lookup.showsWhenDone ? 'policy' : 'webhook';
+}
+
+/** Whether two rules would need an order on a cluster-scoped object, which every `namespaceSelector` takes in. */
+export function needsNamespace(steps: readonly Scheduled[], kind: GroupKind): boolean {
+  const rules = [...new Set(steps.map(({ rule }) => rule))];
+  if (!rules.some((rule) => entrySelectorOf(rule, kind))) return false;
+  const unselected = schedule(
+    rules.map((rule) => ({ ...rule, namespaceSelector: undefined })),
+    kind,
+  );
+  return unselected.some(({ turn }, index) => turn !== steps[index]?.turn);
 }

@@ -25,7 +25,7 @@ export interface Backstop {
 }
 
 export interface ConditionOptions {
-  /** Rules of other entries that run in the same call, and may repair the object in it. */
+  /** Rules of other entries that run in the same call, and may repair the object or read its Namespace. */
   neighbours?: readonly Rule[];
   backstop?: Backstop;
 }
@@ -75,12 +75,15 @@ function hasWork(
     test: workTest(step, kind, precision, onlyUpdates),
   });
 
-  const repairs = stepsIn(neighbours.slice(0, MAX_NEIGHBOURS)).filter(({ step }) => step.repairs);
-  // Of a neighbour, which may not apply here at all, count only what the policy cannot have repaired.
+  // One trusted step that is unsure keeps the policy from all of them, this entry's too.
+  const relevant = stepsIn(neighbours.slice(0, MAX_NEIGHBOURS)).filter(
+    ({ step, doneBy }) => step.repairs === true || doneBy === 'trusted',
+  );
+  // Of a neighbour, which may not apply here at all, count only what the policy cannot have done.
   const others =
     neighbours.length > MAX_NEIGHBOURS
       ? [{ namespaces: EVERYWHERE, test: celTest(() => IS_UPDATE) }]
-      : repairs.map((step) => scoped(step, isLeftToPolicy(step) ? 'trusted' : 'portable', true));
+      : relevant.map((step) => scoped(step, isLeftToPolicy(step) ? 'trusted' : 'portable', true));
   const within = (precision: Precision): string | undefined => {
     const own = stepsIn(rules).map((step) => scoped(step, step.doneBy === 'trusted' ? 'trusted' : precision));
     return anyTest([...own, ...others], backstop?.maxWalked);

@@ -65,12 +65,14 @@ export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
   return rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore';
 }
 
-/** The rules of other entries that a call to this one runs too, and that would then repair an old object. */
+/** The rules of other entries that a call to this one runs too, and that repair an old object or read its Namespace. */
 export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Rule[] {
   const canMeet = (other: WebhookEntry): boolean =>
     !isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
   if (entry.phase !== 'mutate') return [];
   return entries
     .filter((other) => other !== entry && canMeet(other))
-    .flatMap(({ rules }) => rules.filter((rule) => rule.steps(entry).some(({ repairs }) => repairs)));
+    .flatMap(({ rules }) =>
+      rules.filter((rule) => rule.steps(entry).some(({ repairs, lookup }) => repairs ?? lookup)),
+    );
 }

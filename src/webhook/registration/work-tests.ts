@@ -1,5 +1,5 @@
 import { findingsOf, type RuleStep } from '../../engine/cel-steps.js';
-import { allOf, celTest, choose, type CelTest } from '../../kubernetes/cel.js';
+import { allOf, celTest, choose, REQUEST_NAMESPACE, type CelTest } from '../../kubernetes/cel.js';
 import { TWO_VARIABLE_MAP } from '../../kubernetes/cel-places.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
 import { IS_CREATE, IS_UPDATE } from '../../rules/cel-facts.js';
@@ -28,10 +28,13 @@ const EXACT: Findings = { ...PORTABLE, blocked: BLOCKED, indexed: TWO_VARIABLE_M
  */
 export type Precision = 'portable' | 'exact' | 'trusted';
 
+/** With no Namespace to read, a condition sees all that a policy does. */
+const TRUSTED_EDIT = choose(`${REQUEST_NAMESPACE}==""`, EDIT, NONE);
+
 const FINDINGS: Record<Precision, Findings> = {
   portable: PORTABLE,
   exact: EXACT,
-  trusted: { ...EXACT, set: () => NONE, remove: () => NONE, append: () => NONE },
+  trusted: { ...EXACT, set: () => TRUSTED_EDIT, remove: () => TRUSTED_EDIT, append: () => TRUSTED_EDIT },
 };
 
 /** A test that holds when a step has work for the webhook. */

@@ -88,7 +88,10 @@ const DEAR = {
     ],
     (size) => ({
       spec: { huge: HUGE, text: size > 100 ? [HUGE] : 'x'.repeat(size) },
-      ownerReferences: numbered(size, (nth) => ({ ...ownedBy('n'.repeat(size > 100 ? 1 : 390)), uid: `${nth}` })),
+      ownerReferences: numbered(size, (nth) => ({
+        ...ownedBy('n'.repeat(size > 100 ? 1 : 390)),
+        uid: `${nth}`,
+      })),
     }),
   ],
 };

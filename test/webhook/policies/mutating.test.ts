@@ -69,10 +69,22 @@ describeWithCluster(
       },
     });
 
+    const [moving, global, claims] = [
+      customKind('example.com', 'Moving'),
+      customKind('example.com', 'Global', { namespaced: false }),
+      customKind('example.com', 'Claim'),
+    ];
+    const team = { fromNamespace: 'metadata.labels.team' };
+    const hasTeam = { matchExpressions: [{ key: 'team', operator: 'Exists' }] };
+
     beforeAll(async () => {
       if (!servesPolicies) return;
       await plane.startControllers();
-      await plane.define(widgets, nested);
+      await plane.define(widgets, nested, moving, global, claims);
+      await plane.create(
+        claims.path(),
+        claims.object('old', { classRef: { name: 'a' } }, { labels: { team: 'shoes' } }),
+      );
       await plane.merge('/api/v1/namespaces/default', { metadata: { labels: { team: 'shoes' } } });
       const memory = (part) => `spec.initContainers[*].resources.${part}.memory`;
       await registerDead(plane, [
@@ -112,6 +124,35 @@ describeWithCluster(
           { fillFromOwner: { field: 'spec.cluster', owner: { group: 'cluster.x-k8s.io', kind: 'Cluster' } } },
           { setFields: { fields: [{ field: 'spec.copy', from: 'spec.source' }] } },
           { copyToLabels: { fields: ['spec.cluster', 'spec.text'] } },
+          {
+            match: [moving.match],
+            objectSelector: { matchExpressions: [{ key: 'spec.size', operator: 'DoesNotExist' }] },
+            copyToLabels: { fields: ['spec.size', 'spec.owner'] },
+          },
+          {
+            match: [moving.match],
+            setFields: {
+              fields: [
+                {
+                  field: 'spec.big',
+                  fromNamespace: 'metadata.labels.none',
+                  value: 2 ** 60,
+                  when: [{ field: 'spec.wantsBig', operator: 'Exists' }],
+                },
+              ],
+            },
+          },
+          ...['a', 'b'].map((tier) => ({
+            match: [global.match],
+            namespaceSelector: { matchLabels: { tier } },
+            setFields: { fields: [{ field: 'spec.tier', ...team, value: tier }] },
+          })),
+          { match: [claims.match], failurePolicy: 'Ignore', selectClass: { defaultSelector: { a: 'b' } } },
+          {
+            match: [claims.match],
+            namespaceSelector: hasTeam,
+            copyToLabels: { fields: [{ ...team, label: 'team' }] },
+          },
         ),
       ]);
       for (const kind of [widgets, nested])
@@ -154,6 +195,29 @@ describeWithCluster(
       expect((await dry(widgets.path(), withSpec('{"source": [900719925474099]}'))).spec.copy).toEqual([
         900719925474099,
       ]);
+    });
+
+    check("makes no part of a rule that would put the rest out of the backstop's sight", async () => {
+      expect(await dry(moving.path(), moving.object('m', { size: 'l', owner: 'Jo Bloggs' }))).toEqual(
+        REFUSED,
+      );
+      expect(await dry(moving.path(), moving.object('m', { wantsBig: true }))).toEqual(REFUSED);
+      expect(
+        (await dry(moving.path(), moving.object('m', { size: 'l', owner: 'jo' }))).metadata.labels,
+      ).toEqual({
+        'spec.size': 'l',
+        'spec.owner': 'jo',
+      });
+    });
+
+    check('leaves to the webhook a cluster-scoped object that two rival selectors both take in', async () => {
+      expect(await dry(global.path(), global.object('g', {}))).toEqual(REFUSED);
+    });
+
+    check('puts a label of the Namespace right even where another rule stops it', async () => {
+      const patch = { metadata: { labels: { team: 'forged' } }, spec: { classRef: null } };
+      const { json } = await plane.merge(`${claims.path('old')}?dryRun=All`, patch);
+      expect(json.metadata.labels).toEqual({ team: 'shoes' });
     });
 
     check('sees a Namespace that comes in the same apply as its objects', async () => {
