@@ -1,19 +1,11 @@
 import { namesAlong, withPickedKeys } from '../../base/elements.js';
 import { isFanOut, type Path } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
-import { atEachPlace, valueFrom, type CelPlace } from '../../kubernetes/cel-places.js';
+import { atEachPlace, valueFrom } from '../../kubernetes/cel-places.js';
+import { Search } from '../../kubernetes/cel-search.js';
 import { isLabelText } from '../../kubernetes/cel-values.js';
 import { hasInvalidKey, holdsLabelValue, OWNERS, type GroupKind } from '../../kubernetes/objects.js';
-import {
-  editAt,
-  IS_TERMINATING,
-  IS_UPDATE,
-  isFixed,
-  MAX_OWNERS,
-  NONE_MISSING,
-  ownersIn,
-  STORED,
-} from '../cel-facts.js';
+import { editAt, IS_TERMINATING, isFixed, MAX_OWNERS, NONE_MISSING, ownersIn, STORED } from '../cel-facts.js';
 import type { CelStep, Scene } from '../cel-step.js';
 
 export interface Filling {
@@ -65,8 +57,8 @@ function isOwner({ owner }: Filling, { cel }: Scene): string {
   return `r.?kind.orValue("")==${cel.text(owner.kind)} && ${group}==${cel.text(owner.group)}`;
 }
 
-function isUnsetAt({ cel }: Scene, place: Pick<CelPlace, 'here'>, field: Path): string {
-  return `${valueFrom(cel, place.here, field)} in [dyn(null),dyn("")]`;
+function isUnset(value: string): string {
+  return `${value} in [dyn(null),dyn("")]`;
 }
 
 /** Writes `v`, the owner's name, where the field is unset and was never set. */
@@ -80,9 +72,9 @@ function fill(field: Path, scene: Scene): string {
       found.unsure,
       editAt(scene, place, field, (target) => found.set(target, () => 'v')),
     );
-    const wasSet = twin ? allOf([twin.exists, `!(${isUnsetAt(scene, twin, field)})`]) : 'false';
+    const wasSet = twin ? allOf([twin.exists, `!(${isUnset(valueFrom(cel, twin.here, field))})`]) : 'false';
     const ifNew = choose(twin?.isUnknown ?? 'false', found.unsure, choose(wasSet, found.none, edit));
-    return choose(isUnsetAt(scene, place, field), ifNew, found.none);
+    return choose(isUnset(valueFrom(cel, place.here, field)), ifNew, found.none);
   });
   return field.some(isFanOut) ? found.unlessBlocked(joined) : joined;
 }
@@ -91,19 +83,13 @@ function drop(filling: Filling, scene: Scene): string {
   const { cel, found, object } = scene;
   const { field } = filling;
   const owners = ownersIn(object);
-  if (field.some(isFanOut))
-    return choose(
-      `${IS_UPDATE} && ${owners}.exists(r, ${isOwner(filling, scene)})`,
-      found.unsure,
-      found.none,
-    );
+  const search = new Search(cel, []);
   const isIt = `${isOwner(filling, scene)} && r.?name.orValue("")==t`;
+  const isStored = `type(t)==string && [t]==[${search.first([STORED, field])}]`;
+  const isAllSet = `!(${search.some([object, field], isUnset)})`;
   const target = { path: OWNERS, indexes: [], missing: String(NONE_MISSING) };
-  const isStored = `type(t)==string && t!="" && [t]==[${cel.value(STORED, field)}]`;
   const edit = found.set(target, () => `${owners}.filter(r, !(${isIt}))`);
-  return bind(
-    't',
-    cel.value(object, field),
-    choose(`${isStored} && ${owners}.exists(r, ${isIt})`, edit, found.none),
-  );
+  const isDue = `${isStored} && ${isAllSet} && ${owners}.exists(r, ${isIt})`;
+  const finding = bind('t', search.first([object, field]), choose(isDue, edit, found.none));
+  return choose(search.isTooLong(), found.unsure, finding);
 }

@@ -20,11 +20,10 @@ const MAX_COMPARED_LENGTH = 400;
 /** `assigner` in CEL. */
 export function assignmentStep(given: Assignment, kind: GroupKind): CelStep {
   const assignment = sameKind(kind, NAMESPACES) ? { ...onNamespace(given), fromNamespace: undefined } : given;
-  const { field, value, from, fromNamespace, append, overwrite } = assignment;
+  const { field, fromNamespace, overwrite } = assignment;
   const source = fromNamespace?.[1];
-  const mayHash = holdsLabelValue(field) && (from !== undefined || source === 'annotations');
-  const isLarge = !holdsText(field) && holdsLargeNumber([value ?? null, ...(append ?? [])]);
-  const result = mayHash || isLarge ? 'edit-or-unsure' : source === 'labels' ? 'edit' : 'edit-or-skip';
+  const leaves = hardPartOf(assignment);
+  const result = leaves ? 'edit-or-unsure' : source === 'labels' ? 'edit' : 'edit-or-skip';
   return {
     reads: [
       ...withPickedKeys([field, ...valueReads(assignment)]),
@@ -32,10 +31,21 @@ export function assignmentStep(given: Assignment, kind: GroupKind): CelStep {
       ...(isTemplated(field) ? [OWNERS] : []),
     ],
     writes: [field],
-    leaves: mayHash ? 'a value to hash' : isLarge ? 'an integer past 2^53' : undefined,
+    leaves,
     ...(source !== undefined && source !== 'name' && { lookup: { result, showsWhenDone: !overwrite } }),
     findings: (scene) => choose(IS_TERMINATING, scene.found.none, findings(assignment, kind, scene)),
   };
+}
+
+function hardPartOf({
+  field,
+  value = null,
+  from,
+  fromNamespace,
+  append = [],
+}: Assignment): string | undefined {
+  if (holdsLabelValue(field) && (from ?? fromNamespace?.[1] === 'annotations')) return 'a value to hash';
+  return !holdsText(field) && holdsLargeNumber([value, ...append]) ? 'an integer past 2^53' : undefined;
 }
 
 function findings(assignment: Assignment, kind: GroupKind, scene: Scene): string {

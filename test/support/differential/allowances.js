@@ -102,6 +102,7 @@ export function reasonToCall(mode, { ruleSet, placements, seen }) {
     'a lookup that no condition can check': isPlacedFor('Namespace'),
     'rules too large for a policy': isPlacedFor('not fit'),
     'a large integer to write': seen.isPatched && LARGE_INTEGER.test(JSON.stringify(written(result))),
+    'a label of a number past int64': has('copyToLabels') && labels.some((text) => /^\d{19,}$/.test(text)),
     'a large number in a frozen list':
       isPlacedFor('list path') &&
       request.oldObject &&
