@@ -95,7 +95,8 @@ function shallowCopy(value: Json): Json {
   return Object.hasOwn(value, '__proto__') ? { ...value } : Object.assign({}, value);
 }
 
-function setChild(parent: Container, step: string | number, value: Json): Json {
+/** Sets a key or an element, even the key `__proto__`, and returns the value. */
+export function setChild(parent: Container, step: string | number, value: Json): Json {
   // Assigning to this one key would set the prototype.
   if (step === '__proto__')
     Object.defineProperty(parent, step, { value, enumerable: true, writable: true, configurable: true });

@@ -38,7 +38,7 @@ export function manifestsOf(document: YamlDocument): Manifest[] {
 /** Every Kubernetes object in the files, with Lists opened. */
 export function readObjects(sources: readonly Source[]): JsonMap[] {
   return sources
-    .flatMap(readDocuments)
+    .flatMap((source) => readDocuments(source))
     .flatMap(manifestsOf)
     .map(({ object }) => object);
 }

@@ -1,117 +1,185 @@
-import { isAlias, isMap as isMapNode, isNode, isScalar, isSeq, visit } from 'yaml';
-import type { Document, Node, YAMLMap, YAMLSeq } from 'yaml';
+import { elementName } from '../base/elements.js';
 import { InputError } from '../base/errors.js';
-import { isMap, own, sameContent, type Json, type JsonMap } from '../base/json.js';
-import { isMergeKey, keyText, readDocuments, type YamlDocument } from './documents.js';
-import { toPortableJson, yamlText } from './output.js';
+import { isMap, own, sameContent, textOf, type Json, type JsonMap } from '../base/json.js';
+import { isJsonText, readDocuments, type YamlDocument } from './documents.js';
+import { layoutOf, type Content, type Slot } from './layout.js';
+import { Splices, type Rearrangement } from './splices.js';
+import {
+  isCollection,
+  isMerge,
+  keyOfEntry,
+  type CollectionSyntax,
+  type Entry,
+  type Syntax,
+} from './syntax.js';
 
-export function isJsonText(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** The text of a document with a new value. Comments, order, quoting and line ends stay. */
+/** The text of a document, which is a map, with a new value. Only the lines that must change do. */
 export function rewriteDocument(document: YamlDocument, value: Json): string {
-  const { text, tree } = document;
-  let rewritten: string;
-  if (isJsonText(text)) rewritten = `${toPortableJson(value, /\n([ \t]+)/.exec(text)?.[1])}\n`;
-  else {
-    tree.contents = update(tree, tree.contents, document.value, value);
-    rewritten = yamlText(tree, layoutOf(text));
-  }
-  const [reread] = readDocuments({ name: document.locate([]), text: rewritten });
-  if (!sameContent(reread?.value, value))
+  const { text, syntax } = document;
+  const editor = new Editor(document, new Splices(text, layoutOf(text, syntax, isJsonText(text))));
+  const rewritten = editor.edit(syntax, document.value, value) ? editor.splices.result() : '';
+  if (!readsAs(rewritten, value))
     throw new InputError(
       `${document.locate([])}: this document cannot be rewritten without changing its meaning`,
     );
-  return text.includes('\r\n') ? rewritten.replace(/\r?\n/g, '\r\n') : rewritten;
+  return rewritten;
 }
 
-function layoutOf(text: string): { indent: number; indentSeq: boolean; flowCollectionPadding: boolean } {
-  const firstIndent = (keyAndChild: RegExp): number | undefined => {
-    const [, key, child] = keyAndChild.exec(text) ?? [];
-    return key === undefined || child === undefined ? undefined : child.length - key.length;
-  };
-  return {
-    indent: Math.max(firstIndent(/^([ -]*)[^\s#-].*:\r?\n( +)[^\s#-]/m) ?? 2, 2),
-    indentSeq: firstIndent(/^([ -]*)[^\s#-].*:\r?\n( *)- /m) !== 0,
-    flowCollectionPadding: text.includes('{ '),
-  };
-}
-
-/** The node for `after`, made from the node for `before` with as little change as there can be. */
-function update(tree: Document, node: unknown, before: Json | undefined, after: Json): Node {
-  if (isNode(node) && sameContent(before, after)) return node;
-  if (isNode(node)) detachAliases(tree, node, before ?? null);
-  if (isMapNode(node) && isMap(before) && isMap(after) && canEdit(node, before, after))
-    return updateMap(tree, node, before, after);
-  if (isSeq(node) && Array.isArray(before) && Array.isArray(after))
-    return updateList(tree, node, before, after);
-
-  return isNode(node) ? inStyleOf(node, create(tree, after)) : create(tree, after);
-}
-
-function inStyleOf(node: Node, created: Node): Node {
-  if (
-    isScalar(node) &&
-    isScalar(created) &&
-    typeof created.value === 'string' &&
-    node.type?.startsWith('QUOTE')
-  )
-    created.type = node.type;
-  return Object.assign(created, {
-    comment: node.comment,
-    commentBefore: node.commentBefore,
-    spaceBefore: node.spaceBefore,
-  });
-}
-
-/** A merged key can be overridden but not removed. */
-function canEdit(node: YAMLMap, before: JsonMap, after: JsonMap): boolean {
-  return !node.items.some(isMergeKey) || Object.keys(before).every((key) => Object.hasOwn(after, key));
-}
-
-function updateMap(tree: Document, node: YAMLMap, before: JsonMap, after: JsonMap): Node {
-  if (node.items.length === 0) node.flow = false;
-  for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
-    const [old, value] = [own(before, key), own(after, key)];
-    if (sameContent(old, value)) continue;
-    const pair = node.items.find((item) => keyText(item) === key);
-    if (value === undefined) {
-      if (isNode(pair?.value)) detachAliases(tree, pair.value, old ?? null);
-      node.items = node.items.filter((item) => item !== pair);
-    } else if (pair) pair.value = update(tree, pair.value, old, value);
-    else node.items.push(tree.createPair(create(tree, key), create(tree, value)));
+function readsAs(text: string, value: Json): boolean {
+  try {
+    return sameContent(readDocuments({ name: '', text }, { allowsRepeatedKeys: true })[0]?.value, value);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
   }
-  return node;
 }
 
-function updateList(tree: Document, node: YAMLSeq, before: Json[], after: Json[]): Node {
-  // Edits share what they leave alone, so after a removal each element is found by identity.
-  const origin = (item: Json, index: number): number =>
-    before.length === after.length ? index : before.indexOf(item);
-  node.items = after.map((item, index) =>
-    update(tree, node.items[origin(item, index)], before[origin(item, index)], item),
-  );
-  return node;
+/**
+ * Goes through a document in order. An alias stays only if what its anchor now holds is right for it too, and
+ * otherwise gets a copy: `selector: *labels` must not change along with `labels: &labels`.
+ */
+class Editor {
+  /** The anchors in force whose value has changed. One that is gone has none. */
+  readonly #changed = new Map<string, Json | undefined>();
+
+  constructor(
+    readonly document: YamlDocument,
+    readonly splices: Splices,
+  ) {}
+
+  /** Makes a node hold `after`, or returns false if it must be written anew. */
+  edit(node: Syntax, before: Json | undefined, after: Json): boolean {
+    if (node.type === 'alias')
+      return sameContent(this.#changed.has(node.name) ? this.#changed.get(node.name) : before, after);
+    if (sameContent(before, after)) return this.#keep(node);
+    if (!isCollection(node) || !this.#editEntries(node, before, after)) return false;
+    if (node.anchor !== undefined) this.#changed.set(node.anchor, after);
+    return true;
+  }
+
+  #editSlot(slot: Slot, before: Json | undefined, after: Json): void {
+    if (this.edit(slot.entry.value, before, after)) return;
+    this.#forget(slot.entry.value);
+    this.splices.replace(slot, after);
+  }
+
+  /** Leaves a node's value as it is, which takes a copy for each alias in it whose anchor has changed. */
+  #keep(node: Syntax): true {
+    if (this.#changed.size === 0) return true;
+    if (isCollection(node)) for (const entry of node.entries) this.#keepEntry({ parent: node, entry });
+    if (node.anchor !== undefined) this.#changed.delete(node.anchor);
+    return true;
+  }
+
+  #keepEntry(slot: Slot): void {
+    const { value } = slot.entry;
+    const old = this.document.borrowed.get(value.start) ?? null;
+    if (value.type === 'alias') this.#editSlot(slot, old, old);
+    else this.#keep(value);
+  }
+
+  #forget(node: Syntax | undefined): void {
+    if (node?.anchor !== undefined) this.#changed.set(node.anchor, undefined);
+    if (!node || !isCollection(node)) return;
+    for (const { key, value } of node.entries) for (const child of [key, value]) this.#forget(child);
+  }
+
+  #editEntries(node: CollectionSyntax, before: Json | undefined, after: Json): boolean {
+    const plan = this.#plan(node, before, after);
+    if (!plan || !canRearrange(node, plan)) return false;
+    for (const entry of node.entries) {
+      const [old, wanted] = plan.edited.get(entry) ?? [];
+      if (plan.removed.has(entry)) for (const part of [entry.key, entry.value]) this.#forget(part);
+      else if (wanted === undefined) this.#keepEntry({ parent: node, entry });
+      else this.#editSlot({ parent: node, entry }, old, wanted);
+    }
+    if (plan.removed.size + plan.added.size > 0) this.splices.rearrange(node, plan);
+    return true;
+  }
+
+  /** A key may be an alias too. */
+  #keyOf(entry: Entry): string {
+    return keyOfEntry(entry) ?? textOf(this.document.borrowed.get(entry.key?.start ?? -1)) ?? '';
+  }
+
+  #plan(node: CollectionSyntax, before: Json | undefined, after: Json): Plan | undefined {
+    if (isMap(before) && isMap(after)) return this.#planMap(node, before, after);
+    return Array.isArray(before) && Array.isArray(after) ? planList(node, before, after) : undefined;
+  }
+
+  /** Of the entries that give a key, the last counts. A merged key is overridden at the end, or taken out of a copy. */
+  #planMap({ entries }: CollectionSyntax, before: JsonMap, after: JsonMap): Plan {
+    const plan: Plan = { removed: new Set(), added: new Map(), edited: new Map() };
+    const isKept = (key: string): boolean => Object.hasOwn(after, key);
+    const without = (merged: Json): Json => {
+      if (Array.isArray(merged)) return merged.map(without);
+      return isMap(merged)
+        ? Object.fromEntries(Object.entries(merged).filter(([key]) => isKept(key)))
+        : merged;
+    };
+    const givers = new Map<string, Entry>();
+    for (const entry of entries) {
+      const merged = isMerge(entry) ? this.document.borrowed.get(entry.value.start) : undefined;
+      const key = this.#keyOf(entry);
+      if (merged !== undefined) {
+        plan.edited.set(entry, [merged, without(merged)]);
+        for (const map of [merged].flat()) for (const name of Object.keys(map ?? {})) givers.delete(name);
+      } else if (isKept(key)) givers.set(key, entry);
+      else plan.removed.add(entry);
+    }
+    const added: Content[] = [];
+    for (const [key, value] of Object.entries(after)) {
+      const giver = givers.get(key);
+      if (giver) plan.edited.set(giver, [own(before, key), value]);
+      else if (!sameContent(own(before, key), value)) added.push({ key, value });
+    }
+    if (added.length > 0) plan.added.set(entries.length - 1, added);
+    return plan;
+  }
 }
 
-/** `selector: *labels` must not change along with `labels: &labels`, so it gets a copy of the old value. */
-function detachAliases(tree: Document, node: Node, value: Json): void {
-  if (isAlias(node) || node.anchor === undefined) return;
-  visit(tree, {
-    Alias: (_key, alias) =>
-      alias.source === node.anchor && alias.resolve(tree) === node
-        ? Object.assign(create(tree, value), { comment: alias.comment })
-        : undefined,
-  });
-  node.anchor = undefined;
+/** An entry that is neither edited nor removed keeps its value. */
+interface Plan extends Rearrangement {
+  edited: Map<Entry, [before: Json | undefined, after: Json]>;
 }
 
-function create(tree: Document, value: Json): Node {
-  return tree.createNode(value, { aliasDuplicateObjects: false });
+/** What would be left empty is written anew. So is `a: b` in a flow list, a map that has room for no other key. */
+function canRearrange({ isFlow, entries, start }: CollectionSyntax, { removed, added }: Plan): boolean {
+  const keepsOne = removed.size < entries.length;
+  return isFlow ? keepsOne && entries[0]?.start !== start : keepsOne || added.size > 0;
+}
+
+/** Elements pair up in order. Where one list is longer, an element with no like in the other is new, or gone. */
+function planList({ entries }: CollectionSyntax, before: Json[], after: Json[]): Plan {
+  const plan: Plan = { removed: new Set(), added: new Map(), edited: new Map() };
+  const areAlike = (left: Json | undefined, right: Json | undefined): boolean =>
+    sameContent(left, right) || (elementName(left) !== undefined && elementName(left) === elementName(right));
+  let next = 0;
+  for (const [index, entry] of entries.entries()) {
+    const old = before[index];
+    const surplus = after.length - next - (before.length - index);
+    if (
+      surplus < 0 &&
+      !areAlike(old, after[next]) &&
+      (next === after.length ||
+        before.slice(index + 1, index + 1 - surplus).some((other) => areAlike(other, after[next])))
+    ) {
+      plan.removed.add(entry);
+      continue;
+    }
+    const skipped =
+      surplus > 0 ? after.slice(next, next + surplus + 1).findIndex((other) => areAlike(old, other)) : 0;
+    if (skipped > 0)
+      plan.added.set(
+        index - 1,
+        after.slice(next, (next += skipped)).map((value) => ({ value })),
+      );
+    plan.edited.set(entry, [old, after[next++] ?? null]);
+  }
+  if (next < after.length)
+    plan.added.set(
+      entries.length - 1,
+      after.slice(next).map((value) => ({ value })),
+    );
+  return plan;
 }

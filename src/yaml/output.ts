@@ -1,6 +1,8 @@
-import { Document, visit, type ToStringOptions } from 'yaml';
+import { Document, visit } from 'yaml';
+import type { Json } from '../base/json.js';
 import { stringifyJson } from '../base/json-text.js';
 import { unicodeEscape } from '../base/text.js';
+import { plainValue } from './scalars.js';
 
 /** Text that kubectl or another reader may take for a number, a date, a time or a merge. */
 const MISREADABLE = /^([-+.\d][\da-fotxz\s:._+-]*|<<|=)$/i;
@@ -17,22 +19,36 @@ export function toPortableJson(value: unknown, indent?: string | number): string
   return escapeUnsafe(stringifyJson(value, indent));
 }
 
-/** YAML that every reader takes the same way. A plain scalar that came from a file stays as it was spelled. */
-export function yamlText(tree: Document, layout?: ToStringOptions): string {
-  visit(tree, {
-    Scalar(_key, node) {
-      if (typeof node.value !== 'string') return;
-      const isNew = node.type === undefined;
-      if (node.value.search(UNSAFE_CHARACTER) !== -1 || (isNew && MISREADABLE.test(node.value)))
-        node.type = 'QUOTE_DOUBLE';
-    },
-  });
-  return escapeUnsafe(tree.toString({ ...layout, lineWidth: 0 }));
+/** Words with nothing in them that YAML could take for syntax. */
+const PLAIN = {
+  block: /^(?!---)(?:[\p{L}\p{N}_/.$(]|-(?=\S))(?:[\p{L}\p{N}_/.$()@+=,*~?&%-]|:(?=[^\s])| (?=[^\s]))*$/u,
+  flow: /^(?!---)(?:[\p{L}\p{N}_/.$(]|-(?=\S))(?:[\p{L}\p{N}_/.$()@+=*~&%-]| (?=[^\s]))*$/u,
+};
+
+/** A scalar on one line, which every reader takes the same way. */
+export function scalarYaml(value: Json, place: 'block' | 'flow'): string {
+  if (typeof value !== 'string') return toPortableJson(value);
+  const isPlain =
+    value.length < 1000 &&
+    PLAIN[place].test(value) &&
+    !MISREADABLE.test(value) &&
+    plainValue(value) === value;
+  return isPlain ? value : toPortableJson(value);
 }
 
 /** The values as a stream of YAML documents, which kubectl reads back unchanged. */
 export function toYaml(...documents: unknown[]): string {
-  return documents
-    .map((document) => yamlText(new Document(document, { compat: 'yaml-1.1', aliasDuplicateObjects: false })))
-    .join('---\n');
+  return documents.map(documentText).join('---\n');
+}
+
+function documentText(value: unknown): string {
+  const tree = new Document(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  visit(tree, {
+    Scalar(_key, node) {
+      if (typeof node.value !== 'string') return;
+      if (node.value.search(UNSAFE_CHARACTER) !== -1 || MISREADABLE.test(node.value))
+        node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return escapeUnsafe(tree.toString({ lineWidth: 0 }));
 }

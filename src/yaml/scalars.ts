@@ -1,5 +1,5 @@
 import type { DocumentOptions, ParseOptions, ScalarTag, SchemaOptions } from 'yaml';
-import { isInt64 } from '../base/json.js';
+import { isInt64, type Json } from '../base/json.js';
 
 // kubectl reads neither YAML 1.1 nor 1.2: `yes` is true and 0755 is octal, but dates and 12:30 are strings.
 
@@ -24,34 +24,45 @@ function readNumber(text: string): number | bigint | string {
   return FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : text;
 }
 
-function tag(name: string, test: RegExp, types: string[], resolve: (text: string) => unknown): ScalarTag {
+type PlainTag = Omit<ScalarTag, 'resolve'> & { test: RegExp; resolve: (text: string) => Json };
+
+function tag(name: string, test: RegExp, resolve: (text: string) => Json): PlainTag {
   return {
     tag: `tag:yaml.org,2002:${name}`,
     default: true,
     test,
     resolve,
-    identify: (value) => types.includes(value === null ? 'null' : typeof value),
-    // A scalar that was read is written as it was spelled.
-    stringify: ({ source, value }) => source ?? String(value),
   };
 }
 
 const NUMBER_LIKE =
   /^(?=.{1,400}$)[-+]?(0[xX][\da-fA-F_]+|0[bBoO][0-7_]+|(\d[\d_]*(\.[\d_]*)?|\.\d[\d_]*)([eE][-+]?\d+)?|\.(inf|Inf|INF|nan|NaN|NAN))$/;
 
+const TAGS = [
+  tag('null', /^(~|null|Null|NULL)?$/, () => null),
+  tag('bool', TRUE, () => true),
+  tag('bool', FALSE, () => false),
+  tag('int', NUMBER_LIKE, readNumber),
+  tag('float', NUMBER_LIKE, readNumber),
+];
+
+/** Most words are told from all the tags by this one test. */
+const MAY_BE_TYPED = /^(?:[-+.\d]|(?:~|null|y|yes|on|true|n|no|off|false)?$)/i;
+
+/** What a scalar with no quotes and no tag stands for. */
+export function plainValue(text: string): Json {
+  if (!MAY_BE_TYPED.test(text)) return text;
+  const found = TAGS.find(({ test }) => test.test(text));
+  return found ? found.resolve(text) : text;
+}
+
 /** Options that make the YAML library read scalars as kubectl does. */
 export const KUBECTL_YAML: ParseOptions & DocumentOptions & SchemaOptions = {
   schema: 'failsafe',
   // They would give a Date or a Buffer, where kubectl has a string.
   resolveKnownTags: false,
-  customTags: [
-    tag('null', /^(~|null|Null|NULL)?$/, ['null'], () => null),
-    tag('bool', TRUE, ['boolean'], () => true),
-    tag('bool', FALSE, [], () => false),
-    tag('int', NUMBER_LIKE, ['number', 'bigint'], readNumber),
-    tag('float', NUMBER_LIKE, [], readNumber),
-  ],
-  // The library's check is quadratic; yaml-documents.ts has its own.
+  customTags: TAGS,
+  // The library's check is quadratic; values.ts has its own.
   uniqueKeys: false,
   prettyErrors: false,
   logLevel: 'error',

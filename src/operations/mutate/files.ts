@@ -3,8 +3,7 @@ import type { JsonMap } from '../../base/json.js';
 import { writeWhole } from '../../base/write-whole.js';
 import { sameKind, typeOf } from '../../kubernetes/objects.js';
 import { NAMESPACES } from '../../rules/namespace.js';
-import type { Source } from '../../yaml/documents.js';
-import { isJsonText } from '../../yaml/edit.js';
+import { isJsonText, type Source } from '../../yaml/documents.js';
 import { toYaml } from '../../yaml/output.js';
 import { manifestMutator, type Judged, type MutatedFile, type MutateOptions } from './mutate.js';
 

@@ -1,0 +1,93 @@
+import { isMap, type Json } from '../base/json.js';
+import { scalarYaml, toPortableJson } from './output.js';
+import { columnOf, isCollection, type CollectionSyntax, type Entry, type Syntax } from './syntax.js';
+
+/** How a document is written, so that what is added to it looks the same. */
+export interface Layout {
+  lineBreak: string;
+  /** For JSON: one level's indentation, and what follows a colon. */
+  json?: { indent: string; space: string };
+  /** From a key to the keys of its map, to the dashes of its list, and from a dash to its element. */
+  mapIndent: number;
+  listIndent: number;
+  elementIndent: number;
+  /** Inside the braces of a flow map. */
+  padding: string;
+}
+
+const MAX_EXAMPLES = 100;
+
+/** The first example of each thing counts. */
+export function layoutOf(text: string, root: Syntax, isJson: boolean): Layout {
+  const seen: Partial<Layout> = {};
+  function visit(parent: CollectionSyntax): void {
+    if (parent.isFlow && parent.type === 'map' && parent.entries.length > 0)
+      seen.padding ??= text[parent.start + 1] === ' ' ? ' ' : '';
+    for (const { start, value } of parent.entries.slice(0, MAX_EXAMPLES)) {
+      if (!isCollection(value)) continue;
+      const name = parent.type === 'list' ? 'elementIndent' : (`${value.type}Indent` as const);
+      if (!value.isFlow) seen[name] ??= columnOf(text, value.start) - columnOf(text, start);
+      visit(value);
+    }
+  }
+  if (isCollection(root) && !isJson) visit(root);
+  const { mapIndent = 2, listIndent = mapIndent, elementIndent = 2, padding = '' } = seen;
+  const json = isJson
+    ? { indent: /\n([ \t]+)/.exec(text)?.[1] ?? '', space: /^[^:]*: /.test(text) ? ' ' : '' }
+    : undefined;
+  const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
+  return { lineBreak, json, mapIndent, listIndent, elementIndent: Math.max(elementIndent, 2), padding };
+}
+
+/** What an entry is to hold. One with no key is an element of a list. */
+export interface Content {
+  key?: string;
+  value: Json;
+}
+
+export function contentsOf(value: Json): Content[] {
+  if (Array.isArray(value)) return value.map((element) => ({ value: element }));
+  return isMap(value) ? Object.entries(value).map(([key, child]) => ({ key, value: child })) : [];
+}
+
+/** A value on one line, unless it is JSON and the `margin` of its line is given. */
+export function inlineText(value: Json, layout: Layout, place: 'block' | 'flow', margin?: string): string {
+  const { json, lineBreak, padding } = layout;
+  if (json && margin !== undefined)
+    return toPortableJson(value, json.indent).replaceAll('\n', lineBreak + margin);
+  if (typeof value !== 'object' || value === null)
+    return json ? toPortableJson(value) : scalarYaml(value, place);
+  const parts = contentsOf(value).map((content) => flowEntryText(content, layout));
+  const inside = parts.join(`,${json?.space ?? ' '}`);
+  if (Array.isArray(value)) return `[${inside}]`;
+  return parts.length > 0 ? `{${padding}${inside}${padding}}` : '{}';
+}
+
+export function flowEntryText({ key, value }: Content, layout: Layout, margin?: string): string {
+  const text = inlineText(value, layout, 'flow', margin);
+  return key === undefined ? text : `${inlineText(key, layout, 'flow')}:${layout.json?.space ?? ' '}${text}`;
+}
+
+/** The lines of an entry of a block map or list, as if it began in the first column. */
+export function blockEntryLines({ key, value }: Content, layout: Layout): string[] {
+  const lines = blockValueLines(value, key === undefined ? 'list' : 'map', layout);
+  const head = key === undefined ? '-' : `${scalarYaml(key, 'block')}:`;
+  const [first, ...rest] = lines;
+  if (first === undefined) return [`${head} ${inlineText(value, layout, 'block')}`];
+  return key === undefined ? [head + first.slice(1), ...rest] : [head, ...lines];
+}
+
+/** The lines of a map or list below its key or dash. None for a scalar, or an empty one. */
+export function blockValueLines(value: Json, parent: 'map' | 'list', layout: Layout): string[] {
+  const underKey = Array.isArray(value) ? layout.listIndent : layout.mapIndent;
+  const margin = ' '.repeat(parent === 'list' ? layout.elementIndent : underKey);
+  return contentsOf(value).flatMap((content) =>
+    blockEntryLines(content, layout).map((line) => margin + line),
+  );
+}
+
+/** The place of an entry. */
+export interface Slot {
+  parent: CollectionSyntax;
+  entry: Entry;
+}

@@ -1,0 +1,75 @@
+import { isMap, type Json, type JsonMap } from '../base/json.js';
+import { setChild } from '../base/patch.js';
+import { quote } from '../base/text.js';
+import { isMerge, SyntaxProblem, type CollectionSyntax, type Syntax } from './syntax.js';
+
+/** How much aliases may add to a document, in values and characters: more than Kubernetes would store. */
+const MAX_ALIASED = 3 * 2 ** 20;
+
+/** What a document means, and what each of its aliases and `<<` entries stands for, by where it starts. */
+export interface Meaning {
+  value: Json;
+  borrowed: Map<number, Json>;
+}
+
+/**
+ * Aliases share their anchor's value, and are charged its size so that a bomb is refused unexpanded. Of a repeated
+ * key the last counts, unless `onRepeated` throws.
+ */
+export function meaningOf(root: Syntax, onRepeated: (problem: SyntaxProblem) => void): Meaning {
+  const anchors = new Map<string, { value: Json; size: number }>();
+  const borrowed = new Map<number, Json>();
+  let size = 0;
+  let aliased = 0;
+  const refuse = ({ start }: Syntax, problem: string): never => {
+    throw new SyntaxProblem(start, problem);
+  };
+
+  function convert(node: Syntax): Json {
+    if (node.type === 'alias') {
+      const anchor =
+        anchors.get(node.name) ?? refuse(node, `no anchor ${quote(node.name)} ends before this alias`);
+      size += anchor.size;
+      aliased += anchor.size;
+      borrowed.set(node.start, anchor.value);
+      return aliased > MAX_ALIASED ? refuse(node, 'aliases expand to more than 3 MiB') : anchor.value;
+    }
+    const sizeBefore = size++;
+    let value: Json;
+    if (node.type === 'scalar') {
+      if (Number.isNaN(node.value)) refuse(node, 'Kubernetes has no infinity or NaN; quote it if it is text');
+      size += node.end - node.start;
+      value = node.value;
+    } else
+      value = node.type === 'list' ? node.entries.map((entry) => convert(entry.value)) : convertMap(node);
+    if (node.anchor !== undefined) anchors.set(node.anchor, { value, size: size - sizeBefore });
+    return value;
+  }
+
+  function convertMap(node: CollectionSyntax): Json {
+    const map: JsonMap = {};
+    const written = new Set<string>();
+    for (const entry of node.entries) {
+      const { key: keyNode = node } = entry;
+      const [key, value] = [convert(keyNode), convert(entry.value)];
+      if (isMerge(entry)) {
+        borrowed.set(entry.value.start, value);
+        for (const merged of [value].flat().toReversed()) {
+          if (!isMap(merged)) return refuse(keyNode, '<< takes a map or a list of maps');
+          for (const [mergedKey, mergedValue] of Object.entries(merged))
+            setChild(map, mergedKey, mergedValue);
+        }
+        continue;
+      }
+      if (typeof key === 'object')
+        return refuse(keyNode, 'a key must be text; is this an unrendered template?');
+      if (written.has(String(key)))
+        onRepeated(new SyntaxProblem(keyNode.start, `the key ${quote(key)} is given twice`));
+      written.add(String(key));
+      setChild(map, String(key), value);
+    }
+    return map;
+  }
+
+  return { value: convert(root), borrowed };
+}
