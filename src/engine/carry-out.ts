@@ -4,6 +4,7 @@ import { formatPath, type Path } from '../base/paths.js';
 import { quote, quoteName } from '../base/text.js';
 import type { Change, Verdict, Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
+import { unlessGuessed } from './placeholders.js';
 import { whyHarmful } from './safeguards.js';
 import type { Skip } from './scope.js';
 
@@ -26,7 +27,11 @@ export async function carryOut(rule: Rule, object: JsonMap, write: Write): Promi
   const done = { step, object, patch: [] };
   for (const judge of Array.isArray(rule.judge) ? rule.judge : [rule.judge]) {
     const verdict = judge(done.object, withUndecided(write, step.undecided));
-    add(done, verdict instanceof Promise ? await verdict : verdict, write);
+    add(
+      done,
+      unlessGuessed(verdict instanceof Promise ? await verdict : verdict, rule, done.object, write),
+      write,
+    );
   }
   return done;
 }

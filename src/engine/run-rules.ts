@@ -7,6 +7,7 @@ import type { Denial, Write } from '../rules/rule.js';
 import { asRehearsal, carryOut, withUndecided, type Step } from './carry-out.js';
 import type { Rule } from './compile-rule.js';
 import { isFoundByLabels, recordEdits } from './controlled-labels.js';
+import { mayWrite } from './placeholders.js';
 import type { RuleSet, Target } from './rule-set.js';
 import { whySkipped, type Skip } from './scope.js';
 
@@ -37,9 +38,9 @@ export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptio
   let current = write;
 
   async function attempt(rule: Rule, within: Target): Promise<Step> {
-    const pending = whySkipped(rule, within, result.object, write, installNamespace);
+    const pending = whySkipped(rule, within, result.object, current, installNamespace);
     const skip = pending instanceof Promise ? await pending : pending;
-    if (skip?.isUncertain && rule.mode === 'enforce') current = withUndecided(current, rule.writes);
+    if (skip?.isUncertain && rule.mode === 'enforce') current = withUndecided(current, mayWrite(rule, write));
     if (skip) return skipped(rule, skip);
     const { step, object, patch } = await carryOut(rule, result.object, current);
     if (rule.mode === 'warn') return asRehearsal(step);

@@ -12,8 +12,10 @@ import {
   typeOf,
   type GroupKind,
 } from '../kubernetes/objects.js';
+import { isPlaceholder } from '../kubernetes/placeholders.js';
 import { isContradictory, type Requirement } from '../kubernetes/selectors.js';
 import { namespaceLabels, namespaceOfWrite, NAMESPACES } from '../rules/namespace.js';
+import { placeholderIn, whyOpen } from '../rules/open-values.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
@@ -63,6 +65,8 @@ export function whySkipped(
   write: Write,
   installNamespace?: string,
 ): Skip | undefined | Promise<Skip | undefined> {
+  const doubt = write.hasPlaceholders ? whyScopeIsOpen(rule, object, write, installNamespace) : undefined;
+  if (doubt !== undefined) return { reason: `skipped, since ${doubt}`, isUncertain: true };
   const reason = whyNotIn(write.namespace, rule, installNamespace) ?? whyNotSelected(rule, object, write);
   if (reason !== undefined) return { reason };
   const pinned = target.version ?? write.version;
@@ -76,6 +80,20 @@ export function whySkipped(
         };
   if (write.entry === undefined && !rule.namespaceSelector) return otherVersion;
   return whyNamespaceNotSelected(rule, target, write).then((skip) => skip ?? otherVersion);
+}
+
+/** Why a placeholder keeps us from telling whether a rule applies. */
+function whyScopeIsOpen(
+  rule: Rule,
+  object: JsonMap,
+  write: Write,
+  installNamespace?: string,
+): string | undefined {
+  if (isPlaceholder(write.namespace) && (rule.namespaces || rule.excludeNamespaces.length > 0))
+    return placeholderIn('the namespace');
+  if (whyNotIn(write.namespace, rule, installNamespace) !== undefined) return undefined;
+  const labels = ownLabelRequirements(rule, write).map(({ key }) => [...LABELS, key]);
+  return whyOpen(labels, object, write);
 }
 
 /** A rule that only judges sees an object on its way out of the selector too, or two writes would get round it. */
@@ -105,7 +123,10 @@ async function whyNamespaceNotSelected(rule: Rule, target: Target, write: Write)
   const namespace = await namespaceOfWrite(write);
   if (typeof namespace === 'string')
     return { reason: `its namespaceSelector cannot be judged, since ${namespace}`, isUncertain: true };
-  return selector.matches(namespaceLabels(namespace.name, namespace.labels)) ? undefined : unselected;
+  const labels = namespaceLabels(namespace.name, namespace.labels);
+  if (write.hasPlaceholders && selector.requirements.some(({ key }) => isPlaceholder(labels[key])))
+    return { reason: `skipped, since ${placeholderIn('a label of the Namespace')}`, isUncertain: true };
+  return selector.matches(labels) ? undefined : unselected;
 }
 
 /** The `namespaceSelector` that the API server is to judge. On Namespaces it would miss one that leaves it. */

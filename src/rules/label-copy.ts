@@ -1,6 +1,7 @@
 import { scalarText, type JsonMap } from '../base/json.js';
 import { valuesAt, type Path } from '../base/paths.js';
 import { encodeLabel, type LabelEncoding } from '../kubernetes/labels.js';
+import { LABELS } from '../kubernetes/objects.js';
 
 /** How one field is mirrored in labels. `copyToLabels` writes by it and `find` searches by it. */
 export interface LabelCopy {
@@ -18,6 +19,11 @@ export interface LabelCopy {
 /** Whether it writes a label for each element of a list. */
 export function isListCopy(copy: LabelCopy): boolean {
   return copy.label.endsWith('/');
+}
+
+/** Where it writes: its label or, for a list, anywhere among the labels. */
+export function labelPath(copy: LabelCopy): Path {
+  return isListCopy(copy) ? LABELS : [...LABELS, copy.label];
 }
 
 /** The texts that a field holds, or its fallback. Lists and maps count as unset. */

@@ -2,7 +2,9 @@ import type { Json, JsonMap } from '../base/json.js';
 import { formatPath, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { sameKind, type Resource } from '../kubernetes/objects.js';
+import { isPlaceholder } from '../kubernetes/placeholders.js';
 import { TOO_LONG, type Lookups, type Summary, type Watch } from './lookups.js';
+import { placeholderIn } from './open-values.js';
 import type { SettingsReader, Write } from './rule.js';
 
 export const NAMESPACES: Resource = { group: '', kind: 'Namespace', resource: 'namespaces' };
@@ -44,12 +46,17 @@ export function readNamespacePath(text: string, at: Path, reader: SettingsReader
   return path;
 }
 
+type NamespaceValue = { value?: Json } | { unknown: string };
+
 /** What a `fromNamespace` path holds. A Namespace is its own, and other cluster-scoped objects have none. */
-export async function namespaceValue(
-  path: Path,
-  object: JsonMap,
-  write: Write,
-): Promise<{ value?: Json } | { unknown: string }> {
+export async function namespaceValue(path: Path, object: JsonMap, write: Write): Promise<NamespaceValue> {
+  const found = await lookUpValue(path, object, write);
+  return write.hasPlaceholders && 'value' in found && isPlaceholder(found.value)
+    ? { unknown: placeholderIn(`the Namespace's ${formatPath(path)}`) }
+    : found;
+}
+
+async function lookUpValue(path: Path, object: JsonMap, write: Write): Promise<NamespaceValue> {
   if (sameKind(write, NAMESPACES)) return { value: valueAt(object, path) };
   if (write.namespace === '') return {};
   if (path[1] === 'name' && !write.isNamespaceAssumed) return { value: write.namespace };

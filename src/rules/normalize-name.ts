@@ -89,7 +89,7 @@ export const normalizeName: RuleType<Settings> = {
   },
 };
 
-function judge(naming: Naming, object: JsonMap, { stored, kind, canRename }: Write): Verdict {
+function judge(naming: Naming, object: JsonMap, { stored, kind, canRename, whyNameStays }: Write): Verdict {
   if (stored) return { reason: 'names are normalized on CREATE only' };
   const name = newName(naming, object, kind);
   const prefix = newPrefix(naming, object, kind);
@@ -98,6 +98,11 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename }: Wri
   if (name !== undefined) {
     const refusal = `the name ${quote(nameOf(object))} is not allowed: use "${name}"`;
     if (naming.action === 'deny') return deny(refusal);
+    const obstacle = whyNameStays?.(name);
+    if (obstacle !== undefined) {
+      const reason = `not renamed to "${name}", since ${obstacle}; change the name in both places`;
+      return { reason, warnings: [reason] };
+    }
     if (!canRename)
       return deny(
         `${refusal}. Only a plain create can be renamed safely; "kube-usher mutate" renames manifests`,

@@ -33,8 +33,12 @@ export interface Write extends GroupKind {
   entry?: string;
   /** A backfill changes nothing itself, yet wants the object's labels and annotations, or all of it, put right. */
   repairs?: 'metadata' | 'everything';
-  /** What earlier rules might have written, had they known the Namespace. */
+  /** What earlier rules might have written, had they known the Namespace or a placeholder's value. */
   undecided?: readonly Path[];
+  /** Offline, the manifest or its Namespace holds a `${VAR}`, which is filled in before the webhook sees it. */
+  hasPlaceholders?: boolean;
+  /** Offline, why the object must not get this new name, if other files know it by its old one. */
+  whyNameStays?: (newName: string) => string | undefined;
   /** Absent when there is neither a cluster nor a file of objects. */
   lookups?: Lookups;
   /** When the caller stops waiting, in `performance.now()` milliseconds. */
@@ -67,7 +71,7 @@ export interface Verdict {
   denial?: Denial;
   /** What the rule looked for and did not have. With it the verdict might differ. */
   missingLookups?: string[];
-  /** What it might have written, had it known the Namespace. */
+  /** What it might have written, had it known the Namespace or a placeholder's value. */
   undecided?: Path[];
 }
 

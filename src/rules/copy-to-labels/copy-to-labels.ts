@@ -71,7 +71,7 @@ export const copyToLabels: RuleType<Settings> = {
       trigger: { create: true, update: 'anyChange' },
       steps: (kind) => copies.map((copy) => copyStep(copy, kind)),
       judge: (object, write) =>
-        namespaceReads.length > 0
+        namespaceReads.length > 0 || write.hasPlaceholders
           ? lookUpAndJudgeLabels(copies, object, write)
           : judgeLabels(copies, object, write),
     };

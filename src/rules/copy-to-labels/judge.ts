@@ -4,15 +4,16 @@ import { formatPath, valuesAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { LABEL_SYNTAX } from '../../kubernetes/labels.js';
 import { LABELS, labelsOf } from '../../kubernetes/objects.js';
-import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../label-copy.js';
+import { fieldTexts, isListCopy, labelFor, labelPath, type LabelCopy } from '../label-copy.js';
 import { namespaceValue } from '../namespace.js';
+import { whyOpen } from '../open-values.js';
 import { deny, type Change, type Verdict, type Write } from '../rule.js';
 
 export const MAX_ELEMENTS = 100;
 /** Each stray label is a patch operation, and 3 MiB of them would exhaust memory. */
 const MAX_UNDER_PREFIX = 1000;
 
-/** As `judgeLabels`, after reading the Namespace. A label whose Namespace is not known is left as it is, default and all. */
+/** As `judgeLabels`, after reading the Namespace. A label whose source is not known is left as it is, default and all. */
 export async function lookUpAndJudgeLabels(
   copies: LabelCopy[],
   object: JsonMap,
@@ -22,13 +23,17 @@ export async function lookUpAndJudgeLabels(
   const found: Edit[] = [];
   const warnings: string[] = [];
   for (const copy of copies) {
-    const looked = copy.isFromNamespace ? await namespaceValue(copy.field, object, write) : {};
+    const cause = copy.isFromNamespace ? undefined : whyOpen([copy.field], object, write);
+    const inObject = cause === undefined ? {} : { unknown: cause };
+    const looked = copy.isFromNamespace ? await namespaceValue(copy.field, object, write) : inObject;
     if ('unknown' in looked) warnings.push(`label ${quote(copy.label)} is skipped, since ${looked.unknown}`);
     else known.push(copy);
     if ('value' in looked) found.push({ path: copy.field, value: looked.value });
   }
   const namespace = applyEdits({}, found);
   const verdict = judgeLabels(known, object, write, 'object' in namespace ? namespace.object : {});
+  if (write.hasPlaceholders)
+    verdict.undecided = copies.filter((copy) => !known.includes(copy)).map(labelPath);
   return { ...verdict, warnings: [...(verdict.warnings ?? []), ...warnings] };
 }
 

@@ -10,6 +10,7 @@ import type { Change, Judge, Verdict, Write } from '../rule.js';
 import { holds } from '../when.js';
 import { appendEdits, restoringEdits } from './appending.js';
 import { holdsText, valueReads, type Assignment } from './assignment.js';
+import { whyUnfilled } from './unfilled.js';
 
 /** A controller whose object differs from its own template in these makes another, without end. */
 const FROM_A_TEMPLATE: Path[] = [
@@ -76,6 +77,8 @@ export function assigner(assignment: Assignment): Judge {
     const all = placesOf(object, assignment.field, before);
     if (before && fixedFields(write, before).some((path) => pathsOverlap(path, assignment.field)))
       return restore(all, assignment, object, before);
+    const cause = write.hasPlaceholders ? whyUnfilled(assignment, all, object, write) : undefined;
+    if (cause !== undefined) return leaveOpen(cause);
 
     const wanted = all.filter(({ path }) => whenHolds(assignment, object, path));
     if (wanted.length === 0)

@@ -1,0 +1,26 @@
+import type { JsonMap } from '../base/json.js';
+import { formatPath, pathsOverlap, type Path } from '../base/paths.js';
+import { holdsPlaceholder, meetsPlaceholder } from '../kubernetes/placeholders.js';
+import type { Write } from './rule.js';
+
+/** `PATH holds a ${...} placeholder, ...`, to follow "since". */
+export function placeholderIn(what: string): string {
+  return `${what} holds a \${...} placeholder, whose value only the webhook will see`;
+}
+
+/**
+ * Why what a manifest has at these paths may not be what the webhook will see: a placeholder, or an earlier
+ * rule that waits for one. Nothing for a write without placeholders, and so never in the server.
+ */
+export function whyOpen(
+  paths: readonly Path[],
+  object: JsonMap,
+  write: Write,
+  test = holdsPlaceholder,
+): string | undefined {
+  if (!write.hasPlaceholders) return undefined;
+  const unfilled = paths.find((path) => meetsPlaceholder(object, path, test));
+  if (unfilled) return placeholderIn(formatPath(unfilled));
+  const awaited = write.undecided?.find((path) => paths.some((other) => pathsOverlap(path, other)));
+  return awaited && `an earlier rule may yet write ${formatPath(awaited)}`;
+}
