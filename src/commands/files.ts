@@ -5,6 +5,7 @@ import { InputError } from '../base/errors.js';
 import { fileError } from '../base/file-error.js';
 import { decodeText } from '../base/text.js';
 import { readCertificates, toBundle } from '../certificates/pem.js';
+import type { FileText } from '../operations/mutate/file-text.js';
 import type { Source } from '../yaml/documents.js';
 
 /** Parsed YAML takes about a hundred times its size in memory. */
@@ -14,7 +15,7 @@ const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const NOT_A_MANIFEST = /^(\.|node_modules$|kustomization\.ya?ml$)/;
 
 /** Reads a file, or standard input for `-`. */
-export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promise<Source> {
+export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promise<FileText> {
   const name = file === '-' ? 'stdin' : file;
   try {
     if (file === '-' && process.stdin.readableEnded) throw new InputError('"-" is given twice');
@@ -26,7 +27,8 @@ export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promi
       if ((size += chunk.length) > maxBytes) throw new InputError(`larger than ${maxBytes / 2 ** 20} MiB`);
       chunks.push(chunk);
     }
-    return { name, text: decodeText(Buffer.concat(chunks)) };
+    const bytes = Buffer.concat(chunks);
+    return { name, text: decodeText(bytes), hasByteOrderMark: bytes.toString('utf8', 0, 3) === '\uFEFF' };
   } catch (error) {
     throw fileError('read', name, error);
   }

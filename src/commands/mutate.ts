@@ -1,14 +1,17 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
-import { printable, quote } from '../base/text.js';
-import { describeEdit } from '../engine/carry-out.js';
+import type { Json } from '../base/json.js';
+import { printable } from '../base/text.js';
+import type { RuleSet } from '../engine/rule-set.js';
 import { readObjects } from '../kubernetes/manifests.js';
-import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
-import { concatenate, mutateFiles } from '../operations/mutate/files.js';
-import type { Judged } from '../operations/mutate/mutate.js';
-import { readSources } from './files.js';
+import { concatenate, mutateFiles, type MutatedFiles } from '../operations/mutate/files.js';
+import type { Finding, Judged } from '../operations/mutate/findings.js';
+import { readInputs } from '../operations/mutate/inputs.js';
+import { functionRules, soleResourceList } from '../operations/mutate/resource-list.js';
+import { readSource, readSources } from './files.js';
 import {
   givenLookups,
+  givenRules,
   installNamespaceOption,
   namespaceName,
   objectsOption,
@@ -19,10 +22,12 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
+import { reportManifest, reportPassedOver } from './mutate-report.js';
 import { EXIT, note, print, printData } from './output.js';
 
 interface MutateFlags extends RulesFlags {
   rule?: string[];
+  exclude?: string[];
   old?: string[];
   objects?: string[];
   namespace?: string;
@@ -40,6 +45,7 @@ export function addMutate(program: Command): void {
     .argument('<file...>', 'YAML or JSON files, folders, or - for standard input');
   withRulesFlags(command)
     .option('--rule <name>', 'run only this rule; repeatable', repeatable)
+    .option('--exclude <glob>', 'leave out these files and folders; repeatable', repeatable)
     .option('--old <file>', 'stored objects; a manifest of the same kind and name is an update', repeatable)
     .addOption(objectsOption())
     .option('-n, --namespace <name>', 'for manifests that name none (default: "default")', namespaceName)
@@ -50,63 +56,58 @@ export function addMutate(program: Command): void {
         'output',
       ),
     )
-    .option('--explain', 'say why each rule did or did not act')
+    .option('--explain', 'say why each rule did or did not act, and what was passed over')
     .addOption(outputOption('json', 'yaml'));
   withExamples(
     command,
     'kube-usher mutate --explain app.yaml',
     'kube-usher mutate --rules rules.yaml --check clusters/',
+    "kube-usher mutate --rules rules.yaml --in-place --exclude 'vendor/**' .",
     'helm template ./chart | kube-usher mutate - | kubectl apply --server-side -f -',
   ).action(run);
 }
 
 async function run(paths: string[], flags: MutateFlags): Promise<void> {
   if (flags.inPlace && paths.includes('-')) throw new InputError('--in-place cannot rewrite standard input');
-  const ruleSet = (await rulesOrPresets(flags)).only(flags.rule);
+  // A mistake in the rules is reported before we wait for input.
+  const given = await givenRules(flags);
+  const inputs = await readInputs(paths, flags.exclude ?? [], readSource);
+  const resourceList = soleResourceList(inputs.files);
+  const ruleSet = (configuredRules(resourceList, flags) ?? given ?? (await rulesOrPresets({}))).only(
+    flags.rule,
+  );
   const stored = readObjects(await readSources(flags.old));
   const lookups = await givenLookups(ruleSet, flags.objects);
-  const onJudged = (manifests: Judged[]): void => {
-    for (const manifest of manifests) report(manifest, flags);
-    if (flags.old && !manifests.some(({ isUpdate }) => isUpdate))
-      note('warning: no object in --old has the kind, namespace and name of a manifest');
-  };
-  const { files, changed, isDenied } = await mutateFiles(await readSources(paths), {
-    ...flags,
-    ruleSet,
-    stored,
-    lookups,
-    onJudged,
-  });
+  const addsResults = resourceList !== undefined && !(flags.inPlace ?? flags.check ?? flags.output);
 
-  if (isDenied) process.exitCode = EXIT.finding;
-  else if (flags.inPlace) for (const { source } of changed) note(`rewrote ${source.name}`);
+  reportPassedOver(inputs.passedOver, flags.explain);
+  let updates = 0;
+  const onJudged = (judged: Judged, findings: Finding[]): void => {
+    if (judged.isUpdate) updates++;
+    reportManifest(judged, findings, flags.explain);
+  };
+  const mutated = await mutateFiles(inputs, { ...flags, ruleSet, stored, lookups, addsResults, onJudged });
+  if (flags.old && updates === 0)
+    note('warning: no object in --old has the kind, namespace and name of a manifest');
+
+  if (mutated.isDenied) process.exitCode = EXIT.finding;
+  // A KRM function answers a denial too, in its results.
+  if (!mutated.isDenied || addsResults) await printOutcome(mutated, flags);
+}
+
+function configuredRules(resourceList: Json | undefined, flags: MutateFlags): RuleSet | undefined {
+  const ruleSet = functionRules(resourceList, flags);
+  for (const warning of ruleSet?.warnings ?? []) note(`warning: ${warning}`);
+  return ruleSet;
+}
+
+async function printOutcome({ files, changed }: MutatedFiles, flags: MutateFlags): Promise<void> {
+  if (flags.inPlace) for (const { source } of changed) note(`rewrote ${source.name}`);
   else if (flags.check) {
     if (changed.length > 0) process.exitCode = EXIT.finding;
     await print(changed.map(({ source }) => `${printable(source.name)}\n`).join(''));
   } else if (flags.output) {
-    const items = files.flatMap(({ manifests }) => manifests.map(({ result }) => result.object));
+    const items = files.flatMap(({ objects }) => objects);
     await printData(flags.output, items.length === 1 ? items[0] : { apiVersion: 'v1', kind: 'List', items });
   } else await print(concatenate(files));
-}
-
-function report({ place, object, result, isUpdate }: Judged, { explain }: MutateFlags): void {
-  const subject = `${place}: ${typeOf(object).kind} ${quote(nameOf(object))}`;
-  if (explain) {
-    note(`${subject} (${isUpdate ? 'UPDATE' : 'CREATE'})`);
-    if (result.steps.length === 0) note(`  no rule matches ${kindName(typeOf(object))}`);
-    for (const { rule, outcome, reason, edits } of result.steps) {
-      note(`  ${rule.name}: ${outcome}: ${reason}`);
-      for (const edit of edits) note(`    ${describeEdit(edit)}`);
-    }
-  }
-  for (const { rule, outcome, denial, warnings, missingLookups = [] } of result.steps) {
-    if (outcome === 'denied') note(`denied: ${subject}: ${rule.name}: ${denial?.message ?? ''}`);
-    for (const warning of result.denial ? [] : warnings)
-      note(`warning: ${subject}: ${rule.name}: ${warning}`);
-    if (missingLookups.length > 0) {
-      note(
-        `warning: ${subject}: ${rule.name}: the webhook's result may differ; pass --objects with ${missingLookups.join(', ')}`,
-      );
-    }
-  }
 }

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { helmProgram, kubernetesPrograms } from './programs.js';
+import { helm3Program, helmProgram, kubernetesPrograms, kustomizeProgram } from './programs.js';
 import { releasedTree } from './released.js';
 
 function skipping(message) {
@@ -20,6 +20,13 @@ export default function setup({ provide }) {
         'Put the programs on PATH or in KUBEBUILDER_ASSETS, or install micromamba, which fetches them from conda-forge.',
     );
   }
+  const [helm3, kustomize] = [helm3Program(), kustomizeProgram()];
+  if (!helm3 || !kustomize)
+    skipping(
+      `Tests that need ${helm3 ? 'kustomize' : 'Helm 3'} cannot run. Put it on PATH, or install micromamba.`,
+    );
+  provide('helm3', helm3);
+  provide('kustomize', kustomize);
   provide('programs', programs);
   provide('helm', helm);
   provide('released', released);

@@ -44,6 +44,17 @@ export function kubernetesPrograms() {
   );
 }
 
+/** Helm 3, whose post-renderers are programs. Those of Helm 4 are plugins. */
+export function helm3Program() {
+  const hasHelm3 = (folder) =>
+    spawnSync(join(folder, 'helm'), ['version', '--short']).stdout?.toString().startsWith('v3');
+  return findOrInstall(['helm'], 'helm-3', ['kubernetes-helm=3'], searchFolders().filter(hasHelm3))?.helm;
+}
+
+export function kustomizeProgram() {
+  return findOrInstall(['kustomize'], 'kustomize', ['kustomize=5'])?.kustomize;
+}
+
 export function helmProgram() {
   // Helm 3 does not use server-side apply, which is what the tests are about.
   const hasHelm4 = (folder) =>

@@ -1,91 +1,120 @@
 import type { Json, JsonMap } from '../../base/json.js';
 import { applyEdits, type Edit } from '../../base/patch.js';
-import type { RuleSet } from '../../engine/rule-set.js';
-import { runRules, type Result } from '../../engine/run-rules.js';
-import { namespaceInAdmission } from '../../engine/scope.js';
-import { staticLookups } from '../../engine/static-lookups.js';
-import { manifestsOf, type Manifest } from '../../kubernetes/manifests.js';
-import { kindName, nameOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
-import type { Lookups, Summary } from '../../rules/lookups.js';
-import { namespaceFinder } from '../../rules/namespace.js';
-import { readDocuments, type Source } from '../../yaml/documents.js';
+import { inPlaceOf, isResourceList, type Manifest } from '../../kubernetes/manifests.js';
+import { sameKind, typeOf } from '../../kubernetes/objects.js';
+import { NAMESPACES } from '../../rules/namespace.js';
+import type { YamlDocument } from '../../yaml/documents.js';
 import { rewriteDocument } from '../../yaml/edit.js';
-import { writeOf } from '../offline-write.js';
+import type { FileText } from './file-text.js';
+import type { InputFile } from './inputs.js';
+import { objectJudge, type JudgeOptions } from './judge.js';
+import { findingsOf, type Finding, type Judged } from './findings.js';
+import {
+  withBookkeepingOf,
+  withoutBookkeeping,
+  withResults,
+  type FunctionResult,
+  resultsOf,
+} from './resource-list.js';
+import { isEncrypted, isLocalConfig, LOCAL_CONFIG } from './whole-objects.js';
 
-export interface MutateOptions {
-  ruleSet: RuleSet;
-  /** For manifests that name none. Without it they are in `default`, but nothing is taken from that Namespace. */
-  namespace?: string;
-  installNamespace: string;
-  /** A manifest that is among these is judged as an update of it. */
-  stored: readonly JsonMap[];
-  lookups?: Lookups;
-  /** Namespaces beside those in `lookups`, which they win over. */
-  namespaces?: readonly JsonMap[];
+export interface MutateOptions extends JudgeOptions {
+  /** Is told of each manifest in turn. Nothing of it is kept but its object, so that memory stays small. */
+  onJudged?: (manifest: Judged, findings: Finding[]) => void;
+  /** Adds `results` to a ResourceList, as a KRM function does. */
+  addsResults?: boolean;
 }
 
-/** A manifest, and what the rules made of it. */
-export interface Judged extends Manifest {
-  result: Result;
-  isUpdate: boolean;
-}
-
-/** A file, and its text after the rules. */
+/** A file after the rules. */
 export interface MutatedFile {
-  source: Source;
+  source: FileText;
   text: string;
-  manifests: Judged[];
+  objects: JsonMap[];
+  isDenied: boolean;
 }
 
-/** Runs the rules over files of manifests. A document that no rule changes keeps its text. */
-export function manifestMutator({
-  ruleSet,
-  namespace: given,
-  installNamespace,
-  stored,
-  lookups,
-  namespaces = [],
-}: MutateOptions): (source: Source) => Promise<MutatedFile> {
-  const namespace = given ?? 'default';
-  const inInput = staticLookups(ruleSet, namespaces);
-  const identity = (object: JsonMap): string =>
-    `${kindName(typeOf(object))}/${namespaceOf(object) || namespace}/${nameOf(object)}`;
-  const storedObjects = new Map(stored.map((object) => [identity(object), object]));
+type Judge = (manifest: Manifest, document: YamlDocument) => Promise<Judged>;
 
-  async function judge(manifest: Manifest): Promise<Judged> {
-    const write = writeOf(manifest.object, storedObjects.get(identity(manifest.object)), namespace);
-    const findNamespace = async (): Promise<Summary | undefined> =>
-      (await namespaceFinder(write.namespace, inInput)()) ?? namespaceFinder(write.namespace, lookups)();
-    const isNamespaceAssumed = given === undefined && namespaceInAdmission(manifest.object) === '';
-    return {
-      ...manifest,
-      isUpdate: write.stored !== undefined,
-      result: await runRules(
-        ruleSet,
-        { ...write, lookups, findNamespace, isNamespaceAssumed },
-        { installNamespace },
-      ),
-    };
+/** Runs the rules over files of manifests, once for each object. A document that no rule changes keeps its text. */
+export async function mutateManifests(
+  files: readonly InputFile[],
+  options: MutateOptions,
+): Promise<MutatedFile[]> {
+  // Other objects are judged by their Namespace as the rules leave it, wherever in the input it stands.
+  const namespaces = new Map<Manifest, Judged>();
+  const judgeNamespace = manifestJudge(options, []);
+  for (const { document, manifests } of files.flatMap(({ documents }) => documents)) {
+    for (const manifest of manifests)
+      if (sameKind(typeOf(manifest.object), NAMESPACES))
+        namespaces.set(manifest, await judgeNamespace(manifest, document));
   }
+  const inCluster = [...namespaces.values()].filter(({ leftAlone }) => !leftAlone);
+  const judgeOther = manifestJudge(
+    options,
+    inCluster.map(({ result }) => result.object),
+  );
+  const judge: Judge = async (manifest, document) =>
+    namespaces.get(manifest) ?? judgeOther(manifest, document);
 
-  return async (source) => {
-    const file: MutatedFile = { source, text: '', manifests: [] };
-    for (const document of readDocuments(source)) {
-      const edits: Edit[] = [];
-      for (const manifest of manifestsOf(document)) {
-        const judged = await judge(manifest);
-        file.manifests.push(judged);
-        if (judged.result.patch.length > 0) edits.push({ path: manifest.path, value: judged.result.object });
-      }
-      file.text +=
-        document.separator +
-        (edits.length > 0 ? rewriteDocument(document, withEdits(document.value, edits)) : document.text);
-    }
-    return file;
+  const mutated: MutatedFile[] = [];
+  for (const file of files) mutated.push(await mutateFile(file, judge, options));
+  return mutated;
+}
+
+function manifestJudge(options: JudgeOptions, namespaces: readonly JsonMap[]): Judge {
+  const judge = objectJudge(options, namespaces);
+  return async ({ object, path }, document) => {
+    const locate = (): string => document.locate(path);
+    const leftAlone = whyLeftAlone(object, document.value);
+    if (leftAlone)
+      return { object, locate, leftAlone, isUpdate: false, result: { object, patch: [], steps: [] } };
+    if (!isResourceList(document.value)) return { object, locate, ...(await judge(object)) };
+    const { result, isUpdate } = await judge(withoutBookkeeping(object));
+    return {
+      object,
+      locate,
+      isUpdate,
+      result: { ...result, object: withBookkeepingOf(object, result.object) },
+    };
   };
 }
 
-/** Under a key, so that an edit can replace the root too. */
+function whyLeftAlone(object: JsonMap, root: Json): Judged['leftAlone'] {
+  if (isEncrypted(object) || isEncrypted(root))
+    return { reason: 'it is encrypted with SOPS, so it is left to the webhook', warns: true };
+  return isResourceList(root) && isLocalConfig(object) ? { reason: LOCAL_CONFIG, warns: false } : undefined;
+}
+
+async function mutateFile(
+  { source, documents }: InputFile,
+  judge: Judge,
+  options: MutateOptions,
+): Promise<MutatedFile> {
+  const file: MutatedFile = { source, text: '', objects: [], isDenied: false };
+  for (const { document, manifests } of documents) {
+    const isAnswered = options.addsResults === true && isResourceList(document.value);
+    const edits: Edit[] = [];
+    const results: FunctionResult[] = [];
+    for (const manifest of manifests) {
+      const judged = await judge(manifest, document);
+      const { object, patch, denial } = judged.result;
+      const findings = findingsOf(judged);
+      options.onJudged?.(judged, findings);
+      if (isAnswered) results.push(...resultsOf(manifest.object, findings));
+      file.objects.push(object);
+      if (denial) file.isDenied = true;
+      if (patch.length > 0)
+        edits.push({ path: manifest.path, value: inPlaceOf(manifest, object, document.value) });
+    }
+    // A function that fails hands its items back as they came.
+    const value = withResults(withEdits(document.value, file.isDenied ? [] : edits), results);
+    file.text +=
+      document.separator + (value === document.value ? document.text : rewriteDocument(document, value));
+  }
+  return file;
+}
+
+/** Under a key, so that an edit can replace the root too. With no edits it is the same value. */
 function withEdits(root: Json, edits: Edit[]): Json {
   const applied = applyEdits(
     { root },

@@ -2,9 +2,9 @@ import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { manifestMutator } from '../../../src/operations/mutate/mutate.js';
 import { rules, sha } from '../../support/admit.js';
 import { rulesText, widgets } from '../../support/kinds.js';
+import { mutatedText } from '../../support/mutated-text.js';
 import { cli, scratch, scratchFile } from '../../support/processes.js';
 
 const SIZE = { copyToLabels: { fields: [{ field: 'spec.size', label: 'size' }] } };
@@ -14,8 +14,7 @@ const labelled = (size, label = size) =>
   `${HEAD}metadata:\n  name: w\n  labels:\n    size: ${label}\nspec:\n  size: ${size}\n`;
 const UNTOUCHED = 'apiVersion:    v1   # odd spacing\nkind: ConfigMap\ndata: {a:   0755}\n';
 
-const mutateText = async (text, ruleSet = rules(SIZE)) =>
-  (await manifestMutator({ ruleSet, namespace: 'default', stored: [] })({ name: 'in.yaml', text })).text;
+const mutateText = (text, ruleSet = rules(SIZE)) => mutatedText(text, ruleSet);
 const mutate = (args, options, ...entries) =>
   cli(['mutate', `--rules=${scratchFile(rulesText(SIZE, ...entries))}`, ...args], options);
 
@@ -107,7 +106,7 @@ test.each([
     1,
     'denied: b.yaml:2: Widget "Bad": rule-1: the name "Bad" is not allowed',
   ],
-  ['a bad document', 'a: [', 2, 'error: b.yaml:1: not valid YAML'],
+  ['a bad document', `${HEAD}a: [`, 2, 'error: b.yaml:3: not valid YAML'],
   ['UTF-16', Buffer.from(`\uFEFF${widget('s')}`, 'utf16le'), 2, 'cannot read b.yaml: not UTF-8'],
 ])('after %s no file is changed', async (_name, second, code, message) => {
   const cwd = scratch({ 'a.yaml': widget('s'), 'b.yaml': second });

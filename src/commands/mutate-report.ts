@@ -1,0 +1,30 @@
+import { quote } from '../base/text.js';
+import { describeEdit } from '../engine/carry-out.js';
+import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
+import type { Finding, Judged } from '../operations/mutate/findings.js';
+import type { PassedOver } from '../operations/mutate/inputs.js';
+import { note } from './output.js';
+
+/** Says what was passed over: all of it with `explain`, and else what may have been meant as a manifest. */
+export function reportPassedOver(passedOver: readonly PassedOver[], explain = false): void {
+  for (const { place, reason, isSuspect } of passedOver)
+    if (explain || isSuspect) note(`${isSuspect ? 'warning: ' : ''}${place}: passed over: ${reason}`);
+}
+
+/** Prints a manifest's denials and warnings, and with `explain` each rule's verdict. */
+export function reportManifest(judged: Judged, findings: readonly Finding[], explain = false): void {
+  if (!explain && findings.length === 0) return;
+  const { locate, object, result, isUpdate, leftAlone } = judged;
+  const subject = `${locate()}: ${typeOf(object).kind} ${quote(nameOf(object))}`;
+  if (explain) {
+    note(`${subject} (${isUpdate ? 'UPDATE' : 'CREATE'})`);
+    if (result.steps.length === 0)
+      note(`  ${leftAlone?.reason ?? `no rule matches ${kindName(typeOf(object))}`}`);
+    for (const { rule, outcome, reason, edits } of result.steps) {
+      note(`  ${rule.name}: ${outcome}: ${reason}`);
+      for (const edit of edits) note(`    ${describeEdit(edit)}`);
+    }
+  }
+  for (const { severity, message } of findings)
+    note(`${severity === 'error' ? 'denied' : 'warning'}: ${subject}: ${message}`);
+}

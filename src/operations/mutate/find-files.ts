@@ -1,0 +1,115 @@
+import { readdirSync, statSync, type Dirent } from 'node:fs';
+import { dirname, join, normalize, relative } from 'node:path';
+import { InputError } from '../../base/errors.js';
+import { fileError } from '../../base/file-error.js';
+import {
+  entriesIfReadable,
+  isInCrds,
+  KUSTOMIZATION_FILE,
+  realPath,
+  shownPath,
+  surroundingsFinder,
+} from './folders.js';
+
+/** A file that may hold manifests, or a folder that is left out. */
+export interface FoundFile {
+  path: string;
+  /** The user named it, so what it holds has to be objects. */
+  isNamed: boolean;
+  /** Why it is not even read. */
+  whyPassedOver?: string;
+}
+
+export interface FoundFiles {
+  files: FoundFile[];
+  /** The kustomization files among, beside and above them, excluded ones too. */
+  kustomizations: Set<string>;
+}
+
+const MAY_HOLD_MANIFESTS = /\.(ya?ml|json)$/i;
+const NEVER_ENTERED = /^(\.|node_modules$)/;
+const EXCLUDED = '--exclude matches it';
+
+/** The files named, and those in and below the folders named, in name order. `-` is standard input. */
+export async function findFiles(paths: readonly string[], exclude: readonly string[]): Promise<FoundFiles> {
+  const found: FoundFiles = { files: [], kustomizations: new Set() };
+  const isExcluded = await globMatcher(exclude);
+  const surroundingsOf = surroundingsFinder();
+
+  /** Notes the kustomizations that may name a folder's files, and says why a chart's files are passed over. */
+  function survey(folder: string): string | undefined {
+    const real = realPath(folder);
+    const { kustomizations, chart } = surroundingsOf(real);
+    if (chart !== undefined && !isInCrds(chart, real)) return `part of the Helm chart ${shownPath(chart)}`;
+    for (const file of kustomizations) found.kustomizations.add(file);
+    return undefined;
+  }
+
+  /** An excluded overlay still patches what is not excluded. */
+  function surveyExcluded(folder: string): void {
+    for (const entry of entriesIfReadable(folder)) {
+      if (KUSTOMIZATION_FILE.test(entry.name)) survey(folder);
+      else if (entry.isDirectory() && !NEVER_ENTERED.test(entry.name))
+        surveyExcluded(join(folder, entry.name));
+    }
+  }
+
+  function walk(folder: string, root: string): void {
+    const inChart = survey(folder);
+    for (const entry of entriesOf(folder)) {
+      const path = join(folder, entry.name);
+      if (!entry.isDirectory() && !MAY_HOLD_MANIFESTS.test(entry.name)) continue;
+      if (isExcluded(path) || isExcluded(relative(root, path))) {
+        found.files.push({ path, isNamed: false, whyPassedOver: EXCLUDED });
+        if (entry.isDirectory()) surveyExcluded(path);
+      } else if (entry.isDirectory()) walk(path, root);
+      else found.files.push({ path, isNamed: false, whyPassedOver: inChart });
+    }
+  }
+
+  for (const path of new Set(paths)) {
+    const countBefore = found.files.length;
+    if (path === '-') found.files.push({ path, isNamed: true });
+    else if (isExcluded(normalize(path))) found.files.push({ path, isNamed: true, whyPassedOver: EXCLUDED });
+    else if (isFolder(path)) walk(path, path);
+    else {
+      survey(dirname(path));
+      found.files.push({ path, isNamed: true });
+    }
+    if (found.files.length === countBefore)
+      throw new InputError(`${path} holds no .yaml, .yml or .json file`);
+  }
+  return found;
+}
+
+/** As in .gitignore, a glob without a slash matches at any depth, and one for a folder matches all in it. */
+async function globMatcher(globs: readonly string[]): Promise<(path: string) => boolean> {
+  if (globs.length === 0) return () => false;
+  if (globs.some((glob) => glob === '' || glob.startsWith('!')))
+    throw new InputError('--exclude takes a glob that is not empty and does not start with "!"');
+  const { default: picomatch } = await import('picomatch');
+  const patterns = globs
+    .map((glob) => glob.replace(/\/$/, ''))
+    .map((glob) => (glob.includes('/') ? glob : `**/${glob}`));
+  const matches = picomatch([...patterns, ...patterns.map((glob) => `${glob}/**`)], { dot: true });
+  return (path) => matches(path);
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // Reading it gives the cause.
+    return false;
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => !NEVER_ENTERED.test(name))
+      .sort((left, right) => (left.name < right.name ? -1 : 1));
+  } catch (error) {
+    throw fileError('read', folder, error);
+  }
+}

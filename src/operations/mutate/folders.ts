@@ -1,0 +1,59 @@
+import { readdirSync, realpathSync, type Dirent } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+
+/** The names under which kustomize looks for its file. */
+export const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
+
+/** One spelling for all the ways to a file, whether or not it exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** A folder's entries, or none if it cannot be listed. For folders that the user did not ask for. */
+export function entriesIfReadable(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** What a folder and those above it hold, up to the root of its Git repository. */
+export interface Surroundings {
+  kustomizations: string[];
+  /** The outermost Helm chart that it is in. */
+  chart?: string;
+}
+
+/** Gives the surroundings of a real path, and lists each folder once. */
+export function surroundingsFinder(): (folder: string) => Surroundings {
+  const known = new Map<string, Surroundings>();
+  return function find(folder): Surroundings {
+    let found = known.get(folder);
+    if (found) return found;
+    const names = entriesIfReadable(folder).map(({ name }) => name);
+    const isTop = names.includes('.git') || dirname(folder) === folder;
+    const above: Surroundings = isTop ? { kustomizations: [] } : find(dirname(folder));
+    const own = names.filter((name) => KUSTOMIZATION_FILE.test(name)).map((name) => join(folder, name));
+    found = {
+      kustomizations: [...above.kustomizations, ...own],
+      chart: above.chart ?? (names.includes('Chart.yaml') ? folder : undefined),
+    };
+    known.set(folder, found);
+    return found;
+  };
+}
+
+/** Whether a folder is a chart's `crds/`, whose files Helm applies as they are. */
+export function isInCrds(chart: string, folder: string): boolean {
+  return relative(chart, folder).split(sep)[0] === 'crds';
+}
+
+/** A path as the user would type it here. */
+export function shownPath(path: string): string {
+  return relative('.', path) || '.';
+}

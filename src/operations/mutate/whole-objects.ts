@@ -1,0 +1,49 @@
+import { isMap, type Json } from '../../base/json.js';
+import { stringAt, valueAt } from '../../base/paths.js';
+import { whyNotAnObject } from '../../kubernetes/manifests.js';
+import { ANNOTATIONS, nameOf, typeOf } from '../../kubernetes/objects.js';
+import { isBuiltinPlugin, isKustomization } from './references.js';
+
+/** Why a document that was found in a folder is nothing to apply, if so. */
+export function whyNotWhole(value: Json, file: string): string | undefined {
+  if (isKustomization(value, file) || isBuiltinPlugin(value)) return "kustomize's own configuration";
+  const problem = whyNotAnObject(value);
+  if (problem !== undefined) return problem;
+  const { group, kind } = typeOf(value);
+  if (group === 'kube-usher.dev' && (kind === 'RuleSet' || kind === 'RuleTest')) return `a ${kind}`;
+  if (isLocalConfig(value)) return LOCAL_CONFIG;
+  if (kind.endsWith('List') && Array.isArray(valueAt(value, ['items']))) return undefined;
+  const isNamed = valueAt(value, ['metadata', 'name']) !== undefined;
+  return isNamed || stringAt(value, ['metadata', 'generateName']) !== ''
+    ? undefined
+    : 'it has no metadata.name';
+}
+
+export const LOCAL_CONFIG = 'it is marked as local-config, so it is not for a cluster';
+
+/** Whether kustomize and kpt keep an object from the cluster. */
+export function isLocalConfig(value: Json): boolean {
+  const mark = valueAt(value, [...ANNOTATIONS, 'config.kubernetes.io/local-config']) ?? false;
+  return mark !== false && mark !== 'false';
+}
+
+/** Whether a document has all but one of apiVersion, kind and a name, and so was probably meant as an object. */
+export function isNearlyAnObject(value: Json): boolean {
+  const [apiVersion, kind] = [stringAt(value, ['apiVersion']), stringAt(value, ['kind'])];
+  return nameOf(value) !== '' && (apiVersion === '') !== (kind === '') && kind !== 'Kustomization';
+}
+
+/** Whether text that cannot be parsed was probably meant as a manifest. */
+export function looksLikeManifest(text: string): boolean {
+  const hasKey = (key: string): boolean =>
+    new RegExp(/^\s*\{/.test(text) ? `[\\s{,"']${key}["']?\\s?:` : `^ {0,4}["']?${key}["']? ?:`, 'm').test(
+      text,
+    );
+  return ['apiVersion', 'kind', 'metadata'].filter(hasKey).length >= 2;
+}
+
+/** Whether SOPS encrypted a document. Its MAC covers the plain values too, so any edit breaks it. */
+export function isEncrypted(value: Json): boolean {
+  const sops = valueAt(value, ['sops']);
+  return isMap(sops) && (sops.mac !== undefined || sops.lastmodified !== undefined);
+}
