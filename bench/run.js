@@ -8,6 +8,7 @@ const QUICK = [
   'pod',
   'size',
   'parsing',
+  'mutate',
   'startup',
   'latency',
   'policies',
