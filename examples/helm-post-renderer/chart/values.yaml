@@ -1,0 +1,2 @@
+enabled: true
+tier: gold

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: shop
+  labels:
+    example.com/tier: silver
+data:
+  tier: silver
