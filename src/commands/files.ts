@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.js';
@@ -21,9 +21,7 @@ export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promi
     if (file === '-' && process.stdin.readableEnded) throw new InputError('"-" is given twice');
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of (file === '-'
-      ? process.stdin
-      : createReadStream(file)) as AsyncIterable<Buffer>) {
+    for await (const chunk of chunksOf(file, maxBytes)) {
       if ((size += chunk.length) > maxBytes) throw new InputError(`larger than ${maxBytes / 2 ** 20} MiB`);
       chunks.push(chunk);
     }
@@ -32,6 +30,13 @@ export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promi
   } catch (error) {
     throw fileError('read', name, error);
   }
+}
+
+/** A stream costs many times more than reading a small file, so it is kept for what may have no end. */
+function chunksOf(file: string, maxBytes: number): AsyncIterable<Buffer> | Buffer[] {
+  if (file === '-') return process.stdin;
+  const stats = statSync(file);
+  return stats.isFile() && stats.size <= maxBytes ? [readFileSync(file)] : createReadStream(file);
 }
 
 /** Reads files, and the manifests in and below folders, in name order. */

@@ -1,7 +1,7 @@
 import { quote } from '../base/text.js';
 import { describeEdit } from '../engine/carry-out.js';
 import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
-import type { Finding, Judged } from '../operations/mutate/findings.js';
+import type { Remark, Judged } from '../operations/mutate/remarks.js';
 import type { PassedOver } from '../operations/mutate/inputs.js';
 import { note } from './output.js';
 
@@ -12,8 +12,8 @@ export function reportPassedOver(passedOver: readonly PassedOver[], explain = fa
 }
 
 /** Prints a manifest's denials and warnings, and with `explain` each rule's verdict. */
-export function reportManifest(judged: Judged, findings: readonly Finding[], explain = false): void {
-  if (!explain && findings.length === 0) return;
+export function reportManifest(judged: Judged, remarks: readonly Remark[], explain = false): void {
+  if (!explain && remarks.length === 0) return;
   const { locate, object, result, isUpdate, leftAlone } = judged;
   const subject = `${locate()}: ${typeOf(object).kind} ${quote(nameOf(object))}`;
   if (explain) {
@@ -25,6 +25,6 @@ export function reportManifest(judged: Judged, findings: readonly Finding[], exp
       for (const edit of edits) note(`    ${describeEdit(edit)}`);
     }
   }
-  for (const { severity, message } of findings)
+  for (const { severity, message } of remarks)
     note(`${severity === 'error' ? 'denied' : 'warning'}: ${subject}: ${message}`);
 }

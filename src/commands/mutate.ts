@@ -5,7 +5,7 @@ import { printable } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { readObjects } from '../kubernetes/manifests.js';
 import { concatenate, mutateFiles, type MutatedFiles } from '../operations/mutate/files.js';
-import type { Finding, Judged } from '../operations/mutate/findings.js';
+import type { Remark, Judged } from '../operations/mutate/remarks.js';
 import { readInputs } from '../operations/mutate/inputs.js';
 import { functionRules, soleResourceList } from '../operations/mutate/resource-list.js';
 import { readSource, readSources } from './files.js';
@@ -82,9 +82,9 @@ async function run(paths: string[], flags: MutateFlags): Promise<void> {
 
   reportPassedOver(inputs.passedOver, flags.explain);
   let updates = 0;
-  const onJudged = (judged: Judged, findings: Finding[]): void => {
+  const onJudged = (judged: Judged, remarks: Remark[]): void => {
     if (judged.isUpdate) updates++;
-    reportManifest(judged, findings, flags.explain);
+    reportManifest(judged, remarks, flags.explain);
   };
   const mutated = await mutateFiles(inputs, { ...flags, ruleSet, stored, lookups, addsResults, onJudged });
   if (flags.old && updates === 0)

@@ -23,7 +23,7 @@ export function entriesIfReadable(folder: string): Dirent[] {
 }
 
 /** What a folder and those above it hold, up to the root of its Git repository. */
-export interface Surroundings {
+interface Surroundings {
   kustomizations: string[];
   /** The outermost Helm chart that it is in. */
   chart?: string;

@@ -8,7 +8,7 @@ import { rewriteDocument } from '../../yaml/edit.js';
 import type { FileText } from './file-text.js';
 import type { InputFile } from './inputs.js';
 import { objectJudge, type JudgeOptions } from './judge.js';
-import { findingsOf, type Finding, type Judged } from './findings.js';
+import { remarksOn, type Remark, type Judged } from './remarks.js';
 import {
   withBookkeepingOf,
   withoutBookkeeping,
@@ -20,7 +20,7 @@ import { isEncrypted, isLocalConfig, LOCAL_CONFIG } from './whole-objects.js';
 
 export interface MutateOptions extends JudgeOptions {
   /** Is told of each manifest in turn. Nothing of it is kept but its object, so that memory stays small. */
-  onJudged?: (manifest: Judged, findings: Finding[]) => void;
+  onJudged?: (manifest: Judged, remarks: Remark[]) => void;
   /** Adds `results` to a ResourceList, as a KRM function does. */
   addsResults?: boolean;
 }
@@ -98,9 +98,9 @@ async function mutateFile(
     for (const manifest of manifests) {
       const judged = await judge(manifest, document);
       const { object, patch, denial } = judged.result;
-      const findings = findingsOf(judged);
-      options.onJudged?.(judged, findings);
-      if (isAnswered) results.push(...resultsOf(manifest.object, findings));
+      const remarks = remarksOn(judged);
+      options.onJudged?.(judged, remarks);
+      if (isAnswered) results.push(...resultsOf(manifest.object, remarks));
       file.objects.push(object);
       if (denial) file.isDenied = true;
       if (patch.length > 0)

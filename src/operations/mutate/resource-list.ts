@@ -7,7 +7,7 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import { isResourceList } from '../../kubernetes/manifests.js';
 import { ANNOTATIONS, nameOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
 import { toYaml } from '../../yaml/output.js';
-import type { Finding } from './findings.js';
+import type { Remark } from './remarks.js';
 import type { InputFile } from './inputs.js';
 
 // What the KRM functions specification asks of a function that is given a ResourceList.
@@ -52,13 +52,13 @@ export function withBookkeepingOf(item: JsonMap, result: JsonMap): JsonMap {
   return edited(result, bookkeepingOf(item));
 }
 
-/** An item's findings as results, which name the item and its file. */
-export function resultsOf(item: JsonMap, findings: readonly Finding[]): FunctionResult[] {
+/** An item's remarks as results, which name the item and its file. */
+export function resultsOf(item: JsonMap, remarks: readonly Remark[]): FunctionResult[] {
   const annotation = (name: string): string =>
     stringAt(item, [...ANNOTATIONS, `internal.config.kubernetes.io/${name}`]) ||
     stringAt(item, [...ANNOTATIONS, `config.kubernetes.io/${name}`]);
   const [path, namespace] = [annotation('path'), namespaceOf(item)];
-  return findings.map(({ severity, message }) => ({
+  return remarks.map(({ severity, message }) => ({
     message,
     severity,
     resourceRef: {

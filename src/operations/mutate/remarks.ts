@@ -11,21 +11,21 @@ export interface Judged extends Judgement {
 }
 
 /** What the user must hear of a manifest. An error is a denial. */
-export interface Finding {
+export interface Remark {
   severity: 'error' | 'warning';
   message: string;
 }
 
 /** A manifest's denials and warnings, each starting with its rule's name. */
-export function findingsOf({ result, leftAlone }: Judged): Finding[] {
-  const findings: Finding[] = leftAlone?.warns ? [{ severity: 'warning', message: leftAlone.reason }] : [];
+export function remarksOn({ result, leftAlone }: Judged): Remark[] {
+  const remarks: Remark[] = leftAlone?.warns ? [{ severity: 'warning', message: leftAlone.reason }] : [];
   for (const { rule, outcome, denial, warnings, missingLookups = [] } of result.steps) {
-    const add = (severity: Finding['severity'], text: string): void =>
-      void findings.push({ severity, message: `${rule.name}: ${text}` });
+    const add = (severity: Remark['severity'], text: string): void =>
+      void remarks.push({ severity, message: `${rule.name}: ${text}` });
     if (outcome === 'denied') add('error', denial?.message ?? '');
     for (const warning of result.denial ? [] : warnings) add('warning', warning);
     if (missingLookups.length > 0)
       add('warning', `the webhook's result may differ; pass --objects with ${missingLookups.join(', ')}`);
   }
-  return findings;
+  return remarks;
 }
