@@ -22,6 +22,12 @@ interface Staged {
 
 type Undo = () => void;
 
+/** A draft on its way to the disk. It gives the failure, if there is one. */
+type Flush = Promise<{ path: string; error: Error } | undefined>;
+
+/** Waiting for the disk after each of many files takes longer than all else, and a file system joins flushes that overlap. */
+const FLUSHES_AT_ONCE = 64;
+
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
@@ -34,7 +40,7 @@ export async function writeWhole(files: readonly FileToWrite[]): Promise<void> {
   const hold = (signal: NodeJS.Signals): void => void (received = signal);
   for (const signal of ENDING_SIGNALS) process.on(signal, hold);
   try {
-    replaceAll(files);
+    await replaceAll(files);
   } finally {
     // Signals are delivered between two turns.
     await nextTurn();
@@ -44,28 +50,39 @@ export async function writeWhole(files: readonly FileToWrite[]): Promise<void> {
   }
 }
 
-function replaceAll(files: readonly FileToWrite[]): void {
+async function replaceAll(files: readonly FileToWrite[]): Promise<void> {
   const undo: Undo[] = [];
   const staged: Staged[] = [];
+  // A few files, such as a server's certificates, are written within one turn.
+  const flushes: Flush[] | undefined = files.length > FLUSHES_AT_ONCE ? [] : undefined;
   let current = '';
+  async function settle(pending: Flush[]): Promise<void> {
+    const failure = (await Promise.all(pending.splice(0))).find(Boolean);
+    if (!failure) return;
+    current = failure.path;
+    throw failure.error;
+  }
   try {
     for (const file of files) {
       current = file.path;
-      staged.push(stage(file, undo));
+      staged.push(stage(file, undo, flushes));
+      if (flushes && flushes.length >= FLUSHES_AT_ONCE) await settle(flushes);
     }
+    if (flushes) await settle(flushes);
     for (const { path, target, draft, original } of staged) {
       current = path;
       fs.renameSync(draft, target);
       undo.push(() => (original ? fs.renameSync(original, target) : fs.rmSync(target)));
     }
   } catch (error) {
+    await Promise.all(flushes ?? []);
     undo.reverse().forEach(attempt);
     throw fileError('write', current, error);
   }
   for (const { original } of staged) if (original) attempt(() => fs.rmSync(original));
 }
 
-function stage({ path, text, mode }: FileToWrite, undo: Undo[]): Staged {
+function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[]): Staged {
   const before = fs.statSync(path, { throwIfNoEntry: false });
   if (before && !before.isFile()) throw new InputError('not a regular file');
   const target = before ? fs.realpathSync.native(path) : resolve(path);
@@ -85,10 +102,13 @@ function stage({ path, text, mode }: FileToWrite, undo: Undo[]): Staged {
     // Only root may give a file away, and some file systems have no owners or modes.
     if (before) attempt(() => fs.fchownSync(descriptor, before.uid, before.gid));
     if (wantedMode !== undefined) attempt(() => fs.fchmodSync(descriptor, wantedMode));
-    fs.fsyncSync(descriptor);
-  } finally {
+    if (!flushes) fs.fsyncSync(descriptor);
+  } catch (error) {
     fs.closeSync(descriptor);
+    throw error;
   }
+  if (flushes) flushes.push(flushAndClose(descriptor, path));
+  else fs.closeSync(descriptor);
   if (!before) return { path, target, draft };
 
   const original = spareName();
@@ -96,6 +116,17 @@ function stage({ path, text, mode }: FileToWrite, undo: Undo[]): Staged {
   const isSticky = (fs.statSync(dirname(target)).mode & 0o1000) !== 0;
   if (isSticky || !attempt(() => fs.linkSync(target, original))) fs.copyFileSync(target, original);
   return { path, target, draft, original };
+}
+
+function flushAndClose(descriptor: number, path: string): Flush {
+  return new Promise((done) => {
+    fs.fsync(descriptor, (flushError) => {
+      fs.close(descriptor, (closeError) => {
+        const error = flushError ?? closeError;
+        done(error ? { path, error } : undefined);
+      });
+    });
+  });
 }
 
 function makeFolder(folder: string, undo: Undo[]): void {
