@@ -10,6 +10,7 @@ import { addMutate } from './commands/mutate.js';
 import { EXIT, note, OutputClosed, print } from './commands/output.js';
 import { addReview } from './commands/review.js';
 import { addServe } from './commands/serve.js';
+import { addTest } from './commands/test.js';
 import { version } from './commands/version.js';
 
 /** Help and the version. Commander would not notice a failed write, so they go through `print`. */
@@ -25,7 +26,7 @@ const program = new Command('kube-usher')
   .configureOutput({ writeOut: (text) => (answer += text) })
   .exitOverride();
 
-for (const add of [addServe, addManifests, addReview, addMutate, addCheck, addBackfill, addFind])
+for (const add of [addServe, addManifests, addReview, addMutate, addTest, addCheck, addBackfill, addFind])
   add(program);
 
 // `print` reports a failed write. Unheard, the same error would also crash the process.

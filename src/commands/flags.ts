@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '../base/duration.js';
 import { APP_NAME } from '../base/product.js';
-import { loadRules } from '../engine/load-rules.js';
+import { loadRules, markFoundInFolders } from '../engine/load-rules.js';
 import { preset, PRESET_NAMES } from '../engine/presets.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { staticLookups } from '../engine/static-lookups.js';
@@ -78,7 +78,8 @@ export function withRulesFlags(command: Command, fallback = 'all presets'): Comm
 
 /** The rules that the flags name, if they name any. */
 export async function givenRules(flags: RulesFlags): Promise<RuleSet | undefined> {
-  const sources = [...[...new Set(flags.preset)].map(preset), ...(await readSources(flags.rules))];
+  const files = markFoundInFolders(await readSources(flags.rules), flags.rules ?? []);
+  const sources = [...[...new Set(flags.preset)].map(preset), ...files];
   if (sources.length === 0) return undefined;
   const ruleSet = loadRules(sources, flags);
   for (const warning of ruleSet.warnings) note(`warning: ${warning}`);

@@ -1,11 +1,11 @@
 import { InputError } from '../base/errors.js';
-import { formatPath, listAt, type Path } from '../base/paths.js';
+import { formatPath, listAt, stringAt, type Path } from '../base/paths.js';
 import { printable, shorten } from '../base/text.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 import { compileRule, type Complaints, type Rule } from './compile-rule.js';
 import { findConflicts } from './conflicts.js';
 import { RuleSet } from './rule-set.js';
-import { ruleSetSchema } from './rules-schema.js';
+import { RULE_TEST_KIND, ruleSetSchema } from './rules-schema.js';
 import { schemaCheck } from './schema-check.js';
 import { protectedNamespaces } from './scope.js';
 
@@ -16,14 +16,28 @@ export interface LoadOptions {
   installNamespace?: string;
 }
 
+/** A rules file. */
+export interface RulesSource extends Source {
+  /** Nobody named it, so it may hold nothing but tests. */
+  isFoundInFolder?: boolean;
+}
+
+/** Tells the sources that were read from folders from those among the `named` paths. */
+export function markFoundInFolders(sources: readonly Source[], named: readonly string[]): RulesSource[] {
+  const names = named.map((path) => (path === '-' ? 'stdin' : path));
+  return sources.map((source) => ({ ...source, isFoundInFolder: !names.includes(source.name) }));
+}
+
 /** Loads rules files as one set. The `InputError` has a line for every problem, with file, line and key. */
-export function loadRules(sources: readonly Source[], { installNamespace }: LoadOptions = {}): RuleSet {
+export function loadRules(sources: readonly RulesSource[], { installNamespace }: LoadOptions = {}): RuleSet {
   const problems = new Set<string>();
   const warnings = new Set<string>();
   const origins = new Map<Rule, Complaints>();
+  let hasRuleSet = false;
 
   for (const source of sources) {
     for (const document of documentsOf(source, problems)) {
+      hasRuleSet = true;
       const complaintsAt = (...start: Path): Complaints => {
         const line = (at: Path, problem: string): string => {
           const path = [...start, ...at];
@@ -45,6 +59,9 @@ export function loadRules(sources: readonly Source[], { installNamespace }: Load
     }
   }
 
+  // A folder of tests alone must not pass for an empty set of rules.
+  if (!hasRuleSet && problems.size === 0) for (const source of sources) problems.add(onlyTests(source));
+
   const rules = [...origins.keys()];
   findConflicts(rules, (rule, at, problem) => origins.get(rule)?.refuse(at, problem));
   if (problems.size > 0) throw new InputError([...problems].join('\n'));
@@ -64,11 +81,18 @@ function warnOfIdleNamespaces(rule: Rule, warn: Complaints['warn'], installNames
   });
 }
 
-function documentsOf(source: Source, problems: Set<string>): YamlDocument[] {
+function onlyTests({ name }: Source): string {
+  return `${name}: the file holds a ${RULE_TEST_KIND} and no RuleSet; run it with "kube-usher test"`;
+}
+
+function documentsOf(source: RulesSource, problems: Set<string>): YamlDocument[] {
   try {
     const documents = readDocuments(source).filter(({ value }) => value !== null);
     if (documents.length === 0) problems.add(`${source.name}: the file holds no RuleSet`);
-    return documents;
+    const ruleSets = documents.filter(({ value }) => stringAt(value, ['kind']) !== RULE_TEST_KIND);
+    if (documents.length > 0 && ruleSets.length === 0 && !source.isFoundInFolder)
+      problems.add(onlyTests(source));
+    return ruleSets;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     problems.add(error.message);

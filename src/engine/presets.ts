@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { InputError } from '../base/errors.js';
 import { quote, suggest } from '../base/text.js';
 import type { Source } from '../yaml/documents.js';
@@ -9,6 +10,10 @@ export const PRESET_NAMES: readonly string[] = ['service-catalog', 'kyma', 'cros
 export function preset(name: string): Source {
   if (!PRESET_NAMES.includes(name))
     throw new InputError(`there is no preset ${quote(name)}${suggest(name, PRESET_NAMES)}`);
-  const file = `presets/${name}.yaml`;
-  return { name: file, text: readFileSync(new URL(`../../${file}`, import.meta.url), 'utf8') };
+  return { name: `presets/${name}.yaml`, text: readFileSync(presetFile(name), 'utf8') };
+}
+
+/** The absolute path of a preset's file. */
+export function presetFile(name: string): string {
+  return fileURLToPath(new URL(`../../presets/${name}.yaml`, import.meta.url));
 }

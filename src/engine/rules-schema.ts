@@ -5,6 +5,9 @@ import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/sch
 /** What every rules file starts with. */
 export const RULE_SET_HEADER = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
 
+/** The kind of the documents that `kube-usher test` runs, which may lie beside the rules. */
+export const RULE_TEST_KIND = 'RuleTest';
+
 const namespacesSchema = {
   type: 'array',
   items: { ...dnsLabelSchema, title: 'a namespace name, with no wildcard' },

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { printable } from '../base/text.js';
+import { writeWhole } from '../base/write-whole.js';
+import { readSources } from './files.js';
+import { installNamespaceOption, withExamples } from './flags.js';
+import { EXIT, note, plural, print } from './output.js';
+
+interface TestFlags {
+  junit?: string;
+  installNamespace: string;
+}
+
+export function addTest(program: Command): void {
+  const command = program
+    .command('test')
+    .description('run the cases in RuleTest files against their rules')
+    .argument('<path...>', 'test files, or folders to search for *.test.yaml')
+    .option('--junit <file>', 'also write the results as JUnit XML')
+    .addOption(installNamespaceOption());
+  withExamples(command, 'kube-usher test rules.test.yaml', 'kube-usher test --junit report.xml .').action(
+    run,
+  );
+}
+
+async function run(paths: string[], { junit, installNamespace }: TestFlags): Promise<void> {
+  const { runTests } = await import('../operations/test/run-tests.js');
+  const { failureLines, hasFailed, warningLines } = await import('../operations/test/report.js');
+  const testRun = await runTests(paths, { read: readSources, installNamespace });
+  const cases = testRun.suites.flatMap((suite) => suite.cases);
+  const failed = cases.filter(hasFailed).length;
+  const warned = cases.filter((result) => !hasFailed(result) && result.warnings.length > 0).length;
+  if (failed > 0) process.exitCode = EXIT.finding;
+  if (junit !== undefined) {
+    const { toJunit } = await import('../operations/test/junit.js');
+    await writeWhole([{ path: junit, text: toJunit(testRun) }]);
+  }
+
+  for (const warning of testRun.warnings) note(`warning: ${warning}`);
+  const lines = [
+    ...cases.flatMap((result) => [
+      `${hasFailed(result) ? 'FAIL' : 'ok  '} ${result.place}: ${result.name}`,
+      ...[...(hasFailed(result) ? failureLines(result) : []), ...warningLines(result)].map(
+        (line) => `     ${line}`,
+      ),
+    ]),
+    ...testRun.idleRules.map(({ place, name }) => `idle ${place}: no case made the rule ${name} act`),
+    `${plural(cases.length, 'case')}: ${cases.length - failed} passed${warned > 0 ? ` (${warned} with warnings)` : ''}, ${failed} failed`,
+  ];
+  await print(lines.map((line) => `${printable(line)}\n`).join(''));
+}

@@ -1,0 +1,89 @@
+import { placesOf } from '../../base/elements.js';
+import { isMap, sameContent, textOf, type Json, type JsonMap } from '../../base/json.js';
+import { childAt, formatPath, valueAt, type Path, type PathStep } from '../../base/paths.js';
+import type { Result } from '../../engine/run-rules.js';
+import { toPortableJson } from '../../yaml/output.js';
+import type { Expectation, ExpectedField } from './expectation.js';
+
+/** One way in which a result is not what its case expects. */
+export interface Mismatch {
+  /** `file:line` of the expectation. */
+  place: string;
+  /** A path, or "the write". */
+  subject: string;
+  expected: string;
+  actual: string;
+  hint?: string;
+}
+
+/** Two values that differ, at the deepest path that both have. */
+interface Difference {
+  path: Path;
+  expected: Json | undefined;
+  actual: Json | undefined;
+}
+
+/** Every way in which a result departs from the expectation. None means that the case passes. */
+export function mismatchesOf(expectation: Expectation, submitted: JsonMap, result: Result): Mismatch[] {
+  const { place, denied, unchanged, fields } = expectation;
+  const message = result.denial?.message;
+  if (denied !== undefined || message !== undefined) {
+    if (denied !== undefined && message?.includes(denied === true ? '' : denied)) return [];
+    const actual = message === undefined ? 'allowed' : `denied: ${message}`;
+    return [{ place, subject: 'the write', expected: describeVerdict(denied), actual }];
+  }
+  const changes = unchanged ? differences(submitted, result.object, []) : [];
+  return [
+    ...changes.map((change) => asMismatch(place, change)),
+    ...fields.flatMap((field) => fieldMismatches(field, result.object)),
+  ];
+}
+
+function describeVerdict(denied: Expectation['denied']): string {
+  if (denied === undefined) return 'allowed';
+  return denied === true ? 'denied' : `denied, with a message that holds ${toPortableJson(denied)}`;
+}
+
+/** Each element that `[*]` or `[name=x]` reaches must have the value. With no element, the field is absent. */
+function fieldMismatches({ path: pattern, value, place }: ExpectedField, object: JsonMap): Mismatch[] {
+  const expected = value ?? undefined;
+  const places = placesOf(object, pattern);
+  if (places.length === 0 && expected !== undefined) {
+    const absent = asMismatch(place, { path: pattern, expected, actual: undefined });
+    return [{ ...absent, hint: 'the path reaches no element' }];
+  }
+  return places
+    .flatMap(({ path }) => differences(expected, valueAt(object, path) ?? undefined, path))
+    .map((difference) => asMismatch(place, difference));
+}
+
+function differences(expected: Json | undefined, actual: Json | undefined, path: Path): Difference[] {
+  if (sameContent(expected, actual)) return [];
+  let steps: PathStep[];
+  if (isMap(expected) && isMap(actual)) steps = [...Object.keys(expected), ...Object.keys(actual)];
+  else if (Array.isArray(expected) && Array.isArray(actual)) steps = [...expected.keys(), ...actual.keys()];
+  else return [{ path, expected, actual }];
+  return [...new Set(steps)].flatMap((step) =>
+    differences(childAt(expected, step), childAt(actual, step), [...path, step]),
+  );
+}
+
+function asMismatch(place: string, { path, expected, actual }: Difference): Mismatch {
+  const show = (value: Json | undefined): string =>
+    value === undefined ? '(absent)' : toPortableJson(value);
+  return {
+    place,
+    subject: formatPath(path),
+    expected: show(expected),
+    actual: show(actual),
+    hint: typeHint(expected, actual),
+  };
+}
+
+/** For two values that read alike, such as 3 and "3". */
+function typeHint(expected: Json | undefined, actual: Json | undefined): string | undefined {
+  if (textOf(expected) === undefined || textOf(expected) !== textOf(actual)) return undefined;
+  return typeof actual === 'string'
+    ? 'the field holds text; put the expected value in quotes'
+    : `the field holds a ${typeof actual === 'boolean' ? 'boolean' : 'number'}; write the expected value without quotes`;
+}

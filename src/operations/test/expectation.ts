@@ -1,0 +1,78 @@
+import { sameContent, type Json } from '../../base/json.js';
+import { formatPath, parsePath, type Path } from '../../base/paths.js';
+import { holdsAnnotation, holdsLabelValue } from '../../kubernetes/objects.js';
+import type { WrittenCase } from './schema.js';
+import type { TestDocument } from './test-document.js';
+
+/** The value that a path must have; null for none. */
+export interface ExpectedField {
+  path: Path;
+  value: Json;
+  /** `file:line`. */
+  place: string;
+}
+
+/** What must come of a case. Unless it is `denied`, the write must be allowed. */
+export interface Expectation {
+  /** `file:line`. */
+  place: string;
+  /** Text that the denial's message holds, or true for any. */
+  denied?: string | true;
+  unchanged: boolean;
+  fields: ExpectedField[];
+}
+
+/** Reads a case's `expect`, and refuses one that asks for nothing or could never hold. */
+export async function readExpectation(
+  document: TestDocument,
+  at: Path,
+  { fields, denied, unchanged }: WrittenCase['expect'],
+): Promise<Expectation> {
+  if (fields === undefined && denied === undefined && unchanged === undefined)
+    document.refuse(at, 'the case expects nothing; give fields, denied or unchanged');
+  if (denied === false)
+    document.refuse([...at, 'denied'], 'must be text or true; fields and unchanged expect an allowed write');
+  if (unchanged === false)
+    document.refuse([...at, 'unchanged'], 'must be true; say what changes under fields');
+  if (denied && (fields || unchanged))
+    document.refuse(
+      [...at, 'denied'],
+      `contradicts ${fields ? 'fields' : 'unchanged'}, which expects an allowed write`,
+    );
+  if (fields && Object.keys(fields).length === 0)
+    document.refuse([...at, 'fields'], 'the case expects nothing; give a path and its value');
+
+  const expected = new Map<string, ExpectedField>();
+  for (const [text, value] of Object.entries(fields ?? {})) {
+    const key = [...at, 'fields', text];
+    const path = await document.attempt(key, () => parsePath(text));
+    if (!path) continue;
+    const earlier = expected.get(formatPath(path));
+    const problem =
+      earlier && !sameContent(earlier.value, value)
+        ? `contradicts the same path at ${earlier.place}`
+        : whyNeverSet(path);
+    if (problem !== undefined) document.refuse(key, problem);
+    expected.set(formatPath(path), { path, value, place: document.yaml.locate(key) });
+  }
+  return {
+    place: document.yaml.locate(at),
+    denied: denied || undefined,
+    unchanged: unchanged ?? false,
+    fields: [...expected.values()],
+  };
+}
+
+/** `metadata.labels.example.com/size` leads into a label's text, so `null` there would always pass. */
+function whyNeverSet(path: Path): string | undefined {
+  const keyIndex = path.findIndex((_, index) => {
+    const start = path.slice(0, index + 1);
+    return holdsLabelValue(start) || holdsAnnotation(start);
+  });
+  const rest = path.slice(keyIndex);
+  if (keyIndex === -1 || rest.length === 1 || !rest.every((step) => typeof step === 'string'))
+    return undefined;
+  // Some kinds have a whole label selector under the name nodeSelector.
+  if (rest[0] === 'matchLabels') return undefined;
+  return `a key with dots needs brackets: ${formatPath([...path.slice(0, keyIndex), rest.join('.')])}`;
+}

@@ -1,0 +1,90 @@
+import type { Outcome, Step } from '../../engine/carry-out.js';
+import { runRules } from '../../engine/run-rules.js';
+import { namespaceInAdmission } from '../../engine/scope.js';
+import { kindName } from '../../kubernetes/objects.js';
+import { namespaceFinder } from '../../rules/namespace.js';
+import { writeOf } from '../offline-write.js';
+import { mismatchesOf, type Mismatch } from './compare.js';
+import { loadTests, type LoadTestsOptions, type Suite, type TestCase } from './load-tests.js';
+import { findTestFiles } from './test-files.js';
+import type { DeclaredRule } from './tested-rules.js';
+
+/** What came of one case. It passed if it has no mismatch. */
+export interface CaseResult {
+  name: string;
+  /** `file:line`. */
+  place: string;
+  mismatches: Mismatch[];
+  steps: Step[];
+  /** Why a cluster might answer otherwise, or the case proves less than it seems to. */
+  warnings: string[];
+}
+
+/** What came of one run. */
+export interface TestRun {
+  suites: { file: string; cases: CaseResult[] }[];
+  /** The rules that changed and denied nothing, in all the tests that name their file. */
+  idleRules: DeclaredRule[];
+  /** From loading the rules. */
+  warnings: string[];
+}
+
+const ACTING: readonly Outcome[] = ['patched', 'denied', 'would-patch', 'would-deny'];
+
+/** Runs the tests in files and folders. If any cannot be loaded, none is run and the `InputError` says why. */
+export async function runTests(paths: readonly string[], options: LoadTestsOptions): Promise<TestRun> {
+  const loaded = await loadTests(await findTestFiles(paths), options);
+  const idle = new Map(loaded.flatMap(({ declared }) => declared.map((rule) => [rule.id, rule] as const)));
+  const suites: TestRun['suites'] = [];
+  for (const suite of loaded) {
+    const cases: CaseResult[] = [];
+    for (const testCase of suite.cases) cases.push(await runCase(testCase, suite, options.installNamespace));
+    const acted = new Set(cases.flatMap(({ steps }) => steps.filter(isActing).map(({ rule }) => rule.name)));
+    for (const { id, name } of suite.declared) if (acted.has(name)) idle.delete(id);
+    suites.push({ file: suite.file, cases });
+  }
+  const warnings = new Set(loaded.flatMap(({ ruleSet }) => ruleSet.warnings));
+  return { suites, idleRules: [...idle.values()], warnings: [...warnings] };
+}
+
+function isActing({ outcome }: Step): boolean {
+  return ACTING.includes(outcome);
+}
+
+async function runCase(
+  { name, place, object, old, user, groups, expectation }: TestCase,
+  { ruleSet, lookups }: Suite,
+  installNamespace: string,
+): Promise<CaseResult> {
+  const write = writeOf(object, old, 'default');
+  const result = await runRules(
+    ruleSet,
+    {
+      ...write,
+      user,
+      userGroups: groups,
+      lookups,
+      findNamespace: namespaceFinder(write.namespace, lookups),
+      isNamespaceAssumed: namespaceInAdmission(object) === '',
+    },
+    { installNamespace },
+  );
+  const { steps } = result;
+  const warnings = steps.length > 0 ? steps.flatMap(warningsOf) : [`no rule matches ${kindName(write)}`];
+  return { name, place, mismatches: mismatchesOf(expectation, object, result), steps, warnings };
+}
+
+function warningsOf({ rule, outcome, warnings, missingLookups = [] }: Step): string[] {
+  const subject = outcome.startsWith('would-') ? `${rule.name} (mode: warn)` : rule.name;
+  const lacking = `a cluster's result may differ; objects has no ${missingLookups.join(', ')}`;
+  return [...warnings.map(inTestTerms), ...(missingLookups.length > 0 ? [lacking] : [])].map(
+    (warning) => `${subject}: ${warning}`,
+  );
+}
+
+/** The engine's advice names flags, for which a test has keys. */
+export function inTestTerms(text: string): string {
+  return text
+    .replaceAll('; pass -n', '; give it a metadata.namespace')
+    .replaceAll('; pass it in --objects, or serve with --cluster', '; add it to objects');
+}

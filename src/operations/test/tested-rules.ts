@@ -1,0 +1,58 @@
+import { realpath } from 'node:fs/promises';
+import { listAt, stringAt } from '../../base/paths.js';
+import { loadRules, markFoundInFolders, type RulesSource } from '../../engine/load-rules.js';
+import { preset, presetFile } from '../../engine/presets.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import { readDocuments } from '../../yaml/documents.js';
+import type { WrittenTest } from './schema.js';
+import type { TestDocument } from './test-document.js';
+
+/** A rule where it is written. */
+export interface DeclaredRule {
+  /** The same for every test that names the rule's file, by whatever path. */
+  id: string;
+  name: string;
+  /** `file:line`. */
+  place: string;
+}
+
+/** The rules that a test names. */
+export interface TestedRules {
+  ruleSet: RuleSet;
+  declared: DeclaredRule[];
+}
+
+/** Loads a test's `rules` and `presets` as one set. Nothing means that the document has been told why not. */
+export async function readTestedRules(
+  document: TestDocument,
+  { rules = [], presets = [] }: WrittenTest,
+  installNamespace: string,
+): Promise<TestedRules | undefined> {
+  const problemsBefore = document.problems.length;
+  if (rules.length + presets.length === 0)
+    document.refuse([], 'the test names no rules; give rules or presets');
+  const byFile = new Map<string, RulesSource>(presets.map((name) => [presetFile(name), preset(name)]));
+  for (const [index, named] of rules.entries()) {
+    const sources = (await document.sourcesAt(['rules', index], named)) ?? [];
+    for (const source of markFoundInFolders(sources, [document.pathOf(named)]))
+      byFile.set(await realpath(source.name).catch(() => source.name), source);
+  }
+  if (document.problems.length > problemsBefore) return undefined;
+
+  const ruleSet = await document.attempt([rules.length > 0 ? 'rules' : 'presets'], () =>
+    loadRules([...byFile.values()], { installNamespace }),
+  );
+  return ruleSet && { ruleSet, declared: [...byFile].flatMap(([file, source]) => declaredIn(file, source)) };
+}
+
+function declaredIn(file: string, source: RulesSource): DeclaredRule[] {
+  return readDocuments(source).flatMap((document) =>
+    listAt(document.value, ['rules'])
+      .map((rule, index) => {
+        const name = stringAt(rule, ['name']);
+        return { id: `${file}#${name}`, name, place: document.locate(['rules', index]) };
+      })
+      // The `rules` of a RuleTest are paths.
+      .filter(({ name }) => name !== ''),
+  );
+}
