@@ -116,5 +116,9 @@ function concernsLabels({ edits, withheld }: Step): boolean {
 function mergeDenials(first: Denial | undefined, next: Denial): Denial {
   if (first && !first.causes) return first;
   if (!first?.causes || !next.causes) return next;
-  return { message: `${first.message}, ${next.message}`, causes: [...first.causes, ...next.causes] };
+  return {
+    message: `${first.message}, ${next.message}`,
+    summary: `${first.summary}, ${next.summary}`,
+    causes: [...first.causes, ...next.causes],
+  };
 }

@@ -97,7 +97,7 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename, whyNa
 
   if (name !== undefined) {
     const refusal = `the name ${quote(nameOf(object))} is not allowed: use "${name}"`;
-    if (naming.action === 'deny') return deny(refusal);
+    if (naming.action === 'deny') return deny(refusal, 'metadata.name is not in normal form');
     const obstacle = whyNameStays?.(name);
     if (obstacle !== undefined) {
       const reason = `not renamed to "${name}", since ${obstacle}; change the name in both places`;
@@ -106,6 +106,7 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename, whyNa
     if (!canRename)
       return deny(
         `${refusal}. Only a plain create can be renamed safely; "kube-usher mutate" renames manifests`,
+        'metadata.name is not in normal form, and only a plain create can be renamed',
       );
     edits.push(
       { path: NAME, value: name, warning: `renamed to "${name}"` },
@@ -116,6 +117,7 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename, whyNa
     if (naming.action === 'deny')
       return deny(
         `the generateName ${quote(stringAt(object, GENERATE_NAME))} is not allowed: use "${prefix}"`,
+        'metadata.generateName is not in normal form',
       );
     edits.push({ path: GENERATE_NAME, value: prefix, warning: `generateName changed to "${prefix}"` });
   }

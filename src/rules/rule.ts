@@ -48,6 +48,8 @@ export interface Write extends GroupKind {
 /** Why a write is refused. */
 export interface Denial {
   message: string;
+  /** For the log: fixed words and the rule's own paths, with nothing from the request or the cluster. */
+  summary: string;
   /** With causes the denial is 422 Invalid, in the API server's own shape; without, 403 Forbidden. */
   causes?: { field: string; message: string }[];
 }
@@ -76,8 +78,8 @@ export interface Verdict {
 }
 
 /** A verdict that refuses the write with a 403. */
-export function deny(message: string): Verdict {
-  return { reason: message, denial: { message } };
+export function deny(message: string, summary: string): Verdict {
+  return { reason: message, denial: { message, summary } };
 }
 
 /** The writes that concern a rule. Skipping any other has to be harmless. */

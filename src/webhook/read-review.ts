@@ -42,6 +42,7 @@ const requestSchema = {
       type: 'object',
       properties: { username: text, groups: { type: ['array', 'null'], items: text } },
     },
+    dryRun: { type: ['boolean', 'null'] },
     options: { ...mapOrNull, properties: { fieldManager: text } },
     object: mapOrNull,
     oldObject: mapOrNull,

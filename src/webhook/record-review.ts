@@ -1,14 +1,16 @@
-import { shorten } from '../base/text.js';
+import { printable, shorten } from '../base/text.js';
 import type { Step } from '../engine/carry-out.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { nameOf, resourceName } from '../kubernetes/objects.js';
 import type { Phase } from '../rules/phase.js';
 import type { Logger } from '../telemetry/logger.js';
+import { loggedPaths } from './logged-paths.js';
 import type { WebhookMetrics } from './metrics.js';
 import type { AdmissionRequest } from './read-review.js';
 import { hasActed } from './reply.js';
 
 const MAX_LOGGED_LENGTH = 253;
+const MAX_REASON_LENGTH = 1000;
 
 /** What became of one request. */
 export interface Handled {
@@ -36,26 +38,45 @@ export function countReview(metrics: WebhookMetrics, ruleSet: RuleSet, finished:
   for (const { rule, outcome } of handled.steps ?? []) metrics.ruleOutcomes.inc({ rule: rule.name, outcome });
 }
 
-/** Logs a finished review in one line, with nothing of its objects but their name. */
+/** Logs a finished review in one line, with no value of its objects but their name. */
 export function logReview(logger: Logger, { phase, request, handled, durationMs }: Finished): void {
   const { outcome, problem, steps = [] } = handled;
   const rules: Record<string, string> = {};
   for (const step of steps) if (hasActed(step)) rules[step.rule.name] = step.outcome;
-  const line = { phase, outcome, rules, problem, durationMs: Math.round(durationMs * 100) / 100 };
+  const line = {
+    phase,
+    outcome,
+    rules,
+    paths: outcome === 'patched' ? loggedPaths(steps) : undefined,
+    reason: outcome === 'denied' ? reasonOf(steps) : undefined,
+    problem,
+    durationMs: Math.round(durationMs * 100) / 100,
+  };
   const level = outcome === 'error' ? 'error' : request ? 'info' : 'warn';
   logger[level](Object.assign(line, request && identify(request)), 'review');
 }
 
-function identify({ uid, operation, resource, namespace, name, object }: AdmissionRequest): object {
+/** From the denials' summaries, since their messages and the steps' reasons quote values. */
+function reasonOf(steps: readonly Step[]): string {
+  const reasons = steps.flatMap(({ rule, outcome, denial }) =>
+    outcome === 'denied' && denial ? [`${rule.name}: ${denial.summary}`] : [],
+  );
+  return shorten(reasons.join('; '), MAX_REASON_LENGTH);
+}
+
+function identify(request: AdmissionRequest): object {
+  const { uid, operation, resource, namespace, name, object, userInfo, dryRun } = request;
   return {
     uid,
     operation,
     resource: loggable(resourceName({ group: resource?.group ?? '', resource: resource?.resource ?? '' })),
     namespace: loggable(namespace),
     name: loggable(name || nameOf(object)),
+    user: loggable(userInfo?.username),
+    dryRun: dryRun ?? false,
   };
 }
 
 function loggable(text = ''): string {
-  return shorten(text, MAX_LOGGED_LENGTH);
+  return printable(shorten(text, MAX_LOGGED_LENGTH));
 }

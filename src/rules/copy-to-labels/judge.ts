@@ -63,7 +63,8 @@ export function judgeLabels(
     const source = copy.isFromNamespace ? namespace : object;
     const { wanted, problem } = wantedLabels(copy, source);
     if (problem !== undefined) {
-      if (changesField(write, copy)) return deny(problem);
+      if (changesField(write, copy))
+        return deny(problem, `${formatPath(copy.field)} cannot be copied to labels`);
       warnings.push(problem);
     }
     if (valuesAt(source, copy.field).some((value) => typeof value === 'object' && value !== null)) {
@@ -75,7 +76,7 @@ export function judgeLabels(
     const ownedKeys = keysOwnedBy(copy, labels);
     if (ownedKeys.length > MAX_UNDER_PREFIX) {
       const excess = `more than ${MAX_UNDER_PREFIX} labels start with ${copy.label}; remove them`;
-      if (ownedKeys.length > keysOwnedBy(copy, storedLabels).length) return deny(excess);
+      if (ownedKeys.length > keysOwnedBy(copy, storedLabels).length) return deny(excess, excess);
       warnings.push(excess);
       continue;
     }

@@ -145,3 +145,6 @@ export class ClassChoice {
     return pick(shelves);
   }
 }
+
+/** What the log says of a selector that finds no class. The message quotes the selector. */
+export const NO_MATCH = 'the selector is malformed, or matches no class that the claim may have';

@@ -13,7 +13,7 @@ import {
   selectorIn,
   type Claim,
 } from './claim.js';
-import { ClassChoice, isOffline, undecided } from './class-choice.js';
+import { ClassChoice, isOffline, NO_MATCH, undecided } from './class-choice.js';
 import { selectorText } from './selector-text.js';
 
 /** Gives a claim that has no class a default selector, and the best class for its selector. */
@@ -65,7 +65,7 @@ export async function place(claim: Claim, object: JsonMap, write: Write): Promis
   if (!write.lookups) return verdict('there are no classes to look in');
   const message = `${claim.selector ? formatPath(claim.selector) : 'the default selector'} ${match}`;
   if (deniesNoMatch(claim, choice, write))
-    return { ...verdict(message), denial: { message: `${message}: ${quote(selector)}` } };
+    return { ...verdict(message), denial: { message: `${message}: ${quote(selector)}`, summary: NO_MATCH } };
   choice.warnings.push(message);
   return verdict(message);
 }

@@ -3,7 +3,7 @@ import { formatPath, valueAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { deny, type Verdict, type Write } from '../rule.js';
 import { changesSelector, namesClass, referencePaths, selectorIn, type Claim } from './claim.js';
-import { ClassChoice, isOffline, undecided } from './class-choice.js';
+import { ClassChoice, isOffline, NO_MATCH, undecided } from './class-choice.js';
 import { readReference } from './reference.js';
 
 /** Denies a claim that newly asks for a class that it may not have. */
@@ -18,20 +18,23 @@ export async function judgeRestricted(claim: Claim, object: JsonMap, write: Writ
   if (!write.lookups) return undecided(write, 'there are no classes to look in; pass them in --objects');
 
   const choice = new ClassChoice(claim, write);
-  const refuse = (message: string): Verdict =>
+  const refuse = (message: string, summary: string): Verdict =>
     isOffline(write) && choice.missingLookups.size > 0
       ? undecided(write, `no class is known; pass --objects with ${[...choice.missingLookups].join(', ')}`)
-      : deny(message);
+      : deny(message, summary);
 
   for (const path of references) {
     // It names no class, since the API server or a webhook may have filled this in, and hides which ones exist.
     if (!(await choice.mayHave(readReference(valueAt(object, path)))))
-      return refuse(`${formatPath(path)} names a class that is unknown, or not allowed in this namespace`);
+      return refuse(
+        `${formatPath(path)} names a class that is unknown, or not allowed in this namespace`,
+        `${formatPath(path)} names an unknown or forbidden class`,
+      );
   }
   if (claim.selector && selector !== undefined) {
     const match = await choice.matchingClass(selector);
     if (typeof match === 'string')
-      return refuse(`${formatPath(claim.selector)} ${match}: ${quote(selector)}`);
+      return refuse(`${formatPath(claim.selector)} ${match}: ${quote(selector)}`, NO_MATCH);
   }
   return choice.doubt === undefined
     ? { reason: 'the claim may have the class that it asks for' }

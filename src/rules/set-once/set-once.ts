@@ -108,20 +108,23 @@ function readExcept(text: string, at: Path, fields: Path[], reader: SettingsRead
 function judge({ fields, selects, settings }: Freeze, object: JsonMap, write: Write): Verdict {
   const { stored } = write;
   if (!stored) return { reason: 'a new object may set any value' };
-  const changed = fields.flatMap((field) => forbiddenChanges(field, stored, object));
+  const changesByField = fields.map((field) => forbiddenChanges(field, stored, object));
+  const changed = changesByField.flat();
   const leaves = !selects(object, write) && selects(stored, write);
   if (changed.length === 0 && !leaves) return { reason: 'no set value changes' };
 
-  const reason = `the update ${[
-    ...(changed.length > 0 ? [`changes ${changed.map(({ path }) => formatPath(path)).join(', ')}`] : []),
-    ...(leaves ? [LEAVES] : []),
-  ].join(' and ')}`;
+  const reason = describeUpdate(changed, leaves);
   const exemption = exemptionOf(settings, write);
   if (exemption !== undefined) {
     const allowed = `${reason}, which ${exemption} may do`;
     return { reason: allowed, warnings: [allowed] };
   }
-  if (settings.message !== undefined) return { reason, denial: { message: settings.message } };
+  // The paths in `reason` go on into the object's own keys, which can be data.
+  const summary = describeUpdate(
+    fields.filter((_, index) => changesByField[index]?.length),
+    leaves,
+  );
+  if (settings.message !== undefined) return { reason, denial: { message: settings.message, summary } };
 
   const causes = [
     ...changed.map(({ path, after }) => cause(path, after, IMMUTABLE)),
@@ -129,8 +132,19 @@ function judge({ fields, selects, settings }: Freeze, object: JsonMap, write: Wr
   ];
   return {
     reason,
-    denial: { message: causes.map(({ field, message }) => `${field}: ${message}`).join(', '), causes },
+    denial: {
+      message: causes.map(({ field, message }) => `${field}: ${message}`).join(', '),
+      summary,
+      causes,
+    },
   };
+}
+
+function describeUpdate(changed: readonly { path: Path }[], leaves: boolean): string {
+  return `the update ${[
+    ...(changed.length > 0 ? [`changes ${changed.map(({ path }) => formatPath(path)).join(', ')}`] : []),
+    ...(leaves ? [LEAVES] : []),
+  ].join(' and ')}`;
 }
 
 function cause(path: Path, value: Json | undefined, problem: string): { field: string; message: string } {
