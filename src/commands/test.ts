@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { printable } from '../base/text.js';
 import { writeWhole } from '../base/write-whole.js';
 import { readSources } from './files.js';
@@ -15,11 +15,17 @@ export function addTest(program: Command): void {
     .command('test')
     .description('run the cases in RuleTest files against their rules')
     .argument('<path...>', 'test files, or folders to search for *.test.yaml')
-    .option('--junit <file>', 'also write the results as JUnit XML')
+    .option('--junit <file>', 'also write the results as JUnit XML', reportFile)
     .addOption(installNamespaceOption());
   withExamples(command, 'kube-usher test rules.test.yaml', 'kube-usher test --junit report.xml .').action(
     run,
   );
+}
+
+/** In `--junit *.test.yaml`, the first test would be taken for the report and overwritten. */
+function reportFile(path: string): string {
+  if (path !== '' && path !== '-' && !/\.ya?ml$/i.test(path)) return path;
+  throw new InvalidArgumentError('Name the XML file to write, such as report.xml.');
 }
 
 async function run(paths: string[], { junit, installNamespace }: TestFlags): Promise<void> {

@@ -74,10 +74,13 @@ async function runCase(
   return { name, place, mismatches: mismatchesOf(expectation, object, result), steps, warnings };
 }
 
-function warningsOf({ rule, outcome, warnings, missingLookups = [] }: Step): string[] {
+/** Leaves out those that only announce an edit, which would bury the ones that matter. */
+function warningsOf({ rule, outcome, edits, warnings, missingLookups = [] }: Step): string[] {
+  const announcements = new Set(edits.map(({ warning }) => warning));
+  const doubts = warnings.filter((warning) => !announcements.has(warning));
   const subject = outcome.startsWith('would-') ? `${rule.name} (mode: warn)` : rule.name;
   const lacking = `a cluster's result may differ; objects has no ${missingLookups.join(', ')}`;
-  return [...warnings.map(inTestTerms), ...(missingLookups.length > 0 ? [lacking] : [])].map(
+  return [...doubts.map(inTestTerms), ...(missingLookups.length > 0 ? [lacking] : [])].map(
     (warning) => `${subject}: ${warning}`,
   );
 }
@@ -86,5 +89,6 @@ function warningsOf({ rule, outcome, warnings, missingLookups = [] }: Step): str
 export function inTestTerms(text: string): string {
   return text
     .replaceAll('; pass -n', '; give it a metadata.namespace')
-    .replaceAll('; pass it in --objects, or serve with --cluster', '; add it to objects');
+    .replaceAll('; pass it in --objects, or serve with --cluster', '; add it to objects')
+    .replaceAll('; pass --objects with ', '; add to objects: ');
 }
