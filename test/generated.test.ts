@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { PRESET_NAMES } from '../src/engine/presets.js';
 import { editorSchema } from '../src/engine/rules-schema.js';
+import { ruleTestEditorSchema } from '../src/operations/test/schema.js';
 import { rulesText } from './support/kinds.js';
 import { cli, succeed } from './support/processes.js';
 
@@ -11,6 +12,12 @@ import { cli, succeed } from './support/processes.js';
 
 test('rules.schema.json is current', async () => {
   await expect(`${JSON.stringify(editorSchema, null, 2)}\n`).toMatchFileSnapshot('../rules.schema.json');
+});
+
+test('rule-test.schema.json is current', async () => {
+  await expect(`${JSON.stringify(ruleTestEditorSchema, null, 2)}\n`).toMatchFileSnapshot(
+    '../rule-test.schema.json',
+  );
 });
 
 test.each(['workload', 'registration'])('manifests/%s.yaml is current', async (part) => {
