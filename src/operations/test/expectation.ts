@@ -28,20 +28,7 @@ export async function readExpectation(
   at: Path,
   { fields, denied, unchanged }: WrittenCase['expect'],
 ): Promise<Expectation> {
-  if (fields === undefined && denied === undefined && unchanged === undefined)
-    document.refuse(at, 'the case expects nothing; give fields, denied or unchanged');
-  if (denied === false)
-    document.refuse([...at, 'denied'], 'must be text or true; fields and unchanged expect an allowed write');
-  if (unchanged === false)
-    document.refuse([...at, 'unchanged'], 'must be true; say what changes under fields');
-  if (denied && (fields || unchanged))
-    document.refuse(
-      [...at, 'denied'],
-      `contradicts ${fields ? 'fields' : 'unchanged'}, which expects an allowed write`,
-    );
-  if (fields && Object.keys(fields).length === 0)
-    document.refuse([...at, 'fields'], 'the case expects nothing; give a path and its value');
-
+  refuseUnusable(document, at, { fields, denied, unchanged });
   const expected = new Map<string, ExpectedField>();
   for (const [text, value] of Object.entries(fields ?? {})) {
     const key = [...at, 'fields', text];
@@ -61,6 +48,26 @@ export async function readExpectation(
     unchanged: unchanged ?? false,
     fields: [...expected.values()],
   };
+}
+
+function refuseUnusable(
+  document: TestDocument,
+  at: Path,
+  { fields, denied, unchanged }: WrittenCase['expect'],
+): void {
+  if (fields === undefined && denied === undefined && unchanged === undefined)
+    document.refuse(at, 'the case expects nothing; give fields, denied or unchanged');
+  if (denied === false)
+    document.refuse([...at, 'denied'], 'must be text or true; fields and unchanged expect an allowed write');
+  if (unchanged === false)
+    document.refuse([...at, 'unchanged'], 'must be true; say what changes under fields');
+  if (denied && (fields || unchanged))
+    document.refuse(
+      [...at, 'denied'],
+      `contradicts ${fields ? 'fields' : 'unchanged'}, which expects an allowed write`,
+    );
+  if (fields && Object.keys(fields).length === 0)
+    document.refuse([...at, 'fields'], 'the case expects nothing; give a path and its value');
 }
 
 /** `metadata.labels.example.com/size` leads into a label's text, so `null` there would always pass. */
