@@ -1,11 +1,17 @@
-import type { Command } from 'commander';
-import { checkCluster } from '../operations/check/check.js';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InputError } from '../base/errors.js';
+import { suggest } from '../base/text.js';
+import { checkCluster, checkSchemas, type CheckReport } from '../operations/check/check.js';
+import { CHECK_NAMES, INCOMPLETE, type CheckName } from '../operations/check/checks.js';
+import { crdCatalog } from '../operations/check/crd-catalog.js';
 import { printRules } from './check-rules.js';
 import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { readSources } from './files.js';
 import {
   givenRules,
   installNamespaceOption,
   outputOption,
+  repeatable,
   rulesOrPresets,
   withExamples,
   withRulesFlags,
@@ -17,6 +23,8 @@ import { EXIT, note, plural, printData, tablePrinter } from './output.js';
 
 interface CheckFlags extends RulesFlags, InProcessFlags, ClusterFlags {
   cluster?: boolean;
+  crds?: string[];
+  skip?: CheckName[];
   installNamespace: string;
   output: 'table' | 'json' | 'yaml';
 }
@@ -25,22 +33,48 @@ const EXIT_CODES = { sound: 0, faulty: EXIT.finding, incomplete: EXIT.badInput }
 
 export function addCheck(program: Command): void {
   const command = withRulesFlags(
-    program.command('check').description('check the rules, alone or against a cluster'),
+    program.command('check').description('check the rules, alone or against a cluster or CRDs'),
     'all presets; with --cluster, the installed rules',
   )
     .option('--cluster', "also check them against the cluster's schemas and the installed registration")
+    .addOption(
+      new Option(
+        '--crds <path>',
+        'check them against the CRDs in a file or folder, with no cluster; repeatable',
+      )
+        .argParser(repeatable)
+        .conflicts(['cluster', 'inProcess']),
+    )
+    .option(
+      '--skip <name>',
+      'silence one check of --cluster or --crds, such as scale; repeatable',
+      checkNames,
+    )
     .addOption(installNamespaceOption())
     .addOption(outputOption('table', 'json', 'yaml').default('table'));
   withExamples(
     withClusterFlags(withInProcessFlags(command)),
     'kube-usher check --rules rules.yaml',
     'kube-usher check --rules rules.yaml --in-process all',
+    'kube-usher check --rules rules.yaml --crds config/crd --skip scale',
     'kube-usher check --cluster --context prod',
   ).action((flags: CheckFlags) => (flags.cluster ? printClusterCheck(flags) : printOfflineCheck(flags)));
 }
 
+function checkNames(text: string, earlier: CheckName[] = []): CheckName[] {
+  const name = CHECK_NAMES.find((each) => each === text);
+  if (!name) throw new InvalidArgumentError(`There is no such check${suggest(text, CHECK_NAMES)}`);
+  return [...earlier, name];
+}
+
 async function printOfflineCheck(flags: CheckFlags): Promise<void> {
   refuseClusterFlags(flags);
+  if (flags.crds) {
+    const ruleSet = await rulesOrPresets(flags);
+    const catalog = crdCatalog(await readSources(flags.crds));
+    return printReport(await checkSchemas(catalog, ruleSet, flags.skip), flags);
+  }
+  if (flags.skip) throw new InputError('--skip needs --cluster or --crds');
   const inProcess = givenMode(flags);
   await printRules(await rulesOrPresets(flags), { ...flags, inProcess });
 }
@@ -48,19 +82,29 @@ async function printOfflineCheck(flags: CheckFlags): Promise<void> {
 async function printClusterCheck(flags: CheckFlags): Promise<void> {
   const inProcess = givenMode(flags);
   const rules = await givenRules(flags);
-  const { ruleCount, problems, verdict, mode } = await checkCluster(await connect(flags), {
+  const report = await checkCluster(await connect(flags), {
     ...flags,
     rules,
     inProcess,
     signal: interruption().signal,
   });
+  await printReport(report, flags);
+}
+
+async function printReport(report: CheckReport, { output, skip }: CheckFlags): Promise<void> {
+  const { ruleCount, problems, skipped, verdict, mode } = report;
   process.exitCode = EXIT_CODES[verdict];
-  if (flags.output !== 'table')
-    return printData(flags.output, { problems, ...(mode && { inProcess: mode }) });
+  // Even when that is no failure, what went unchecked must not look checked.
+  const unchecked = new Set(
+    skipped.filter(({ check }) => check === INCOMPLETE).map(({ subject }) => subject),
+  );
+  if (unchecked.size > 0) note(`not checked in full: ${[...unchecked].join(', ')}`);
+  if (output !== 'table')
+    return printData(output, { problems, ...(skip && { skipped }), ...(mode && { inProcess: mode }) });
   await tablePrinter(['SUBJECT', 'CHECK', 'PROBLEM'])(
     problems.map(({ subject, check, message }) => [subject, check, message]),
   );
   note(
-    `${plural(ruleCount, 'rule')}${mode ? ` with --in-process ${mode}` : ''}, ${problems.length === 0 ? 'no problems' : plural(problems.length, 'problem')}`,
+    `${plural(ruleCount, 'rule')}${mode ? ` with --in-process ${mode}` : ''}, ${problems.length === 0 ? 'no problems' : plural(problems.length, 'problem')}${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}`,
   );
 }

@@ -20,7 +20,12 @@ export function* checkAssignment(
       message: `${subject} never finds ${formatPath(field)} absent: the API server first gives it ${quote(fallback)}; use overwrite`,
     };
   }
-  for (const path of keysIn(append ? [...append] : value, field)) {
+  const written = (append ? [...append] : value) ?? null;
+  // A value of the wrong type is reported as that.
+  const unlisted = probe.whyMistyped(field, written) ? undefined : probe.whyUnlisted(field, written);
+  if (unlisted !== undefined)
+    yield { check: 'type', message: `${subject} writes a value that would be refused: ${unlisted}` };
+  for (const path of keysIn(written, field)) {
     const reason = probe.whyUnknown(path);
     if (reason !== undefined && probe.whyUnknown(path.slice(0, -1)) === undefined)
       yield { check: 'pruned', message: `${subject} writes a value that would be pruned: ${reason}` };

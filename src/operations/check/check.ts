@@ -2,7 +2,8 @@ import type { ApiClient } from '../../cluster/client.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { InProcess } from '../../webhook/policies/in-process.js';
 import { installedRules } from '../installed-rules.js';
-import { INCOMPLETE, runChecks, type Problem } from './checks.js';
+import { clusterCatalog, type Catalog } from './catalog.js';
+import { INCOMPLETE, runChecks, type Check, type CheckName, type Problem } from './checks.js';
 import { classChecks } from './classes.js';
 import { expectedRegistration } from './expected-registration.js';
 import { inInstalledMode } from './installed-mode.js';
@@ -17,21 +18,24 @@ export interface ClusterCheckOptions {
   /** When absent, the installed mode. */
   inProcess?: InProcess['mode'];
   installNamespace: string;
+  skip?: readonly CheckName[];
   signal: AbortSignal;
 }
 
-/** What `check --cluster` found. */
-export interface ClusterReport {
+/** What `check --cluster` or `check --crds` found. */
+export interface CheckReport {
   ruleCount: number;
   /** The mode that the registration was held against. Absent for the webhook alone. */
   mode?: InProcess['mode'];
   problems: (Problem & { subject: string })[];
+  /** The problems of skipped checks, which count for nothing in the verdict. */
+  skipped: (Problem & { subject: string })[];
   /** `incomplete` if some check could not be made, whatever the others found. */
   verdict: 'sound' | 'faulty' | 'incomplete';
 }
 
 /** Holds the rules against what a cluster serves, and against its registration. */
-export async function checkCluster(cluster: ApiClient, options: ClusterCheckOptions): Promise<ClusterReport> {
+export async function checkCluster(cluster: ApiClient, options: ClusterCheckOptions): Promise<CheckReport> {
   const { installNamespace: namespace } = options;
   const client = cluster.until(options.signal);
   // An unreachable cluster is one error, not one for each check.
@@ -41,17 +45,37 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
   const expected = options.inProcess
     ? expectedRegistration(ruleSet, namespace, options.inProcess)
     : inInstalledMode(ruleSet, namespace, installed);
-  const problems = await runChecks([
-    ...resourceChecks(client, ruleSet),
-    ...classChecks(client, ruleSet, namespace),
+  const catalog = clusterCatalog(client);
+  const checks = [
+    ...resourceChecks(catalog, ruleSet),
+    ...classChecks(catalog, ruleSet, { client, namespace }),
     ...registrationChecks(ruleSet, installed, expected),
     policyCheck(installed, expected),
-  ]);
+  ];
+  return { ...(await report(ruleSet, checks, options.skip)), mode: expected.mode };
+}
+
+/** Makes those checks of `checkCluster` that need nothing but resources and their schemas. */
+export function checkSchemas(
+  catalog: Catalog,
+  ruleSet: RuleSet,
+  skip?: readonly CheckName[],
+): Promise<CheckReport> {
+  return report(ruleSet, [...resourceChecks(catalog, ruleSet), ...classChecks(catalog, ruleSet)], skip);
+}
+
+async function report(
+  ruleSet: RuleSet,
+  checks: Check[],
+  skip: readonly CheckName[] = [],
+): Promise<CheckReport> {
+  const found = await runChecks(checks);
+  const problems = found.filter(({ check }) => !skip.includes(check));
   const fault = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';
   return {
     ruleCount: ruleSet.rules.length,
-    mode: expected.mode,
     problems,
+    skipped: found.filter(({ check }) => skip.includes(check)),
     verdict: problems.length > 0 ? fault : 'sound',
   };
 }

@@ -1,13 +1,35 @@
 import { ApiError } from '../../cluster/api-error.js';
 
+/** The stable words for the kinds of problem. */
+export const CHECK_NAMES = [
+  'resource',
+  'version',
+  'scope',
+  'schema',
+  'pruned',
+  'type',
+  'default',
+  'scale',
+  'aggregated',
+  'classes',
+  'class-access',
+  'registration',
+  'policy',
+  'leftover',
+  'ca-bundle',
+  'order',
+  'incomplete',
+] as const;
+
+export type CheckName = (typeof CHECK_NAMES)[number];
+
 /** One finding of a check. */
 export interface Problem {
-  /** A stable word for the kind of problem. */
-  check: string;
+  check: CheckName;
   message: string;
 }
 
-/** A question to the cluster about one subject. */
+/** A question about one subject. */
 export interface Check {
   /** The resource, rule or configuration that is checked. */
   subject: string;

@@ -1,68 +1,69 @@
 import { formatPath, valueAt } from '../../base/paths.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { discover, type ServedResource } from '../../cluster/discovery.js';
-import { listPages } from '../../cluster/pages.js';
+import { findServed, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
-import type { LabelMatcher } from '../../kubernetes/selectors.js';
+import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { Watch } from '../../rules/lookups.js';
-import { CRDS, definedKinds } from '../../rules/select-class/class-kinds.js';
 import { selectorText } from '../../rules/select-class/selector-text.js';
 import { AGGREGATE_TO_CLASSES } from '../../webhook/app.js';
 import { WEBHOOK_APP } from '../../webhook/names.js';
+import type { Catalog } from './catalog.js';
 import type { Check, Problem } from './checks.js';
 import { schemaProbe } from './openapi.js';
 
-const CRD_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
+/** Where the server runs, whose account must be able to read the classes. */
+interface Install {
+  client: ApiClient;
+  namespace: string;
+}
 
 /** Checks of the class kinds that each rule lists or selects. */
-export function classChecks(client: ApiClient, ruleSet: RuleSet, installNamespace: string): Check[] {
+export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: Install): Check[] {
   return ruleSet.rules.map((rule) => ({
     subject: rule.name,
-    run: () => checkClasses(client, rule, installNamespace),
+    run: () => checkClasses(catalog, rule, install),
   }));
 }
 
 /** One absent class kind is normal, since few clusters run every provider. */
 async function* checkClasses(
-  client: ApiClient,
+  catalog: Catalog,
   { watches = [] }: Rule,
-  namespace: string,
+  install?: Install,
 ): AsyncGenerator<Problem> {
   const listed = watches.filter(({ group, kindSelectors }) => group !== '' && !kindSelectors);
   const [selector] = watches.flatMap(({ kindSelectors = [] }) => kindSelectors);
-  const served = await Promise.all(listed.map((watch) => discover(client, watch)));
-  const selected = selector ? await selectedKinds(client, selector) : [];
+  const served = await Promise.all(
+    listed.map(async (watch) =>
+      findServed(
+        await catalog.group(watch.group),
+        ({ resource }) => resource === watch.resource,
+        watch.version,
+      ),
+    ),
+  );
+  const selected = selector ? await catalog.selectedKinds(selector) : [];
 
   const absent = [
-    ...(listed.length > 0 ? [`the cluster serves none of ${listed.map(resourceName).join(', ')}`] : []),
+    ...(listed.length > 0 ? [`${catalog.wording.lacksAll} ${listed.map(resourceName).join(', ')}`] : []),
     ...(selector ? [`no CRD matches ${selectorText(selector.requirements)}`] : []),
   ];
   if (absent.length > 0 && !served.some(Boolean) && selected.length === 0)
     yield { check: 'classes', message: absent.join(', and ') };
-  for (const [index, watch] of listed.entries()) yield* checkWhere(client, watch, served[index]);
-  yield* checkAccess(client, selected, namespace);
-}
-
-async function selectedKinds(client: ApiClient, selector: LabelMatcher): Promise<Resource[]> {
-  const kinds: Resource[] = [];
-  const query = { labelSelector: selectorText(selector.requirements) };
-  for await (const { items } of listPages(client, CRD_PATH, { query, metadataOnly: true })) {
-    const definitions = items.map((crd) => ({ name: nameOf(crd), labels: labelsOf(crd) }));
-    kinds.push(...definedKinds(definitions, [selector]));
-  }
-  return kinds;
+  for (const [index, watch] of listed.entries()) yield* checkWhere(catalog, watch, served[index]);
+  if (install) yield* checkAccess(install, selected);
 }
 
 async function* checkWhere(
-  client: ApiClient,
+  catalog: Catalog,
   { keepFields = [] }: Watch,
   served?: ServedResource,
 ): AsyncGenerator<Problem> {
   if (!served || keepFields.length === 0) return;
-  const probe = await schemaProbe(client, served);
+  const schema = await catalog.schema(served);
+  const probe = schema && schemaProbe(schema);
   for (const path of keepFields) {
     const reason = probe?.whyUnknown(path);
     if (reason !== undefined)
@@ -74,11 +75,7 @@ async function* checkWhere(
 }
 
 /** A server outside the cluster has no ServiceAccount there, and who it is cannot be known. */
-async function* checkAccess(
-  client: ApiClient,
-  kinds: Resource[],
-  namespace: string,
-): AsyncGenerator<Problem> {
+async function* checkAccess({ client, namespace }: Install, kinds: Resource[]): AsyncGenerator<Problem> {
   const { name } = WEBHOOK_APP;
   const account = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}`;
   if (kinds.length === 0 || !(await unlessMissing(client.get(account)))) return;

@@ -1,42 +1,22 @@
-import { isMap, own, type Json } from '../../base/json.js';
+import { isMap, own, sameContent, type Json } from '../../base/json.js';
 import { formatPath, listAt, stringAt, valueAt, type Path, type PathStep } from '../../base/paths.js';
-import { suggest } from '../../base/text.js';
-import { unlessMissing } from '../../cluster/api-error.js';
-import type { ApiClient } from '../../cluster/client.js';
-import { groupVersionPath, type ServedResource } from '../../cluster/discovery.js';
+import { quote, shorten, suggest } from '../../base/text.js';
+import type { KindSchema } from './kind-schema.js';
 
 /** Questions to a kind's schema. Each gives nothing when all is well, or when the schema takes anything there. */
 export interface SchemaProbe {
   whyUnknown: (path: Path) => string | undefined;
   /** Why the API server would refuse this value at a path, by its type or that of something in it. */
   whyMistyped: (path: Path, value: Json) => string | undefined;
+  /** Why it would refuse this very value, or something in it, as none of those that an `enum` lists. */
+  whyUnlisted: (path: Path, value: Json) => string | undefined;
   /** What the API server fills in there before any webhook sees the object. */
   defaultAt: (path: Path) => Json | undefined;
 }
 
 const TYPE_NAMES: Record<string, string> = { object: 'a map', array: 'a list', integer: 'an integer' };
 
-/** Built from the published OpenAPI, which covers built-in kinds and needs no permission. */
-export async function schemaProbe(
-  client: ApiClient,
-  served: ServedResource,
-): Promise<SchemaProbe | undefined> {
-  const schemas = valueAt(await unlessMissing(client.get(`/openapi/v3${groupVersionPath(served)}`)), [
-    'components',
-    'schemas',
-  ]);
-  const isOurKind = (type: Json): boolean =>
-    (['group', 'version', 'kind'] as const).every((key) => stringAt(type, [key]) === served[key]);
-  const root = Object.values(isMap(schemas) ? schemas : {}).find((schema) =>
-    listAt(schema, ['x-kubernetes-group-version-kind']).some(isOurKind),
-  );
-  if (root === undefined) return undefined;
-
-  function resolve(schema: Json | undefined): Json | undefined {
-    const reference = stringAt(schema, ['$ref']) || stringAt(schema, ['allOf', 0, '$ref']);
-    return reference === '' ? schema : valueAt(schemas, [reference.slice(reference.lastIndexOf('/') + 1)]);
-  }
-
+export function schemaProbe({ root, resolve }: KindSchema): SchemaProbe {
   const schemaAt = (path: Path): Json | undefined =>
     path.reduce<Json | undefined>((schema, step) => resolve(childSchema(schema, step)), root);
 
@@ -54,10 +34,20 @@ export async function schemaProbe(
     if (wanted === '' || value === null) return undefined;
     if (wanted !== given && !(wanted === 'number' && given === 'integer'))
       return `${formatPath(path)} is ${nameOfType(wanted)}, not ${nameOfType(given)}`;
-    const children: [PathStep, Json][] = Array.isArray(value)
-      ? [...value.entries()]
-      : Object.entries(isMap(value) ? value : {});
-    return children.map(([step, child]) => whyMistyped([...path, step], child)).find(Boolean);
+    return childrenOf(value)
+      .map(([step, child]) => whyMistyped([...path, step], child))
+      .find(Boolean);
+  }
+
+  function whyUnlisted(path: Path, value: Json): string | undefined {
+    const choices = listAt(schemaAt(path), ['enum']);
+    // Built-in kinds take "" for unset, and do not list it.
+    if (value === null || value === '') return undefined;
+    if (choices.length > 0 && !choices.some((choice) => sameContent(choice, value)))
+      return `${formatPath(path)} is one of ${shorten(choices.map(quote).join(', '), 300)}, not ${quote(value)}`;
+    return childrenOf(value)
+      .map(([step, child]) => whyUnlisted([...path, step], child))
+      .find(Boolean);
   }
 
   function defaultAt(path: Path): Json | undefined {
@@ -70,7 +60,11 @@ export async function schemaProbe(
     return isRequired && !value ? undefined : value;
   }
 
-  return { whyUnknown, whyMistyped, defaultAt };
+  return { whyUnknown, whyMistyped, whyUnlisted, defaultAt };
+}
+
+function childrenOf(value: Json): [PathStep, Json][] {
+  return Array.isArray(value) ? [...value.entries()] : Object.entries(isMap(value) ? value : {});
 }
 
 function schemaTypeOf(value: Json): string {
@@ -98,5 +92,5 @@ function explain(schema: Json | undefined, parent: Path, step: PathStep): string
   if (typeof step !== 'string') return `${place} is not a list`;
   if (type !== 'object') return `${place} is ${type === 'array' ? 'a list' : 'not a map'}`;
   const properties = valueAt(schema, ['properties']);
-  return `${place} has no field ${formatPath([step])}${suggest(step, isMap(properties) ? Object.keys(properties) : [])}`;
+  return `${place} has no field ${formatPath([step])}${suggest(step, isMap(properties) ? Object.keys(properties).sort() : [])}`;
 }

@@ -1,35 +1,26 @@
 import { withPickedKeys } from '../../base/elements.js';
-import {
-  formatPath,
-  listAt,
-  pathCovers,
-  pathsOverlap,
-  stringAt,
-  valueAt,
-  type Path,
-} from '../../base/paths.js';
+import { formatPath, pathCovers, pathsOverlap, stringAt } from '../../base/paths.js';
 import { suggest } from '../../base/text.js';
-import { unlessMissing } from '../../cluster/api-error.js';
-import type { ApiClient } from '../../cluster/client.js';
-import { apiVersionOf, discoverGroup, type ServedResource } from '../../cluster/discovery.js';
+import { apiVersionOf, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
 import { missesClusterScoped } from '../../engine/scope.js';
 import { NAME, resourceName } from '../../kubernetes/objects.js';
 import { checkAssignment } from './assignments.js';
+import type { Catalog } from './catalog.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
 import { schemaProbe } from './openapi.js';
 
-/** Checks of each rule against what the cluster serves. */
-export function resourceChecks(client: ApiClient, ruleSet: RuleSet): Check[] {
+/** Checks of each rule against what is served. */
+export function resourceChecks(catalog: Catalog, ruleSet: RuleSet): Check[] {
   return ruleSet.targets.map((target) => ({
     subject: resourceName(target),
-    run: () => checkTarget(client, target),
+    run: () => checkTarget(catalog, target),
   }));
 }
 
-async function* checkTarget(client: ApiClient, target: Target): AsyncGenerator<Problem> {
-  const { resources: inGroup, failures } = await discoverGroup(client, target.group);
+async function* checkTarget(catalog: Catalog, target: Target): AsyncGenerator<Problem> {
+  const { resources: inGroup, failures } = await catalog.group(target.group);
   const versions = inGroup.filter(({ resource }) => resource === target.resource);
   const judged = versions.filter(({ version }) => (target.version ?? version) === version);
   const [served] = judged;
@@ -40,9 +31,9 @@ async function* checkTarget(client: ApiClient, target: Target): AsyncGenerator<P
 
   if (versions.length === 0) {
     const hint =
-      suggest(target.resource, [...new Set(inGroup.map(({ resource }) => resource))]) ||
-      '; install its CRD or remove the rule';
-    yield { check: 'resource', message: `the cluster does not serve this resource${hint}` };
+      suggest(target.resource, [...new Set(inGroup.map(({ resource }) => resource))].sort()) ||
+      `; ${catalog.wording.remedy}`;
+    yield { check: 'resource', message: `${catalog.wording.lacks} this resource${hint}` };
   } else if (!served) {
     yield {
       check: 'version',
@@ -57,22 +48,23 @@ async function* checkTarget(client: ApiClient, target: Target): AsyncGenerator<P
         message: `rule ${name} lists namespaces, but the resource is cluster-scoped, so it never runs`,
       };
     }
-    yield* checkRename(client, served, target.rules);
-    for (const version of judged) yield* checkSchema(client, version, target.rules);
-    yield* checkScale(client, versions, target.rules);
+    yield* checkRename(catalog, served, target.rules);
+    for (const version of judged) yield* checkSchema(catalog, version, target.rules);
+    yield* checkScale(catalog, versions, target.rules);
   }
 }
 
 async function* checkSchema(
-  client: ApiClient,
+  catalog: Catalog,
   served: ServedResource,
   rules: Rule[],
 ): AsyncGenerator<Problem> {
-  const probe = await schemaProbe(client, served);
-  if (!probe) {
+  const schema = await catalog.schema(served);
+  if (!schema) {
     yield { check: INCOMPLETE, message: `${served.version} publishes no schema, so its paths are unchecked` };
     return;
   }
+  const probe = schemaProbe(schema);
   for (const { name, reads, writes, free = [], assumed = [], samples = [], assignments = [] } of rules) {
     for (const assignment of assignments)
       yield* checkAssignment(probe, assignment, `in ${served.version}, rule ${name}`);
@@ -89,8 +81,8 @@ async function* checkSchema(
       const reason = probe.whyUnknown(path);
       if (reason === undefined) continue;
       const [check, effect] = writes.includes(path)
-        ? ['pruned', 'writes would be pruned']
-        : ['schema', 'reads is never stored'];
+        ? (['pruned', 'writes would be pruned'] as const)
+        : (['schema', 'reads is never stored'] as const);
       yield {
         check,
         message: `in ${served.version}, what rule ${name} ${effect}: ${formatPath(path)}: ${reason}`,
@@ -100,21 +92,13 @@ async function* checkSchema(
 }
 
 async function* checkScale(
-  client: ApiClient,
+  catalog: Catalog,
   versions: ServedResource[],
   rules: Rule[],
 ): AsyncGenerator<Problem> {
   const scalable = versions.find(({ subresources }) => subresources.includes('scale'));
   if (!scalable) return;
-  const crd = await unlessMissing(
-    client.get(`/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${resourceName(scalable)}`),
-  );
-  const custom = listAt(crd, ['spec', 'versions']).map((version) =>
-    stringAt(version, ['subresources', 'scale', 'specReplicasPath']),
-  );
-  const scaled: Path[] = (crd ? custom.filter((path) => path !== '') : ['.spec.replicas']).map((path) =>
-    path.split('.').slice(1),
-  );
+  const scaled = await catalog.scaledPaths(scalable);
   for (const { name, reads, writes, free = [] } of rules) {
     const watched = scaled.filter((replicas) => !free.some((path) => pathCovers(path, replicas)));
     const path = [...reads, ...writes].find((candidate) =>
@@ -126,7 +110,7 @@ async function* checkScale(
 }
 
 async function* checkRename(
-  client: ApiClient,
+  catalog: Catalog,
   served: ServedResource,
   rules: Rule[],
 ): AsyncGenerator<Problem> {
@@ -134,11 +118,7 @@ async function* checkRename(
     ({ writes, mode, source, type }) =>
       mode === 'enforce' && writes.includes(NAME) && stringAt(source, [type, 'action']) !== 'deny',
   );
-  if (!renaming) return;
-  const service = await unlessMissing(
-    client.get(`/apis/apiregistration.k8s.io/v1/apiservices/${served.version}.${served.group}`),
-  );
-  if (valueAt(service, ['spec', 'service'])) {
+  if (renaming && (await catalog.isAggregated(served))) {
     yield {
       check: 'aggregated',
       message: `${apiVersionOf(served)} is an aggregated API, where a PUT may create; rule ${renaming.name} could corrupt its storage, so use action: deny`,

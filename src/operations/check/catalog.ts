@@ -1,0 +1,70 @@
+import { listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
+import type { Json } from '../../base/json.js';
+import { unlessMissing } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { discoverGroup, type Discovered, type ServedResource } from '../../cluster/discovery.js';
+import { listPages } from '../../cluster/pages.js';
+import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
+import type { LabelMatcher } from '../../kubernetes/selectors.js';
+import { CRDS, definedKinds } from '../../rules/select-class/class-kinds.js';
+import { selectorText } from '../../rules/select-class/selector-text.js';
+import { publishedSchema, type KindSchema } from './kind-schema.js';
+
+/** The resources that rules are held against: those of a cluster, or those that CRD files define. */
+export interface Catalog {
+  /** How a message says that it lacks a resource, what to do about that, and that it lacks all of several. */
+  wording: { lacks: string; remedy: string; lacksAll: string };
+  group: (name: string) => Promise<Discovered>;
+  schema: (served: ServedResource) => Promise<KindSchema | undefined>;
+  /** The fields that `/scale` writes, in any version, of a resource that has that subresource. */
+  scaledPaths: (served: ServedResource) => Promise<Path[]>;
+  isAggregated: (served: ServedResource) => Promise<boolean>;
+  /** The resources whose CRDs have certain labels. */
+  selectedKinds: (selector: LabelMatcher) => Promise<Resource[]>;
+}
+
+const CRD_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
+
+/** What a cluster serves. Each question is a request. */
+export function clusterCatalog(client: ApiClient): Catalog {
+  return {
+    wording: {
+      lacks: 'the cluster does not serve',
+      remedy: 'install its CRD or remove the rule',
+      lacksAll: 'the cluster serves none of',
+    },
+    group: (name) => discoverGroup(client, name),
+    schema: (served) => publishedSchema(client, served),
+    async scaledPaths(served) {
+      const crd = await unlessMissing(client.get(`${CRD_PATH}/${resourceName(served)}`));
+      return crd ? scaledPathsOf(crd) : [['spec', 'replicas']];
+    },
+    async isAggregated({ group, version }) {
+      const service = await unlessMissing(
+        client.get(`/apis/apiregistration.k8s.io/v1/apiservices/${version}.${group}`),
+      );
+      return Boolean(valueAt(service, ['spec', 'service']));
+    },
+    async selectedKinds(selector) {
+      const kinds: Resource[] = [];
+      const query = { labelSelector: selectorText(selector.requirements) };
+      for await (const { items } of listPages(client, CRD_PATH, { query, metadataOnly: true }))
+        kinds.push(...kindsSelectedAmong(items, selector));
+      return kinds;
+    },
+  };
+}
+
+/** The fields that `/scale` writes in the versions of a CRD. */
+export function scaledPathsOf(crd: Json | undefined): Path[] {
+  return listAt(crd, ['spec', 'versions'])
+    .map((version) => stringAt(version, ['subresources', 'scale', 'specReplicasPath']))
+    .filter((path) => path !== '')
+    .map((path) => path.split('.').slice(1));
+}
+
+/** The resources of those CRDs whose labels match. */
+export function kindsSelectedAmong(crds: readonly Json[], selector: LabelMatcher): Resource[] {
+  const definitions = crds.map((crd) => ({ name: nameOf(crd), labels: labelsOf(crd) }));
+  return definedKinds(definitions, [selector]);
+}
