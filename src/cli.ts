@@ -4,6 +4,7 @@ import { ReportedError } from './base/errors.js';
 import { addBackfill } from './commands/backfill.js';
 import { addCheck } from './commands/check.js';
 import { addFind } from './commands/find.js';
+import { addInit } from './commands/init.js';
 import { Interrupted } from './commands/interruption.js';
 import { addManifests } from './commands/manifests.js';
 import { addMutate } from './commands/mutate.js';
@@ -26,7 +27,7 @@ const program = new Command('kube-usher')
   .configureOutput({ writeOut: (text) => (answer += text) })
   .exitOverride();
 
-for (const add of [addServe, addManifests, addReview, addMutate, addTest, addCheck, addBackfill, addFind])
+for (const add of [addServe, addManifests, addReview, addMutate, addTest, addCheck, addBackfill, addFind, addInit])
   add(program);
 
 // `print` reports a failed write. Unheard, the same error would also crash the process.

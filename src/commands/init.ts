@@ -1,0 +1,37 @@
+import { Option, type Command } from 'commander';
+import { connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { readSources } from './files.js';
+import { repeatable, withExamples } from './flags.js';
+import { print } from './output.js';
+
+interface InitFlags extends ClusterFlags {
+  crds?: string[];
+}
+
+export function addInit(program: Command): void {
+  const command = program
+    .command('init')
+    .description('print a rules file to start from, with examples over the fields of a resource')
+    .argument('<resource>', 'as kubectl names it, such as deploy or widgets.example.com')
+    .addOption(
+      new Option('--crds <path>', 'read the CRDs in a file or folder, and ask no cluster; repeatable')
+        .argParser(repeatable)
+        .conflicts(['kubeconfig', 'context', 'as', 'asUid', 'asGroup']),
+    );
+  withExamples(
+    withClusterFlags(command),
+    'kube-usher init deployments > rules.yaml',
+    'kube-usher init widgets --crds config/crd > rules.yaml',
+  ).action(printStarter);
+}
+
+async function printStarter(word: string, flags: InitFlags): Promise<void> {
+  const { initFromCluster, initFromCrds } = await import('../operations/init/init.js');
+  // The copy that came with this command: it fits this version, and resolves from any folder.
+  const options = { word, schemaUrl: new URL('../../rules.schema.json', import.meta.url).href };
+  await print(
+    flags.crds
+      ? await initFromCrds(await readSources(flags.crds), options)
+      : await initFromCluster(await connect(flags), options),
+  );
+}

@@ -1,0 +1,94 @@
+import { isMap, type Json, type JsonMap } from '../../base/json.js';
+import { formatPath, listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
+import type { KindSchema } from '../check/kind-schema.js';
+
+/** A field that an example may use. */
+export interface Field {
+  path: Path;
+  /** The last step of the path. */
+  key: string;
+  schema: JsonMap;
+  type: string;
+  description: string;
+  isRequired: boolean;
+  /** Writing it creates no parent that would then lack a required field. */
+  standsAlone: boolean;
+}
+
+/** Deep enough for the Pod spec of a workload's template. */
+const MAX_DEPTH = 4;
+const MAX_KEY_LENGTH = 63;
+const NOT_THE_USERS = ['apiVersion', 'kind', 'status'];
+
+/** A kind's fields outside lists, `metadata` and `status`: the shallowest first, then `spec`'s, then by name. */
+export function fieldsOf({ root, resolve }: KindSchema): Field[] {
+  function childrenOf(parent: Pick<Field, 'path' | 'schema' | 'isRequired' | 'standsAlone'>): Field[] {
+    const required = listAt(parent.schema, ['required']);
+    const isPresent = parent.isRequired || formatPath(parent.path) === 'spec';
+    return propertiesOf(parent).flatMap(([key, property]) => {
+      const schema = resolve(property);
+      const description = stringAt(property, ['description']);
+      if (!isMap(schema) || /\bdeprecated\b|\balpha\b|read-only/i.test(description)) return [];
+      return {
+        path: [...parent.path, key],
+        key,
+        schema,
+        type: stringAt(schema, ['type']),
+        description,
+        isRequired: required.includes(key),
+        standsAlone: parent.standsAlone && (isPresent || required.every((other) => other === key)),
+      };
+    });
+  }
+
+  let level = childrenOf({ path: [], schema: isMap(root) ? root : {}, isRequired: true, standsAlone: true });
+  const levels = [level];
+  for (let depth = 1; depth < MAX_DEPTH; depth++) levels.push((level = level.flatMap(childrenOf)));
+  return levels.flat();
+}
+
+/** A map at the top that takes any key, as a ConfigMap's `data`, gets one. */
+function propertiesOf({ path, schema }: Pick<Field, 'path' | 'schema'>): [string, Json][] {
+  const { properties, additionalProperties } = schema;
+  if (!isMap(properties))
+    return path.length === 1 && isMap(additionalProperties) ? [['example', additionalProperties]] : [];
+  return Object.entries(properties)
+    .filter(([key]) => key !== '' && key !== 'metadata' && key.length <= MAX_KEY_LENGTH)
+    .filter(([key]) => path.length > 0 || !NOT_THE_USERS.includes(key))
+    .sort(([left], [right]) => Number(right === 'spec') - Number(left === 'spec') || (left < right ? -1 : 1));
+}
+
+/** Whether a field holds one string, number or boolean. */
+export function isScalarField({ type, schema }: Field): boolean {
+  return ['string', 'integer', 'number', 'boolean'].includes(type) && schema.format !== 'byte';
+}
+
+/** Whether a field takes a string that its schema does not narrow to a list or a format. */
+export function isFreeText({ type, schema }: Field): boolean {
+  return type === 'string' && schema.enum === undefined && schema.format === undefined;
+}
+
+/** A value that the field's schema accepts, if one can be told. */
+export function sampleValue(field: Field): Json | undefined {
+  const { schema, type } = field;
+  if (
+    ['x-kubernetes-validations', 'allOf', 'anyOf', 'oneOf', 'not', 'multipleOf'].some((key) => key in schema)
+  )
+    return undefined;
+  if (schema.enum !== undefined)
+    return listAt(schema, ['enum']).find((value) => value !== null && value !== '');
+  if (type === 'boolean') return false;
+  if (type !== 'string') return sampleNumber(schema);
+  const isAnyText = ['pattern', 'minLength', 'maxLength'].every((key) => !(key in schema));
+  return isFreeText(field) && isAnyText ? 'example' : undefined;
+}
+
+function sampleNumber(schema: JsonMap): number | undefined {
+  const [minimum, maximum] = [
+    Number(valueAt(schema, ['minimum']) ?? -Infinity),
+    Number(valueAt(schema, ['maximum']) ?? Infinity),
+  ];
+  return [600, 1, Math.floor(minimum) + 1].find(
+    (value) => Number.isSafeInteger(value) && value > minimum && value < maximum,
+  );
+}

@@ -1,0 +1,89 @@
+import { isMap, type Json, type JsonMap } from '../../base/json.js';
+import { formatPath } from '../../base/paths.js';
+import { printable, shorten } from '../../base/text.js';
+import type { ServedResource } from '../../cluster/discovery.js';
+import { RULE_SET_HEADER } from '../../engine/rules-schema.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { toPortableJson, toYaml } from '../../yaml/output.js';
+import type { Example } from './examples.js';
+
+/** All that the starter file says. */
+export interface Starter {
+  served: ServedResource;
+  /** With a `version` if there are several. */
+  match: JsonMap;
+  examples: Example[];
+  /** Whether the kind's schema names any field that an example could use. */
+  hasFields: boolean;
+  schemaUrl: string;
+}
+
+const COMMENT_WIDTH = 110;
+
+/** The rules file. Its first example is in force, and each line of the others has a `#` in the first column. */
+export function starterText(starter: Starter): string {
+  const rules = starter.examples.flatMap((example, index) => [
+    ...(index > 0 ? [''] : []),
+    ...commentsOn(example).map((line) => `  # ${line}`),
+    ...ruleLines(starter, example).map((line) => (index > 0 ? `#${line}` : line)),
+  ]);
+  const lines = [
+    `# yaml-language-server: $schema=${starter.schemaUrl}`,
+    '#',
+    ...introduction(starter).map((line) => `# ${line}`),
+    `apiVersion: ${RULE_SET_HEADER.apiVersion}`,
+    `kind: ${RULE_SET_HEADER.kind}`,
+    'rules:',
+    ...rules,
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+function introduction({ served, match, hasFields }: Starter): string[] {
+  return [
+    `Rules for ${resourceName(served)}, with an example of each type. The fields and values are only suggestions.`,
+    'To use an example, delete the # that starts each of its lines.',
+    'With mode: warn a rule changes and denies nothing, and says what it would do. Delete that line to enforce it.',
+    served.namespaced
+      ? 'To limit a rule, give it namespaces: [a, b], a namespaceSelector or an objectSelector.'
+      : 'The resource is cluster-scoped. To limit a rule, give it an objectSelector, not namespaces.',
+    ...('version' in match
+      ? [`The paths follow ${served.version}, one of several versions. The API server converts the others.`]
+      : []),
+    ...(hasFields ? [] : ['Its schema names no field that suits, so labels and annotations stand in.']),
+  ];
+}
+
+function commentsOn({ about, field }: Example): string[] {
+  if (!field?.description.trim()) return about;
+  // Any line break, of which YAML knows several, would end the comment.
+  const line = `About ${formatPath(field.path)}: ${field.description}`.replace(/[\s\p{C}]+/gu, ' ');
+  const [sentence = ''] = line.trim().split(/(?<=\w\w\.) /);
+  return [...about, shorten(sentence, COMMENT_WIDTH).replace(/\p{Cs}/u, '')];
+}
+
+function ruleLines({ served, match }: Starter, { name, type, settings }: Example): string[] {
+  return [
+    `  - name: ${served.kind.toLowerCase().slice(0, 50)}-${name}`,
+    '    mode: warn',
+    '    match:',
+    `      - ${inline(match)}`,
+    `    ${type}:`,
+    ...Object.entries(settings).flatMap(([key, value]) =>
+      Array.isArray(value) && value.length > 0
+        ? [`      ${key}:`, ...value.map((item) => `        - ${inline(item)}`)]
+        : [`      ${key}: ${inline(value)}`],
+    ),
+  ];
+}
+
+/** A value on one line, which holds nothing that a terminal would act on. */
+function inline(value: Json): string {
+  if (isMap(value))
+    return `{ ${Object.entries(value)
+      .map(([key, child]) => `${inline(key)}: ${inline(child)}`)
+      .join(', ')} }`;
+  if (typeof value === 'string' && /^\w[\w./-]*$/.test(value)) return toYaml(value).trim();
+  if (typeof value === 'string' && /^[ -&(-~]*$/.test(value) && value.includes('"')) return `'${value}'`;
+  return printable(toPortableJson(value));
+}
