@@ -102,6 +102,7 @@ function defaultExample(take: Choose): Example {
   const isOpen: Test = (field) =>
     isScalarField(field) &&
     !field.isRequired &&
+    !['kind', 'type', 'volumeMode'].includes(field.key) &&
     field.schema.default === undefined &&
     !/default/i.test(field.description) &&
     sampleValue(field) !== undefined;
@@ -133,7 +134,11 @@ function freezeExample(read: Choose): Example {
 
 function ownerExample(take: Choose, { group }: ServedResource): Example {
   const field = take(
-    all(isNearTop, isFreeText, keyLike(/^(?!display|external)[a-z][A-Za-z\d]*(?<!Class)Name$/)),
+    all(
+      isNearTop,
+      isFreeText,
+      keyLike(/^(?!display|external)[a-z][A-Za-z\d]*(?<!Class|Display|Account|scheduler)Name$/),
+    ),
   );
   const owner = field
     ? { group, kind: field.key.charAt(0).toUpperCase() + field.key.slice(1, -'Name'.length) }

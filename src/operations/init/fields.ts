@@ -18,7 +18,9 @@ export interface Field {
 /** Deep enough for the Pod spec of a workload's template. */
 const MAX_DEPTH = 4;
 const MAX_KEY_LENGTH = 63;
-const NOT_THE_USERS = ['apiVersion', 'kind', 'status'];
+/** Fields that Kubernetes or a controller fills in, and the parts of a reference that say its type. */
+const NOT_CHOSEN = /^(metadata|apiVersion|apiGroup|nodeName|volumeName|podCIDR|healthCheckNodePort)$/;
+const NOT_THE_USERS = ['kind', 'status'];
 
 /** A kind's fields outside lists, `metadata` and `status`: the shallowest first, then `spec`'s, then by name. */
 export function fieldsOf({ root, resolve }: KindSchema): Field[] {
@@ -53,7 +55,7 @@ function propertiesOf({ path, schema }: Pick<Field, 'path' | 'schema'>): [string
   if (!isMap(properties))
     return path.length === 1 && isMap(additionalProperties) ? [['example', additionalProperties]] : [];
   return Object.entries(properties)
-    .filter(([key]) => key !== '' && key !== 'metadata' && key.length <= MAX_KEY_LENGTH)
+    .filter(([key]) => key !== '' && !NOT_CHOSEN.test(key) && key.length <= MAX_KEY_LENGTH)
     .filter(([key]) => path.length > 0 || !NOT_THE_USERS.includes(key))
     .sort(([left], [right]) => Number(right === 'spec') - Number(left === 'spec') || (left < right ? -1 : 1));
 }
