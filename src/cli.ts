@@ -27,7 +27,17 @@ const program = new Command('kube-usher')
   .configureOutput({ writeOut: (text) => (answer += text) })
   .exitOverride();
 
-for (const add of [addServe, addManifests, addReview, addMutate, addTest, addCheck, addBackfill, addFind, addInit])
+for (const add of [
+  addServe,
+  addManifests,
+  addReview,
+  addMutate,
+  addTest,
+  addCheck,
+  addBackfill,
+  addFind,
+  addInit,
+])
   add(program);
 
 // `print` reports a failed write. Unheard, the same error would also crash the process.

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '../base/duration.js';
+import type { JsonMap } from '../base/json.js';
 import { APP_NAME } from '../base/product.js';
 import { loadRules, markFoundInFolders } from '../engine/load-rules.js';
 import { preset, PRESET_NAMES } from '../engine/presets.js';
@@ -106,7 +107,12 @@ export function objectsOption(): Option {
   );
 }
 
+/** The objects in some files and folders. */
+export async function givenObjects(paths?: string[]): Promise<JsonMap[]> {
+  return readObjects(await readSources(paths), (warning) => note(`warning: ${warning}`));
+}
+
 /** Lookups in the files of `--objects`, if there are any. */
 export async function givenLookups(ruleSet: RuleSet, files?: string[]): Promise<Lookups | undefined> {
-  return files && staticLookups(ruleSet, readObjects(await readSources(files)));
+  return files && staticLookups(ruleSet, await givenObjects(files));
 }

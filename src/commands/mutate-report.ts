@@ -1,8 +1,8 @@
 import { quote } from '../base/text.js';
 import { describeEdit } from '../engine/carry-out.js';
 import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
-import type { Remark, Judged } from '../operations/mutate/remarks.js';
 import type { PassedOver } from '../operations/mutate/inputs.js';
+import type { Judged, Remark } from '../operations/mutate/remarks.js';
 import { note } from './output.js';
 
 /** Says what was passed over: all of it with `explain`, and else what may have been meant as a manifest. */

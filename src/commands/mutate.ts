@@ -3,14 +3,14 @@ import { InputError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { printable } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { readObjects } from '../kubernetes/manifests.js';
 import { concatenate, mutateFiles, type MutatedFiles } from '../operations/mutate/files.js';
-import type { Remark, Judged } from '../operations/mutate/remarks.js';
-import { readInputs } from '../operations/mutate/inputs.js';
+import { readInputs, type InputFile } from '../operations/mutate/inputs.js';
+import type { Judged, Remark } from '../operations/mutate/remarks.js';
 import { functionRules, soleResourceList } from '../operations/mutate/resource-list.js';
-import { readSource, readSources } from './files.js';
+import { readSource } from './files.js';
 import {
   givenLookups,
+  givenObjects,
   givenRules,
   installNamespaceOption,
   namespaceName,
@@ -76,10 +76,11 @@ async function run(paths: string[], flags: MutateFlags): Promise<void> {
   const ruleSet = (configuredRules(resourceList, flags) ?? given ?? (await rulesOrPresets({}))).only(
     flags.rule,
   );
-  const stored = readObjects(await readSources(flags.old));
+  const stored = await givenObjects(flags.old);
   const lookups = await givenLookups(ruleSet, flags.objects);
   const addsResults = resourceList !== undefined && !(flags.inPlace ?? flags.check ?? flags.output);
 
+  reportWarnings(inputs.files);
   reportPassedOver(inputs.passedOver, flags.explain);
   let updates = 0;
   const onJudged = (judged: Judged, remarks: Remark[]): void => {
@@ -110,4 +111,9 @@ async function printOutcome({ files, changed }: MutatedFiles, flags: MutateFlags
     const items = files.flatMap(({ objects }) => objects);
     await printData(flags.output, items.length === 1 ? items[0] : { apiVersion: 'v1', kind: 'List', items });
   } else await print(concatenate(files));
+}
+
+function reportWarnings(files: readonly InputFile[]): void {
+  for (const { document } of files.flatMap(({ documents }) => documents))
+    for (const warning of document.warnings) note(`warning: ${warning}`);
 }

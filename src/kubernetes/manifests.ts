@@ -2,7 +2,7 @@ import { InputError } from '../base/errors.js';
 import { isMap, isUnset, type Json, type JsonMap } from '../base/json.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
-import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
+import { readManifestDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 import { NAME, sameKind, typeOf } from './objects.js';
 
 /** A Kubernetes object in a file. */
@@ -63,9 +63,8 @@ export function inPlaceOf({ path, inheritsType }: Manifest, object: JsonMap, roo
 }
 
 /** Every Kubernetes object in the files, with Lists opened. */
-export function readObjects(sources: readonly Source[]): JsonMap[] {
-  return sources
-    .flatMap((source) => readDocuments(source))
-    .flatMap(manifestsOf)
-    .map(({ object }) => object);
+export function readObjects(sources: readonly Source[], warn?: (message: string) => void): JsonMap[] {
+  const documents = sources.flatMap(readManifestDocuments);
+  for (const warning of documents.flatMap(({ warnings }) => warnings)) warn?.(warning);
+  return documents.flatMap(manifestsOf).map(({ object }) => object);
 }

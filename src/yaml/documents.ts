@@ -26,11 +26,6 @@ export interface YamlDocument extends Meaning {
   locate: (path: Path) => string;
 }
 
-export interface ReadOptions {
-  /** Takes the last of a repeated key with a warning, as kubectl does. Otherwise it is an error. */
-  allowsRepeatedKeys?: boolean;
-}
-
 const SEPARATOR = /((?<=^|\n)---[ \t]*(?:#[^\n]*)?(?:\r?\n|$))/;
 /** From here on, a document is not given to the library whole. */
 const LONG_DOCUMENT = 64 * 2 ** 10;
@@ -44,8 +39,17 @@ export function isJsonText(text: string): boolean {
   }
 }
 
-/** Reads YAML or JSON as kubectl does. Each problem is a line of the error, with its file and line. */
-export function readDocuments({ name, text }: Source, options: ReadOptions = {}): YamlDocument[] {
+/** Reads YAML or JSON as kubectl does, but refuses a repeated key. The error has a line for each problem. */
+export function readDocuments(source: Source): YamlDocument[] {
+  return read(source, false);
+}
+
+/** As `readDocuments`, for files that kubectl reads too: of a repeated key the last counts, with a warning. */
+export function readManifestDocuments(source: Source): YamlDocument[] {
+  return read(source, true);
+}
+
+function read({ name, text }: Source, allowsRepeatedKeys: boolean): YamlDocument[] {
   // Our parser would take all that follows a comment for part of it, and kubectl's would not.
   if (/\r(?!\n)/.test(text))
     throw new InputError(`${name}: a line ends in CR alone; save it with LF or CRLF`);
@@ -60,7 +64,7 @@ export function readDocuments({ name, text }: Source, options: ReadOptions = {})
     end = start + body.length;
     const place = (offset: number): string => `${name}:${lineAt(start + offset)}`;
     try {
-      documents.push({ separator, ...readDocument(body, place, options) });
+      documents.push({ separator, ...readDocument(body, place, allowsRepeatedKeys) });
     } catch (error) {
       if (!(error instanceof SyntaxProblem)) throw error;
       problems.push(`${place(error.offset)}: ${error.message}`);
@@ -73,7 +77,7 @@ export function readDocuments({ name, text }: Source, options: ReadOptions = {})
 function readDocument(
   text: string,
   place: (offset: number) => string,
-  { allowsRepeatedKeys }: ReadOptions,
+  allowsRepeatedKeys: boolean,
 ): Omit<YamlDocument, 'separator'> {
   const syntax = syntaxOf(text);
   const warnings: string[] = [];

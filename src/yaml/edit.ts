@@ -1,7 +1,7 @@
 import { elementName } from '../base/elements.js';
 import { InputError } from '../base/errors.js';
 import { isMap, own, sameContent, textOf, type Json, type JsonMap } from '../base/json.js';
-import { isJsonText, readDocuments, type YamlDocument } from './documents.js';
+import { isJsonText, readManifestDocuments, type YamlDocument } from './documents.js';
 import { layoutOf, type Content, type Slot } from './layout.js';
 import { Splices, type Rearrangement } from './splices.js';
 import {
@@ -9,7 +9,7 @@ import {
   isMerge,
   keyOfEntry,
   type CollectionSyntax,
-  type Entry,
+  type EntrySyntax,
   type Syntax,
 } from './syntax.js';
 
@@ -27,7 +27,7 @@ export function rewriteDocument(document: YamlDocument, value: Json): string {
 
 function readsAs(text: string, value: Json): boolean {
   try {
-    return sameContent(readDocuments({ name: '', text }, { allowsRepeatedKeys: true })[0]?.value, value);
+    return sameContent(readManifestDocuments({ name: '', text })[0]?.value, value);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
@@ -98,7 +98,7 @@ class Editor {
   }
 
   /** A key may be an alias too. */
-  #keyOf(entry: Entry): string {
+  #keyOf(entry: EntrySyntax): string {
     return keyOfEntry(entry) ?? textOf(this.document.borrowed.get(entry.key?.start ?? -1)) ?? '';
   }
 
@@ -117,7 +117,7 @@ class Editor {
         ? Object.fromEntries(Object.entries(merged).filter(([key]) => isKept(key)))
         : merged;
     };
-    const givers = new Map<string, Entry>();
+    const givers = new Map<string, EntrySyntax>();
     for (const entry of entries) {
       const merged = isMerge(entry) ? this.document.borrowed.get(entry.value.start) : undefined;
       const key = this.#keyOf(entry);
@@ -140,7 +140,7 @@ class Editor {
 
 /** An entry that is neither edited nor removed keeps its value. */
 interface Plan extends Rearrangement {
-  edited: Map<Entry, [before: Json | undefined, after: Json]>;
+  edited: Map<EntrySyntax, [before: Json | undefined, after: Json]>;
 }
 
 /** What would be left empty is written anew. So is `a: b` in a flow list, a map that has room for no other key. */

@@ -1,6 +1,6 @@
 import { isMap, type Json } from '../base/json.js';
 import { scalarYaml, toPortableJson } from './output.js';
-import { columnOf, isCollection, type CollectionSyntax, type Entry, type Syntax } from './syntax.js';
+import { columnOf, isCollection, type CollectionSyntax, type EntrySyntax, type Syntax } from './syntax.js';
 
 /** How a document is written, so that what is added to it looks the same. */
 export interface Layout {
@@ -89,5 +89,5 @@ export function blockValueLines(value: Json, parent: 'map' | 'list', layout: Lay
 /** The place of an entry. */
 export interface Slot {
   parent: CollectionSyntax;
-  entry: Entry;
+  entry: EntrySyntax;
 }

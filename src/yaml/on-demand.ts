@@ -1,8 +1,8 @@
-import type { Entry, Syntax } from './syntax.js';
+import type { EntrySyntax, Syntax } from './syntax.js';
 
 type Read = (start: number, limit: number) => Syntax;
 
-class LazyElement implements Entry {
+class LazyElement implements EntrySyntax {
   readonly #limit: number;
   readonly #read: Read;
 
@@ -24,7 +24,7 @@ class LazyElement implements Entry {
  * Makes elements that keep only their place, and are read whenever they are asked for, bar the last. It is for the
  * items of a List, whose syntax would take twenty times the memory of their text.
  */
-export function onDemand(read: Read): (start: number, opening: number, limit: number) => Entry {
+export function onDemand(read: Read): (start: number, opening: number, limit: number) => EntrySyntax {
   let last: { start: number; value: Syntax } | undefined;
   const readOnce: Read = (start, limit) => {
     if (last?.start !== start) last = { start, value: read(start, limit) };

@@ -1,5 +1,5 @@
-import { parseYaml } from './parse.js';
 import { onDemand } from './on-demand.js';
+import { parseYaml } from './parse.js';
 import { plainValue } from './scalars.js';
 import {
   columnOf,
@@ -10,7 +10,7 @@ import {
   skipBlanks,
   SyntaxProblem,
   type CollectionSyntax,
-  type Entry,
+  type EntrySyntax,
   type Syntax,
 } from './syntax.js';
 
@@ -62,10 +62,10 @@ export function parseByLines(text: string): Syntax | undefined {
   function collection(start: number, depth: number): CollectionSyntax {
     const indent = columnOf(text, start);
     const type = isDash(start) ? 'list' : 'map';
-    const entryAt = (at: number): Entry =>
+    const entryAt = (at: number): EntrySyntax =>
       simpleEntry(at, type, indent, depth) ?? hardEntry(at, type, indent);
     const itemAt = type === 'list' && depth === 1 ? itemReader(entryAt) : undefined;
-    const entries: Entry[] = [];
+    const entries: EntrySyntax[] = [];
     let at = start;
     do {
       const next = itemAt && nextEntry(at, type, indent);
@@ -76,7 +76,7 @@ export function parseByLines(text: string): Syntax | undefined {
     return { type, start, end: entries.at(-1)?.value.end ?? start, isFlow: false, entries };
   }
 
-  function itemReader(entryAt: (at: number) => Entry): (start: number, next: number) => Entry {
+  function itemReader(entryAt: (at: number) => EntrySyntax): (start: number, next: number) => EntrySyntax {
     const lazy = onDemand((start, next) => {
       const { value } = entryAt(start);
       expectNext(value.end, next);
@@ -90,7 +90,7 @@ export function parseByLines(text: string): Syntax | undefined {
     type: 'map' | 'list',
     indent: number,
     depth: number,
-  ): Entry | undefined {
+  ): EntrySyntax | undefined {
     const keyEnd = type === 'map' ? endOf(KEY, text, start) : start;
     if (keyEnd === -1 || keyEnd - start > MAX_KEY_LENGTH || depth >= MAX_NESTING) return undefined;
     const opening = keyEnd + 1;
@@ -126,7 +126,7 @@ export function parseByLines(text: string): Syntax | undefined {
     return { type: 'scalar', start, end, value };
   }
 
-  function hardEntry(start: number, type: 'map' | 'list', indent: number): Entry {
+  function hardEntry(start: number, type: 'map' | 'list', indent: number): EntrySyntax {
     const next = nextEntry(start, type, indent);
     const end = next === text.length ? next : lineStart(text, next);
     const parsed = parseYaml(' '.repeat(indent) + text.slice(start, end), start - indent);

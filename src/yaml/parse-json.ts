@@ -2,7 +2,7 @@ import type { Json } from '../base/json.js';
 import { closes, opens, stringEnd, Token } from '../base/json-tokens.js';
 import { onDemand } from './on-demand.js';
 import { plainValue } from './scalars.js';
-import { endOf, MAX_NESTING, skipBlanks, SyntaxProblem, type Entry, type Syntax } from './syntax.js';
+import { endOf, MAX_NESTING, skipBlanks, SyntaxProblem, type EntrySyntax, type Syntax } from './syntax.js';
 
 const WORD = /[^\s,\]}]+/y;
 
@@ -14,7 +14,7 @@ export function parseJsonSyntax(text: string): Syntax {
     if (depth > MAX_NESTING) throw new SyntaxProblem(start, `nested more than ${MAX_NESTING} levels deep`);
     const first = text[start];
     if (first !== '{' && first !== '[') return scalar(start);
-    const entries: Entry[] = [];
+    const entries: EntrySyntax[] = [];
     let at = skipBlanks(text, start + 1);
     while (!closes(text.charCodeAt(at))) {
       const isItem = first === '[' && depth === 1 && opens(text.charCodeAt(at));
@@ -27,7 +27,7 @@ export function parseJsonSyntax(text: string): Syntax {
     return { type: first === '{' ? 'map' : 'list', start, end: at + 1, isFlow: true, entries };
   }
 
-  function entryAt(start: number, hasKey: boolean, depth: number): Entry {
+  function entryAt(start: number, hasKey: boolean, depth: number): EntrySyntax {
     const key = hasKey ? scalar(start) : undefined;
     const opening = key ? skipBlanks(text, key.end) + 1 : start;
     return { start, key, opening, value: read(skipBlanks(text, opening), depth) };

@@ -2,7 +2,7 @@ import { isAlias, isMap, isNode, isPair, isScalar, parseDocument, type Node, typ
 import type { Json } from '../base/json.js';
 import { printable, shorten } from '../base/text.js';
 import { KUBECTL_YAML } from './scalars.js';
-import { endOf, MAX_NESTING, skipBlanks, SyntaxProblem, type Entry, type Syntax } from './syntax.js';
+import { endOf, MAX_NESTING, skipBlanks, SyntaxProblem, type EntrySyntax, type Syntax } from './syntax.js';
 
 const PROPERTY = /!<[^>]*>|[&!][^\s,[\]{}]*/y;
 const DIRECTIVE_OR_MARKER = /%.*|---(?=\s)/y;
@@ -51,7 +51,7 @@ export function parseYaml(text: string, shift = 0): Syntax {
     const isFlow = node.flow === true;
     // In a flow list, `a: b` is a map with no braces.
     const hasBrackets = isFlow && node.range?.[0] === start && take(isMap(node) ? '{' : '[');
-    const entries = node.items.map((item): Entry => {
+    const entries = node.items.map((item): EntrySyntax => {
       if (hasBrackets) take(',');
       const entryStart = skipBlanks(text, at) + shift;
       if (!isPair(item)) {

@@ -16,13 +16,13 @@ import {
   lineStart,
   skipBlanks,
   type CollectionSyntax,
-  type Entry,
+  type EntrySyntax,
   type Syntax,
 } from './syntax.js';
 
 /** What becomes of a collection's entries: which go, and what comes after each. New first ones come after -1. */
 export interface Rearrangement {
-  removed: Set<Entry>;
+  removed: Set<EntrySyntax>;
   added: Map<number, Content[]>;
 }
 
@@ -100,7 +100,7 @@ export class Splices {
   }
 
   /** A string keeps the quotes of the one that it replaces. */
-  #inline(value: Json, parent: CollectionSyntax, { start, value: old }: Entry): string {
+  #inline(value: Json, parent: CollectionSyntax, { start, value: old }: EntrySyntax): string {
     const quote = old.start < old.end ? this.text[old.start] : undefined;
     if (typeof value === 'string' && /^[ -~]*$/.test(value)) {
       if (quote === '"') return JSON.stringify(value);
@@ -110,7 +110,7 @@ export class Splices {
   }
 
   #replaceInline(
-    { opening = 0, key, value: old }: Entry,
+    { opening = 0, key, value: old }: EntrySyntax,
     inline: string,
     lines: string[],
     column: number,
@@ -126,7 +126,12 @@ export class Splices {
     this.#addLines(lineEnd(text, old.end), lines, column);
   }
 
-  #replaceBlock({ opening = 0, value: old }: Entry, inline: string, lines: string[], column: number): void {
+  #replaceBlock(
+    { opening = 0, value: old }: EntrySyntax,
+    inline: string,
+    lines: string[],
+    column: number,
+  ): void {
     const { text } = this;
     const headEnd = lineEnd(text, opening);
     // A collection that starts on the line of its dash has no head of its own.
@@ -186,7 +191,7 @@ export class Splices {
   }
 
   /** Writes what follows the last entry that stays, and leaves a final comma only where there was one. */
-  #endFlow(last: Entry, more: string, endsInComma: boolean): void {
+  #endFlow(last: EntrySyntax, more: string, endsInComma: boolean): void {
     const comma = this.#commaAfter(last);
     if (more === '') {
       if (comma !== undefined && !endsInComma) this.#splice(comma, this.#pastSpaces(comma + 1), '');
@@ -203,12 +208,12 @@ export class Splices {
     );
   }
 
-  #commaAfter({ value }: Entry): number | undefined {
+  #commaAfter({ value }: EntrySyntax): number | undefined {
     const next = skipBlanks(this.text, value.end);
     return this.text[next] === ',' ? next : undefined;
   }
 
-  #removeFlowEntry(entry: Entry): void {
+  #removeFlowEntry(entry: EntrySyntax): void {
     const [{ start, value }, comma] = [entry, this.#commaAfter(entry)];
     const isBeside = comma !== undefined && comma < lineEnd(this.text, value.end);
     const end = isBeside ? comma + 1 : value.end;

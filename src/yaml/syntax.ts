@@ -27,13 +27,13 @@ export interface CollectionSyntax extends Span {
   type: 'map' | 'list';
   /** It is written with commas, and not by indentation. */
   isFlow: boolean;
-  entries: Entry[];
+  entries: EntrySyntax[];
 }
 
 export type Syntax = ScalarSyntax | AliasSyntax | CollectionSyntax;
 
 /** A key and its value, or an element of a list. */
-export interface Entry {
+export interface EntrySyntax {
   /** Of its key, or its `-`. */
   start: number;
   key?: Syntax;
@@ -59,12 +59,12 @@ export function isCollection(node: Syntax): node is CollectionSyntax {
 }
 
 /** An entry's key as text, if it is a scalar. */
-export function keyOfEntry({ key }: Entry): string | undefined {
+export function keyOfEntry({ key }: EntrySyntax): string | undefined {
   return key?.type === 'scalar' && typeof key.value !== 'object' ? String(key.value) : undefined;
 }
 
 /** Whether an entry is a plain `<<`, which merges in other maps. */
-export function isMerge({ key }: Entry): boolean {
+export function isMerge({ key }: EntrySyntax): boolean {
   return key?.type === 'scalar' && key.value === '<<' && key.end - key.start === 2;
 }
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { parseJson } from '../../src/base/json-text.js';
 import { applyEdits } from '../../src/base/patch.js';
 import { valueAt } from '../../src/base/paths.js';
-import { readDocuments } from '../../src/yaml/documents.js';
+import { readManifestDocuments } from '../../src/yaml/documents.js';
 import { rewriteDocument } from '../../src/yaml/edit.js';
 import { parseYaml } from '../../src/yaml/parse.js';
 import { parseByLines } from '../../src/yaml/parse-by-lines.js';
@@ -15,7 +15,7 @@ import { run, scratch, succeed } from '../support/processes.js';
 import { print, randomStyle } from '../support/random-layouts.js';
 
 const CASES = Number(process.env.LAYOUTS ?? 1500);
-const read = (text) => readDocuments({ name: 'f', text }, { allowsRepeatedKeys: true })[0];
+const read = (text) => readManifestDocuments({ name: 'f', text })[0];
 const SCALARS = [
   'gold',
   'gold',

@@ -1,5 +1,5 @@
-import { listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
 import type { Json } from '../../base/json.js';
+import { listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { discoverGroup, type Discovered, type ServedResource } from '../../cluster/discovery.js';

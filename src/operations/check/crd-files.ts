@@ -4,7 +4,7 @@ import { formatPath, listAt, stringAt, valueAt, type Path } from '../../base/pat
 import { quoteName } from '../../base/text.js';
 import { nameOf, sameKind, typeOf } from '../../kubernetes/objects.js';
 import { CRDS } from '../../rules/select-class/class-kinds.js';
-import { readDocuments, type Source } from '../../yaml/documents.js';
+import { readManifestDocuments, type Source } from '../../yaml/documents.js';
 
 interface FoundCrd {
   crd: Json;
@@ -19,7 +19,7 @@ export function readCrds(sources: readonly Source[]): Map<string, Json> {
   // The files beside CRDs need not even be YAML, as a chart's templates are not.
   const found = sources
     .filter(({ text }) => text.includes(CRDS.kind))
-    .flatMap(readDocuments)
+    .flatMap(readManifestDocuments)
     .flatMap((document) =>
       crdPaths(document.value, []).map((path) => ({
         crd: valueAt(document.value, path) ?? null,

@@ -17,7 +17,7 @@ export interface Example {
 }
 
 /** What the examples are made from. */
-export interface Material {
+export interface ExampleMaterial {
   served: ServedResource;
   fields: Field[];
   /** The resources among which the kind's classes may be. */
@@ -33,7 +33,7 @@ const DOMAIN = 'example.com';
 const CONFIDENTIAL = /passw|secret|token|credential|key$/i;
 
 /** One example of each rule type. No two write one field, and none reads what a later type writes. */
-export function examplesFor(material: Material): Example[] {
+export function examplesFor(material: ExampleMaterial): Example[] {
   const { served, fields } = material;
   const first = (among: Field[], tests: Test[]): Field | undefined =>
     tests.map((test) => among.find(test)).find(Boolean);
@@ -166,7 +166,7 @@ function nameExample(take: Choose): Example {
   };
 }
 
-function classExample(take: Choose, { neighbours }: Material): Example {
+function classExample(take: Choose, { neighbours }: ExampleMaterial): Example {
   const classOf = ({ key }: Field): ServedResource | undefined =>
     neighbours.find(({ kind }) => `${kind}Name`.toLowerCase() === key.toLowerCase());
   const has =

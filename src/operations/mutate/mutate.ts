@@ -8,13 +8,13 @@ import { rewriteDocument } from '../../yaml/edit.js';
 import type { FileText } from './file-text.js';
 import type { InputFile } from './inputs.js';
 import { objectJudge, type JudgeOptions } from './judge.js';
-import { remarksOn, type Remark, type Judged } from './remarks.js';
+import { remarksOn, type Judged, type Remark } from './remarks.js';
 import {
+  resultsOf,
   withBookkeepingOf,
   withoutBookkeeping,
   withResults,
   type FunctionResult,
-  resultsOf,
 } from './resource-list.js';
 import { isEncrypted, isLocalConfig, LOCAL_CONFIG } from './whole-objects.js';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import { readDocuments, type YamlDocument } from '../../yaml/documents.js';
+import { readManifestDocuments, type YamlDocument } from '../../yaml/documents.js';
 import type { FileText } from './file-text.js';
 import { realPath } from './folders.js';
 
@@ -16,7 +16,7 @@ export interface ParsedFile {
 
 export function parseFile(source: FileText): ParsedFile {
   try {
-    return { source, documents: readDocuments(source) };
+    return { source, documents: readManifestDocuments(source) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { source, documents: [], problem: error.message };

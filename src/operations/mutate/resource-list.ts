@@ -7,8 +7,8 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import { isResourceList } from '../../kubernetes/manifests.js';
 import { ANNOTATIONS, nameOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
 import { toYaml } from '../../yaml/output.js';
-import type { Remark } from './remarks.js';
 import type { InputFile } from './inputs.js';
+import type { Remark } from './remarks.js';
 
 // What the KRM functions specification asks of a function that is given a ResourceList.
 

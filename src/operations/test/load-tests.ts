@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
 import { stringAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { RULE_TEST_KIND, RULE_SET_HEADER } from '../../engine/rules-schema.js';
+import { RULE_SET_HEADER, RULE_TEST_KIND } from '../../engine/rules-schema.js';
 import { schemaCheck } from '../../engine/schema-check.js';
 import { staticLookups } from '../../engine/static-lookups.js';
 import { keyOf, kindName, typeOf } from '../../kubernetes/objects.js';

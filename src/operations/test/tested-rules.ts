@@ -3,7 +3,7 @@ import { listAt, stringAt } from '../../base/paths.js';
 import { loadRules, markFoundInFolders, type RulesSource } from '../../engine/load-rules.js';
 import { preset, presetFile } from '../../engine/presets.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { readDocuments } from '../../yaml/documents.js';
+import { readManifestDocuments } from '../../yaml/documents.js';
 import type { WrittenTest } from './schema.js';
 import type { TestDocument } from './test-document.js';
 
@@ -46,7 +46,7 @@ export async function readTestedRules(
 }
 
 function declaredIn(file: string, source: RulesSource): DeclaredRule[] {
-  return readDocuments(source).flatMap((document) =>
+  return readManifestDocuments(source).flatMap((document) =>
     listAt(document.value, ['rules'])
       .map((rule, index) => {
         const name = stringAt(rule, ['name']);

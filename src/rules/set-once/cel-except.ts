@@ -8,7 +8,7 @@ import {
   LOOK_ALIKE,
   NOTHING,
   UNSURE,
-  type Spot,
+  type FrozenSpot,
 } from './cel-findings.js';
 import { reachesElement, walkPairs } from './cel-lists.js';
 import { compareKeys, withEmptyParents } from './cel-maps.js';
@@ -31,7 +31,7 @@ function anyHolds(except: readonly Exception[]): string {
 }
 
 /** Compares the values in hand outside `except`, which does not free all of them. */
-export function differenceOutside(spot: Spot, except: readonly Exception[]): string {
+export function differenceOutside(spot: FrozenSpot, except: readonly Exception[]): string {
   const deeper = except.filter(({ rest, holds }) => rest.length > 0 && holds !== 'false');
   const inMaps = deeper.filter(({ rest }) => typeof rest[0] === 'string');
   const inLists = deeper.filter((exception) => !inMaps.includes(exception));
@@ -42,7 +42,7 @@ export function differenceOutside(spot: Spot, except: readonly Exception[]): str
   return choose(LOOK_ALIKE, NOTHING, choose(anyHolds(deeper), withEmptyParents(finding), changed(spot)));
 }
 
-function throughMap(spot: Spot, except: readonly Exception[]): string {
+function throughMap(spot: FrozenSpot, except: readonly Exception[]): string {
   const children = [...new Set(except.map(({ rest }) => rest[0]))]
     .filter((key) => typeof key === 'string')
     .map((key) => ({
@@ -70,7 +70,7 @@ function throughMap(spot: Spot, except: readonly Exception[]): string {
 }
 
 /** The order of a frozen list is frozen too, so the elements that are not free pair up in turn. */
-function throughList(spot: Spot, except: readonly Exception[]): string {
+function throughList(spot: FrozenSpot, except: readonly Exception[]): string {
   const stepped = (elements: { index: string; value: string }[]): Exception[] =>
     except.map(({ rest: [step = '', ...rest], holds }) => ({
       rest,

@@ -11,7 +11,7 @@ export const NOTHING = 'dyn(null)';
 export const LOOK_ALIKE = `[${OLD}]==[${NEW}]`;
 
 /** Where a check is, and how often its code may run there. */
-export interface Spot {
+export interface FrozenSpot {
   cel: CelWriter;
   /** The parts of its path: some of a rule's, and code for the old and new index of an element. */
   trail: readonly (Path | string)[];
@@ -41,18 +41,18 @@ export function areBoth(type: 'map' | 'list'): string {
   return `type(${OLD})==${type} && type(${NEW})==${type}`;
 }
 
-export function further(spot: Spot, part: Path | string): Spot {
+export function further(spot: FrozenSpot, part: Path | string): FrozenSpot {
   return { ...spot, trail: [...spot.trail, part] };
 }
 
 /** A forbidden change of the value in hand, or of one of its keys. */
-export function changed(spot: Spot, key?: string): string {
+export function changed(spot: FrozenSpot, key?: string): string {
   const parts = key === undefined ? [NEW] : [`${NEW}[?${key}].orValue(null)`, key];
   return `dyn([${[nameOfSpot(spot), ...parts].map((part) => `dyn(${part})`).join()}])`;
 }
 
 /** A value that is past a limit. */
-export function tooLarge(spot: Spot, limit: string, unit: string): string {
+export function tooLarge(spot: FrozenSpot, limit: string, unit: string): string {
   return `dyn(${nameOfSpot(spot)}+": over "+string(${limit})+" ${unit}")`;
 }
 
@@ -64,7 +64,7 @@ export function firstFinding(list: string): string {
   return `${list}.filter(f, f!=null)[?0].orValue(null)`;
 }
 
-function nameOfSpot({ cel, trail, side = '1' }: Spot): string {
+function nameOfSpot({ cel, trail, side = '1' }: FrozenSpot): string {
   const pieces: string[] = [];
   let text = '';
   for (const [position, part] of trail.entries()) {

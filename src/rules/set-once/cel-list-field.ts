@@ -3,7 +3,16 @@ import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { nameOfElement } from '../../kubernetes/cel-places.js';
 import type { CelCheck } from '../cel-judge.js';
 import { differenceOutside, freesAll, type Exception } from './cel-except.js';
-import { atPath, further, isUnsetValue, NEW, NOTHING, OBJECTS, OLD, type Spot } from './cel-findings.js';
+import {
+  atPath,
+  further,
+  isUnsetValue,
+  NEW,
+  NOTHING,
+  OBJECTS,
+  OLD,
+  type FrozenSpot,
+} from './cel-findings.js';
 import { byName, reachesElement, walkPairs, withNumerals, type CelElement } from './cel-lists.js';
 import { unlessUnset } from './cel-maps.js';
 import { unlessRounded } from './cel-numbers.js';
@@ -34,7 +43,7 @@ function keysFrom(path: Path, depth: number): Path {
 }
 
 /** The values in hand are those at `depth` steps of the field. */
-function walkFrom(spot: Spot, field: FrozenField, depth: number, stages: readonly Stage[]): string {
+function walkFrom(spot: FrozenSpot, field: FrozenField, depth: number, stages: readonly Stage[]): string {
   const { cel } = spot;
   const step = field.path[depth];
   if (step === undefined || !isFanOut(step)) {
@@ -62,7 +71,7 @@ function walkFrom(spot: Spot, field: FrozenField, depth: number, stages: readonl
 }
 
 /** As `exceptBelow`: the path must lead to the place in each version that has it. */
-function exceptionAt(spot: Spot, path: Path, free: Path, stages: readonly Stage[]): Exception {
+function exceptionAt(spot: FrozenSpot, path: Path, free: Path, stages: readonly Stage[]): Exception {
   const inVersion = (side: number): string => {
     const leadsThere = path.slice(0, free.length).map((step, depth) => {
       const stage = stages.findLast((each) => each.depth <= depth + 1) ?? AT_THE_TOP;
@@ -80,7 +89,7 @@ function exceptionAt(spot: Spot, path: Path, free: Path, stages: readonly Stage[
 
 /** Whether a step of an `except` path goes where a step of the field went. */
 function reachesStep(
-  spot: Spot,
+  spot: FrozenSpot,
   free: PathStep,
   taken: PathStep,
   { index, value }: { index: string; value: () => string },

@@ -1,7 +1,7 @@
 import type { EVERY, Having, PathStep } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { isPickedBy, nameOfElement } from '../../kubernetes/cel-places.js';
-import { firstFinding, further, NEW, OLD, UNSURE, type Spot } from './cel-findings.js';
+import { firstFinding, further, NEW, OLD, UNSURE, type FrozenSpot } from './cel-findings.js';
 
 // Walks through two versions of a list by index. Before 1.33 CEL has no macro that gives one.
 
@@ -13,7 +13,7 @@ export interface CelElement {
 }
 
 /** What is found for an old and a new element that belong together. Their values are in hand. */
-export type PairVisitor = (spot: Spot, pair: [CelElement, CelElement]) => string;
+export type PairVisitor = (spot: FrozenSpot, pair: [CelElement, CelElement]) => string;
 
 const DIGITS = '"0123456789".split("")';
 const NUMERALS_COST = 2000;
@@ -21,7 +21,7 @@ const NUMERALS_COST = 2000;
 const [CUT_COST, INDEX_COST] = [310, 120];
 
 /** `body`, in which lists can be walked: `R` is "000001002" and so on, up to 999. */
-export function withNumerals({ cel }: Spot, body: string): string {
+export function withNumerals({ cel }: FrozenSpot, body: string): string {
   cel.extraCost += NUMERALS_COST;
   const hundred = `${DIGITS}.map(d, "#_0#_1#_2#_3#_4#_5#_6#_7#_8#_9".replace("_",d)).join()`;
   return bind('R', bind('h', hundred, `${DIGITS}.map(d, h.replace("#",d)).join()`), body);
@@ -29,7 +29,7 @@ export function withNumerals({ cel }: Spot, body: string): string {
 
 /** Whether a step of a path stands for an element. */
 export function reachesElement(
-  { cel }: Spot,
+  { cel }: FrozenSpot,
   step: PathStep,
   { index, value }: Omit<CelElement, 'exists'>,
 ): string {
@@ -47,7 +47,11 @@ interface Pairing {
 }
 
 /** The first finding among the pairs of elements of the two lists in hand. */
-export function walkPairs(spot: Spot, { counts, pair, isPartial }: Pairing, visit: PairVisitor): string {
+export function walkPairs(
+  spot: FrozenSpot,
+  { counts, pair, isPartial }: Pairing,
+  visit: PairVisitor,
+): string {
   const { cel } = spot;
   const level = spot.lengths.length;
   const [lists, size, at, pairs] = [`L${level}`, `N${level}`, `P${level}`, `Q${level}`];
@@ -103,7 +107,7 @@ export interface ByName {
 }
 
 /** As `pairsOf`: the nth of a name pairs with the nth, and what is left over has no partner. */
-export function byName(spot: Spot, { step, binds }: ByName): Pairing {
+export function byName(spot: FrozenSpot, { step, binds }: ByName): Pairing {
   const { cel } = spot;
   const named = (side: number, name: string): string => `I[${side}].filter(k, A[${side}][k]==${name})`;
   const isWithinLimit = (searches: string, size: string): string =>

@@ -1,5 +1,5 @@
 import { bind, choose } from '../../kubernetes/cel.js';
-import { changed, isUnsetValue, NEW, NOTHING, OLD, withValues, type Spot } from './cel-findings.js';
+import { changed, isUnsetValue, NEW, NOTHING, OLD, withValues, type FrozenSpot } from './cel-findings.js';
 import type { FrozenField } from './frozen-field.js';
 
 // The parts of `changesAt` and `differencesOutside` that need no walk through a list.
@@ -11,7 +11,7 @@ const KEY_COST = 125;
 export const KEY_LIMIT = `@1*${KEYS_PER_ELEMENT}`;
 
 /** What comes of a field's being unset in either version, and otherwise `compare`. */
-export function unlessUnset(spot: Spot, from: FrozenField['from'], compare: string): string {
+export function unlessUnset(spot: FrozenSpot, from: FrozenField['from'], compare: string): string {
   const [wasUnset, isUnset] = [isUnsetValue(OLD), isUnsetValue(NEW)];
   if (from === 'set') return choose(wasUnset, NOTHING, choose(isUnset, changed(spot), compare));
   return choose(
@@ -37,7 +37,7 @@ export interface KeyComparison {
 }
 
 /** Compares the two maps in hand, key by key. */
-export function compareKeys(spot: Spot, { skipped, count, tooWide, otherwise }: KeyComparison): string {
+export function compareKeys(spot: FrozenSpot, { skipped, count, tooWide, otherwise }: KeyComparison): string {
   spot.cel.costPerElement += KEYS_PER_ELEMENT * (KEY_COST + 2 * count);
   const isTooWide = [OLD, NEW].map((map) => `${[`size(${map})`, ...spot.lengths].join('*')}>${KEY_LIMIT}`);
   const altered = `K.filter(k, !(k in ${NEW}) || [${OLD}[k]]!=[${NEW}[k]])`;

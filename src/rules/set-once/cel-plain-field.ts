@@ -11,7 +11,7 @@ import {
   OBJECTS,
   OLD,
   tooLarge,
-  type Spot,
+  type FrozenSpot,
 } from './cel-findings.js';
 import { compareKeys, KEY_LIMIT, unlessUnset, withEmptyParents } from './cel-maps.js';
 import { compareExactly, IDENTICAL } from './cel-numbers.js';
@@ -51,7 +51,7 @@ function levelsOf(path: Path, except: readonly Path[]): Level[] {
 }
 
 /** Gives the values that are left to compare, or else a finding, so that the exact comparison is written once. */
-function compareOutside(spot: Spot, keys: readonly string[]): string {
+function compareOutside(spot: FrozenSpot, keys: readonly string[]): string {
   const byKeys = compareKeys(spot, {
     skipped: `[${keys.map((key) => spot.cel.text(key)).join()}]`,
     count: keys.length,
