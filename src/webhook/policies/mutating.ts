@@ -27,23 +27,29 @@ export function divideMutating(target: Target, installNamespace: string, version
   const backstop = program && { steps, maxWalked: program.walked };
   const selector = entries.length > 1 ? undefined : entries[0]?.selector;
   const whole: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
+  const calls = entries.map((entry) => ({
+    entry,
+    condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries), backstop }),
+  }));
   return {
     policies: program
       ? policyWithBinding(whole, installNamespace, version, specOf(program, whole, entries, steps))
       : [],
-    calls: entries.map((entry) => ({
-      entry,
-      condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries), backstop }),
-    })),
-    placements: rules.map((rule) => ({
-      rule: rule.name,
-      resource: resourceName(target),
-      ...placementOf(
+    calls,
+    placements: rules.map((rule) => {
+      const placed = placementOf(
         rule,
         steps.filter((step) => step.rule === rule),
         program !== undefined,
-      ),
-    })),
+      );
+      const excess = calls.find(({ entry }) => entry.rules.includes(rule))?.condition.warning;
+      const isOften = excess !== undefined && placed.runsIn !== 'webhook';
+      return {
+        rule: rule.name,
+        resource: resourceName(target),
+        ...(isOften ? { runsIn: 'both', reason: excess } : placed),
+      };
+    }),
   };
 }
 

@@ -43,16 +43,18 @@ export function callCondition(
   options: ConditionOptions = {},
 ): CallCondition {
   const concerns = concernsRules(rules, kind);
-  const work = hasWork(rules, kind, options);
+  const best = hasWork(rules, kind, options, options.backstop ? 'exact' : 'portable');
+  const work = best ?? (options.backstop && hasWork(rules, kind, options, 'portable'));
   const conditions = [
     { name: 'concerns-a-rule', expression: concerns.expression },
     { name: 'has-work', expression: work ?? mayHaveWork(rules, kind) },
   ];
-  const excess = concerns.isExact ? 'an object that conforms' : 'any change beside their fields';
+  const needless = work === undefined ? 'an object that conforms' : 'an update of an older object';
+  const excess = concerns.isExact ? needless : 'any change beside their fields';
   return {
     matchConditions: conditions.filter(({ expression }) => expression !== 'true'),
     warning:
-      concerns.isExact && work !== undefined
+      concerns.isExact && best !== undefined
         ? undefined
         : `the rules for ${resourceName(kind)} do not fit one call condition, so ${excess} calls the webhook too`,
   };
@@ -62,6 +64,7 @@ function hasWork(
   rules: readonly Rule[],
   kind: Resource,
   { neighbours = [], backstop }: ConditionOptions,
+  precision: Precision,
 ): string | undefined {
   const scheduled = backstop?.steps ?? [];
   const stepsIn = (some: readonly Rule[]): (RuleStep & Partial<Scheduled>)[] =>
@@ -70,9 +73,9 @@ function hasWork(
         ? scheduled.filter((step) => step.rule === rule)
         : stepsOf([rule], kind),
     );
-  const scoped = (step: RuleStep, precision: Precision, onlyUpdates?: boolean): ScopedTest => ({
+  const scoped = (step: RuleStep, how: Precision, onlyUpdates?: boolean): ScopedTest => ({
     namespaces: namespacesOf(step.rule),
-    test: workTest(step, kind, precision, onlyUpdates),
+    test: workTest(step, kind, how, onlyUpdates),
   });
 
   // One trusted step that is unsure keeps the policy from all of them, this entry's too.
@@ -84,11 +87,8 @@ function hasWork(
     neighbours.length > MAX_NEIGHBOURS
       ? [{ namespaces: EVERYWHERE, test: celTest(() => IS_UPDATE) }]
       : relevant.map((step) => scoped(step, isLeftToPolicy(step) ? 'trusted' : 'portable', true));
-  const within = (precision: Precision): string | undefined => {
-    const own = stepsIn(rules).map((step) => scoped(step, step.doneBy === 'trusted' ? 'trusted' : precision));
-    return anyTest([...own, ...others], backstop?.maxWalked);
-  };
-  return (backstop && within('exact')) ?? within('portable');
+  const own = stepsIn(rules).map((step) => scoped(step, step.doneBy === 'trusted' ? 'trusted' : precision));
+  return anyTest([...own, ...others], backstop?.maxWalked);
 }
 
 function isLeftToPolicy({ step, doneBy }: RuleStep & Partial<Scheduled>): boolean {

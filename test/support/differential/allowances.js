@@ -67,6 +67,13 @@ const hasLongList = (value) =>
   value !== null &&
   (value.length >= LONG_LIST || Object.values(value).some(hasLongList));
 
+const repeatsName = (value) =>
+  typeof value === 'object' &&
+  value !== null &&
+  ((Array.isArray(value) &&
+    value.some((one, index) => one?.name && value.findIndex((other) => other?.name === one.name) < index)) ||
+    Object.values(value).some(repeatsName));
+
 /** Why a write may need the webhook in a mode, or nothing if it must not. */
 export function reasonToCall(mode, { ruleSet, placements, seen }) {
   const { request, result, deniedIn, warnings, outcome } = seen;
@@ -103,6 +110,8 @@ export function reasonToCall(mode, { ruleSet, placements, seen }) {
     'rules too large for a policy': isPlacedFor('not fit'),
     'a large integer to write': seen.isPatched && LARGE_INTEGER.test(JSON.stringify(written(result))),
     'a label of a number past int64': has('copyToLabels') && labels.some((text) => /^\d{19,}$/.test(text)),
+    'a repeated name in a frozen list':
+      isPlacedFor('list path') && request.oldObject && repeatsName([result.spec, request.oldObject.spec]),
     'a large number in a frozen list':
       isPlacedFor('list path') &&
       request.oldObject &&
