@@ -171,10 +171,12 @@ describeWithCluster('the presets, called by a real API server', (plane) => {
       ).status,
     ).toBe(200);
     expect((await plane.merge(bindings.path('dying'), { spec: { clusterName: 'other' } })).status).toBe(500);
-    expect((await plane.send('POST', bindings.path(), bindings.object('new', {}))).status).toBe(500);
-    expect(
-      (await plane.send('POST', bindings.path('', 'kube-system'), bindings.object('new', {}))).status,
-    ).toBe(201);
+    const unlabelled = bindings.object('new', { clusterName: 'prod' });
+    expect((await plane.send('POST', bindings.path(), unlabelled)).status).toBe(500);
+    expect((await plane.send('POST', bindings.path('', 'kube-system'), unlabelled)).status).toBe(201);
+    const labels = { 'cluster.x-k8s.io/cluster-name': 'prod' };
+    const conforming = bindings.object('labelled', { clusterName: 'prod' }, { labels });
+    expect((await plane.send('POST', bindings.path(), conforming)).status).toBe(201);
     await plane.must('DELETE', bindings.path('dying'));
     expect((await plane.merge(bindings.path('dying'), { metadata: { finalizers: null } })).status).toBe(200);
     expect((await plane.send('GET', bindings.path('dying'))).status).toBe(404);
