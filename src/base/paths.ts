@@ -49,6 +49,15 @@ export function parsePath(text: string): Path {
   return steps.length > MAX_STEPS ? refuse(`it has more than ${MAX_STEPS} steps`) : steps;
 }
 
+/** A path, the first `=` or `==` outside its brackets, and the value. */
+const TERM = /^((?:[^=[]|\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])+)==?(.*)$/s;
+
+/** The two sides of `PATH=VALUE`, as text. Nothing, if it has no such `=`. */
+export function splitTerm(text: string): [path: string, value: string] | undefined {
+  const [, path, value] = TERM.exec(text) ?? [];
+  return path === undefined || value === undefined ? undefined : [path, value];
+}
+
 function unquote(literal: string): string | undefined {
   try {
     return JSON.parse(literal) as string;

@@ -18,7 +18,8 @@ export interface Collection {
 
 /** Takes one list. Unless `complete` is called, the list failed, and says nothing of the objects that it lacks. */
 export interface Listing {
-  add: (page: JsonMap[]) => void | Promise<void>;
+  /** `remaining` is how many objects are to come, where the server says. */
+  add: (page: JsonMap[], remaining?: number) => void | Promise<void>;
   complete: () => void | Promise<void>;
 }
 
@@ -27,6 +28,8 @@ export interface Follower {
   /** Asked before each list. Nothing means that the resource is not served for now, which is an empty list. */
   locate: () => Promise<Collection | undefined>;
   beginList: () => Listing;
+  /** Asked before a watch goes on from where it was. If it throws, nothing is watched until the next try. */
+  mayResume?: () => Promise<void>;
   /** A change since the last complete list. */
   change: (object: JsonMap, isDeleted: boolean) => void | Promise<void>;
   /** The API server has just shown that what the follower holds is current. */
@@ -74,6 +77,7 @@ export async function listAndWatch(
   while (!signal.aborted) {
     const startedAt = performance.now();
     try {
+      if (position) await follower.mayResume?.();
       position ??= await list(client, follower, signal);
       if (!position) {
         retryMs = timing.firstRetryMs;
@@ -109,7 +113,7 @@ async function list(
   const { path, ...call } = collection;
   let resourceVersion = '';
   for await (const page of listPages(client, path, { ...call, signal })) {
-    await listing.add(page.items);
+    await listing.add(page.items, page.remaining);
     resourceVersion = page.resourceVersion;
   }
   signal.throwIfAborted();

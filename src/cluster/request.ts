@@ -20,13 +20,18 @@ const CONTENT_TYPES = { POST: 'application/json', PATCH: 'application/json-patch
 /** Sends a request once, and resolves when the head of the answer has come. An abort may cut its body short. */
 export function send(
   server: string,
-  { path, query, metadataOnly, write }: ApiRequest,
+  {
+    path,
+    query,
+    metadataOnly,
+    write,
+  }: Omit<ApiRequest, 'query'> & { query?: ApiRequest['query'] | URLSearchParams },
   options: RequestOptions,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
   const url = new URL(server + path);
   url.search = new URLSearchParams(query).toString();
-  const as = query?.watch ? 'PartialObjectMetadata' : 'PartialObjectMetadataList';
+  const as = url.searchParams.has('watch') ? 'PartialObjectMetadata' : 'PartialObjectMetadataList';
   const headers = {
     accept: metadataOnly
       ? `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`

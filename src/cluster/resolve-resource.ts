@@ -6,7 +6,11 @@ import { ApiError } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { discoverGroup, type Discovered, type ServedResource } from './discovery.js';
 
-type Named = Resource & Partial<Pick<ServedResource, 'singular' | 'shortNames'>>;
+/** The cluster certainly serves no resource of that name. */
+export class UnknownResource extends InputError {}
+
+/** A resource, and the other names that kubectl takes for it. */
+export type Named = Resource & Partial<Pick<ServedResource, 'singular' | 'shortNames'>>;
 
 /** Whether a word is one of kubectl's names for a resource: NAME, NAME.GROUP or NAME.VERSION.GROUP. */
 export function isNameFor(word: string, candidate: Named): boolean {
@@ -73,7 +77,7 @@ function notFound(word: string, { resources, failures }: Discovered): Error {
   const suggestion = suggest(word, [...new Set(names)]);
   const hint = suggestion.includes('did you mean') ? suggestion : undefined;
   if (!failure)
-    return new InputError(
+    return new UnknownResource(
       `the cluster has no resource ${quote(word)}${hint ?? '; see kubectl api-resources'}`,
     );
   const { message, code, status } = failure.error;

@@ -7,7 +7,7 @@ import { listPages } from '../../cluster/pages.js';
 import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { CRDS, definedKinds } from '../../rules/select-class/class-kinds.js';
-import { selectorText } from '../../rules/select-class/selector-text.js';
+import { selectorText } from '../../kubernetes/selector-text.js';
 import { publishedSchema, type KindSchema } from './kind-schema.js';
 
 /** The resources that rules are held against: those of a cluster, or those that CRD files define. */

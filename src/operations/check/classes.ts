@@ -6,7 +6,7 @@ import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { Watch } from '../../rules/lookups.js';
-import { selectorText } from '../../rules/select-class/selector-text.js';
+import { selectorText } from '../../kubernetes/selector-text.js';
 import { AGGREGATE_TO_CLASSES } from '../../webhook/app.js';
 import { WEBHOOK_APP } from '../../webhook/names.js';
 import type { Catalog } from './catalog.js';

@@ -1,6 +1,14 @@
 import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { EVERY, formatPath, parsePath, sameStep, type Path, type PathStep } from '../../base/paths.js';
+import {
+  EVERY,
+  formatPath,
+  parsePath,
+  sameStep,
+  splitTerm,
+  type Path,
+  type PathStep,
+} from '../../base/paths.js';
 import { quote, suggest } from '../../base/text.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
@@ -32,12 +40,9 @@ export interface FieldQuery {
   matches: (object: JsonMap) => boolean;
 }
 
-/** A path, the first `=` or `==` outside its brackets, and the value. */
-const TERM = /^((?:[^=[]|\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])+)==?(.*)$/s;
-
 /** Reads `PATH=VALUE`, or throws an `InputError`. */
 export function parseTerm(text: string): Term {
-  const [, path, value] = TERM.exec(text) ?? [];
+  const [path, value] = splitTerm(text) ?? [];
   if (path === undefined || value === undefined)
     throw new InputError(`${quote(text)} is not PATH=VALUE, such as spec.clusterName=prod`);
   if (path.endsWith('!')) throw new InputError(`${quote(text)}: find tests only for equality`);

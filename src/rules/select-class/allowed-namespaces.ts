@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.js';
 import { own, type JsonMap } from '../../base/json.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import type { Summary } from '../lookups.js';
-import { textMatcher } from './selector-text.js';
+import { textMatcher } from '../../kubernetes/selector-text.js';
 
 export const ALLOWED_NAMESPACES = 'kube-usher.dev/allowed-namespaces';
 

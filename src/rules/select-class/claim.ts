@@ -4,7 +4,7 @@ import { valueAt, type Path } from '../../base/paths.js';
 import { sameKind, type GroupKind, type Resource } from '../../kubernetes/objects.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
 import type { FieldTest } from '../when.js';
-import { textMatcher } from './selector-text.js';
+import { textMatcher } from '../../kubernetes/selector-text.js';
 
 /** A kind of class, and what a class of it must meet. */
 export interface ClassKind extends Resource {

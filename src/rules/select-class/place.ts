@@ -14,7 +14,7 @@ import {
   type Claim,
 } from './claim.js';
 import { ClassChoice, isOffline, NO_MATCH, undecided } from './class-choice.js';
-import { selectorText } from './selector-text.js';
+import { selectorText } from '../../kubernetes/selector-text.js';
 
 /** Gives a claim that has no class a default selector, and the best class for its selector. */
 export async function place(claim: Claim, object: JsonMap, write: Write): Promise<Verdict> {

@@ -1,0 +1,72 @@
+import { InputError } from '../base/errors.js';
+import { textOf } from '../base/json.js';
+import { quote } from '../base/text.js';
+import { isLabelKey, isLabelValue } from './labels.js';
+import { selectorMatcher, type LabelMatcher, type Requirement } from './selectors.js';
+
+/** Up to a comma that is outside parentheses. */
+const TERM = /((?:[^,()]|\([^()]*\))*)(,|$)/y;
+const KEY = String.raw`([^\s!=<>(),]+)`;
+const PRESENCE = new RegExp(String.raw`^(!?)\s*${KEY}$`);
+const COMPARISON = new RegExp(String.raw`^${KEY}(?:\s*(==?|!=|>|<)([^=]*)|\s+(in|notin)\s*\(([^()]*)\))$`);
+const MAX_LENGTH = 4096;
+
+/** Compiles a selector as `kubectl -l` takes it: `a=b,c!=d,e in (f,g),!h`. An empty one is an error. */
+export function textMatcher(text: string): LabelMatcher {
+  return selectorMatcher({ matchExpressions: expressionsIn(text) });
+}
+
+/** One requirement of a selector. Only its text form has `Gt` and `Lt`, for `a>1` and `a<1`. */
+export type Expression = {
+  key: string;
+  operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt';
+  values?: string[];
+};
+
+const OPERATORS: Record<string, Expression['operator']> = {
+  '!=': 'NotIn',
+  notin: 'NotIn',
+  '>': 'Gt',
+  '<': 'Lt',
+};
+
+/** The requirements of a selector as `kubectl -l` takes it. */
+export function expressionsIn(text: string): Expression[] {
+  if (text.length > MAX_LENGTH) throw new InputError(`it has more than ${MAX_LENGTH} characters`);
+  const matchExpressions: Expression[] = [];
+  TERM.lastIndex = 0;
+  for (let more = true; more;) {
+    const [, term, comma] = TERM.exec(text) ?? [];
+    if (term === undefined) throw new InputError('its parentheses do not pair up');
+    matchExpressions.push(expressionOf(term.trim()));
+    more = comma === ',';
+  }
+  return matchExpressions;
+}
+
+function expressionOf(term: string): Expression {
+  const [, not, alone] = PRESENCE.exec(term) ?? [];
+  if (alone !== undefined && isLabelKey(alone))
+    return { key: alone, operator: not === '!' ? 'DoesNotExist' : 'Exists' };
+  const [, key = '', sign, value = '', word, list] = COMPARISON.exec(term) ?? [];
+  const values = (list?.split(',') ?? [value]).map((item) => item.trim());
+  const operator = OPERATORS[sign ?? word ?? ''] ?? 'In';
+  if (!isLabelKey(key) || !values.every((each) => suits(each, operator)))
+    throw new InputError(`${quote(term)} is not a requirement such as key=value`);
+  return { key, operator, values };
+}
+
+function suits(value: string, operator: Expression['operator']): boolean {
+  return operator === 'Gt' || operator === 'Lt' ? /^\d{1,18}$/.test(value) : isLabelValue(value);
+}
+
+/** Requirements as the text that `textMatcher` and the API server read. */
+export function selectorText(requirements: readonly Requirement[]): string {
+  const terms = requirements.map(({ key, values, negated }) => {
+    if (!values) return negated ? `!${key}` : key;
+    const list = [...values].map(textOf).join();
+    if (values.size === 1) return `${key}${negated ? '!=' : '='}${list}`;
+    return `${key} ${negated ? 'notin' : 'in'} (${list})`;
+  });
+  return terms.join();
+}
