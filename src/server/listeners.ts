@@ -6,6 +6,7 @@ import express, { type Express, type Router } from 'express';
 import type { Registry } from 'prom-client';
 import { InputError, messageOf } from '../base/errors.js';
 import type { KeyPair } from '../certificates/pem.js';
+import type { OptionalCertificates } from './optional-certificates.js';
 
 /** The API server keeps an idle connection for 90 s, used or not, and does not retry on one that we closed. */
 const IDLE_TIMEOUT_MS = 100_000;
@@ -25,14 +26,15 @@ export interface TlsListener {
   drain: () => Promise<void>;
 }
 
-/** With a client CA, only callers with a certificate from it can connect. */
-export function tlsListener(routes: Router, clientCa?: string): TlsListener {
+/** With the PEM of a client CA, only callers with a certificate from it can connect. */
+export function tlsListener(routes: Router, clientCa?: string | OptionalCertificates): TlsListener {
   const app = createApp(routes);
   let shedding = false;
   const server = https.createServer(
     {
       ...messageClassesFor(app),
       requestCert: clientCa !== undefined,
+      rejectUnauthorized: typeof clientCa !== 'object',
       handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
       keepAliveTimeout: IDLE_TIMEOUT_MS,
       headersTimeout: IDLE_TIMEOUT_MS,
@@ -50,7 +52,10 @@ export function tlsListener(routes: Router, clientCa?: string): TlsListener {
 
   return {
     server,
-    serveWith: ({ pem, key }) => server.setSecureContext({ cert: pem, key, ca: clientCa }),
+    serveWith:
+      typeof clientCa === 'object'
+        ? clientCa.attach(server)
+        : ({ pem, key }) => server.setSecureContext({ cert: pem, key, ca: clientCa }),
     shedConnections: () => (shedding = true),
     drain: () =>
       new Promise((resolve) => {

@@ -7,8 +7,10 @@ import type { Lifetimes } from '../certificates/issue.js';
 import { expiryOf, isEarly, type KeyPair } from '../certificates/pem.js';
 import type { SecretSource } from '../certificates/secret-keeper.js';
 import { followSharedSecret } from '../certificates/shared-secret.js';
+import { serviceDnsNames } from '../kubernetes/objects.js';
 import { createLog, type Logger } from '../telemetry/logger.js';
 import { ServerMetrics } from '../telemetry/metrics.js';
+import { OptionalCertificates } from './optional-certificates.js';
 import { listen, statusListener, tlsListener } from './listeners.js';
 
 /** Where and how a server listens, and when it stops. */
@@ -20,16 +22,40 @@ export interface ServerOptions {
   lifetimes: Lifetimes;
   /** PEM. Callers must present a certificate that it signed. */
   clientCa?: string;
+  /** Unless `clientCa` demands one, callers may present a certificate. See `Surroundings.clientCertificates`. */
+  asksForCertificates?: boolean;
   logLevel: string;
   /** Has it turn unready, go on serving for `shutdownDelayMs`, then drain and flush the log. */
   signal: AbortSignal;
   shutdownDelayMs: () => number;
 }
 
+/** A folder, with the names that a certificate made there needs beside the local ones; or a Secret. */
+export type CertificatePlace =
+  { directory: string; names: string[] } | Pick<SecretSource, 'client' | 'namespace' | 'name'>;
+
+/** The certificates of a server that listens on a host or, with a Secret, stands behind a Service beside it. */
+export function certificateSource(
+  place: CertificatePlace,
+  host: string,
+  service: string,
+  publisherFor: (client: SecretSource['client']) => SecretSource['publisher'],
+): ServerOptions['certificates'] {
+  if (!('directory' in place))
+    return {
+      ...place,
+      names: serviceDnsNames(service, place.namespace),
+      publisher: publisherFor(place.client),
+    };
+  const own = ['0.0.0.0', '::'].includes(host) ? [] : [host];
+  return { ...place, names: [...new Set(['localhost', '127.0.0.1', '::1', ...own, ...place.names])] };
+}
+
 /** What a server lends to the service that it runs. The signal aborts once no request is left. */
 export interface Surroundings {
   logger: Logger;
   registry: Registry;
+  clientCertificates: OptionalCertificates;
   signal: AbortSignal;
 }
 
@@ -59,10 +85,14 @@ export async function startServer(
   const { logger, flush } = createLog(process.stdout, options.logLevel, () => metrics.droppedLogLines.inc());
   const background = new AbortController();
   const { signal } = background;
-  const service = createService({ logger, registry: metrics.registry, signal });
+  const clientCertificates = new OptionalCertificates();
+  const service = createService({ logger, registry: metrics.registry, clientCertificates, signal });
 
   let hasCertificate = false;
-  const main = tlsListener(service.routes, options.clientCa);
+  const main = tlsListener(
+    service.routes,
+    options.clientCa ?? (options.asksForCertificates ? clientCertificates : undefined),
+  );
   const status = statusListener(metrics.registry, () => {
     if (options.signal.aborted) return 'shutting down';
     return hasCertificate ? service.whyUnready() : 'no certificate yet';

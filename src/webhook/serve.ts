@@ -1,9 +1,13 @@
-import type { SecretSource } from '../certificates/secret-keeper.js';
 import type { ApiClient } from '../cluster/client.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { serviceDnsNames } from '../kubernetes/objects.js';
 import type { Lookups } from '../rules/lookups.js';
-import { startServer, type RunningServer, type ServerOptions } from '../server/serve.js';
+import {
+  certificateSource,
+  startServer,
+  type CertificatePlace,
+  type RunningServer,
+  type ServerOptions,
+} from '../server/serve.js';
 import { startLiveLookups } from './lookups/live-lookups.js';
 import { WebhookMetrics } from './metrics.js';
 import { WEBHOOK_APP } from './names.js';
@@ -15,15 +19,22 @@ export interface WebhookOptions extends Omit<ServerOptions, 'certificates'> {
   /** Where classes and namespaces come from: a cluster, or else fixed lookups. */
   cluster?: ApiClient;
   lookups?: Lookups;
-  /** A folder, with the names that a certificate made there needs beside the local ones; or a Secret. */
-  certificates: { directory: string; names: string[] } | Pick<SecretSource, 'client' | 'namespace' | 'name'>;
+  certificates: CertificatePlace;
 }
 
 /** Starts the webhook, and resolves once it listens. */
 export function startWebhook(options: WebhookOptions): Promise<RunningServer> {
   const { ruleSet, cluster } = options;
   return startServer(
-    { ...options, certificates: certificatesFor(options) },
+    {
+      ...options,
+      certificates: certificateSource(
+        options.certificates,
+        options.host,
+        WEBHOOK_APP.name,
+        caBundlePublisher,
+      ),
+    },
     ({ logger, registry, signal }) => {
       const metrics = new WebhookMetrics(registry);
       const live =
@@ -37,19 +48,4 @@ export function startWebhook(options: WebhookOptions): Promise<RunningServer> {
       };
     },
   );
-}
-
-function certificatesFor({ certificates, host }: WebhookOptions): ServerOptions['certificates'] {
-  if ('directory' in certificates) {
-    const own = ['0.0.0.0', '::'].includes(host) ? [] : [host];
-    return {
-      ...certificates,
-      names: [...new Set(['localhost', '127.0.0.1', '::1', ...own, ...certificates.names])],
-    };
-  }
-  return {
-    ...certificates,
-    names: serviceDnsNames(WEBHOOK_APP.name, certificates.namespace),
-    publisher: caBundlePublisher(certificates.client),
-  };
 }
