@@ -1,0 +1,144 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { ReportedError } from '../base/errors.js';
+import { isNameFor } from '../cluster/resolve-resource.js';
+import { criteriaFor } from './query/criteria.js';
+import { writeCursor } from './query/cursor.js';
+import { QUERY_LIMITS, type Facet, type Query } from './query/query.js';
+import type { Grant, Matches, Origin, Row, StoreReader } from './store/store.js';
+
+/** What one caller may see of one source. */
+export interface Sight {
+  grants: Grant[];
+  /** Whether they may know that it exists, and is stale. */
+  isTold: boolean;
+  /** Why they get less than they may have a right to. */
+  stale?: Origin['stale'];
+}
+
+/** For whoever can read the database. */
+export const FULL_SIGHT: Sight = { grants: [{}], isTold: true };
+
+export class QueryTimeout extends ReportedError {
+  override name = 'QueryTimeout';
+}
+
+export interface Asking {
+  store: StoreReader;
+  origins: readonly Origin[];
+  sightOf: (origin: Origin) => Sight | Promise<Sight>;
+  /** In `performance.now()` milliseconds. */
+  deadline: number;
+  signal?: AbortSignal;
+}
+
+/** A source that should be watched and has not been confirmed for this long has lost its collector. */
+const MAX_SILENCE_MS = 5 * 60_000;
+
+/** The JSON that answers a query, and how many items it holds. Objects are put in as they are stored. */
+export async function answerQuery(query: Query, asking: Asking): Promise<{ json: string; items: number }> {
+  const now = Date.now();
+  const wanted = withSiblingsNames(asking.origins).filter((origin) => isWanted(origin, query, now));
+  const seen = await Promise.all(
+    wanted.map(async (origin) => ({ origin, ...(await asking.sightOf(origin)) })),
+  );
+  const sources = seen
+    .filter(({ grants }) => grants.length > 0)
+    .map(({ origin, grants }) => ({ ...origin, grants }));
+  const criteria = criteriaFor(query.terms, query.selector);
+  const { rows, hasMore, counts }: Matches =
+    criteria && sources.length > 0
+      ? await asking.store.find({
+          ...query,
+          sources,
+          criteria,
+          maxRows: query.limit,
+          maxBytes: QUERY_LIMITS.pageBytes,
+          withCounts: query.facets.length > 0,
+          pause: () => pause(asking),
+        })
+      : { rows: [], hasMore: false, counts: [] };
+
+  const last = hasMore ? rows.at(-1) : undefined;
+  const rest = {
+    facets: Object.fromEntries(query.facets.map((facet) => [facet, totalsBy(facet, counts)])),
+    continue: last ? writeCursor(last.cursor, query.sort) : null,
+    stale: seen.flatMap(({ origin, isTold, stale = stalenessOf(origin, now) }) =>
+      isTold && stale
+        ? [
+            {
+              cluster: origin.cluster,
+              resource: origin.resource,
+              since: timestamp(stale.since),
+              reason: stale.reason,
+            },
+          ]
+        : [],
+    ),
+  };
+  return {
+    json: `{"items":[${rows.map(itemJson).join()}],${JSON.stringify(rest).slice(1)}\n`,
+    items: rows.length,
+  };
+}
+
+/** A cluster that never answered has only the word that was asked for. Another cluster may have said what it means. */
+function withSiblingsNames(origins: readonly Origin[]): Origin[] {
+  const named = origins.map((origin) => {
+    const sibling = origin.served
+      ? undefined
+      : origins.find(({ served }) => served && isNameFor(origin.resource, served));
+    return sibling ? { ...origin, resource: sibling.resource, served: sibling.served } : origin;
+  });
+  const keyOf = ({ cluster, resource }: Origin): string => `${cluster} ${resource}`;
+  return named.sort((left, right) => (keyOf(left) < keyOf(right) ? -1 : 1));
+}
+
+function isWanted(
+  { cluster, resource, served, expiresAt = Infinity }: Origin,
+  query: Query,
+  now: number,
+): boolean {
+  const isCalled = (word: string): boolean =>
+    word === resource || (served !== undefined && isNameFor(word, served));
+  return (
+    (query.clusters.length === 0 || query.clusters.includes(cluster)) &&
+    (query.resources.length === 0 || query.resources.some(isCalled)) &&
+    // A deleted row has an expiry of its own.
+    (query.isDeleted || expiresAt > now)
+  );
+}
+
+function stalenessOf({ stale, isWatched, confirmedAt = 0 }: Origin, now: number): Origin['stale'] {
+  if (stale || !isWatched || now - confirmedAt < MAX_SILENCE_MS) return stale;
+  return { since: confirmedAt, reason: 'nothing is keeping it current' };
+}
+
+async function pause({ deadline, signal }: Asking): Promise<void> {
+  await nextTurn();
+  signal?.throwIfAborted();
+  if (performance.now() > deadline)
+    throw new QueryTimeout(
+      `the query took more than ${QUERY_LIMITS.milliseconds / 1000} s; narrow it with a word, a cluster or a namespace`,
+    );
+}
+
+function totalsBy(facet: Facet, counts: Matches['counts']): Record<string, number> {
+  const totals = new Map<string, number>();
+  for (const { [facet]: value, count } of counts) totals.set(value, (totals.get(value) ?? 0) + count);
+  return Object.fromEntries([...totals].sort(([left], [right]) => (left < right ? -1 : 1)));
+}
+
+function itemJson({ cluster, resource, status, deletedAt, json }: Row): string {
+  const head = JSON.stringify({
+    cluster,
+    resource,
+    status,
+    deletedAt: deletedAt === null ? null : timestamp(deletedAt),
+  });
+  return `${head.slice(0, -1)},"object":${json}}`;
+}
+
+/** As Kubernetes writes a time. */
+function timestamp(ms: number): string {
+  return new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
+}

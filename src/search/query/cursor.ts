@@ -1,0 +1,37 @@
+import { InputError } from '../../base/errors.js';
+
+/** `age` and `changed` put the newest first. */
+export const SORTS = ['name', 'age', 'changed'] as const;
+export type Sort = (typeof SORTS)[number];
+
+/**
+ * A row's place in the order: its time, negated, or 0 by name; then what tells it from all others. It holds nothing
+ * that its item does not show, such as an ID that would count hidden rows, so a forged one only starts elsewhere.
+ */
+export type Cursor = [
+  rank: number,
+  name: string,
+  namespace: string,
+  cluster: string,
+  resource: string,
+  uid: string,
+];
+
+export function writeCursor(cursor: Cursor, sort: Sort): string {
+  return Buffer.from(JSON.stringify([sort, ...cursor])).toString('base64url');
+}
+
+export function readCursor(token: string, sort: Sort): Cursor {
+  const refusal = new InputError('continue is not from an answer with this sort');
+  let parts: unknown;
+  try {
+    parts = JSON.parse(Buffer.from(token, 'base64url').toString());
+  } catch {
+    throw refusal;
+  }
+  const [madeFor, rank, ...texts] = Array.isArray(parts) ? (parts as unknown[]) : [];
+  const isText = (text: unknown): boolean => typeof text === 'string' && !/\p{Surrogate}/u.test(text);
+  if (madeFor !== sort || !Number.isSafeInteger(rank) || texts.length !== 5 || !texts.every(isText))
+    throw refusal;
+  return [rank, ...texts] as Cursor;
+}

@@ -1,0 +1,132 @@
+import { InputError } from '../../base/errors.js';
+import { quote, suggest } from '../../base/text.js';
+import { expressionsIn, type Expression } from '../../kubernetes/selector-text.js';
+import { readCursor, SORTS, type Cursor, type Sort } from './cursor.js';
+import { STATUSES, type Status } from './status.js';
+import { readTerm, type SearchTerm } from './terms.js';
+
+export const FACETS = ['cluster', 'namespace', 'resource', 'status'] as const;
+export type Facet = (typeof FACETS)[number];
+
+/** What one query may ask for. docs/search.md gives the reasons. */
+export const QUERY_LIMITS = {
+  terms: 16,
+  termLength: 1024,
+  words: 64,
+  prefixes: 4,
+  requirements: 32,
+  filterValues: 100,
+  rows: 1000,
+  pageBytes: 8 * 2 ** 20,
+  milliseconds: 5000,
+};
+export const DEFAULT_ROWS = 100;
+
+/** All of it must hold. An empty list of clusters, namespaces, resources or statuses means all. */
+export interface Query {
+  terms: SearchTerm[];
+  selector: Expression[];
+  clusters: string[];
+  namespaces: string[];
+  resources: string[];
+  statuses: Status[];
+  isDeleted: boolean;
+  facets: Facet[];
+  sort: Sort;
+  limit: number;
+  after?: Cursor;
+}
+
+const PARAMETERS = [
+  'q',
+  'labelSelector',
+  'cluster',
+  'namespace',
+  'resource',
+  'status',
+  'deleted',
+  'facet',
+  'sort',
+  'limit',
+  'continue',
+];
+
+/** Reads the parameters of `GET /search`. An `InputError` says what is wrong, or which limit is passed. */
+export function readQuery(parameters: URLSearchParams): Query {
+  for (const name of parameters.keys())
+    if (!PARAMETERS.includes(name))
+      throw new InputError(`there is no parameter ${quote(name)}${suggest(name, PARAMETERS)}`);
+  const all = (name: string): string[] =>
+    atMost(QUERY_LIMITS.filterValues, `values of ${name}`, parameters.getAll(name));
+  const one = (name: string): string | undefined => atMost(1, `value of ${name}`, parameters.getAll(name))[0];
+  const sort = among(SORTS, 'sort', one('sort') ?? 'name');
+  const token = one('continue');
+  return {
+    terms: readTerms(parameters.getAll('q')),
+    selector: readSelector(all('labelSelector')),
+    clusters: all('cluster'),
+    namespaces: all('namespace'),
+    resources: all('resource'),
+    statuses: all('status').map((status) => among(STATUSES, 'status', status)),
+    isDeleted: ['true', '1', ''].includes(
+      among(['true', 'false', '1', '0', ''], 'deleted', one('deleted') ?? 'false'),
+    ),
+    facets: all('facet').map((facet) => among(FACETS, 'facet', facet)),
+    sort,
+    limit: readLimit(one('limit') ?? String(DEFAULT_ROWS)),
+    after: token ? readCursor(token, sort) : undefined,
+  };
+}
+
+function atMost<Item>(limit: number, what: string, items: Item[]): Item[] {
+  if (items.length > limit) throw new InputError(`a query may have at most ${limit} ${what}`);
+  return items;
+}
+
+function among<Choice extends string>(choices: readonly Choice[], name: string, value: string): Choice {
+  const choice = choices.find((each) => each === value);
+  if (choice === undefined)
+    throw new InputError(`${name} cannot be ${quote(value)}${suggest(value, choices.filter(Boolean))}`);
+  return choice;
+}
+
+function readTerms(texts: string[]): SearchTerm[] {
+  const { terms: most, termLength, words, prefixes } = QUERY_LIMITS;
+  if (texts.some(({ length }) => length > termLength))
+    throw new InputError(`a term may have at most ${termLength} characters`);
+  // These two ask for nothing.
+  const terms = atMost(most, 'terms', texts)
+    .filter((text) => text !== '' && text !== '*')
+    .map(readTerm);
+  const phrases = terms.filter((term) => 'words' in term);
+  atMost(
+    words,
+    'words',
+    phrases.flatMap((phrase) => phrase.words),
+  );
+  atMost(
+    prefixes,
+    'terms that end in *',
+    phrases.filter(({ isPrefix }) => isPrefix),
+  );
+  return terms;
+}
+
+function readSelector(texts: string[]): Expression[] {
+  try {
+    const expressions = texts.filter((text) => text.trim() !== '').flatMap(expressionsIn);
+    atMost(
+      QUERY_LIMITS.filterValues,
+      'values',
+      expressions.flatMap(({ values = [] }) => values),
+    );
+    return atMost(QUERY_LIMITS.requirements, 'requirements', expressions);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`in the label selector: ${error.message}`) : error;
+  }
+}
+
+function readLimit(text: string): number {
+  if (/^[1-9]\d{0,5}$/.test(text) && Number(text) <= QUERY_LIMITS.rows) return Number(text);
+  throw new InputError(`limit must be a whole number from 1 to ${QUERY_LIMITS.rows}`);
+}

@@ -1,0 +1,96 @@
+import { pathToFileURL } from 'node:url';
+import Database from 'libsql';
+import { StoreError } from '../store.js';
+
+type Value = string | number | null;
+export type Parameters = Record<string, Value>;
+
+const EXPLANATIONS: Record<string, string> = {
+  FULL: 'the disk is full',
+  CORRUPT: 'the file is corrupt; move it away, and index again',
+  NOTADB: 'it is not a database of kube-usher',
+  BUSY: 'another program holds it locked',
+};
+
+/** A connection that prepares each statement once, and reports a failure as a `StoreError`. */
+export class SqliteConnection {
+  readonly #database: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor(
+    readonly file: string,
+    mode: 'ro' | 'rw',
+    busyTimeoutMs = 2000,
+  ) {
+    this.#database = this.#explaining(() => new Database(`${pathToFileURL(file).href}?mode=${mode}`));
+    this.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
+  }
+
+  exec(sql: string): void {
+    this.#explaining(() => this.#database.exec(sql));
+  }
+
+  /** Returns the ID of the row that it inserted, if any. */
+  run(sql: string, parameters: Parameters = {}): number {
+    return this.#explaining(() => Number(this.#prepared(sql).run(bound(parameters)).lastInsertRowid));
+  }
+
+  /**
+   * The one value that a statement selects, which is JSON. Rows travel like that because the driver is slow to
+   * make each one, cuts a text at NUL, and frees what `all` takes only at some later garbage collection.
+   */
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows its SQL
+  json<Result>(sql: string, parameters: Parameters = {}): Result {
+    return JSON.parse(String(this.value(sql, parameters) ?? null)) as Result;
+  }
+
+  /** The first column of the first row. */
+  value(sql: string, parameters: Parameters = {}): Value | undefined {
+    return this.#explaining(
+      () => (this.#prepared(sql).raw().get(bound(parameters)) as Value[] | undefined)?.[0],
+    );
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    this.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } finally {
+      // After some errors, such as a full disk, SQLite has rolled back already.
+      if (this.#database.inTransaction) this.exec('ROLLBACK');
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#database.close();
+  }
+
+  #prepared(sql: string): Database.Statement {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #explaining<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      // A statement that has failed is not reset, and would hold its lock.
+      this.#statements.clear();
+      const { code = '', message } = error as Error & { code?: string };
+      const kind = /^SQLITE_([A-Z]+)/.exec(code)?.[1] ?? '';
+      throw new StoreError(`cannot use ${this.file}: ${EXPLANATIONS[kind] ?? message}`, { cause: kind });
+    }
+  }
+}
+
+/** The driver binds a number as a float, which the full-text index takes for no row ID. */
+function bound(parameters: Parameters): Record<string, string | bigint | null> {
+  const values: Record<string, string | bigint | null> = {};
+  for (const [name, value] of Object.entries(parameters))
+    values[name] = typeof value === 'number' ? BigInt(value) : value;
+  return values;
+}

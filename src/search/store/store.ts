@@ -1,0 +1,123 @@
+import { ReportedError } from '../../base/errors.js';
+import type { Named } from '../../cluster/resolve-resource.js';
+import type { Criteria } from '../query/criteria.js';
+import type { Cursor, Sort } from '../query/cursor.js';
+import type { Status } from '../query/status.js';
+
+// What the index asks of a database. Times are milliseconds since 1970.
+
+/** The database cannot be used, or not for now. */
+export class StoreError extends ReportedError {
+  override name = 'StoreError';
+}
+
+/** One resource of one cluster. */
+export interface SourceKey {
+  cluster: string;
+  /** As in `deployments.apps`. Until a cluster has said what it means, it is the word that was asked for. */
+  resource: string;
+}
+
+/** What is known of collecting one. */
+export interface Origin extends SourceKey {
+  /** Absent until the cluster has said. */
+  served?: Named & { namespaced: boolean };
+  /** When its rows were last known to be current. */
+  confirmedAt?: number;
+  /** A collector is to keep it current, and so to confirm it again and again. */
+  isWatched: boolean;
+  stale?: { since: number; reason: string };
+  /** When its live rows go, if it is no longer collected. */
+  expiresAt?: number;
+}
+
+/** An object, as the collector hands it over. */
+export interface Sighting {
+  uid: string;
+  namespace: string;
+  /** The uid of the Namespace that it belongs to. When absent, a stored row keeps the one that it has. */
+  tenant?: string;
+  /** `tenant` counts only for a new row. */
+  keepsTenant?: boolean;
+  /** It differs whenever the object does. */
+  version: string;
+  /** Asked for only if the object is new or has changed. */
+  content: () => {
+    name: string;
+    status: Status;
+    createdAt: number;
+    changedAt: number;
+    json: string;
+    tokens: string;
+  };
+}
+
+/** When an object was found to be gone, and until when it is kept. */
+export interface Deletion {
+  at: number;
+  expiresAt: number;
+}
+
+/** Some of a source's objects. A part that is absent takes in all. */
+export interface Grant {
+  namespace?: { name: string; tenant: string };
+  name?: string;
+}
+
+export interface Selection {
+  /** Nothing outside these is matched or counted. */
+  sources: (SourceKey & { grants: Grant[] })[];
+  namespaces: string[];
+  statuses: Status[];
+  isDeleted: boolean;
+  criteria: Criteria;
+  sort: Sort;
+  after?: Cursor;
+  /** A page ends at either, but holds at least one row. */
+  maxRows: number;
+  maxBytes: number;
+  withCounts: boolean;
+  /** Awaited between small pieces of work, to let others run. It throws to end the query. */
+  pause: () => Promise<void>;
+}
+
+export interface Row extends SourceKey {
+  status: Status;
+  deletedAt: number | null;
+  json: string;
+  cursor: Cursor;
+}
+
+export interface Matches {
+  rows: Row[];
+  hasMore: boolean;
+  /** Over all the matches. Several may have the same keys. */
+  counts: (SourceKey & { namespace: string; status: Status; count: number })[];
+}
+
+export interface StoreReader {
+  origins: () => Promise<Origin[]>;
+  find: (selection: Selection) => Promise<Matches>;
+  close: () => Promise<void>;
+}
+
+/** One list of a source. Only `complete` deletes: the live rows that were not added. */
+export interface StoredList {
+  add: (sightings: Sighting[]) => Promise<void>;
+  complete: (deletion: Deletion) => Promise<void>;
+}
+
+/** Each call is atomic for each object, and lets other work run while it takes long. */
+export interface Store extends StoreReader {
+  /** Small texts by cluster and name: the home, the pins, and the last known RBAC. */
+  notes: () => Promise<{ cluster: string; name: string; text: string }[]>;
+  saveNote: (cluster: string, name: string, text: string) => Promise<void>;
+  saveOrigin: (origin: Origin) => Promise<void>;
+  /** A source must have been saved before it gets rows. */
+  beginList: (source: SourceKey) => StoredList;
+  change: (source: SourceKey, sighting: Sighting, deletion?: Deletion) => Promise<void>;
+  /** Removes the deleted rows that have expired. */
+  purge: (now: number) => Promise<void>;
+  /** Removes a source's live rows; the source, once it has no rows; and its cluster's notes with its last source. */
+  drop: (source: SourceKey) => Promise<boolean>;
+}
