@@ -1,0 +1,93 @@
+import { hash } from 'node:crypto';
+import { isMap, type Json, type JsonMap } from '../../base/json.js';
+import { listAt, stringAt, valueAt } from '../../base/paths.js';
+import { hasCode } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import type { Action } from './rbac.js';
+import { verdictCache } from './verdict-cache.js';
+
+/** Who asks, in the home cluster's words. */
+export interface Caller {
+  name: string;
+  uid?: string;
+  groups: string[];
+  extra?: JsonMap;
+}
+
+/** A token for this audience is of no use against the API server. */
+export const AUDIENCE = 'kube-usher-index';
+
+/** `by-rbac` is an allowance that our own reading of RBAC gives too, and takes back sooner. */
+export type Decision = 'allowed' | 'by-rbac' | 'no-opinion' | 'denied';
+
+/** The cluster that says who a caller is. A failure to ask it is an `ApiError`, and never a verdict. */
+export class Home {
+  readonly #callers = verdictCache<Caller | undefined>();
+  readonly #decisions = verdictCache<Decision>();
+
+  /**
+   * `clients` are tried in turn until one is not forbidden to ask: our own identity, then the account that collects.
+   * `verify` throws unless they still lead to the cluster that the name is pinned to.
+   */
+  constructor(
+    readonly name: string,
+    private readonly clients: readonly [ApiClient, ...ApiClient[]],
+    readonly verify: () => Promise<void>,
+  ) {}
+
+  /** Nobody, for a token that is not good. Only a hash of it is kept. */
+  callerOf(token: string): Promise<Caller | undefined> {
+    return this.#callers(
+      hash('sha256', token),
+      async () => (await this.#review(token, [AUDIENCE])) ?? this.#review(token),
+    );
+  }
+
+  /** What the cluster's authorizers say of a cluster-wide action, on one name or on all. */
+  decide({ name: user, uid = '', groups, extra = {} }: Caller, action: Action, name = ''): Promise<Decision> {
+    const spec = { user, uid, groups, extra, resourceAttributes: { ...action, name } };
+    return this.#decisions(hash('sha256', JSON.stringify(spec)), async () => {
+      const status = await this.#create('authorization.k8s.io/v1', 'SubjectAccessReview', spec);
+      if (valueAt(status, ['denied']) === true) return 'denied';
+      if (valueAt(status, ['allowed']) !== true) return 'no-opinion';
+      return stringAt(status, ['reason']).startsWith('RBAC: allowed by') ? 'by-rbac' : 'allowed';
+    });
+  }
+
+  /** The PEM of the CAs whose client certificates the cluster takes, or "". */
+  async clientAuthorities(): Promise<string> {
+    const path = '/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication';
+    return stringAt(await this.#ask((client) => client.get(path)), ['data', 'client-ca-file']);
+  }
+
+  async #review(token: string, audiences?: string[]): Promise<Caller | undefined> {
+    const status = await this.#create('authentication.k8s.io/v1', 'TokenReview', {
+      token,
+      ...(audiences && { audiences }),
+    });
+    // An authenticator that knows nothing of audiences vouches for none.
+    const isForUs = !audiences || listAt(status, ['audiences']).includes(AUDIENCE);
+    const user = valueAt(status, ['user']);
+    if (valueAt(status, ['authenticated']) !== true || !isForUs || !isMap(user)) return undefined;
+    return {
+      name: stringAt(user, ['username']),
+      uid: stringAt(user, ['uid']),
+      groups: listAt(user, ['groups']).filter((group) => typeof group === 'string'),
+      extra: isMap(user.extra) ? user.extra : undefined,
+    };
+  }
+
+  async #create(apiVersion: string, kind: string, spec: JsonMap): Promise<Json | undefined> {
+    const path = `/apis/${apiVersion}/${kind.toLowerCase()}s`;
+    return (await this.#ask((client) => client.post(path, { apiVersion, kind, spec }))).status;
+  }
+
+  async #ask(request: (client: ApiClient) => Promise<JsonMap>): Promise<JsonMap> {
+    await this.verify();
+    const [own, account] = this.clients;
+    return request(own).catch((error: unknown) => {
+      if (account && hasCode(error, 403)) return request(account);
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import type { Json, JsonMap } from '../../base/json.js';
+import { listAt, stringAt } from '../../base/paths.js';
+import { namespaceOf, objectKey } from '../../kubernetes/objects.js';
+
+// RBAC as Kubernetes evaluates it, for the two verbs that matter here.
+
+/** What is asked for. */
+export interface Action {
+  verb: 'list' | 'search';
+  group: string;
+  resource: string;
+}
+
+export type RoleRule = Record<'verbs' | 'apiGroups' | 'resources' | 'resourceNames', string[]>;
+
+export interface Binding {
+  /** Empty for a ClusterRoleBinding. */
+  namespace: string;
+  /** `namespace/name` of a Role, or the name of a ClusterRole. */
+  role: string;
+  roleKind: string;
+  /** Each as `subjectOf` writes it. */
+  subjects: string[];
+}
+
+export function subjectOf(kind: 'User' | 'Group', name: string): string {
+  return `${kind}:${name}`;
+}
+
+/** The rules of a Role or ClusterRole that could allow one of our verbs. */
+export function rulesOfRole(role: JsonMap): RoleRule[] {
+  const textsAt = (rule: Json, key: string): string[] =>
+    listAt(rule, [key]).filter((text) => typeof text === 'string');
+  return listAt(role, ['rules'])
+    .map((rule) => ({
+      verbs: textsAt(rule, 'verbs').filter((verb) => ['*', 'list', 'search'].includes(verb)),
+      apiGroups: textsAt(rule, 'apiGroups'),
+      resources: textsAt(rule, 'resources'),
+      resourceNames: textsAt(rule, 'resourceNames'),
+    }))
+    .filter(({ verbs, resources }) => verbs.length > 0 && resources.length > 0);
+}
+
+export function readBinding(binding: JsonMap): Binding {
+  const namespace = namespaceOf(binding);
+  const roleKind = stringAt(binding, ['roleRef', 'kind']);
+  const subjects = listAt(binding, ['subjects']).flatMap((subject) => {
+    const [kind, name] = [stringAt(subject, ['kind']), stringAt(subject, ['name'])];
+    if (kind === 'User' || kind === 'Group') return [subjectOf(kind, name)];
+    const home = stringAt(subject, ['namespace']) || namespace;
+    return kind === 'ServiceAccount' && home !== ''
+      ? [subjectOf('User', `system:serviceaccount:${home}:${name}`)]
+      : [];
+  });
+  const role = objectKey(roleKind === 'Role' ? namespace : '', stringAt(binding, ['roleRef', 'name']));
+  return { namespace, role, roleKind, subjects };
+}
+
+/** The names of the objects for which some rules allow an action. `undefined` among them stands for every name. */
+export function namesAllowed(
+  rules: readonly RoleRule[],
+  { verb, group, resource }: Action,
+): (string | undefined)[] {
+  const lists = (values: string[], value: string): boolean => values.includes('*') || values.includes(value);
+  const matching = rules.filter(
+    (rule) => lists(rule.verbs, verb) && lists(rule.apiGroups, group) && lists(rule.resources, resource),
+  );
+  if (matching.some(({ resourceNames }) => resourceNames.length === 0)) return [undefined];
+  return matching.flatMap(({ resourceNames }) => resourceNames);
+}

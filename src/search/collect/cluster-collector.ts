@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ApiClient } from '../../cluster/client.js';
+import { listAndWatch, type Follower } from '../../cluster/list-and-watch.js';
+import type { ClusterAccess, Feed } from '../access/cluster-access.js';
+import type { SourceKey, Store } from '../store/store.js';
+import { ClusterLink } from './cluster-link.js';
+import { feedFollower } from './feed-follower.js';
+import { ObjectFollower, type Progress } from './object-follower.js';
+import type { Origins } from './origins.js';
+
+export interface ClusterOptions {
+  name: string;
+  client: ApiClient;
+  words: readonly string[];
+  store: Store;
+  origins: Origins;
+  access: ClusterAccess;
+  pin?: string;
+  retainMs: number;
+  /** `once` ends each source after one try. Only `serve` needs RBAC. */
+  mode: 'once' | 'watch' | 'serve';
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+  warn: (cluster: string, message: string) => void;
+}
+
+/** A watch of a cluster that hangs is silent for two minutes, as a quiet one is. A question shows it sooner. */
+const HEARTBEAT_MS = 10_000;
+
+/** Collects one cluster. Nothing that it waits for holds up another. */
+export class ClusterCollector {
+  readonly link: ClusterLink;
+  readonly #followers: { follower: ObjectFollower; stop: AbortController }[];
+  /** What has neither ended its first try nor anything stored to answer from. */
+  readonly #untried = new Set<unknown>();
+
+  constructor(private readonly options: ClusterOptions) {
+    const { name, store, origins, access, mode, signal, words, warn } = options;
+    const client = options.client.until(signal);
+    this.link = new ClusterLink({
+      ...options,
+      client,
+      namespaces: access.feeds.namespaces,
+      savePin: (uid) => store.saveNote(name, PIN, uid),
+      warn: (message) => warn(name, message),
+    });
+    const taken = new Set<string>();
+    this.#followers = words.map((word) => {
+      const stop = new AbortController();
+      const onRedundant = (): void => {
+        this.#untried.delete(stop);
+        stop.abort();
+      };
+      const onProgress = (progress: Progress): void => {
+        options.onProgress(progress);
+        if (progress.state === 'listing') return;
+        this.#untried.delete(stop);
+        if (mode === 'once') stop.abort();
+      };
+      const follower = new ObjectFollower({
+        ...options,
+        cluster: name,
+        word,
+        client,
+        link: this.link,
+        isWatched: mode !== 'once',
+        taken,
+        onProgress,
+        onRedundant,
+      });
+      if (!origins.get(follower.key)?.confirmedAt) this.#untried.add(stop);
+      return { follower, stop };
+    });
+    for (const feed of this.#feeds()) if (feed.confirmedAt === 0) this.#untried.add(feed);
+  }
+
+  get sources(): SourceKey[] {
+    return this.#followers.map(({ follower }) => follower.key);
+  }
+
+  get hasTried(): boolean {
+    return this.#untried.size === 0;
+  }
+
+  /** Runs until the signal or, with `once`, until every source has been tried. It never rejects. */
+  async run(): Promise<void> {
+    const { mode, access } = this.options;
+    const feeds = this.#feeds().map((feed) => this.#followFeed(feed));
+    // Each object is stored with its namespace's uid, so those come first.
+    await feeds[this.#feeds().indexOf(access.feeds.namespaces)]?.tried;
+    await Promise.all([
+      ...feeds.map(({ ended }) => ended),
+      ...this.#followers.map(({ follower, stop }) => this.#follow(follower, stop)),
+      ...(mode === 'once' ? [] : [this.#beat()]),
+    ]);
+  }
+
+  #feeds(): Feed<unknown>[] {
+    const { mode, access } = this.options;
+    return mode === 'serve' ? Object.values(access.feeds) : [access.feeds.namespaces];
+  }
+
+  #follow(follower: Follower, stop: AbortController): Promise<void> {
+    const { client, signal } = this.options;
+    return listAndWatch(client, follower, AbortSignal.any([signal, stop.signal]));
+  }
+
+  #followFeed(feed: Feed<unknown>): { tried: Promise<unknown>; ended: Promise<void> } {
+    const { name, mode, warn } = this.options;
+    const stop = new AbortController();
+    let ended = Promise.resolve();
+    const tried = new Promise<void>((resolve) => {
+      const onTried = (problem?: string): void => {
+        this.#untried.delete(feed);
+        resolve();
+        if (mode === 'once') stop.abort();
+        else if (mode === 'serve' && problem !== undefined)
+          warn(name, `cannot follow ${feed.path.split('/').at(-1) ?? ''}: ${problem}`);
+      };
+      ended = this.#follow(feedFollower(feed, this.link, onTried), stop);
+    });
+    return { tried: Promise.race([tried, ended]), ended };
+  }
+
+  /** While the cluster does not answer, its sources are stale. */
+  async #beat(): Promise<void> {
+    const { signal } = this.options;
+    let silenced: ObjectFollower[] = [];
+    while (await sleep(HEARTBEAT_MS, true, { signal }).catch(() => false)) {
+      try {
+        await this.link.verify();
+        for (const follower of silenced.splice(0)) follower.recover();
+      } catch (error) {
+        silenced = signal.aborted
+          ? []
+          : this.#followers.filter(({ stop }) => !stop.signal.aborted).map(({ follower }) => follower);
+        for (const follower of silenced) follower.suspect(error);
+      }
+    }
+  }
+}
+
+/** The name of the note that holds the uid of a cluster's `kube-system`. */
+export const PIN = 'pin';

@@ -1,0 +1,84 @@
+import { ReportedError } from '../../base/errors.js';
+import { isMap, type JsonMap } from '../../base/json.js';
+import { listAt, stringAt } from '../../base/paths.js';
+import { sharedTask } from '../../base/shared-task.js';
+import { quote } from '../../base/text.js';
+import { hasCode } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { tenantOf, type Feed, type Tenant } from '../access/cluster-access.js';
+
+export interface LinkOptions {
+  name: string;
+  client: ApiClient;
+  /** The uid of its `kube-system`, if the name has been pinned. */
+  pin?: string;
+  savePin: (uid: string) => Promise<void>;
+  namespaces: Feed<Tenant>;
+  warn: (message: string) => void;
+}
+
+/** Makes sure that a context leads to the cluster that its name stands for, and tells whose an object is. */
+export class ClusterLink {
+  #pin?: string;
+  #hasWarned = false;
+
+  /** Throws if the cluster is another than it was, or cannot say. The first to say is pinned. */
+  readonly verify = sharedTask(() => this.#verify(), 0);
+
+  constructor(private readonly options: LinkOptions) {
+    this.#pin = options.pin;
+  }
+
+  /**
+   * Finds the uid of the Namespace that each of some objects belongs to, or nothing where that cannot be known. What
+   * was just listed is in the present one. An event may be late, and from one that has since been made again.
+   */
+  tenantFinder(isListed: boolean): (namespace: string, object: JsonMap) => Promise<string | undefined> {
+    const read = new Map<string, Tenant | undefined>();
+    return async (name, object) => {
+      if (name === '') return '';
+      const { facts, problem } = this.options.namespaces;
+      const created = stringAt(object, ['metadata', 'creationTimestamp']);
+      const known = facts.get(name);
+      if (known && !known.isTerminating && problem === undefined && known.created <= created)
+        return known.uid;
+      if (!read.has(name)) read.set(name, await this.#readTenant(name));
+      const tenant = read.get(name);
+      return tenant && (isListed || tenant.created <= created) ? tenant.uid : undefined;
+    };
+  }
+
+  async #verify(): Promise<void> {
+    const { name, savePin, warn } = this.options;
+    const uid = await this.#readNamespace('kube-system').then(
+      (namespace) => namespace && tenantOf(namespace).uid,
+      (error: unknown) => {
+        if (this.#pin !== undefined || !hasCode(error, 403)) throw error;
+        if (!this.#hasWarned)
+          warn(
+            'namespaces may not be listed, so nothing will notice if this context comes to point elsewhere',
+          );
+        this.#hasWarned = true;
+        return undefined;
+      },
+    );
+    if (this.#pin === undefined && uid) await savePin(uid);
+    this.#pin ??= uid;
+    if (uid === this.#pin) return;
+    throw new ReportedError(
+      `the context ${quote(name)} now leads to another cluster than the one stored under its name; point it back, or give the new cluster another name with "kubectl config rename-context"`,
+    );
+  }
+
+  #readTenant(name: string): Promise<Tenant | undefined> | undefined {
+    if (this.#pin === undefined) return undefined;
+    return this.#readNamespace(name).then((namespace) => namespace && tenantOf(namespace));
+  }
+
+  /** By a list, so that it takes no permission beyond `list` and `watch`. */
+  async #readNamespace(name: string): Promise<JsonMap | undefined> {
+    const query = { fieldSelector: `metadata.name=${name}` };
+    const list = await this.options.client.get('/api/v1/namespaces', { query, metadataOnly: true });
+    return listAt(list, ['items']).find(isMap);
+  }
+}

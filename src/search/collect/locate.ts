@@ -1,0 +1,56 @@
+import { InputError } from '../../base/errors.js';
+import { listAt, stringAt } from '../../base/paths.js';
+import { quote } from '../../base/text.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { discoverGroup, findServed, type ServedResource } from '../../cluster/discovery.js';
+import { isNameFor, resolveResource, UnknownResource, type Named } from '../../cluster/resolve-resource.js';
+
+import { sameKind } from '../../kubernetes/objects.js';
+
+const SECRETS: Named = { group: '', kind: 'Secret', resource: 'secrets' };
+
+/** The resources that a command line names, with `a,b` as two. */
+export function resourceWords(texts: readonly string[]): string[] {
+  const words = [...new Set(texts.flatMap((text) => text.toLowerCase().split(',')))];
+  for (const word of words) {
+    if (!/^[a-z\d][a-z\d.-]{0,400}$/.test(word))
+      throw new InputError(`${quote(word)} is not the name of a resource`);
+    if (isNameFor(word.replace(/(\.v1)?\.?$/, ''), SECRETS)) throw secretsRefused();
+  }
+  return words;
+}
+
+function secretsRefused(): InputError {
+  return new InputError('Secrets cannot be indexed: whoever may read the index would read their data');
+}
+
+/** What a word means in a cluster now, or why it is certainly not served. `known` is what it meant before. */
+export async function locateResource(
+  client: ApiClient,
+  word: string,
+  known?: Named,
+): Promise<ServedResource | UnknownResource> {
+  const served =
+    known &&
+    findServed(
+      await discoverGroup(client, known.group),
+      (candidate) => candidate.resource === known.resource && isNameFor(word, candidate),
+    );
+  if (served) return served;
+  const [, ...rest] = word.toLowerCase().split('.');
+  const groups = listAt(await client.get('/apis'), ['groups']).map((group) => stringAt(group, ['name']));
+  // The search of all groups is made every few seconds for a CRD that is yet to come, so it is spared where it can be.
+  const fitting = groups.filter(
+    (group) => group.startsWith(rest.join('.')) || group === rest.slice(1).join('.'),
+  );
+  if (fitting.length === 0)
+    return new UnknownResource(`the cluster has no resource ${quote(word)}; see kubectl api-resources`);
+  try {
+    const found = await resolveResource(client, word, rest.length > 0 ? fitting : []);
+    if (sameKind(found, SECRETS)) throw secretsRefused();
+    return found;
+  } catch (error) {
+    if (error instanceof UnknownResource) return error;
+    throw error;
+  }
+}
