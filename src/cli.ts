@@ -4,12 +4,14 @@ import { ReportedError } from './base/errors.js';
 import { addBackfill } from './commands/backfill.js';
 import { addCheck } from './commands/check.js';
 import { addFind } from './commands/find.js';
+import { addIndex } from './commands/index-command.js';
 import { addInit } from './commands/init.js';
 import { Interrupted } from './commands/interruption.js';
 import { addManifests } from './commands/manifests.js';
 import { addMutate } from './commands/mutate.js';
 import { EXIT, note, OutputClosed, print } from './commands/output.js';
 import { addReview } from './commands/review.js';
+import { addSearch } from './commands/search.js';
 import { addServe } from './commands/serve.js';
 import { addTest } from './commands/test.js';
 import { version } from './commands/version.js';
@@ -37,6 +39,8 @@ for (const add of [
   addBackfill,
   addFind,
   addInit,
+  addIndex,
+  addSearch,
 ])
   add(program);
 

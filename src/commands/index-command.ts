@@ -1,0 +1,68 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { parseDuration } from '../base/duration.js';
+import { withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { repeatable, withExamples } from './flags.js';
+import { certificateOptions, listenOptions, withOptions, type ServerFlags } from './server-flags.js';
+
+export interface IndexFlags extends Omit<ClusterFlags, 'context'>, ServerFlags {
+  context?: string[];
+  allContexts?: boolean;
+  db: string;
+  once?: boolean;
+  retain: number;
+  serve?: boolean;
+  home?: string;
+  changeHome?: boolean;
+}
+
+export const DEFAULT_DATABASE = 'kube-usher.db';
+const [DAY_MS, MAX_RETAINED_DAYS] = [86_400_000, 3650];
+
+export function addIndex(program: Command): void {
+  const command = program
+    .command('index')
+    .description('keep a searchable copy of resources from one or many clusters')
+    .argument('<resource...>', 'plurals, kinds or short names, as for kubectl')
+    .option('--db <file>', 'the SQLite file to keep it in', DEFAULT_DATABASE)
+    .option('--once', 'exit after one complete pass')
+    .addOption(
+      new Option('--retain <duration>', 'how long a deleted object stays searchable')
+        .argParser(retention)
+        .default(DAY_MS, '24h'),
+    );
+  withClusterFlags(
+    command,
+    new Option('--context <name>', 'a kubeconfig context; repeatable').argParser(repeatable),
+  )
+    .addOption(new Option('--all-contexts', 'every context of the kubeconfig').conflicts('context'))
+    .optionsGroup('Server options:')
+    .addOption(
+      new Option('--serve', "answer queries over HTTPS, filtered by each caller's RBAC").conflicts('once'),
+    );
+  const served = [
+    new Option('--home <context>', 'the cluster that says who a caller is; its admins see everything'),
+    new Option('--change-home', 'accept another --home than the database has'),
+    ...listenOptions('/search', 8444, 8081),
+    ...certificateOptions('share certificates through this Secret of the home cluster'),
+  ];
+  withExamples(
+    withOptions(command, served),
+    'kube-usher index deployments ingresses --all-contexts --once',
+    'kube-usher index deployments ingresses --all-contexts --serve --home hub',
+  ).action(async (words: string[], flags: IndexFlags) => {
+    // The webhook loads none of the index's code, nor its database driver.
+    const { runIndex } = await import('./index-run.js');
+    const given = served.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli');
+    await runIndex(
+      words,
+      flags,
+      given.map(({ long = '' }) => long),
+    );
+  });
+}
+
+function retention(text: string): number {
+  const ms = text === '0' ? 0 : parseDuration(text);
+  if (ms !== undefined && ms <= MAX_RETAINED_DAYS * DAY_MS) return Math.round(ms);
+  throw new InvalidArgumentError(`Give 0, or a duration up to ${MAX_RETAINED_DAYS}d, such as 24h.`);
+}

@@ -1,0 +1,115 @@
+import { isMap, textOf, type Json, type JsonMap } from '../base/json.js';
+import { formatPath, listAt, stringAt } from '../base/paths.js';
+import { printable, shorten } from '../base/text.js';
+import { nameOf, namespaceOf } from '../kubernetes/objects.js';
+import type { Query } from '../search/query/query.js';
+import { matchOf } from '../search/query/terms.js';
+import { toPortableJson, toYaml } from '../yaml/output.js';
+import { note, print, tablePrinter, type Format } from './output.js';
+
+/** Prints each page's items as it comes, so that memory does not grow with their number. */
+interface Printer {
+  items: (items: Json[], isFirst: boolean) => Promise<void>;
+  end: (rest: JsonMap, isEmpty: boolean) => Promise<void>;
+}
+
+const MAX_SHOWN_LENGTH = 60;
+
+const PRINTERS: Record<Format, (query: Query) => Printer> = {
+  json: () => ({
+    items: (items, isFirst) =>
+      print(
+        (isFirst ? '{\n  "items": [' : ',') +
+          items.map((item) => `\n${toPortableJson(item, 2)}`.replaceAll('\n', '\n    ')).join(),
+      ),
+    end: (rest, isEmpty) =>
+      print(`${isEmpty ? '{\n  "items": [' : '\n  '}],${toPortableJson(rest, 2).slice(1)}\n`),
+  }),
+  yaml: () => ({
+    items: (items, isFirst) => print((isFirst ? 'items:\n' : '') + toYaml(items)),
+    end: (rest, isEmpty) => print((isEmpty ? 'items: []\n' : '') + toYaml(rest)),
+  }),
+  name: () => ({
+    items: (items) => print(items.map((item) => `${identityOf(item).map(printable).join('\t')}\n`).join('')),
+    end: remarkOn,
+  }),
+  table: tableOf,
+};
+
+/** Prints pages as one answer. It has the first page's facets, the last's `continue`, and all that any found stale. */
+export async function printPages(pages: AsyncIterable<JsonMap>, query: Query, format: Format): Promise<void> {
+  const printer = PRINTERS[format](query);
+  const stale = new Map<string, Json>();
+  const rest: JsonMap = {};
+  let isEmpty = true;
+  for await (const page of pages) {
+    const items = listAt(page, ['items']);
+    if (items.length > 0) await printer.items(items, isEmpty);
+    isEmpty &&= items.length === 0;
+    rest.facets ??= page.facets ?? {};
+    rest.continue = page.continue ?? null;
+    for (const entry of listAt(page, ['stale']))
+      stale.set(`${stringAt(entry, ['cluster'])}: ${stringAt(entry, ['resource'])}`, entry);
+  }
+  await printer.end({ ...rest, stale: [...stale.values()] }, isEmpty);
+  for (const [source, entry] of stale)
+    note(`warning: ${source} is stale since ${stringAt(entry, ['since'])}: ${stringAt(entry, ['reason'])}`);
+}
+
+function objectOf(item: Json): JsonMap {
+  return isMap(item) && isMap(item.object) ? item.object : {};
+}
+
+/** The cluster, the namespace, and `resource/name` as kubectl takes it. */
+function identityOf(item: Json): string[] {
+  const object = objectOf(item);
+  return [
+    stringAt(item, ['cluster']),
+    namespaceOf(object),
+    `${stringAt(item, ['resource'])}/${nameOf(object)}`,
+  ];
+}
+
+function tableOf({ terms, isDeleted }: Query): Printer {
+  const printRows = tablePrinter([
+    'CLUSTER',
+    'NAMESPACE',
+    'NAME',
+    'STATUS',
+    isDeleted ? 'DELETED' : 'CREATED',
+    ...(terms.length > 0 ? ['MATCH'] : []),
+  ]);
+  const matchesIn = (object: JsonMap): string[] =>
+    terms.flatMap((term) => {
+      const match = matchOf(object, term);
+      if (!match) return [];
+      const path = shorten(formatPath(match.path()), 2 * MAX_SHOWN_LENGTH);
+      return match.isKey ? path : `${path}=${shorten(match.text, MAX_SHOWN_LENGTH)}`;
+    });
+  const rowOf = (item: Json): string[] => [
+    ...identityOf(item),
+    stringAt(item, ['status']),
+    stringAt(item, isDeleted ? ['deletedAt'] : ['object', 'metadata', 'creationTimestamp']),
+    ...(terms.length > 0 ? [[...new Set(matchesIn(objectOf(item)))].join(', ')] : []),
+  ];
+  return {
+    items: (items) => printRows(items.map(rowOf)),
+    async end(rest, isEmpty) {
+      for (const [facet, counts] of isEmpty || !isMap(rest.facets) ? [] : Object.entries(rest.facets)) {
+        await print('\n');
+        const rows = Object.entries(isMap(counts) ? counts : {}).map(([value, count]) => [
+          value,
+          textOf(count) ?? '',
+        ]);
+        await tablePrinter([facet.toUpperCase(), 'COUNT'])(rows);
+      }
+      await remarkOn(rest, isEmpty);
+    },
+  };
+}
+
+function remarkOn(rest: JsonMap, isEmpty: boolean): Promise<void> {
+  if (isEmpty) note('nothing found');
+  else if (rest.continue !== null) note('there are more; pass --all, or a higher --limit');
+  return Promise.resolve();
+}

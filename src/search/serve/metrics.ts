@@ -1,0 +1,46 @@
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import type { Collector } from '../collect/collector.js';
+
+/** The index's own metrics. No label comes from a request. */
+export class IndexMetrics {
+  readonly queries: Counter<'code'>;
+  readonly queryDuration: Histogram;
+
+  constructor(registry: Registry, collector: Collector) {
+    const registers = [registry];
+    this.queries = new Counter({
+      name: 'kube_usher_index_queries_total',
+      help: 'Queries answered, by HTTP status.',
+      labelNames: ['code'],
+      registers,
+    });
+    this.queryDuration = new Histogram({
+      name: 'kube_usher_index_query_duration_seconds',
+      help: 'From the headers of a query to its answer.',
+      buckets: [0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5],
+      registers,
+    });
+    new Gauge({
+      name: 'kube_usher_index_stale',
+      help: '1 while the rows of a resource of a cluster may be out of date.',
+      labelNames: ['cluster', 'resource'],
+      registers,
+      collect() {
+        this.reset();
+        for (const { cluster, resource, stale } of collector.origins.all)
+          this.set({ cluster, resource }, stale ? 1 : 0);
+      },
+    });
+    new Gauge({
+      name: 'kube_usher_index_rbac_confirmed_timestamp_seconds',
+      help: "When a cluster's RBAC was last confirmed. Five minutes later it grants nothing.",
+      labelNames: ['cluster'],
+      registers,
+      collect() {
+        this.reset();
+        for (const { cluster } of collector.origins.all)
+          this.set({ cluster }, (collector.accessOf(cluster)?.confirmedAt ?? 0) / 1000);
+      },
+    });
+  }
+}
