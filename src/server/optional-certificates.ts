@@ -34,7 +34,13 @@ export class OptionalCertificates {
       began.set(peer, this.#era);
       socket.once('close', () => began.delete(peer));
     });
-    server.on('secureConnection', (socket) => this.#eras.set(socket, began.get(peerOf(socket)) ?? -1));
+    server.on('secureConnection', (socket) => {
+      // A second handshake could bring another certificate, and Node would leave the socket `authorized`.
+      socket.disableRenegotiation();
+      // A bad signature leaves an error in OpenSSL's queue, on which the next read would fail. This empties it.
+      socket.getPeerCertificate();
+      this.#eras.set(socket, began.get(peerOf(socket)) ?? -1);
+    });
     return ({ pem, key }) => {
       this.#serve = () => server.setSecureContext({ cert: pem, key, ca: this.#authorities || undefined });
       this.#serve();
