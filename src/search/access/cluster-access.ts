@@ -47,6 +47,12 @@ export class Feed<Fact> {
   }
 }
 
+/** The uid of the namespace's present life, unless that may be an earlier one than the binding's. */
+function reachedBy({ tenant }: Binding, present?: Tenant): string | undefined {
+  if (!tenant || !present) return undefined;
+  return present.uid === tenant.uid || present.created > tenant.created ? present.uid : undefined;
+}
+
 const RBAC = '/apis/rbac.authorization.k8s.io/v1';
 
 /**
@@ -70,19 +76,14 @@ export class ClusterAccess {
     return Math.min(...Object.values(this.feeds).map(({ confirmedAt }) => confirmedAt));
   }
 
-  get problem(): string | undefined {
-    return Object.values(this.feeds).find(({ problem }) => problem)?.problem;
-  }
-
   /** What RBAC lets some subjects do. A RoleBinding reaches only the namespace's present life. */
   grantsFor(subjects: readonly string[], action: Action, isNamespaced: boolean): Grant[] {
     const { namespaces, roles, clusterroles } = this.feeds;
     const allowed = new Map<RoleRule[] | undefined, (string | undefined)[]>();
     const grants: Grant[] = [];
-    for (const { namespace: name, role, roleKind } of subjects.flatMap((subject) =>
-      this.#bindingsOf(subject),
-    )) {
-      const tenant = namespaces.facts.get(name)?.uid;
+    for (const binding of subjects.flatMap((subject) => this.#bindingsOf(subject))) {
+      const { namespace: name, role, roleKind } = binding;
+      const tenant = reachedBy(binding, namespaces.facts.get(name));
       if (name !== '' && (!isNamespaced || tenant === undefined)) continue;
       const rules = (roleKind === 'Role' ? roles : clusterroles).facts.get(role);
       const names = allowed.get(rules) ?? namesAllowed(rules ?? [], action);

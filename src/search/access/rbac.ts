@@ -14,6 +14,9 @@ export interface Action {
 export type RoleRule = Record<'verbs' | 'apiGroups' | 'resources' | 'resourceNames', string[]>;
 
 export interface Binding {
+  uid: string;
+  /** The life that its namespace had once it was seen. A RoleBinding without one grants nothing. */
+  tenant?: { uid: string; created: string };
   /** Empty for a ClusterRoleBinding. */
   namespace: string;
   /** `namespace/name` of a Role, or the name of a ClusterRole. */
@@ -53,7 +56,7 @@ export function readBinding(binding: JsonMap): Binding {
       : [];
   });
   const role = objectKey(roleKind === 'Role' ? namespace : '', stringAt(binding, ['roleRef', 'name']));
-  return { namespace, role, roleKind, subjects };
+  return { uid: stringAt(binding, ['metadata', 'uid']), namespace, role, roleKind, subjects };
 }
 
 /** The names of the objects for which some rules allow an action. `undefined` among them stands for every name. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiClient } from '../../cluster/client.js';
 import { listAndWatch, type Follower } from '../../cluster/list-and-watch.js';
+import { notingTenants } from '../access/binding-tenants.js';
 import type { ClusterAccess, Feed } from '../access/cluster-access.js';
 import type { SourceKey, Store } from '../store/store.js';
 import { ClusterLink } from './cluster-link.js';
@@ -106,7 +107,7 @@ export class ClusterCollector {
   }
 
   #followFeed(feed: Feed<unknown>): { tried: Promise<unknown>; ended: Promise<void> } {
-    const { name, mode, warn } = this.options;
+    const { name, mode, warn, access, client, signal } = this.options;
     const stop = new AbortController();
     let ended = Promise.resolve();
     const tried = new Promise<void>((resolve) => {
@@ -117,7 +118,12 @@ export class ClusterCollector {
         else if (mode === 'serve' && problem !== undefined)
           warn(name, `cannot follow ${feed.path.split('/').at(-1) ?? ''}: ${problem}`);
       };
-      ended = this.#follow(feedFollower(feed, this.link, onTried), stop);
+      const follower = feedFollower(feed, this.link, onTried);
+      const { rolebindings } = access.feeds;
+      ended = this.#follow(
+        feed === rolebindings ? notingTenants(follower, rolebindings, client.until(signal)) : follower,
+        stop,
+      );
     });
     return { tried: Promise.race([tried, ended]), ended };
   }
