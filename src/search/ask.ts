@@ -83,10 +83,13 @@ export function askingServer({ server, ca, credentials, timeoutMs }: RemoteIndex
 }
 
 function refusalBy(server: string, code: number, status?: JsonMap): ApiError {
-  const unexplained =
-    code >= 300 && code < 400 ? 'a redirect, which is never followed' : 'is it a kube-usher index?';
-  const message = printable(shorten(stringAt(status, ['message']), 1000)) || unexplained;
+  const message = printable(shorten(stringAt(status, ['message']), 1000)) || meaningOf(code);
   return new ApiError(`${server} answered ${code}: ${message}`, code);
+}
+
+function meaningOf(code: number): string {
+  if (code === 431) return 'the query and the token together may take at most 16 KiB';
+  return code >= 300 && code < 400 ? 'a redirect, which is never followed' : 'is it a kube-usher index?';
 }
 
 /** The first answer or, with `all`, every page of it. Only the first has facets. */

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { isMap, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, stringAt, valueAt } from '../../base/paths.js';
-import { hasCode } from '../../cluster/api-error.js';
+import { ApiError, hasCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
+import { Deadline, unlessAborted } from '../../cluster/deadline.js';
 import type { Action } from './rbac.js';
 import { verdictCache } from './verdict-cache.js';
 
@@ -17,6 +18,9 @@ export interface Caller {
 /** A token for this audience is of no use against the API server. */
 export const AUDIENCE = 'kube-usher-index';
 
+/** A caller waits for the home cluster, so one that hangs is given up on sooner than a collector would. */
+const PATIENCE_MS = 10_000;
+
 /** `by-rbac` is an allowance that our own reading of RBAC gives too, and takes back sooner. */
 export type Decision = 'allowed' | 'by-rbac' | 'no-opinion' | 'denied';
 
@@ -27,12 +31,13 @@ export class Home {
 
   /**
    * `clients` are tried in turn until one is not forbidden to ask: our own identity, then the account that collects.
-   * `verify` throws unless they still lead to the cluster that the name is pinned to.
+   * `verify` throws unless they still lead to the cluster that the name is pinned to. The signal ends what is being asked.
    */
   constructor(
     readonly name: string,
     private readonly clients: readonly [ApiClient, ...ApiClient[]],
-    readonly verify: () => Promise<void>,
+    private readonly verify: () => Promise<void>,
+    private readonly signal: AbortSignal,
   ) {}
 
   /** Nobody, for a token that is not good. Only a hash of it is kept. */
@@ -57,7 +62,10 @@ export class Home {
   /** The PEM of the CAs whose client certificates the cluster takes, or "". */
   async clientAuthorities(): Promise<string> {
     const path = '/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication';
-    return stringAt(await this.#ask((client) => client.get(path)), ['data', 'client-ca-file']);
+    return stringAt(await this.#ask((client, signal) => client.get(path, { signal })), [
+      'data',
+      'client-ca-file',
+    ]);
   }
 
   async #review(token: string, audiences?: string[]): Promise<Caller | undefined> {
@@ -79,15 +87,25 @@ export class Home {
 
   async #create(apiVersion: string, kind: string, spec: JsonMap): Promise<Json | undefined> {
     const path = `/apis/${apiVersion}/${kind.toLowerCase()}s`;
-    return (await this.#ask((client) => client.post(path, { apiVersion, kind, spec }))).status;
+    return (await this.#ask((client, signal) => client.post(path, { apiVersion, kind, spec }, { signal })))
+      .status;
   }
 
-  async #ask(request: (client: ApiClient) => Promise<JsonMap>): Promise<JsonMap> {
-    await this.verify();
+  async #ask(request: (client: ApiClient, signal: AbortSignal) => Promise<JsonMap>): Promise<JsonMap> {
+    const deadline = new Deadline(PATIENCE_MS, this.signal);
+    const { signal } = deadline;
     const [own, account] = this.clients;
-    return request(own).catch((error: unknown) => {
-      if (account && hasCode(error, 403)) return request(account);
-      throw error;
-    });
+    try {
+      await unlessAborted(this.verify(), signal);
+      return await request(own, signal).catch((error: unknown) => {
+        if (account && hasCode(error, 403)) return request(account, signal);
+        throw error;
+      });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      throw new ApiError(`the home cluster gave no answer within ${PATIENCE_MS / 1000} s`);
+    } finally {
+      deadline.end();
+    }
   }
 }

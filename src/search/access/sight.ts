@@ -10,55 +10,80 @@ import { subjectOf, type Action } from './rbac.js';
 const MAX_RBAC_AGE_MS = 5 * 60_000;
 const SEARCH_CLUSTER: Action = { verb: 'search', group: 'kube-usher.dev', resource: 'clusters' };
 const NO_SIGHT: Sight = { grants: [], isTold: false };
+// An API server's own words may name any object, so they go only to those who see the whole source.
+const UNCONFIRMED = "its RBAC has not been confirmed, so nothing of it is shown; the index's log says why";
+const BEHIND = "it is not current; the index's log says why";
 
 export interface Authorities {
   home: Pick<Home, 'name' | 'decide'>;
   accessOf: (cluster: string) => ClusterAccess | undefined;
 }
 
-/** What a caller may see of each source, for the length of one query. */
-export function sightFor(
+/**
+ * What a caller may see of each source. The home cluster is asked about all of them, whatever the query names, so that
+ * neither its failure nor its delay tells which clusters and resources exist.
+ */
+export async function sightFor(
   caller: Caller,
+  origins: readonly Origin[],
   { home, accessOf }: Authorities,
-): (origin: Origin) => Promise<Sight> {
-  const now = Date.now();
-  const isCurrent = (access?: ClusterAccess): access is ClusterAccess =>
-    access !== undefined && now - access.confirmedAt < MAX_RBAC_AGE_MS;
-  const atHome = accessOf(home.name);
-  // A cached allowance by RBAC would outlive its binding, so it counts only while we cannot read RBAC ourselves.
-  const allows = (decision: Decision): boolean =>
-    decision === 'allowed' || (decision === 'by-rbac' && !isCurrent(atHome));
-  const searchable = isCurrent(atHome)
-    ? atHome.grantsFor(subjectsOf(caller, true), SEARCH_CLUSTER, false)
-    : undefined;
+): Promise<(origin: Origin) => Sight> {
+  const clusters = new Set([home.name, ...origins.map(({ cluster }) => cluster)]);
+  const listings = new Map(origins.flatMap(({ served }) => (served ? [[nameOf(served), served]] : [])));
+  const [searching, listing] = await Promise.all([
+    byKey([...clusters].map((cluster) => [cluster, home.decide(caller, SEARCH_CLUSTER, cluster)])),
+    byKey([...listings].map(([name, served]) => [name, home.decide(caller, listOf(served))])),
+  ]);
 
-  async function maySearch(cluster: string): Promise<boolean> {
-    const decision = await home.decide(caller, SEARCH_CLUSTER, searchable ? '' : cluster);
+  // A cached allowance by RBAC would outlive its binding, so it counts only while we cannot read RBAC ourselves.
+  const allows = (decision?: Decision): boolean =>
+    decision === 'allowed' || (decision === 'by-rbac' && !isCurrent(accessOf(home.name)));
+
+  function maySearch(cluster: string): boolean {
+    const [decision, atHome] = [searching.get(cluster), accessOf(home.name)];
     if (decision === 'denied') return false;
-    return allows(decision) || (searchable?.some(({ name = cluster }) => name === cluster) ?? false);
+    if (allows(decision)) return true;
+    const grants = isCurrent(atHome) ? atHome.grantsFor(subjectsOf(caller, true), SEARCH_CLUSTER, false) : [];
+    return grants.some(({ name = cluster }) => name === cluster);
   }
 
-  return async ({ cluster, served }) => {
+  return (origin) => {
+    const { cluster, served } = origin;
     const isHome = cluster === home.name;
-    const listing = served && ({ verb: 'list', group: served.group, resource: served.resource } as const);
-    const [decision, isSearchable] = await Promise.all([
-      isHome && listing ? home.decide(caller, listing) : ('no-opinion' as const),
-      maySearch(cluster),
-    ]);
+    const decision = isHome && served ? listing.get(nameOf(served)) : undefined;
     if (decision === 'denied') return NO_SIGHT;
-    if (isSearchable || allows(decision)) return FULL_SIGHT;
-
-    const access = accessOf(cluster);
-    const grants = listing
-      ? (access?.grantsFor(subjectsOf(caller, isHome), listing, served.namespaced) ?? [])
-      : [];
-    if (!access || grants.length === 0) return NO_SIGHT;
-    const { confirmedAt: since, problem } = access;
-    const reason = `its RBAC has not been confirmed, so nothing of it is shown${problem ? `: ${problem}` : ''}`;
-    return isCurrent(access)
-      ? { grants, isTold: true }
-      : { grants: [], isTold: true, stale: { since, reason } };
+    if (allows(decision) || maySearch(cluster)) return FULL_SIGHT;
+    return sightByRbac(origin, subjectsOf(caller, isHome), accessOf(cluster));
   };
+}
+
+function sightByRbac({ served, stale }: Origin, subjects: string[], access?: ClusterAccess): Sight {
+  if (!served || !access) return NO_SIGHT;
+  const grants = access.grantsFor(subjects, listOf(served), served.namespaced);
+  if (grants.length === 0) return NO_SIGHT;
+  const since = access.confirmedAt || performance.timeOrigin;
+  if (!isCurrent(access)) return { grants: [], isTold: true, stale: { since, reason: UNCONFIRMED } };
+  if (grants.some(({ name, namespace }) => name === undefined && !namespace)) return FULL_SIGHT;
+  return { grants, isTold: true, stale: stale && { since: stale.since, reason: BEHIND } };
+}
+
+/** A clock that is set back must not lengthen the five minutes without end. */
+function isCurrent(access?: ClusterAccess): access is ClusterAccess {
+  return access !== undefined && Math.abs(Date.now() - access.confirmedAt) < MAX_RBAC_AGE_MS;
+}
+
+type Resource = Omit<Action, 'verb'>;
+
+function nameOf({ group, resource }: Resource): string {
+  return `${resource}.${group}`;
+}
+
+function listOf({ group, resource }: Resource): Action {
+  return { verb: 'list', group, resource };
+}
+
+async function byKey(asked: [string, Promise<Decision>][]): Promise<Map<string, Decision>> {
+  return new Map(await Promise.all(asked.map(async ([key, decision]) => [key, await decision] as const)));
 }
 
 /** A name that begins with `system:` means something only in the cluster that gave it. */

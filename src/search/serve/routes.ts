@@ -17,7 +17,8 @@ export interface SearchRouteOptions {
   store: StoreReader;
   collector: Pick<Collector, 'origins' | 'accessOf'>;
   home: Home;
-  trustsCertificate: (socket: TLSSocket) => boolean;
+  /** Without it, no certificate says who a caller is. */
+  trustsCertificate?: (socket: TLSSocket) => boolean;
   logger: Logger;
   metrics: IndexMetrics;
 }
@@ -46,21 +47,18 @@ export function searchRoutes(options: SearchRouteOptions): Router {
         return refusal(
           401,
           'Unauthorized',
-          'give a bearer token or a client certificate of the home cluster',
+          `give a bearer token${options.trustsCertificate ? ' or a client certificate' : ''} of the home cluster`,
         );
       user = shorten(caller.name, MAX_LOGGED_LENGTH);
       const query = readQuery(
         new URLSearchParams(request.url.slice(request.url.indexOf('?') + 1 || Infinity)),
       );
+      const origins = collector.origins.all;
+      // Before its turn, so that none is held while the home cluster thinks.
+      const sightOf = await sightFor(caller, origins, { home, accessOf: collector.accessOf });
       const deadline = performance.now() + QUERY_LIMITS.milliseconds;
       const answer = await turns.take(caller.name, () =>
-        answerQuery(query, {
-          store,
-          origins: collector.origins.all,
-          sightOf: sightFor(caller, { home, accessOf: collector.accessOf }),
-          deadline,
-          signal,
-        }),
+        answerQuery(query, { store, origins, sightOf, deadline, signal }),
       );
       return { code: 200, user, ...answer };
     } catch (error) {
@@ -91,7 +89,8 @@ export function searchRoutes(options: SearchRouteOptions): Router {
 }
 
 function send(response: Response, code: number, json: string): void {
-  if (code === 401) response.set('WWW-Authenticate', 'Bearer');
+  // A certificate counts only under the CAs that its connection began with, so the next try needs a new one.
+  if (code === 401) response.set({ 'WWW-Authenticate': 'Bearer', Connection: 'close' });
   if (code === 429 || code === 503) response.set('Retry-After', '1');
   response.status(code).set({ 'Content-Type': 'application/json', 'Cache-Control': 'no-store' }).end(json);
 }

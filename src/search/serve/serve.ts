@@ -54,6 +54,7 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
     homeName,
     options.isImpersonating ? [homeClient, connect(homeName)] : [homeClient],
     () => collector.verify(homeName),
+    stop.signal,
   );
 
   const certificates = certificateSource(
@@ -67,8 +68,9 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
     (surroundings) => {
       const { logger, registry } = surroundings;
       log = logger;
-      const clients = new ClientAuthorities(home, surroundings);
-      void clients.follow();
+      // With a client CA of its own, a certificate only lets a caller connect: that CA is not the home cluster.
+      const clients = options.clientCa === undefined ? new ClientAuthorities(home, surroundings) : undefined;
+      void clients?.follow();
       const metrics = new IndexMetrics(registry, collector);
       return {
         name: 'search',
@@ -76,18 +78,25 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
           store,
           collector,
           home,
-          trustsCertificate: (socket) => surroundings.clientCertificates.isVerified(socket),
+          trustsCertificate: clients && ((socket) => surroundings.clientCertificates.isVerified(socket)),
           logger,
           metrics,
         }),
         whyUnready: () =>
-          collector.hasTried && clients.hasTried ? undefined : 'the first pass has not ended',
+          collector.hasTried && clients?.hasTried !== false ? undefined : 'the first pass has not ended',
         facts: { clusters: options.contexts.length, home: homeName },
       };
     },
-  );
+  ).catch((error: unknown) => {
+    stop.abort();
+    throw error;
+  });
   const collecting = collector.run();
-  const serving = ended.finally(() => stop.abort());
+  // However the server ends, the store stays open until the collector has finished with it.
+  const serving = ended.finally(() => {
+    stop.abort();
+    return collecting;
+  });
   return { ended: Promise.all([serving, collecting]).then(() => undefined) };
 }
 
