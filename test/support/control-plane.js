@@ -92,12 +92,12 @@ export async function startControlPlane(programs, extraFlags = []) {
     `--secure-port=${port}`,
     `--cert-dir=${folder}`,
     `--token-auth-file=${folder}/tokens.csv`,
-    '--authorization-mode=RBAC',
     `--service-account-key-file=${folder}/accounts.key`,
     `--service-account-signing-key-file=${folder}/accounts.key`,
     `--service-account-issuer=${url}`,
     '--service-cluster-ip-range=127.77.0.0/24',
     ...extraFlags,
+    '--authorization-mode=RBAC', // Last, so that a mode among the extra flags is asked first.
   ];
 
   let apiServer;

@@ -1,0 +1,50 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { ApiError } from '../../../src/cluster/api-error.js';
+import { Home } from '../../../src/search/access/home.js';
+
+beforeEach(() => void vi.useFakeTimers({ toFake: ['performance', 'setTimeout', 'clearTimeout'] }));
+afterEach(() => void vi.useRealTimers());
+
+const homeThat = (answer, verify = async () => {}) =>
+  new Home('hub', [{ post: async () => ({ status: answer() }) }], verify, new AbortController().signal);
+const LIST = { verb: 'list', group: '', resource: 'pods' };
+
+it('keeps a verdict on a token or a right for ten seconds, however often it is used', async () => {
+  let isGood = true;
+  const home = homeThat(() => ({ authenticated: isGood, allowed: isGood, user: { username: 'ann' } }));
+  const verdicts = async () => [
+    (await home.callerOf('token'))?.name,
+    await home.decide({ name: 'ann', groups: [] }, LIST),
+  ];
+  await verdicts();
+  isGood = false;
+  vi.advanceTimersByTime(9999);
+  expect(await verdicts()).toEqual(['ann', 'allowed']);
+  vi.advanceTimersByTime(1);
+  expect(await verdicts()).toEqual([undefined, 'no-opinion']);
+});
+
+it.each([{ uid: '2' }, { groups: ['other'] }, { extra: { scope: ['other'] } }])(
+  'asks again for %j',
+  async (difference) => {
+    let allowed = true;
+    const home = homeThat(() => ({ allowed }));
+    const caller = { name: 'ann', uid: '1', groups: [] };
+    await home.decide(caller, LIST);
+    allowed = false;
+    expect(await home.decide({ ...caller, ...difference }, LIST)).toBe('no-opinion');
+  },
+);
+
+it('gives up on a home that hangs, and keeps no failure', async () => {
+  let hangs = true;
+  const home = homeThat(
+    () => ({ authenticated: true, user: { username: 'ann' } }),
+    () => new Promise((resolve) => hangs || resolve()),
+  );
+  const asked = home.callerOf('token');
+  vi.advanceTimersByTime(10_000);
+  await expect(asked).rejects.toThrow(ApiError);
+  hangs = false;
+  expect(await home.callerOf('token')).toMatchObject({ name: 'ann' });
+});

@@ -1,0 +1,62 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import { json } from 'node:stream/consumers';
+import { afterAll, beforeAll } from 'vitest';
+import { programs } from '../../support/cluster-suite.js';
+import { startControlPlane } from '../../support/control-plane.js';
+import { scratchFile } from '../../support/processes.js';
+import { clientAuthority, createMap, startIndex } from '../../support/served-index.js';
+
+export const INDEX_FLAGS = ['configmaps', 'nodes', '--home=hub'];
+
+/** An authorizer with no opinion, but for what `verdicts` has for a user. */
+async function startAuthorizer() {
+  const verdicts = new Map();
+  const server = http.createServer(async (request, response) => {
+    const review = await json(request);
+    const status = verdicts.get(review.spec.user)?.(review.spec) || { allowed: false };
+    response.setHeader('content-type', 'application/json').end(JSON.stringify({ ...review, status }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const config = {
+    clusters: [{ name: 'iam', cluster: { server: `http://127.0.0.1:${server.address().port}` } }],
+    contexts: [{ name: 'iam', context: { cluster: 'iam' } }],
+    'current-context': 'iam',
+  };
+  const flags = [
+    `--authorization-webhook-config-file=${scratchFile(JSON.stringify(config))}`,
+    '--authorization-webhook-version=v1',
+    '--authorization-webhook-cache-authorized-ttl=0s',
+    '--authorization-webhook-cache-unauthorized-ttl=0s',
+    '--authorization-mode=Webhook',
+  ];
+  return { verdicts, flags, stop: () => server.close().closeAllConnections() };
+}
+
+/**
+ * The home `hub`, which asks another authorizer before RBAC, and `edge`, with an index of both. Each has the ConfigMaps
+ * a/one, a/two and b/one and the Node n1, all with the word `needle`. It is filled in before the suite's first test.
+ */
+export function twoClusters() {
+  const fleet = {};
+  beforeAll(async () => {
+    const [authorizer, { file, sign }] = [await startAuthorizer(), await clientAuthority()];
+    Object.assign(fleet, { authorizer, sign });
+    [fleet.hub, fleet.edge] = await Promise.all([
+      startControlPlane(programs, [`--client-ca-file=${file}`, ...authorizer.flags]),
+      startControlPlane(programs),
+    ]);
+    for (const plane of [fleet.hub, fleet.edge]) {
+      for (const name of ['a', 'b']) await plane.createNamespace(name);
+      for (const place of ['a/one', 'a/two', 'b/one']) await createMap(plane, ...place.split('/'));
+      await plane.create('/api/v1/nodes', { metadata: { name: 'n1', labels: { word: 'needle' } } });
+    }
+    fleet.contexts = { hub: { plane: fleet.hub }, edge: { plane: fleet.edge } };
+    fleet.index = await startIndex(fleet.contexts, INDEX_FLAGS);
+  });
+  afterAll(async () => {
+    await Promise.all([fleet.index?.stop(), fleet.hub?.stop(), fleet.edge?.stop()]);
+    fleet.authorizer?.stop();
+  });
+  return fleet;
+}
