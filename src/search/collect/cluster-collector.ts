@@ -66,6 +66,7 @@ export class ClusterCollector {
         link: this.link,
         isWatched: mode !== 'once',
         taken,
+        isFollowed: (resource) => this.sources.some((source) => source.resource === resource),
         onProgress,
         onRedundant,
       });

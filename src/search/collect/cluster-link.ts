@@ -30,6 +30,15 @@ export class ClusterLink {
   }
 
   /**
+   * For one watch: verifies once, before its first event is believed. A request that is sent again after a broken
+   * connection may reach another cluster than was verified before it.
+   */
+  watchVerifier(): () => Promise<void> {
+    let verified: Promise<void> | undefined;
+    return () => (verified ??= this.verify());
+  }
+
+  /**
    * Finds the uid of the Namespace that each of some objects belongs to, or nothing where that cannot be known. What
    * was just listed is in the present one. An event may be late, and from one that has since been made again.
    */

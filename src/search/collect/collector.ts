@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, messageOf } from '../../base/errors.js';
+import { InputError } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
 import { ApiClient } from '../../cluster/client.js';
 import { ClusterAccess } from '../access/cluster-access.js';
@@ -25,6 +25,7 @@ const HOME = 'home';
 export class Collector {
   readonly #clusters = new Map<string, ClusterCollector>();
   readonly #savers: (() => Promise<void>)[] = [];
+  #storeProblem?: string;
 
   private constructor(
     private readonly options: CollectorOptions,
@@ -56,7 +57,10 @@ export class Collector {
     return [...this.#clusters.values()].every(({ hasTried }) => hasTried);
   }
 
-  /** Runs until the signal or, with `once`, for one pass. It has stored all that it knows when it ends. */
+  /**
+   * Runs until the signal or, with `once`, for one pass. It has stored all that it knows when it ends: a pass
+   * that cannot do so rejects.
+   */
   async run(): Promise<void> {
     const { mode, signal } = this.options;
     await this.#tryTo(() => this.origins.save());
@@ -68,7 +72,14 @@ export class Collector {
       ...[...this.#clusters.values()].map((cluster) => cluster.run()),
       mode === 'once' ? undefined : rounds(),
     ]);
-    await this.#tryTo(() => this.#save());
+    await (mode === 'once' ? this.#endPass() : this.#tryTo(() => this.#save()));
+  }
+
+  /** With no rounds, this is the only time that expired rows go. Those of other sources are not its business. */
+  async #endPass(): Promise<void> {
+    await this.#save();
+    for (const { sources } of this.#clusters.values())
+      for (const source of sources) await this.options.store.purge(Date.now(), source);
   }
 
   #add(name: string, pin?: string): void {
@@ -109,9 +120,11 @@ export class Collector {
   async #tryTo(work: () => Promise<void>): Promise<void> {
     try {
       await work();
+      this.#storeProblem = undefined;
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
-      this.options.warn('', messageOf(error));
+      if (error.message !== this.#storeProblem) this.options.warn('', error.message);
+      this.#storeProblem = error.message;
     }
   }
 }

@@ -11,25 +11,34 @@ export function feedFollower<Fact>(
   onTried: (problem?: string) => void,
 ): Follower {
   const confirm = (): void => void Object.assign(feed, { confirmedAt: Date.now(), problem: undefined });
+  let verifyWatch = link.watchVerifier();
   return {
     async locate() {
+      verifyWatch = link.watchVerifier();
       await link.verify();
       return { path: feed.path, metadataOnly: feed.path.endsWith('/namespaces') };
     },
-    mayResume: link.verify,
+    mayResume() {
+      verifyWatch = link.watchVerifier();
+      return link.verify();
+    },
     beginList() {
       const facts: [string, Fact][] = [];
       return {
         add: (page) =>
           void facts.push(...page.map((object): [string, Fact] => [keyOf(object), feed.reduce(object)])),
-        complete() {
+        async complete() {
+          await link.verify();
           feed.replace(facts);
           confirm();
           onTried();
         },
       };
     },
-    change: (object, isDeleted) => feed.change(object, isDeleted),
+    async change(object, isDeleted) {
+      await verifyWatch();
+      feed.change(object, isDeleted);
+    },
     confirm,
     fail(error) {
       const isNew = feed.problem !== messageOf(error);

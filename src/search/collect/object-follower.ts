@@ -30,6 +30,8 @@ export interface FollowerOptions {
   isWatched: boolean;
   /** The resources that a follower of this cluster has taken, since two words may mean one. */
   taken: Set<string>;
+  /** Whether some follower of this cluster goes by that resource or word. */
+  isFollowed: (resource: string) => boolean;
   onProgress: (progress: Progress) => void;
   /** The word has turned out to mean what another follower collects. */
   onRedundant: () => void;
@@ -45,16 +47,22 @@ export class ObjectFollower implements Follower {
   #hasTaken = false;
   #isSuspected = false;
   #objects = 0;
+  #wasAbsent = false;
+  #verifyWatch: () => Promise<void>;
+  /** The stored source that the word is taken for until the cluster has said, as it was. */
+  readonly #guess?: Origin;
 
   constructor(private readonly options: FollowerOptions) {
     const { cluster, word, origins, isWatched } = options;
     this.#key = { cluster, resource: origins.named(cluster, word)?.resource ?? word };
-    const since = origins.get(this.#key)?.confirmedAt ?? Date.now();
+    this.#guess = origins.get(this.#key);
+    this.#verifyWatch = options.link.watchVerifier();
+    const { confirmedAt, stale: wasStale } = this.#guess ?? {};
     // A run with --once that is killed leaves the rows as good as they were.
     const stale =
-      isWatched || !origins.get(this.#key)?.confirmedAt
-        ? { since, reason: LISTING }
-        : origins.get(this.#key)?.stale;
+      isWatched || !confirmedAt
+        ? { since: wasStale?.since ?? confirmedAt ?? Date.now(), reason: LISTING }
+        : wasStale;
     origins.update(this.#key, { isWatched, stale, expiresAt: undefined });
   }
 
@@ -63,8 +71,8 @@ export class ObjectFollower implements Follower {
   }
 
   async locate(): Promise<Collection | undefined> {
-    const { client, link, word, origins } = this.options;
-    await link.verify();
+    const { client, word, origins } = this.options;
+    await this.mayResume();
     const served = await locateResource(client, word, origins.get(this.#key)?.served);
     this.#absence = served instanceof UnknownResource ? served.message : undefined;
     if (served instanceof UnknownResource) return undefined;
@@ -74,6 +82,7 @@ export class ObjectFollower implements Follower {
   }
 
   mayResume(): Promise<void> {
+    this.#verifyWatch = this.options.link.watchVerifier();
     return this.options.link.verify();
   }
 
@@ -83,19 +92,26 @@ export class ObjectFollower implements Follower {
     let objects = 0;
     return {
       add: async (page, remaining) => {
-        await list.add(await this.#sightingsOf(page, true));
+        const sightings = await this.#sightingsOf(page, true);
+        // The page may have come from another cluster than the one that was asked for it.
+        await link.verify();
+        await list.add(sightings);
         onProgress({ ...this.#key, state: 'listing', objects: (objects += page.length), remaining });
       },
       complete: async () => {
         await link.verify();
         await list.complete(this.#deletion());
         this.#objects = objects;
-        this.#confirm(true);
+        // A resource that is yet to come is looked for again and again, which is no news.
+        const isAbsent = this.#absence !== undefined;
+        this.#confirm(!(isAbsent && this.#wasAbsent));
+        this.#wasAbsent = isAbsent;
       },
     };
   }
 
   async change(object: JsonMap, isDeleted: boolean): Promise<void> {
+    await this.#verifyWatch();
     for (const sighting of await this.#sightingsOf([{ ...this.#type, ...object }], false))
       // A row keeps its tenant when it is deleted, since its namespace may be gone or new by now.
       await this.options.store.change(
@@ -135,11 +151,11 @@ export class ObjectFollower implements Follower {
     onProgress({ ...this.#key, state: 'failed', message: reason });
   }
 
-  #confirm(hasListed: boolean): void {
+  #confirm(isNews: boolean): void {
     const { origins, onProgress } = this.options;
     const wasStale = origins.get(this.#key)?.stale !== undefined;
     const changes = { confirmedAt: Date.now(), stale: undefined };
-    if (!wasStale && !hasListed) return void origins.update(this.#key, changes);
+    if (!wasStale && !isNews) return void origins.update(this.#key, changes);
     this.#update(changes);
     const message = this.#absence;
     onProgress({
@@ -158,24 +174,34 @@ export class ObjectFollower implements Follower {
 
   /** From here on the source goes by the resource's own name. */
   async #take(served: ServedResource): Promise<void> {
-    const { cluster, origins, taken, isWatched, onRedundant } = this.options;
+    const { cluster, origins, taken, isFollowed, isWatched, onRedundant } = this.options;
     const [old, key] = [this.#key, { cluster, resource: resourceName(served) }];
     const isRenamed = key.resource !== old.resource;
     const isRedundant = taken.has(key.resource) && (isRenamed || !this.#hasTaken);
-    const { stale = { since: Date.now(), reason: LISTING }, served: wasServed } = origins.get(old) ?? {};
+    [this.#key, this.#hasTaken] = [key, !isRedundant];
     if (!isRedundant) {
       taken.add(key.resource);
-      [this.#key, this.#hasTaken] = [key, true];
       const { group, kind, resource, singular, shortNames, namespaced } = served;
+      const since = origins.get(key)?.confirmedAt ?? origins.get(old)?.stale?.since ?? Date.now();
       origins.update(key, {
         served: { group, kind, resource, singular, shortNames, namespaced },
-        ...(isRenamed && { isWatched, stale, expiresAt: undefined }),
+        ...(isRenamed && { isWatched, stale: { since, reason: LISTING }, expiresAt: undefined }),
       });
     }
-    if (isRenamed && wasServed) origins.update(old, abandoned(origins.get(old), this.options.retainMs));
-    for (const word of origins.wordsFor(cluster, served)) await origins.drop(word);
-    if (isRedundant) onRedundant();
+    if (isRenamed) this.#leave(old);
+    // A cluster's pin goes with its last source, so the new one is stored before a word is dropped.
     await origins.save(key);
+    for (const word of origins.wordsFor(cluster, served))
+      if (!isFollowed(word.resource)) await origins.drop(word);
+    if (isRedundant) onRedundant();
+  }
+
+  /** Lets go of a resource that the word does not mean after all. `--once` leaves it as it was. */
+  #leave(old: SourceKey): void {
+    const { origins, isFollowed, isWatched, retainMs } = this.options;
+    const origin = origins.get(old);
+    if (!origin?.served || isFollowed(old.resource)) return;
+    origins.update(old, isWatched ? abandoned(origin, retainMs) : { ...this.#guess });
   }
 
   async #sightingsOf(objects: JsonMap[], isListed: boolean): Promise<Sighting[]> {

@@ -115,9 +115,10 @@ export interface Store extends StoreReader {
   saveOrigin: (origin: Origin) => Promise<void>;
   /** A source must have been saved before it gets rows. */
   beginList: (source: SourceKey) => StoredList;
+  /** A row that is deleted already keeps its expiry. */
   change: (source: SourceKey, sighting: Sighting, deletion?: Deletion) => Promise<void>;
-  /** Removes the deleted rows that have expired. */
-  purge: (now: number) => Promise<void>;
+  /** Removes the deleted rows that have expired, of one source or of all. */
+  purge: (now: number, only?: SourceKey) => Promise<void>;
   /** Removes a source's live rows; the source, once it has no rows; and its cluster's notes with its last source. */
   drop: (source: SourceKey) => Promise<boolean>;
 }

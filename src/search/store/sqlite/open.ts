@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, realpathSync, statSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, openSync, realpathSync, statSync } from 'node:fs';
 import { InputError } from '../../../base/errors.js';
 import { fileError } from '../../../base/file-error.js';
 import { StoreError } from '../store.js';
@@ -35,6 +35,7 @@ export function openToRead(file: string): SqliteConnection {
     throw new InputError(
       `there is no database at ${file}; make one with "kube-usher index", or pass --db or --server`,
     );
+  refuseOddFile(file);
   const connection = new SqliteConnection(file, 'ro');
   if (isEmpty(connection)) throw new InputError(`${file} holds no index yet`);
   return connection;
@@ -42,26 +43,53 @@ export function openToRead(file: string): SqliteConnection {
 
 /** The one connection that may write, until `release`. A file that it refuses is left as it is. */
 export function openToWrite(file: string): { connection: SqliteConnection; release: () => void } {
-  if (existsSync(file) && statSync(file).size > 0) inspect(file);
+  if (existsSync(file)) inspect(file);
   const lock = takeLock(`${createPrivate(file)}-lock`, file);
+  try {
+    return { connection: prepared(file), release: () => lock.close() };
+  } catch (error) {
+    lock.close();
+    throw error;
+  }
+}
+
+function prepared(file: string): SqliteConnection {
   // Readers never wait for a writer, and a writer waits only to empty the log.
   const connection = new SqliteConnection(file, 'rw', 200);
-  if (isEmpty(connection)) connection.exec('PRAGMA page_size = 16384');
+  if (isEmpty(connection)) {
+    makePrivate(file);
+    connection.exec('PRAGMA page_size = 16384');
+  }
   connection.exec(
     'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY',
   );
   if (isEmpty(connection)) connection.transaction(() => connection.exec(SCHEMA));
-  return { connection, release: () => lock.close() };
+  return connection;
+}
+
+/** SQLite would write to a device, wait on a pipe, and take a file of one byte for an empty one. */
+function refuseOddFile(file: string): void {
+  const stats = statSync(file);
+  if (!stats.isFile()) throw new InputError(`cannot use ${file}: it is not a file`);
+  if (stats.size === 1) throw new StoreError(`cannot use ${file}: it is not a database of kube-usher`);
 }
 
 function inspect(file: string): void {
+  refuseOddFile(file);
   const reader = new SqliteConnection(file, 'ro');
   try {
-    if (!isEmpty(reader) && reader.value('PRAGMA quick_check(1)') !== 'ok')
+    if (!isEmpty(reader) && (endsWithinPage(reader) || reader.value('PRAGMA quick_check(1)') !== 'ok'))
       throw new StoreError(`cannot use ${file}: the file is corrupt; move it away, and index again`);
   } finally {
     reader.close();
   }
+}
+
+/** SQLite reads the rest of such a page as zeros. A full disk may leave one too, but then the log still has it. */
+function endsWithinPage(reader: SqliteConnection): boolean {
+  const file = realpathSync(reader.file);
+  const isCut = statSync(file).size % Number(reader.value('PRAGMA page_size')) !== 0;
+  return isCut && !statSync(`${file}-wal`, { throwIfNoEntry: false })?.size;
 }
 
 /** Throws unless the file is empty, or an index in our format. */
@@ -84,6 +112,15 @@ function createPrivate(file: string): string {
     // To close a file drops all of this process's locks on it, so one that exists is not opened.
     if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
     return realpathSync(file);
+  } catch (error) {
+    throw fileError('write', file, error);
+  }
+}
+
+/** For an empty file that someone made for us. The mode of an index is its owner's to change. */
+function makePrivate(file: string): void {
+  try {
+    if (statSync(file).mode & 0o077) chmodSync(file, 0o600);
   } catch (error) {
     throw fileError('write', file, error);
   }

@@ -58,6 +58,11 @@ function placeOf(
   );
 }
 
+export function isDeletedRow(connection: SqliteConnection, source: number, uid: string): boolean {
+  const sql = 'SELECT 1 FROM objects WHERE source = :source AND uid = :uid AND deleted_at IS NOT NULL';
+  return connection.value(sql, { source, uid }) !== undefined;
+}
+
 /** Keeps a row as deleted until its expiry, or removes it if it has no time left. */
 export function deleteRow(connection: SqliteConnection, id: number, { at, expiresAt }: Deletion): void {
   if (expiresAt <= at) removeRow(connection, id);

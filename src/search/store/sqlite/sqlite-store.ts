@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   StoreError,
@@ -15,7 +15,7 @@ import {
 import type { SqliteConnection } from './connection.js';
 import { findRows } from './find.js';
 import { openToRead, openToWrite } from './open.js';
-import { deleteRow, putRow, removeRow } from './rows.js';
+import { deleteRow, isDeletedRow, putRow, removeRow } from './rows.js';
 
 /** Queries and probes wait for a transaction, so each ends after about this long. */
 const TRANSACTION_MS = 40;
@@ -47,12 +47,17 @@ export class SqliteReader implements StoreReader {
 /** An index in a SQLite file, which only this process may write. */
 export class SqliteStore extends SqliteReader implements Store {
   #checkpointAt = -Infinity;
+  /** Rows have gone since empty places were last removed. */
+  #mayHaveEmptyPlaces = false;
+  readonly #logFile: string;
 
   private constructor(
     connection: SqliteConnection,
     private readonly release: () => void,
   ) {
     super(connection);
+    // SQLite keeps the log beside the file itself, and not beside a link to it.
+    this.#logFile = `${realpathSync(connection.file)}-wal`;
   }
 
   static override open(file: string): Store {
@@ -86,36 +91,39 @@ export class SqliteStore extends SqliteReader implements Store {
     const seen = new Set<number>();
     return {
       add: async (sightings) => {
-        const source = this.#idOf(key);
+        const source = this.#savedIdOf(key);
         await this.#writeEach(sightings, (sighting) => seen.add(putRow(this.connection, source, sighting)));
       },
       complete: async (deletion) => {
         const gone = this.#liveRows(key).filter((id) => !seen.has(id));
-        await this.#writeEach(gone, (id) => deleteRow(this.connection, id, deletion));
+        await this.#writeEach(gone, (id) => this.#delete(id, deletion));
       },
     };
   }
 
   change(key: SourceKey, sighting: Sighting, deletion?: Deletion): Promise<void> {
-    return this.#writeEach([sighting], () => {
-      const id = putRow(this.connection, this.#idOf(key), sighting);
-      if (deletion) deleteRow(this.connection, id, deletion);
+    return this.#write(() => {
+      const source = this.#savedIdOf(key);
+      if (deletion && isDeletedRow(this.connection, source, sighting.uid)) return;
+      const id = putRow(this.connection, source, sighting);
+      if (deletion) this.#delete(id, deletion);
     });
   }
 
-  async purge(now: number): Promise<void> {
+  async purge(now: number, only?: SourceKey): Promise<void> {
     const expired = this.connection.json<number[]>(
-      'SELECT json_group_array(id) FROM objects WHERE expires_at <= :now',
-      { now },
+      'SELECT json_group_array(id) FROM objects WHERE expires_at <= :now AND (:source IS NULL OR source = :source)',
+      { now, source: only ? this.#idOf(only) : null },
     );
     const isStillExpired = 'SELECT 1 FROM objects WHERE id = :id AND expires_at <= :now';
     await this.#writeEach(expired, (id) => {
       if (this.connection.value(isStillExpired, { id, now })) removeRow(this.connection, id);
     });
-    if (expired.length > 0)
-      await this.#write(() =>
-        this.connection.run('DELETE FROM places WHERE id NOT IN (SELECT place FROM objects)'),
-      );
+    if (expired.length === 0 && !this.#mayHaveEmptyPlaces) return;
+    this.#mayHaveEmptyPlaces = false;
+    await this.#write(() =>
+      this.connection.run('DELETE FROM places WHERE id NOT IN (SELECT place FROM objects)'),
+    );
   }
 
   async drop(key: SourceKey): Promise<boolean> {
@@ -139,6 +147,19 @@ export class SqliteStore extends SqliteReader implements Store {
     await settled(() => this.#emptyLog()).catch(() => undefined);
     await super.close();
     this.release();
+  }
+
+  #delete(id: number, deletion: Deletion): void {
+    deleteRow(this.connection, id, deletion);
+    this.#mayHaveEmptyPlaces ||= deletion.expiresAt <= deletion.at;
+  }
+
+  /** Rows of a source that is not stored could never be found, nor removed. */
+  #savedIdOf(key: SourceKey): number {
+    const id = this.#idOf(key);
+    if (id === -1)
+      throw new StoreError(`cannot write ${this.connection.file}: it has no source ${key.resource} yet`);
+    return id;
   }
 
   #idOf({ cluster, resource }: SourceKey): number {
@@ -174,7 +195,7 @@ export class SqliteStore extends SqliteReader implements Store {
   }
 
   #boundLog(): void {
-    const size = (): number => statSync(`${this.connection.file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+    const size = (): number => statSync(this.#logFile, { throwIfNoEntry: false })?.size ?? 0;
     if (size() < LARGE_LOG_BYTES) return;
     if (performance.now() - this.#checkpointAt > CHECKPOINT_GAP_MS) this.#emptyLog();
     if (size() > MAX_LOG_BYTES)
