@@ -1,0 +1,149 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'libsql';
+import { expect, onTestFinished, test } from 'vitest';
+import { openStore, openStoreToRead } from '../../../src/search/store/open-store.js';
+import { cli, launch, scratch, scratchFile, until } from '../../support/processes.js';
+import { describeStore, EU, keptFor, listInto, namesIn, seen } from './store-suite.js';
+
+const MIB = 2 ** 20;
+const newFile = () => join(scratch(), 'index.db');
+
+describeStore('a SQLite store', () => {
+  const file = newFile();
+  return () => openStore(file);
+});
+
+async function opened(file) {
+  const store = openStore(file);
+  onTestFinished(() => store.close());
+  await store.saveOrigin({ ...EU, isWatched: false });
+  return store;
+}
+
+async function soundBytes() {
+  const file = newFile();
+  const store = openStore(file);
+  await store.saveOrigin({ ...EU, isWatched: false });
+  const text = () => randomBytes(500).toString('base64');
+  await listInto(
+    store,
+    EU,
+    Array.from({ length: 500 }, (_, at) => seen(`map-${at}`, { text: text() })),
+  );
+  await store.close();
+  return readFileSync(file);
+}
+
+function foreignBytes() {
+  const file = newFile();
+  new Database(file).exec('CREATE TABLE accounts (name TEXT)');
+  return readFileSync(file);
+}
+
+const middleOf = (bytes) => Math.floor(bytes.length / 2 / 16_384) * 16_384;
+
+test.each([
+  ['has a broken header', (bytes) => bytes.fill(7, 0, 100), 'not a database'],
+  ['is broken in the middle', (bytes) => bytes.fill(7, middleOf(bytes), middleOf(bytes) + 40_000), 'corrupt'],
+  ['is cut at a page', (bytes) => bytes.subarray(0, middleOf(bytes)), 'corrupt'],
+  ['is cut within its last page', (bytes) => bytes.subarray(0, -1), 'corrupt'],
+  ['is cut within its header', (bytes) => bytes.subarray(0, 50), /corrupt|not a database/],
+  ['has a newer format', (bytes) => (bytes.writeUInt32BE(2, 60), bytes), 'format 2, from a newer kube-usher'],
+  ["is another program's", foreignBytes, 'not a database'],
+  ['is text', () => Buffer.from('apiVersion: v1\n'), 'not a database'],
+  ['is one byte', () => Buffer.from('\n'), 'not a database'],
+])('a file that %s is refused, and left as it is', async (_name, damage, message) => {
+  const bytes = damage(await soundBytes());
+  const file = scratchFile(bytes, 'index.db');
+  const { mode } = statSync(file);
+  expect(() => openStore(file)).toThrow(message);
+  expect([readFileSync(file).equals(bytes), statSync(file).mode]).toEqual([true, mode]);
+});
+
+test('search refuses a newer format too', async () => {
+  const bytes = await soundBytes();
+  bytes.writeUInt32BE(2, 60);
+  const file = scratchFile(bytes, 'index.db');
+  expect(await cli(['search', `--db=${file}`])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('newer'),
+  });
+  expect(readFileSync(file).equals(bytes)).toBe(true);
+});
+
+test('a folder is refused', () => {
+  for (const open of [openStore, openStoreToRead]) expect(() => open(scratch())).toThrow('it is not a file');
+});
+
+test('an empty file is taken, and made private', async () => {
+  const file = join(scratch(), 'odd ?#%20 name.db');
+  writeFileSync(file, '');
+  chmodSync(file, 0o644);
+  await opened(file);
+  for (const suffix of ['', '-wal', '-shm', '-lock'])
+    expect(statSync(file + suffix).mode & 0o777).toBe(0o600);
+});
+
+test('a second collector is refused, also through a link', async () => {
+  const [file, link] = [newFile(), newFile()];
+  await opened(file);
+  symlinkSync(file, link);
+  for (const path of [file, link]) expect(() => openStore(path)).toThrow('is collecting into');
+});
+
+test('a namespace whose rows were not retained leaves nothing behind', async () => {
+  const file = newFile();
+  const store = await opened(file);
+  await store.change(EU, seen('a'), keptFor(0));
+  await store.purge(Date.now());
+  expect(new Database(file).prepare('SELECT count(*) FROM places').raw().get()).toEqual([0]);
+});
+
+/** Each call writes a mebibyte, and says how large the log then is. */
+function rewriter(store, file) {
+  let version = 0;
+  return async () => {
+    const sighting = seen('large', { version: String(++version) });
+    const json = JSON.stringify({ metadata: { name: 'large' }, text: String(version % 10).repeat(MIB) });
+    await store.change(EU, { ...sighting, content: () => ({ ...sighting.content(), json }) });
+    return statSync(`${file}-wal`).size;
+  };
+}
+
+test('the log stays bounded while queries run', async () => {
+  const file = newFile();
+  const store = await opened(file);
+  const [rewrite, reader] = [rewriter(store, file), openStoreToRead(file)];
+  onTestFinished(() => reader.close());
+  await rewrite();
+  for (let round = 0; round < 50; round++) {
+    const [size, ...answers] = await Promise.all([rewrite(), namesIn(store, 'q=large'), namesIn(reader)]);
+    expect(answers).toEqual([['large'], ['large']]);
+    expect(size).toBeLessThan(34 * MIB);
+  }
+});
+
+test("another program's long read stops writes before the log fills the disk, until it ends", async () => {
+  const [file, link] = [scratchFile('', 'index.db'), newFile()];
+  symlinkSync(file, link);
+  const store = await opened(link);
+  const rewrite = rewriter(store, file);
+  const holdRead = `const database = new (require('libsql'))(process.argv[1]);
+    database.exec('BEGIN; SELECT count(*) FROM objects');
+    console.log('reading');
+    setInterval(() => database, 1000);`;
+  const reader = launch(process.execPath, ['-e', holdRead, file]);
+  onTestFinished(() => reader.stop());
+  await until(() => reader.output.stdout);
+
+  const writeOn = async () => {
+    for (let round = 0; round < 120; round++) await rewrite();
+  };
+  await expect(writeOn()).rejects.toThrow('another program keeps a read of it open');
+  expect(statSync(`${file}-wal`).size).toBeLessThan(100 * MIB);
+  expect(await namesIn(store)).toEqual(['large']);
+  await reader.stop();
+  await expect.poll(rewrite).toBeLessThan(4 * MIB);
+});

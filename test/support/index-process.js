@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import http from 'node:http';
+import https from 'node:https';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { parse } from 'yaml';
+import { askingStore } from '../../src/search/ask.js';
+import { openStoreToRead } from '../../src/search/store/open-store.js';
+import { CLI, launch, scratch, scratchFile } from './processes.js';
+
+/** What a store answers to the parameters of `GET /search`. */
+export const askStore = (store, parameters = '') =>
+  askingStore(store, new AbortController().signal)(new URLSearchParams(parameters));
+
+/**
+ * A loopback address that leads to a control plane as its admin. `plane` may be changed, and `fault` takes over each
+ * request for which it returns true.
+ */
+export async function relayTo(plane, onFinished) {
+  const agent = new https.Agent({ keepAlive: true });
+  const server = http.createServer((request, response) => {
+    if (relay.fault?.(request, response)) return;
+    const { url, env, tokens } = relay.plane;
+    const [{ cluster }] = parse(readFileSync(env.KUBECONFIG, 'utf8')).clusters;
+    const options = {
+      agent,
+      method: request.method,
+      ca: readFileSync(cluster['certificate-authority']),
+      headers: { ...request.headers, authorization: `Bearer ${tokens.admin}` },
+    };
+    const onward = https.request(url + request.url, options, (answer) => {
+      response.writeHead(answer.statusCode, answer.headers).flushHeaders();
+      pipeline(answer, response, () => {});
+    });
+    request.pipe(onward.on('error', () => response.destroy()));
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onFinished(() => (server.close(), server.closeAllConnections(), agent.destroy()));
+  const relay = {
+    plane,
+    url: `http://127.0.0.1:${server.address().port}`,
+    disconnect: () => server.closeAllConnections(),
+  };
+  return relay;
+}
+
+/** A context is a control plane, which is reached as `user`, or anything else that has a `url`. */
+function kubeconfigOf(contexts) {
+  const entries = Object.entries(contexts).map(([name, { url, env, tokens, user = 'admin' }]) => ({
+    name,
+    cluster: env ? parse(readFileSync(env.KUBECONFIG, 'utf8')).clusters[0].cluster : { server: url },
+    user: { token: tokens?.[user] },
+    context: { cluster: name, user: name },
+  }));
+  const listOf = (part) => entries.map(({ name, [part]: value }) => ({ name, [part]: value }));
+  return scratchFile(
+    JSON.stringify({
+      apiVersion: 'v1',
+      kind: 'Config',
+      clusters: listOf('cluster'),
+      users: listOf('user'),
+      contexts: listOf('context'),
+      'current-context': entries[0]?.name,
+    }),
+  );
+}
+
+/** The index of a folder, with the commands that fill it. What they start ends with the test. */
+export function indexOf(contexts, onFinished, folder = scratch()) {
+  const file = join(folder, 'kube-usher.db');
+  const options = { cwd: folder, env: { KUBECONFIG: kubeconfigOf(contexts) } };
+  const command = (...args) => {
+    const launched = launch(process.execPath, [CLI, ...args], options);
+    onFinished(() => launched.stop());
+    return launched;
+  };
+  const read = async (work) => {
+    const store = openStoreToRead(file);
+    return work(store).finally(() => store.close());
+  };
+  const ask = (parameters) => read((store) => askStore(store, parameters));
+  return {
+    folder,
+    file,
+    options,
+    ask,
+    start: (...args) => command('index', ...args),
+    once: (...args) => command('index', '--once', ...args).ended,
+    search: (...args) => command('search', ...args).ended,
+    origins: () => read((store) => store.origins()),
+    names: async (parameters) => (await ask(parameters)).items.map(({ object }) => object.metadata.name),
+    stale: async () => (await ask('limit=1')).stale,
+  };
+}
+
+/** A namespace of one test's own, with these ConfigMaps. */
+export async function configMapsIn(plane, namespace, ...names) {
+  const path = `/api/v1/namespaces/${namespace}/configmaps`;
+  const maps = {
+    query: `namespace=${namespace}`,
+    deleted: `namespace=${namespace}&deleted=true`,
+    create: (name, data) => plane.create(path, { metadata: { name }, data }),
+    change: (name, data) => plane.must('PATCH', `${path}/${name}`, { data }, 'merge'),
+    remove: (name) => plane.must('DELETE', `${path}/${name}`),
+  };
+  await plane.createNamespace(namespace);
+  for (const name of names) await maps.create(name);
+  return maps;
+}
