@@ -57,6 +57,9 @@ const DEFAULT_TIMING: Timing = {
   watchGraceMs: 10_000,
 };
 
+/** A 410 is routine, but not a list that expires again and again before it ends. */
+const MAX_QUIET_EXPIRIES = 3;
+
 interface Position {
   collection: Collection;
   resourceVersion: string;
@@ -71,6 +74,7 @@ export async function listAndWatch(
 ): Promise<void> {
   let position: Position | undefined;
   let retryMs = timing.firstRetryMs;
+  let expiries = 0;
   const pause = (ms: number): Promise<void> =>
     sleep(ms * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
 
@@ -84,12 +88,13 @@ export async function listAndWatch(
         await pause(timing.absentPollMs);
         continue;
       }
+      expiries = 0;
       await watch(client, follower, position, timing, signal);
     } catch (error) {
       if (error === signal.reason) return;
       // After a broken connection or a 429 the position still holds. After any other refusal it may not.
       if (!hasCode(error, 0, 429)) position = undefined;
-      if (!hasCode(error, 410)) follower.fail(error);
+      if (!hasCode(error, 410) || ++expiries > MAX_QUIET_EXPIRIES) follower.fail(error);
     }
     // Only a watch that lasted counts as recovery, so a server that ends each one at once is not hammered.
     if (performance.now() - startedAt > timing.longestRetryMs) retryMs = timing.firstRetryMs;

@@ -127,6 +127,12 @@ test('a list whose continue token expires starts over, and no part of it is ever
   await expect.poll(names).toEqual(['first', 'second']);
 });
 
+test('a list that always expires is a failure, and is not just tried for ever', async () => {
+  const { lookups, names } = await follow([refuse(410)], [silence]);
+  await expect.poll(() => lookups.isReady()).toBe(true);
+  expect(names).toThrow('namespaces cannot be looked up');
+});
+
 test('a backfill goes on past an expired token', async () => {
   const { client, seen } = await faultyServer([
     page(['a'], { continue: 'old' }),
