@@ -6,8 +6,8 @@ import { plainValue } from './scalars.js';
 
 /** Text that kubectl or another reader may take for a number, a date, a time or a merge. */
 const MISREADABLE = /^([-+.\d][\da-fotxz\s:._+-]*|<<|=)$/i;
-/** kubectl reads these as line breaks or refuses them, and the library writes them as they are. */
-const UNSAFE_CHARACTER = /[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g;
+/** The library writes these as they are, but kubectl misreads or refuses them, or a terminal acts on them. */
+const UNSAFE_CHARACTER = /[\u007f-\u009f\u2028\u2029\ufffe\uffff\p{Bidi_Control}]/gu;
 
 /** For JSON, and for YAML that has these characters only between double quotes. */
 function escapeUnsafe(text: string): string {
