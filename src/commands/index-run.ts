@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../base/errors.js';
 import { quote, suggest } from '../base/text.js';
 import type { ApiClient } from '../cluster/client.js';
@@ -27,6 +28,8 @@ export async function runIndex(texts: string[], flags: IndexFlags, serverFlags: 
     : (flags.context ?? [undefined]).map((name) => connect(name).connection.name);
   const home = flags.serve ? homeAmong([...new Set(contexts)], flags.home) : undefined;
 
+  // A list is nearly all garbage, and on a large machine V8 lets the heap grow fourfold before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const store = openStore(flags.db);
   const plan = { words, contexts: [...new Set(contexts)], connect, retainMs: flags.retain, store };
   try {
