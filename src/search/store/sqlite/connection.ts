@@ -51,8 +51,9 @@ export class SqliteConnection {
     );
   }
 
-  transaction<Result>(work: () => Result): Result {
-    this.exec('BEGIN IMMEDIATE');
+  /** `DEFERRED` is for work that only reads. */
+  transaction<Result>(work: () => Result, mode: 'IMMEDIATE' | 'DEFERRED' = 'IMMEDIATE'): Result {
+    this.exec(`BEGIN ${mode}`);
     try {
       const result = work();
       this.exec('COMMIT');
