@@ -17,6 +17,16 @@ export type Cursor = [
   uid: string,
 ];
 
+/** Texts compare by their bytes in UTF-8, as a database compares them. */
+export function compareCursors(left: Cursor, right: Cursor): number {
+  const at = left.findIndex((part, index) => part !== right[index]);
+  if (at <= 0) return left[0] - right[0];
+  const [one, other] = [String(left[at]), String(right[at])];
+  // Only surrogates are in another order in UTF-16.
+  if (/[\ud800-\udfff]/.test(one + other)) return Buffer.compare(Buffer.from(one), Buffer.from(other));
+  return one < other ? -1 : 1;
+}
+
 export function writeCursor(cursor: Cursor, sort: Sort): string {
   return Buffer.from(JSON.stringify([sort, ...cursor])).toString('base64url');
 }

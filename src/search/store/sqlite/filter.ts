@@ -1,0 +1,80 @@
+import type { Criteria } from '../../query/criteria.js';
+import { MARK } from '../../query/tokens.js';
+import type { Selection } from '../store.js';
+import type { SqliteConnection } from './connection.js';
+
+/** All that the tables can tell of a selection. Lists of IDs are JSON, as statements take them. */
+export interface RowFilter {
+  /** The matches from one ID up to another. */
+  between: (from: number, to: number) => string;
+  /** Those of some earlier matches that are still there, and may still be seen. */
+  remaining: (ids: string) => string;
+}
+
+export function filterOf(connection: SqliteConnection, selection: Selection): RowFilter {
+  const { criteria, statuses, isDeleted } = selection;
+  const places = grantedPlaces(connection, selection);
+  const named = places.filter(([, name]) => name !== null);
+  const match = matchExpression(criteria);
+  const isVisible = ['o.place IN (SELECT value FROM json_each(:whole))'];
+  if (named.length > 0)
+    isVisible.push('(o.place, o.name) IN (SELECT value ->> 0, value ->> 1 FROM json_each(:named))');
+  const isWanted = [
+    `(${isVisible.join(' OR ')})`,
+    isDeleted ? '+o.expires_at > :now' : 'o.expires_at IS NULL',
+    ...(statuses.length > 0 ? ['o.status IN (SELECT value FROM json_each(:statuses))'] : []),
+  ].join(' AND ');
+  const slice =
+    match === ''
+      ? 'objects o WHERE o.id >= :from AND o.id < :to'
+      : `tokens CROSS JOIN objects o ON o.id = tokens.rowid
+          WHERE tokens MATCH :match AND tokens.rowid >= :from AND tokens.rowid < :to`;
+  const parameters = {
+    match,
+    whole: JSON.stringify(places.flatMap(([id, name]) => (name === null ? [id] : []))),
+    named: JSON.stringify(named),
+    statuses: JSON.stringify(statuses),
+    now: Date.now(),
+  };
+  const idsOf = (rows: string, bounds: Record<string, string | number>): string =>
+    String(connection.value(`SELECT json_group_array(o.id) FROM ${rows}`, { ...parameters, ...bounds }));
+  return {
+    between: (from, to) => idsOf(`${slice} AND ${isWanted}`, { from, to }),
+    remaining: (ids) =>
+      idsOf(`json_each(:ids) i CROSS JOIN objects o ON o.id = i.value WHERE ${isWanted}`, { ids }),
+  };
+}
+
+/** Each place that a grant reaches, and the one name to which that grant is limited, if any. */
+function grantedPlaces(
+  connection: SqliteConnection,
+  { sources, namespaces }: Selection,
+): [number, string | null][] {
+  // SQLite's JSON functions may end a text at NUL, and no stored name has one.
+  const isSound = (text = ''): boolean => !text.includes('\0');
+  const grants = sources.flatMap(({ cluster, resource, grants: own }) =>
+    own
+      .filter(({ name }) => isSound(name))
+      .map(({ name, namespace }) => [cluster, resource, name, namespace?.name, namespace?.tenant]),
+  );
+  const wanted = namespaces.length > 0 ? JSON.stringify(namespaces.filter(isSound)) : null;
+  const reached = (isInOne: boolean): [number, string | null][] =>
+    connection.json(
+      `SELECT json_group_array(json_array(p.id, g.value ->> 2)) FROM json_each(:grants) g
+        CROSS JOIN sources s ON s.cluster = g.value ->> 0 AND s.resource = g.value ->> 1
+        CROSS JOIN places p ON p.source = s.id ${isInOne ? 'AND p.namespace = g.value ->> 3 AND p.tenant = g.value ->> 4' : ''}
+        WHERE :wanted IS NULL OR p.namespace IN (SELECT value FROM json_each(:wanted))`,
+      { grants: JSON.stringify(grants.filter((grant) => (grant[3] !== undefined) === isInOne)), wanted },
+    );
+  return [...reached(false), ...reached(true)];
+}
+
+/** FTS5's syntax. Words and tokens hold no quote, so each stays one string. */
+function matchExpression({ phrases, oneOf, noneOf }: Criteria): string {
+  const anyOf = (tokens: string[]): string => `(${tokens.map((token) => `"${token}"`).join(' OR ')})`;
+  const wanted = [
+    ...phrases.map(({ words, isPrefix }) => `"${words.join(' ')}"${isPrefix ? '*' : ''}`),
+    ...oneOf.map(anyOf),
+  ].join(' AND ');
+  return noneOf.length === 0 ? wanted : `(${wanted || `"${MARK}"`}) NOT ${anyOf(noneOf)}`;
+}

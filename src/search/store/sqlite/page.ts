@@ -1,0 +1,94 @@
+import { compareCursors, type Cursor, type Sort } from '../../query/cursor.js';
+import type { Status } from '../../query/status.js';
+import type { Row, Selection } from '../store.js';
+import type { Parameters, SqliteConnection } from './connection.js';
+
+const RANKS: Record<Sort, string> = { name: '0 + 0', age: '-o.created_at', changed: '-o.changed_at' };
+const LISTED = `json_each(:ids) i CROSS JOIN objects o ON o.id = i.value
+  CROSS JOIN places p ON p.id = o.place CROSS JOIN sources s ON s.id = o.source`;
+
+/** A row whose object is read only if it gets a place. */
+type Candidate = Omit<Row, 'json'> & { id: number; json?: string; bytes?: number };
+
+/**
+ * The first rows of all that it is offered. It keeps each as it was then, and takes none from behind one that it
+ * turned away, so no write between two offers can leave a gap in it.
+ */
+export class Page {
+  #kept: Required<Candidate>[] = [];
+  /** The first row that did not fit. */
+  #end?: Cursor;
+  readonly #order: string;
+
+  constructor(
+    private readonly connection: SqliteConnection,
+    private readonly selection: Selection,
+  ) {
+    this.#order = `${RANKS[selection.sort]}, o.name, p.namespace, s.cluster, s.resource, o.uid`;
+  }
+
+  get rows(): Row[] {
+    return this.#kept;
+  }
+
+  get hasMore(): boolean {
+    return this.#end !== undefined;
+  }
+
+  /** Of some IDs, those that could still get a place, in order. */
+  contenders(ids: string, limit = -1): string {
+    const [after, end] = [this.#bound('>', this.selection.after), this.#bound('<', this.#end)];
+    const sql = `SELECT json_group_array(id) FROM (
+      SELECT o.id FROM ${LISTED} WHERE ${after.test} AND ${end.test} ORDER BY ${this.#order} LIMIT :limit)`;
+    return String(this.connection.value(sql, { ids, limit, ...after.parameters, ...end.parameters }));
+  }
+
+  offer(ids: string): void {
+    const { maxRows, maxBytes } = this.selection;
+    const candidates = [...this.#kept, ...this.#candidates(this.contenders(ids, maxRows + 1))];
+    let total = 0;
+    this.#kept = [];
+    for (const row of candidates.sort((left, right) => compareCursors(left.cursor, right.cursor))) {
+      const json = this.#kept.length < maxRows ? (row.json ?? bodyOf(this.connection, row.id)) : undefined;
+      const bytes = row.bytes ?? Buffer.byteLength(json ?? '');
+      if (json === undefined || ((total += bytes) > maxBytes && this.#kept.length > 0)) {
+        this.#end = row.cursor;
+        return;
+      }
+      this.#kept.push({ ...row, json, bytes });
+    }
+  }
+
+  /** Whether it is full before this row. */
+  endsBy(id: number): boolean {
+    const [row] = this.#candidates(`[${id}]`);
+    return row !== undefined && this.#end !== undefined && compareCursors(this.#end, row.cursor) <= 0;
+  }
+
+  #candidates(ids: string): Candidate[] {
+    const heads = this.connection.json<[number, Status, number | null, ...Cursor][]>(
+      `SELECT json_group_array(json_array(o.id, o.status, o.deleted_at, ${this.#order})) FROM ${LISTED}`,
+      { ids },
+    );
+    return heads.map(([id, status, deletedAt, ...cursor]) => {
+      return { id, cluster: cursor[3], resource: cursor[4], status, deletedAt, cursor };
+    });
+  }
+
+  #bound(sign: '<' | '>', cursor?: Cursor): { test: string; parameters: Parameters } {
+    if (!cursor) return { test: 'TRUE', parameters: {} };
+    const names = cursor.map((_, index) => `${sign === '<' ? 'end' : 'after'}${index}`);
+    const marks = names.map((name) => `:${name}`);
+    // The first test follows from the second, and spares most rows the joins.
+    const isNear = `(${RANKS[this.selection.sort]}, o.name) ${sign}= (${marks.slice(0, 2).join()})`;
+    return {
+      test: `${isNear} AND (${this.#order}) ${sign} (${marks.join()})`,
+      parameters: Object.fromEntries(names.map((name, index) => [name, cursor[index] ?? null])),
+    };
+  }
+}
+
+/** A row's object, or `null` if the row is gone. */
+export function bodyOf(connection: SqliteConnection, id: number): string {
+  return String(connection.value('SELECT json FROM bodies WHERE id = :id', { id }) ?? null);
+}
