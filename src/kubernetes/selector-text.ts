@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { textOf } from '../base/json.js';
+import { isInt64, textOf } from '../base/json.js';
 import { quote } from '../base/text.js';
 import { isLabelKey, isLabelValue } from './labels.js';
 import { selectorMatcher, type LabelMatcher, type Requirement } from './selectors.js';
@@ -9,6 +9,9 @@ const TERM = /((?:[^,()]|\([^()]*\))*)(,|$)/y;
 const KEY = String.raw`([^\s!=<>(),]+)`;
 const PRESENCE = new RegExp(String.raw`^(!?)\s*${KEY}$`);
 const COMPARISON = new RegExp(String.raw`^${KEY}(?:\s*(==?|!=|>|<)([^=]*)|\s+(in|notin)\s*\(([^()]*)\))$`);
+const OTHER_SPACE = /[^\S \t\r\n]/;
+/** Kubernetes reads commas in a row two at a time, and then wants a value. */
+const PAIRED_LAST_COMMAS = /(^|[^\s,])\s*(,\s*,\s*)+$/;
 const MAX_LENGTH = 4096;
 
 /** Compiles a selector as `kubectl -l` takes it: `a=b,c!=d,e in (f,g),!h`. An empty one is an error. */
@@ -33,6 +36,7 @@ const OPERATORS: Record<string, Expression['operator']> = {
 /** The requirements of a selector as `kubectl -l` takes it. */
 export function expressionsIn(text: string): Expression[] {
   if (text.length > MAX_LENGTH) throw new InputError(`it has more than ${MAX_LENGTH} characters`);
+  if (OTHER_SPACE.test(text)) throw new InputError('it has a space that Kubernetes takes for a letter');
   const matchExpressions: Expression[] = [];
   TERM.lastIndex = 0;
   for (let more = true; more;) {
@@ -51,13 +55,18 @@ function expressionOf(term: string): Expression {
   const [, key = '', sign, value = '', word, list] = COMPARISON.exec(term) ?? [];
   const values = (list?.split(',') ?? [value]).map((item) => item.trim());
   const operator = OPERATORS[sign ?? word ?? ''] ?? 'In';
-  if (!isLabelKey(key) || !values.every((each) => suits(each, operator)))
+  if (
+    !isLabelKey(key) ||
+    PAIRED_LAST_COMMAS.test(list ?? '') ||
+    !values.every((each) => suits(each, operator))
+  )
     throw new InputError(`${quote(term)} is not a requirement such as key=value`);
   return { key, operator, values };
 }
 
 function suits(value: string, operator: Expression['operator']): boolean {
-  return operator === 'Gt' || operator === 'Lt' ? /^\d{1,18}$/.test(value) : isLabelValue(value);
+  const isBound = operator === 'Gt' || operator === 'Lt';
+  return isLabelValue(value) && (!isBound || (/^\d+$/.test(value) && isInt64(BigInt(value))));
 }
 
 /** Requirements as the text that `textMatcher` and the API server read. */

@@ -114,7 +114,7 @@ function readTerms(texts: string[]): SearchTerm[] {
 
 function readSelector(texts: string[]): Expression[] {
   try {
-    const expressions = texts.filter((text) => text.trim() !== '').flatMap(expressionsIn);
+    const expressions = texts.filter((text) => /[^ \t\r\n]/.test(text)).flatMap(expressionsIn);
     atMost(
       QUERY_LIMITS.filterValues,
       'values',
