@@ -1,4 +1,6 @@
+import { InputError } from '../base/errors.js';
 import { isMap, textOf, type Json, type JsonMap } from '../base/json.js';
+import { surveyValue } from '../base/json-survey.js';
 import { formatPath, listAt, stringAt } from '../base/paths.js';
 import { printable, shorten } from '../base/text.js';
 import { nameOf, namespaceOf } from '../kubernetes/objects.js';
@@ -14,19 +16,23 @@ interface Printer {
 }
 
 const MAX_SHOWN_LENGTH = 60;
+/** A deeper item is one line of JSON: its indentation would grow with the square of its depth. */
+const MAX_INDENTED_DEPTH = 100;
 
 const PRINTERS: Record<Format, (query: Query) => Printer> = {
   json: () => ({
     items: (items, isFirst) =>
       print(
         (isFirst ? '{\n  "items": [' : ',') +
-          items.map((item) => `\n${toPortableJson(item, 2)}`.replaceAll('\n', '\n    ')).join(),
+          items
+            .map((item) => `\n${toPortableJson(item, isDeep(item) ? 0 : 2)}`.replaceAll('\n', '\n    '))
+            .join(),
       ),
     end: (rest, isEmpty) =>
       print(`${isEmpty ? '{\n  "items": [' : '\n  '}],${toPortableJson(rest, 2).slice(1)}\n`),
   }),
   yaml: () => ({
-    items: (items, isFirst) => print((isFirst ? 'items:\n' : '') + toYaml(items)),
+    items: (items, isFirst) => print((isFirst ? 'items:\n' : '') + items.map(yamlElement).join('')),
     end: (rest, isEmpty) => print((isEmpty ? 'items: []\n' : '') + toYaml(rest)),
   }),
   name: () => ({
@@ -54,6 +60,20 @@ export async function printPages(pages: AsyncIterable<JsonMap>, query: Query, fo
   await printer.end({ ...rest, stale: [...stale.values()] }, isEmpty);
   for (const [source, entry] of stale)
     note(`warning: ${source} is stale since ${stringAt(entry, ['since'])}: ${stringAt(entry, ['reason'])}`);
+}
+
+function yamlElement(item: Json): string {
+  return isDeep(item) ? `- ${toPortableJson(item)}\n` : toYaml([item]);
+}
+
+function isDeep(item: Json): boolean {
+  try {
+    surveyValue(item, MAX_INDENTED_DEPTH);
+    return false;
+  } catch (error) {
+    if (error instanceof InputError) return true;
+    throw error;
+  }
 }
 
 function objectOf(item: Json): JsonMap {
