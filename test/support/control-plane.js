@@ -100,9 +100,7 @@ export async function startControlPlane(programs, extraFlags = []) {
     '--authorization-mode=RBAC', // Last, so that a mode among the extra flags is asked first.
   ];
 
-  let apiServer;
-  let controllers;
-  let ca;
+  let apiServer, controllers, ca;
   const kubeconfigFor = (token, name = 'test') =>
     scratchFile(
       stringify({
@@ -129,6 +127,7 @@ export async function startControlPlane(programs, extraFlags = []) {
 
   const plane = {
     url,
+    etcdUrl,
     env,
     tokens,
     kubeconfigFor,

@@ -1,0 +1,195 @@
+import assert from 'node:assert/strict';
+import { readFileSync, statSync } from 'node:fs';
+import { Agent } from 'node:https';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CLI, launch, request, run, scratch, succeed, until } from '../test/support/processes.js';
+import { kubernetesPrograms } from '../test/support/programs.js';
+import { CLUSTERS } from './fleet-objects.js';
+import { ALL_FACETS, assertAnswer, DEAREST, expectedOf, TERM_KINDS } from './fleet-queries.js';
+import { bindingsPath, deploymentPath, GRANTED, startFleet } from './fleet.js';
+import { CERT_DIR, median, memoryMiB, round, timed } from './harness.js';
+
+const [FEW, MANY] = [10_000, 100_000];
+const ROUNDS = 21;
+
+export default async function index() {
+  const rows = {};
+  const record = (name, figure, unit) => {
+    rows[name] = { figure: round(figure, 1), unit };
+    console.error(`${name}: ${rows[name].figure} ${unit}`);
+  };
+  const fleet = await startFleet();
+  await (await firstPass(fleet, FEW, record)).stop();
+  const server = await firstPass(fleet, MANY, record);
+  const visible = fleet.facts.filter(({ namespace }) => GRANTED.has(namespace));
+  await timeTerms(server, visible, record);
+  await timeEverything(server, { guest: visible, admin: fleet.facts }, record);
+  await timeStalls(server, fleet.facts, record);
+  await raceKubectl(server, fleet, record);
+  await timeChanges(server, fleet, visible, record);
+  record('peak RSS', memoryMiB(server.child.pid, 'VmHWM'), 'MiB');
+  await server.stop('SIGTERM');
+  record('the file', statSync(server.db).size / 1e6, 'MB');
+  await timeRestart(fleet, server.db, record);
+  await fleet.stop();
+  return rows;
+}
+
+/** Resolves once it listens. */
+async function serve({ env, planes }, db) {
+  const flags = ['--all-contexts', '--serve', '--home=hub', '--port=0', '--metrics-port=0'];
+  const args = [CLI, 'index', 'deployments', ...flags, `--cert-dir=${CERT_DIR}`, `--db=${db}`];
+  const server = launch(process.execPath, args, { env });
+  const lines = (message) => server.output.stdout.match(new RegExp(`.*"msg":"${message}".*\n`, 'g')) ?? [];
+  const explain = () => server.output.stderr + server.output.stdout;
+  const { search: url, status } = JSON.parse(await until(() => lines('listening')[0], explain));
+  const options = { ca: readFileSync(join(CERT_DIR, 'ca.crt')), agent: new Agent({ keepAlive: true }) };
+  return {
+    ...server,
+    db,
+    status,
+    async listed() {
+      while (lines('current').length < CLUSTERS.length) {
+        assert.equal(server.child.exitCode, null, explain());
+        await sleep(20);
+      }
+    },
+    async ask(user, parameters) {
+      const headers = { authorization: `Bearer ${planes.hub.tokens[user]}` };
+      const startedAt = performance.now();
+      const response = await request(`${url}/search?${new URLSearchParams(parameters)}`, {
+        ...options,
+        headers,
+      });
+      return Object.assign(response, { ms: performance.now() - startedAt });
+    },
+  };
+}
+
+async function firstPass(fleet, total, record) {
+  await fleet.growTo(total);
+  const server = await serve(fleet, join(scratch(), 'index.db'));
+  const ms = await timed(server.listed);
+  record(`first pass of ${total}`, ms / 1000, 's');
+  record(`first pass of ${total}, for each object`, (ms * 1000) / total, 'µs');
+  record(`first pass of ${total}, peak RSS`, memoryMiB(server.child.pid, 'VmHWM'), 'MiB');
+  await until(async () => (await request(`${server.status}/readyz`)).status === 200);
+  const answer = await server.ask('admin', ALL_FACETS);
+  assertAnswer(answer, expectedOf(fleet.facts, 'name', ALL_FACETS));
+  const sizes = answer.json.items.map(({ object }) => JSON.stringify(object).length);
+  if (total === MANY) record('the median object', median(sizes), 'bytes');
+  return server;
+}
+
+async function timeOf(server, user, parameters, expected) {
+  const answer = await server.ask(user, parameters);
+  assertAnswer(answer, expected);
+  return answer.ms;
+}
+
+async function medianOf(rounds, measure) {
+  const times = [];
+  while (times.length < rounds) times.push(await measure(times.length));
+  return median(times);
+}
+
+async function timeTerms(server, visible, record) {
+  const all = [];
+  for (const [kind, termFor] of Object.entries(TERM_KINDS)) {
+    const measure = async (turn) => {
+      const [q, isMatch] = termFor(visible[Math.floor((turn * visible.length) / ROUNDS)]);
+      all.push(await timeOf(server, 'guest', { q }, expectedOf(visible.filter(isMatch))));
+      return all.at(-1);
+    };
+    record(kind, await medianOf(ROUNDS, measure), 'ms');
+  }
+  record('a word or field, over all those', median(all), 'ms');
+}
+
+async function timeEverything(server, factsByUser, record) {
+  for (const [user, facts] of Object.entries(factsByUser))
+    for (const sort of ['name', 'age', 'changed']) {
+      const expected = expectedOf(facts, sort, ALL_FACETS);
+      const ms = await medianOf(7, () => timeOf(server, user, [['sort', sort], ...ALL_FACETS], expected));
+      record(`everything by ${sort} with all facets, ${facts.length} visible`, ms, 'ms');
+    }
+}
+
+async function timeStalls(server, facts, record) {
+  const expected = expectedOf(facts, 'name', ALL_FACETS);
+  for (const [name, terms] of Object.entries(DEAREST)) {
+    let [answer, longest] = [undefined, 0];
+    const parameters = [...terms.map((term) => ['q', term]), ...ALL_FACETS];
+    void server.ask('admin', parameters).then((response) => (answer = response));
+    for (; !answer; await sleep(2)) {
+      const probe = async () => assert.equal((await request(`${server.status}/healthz`)).status, 200);
+      longest = Math.max(longest, await timed(probe));
+    }
+    if (answer.status !== 408) assertAnswer(answer, expected);
+    record(`${name}: ${answer.status === 408 ? 'timed out after' : 'answered in'}`, answer.ms, 'ms');
+    record(`${name}: the longest /healthz`, longest, 'ms');
+  }
+}
+
+/** Both look for one commit, as the admin. kubectl asks all contexts at once, unpaged and uncompressed. */
+async function raceKubectl(server, { env, facts }, record) {
+  const wanted = facts[facts.length >> 1];
+  const script =
+    '"$0" get deployments -A -o json --chunk-size=0 --disable-compression --context "$1" | grep -cF "$2"';
+  const count = async (cluster) => {
+    const args = [
+      '-c',
+      `set -o pipefail; ${script}; [ \${PIPESTATUS[0]} = 0 ]`,
+      kubernetesPrograms().kubectl,
+    ];
+    const found = await succeed(run('bash', [...args, cluster, wanted.commit], { env }));
+    assert.equal(Number(found), cluster === wanted.cluster ? 1 : 0);
+  };
+  const theirs = await timed(() => Promise.all(CLUSTERS.map(count)));
+  // After so long, neither a connection nor the caller's review is at hand.
+  const ours = await timeOf(server, 'admin', { q: wanted.commit }, expectedOf([wanted]));
+  record('kubectl and grep', theirs, 'ms');
+  record('the same from the index, after a pause', ours, 'ms');
+  record('the index is quicker by', theirs / ours, 'times');
+}
+
+/** From before the write is sent until an answer shows it: the longest of one in each cluster. */
+async function timeChanges(server, { planes }, visible, record) {
+  const delayOf = async (write, parameters, before, after) => {
+    const count = async () => (await server.ask('guest', parameters)).json.items.length;
+    assert.equal(await count(), before);
+    const startedAt = performance.now();
+    await write();
+    while ((await count()) !== after) assert.ok(performance.now() - startedAt < 60_000, 'it never showed');
+    return performance.now() - startedAt;
+  };
+  const delays = { 'a change': [], 'a delete': [], 'a revoked binding': [] };
+  for (const [cluster, { must }] of Object.entries(planes)) {
+    const facts = visible.find((each) => each.cluster === cluster);
+    const [path, q, { namespace }] = [deploymentPath(facts), `touched${cluster}`, facts];
+    const change = () => must('PATCH', path, { metadata: { annotations: { note: q } } }, 'merge');
+    const revoke = () => must('DELETE', `${bindingsPath(namespace)}/reader`);
+    delays['a change'].push(await delayOf(change, { q }, 0, 1));
+    delays['a delete'].push(await delayOf(() => must('DELETE', path), { q }, 1, 0));
+    delays['a revoked binding'].push(await delayOf(revoke, { cluster, namespace, limit: 1 }, 1, 0));
+  }
+  for (const [name, times] of Object.entries(delays))
+    record(`${name} shows within`, Math.max(...times), 'ms');
+}
+
+async function timeRestart(fleet, db, record) {
+  const { commit, uid } = fleet.facts.at(-1);
+  const startedAt = performance.now();
+  const server = await serve(fleet, db);
+  const { items } = (await server.ask('admin', { q: commit })).json;
+  assert.deepEqual(
+    items.map(({ object }) => object.metadata.uid),
+    [uid],
+  );
+  record('a restart, until it answers', (performance.now() - startedAt) / 1000, 's');
+  await server.listed();
+  record('a restart, until it has listed again', (performance.now() - startedAt) / 1000, 's');
+  record('a restart, peak RSS', memoryMiB(server.child.pid, 'VmHWM'), 'MiB');
+  await server.stop();
+}
