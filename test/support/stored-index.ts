@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { answerQuery, FULL_SIGHT } from '../../src/search/answer.js';
+import { sightingOf } from '../../src/search/collect/sighting.js';
+import { readQuery } from '../../src/search/query/query.js';
+import { openStore } from '../../src/search/store/open-store.js';
+import { parseExact } from './differential/exact-json.js';
+import { scratch } from './processes.js';
+
+export const SOURCE = { cluster: 'eu', resource: 'widgets.example.com' };
+
+export const widget = (name, spec = {}, metadata = {}) => ({
+  metadata: { name, namespace: 'shop', uid: `uid-${name}`, resourceVersion: '1', ...metadata },
+  spec,
+});
+
+/** An index that holds these objects, with no cluster behind it. */
+export async function storedIndex(objects, origin = {}) {
+  const file = join(scratch(), 'index.db');
+  const store = openStore(file);
+  await store.saveOrigin({ ...SOURCE, isWatched: false, ...origin });
+  await store.beginList(SOURCE).add(objects.map((object) => sightingOf(object, 'tenant')));
+  return {
+    file,
+    store,
+    put: (object) => store.change(SOURCE, sightingOf(object, 'tenant')),
+    remove: (object, retainMs = 0) =>
+      store.change(SOURCE, sightingOf(object, 'tenant'), {
+        at: Date.now(),
+        expiresAt: Date.now() + retainMs,
+      }),
+  };
+}
+
+/** One page, for whoever can read the database. */
+export async function pageFrom(store, parameters, deadline = Infinity) {
+  const asking = { store, origins: await store.origins(), sightOf: () => FULL_SIGHT, deadline };
+  return parseExact((await answerQuery(readQuery(new URLSearchParams(parameters)), asking)).json);
+}
+
+export async function allPagesFrom(store, parameters, betweenPages = () => Promise.resolve()) {
+  const pages = [await pageFrom(store, parameters)];
+  while (pages.at(-1).continue !== null) {
+    await betweenPages();
+    pages.push(
+      await pageFrom(store, [...new URLSearchParams(parameters), ['continue', pages.at(-1).continue]]),
+    );
+  }
+  return pages;
+}
+
+export const namesIn = (...pages) =>
+  pages.flatMap(({ items }) => items.map(({ object }) => object.metadata.name));
