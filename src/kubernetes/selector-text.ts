@@ -11,7 +11,7 @@ const PRESENCE = new RegExp(String.raw`^(!?)\s*${KEY}$`);
 const COMPARISON = new RegExp(String.raw`^${KEY}(?:\s*(==?|!=|>|<)([^=]*)|\s+(in|notin)\s*\(([^()]*)\))$`);
 const OTHER_SPACE = /[^\S \t\r\n]/;
 /** Kubernetes reads commas in a row two at a time, and then wants a value. */
-const PAIRED_LAST_COMMAS = /(^|[^\s,])\s*(,\s*,\s*)+$/;
+const PAIRED_LAST_COMMAS = /[^\s,]\s*(,\s*,\s*)+\)$/;
 const MAX_LENGTH = 4096;
 
 /** Compiles a selector as `kubectl -l` takes it: `a=b,c!=d,e in (f,g),!h`. An empty one is an error. */
@@ -53,13 +53,9 @@ function expressionOf(term: string): Expression {
   if (alone !== undefined && isLabelKey(alone))
     return { key: alone, operator: not === '!' ? 'DoesNotExist' : 'Exists' };
   const [, key = '', sign, value = '', word, list] = COMPARISON.exec(term) ?? [];
-  const values = (list?.split(',') ?? [value]).map((item) => item.trim());
+  const values = (list ?? value).split(',').map((item) => item.trim());
   const operator = OPERATORS[sign ?? word ?? ''] ?? 'In';
-  if (
-    !isLabelKey(key) ||
-    PAIRED_LAST_COMMAS.test(list ?? '') ||
-    !values.every((each) => suits(each, operator))
-  )
+  if (!isLabelKey(key) || PAIRED_LAST_COMMAS.test(term) || !values.every((each) => suits(each, operator)))
     throw new InputError(`${quote(term)} is not a requirement such as key=value`);
   return { key, operator, values };
 }
