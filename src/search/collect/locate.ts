@@ -24,7 +24,7 @@ function secretsRefused(): InputError {
 }
 
 /** Whether a word can stand for a resource, if only by the start of its group, as in `roles.rbac`. */
-export function mayMean(word: string, resource: Named): boolean {
+export function mayStandFor(word: string, resource: Named): boolean {
   const [name = '', ...rest] = word.split('.');
   return (
     isNameFor(word, resource) || (isNameFor(name, resource) && resource.group.startsWith(rest.join('.')))

@@ -1,6 +1,6 @@
 import type { Named } from '../../cluster/resolve-resource.js';
 import type { Origin, SourceKey, Store } from '../store/store.js';
-import { mayMean } from './locate.js';
+import { mayStandFor } from './locate.js';
 
 const keyOf = ({ cluster, resource }: SourceKey): string => JSON.stringify([cluster, resource]);
 
@@ -27,7 +27,7 @@ export class Origins {
   /** The source that a word stood for in a cluster, if only one fits. */
   named(cluster: string, word: string): Origin | undefined {
     const fitting = this.all.filter(
-      (origin) => origin.cluster === cluster && origin.served && mayMean(word, origin.served),
+      (origin) => origin.cluster === cluster && origin.served && mayStandFor(word, origin.served),
     );
     return fitting.length === 1 ? fitting[0] : fitting.find(({ served }) => served?.group === '');
   }
@@ -35,7 +35,7 @@ export class Origins {
   /** The sources of a cluster that are still only a word, and have turned out to mean a resource. */
   wordsFor(cluster: string, resource: Named): Origin[] {
     return this.all.filter(
-      (origin) => origin.cluster === cluster && !origin.served && mayMean(origin.resource, resource),
+      (origin) => origin.cluster === cluster && !origin.served && mayStandFor(origin.resource, resource),
     );
   }
 
