@@ -3,7 +3,7 @@ import { parseJson } from '../../../base/json-text.js';
 import type { Matches, Selection } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 import { filterOf, type RowFilter } from './filter.js';
-import { bodyOf, Page } from './page.js';
+import { bodyOf, RowPage } from './page.js';
 
 // The driver can neither run a statement in the background nor interrupt one. So a query goes through the rows in
 // slices, each of which takes some milliseconds, and no read stays open to keep the write-ahead log from its end.
@@ -20,7 +20,7 @@ export async function findRows(connection: SqliteConnection, selection: Selectio
 }
 
 class Finder {
-  readonly page: Page;
+  readonly page: RowPage;
   readonly counts: Matches['counts'] = [];
   readonly #filter: RowFilter;
   readonly #nextSlice: string;
@@ -29,7 +29,7 @@ class Finder {
     private readonly connection: SqliteConnection,
     private readonly selection: Selection,
   ) {
-    this.page = new Page(connection, selection);
+    this.page = new RowPage(connection, selection);
     this.#filter = filterOf(connection, selection);
     // To count a slice's rows takes longer than most queries do, and pays only once many IDs are unused.
     this.#nextSlice = connection.value(

@@ -14,7 +14,7 @@ type Candidate = Omit<Row, 'json'> & { id: number; json?: string; bytes?: number
  * The first rows of all that it is offered. It keeps each as it was then, and takes none from behind one that it
  * turned away, so no write between two offers can leave a gap in it.
  */
-export class Page {
+export class RowPage {
   #kept: Required<Candidate>[] = [];
   /** The first row that did not fit. */
   #end?: Cursor;
