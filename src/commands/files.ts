@@ -1,8 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { fileError } from '../base/file-error.js';
+import { filesAt } from '../base/files-at.js';
 import { decodeText } from '../base/text.js';
 import { readCertificates, toBundle } from '../certificates/pem.js';
 import type { FileText } from '../operations/mutate/file-text.js';
@@ -43,25 +42,11 @@ function chunksOf(file: string, maxBytes: number): AsyncIterable<Buffer> | Buffe
 export async function readSources(paths: readonly string[] = []): Promise<Source[]> {
   const sources: Source[] = [];
   for (const path of new Set(paths)) {
-    const isFolder = path !== '-' && (await stat(path).catch(() => undefined))?.isDirectory();
-    const files = isFolder ? await manifestsBelow(path) : [path];
+    const files = await filesAt(path, { wanted: MANIFEST_FILE, passedOver: NOT_A_MANIFEST });
     if (files.length === 0) throw new InputError(`${path} holds no .yaml, .yml or .json file`);
     for (const file of files) sources.push(await readSource(file));
   }
   return sources;
-}
-
-async function manifestsBelow(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
-    throw fileError('read', folder, error);
-  });
-  const files: string[] = [];
-  for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
-    if (NOT_A_MANIFEST.test(entry.name)) continue;
-    if (entry.isDirectory()) files.push(...(await manifestsBelow(join(folder, entry.name))));
-    else if (MANIFEST_FILE.test(entry.name)) files.push(join(folder, entry.name));
-  }
-  return files;
 }
 
 /** The certificates in a PEM file. */
