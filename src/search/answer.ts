@@ -25,7 +25,7 @@ export class QueryTimeout extends ReportedError {
 export interface Asking {
   store: StoreReader;
   origins: readonly Origin[];
-  sightOf: (origin: Origin) => Sight | Promise<Sight>;
+  sightOf: (origin: Origin) => Sight;
   /** In `performance.now()` milliseconds. */
   deadline: number;
   signal?: AbortSignal;
@@ -38,9 +38,7 @@ const MAX_SILENCE_MS = 5 * 60_000;
 export async function answerQuery(query: Query, asking: Asking): Promise<{ json: string; items: number }> {
   const now = Date.now();
   const wanted = withSiblingsNames(asking.origins).filter((origin) => isWanted(origin, query, now));
-  const seen = await Promise.all(
-    wanted.map(async (origin) => ({ origin, ...(await asking.sightOf(origin)) })),
-  );
+  const seen = wanted.map((origin) => ({ origin, ...asking.sightOf(origin) }));
   const sources = seen
     .filter(({ grants }) => grants.length > 0)
     .map(({ origin, grants }) => ({ ...origin, grants }));
