@@ -209,6 +209,3 @@ export function celTest(write: (cel: CelWriter) => string): CelTest {
   const code = write(cel);
   return { code, row: cel.row, costPerElement: cel.costPerElement, extraCost: cel.extraCost };
 }
-
-/** The test that holds for every request. */
-export const ALWAYS = celTest(() => 'true');

@@ -2,7 +2,7 @@ import { namesAlong } from '../../base/elements.js';
 import type { Path } from '../../base/paths.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import { namespacesOf, ownLabelRequirements, scopeReads } from '../../engine/scope.js';
-import { ALWAYS, choose, type CelTest } from '../../kubernetes/cel.js';
+import { choose, type CelTest } from '../../kubernetes/cel.js';
 import { anyTest, type ScopedTest } from '../../kubernetes/cel-tables.js';
 import { changes, changesLabelUnder, changesSetValue, meetsSelector } from '../../kubernetes/cel-tests.js';
 import { EVERYWHERE, type NamespaceSet } from '../../kubernetes/namespace-set.js';
@@ -28,7 +28,7 @@ export function concernsRules(
     exact ??
     anyTest(rules.flatMap((rule) => scoped(broadTests(rule, kind), namespacesOf(rule)))) ??
     anyTest(rules.flatMap((rule) => scoped(broadTests(rule, kind), EVERYWHERE))) ??
-    ALWAYS.code;
+    'true';
   return { expression: choose(IS_CREATE, 'true', onUpdate), isExact: exact !== undefined };
 }
 
