@@ -6,8 +6,8 @@ import { anyTest } from '../../kubernetes/cel-tables.js';
 import { EVERYWHERE } from '../../kubernetes/namespace-set.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import { callCondition } from '../registration/conditions.js';
-import type { Division } from '../registration/division.js';
-import { entriesOf, neighboursOf, type WebhookEntry } from '../registration/entries.js';
+import { callsFor, type Division } from '../registration/division.js';
+import { entriesOf, type WebhookEntry } from '../registration/entries.js';
 import { concernsRules } from '../registration/update-condition.js';
 import type { Placement } from './in-process.js';
 import { policyWithBinding } from './policy-objects.js';
@@ -27,10 +27,7 @@ export function divideMutating(target: Target, installNamespace: string, version
   const backstop = program && { steps, maxWalked: program.walked };
   const selector = entries.length > 1 ? undefined : entries[0]?.selector;
   const whole: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
-  const calls = entries.map((entry) => ({
-    entry,
-    condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries), backstop }),
-  }));
+  const calls = callsFor(entries, backstop);
   return {
     policies: program
       ? policyWithBinding(whole, installNamespace, version, specOf(program, whole, entries, steps))

@@ -7,7 +7,7 @@ import { resourceName, type GroupKind } from '../../kubernetes/objects.js';
 import { IS_UPDATE } from '../../rules/cel-facts.js';
 import { webhookStep } from '../../rules/cel-step.js';
 import { callCondition } from '../registration/conditions.js';
-import type { Division } from '../registration/division.js';
+import { joinDivisions, type Division } from '../registration/division.js';
 import { entriesOf, type WebhookEntry } from '../registration/entries.js';
 import type { Placement } from './in-process.js';
 import { policyWithBinding } from './policy-objects.js';
@@ -16,12 +16,7 @@ import { lineTests, type JudgedRule } from './validating-tests.js';
 
 /** Shares a resource's validating rules between ValidatingAdmissionPolicies and the webhook. */
 export function divideValidating(target: Target, installNamespace: string): Division {
-  const parts = entriesOf(target, 'validate').map((entry) => divideEntry(entry, installNamespace));
-  return {
-    policies: parts.flatMap(({ policies }) => policies),
-    calls: parts.flatMap(({ calls }) => calls),
-    placements: parts.flatMap(({ placements }) => placements),
-  };
+  return joinDivisions(entriesOf(target, 'validate').map((entry) => divideEntry(entry, installNamespace)));
 }
 
 function divideEntry(entry: WebhookEntry, installNamespace: string): Division {

@@ -8,9 +8,8 @@ import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
 import type { InProcess } from '../policies/in-process.js';
 import { divideMutating } from '../policies/mutating.js';
 import { divideValidating } from '../policies/validating.js';
-import { callCondition } from './conditions.js';
-import type { Division } from './division.js';
-import { entriesOf, entryName, failurePolicyOf, neighboursOf, requestsOf } from './entries.js';
+import { callsFor, joinDivisions, type Division } from './division.js';
+import { entriesOf, entryName, failurePolicyOf, requestsOf } from './entries.js';
 
 export interface RegistrationOptions {
   namespace: string;
@@ -48,14 +47,9 @@ export function registration(
 
 /** Shares the rules between policies and the webhook. */
 export function divide(ruleSet: RuleSet, options: RegistrationOptions): Division {
-  const parts = PHASES.flatMap((phase) =>
-    ruleSet.targets.map((target) => dividePhase(target, phase, options)),
+  return joinDivisions(
+    PHASES.flatMap((phase) => ruleSet.targets.map((target) => dividePhase(target, phase, options))),
   );
-  return {
-    policies: parts.flatMap(({ policies }) => policies),
-    calls: parts.flatMap(({ calls }) => calls),
-    placements: parts.flatMap(({ placements }) => placements),
-  };
 }
 
 function dividePhase(target: Target, phase: Phase, { inProcess, namespace }: RegistrationOptions): Division {
@@ -66,10 +60,7 @@ function dividePhase(target: Target, phase: Phase, { inProcess, namespace }: Reg
   const reason = inProcess ? 'it changes objects, which takes --in-process all' : 'there is no --in-process';
   return {
     policies: [],
-    calls: entries.map((entry) => ({
-      entry,
-      condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries) }),
-    })),
+    calls: callsFor(entries),
     placements: entries
       .flatMap(({ rules }) => rules)
       .map(({ name }) => ({ rule: name, resource: resourceName(target), runsIn: 'webhook', reason })),
