@@ -5,7 +5,7 @@ import { allOf, anyOf, celTest, choose, REQUEST_NAMESPACE } from '../../kubernet
 import { anyTest } from '../../kubernetes/cel-tables.js';
 import { EVERYWHERE } from '../../kubernetes/namespace-set.js';
 import { resourceName } from '../../kubernetes/objects.js';
-import { callCondition } from '../registration/conditions.js';
+import { asMatchConditions, workCondition } from '../registration/conditions.js';
 import { callsFor, type Division } from '../registration/division.js';
 import { entriesOf, type WebhookEntry } from '../registration/entries.js';
 import { concernsRules } from '../registration/update-condition.js';
@@ -30,7 +30,7 @@ export function divideMutating(target: Target, installNamespace: string, version
   const calls = callsFor(entries, backstop);
   return {
     policies: program
-      ? policyWithBinding(whole, installNamespace, version, specOf(program, whole, entries, steps))
+      ? policyWithBinding(whole, installNamespace, version, specOf(program, whole, calls, steps))
       : [],
     calls,
     placements: rules.map((rule) => {
@@ -54,16 +54,16 @@ export function divideMutating(target: Target, installNamespace: string, version
 function specOf(
   { variables, patch }: Program,
   whole: WebhookEntry,
-  entries: WebhookEntry[],
+  calls: Division['calls'],
   steps: Scheduled[],
 ): JsonMap {
   // A match condition cannot see the Namespace, which says whose rules count.
-  const isByEntry = entries.length > 1 && steps.some(({ step }) => step.repairs);
-  const concerns = (isByEntry ? entries : []).map((entry, index) => {
+  const isByEntry = calls.length > 1 && steps.some(({ step }) => step.repairs);
+  const concerns = (isByEntry ? calls : []).map(({ entry, condition }, index) => {
     const isSelected = celTest((cel) => namespaceMeets(cel, entry.selector?.requirements));
     const expression = allOf([
       anyTest([{ namespaces: EVERYWHERE, test: isSelected }]) ?? 'true',
-      concernsRules(entry.rules, entry).expression,
+      condition.concerns,
     ]);
     return { name: `concerns${index + 1}`, expression };
   });
@@ -71,18 +71,19 @@ function specOf(
   return {
     // It would run twice for every edit. What others change after it is seen by the webhook's condition, bar lookups.
     reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
-    matchConditions: matchConditionsOf(whole, steps),
+    matchConditions: matchConditionsOf(whole, calls, steps),
     variables: [...concerns, ...variables],
     mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: choose(isConcerned, patch, '[]') } }],
   };
 }
 
-function matchConditionsOf(whole: WebhookEntry, steps: Scheduled[]): JsonMap[] {
+function matchConditionsOf(whole: WebhookEntry, calls: Division['calls'], steps: Scheduled[]): JsonMap[] {
+  const [first, second] = calls;
+  const concerns = first && !second ? first.condition.concerns : concernsRules(whole.rules, whole).expression;
   // Even an empty patch decodes the object again. For a built-in kind that costs more than to ask for work first.
   const isBuiltIn = !whole.group.includes('.');
-  const conditions = callCondition(whole.rules, whole).matchConditions;
   return [
-    ...conditions.filter(({ name }) => isBuiltIn || name !== 'has-work'),
+    ...asMatchConditions(concerns, isBuiltIn ? workCondition(whole.rules, whole) : 'true'),
     ...(needsNamespace(steps, whole)
       ? [{ name: 'has-a-namespace', expression: `${REQUEST_NAMESPACE}!=""` }]
       : []),

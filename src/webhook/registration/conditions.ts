@@ -14,6 +14,8 @@ import { workTest, type Precision } from './work-tests.js';
 /** When the API server calls: only if all of `matchConditions` hold. `warning` says if that is more than needed. */
 export interface CallCondition {
   matchConditions: { name: string; expression: string }[];
+  /** The part that tells whether a write concerns the rules at all. */
+  concerns: string;
   warning?: string;
 }
 
@@ -45,19 +47,29 @@ export function callCondition(
   const concerns = concernsRules(rules, kind);
   const best = hasWork(rules, kind, options, options.backstop ? 'exact' : 'portable');
   const work = best ?? (options.backstop && hasWork(rules, kind, options, 'portable'));
-  const conditions = [
-    { name: 'concerns-a-rule', expression: concerns.expression },
-    { name: 'has-work', expression: work ?? mayHaveWork(rules, kind) },
-  ];
   const needless = work === undefined ? 'an object that conforms' : 'an update of an older object';
   const excess = concerns.isExact ? needless : 'any change beside their fields';
   return {
-    matchConditions: conditions.filter(({ expression }) => expression !== 'true'),
+    matchConditions: asMatchConditions(concerns.expression, work ?? mayHaveWork(rules, kind)),
+    concerns: concerns.expression,
     warning:
       concerns.isExact && best !== undefined
         ? undefined
         : `the rules for ${resourceName(kind)} do not fit one call condition, so ${excess} calls the webhook too`,
   };
+}
+
+/** The two questions under their names, less one that always holds. */
+export function asMatchConditions(concerns: string, work: string): CallCondition['matchConditions'] {
+  return [
+    { name: 'concerns-a-rule', expression: concerns },
+    { name: 'has-work', expression: work },
+  ].filter(({ expression }) => expression !== 'true');
+}
+
+/** CEL that holds wherever any of the rules may have work, before a policy has run. */
+export function workCondition(rules: readonly Rule[], kind: Resource): string {
+  return hasWork(rules, kind, {}, 'portable') ?? mayHaveWork(rules, kind);
 }
 
 function hasWork(
