@@ -1,7 +1,7 @@
-import { InputError } from '../base/errors.js';
 import { isMap, type Json, type JsonMap } from '../base/json.js';
 import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../base/paths.js';
 import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
+import { attempt } from '../rules/attempt.js';
 import { namespaceWatch } from '../rules/namespace.js';
 import type { Phase } from '../rules/phase.js';
 import { RULE_TYPES } from '../rules/registry.js';
@@ -131,18 +131,16 @@ function settingsReader(
     selects: (object, kind) => isSelected(selectors, object, kind),
     isGiven: (key) => childAt(given, key) !== undefined,
     path(text, at, use = 'read') {
-      try {
-        const path = parsePath(text);
-        const problem = objection(path, use);
-        if (problem !== undefined) refuse(at, problem);
-        else if (use.startsWith('write') && hasInvalidKey(path))
-          warn(at, 'Kubernetes allows no such key, so it can never be stored');
-        return path;
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        refuse(at, error.message);
-        return [];
-      }
+      const path = attempt(
+        () => parsePath(text),
+        (problem) => refuse(at, problem),
+      );
+      if (!path) return [];
+      const problem = objection(path, use);
+      if (problem !== undefined) refuse(at, problem);
+      else if (use.startsWith('write') && hasInvalidKey(path))
+        warn(at, 'Kubernetes allows no such key, so it can never be stored');
+      return path;
     },
   };
 }

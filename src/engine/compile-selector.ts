@@ -1,4 +1,3 @@
-import { InputError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { quote } from '../base/text.js';
 import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
@@ -10,6 +9,7 @@ import {
   type LabelMatcher,
   type Requirement,
 } from '../kubernetes/selectors.js';
+import { attempt } from '../rules/attempt.js';
 
 /** A rule's `namespaceSelector` or `objectSelector`. */
 export interface ScopeSelector {
@@ -25,19 +25,15 @@ export function compileSelector(
   refuse: (problem: string) => void,
 ): ScopeSelector | undefined {
   if (isEmptySelector(source)) return undefined;
-  try {
-    const { matches, requirements } = selectorMatcher(source);
-    for (const { key, values = [] } of requirements) {
-      if (!isLabelKey(key)) refuse(`${quote(key)} is not a label key`);
-      for (const value of values)
-        if (typeof value !== 'string' || !isLabelValue(value))
-          refuse(`${quote(value)} is not a label value: use ${LABEL_SYNTAX}`);
-    }
-    const id = hexDigest('sha256', JSON.stringify(toExpressions(requirements))).slice(0, 12);
-    return { id, requirements, matches };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    refuse(error.message);
-    return undefined;
+  const matcher = attempt(() => selectorMatcher(source), refuse);
+  if (!matcher) return undefined;
+  const { matches, requirements } = matcher;
+  for (const { key, values = [] } of requirements) {
+    if (!isLabelKey(key)) refuse(`${quote(key)} is not a label key`);
+    for (const value of values)
+      if (typeof value !== 'string' || !isLabelValue(value))
+        refuse(`${quote(value)} is not a label value: use ${LABEL_SYNTAX}`);
   }
+  const id = hexDigest('sha256', JSON.stringify(toExpressions(requirements))).slice(0, 12);
+  return { id, requirements, matches };
 }

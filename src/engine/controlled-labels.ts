@@ -1,4 +1,3 @@
-import { InputError } from '../base/errors.js';
 import { own, type Json, type JsonMap } from '../base/json.js';
 import type { Edit } from '../base/patch.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
@@ -11,6 +10,7 @@ import {
   type GroupKind,
 } from '../kubernetes/objects.js';
 import { selectorMatcher } from '../kubernetes/selectors.js';
+import { attempt } from '../rules/attempt.js';
 import type { Write } from '../rules/rule.js';
 
 // A controller that no longer finds an object by its labels makes another, and another. We cannot see what it
@@ -53,13 +53,9 @@ export function mayEditLabel(key: string, value: Json | undefined, { submitted, 
 
 /** A ReplicaSet has its Deployment's selector, which may ask that a label be absent. */
 function leavesOwnSelector(object: JsonMap, key: string, value: Json = null): boolean {
-  try {
-    const { matches } = selectorMatcher(valueAt(object, ['spec', 'selector']));
-    return matches(labelsOf(object)) && !matches({ ...labelsOf(object), [key]: value });
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  const selector = attempt(() => selectorMatcher(valueAt(object, ['spec', 'selector'])));
+  if (!selector) return false;
+  return selector.matches(labelsOf(object)) && !selector.matches({ ...labelsOf(object), [key]: value });
 }
 
 /**

@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.js';
 import { formatPath, listAt, stringAt, type Path } from '../base/paths.js';
 import { printable, shorten } from '../base/text.js';
+import { attempt } from '../rules/attempt.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 import { compileRule, type Complaints, type Rule } from './compile-rule.js';
 import { findConflicts } from './conflicts.js';
@@ -86,16 +87,15 @@ function onlyTests({ name }: Source): string {
 }
 
 function documentsOf(source: RulesSource, problems: Set<string>): YamlDocument[] {
-  try {
-    const documents = readDocuments(source).filter(({ value }) => value !== null);
-    if (documents.length === 0) problems.add(`${source.name}: the file holds no RuleSet`);
-    const ruleSets = documents.filter(({ value }) => stringAt(value, ['kind']) !== RULE_TEST_KIND);
-    if (documents.length > 0 && ruleSets.length === 0 && !source.isFoundInFolder)
-      problems.add(onlyTests(source));
-    return ruleSets;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    problems.add(error.message);
-    return [];
-  }
+  const all = attempt(
+    () => readDocuments(source),
+    (problem) => problems.add(problem),
+  );
+  if (!all) return [];
+  const documents = all.filter(({ value }) => value !== null);
+  if (documents.length === 0) problems.add(`${source.name}: the file holds no RuleSet`);
+  const ruleSets = documents.filter(({ value }) => stringAt(value, ['kind']) !== RULE_TEST_KIND);
+  if (documents.length > 0 && ruleSets.length === 0 && !source.isFoundInFolder)
+    problems.add(onlyTests(source));
+  return ruleSets;
 }

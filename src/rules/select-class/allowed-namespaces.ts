@@ -1,8 +1,8 @@
-import { InputError } from '../../base/errors.js';
 import { own, type JsonMap } from '../../base/json.js';
-import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import type { Summary } from '../lookups.js';
 import { textMatcher } from '../../kubernetes/selector-text.js';
+import type { LabelMatcher } from '../../kubernetes/selectors.js';
+import { attempt } from '../attempt.js';
+import type { Summary } from '../lookups.js';
 
 export const ALLOWED_NAMESPACES = 'kube-usher.dev/allowed-namespaces';
 
@@ -19,15 +19,6 @@ export function isAllowedIn(item: Summary, labels?: JsonMap): boolean {
   const text = own(item.annotations, ALLOWED_NAMESPACES);
   if (text === undefined) return true;
   let matcher = matchers.get(item);
-  if (matcher === undefined) matchers.set(item, (matcher = compile(text)));
+  if (matcher === undefined) matchers.set(item, (matcher = attempt(() => textMatcher(text)) ?? null));
   return matcher !== null && (labels === undefined || matcher.matches(labels));
-}
-
-function compile(text: string): LabelMatcher | null {
-  try {
-    return textMatcher(text);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return null;
-  }
 }

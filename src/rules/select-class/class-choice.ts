@@ -1,8 +1,8 @@
-import { InputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { quote, quoteName } from '../../base/text.js';
 import { labelsOf, sameKind } from '../../kubernetes/objects.js';
 import { parseSelector } from '../../kubernetes/selectors.js';
+import { attempt } from '../attempt.js';
 import { annotationOf, LookupError, type Summary } from '../lookups.js';
 import { namespaceLabels, namespaceOfWrite, NAMESPACES } from '../namespace.js';
 import type { Verdict, Write } from '../rule.js';
@@ -55,13 +55,11 @@ export class ClassChoice {
       (await lookups?.fresh(NAMESPACES, deadline))?.find(isOurs);
     if (!found) this.missingLookups.add(`Namespace ${quote(namespace)}`);
     const text = found ? annotationOf(found, annotation).trim() : '';
-    try {
-      return text === '' ? undefined : parseSelector(text);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.warnings.push(`the namespace's ${annotation} is ignored: ${error.message}`);
-      return undefined;
-    }
+    if (text === '') return undefined;
+    return attempt(
+      () => parseSelector(text),
+      (problem) => this.warnings.push(`the namespace's ${annotation} is ignored: ${problem}`),
+    );
   }
 
   async defaultClass(): Promise<Summary | undefined> {

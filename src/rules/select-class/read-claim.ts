@@ -5,6 +5,7 @@ import { quote } from '../../base/text.js';
 import { isLabelKey, isLabelValue } from '../../kubernetes/labels.js';
 import { ANNOTATIONS, holdsAnnotation, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
+import { attempt } from '../attempt.js';
 import type { SettingsReader } from '../rule.js';
 import { selectorProperties } from '../schema-parts.js';
 import { readFieldTests } from '../when.js';
@@ -91,14 +92,19 @@ function readClassKind(
 ): ClassKind {
   if (resourceName(kind) === 'secrets' && kind.where.length > 0)
     reader.refuse(at, "rules may not touch a Secret's data");
-  const readPath = (text: string, key: Path): Path => attempt(() => parsePath(text), key, reader) ?? [];
+  const readPath = (text: string, key: Path): Path =>
+    attempt(
+      () => parsePath(text),
+      (problem) => reader.refuse(key, problem),
+    ) ?? [];
   return { ...kind, where: readFieldTests(kind.where, at, reader, readPath) };
 }
 
 function readClassKinds(selector: JsonMap | undefined, reader: SettingsReader): LabelMatcher | undefined {
   if (!selector) return undefined;
-  if (!isEmptySelector(selector)) return attempt(() => strictMatcher(selector), ['classKinds'], reader);
-  reader.refuse(['classKinds'], 'must not be empty, or every CRD would be a kind of class');
+  const refuse = (problem: string): void => reader.refuse(['classKinds'], problem);
+  if (!isEmptySelector(selector)) return attempt(() => strictMatcher(selector), refuse);
+  refuse('must not be empty, or every CRD would be a kind of class');
   return undefined;
 }
 
@@ -118,7 +124,8 @@ function readDefaultSelector(
     return undefined;
   }
   const compile = isText ? strictMatcher : selectorMatcher;
-  return attempt(() => compile(selector), ['defaultSelector'], reader) && selector;
+  const refuse = (problem: string): void => reader.refuse(['defaultSelector'], problem);
+  return attempt(() => compile(selector), refuse) && selector;
 }
 
 /** Only valid labels can be written as text. */
@@ -131,14 +138,4 @@ function strictMatcher(selector: JsonMap): LabelMatcher {
         throw new InputError(`${quote(value)} is not a label value`);
   }
   return matcher;
-}
-
-function attempt<Value>(read: () => Value, at: Path, reader: SettingsReader): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    reader.refuse(at, error.message);
-    return undefined;
-  }
 }
