@@ -20,6 +20,17 @@ export interface Fold {
 export const TWO_VARIABLE_MAP: Fold['indexed'] = (list, index, element, body) =>
   `${list}.transformList(${index}, ${element}, ${body})`;
 
+/** The list of `body` for each element. `index` is bound only if the fold has `indexed`. */
+export function mapOver(
+  { indexed }: Fold,
+  list: string,
+  index: string,
+  element: string,
+  body: string,
+): string {
+  return indexed ? indexed(list, index, element, body) : `${list}.map(${element}, ${body})`;
+}
+
 /** Where a path starts when it is read from one place: a value, and the steps that are left. */
 export type Viewpoint = (path: Path) => [root: string, rest: Path];
 
@@ -106,7 +117,7 @@ export function atEachPlace(
     const picked = cel.loop('search', () => isPickedBy(cel, element, step));
     const { body, limit } = cel.loop('walk', () => walk(inner, split + 1));
     const each = choose(picked.body, body, fold.none);
-    let code = fold.all(indexed ? indexed(list, index, element, each) : `${list}.map(${element}, ${each})`);
+    let code = fold.all(mapOver(fold, list, index, element, each));
     if (twin) {
       const found = twinIndexes(cel, indexed, { list, others, step, lengths: place.lengths });
       const stored = choose(twin.exists, cel.list(...twin.here(pattern.slice(0, split))), 'dyn([])');

@@ -67,8 +67,9 @@ function labelsIn(cel: CelWriter, root: string): string {
   return `[${cel.value(root, LABELS)}].map(l, type(l)==map ? l : dyn({}))`;
 }
 
-/** Whether the object's labels meet the requirements, before or after the write. */
-export function meetsSelector(requirements: readonly Requirement[]): CelTest {
+/** Whether the object's labels meet the requirements, before or after the write. With none, there is no test. */
+export function meetsSelector(requirements: readonly Requirement[]): CelTest | undefined {
+  if (requirements.length === 0) return undefined;
   return celTest((cel) => {
     const isSelected = `[object,oldObject].exists(o, o!=null && ${labelsMeet(cel, 'o', requirements)})`;
     cel.extraCost = 2 * cel.extraCost + costOf(isSelected);

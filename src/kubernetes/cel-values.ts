@@ -4,6 +4,12 @@ import { LABEL_TEXT, MAX_LABEL_LENGTH } from './labels.js';
 
 // CEL that gives the engine's own answer about a value of any type.
 
+/** Whether a value is null or "". It is written out once, so it may be a long expression. */
+export function isUnset(value: string): string {
+  return `${value} in [dyn(null),dyn("")]`;
+}
+
+/** Whether a value is a string, number or boolean. */
 export function isScalar(value: string): string {
   return `(type(${value})!=map && type(${value})!=list && ${value}!=null)`;
 }
@@ -33,15 +39,24 @@ export function hasText(cel: CelWriter, value: string, texts: readonly string[])
   return `(type(${value})==double ? ${isNumber} : ${isScalar(value)} && ${isAmong(cel, `string(${value})`, texts)})`;
 }
 
-/** The texts travel as one, so that lists of any length share their code. */
 function isAmong(cel: CelWriter, value: string, texts: readonly string[]): string {
+  if (texts.length !== 1) return `${value} in ${listOfTexts(cel, texts)}`;
+  cel.extraCost += searchCost(texts);
+  return `${value}==${cel.text(texts.join(''))}`;
+}
+
+/** A rule's texts as a list to search. They travel as one text, so that lists of any length share their code. */
+export function listOfTexts(cel: CelWriter, texts: readonly string[]): string {
   const all = texts.join('');
-  cel.extraCost += all.length / 2 + 2 * texts.length;
-  if (texts.length === 1) return `${value}==${cel.text(all)}`;
   let separator = ','.charCodeAt(0);
   while (all.includes(String.fromCodePoint(separator))) separator++;
   const mark = String.fromCodePoint(separator);
-  return `${value} in ${cel.text(texts.join(mark))}.split(${cel.text(mark)})`;
+  cel.extraCost += searchCost(texts);
+  return `${cel.text(texts.join(mark))}.split(${cel.text(mark)})`;
+}
+
+function searchCost(texts: readonly string[]): number {
+  return texts.join('').length / 2 + 2 * texts.length;
 }
 
 /** Whether a value, as text, is an integer that is greater (`>`) or less (`<`) than another. */

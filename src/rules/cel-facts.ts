@@ -44,6 +44,11 @@ export function ownersIn(root: string): string {
   return choose(hasOwners, `${root}.metadata.ownerReferences`, 'dyn([])');
 }
 
+/** Whether a list of owner references names a controller. */
+export function hasControllerAmong(owners: string): string {
+  return `${owners}.exists(r, r.?controller.orValue(false)==true)`;
+}
+
 export const MAX_OWNERS = 50;
 const OWNER_COST = 10;
 
@@ -55,11 +60,10 @@ export function byController(
   free: string,
 ): string {
   cel.extraCost += roots.length * MAX_OWNERS * OWNER_COST;
-  const hasOne = 'o.exists(r, r.?controller.orValue(false)==true)';
   const finding = choose(
     `size(o)>${roots.length * MAX_OWNERS}`,
     found.unsure,
-    choose(hasOne, controlled, free),
+    choose(hasControllerAmong('o'), controlled, free),
   );
   return bind('o', roots.map(ownersIn).join('+'), finding);
 }

@@ -1,6 +1,7 @@
 import { withPickedKeys } from '../../base/elements.js';
 import { isFanOut } from '../../base/paths.js';
 import { anyOf, bind, choose } from '../../kubernetes/cel.js';
+import { mapOver } from '../../kubernetes/cel-places.js';
 import { Search } from '../../kubernetes/cel-search.js';
 import { LONGEST_LABEL_KEY } from '../../kubernetes/cel-tests.js';
 import { hasOtherSpelling, isLabelText, isScalar } from '../../kubernetes/cel-values.js';
@@ -124,7 +125,7 @@ function listFindings(copy: LabelCopy, scene: Scene): string {
     );
   });
   const isOwned = cel.loop('search', () => `size(k)>${LONGEST_LABEL_KEY} || k.startsWith(${prefix})`);
-  const added = found.indexed?.('y', 'i', 'k', adding.body) ?? `y.map(k, ${adding.body})`;
+  const added = mapOver(found, 'y', 'i', 'k', adding.body);
   const joined = choose(
     `size(x)>${removing.limit}`,
     found.unsure,

@@ -3,7 +3,7 @@ import { isFanOut, type Path } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { atEachPlace, valueFrom } from '../../kubernetes/cel-places.js';
 import { Search } from '../../kubernetes/cel-search.js';
-import { isLabelText } from '../../kubernetes/cel-values.js';
+import { isLabelText, isUnset } from '../../kubernetes/cel-values.js';
 import { hasInvalidKey, holdsLabelValue, OWNERS, type GroupKind } from '../../kubernetes/objects.js';
 import { editAt, IS_TERMINATING, isFixed, MAX_OWNERS, NONE_MISSING, ownersIn, STORED } from '../cel-facts.js';
 import type { CelStep, Scene } from '../cel-step.js';
@@ -55,10 +55,6 @@ function textAt(key: string): string {
 function isOwner({ owner }: Filling, { cel }: Scene): string {
   const group = `(${textAt('apiVersion')}.contains("/") ? r.apiVersion.split("/")[0] : "")`;
   return `r.?kind.orValue("")==${cel.text(owner.kind)} && ${group}==${cel.text(owner.group)}`;
-}
-
-function isUnset(value: string): string {
-  return `${value} in [dyn(null),dyn("")]`;
 }
 
 /** Writes `v`, the owner's name, where the field is unset and was never set. */

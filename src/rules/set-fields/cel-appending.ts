@@ -2,7 +2,7 @@ import { elementName } from '../../base/elements.js';
 import { isMap, type Json } from '../../base/json.js';
 import { EVERY } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose, type CelWriter } from '../../kubernetes/cel.js';
-import { isPickedBy, passesLimit } from '../../kubernetes/cel-places.js';
+import { isPickedBy, mapOver, passesLimit } from '../../kubernetes/cel-places.js';
 import { constant, holdsLargeNumber, matchesConstant } from '../../kubernetes/cel-values.js';
 import { NONE_MISSING } from '../cel-facts.js';
 import type { CelTarget } from '../cel-step.js';
@@ -85,7 +85,7 @@ function replacements({ scene: { cel, found } }: Spot, list: CelTarget, named: r
       found.none,
     ),
   );
-  return found.indexed?.('c', 'i', 'e', body) ?? `c.map(e, ${body})`;
+  return mapOver(found, 'c', 'i', 'e', body);
 }
 
 /** The elements to add, given `h`. One that is added may hold a later one. */

@@ -1,5 +1,6 @@
 import { anyOf, choose, type CelWriter } from '../../kubernetes/cel.js';
 import { labelsMeet } from '../../kubernetes/cel-tests.js';
+import { listOfTexts } from '../../kubernetes/cel-values.js';
 import { LABELS } from '../../kubernetes/objects.js';
 import type { Requirement } from '../../kubernetes/selectors.js';
 import type { CelCheck, CelJudge } from '../cel-judge.js';
@@ -68,18 +69,9 @@ function isExempt(cel: CelWriter, { exemptUsers, exemptGroups }: Exemptions): st
   cel.extraCost += exemptGroups.length * GROUPS_COST;
   const user = 'dyn(request.userInfo)';
   return anyOf([
-    exemptUsers.length > 0 ? `${user}.?username.orValue("") in ${namesIn(cel, exemptUsers)}` : 'false',
+    exemptUsers.length > 0 ? `${user}.?username.orValue("") in ${listOfTexts(cel, exemptUsers)}` : 'false',
     exemptGroups.length > 0
-      ? `${namesIn(cel, exemptGroups)}.exists(x, x in ${user}.?groups.orValue([]))`
+      ? `${listOfTexts(cel, exemptGroups)}.exists(x, x in ${user}.?groups.orValue([]))`
       : 'false',
   ]);
-}
-
-/** The names travel as one text, so that lists of any length share their code. */
-function namesIn(cel: CelWriter, names: readonly string[]): string {
-  const all = names.join('');
-  let mark = ',';
-  while (all.includes(mark)) mark = String.fromCharCode(mark.charCodeAt(0) + 1);
-  cel.extraCost += all.length / 2 + 2 * names.length;
-  return `${cel.text(names.join(mark))}.split(${cel.text(mark)})`;
 }

@@ -1,4 +1,5 @@
 import { bind, choose } from '../../kubernetes/cel.js';
+import { passesLimit } from '../../kubernetes/cel-places.js';
 import { changed, isUnsetValue, NEW, NOTHING, OLD, withValues, type FrozenSpot } from './cel-findings.js';
 import type { FrozenField } from './frozen-field.js';
 
@@ -39,7 +40,7 @@ export interface KeyComparison {
 /** Compares the two maps in hand, key by key. */
 export function compareKeys(spot: FrozenSpot, { skipped, count, tooWide, otherwise }: KeyComparison): string {
   spot.cel.costPerElement += KEYS_PER_ELEMENT * (KEY_COST + 2 * count);
-  const isTooWide = [OLD, NEW].map((map) => `${[`size(${map})`, ...spot.lengths].join('*')}>${KEY_LIMIT}`);
+  const isTooWide = [OLD, NEW].map((map) => passesLimit(map, spot.lengths, KEY_LIMIT));
   const altered = `K.filter(k, !(k in ${NEW}) || [${OLD}[k]]!=[${NEW}[k]])`;
   const added = `${NEW}.filter(k, !(k in ${OLD} || k in F))`;
   const finding = bind('D', `${altered}+${added}`, choose('size(D)>0', changed(spot, 'D[0]'), otherwise));

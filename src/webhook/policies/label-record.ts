@@ -3,7 +3,7 @@ import { BOTH_VERSIONS, recordIn, WITHHELD } from '../../engine/cel-safeguards.j
 import { WRITTEN_LABELS } from '../../engine/controlled-labels.js';
 import { bind, celString, choose } from '../../kubernetes/cel.js';
 import { ANNOTATIONS } from '../../kubernetes/objects.js';
-import { IS_CREATE, NONE_MISSING, ownersIn, STORED } from '../../rules/cel-facts.js';
+import { hasControllerAmong, IS_CREATE, NONE_MISSING, ownersIn, STORED } from '../../rules/cel-facts.js';
 
 const [LABEL, ANNOTATION] = ['"/metadata/labels/"', '/metadata/annotations/'];
 
@@ -30,7 +30,7 @@ export function recordEditsAfter(edits: readonly string[]): string {
   );
   const entry = choose('r==""', `[dyn(${NONE_MISSING})]`, `[dyn(${missing}),dyn(r)]`);
   const edit = `{${celString(ANNOTATION + escapePointer(WRITTEN_LABELS))}:${entry}}`;
-  const isControlled = `(${BOTH_VERSIONS.map(ownersIn).join('+')}).exists(r, r.?controller.orValue(false)==true)`;
+  const isControlled = hasControllerAmong(`(${BOTH_VERSIONS.map(ownersIn).join('+')})`);
   const changed = bind('r', `${sorted}.join(",")`, choose(`r==${recordIn('object')}`, '{}', edit));
   return bind('y', keys, choose(`size(y)>0 && ${isControlled}`, changed, '{}'));
 }

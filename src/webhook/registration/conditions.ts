@@ -109,13 +109,10 @@ function isLeftToPolicy({ step, doneBy }: RuleStep & Partial<Scheduled>): boolea
 
 /** Every write that is in the scope of a rule. */
 function mayHaveWork(rules: readonly Rule[], kind: Resource): string {
-  const tests = rules.map((rule): ScopedTest => {
-    const requirements = ownLabelRequirements(rule, kind);
-    return {
-      namespaces: namespacesOf(rule),
-      selector: requirements.length > 0 ? meetsSelector(requirements) : undefined,
-      test: celTest(() => (rule.trigger.create ? 'true' : IS_UPDATE)),
-    };
-  });
+  const tests = rules.map((rule): ScopedTest => ({
+    namespaces: namespacesOf(rule),
+    selector: meetsSelector(ownLabelRequirements(rule, kind)),
+    test: celTest(() => (rule.trigger.create ? 'true' : IS_UPDATE)),
+  }));
   return anyTest(tests) ?? 'true';
 }

@@ -33,7 +33,7 @@ export function concernsRules(
 }
 
 function scoped(tests: CelTest[], namespaces: NamespaceSet, requirements: Requirement[] = []): ScopedTest[] {
-  const selector = requirements.length > 0 ? meetsSelector(requirements) : undefined;
+  const selector = meetsSelector(requirements);
   return tests
     .flatMap((test) => (test.fallback ? [test, test.fallback] : [test]))
     .map((test) => ({ namespaces, selector, test }));
