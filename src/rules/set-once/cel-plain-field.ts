@@ -15,6 +15,7 @@ import {
 } from './cel-findings.js';
 import { compareKeys, KEY_LIMIT, unlessUnset, withEmptyParents } from './cel-maps.js';
 import { compareExactly, IDENTICAL } from './cel-numbers.js';
+import { pathsByKey } from './except.js';
 import type { FrozenField } from './frozen-field.js';
 
 /** A frozen value, and the keys in it that are free or lead to something free. */
@@ -45,9 +46,11 @@ export function plainFindings(field: FrozenField): CelCheck['finding'][] {
 
 function levelsOf(path: Path, except: readonly Path[]): Level[] {
   if (except.some((free) => free.length === path.length)) return [];
-  const keys = [...new Set(except.map((free) => free[path.length]))].filter((key) => typeof key === 'string');
-  const through = (key: string): Path[] => except.filter((free) => free[path.length] === key);
-  return [{ path, keys }, ...keys.flatMap((key) => levelsOf([...path, key], through(key)))];
+  const byKey = pathsByKey(except, path.length);
+  return [
+    { path, keys: [...byKey.keys()] },
+    ...[...byKey].flatMap(([key, below]) => levelsOf([...path, key], below)),
+  ];
 }
 
 /** Gives the values that are left to compare, or else a finding, so that the exact comparison is written once. */

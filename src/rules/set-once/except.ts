@@ -31,6 +31,12 @@ export function isFree(except: readonly Path[]): boolean {
   return except.some((path) => path.length === 0);
 }
 
+/** The keys that paths have at a depth, each with the paths that go through it. */
+export function pathsByKey(except: readonly Path[], depth: number): Map<string, Path[]> {
+  const keys = except.map((free) => free[depth]).filter((key) => typeof key === 'string');
+  return new Map(keys.map((key) => [key, except.filter((free) => free[depth] === key)]));
+}
+
 /** Where two values differ outside `except`, which is relative to them. A parent may come and go with what is free in it. */
 export function* differencesOutside(
   except: readonly Path[],

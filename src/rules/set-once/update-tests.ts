@@ -2,6 +2,7 @@ import { sharedStart } from '../../base/elements.js';
 import { isFanOut, type Path } from '../../base/paths.js';
 import type { CelTest } from '../../kubernetes/cel.js';
 import { changes, changesOtherKey, changesSetValue, removes } from '../../kubernetes/cel-tests.js';
+import { pathsByKey } from './except.js';
 import type { FrozenField } from './frozen-field.js';
 
 /** Tests of which one holds for each forbidden change. They pass over what `except` frees in maps, but not in lists. */
@@ -20,7 +21,9 @@ function leadThroughMap(except: Path[], path: Path): boolean {
 function testsOutside(except: Path[], path: Path): CelTest[] {
   if (except.some((free) => free.length === path.length)) return [];
   if (!leadThroughMap(except, path)) return [changes(path)];
-  const keys = [...new Set(except.map((free) => free[path.length]))].filter((key) => typeof key === 'string');
-  const through = (key: string): Path[] => except.filter((free) => free[path.length] === key);
-  return [changesOtherKey(path, keys), ...keys.flatMap((key) => testsOutside(through(key), [...path, key]))];
+  const byKey = pathsByKey(except, path.length);
+  return [
+    changesOtherKey(path, [...byKey.keys()]),
+    ...[...byKey].flatMap(([key, below]) => testsOutside(below, [...path, key])),
+  ];
 }
