@@ -61,9 +61,7 @@ function conflictWithin(rule: Rule, kind: GroupKind): string | undefined {
 
 /** `earlier` comes first in the files. */
 function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | undefined {
-  const isWritten = (label: string): boolean =>
-    [earlier, later].flatMap(writtenPaths).some((path) => collide(path, [...LABELS, label]));
-  if (!canMeet(earlier, later, kind, isWritten)) return undefined;
+  if (!canMeet(earlier, later, kind, isWrittenBy([earlier, later]))) return undefined;
   if (earlier.assignments && later.assignments) {
     const { assignments } = later;
     const clashes = earlier.assignments.flatMap((first) =>
@@ -93,6 +91,13 @@ function writtenPaths({ writes, shared = [], labels = [] }: Rule): Path[] {
     ...writes.filter((path) => !shared.includes(path)),
     ...labels.map(({ label }) => [...LABELS, label]),
   ];
+}
+
+/** A test of whether any of some rules writes a label. */
+export function isWrittenBy(rules: readonly Rule[]): (label: string) => boolean {
+  let written: Path[] | undefined;
+  return (label) =>
+    (written ??= rules.flatMap(writtenPaths)).some((path) => collide(path, [...LABELS, label]));
 }
 
 /** Whether two paths can reach the same data, where a label prefix stands for every key under it. */

@@ -92,8 +92,7 @@ function whyScopeIsOpen(
   if (isPlaceholder(write.namespace) && (rule.namespaces || rule.excludeNamespaces.length > 0))
     return placeholderIn('the namespace');
   if (whyNotIn(write.namespace, rule, installNamespace) !== undefined) return undefined;
-  const labels = ownLabelRequirements(rule, write).map(({ key }) => [...LABELS, key]);
-  return whyOpen(labels, object, write);
+  return whyOpen(selectorPaths(rule, write), object, write);
 }
 
 /** A rule that only judges sees an object on its way out of the selector too, or two writes would get round it. */
@@ -151,6 +150,10 @@ export function ownLabelRequirements(
   return selectors.flatMap((selector) => selector?.requirements ?? []);
 }
 
+function selectorPaths(rule: Selectors, kind: GroupKind): Path[] {
+  return ownLabelRequirements(rule, kind).map(({ key }) => [...LABELS, key]);
+}
+
 /** Whether an object's own labels put it in a rule's scope. */
 export function isSelected(
   { objectSelector, namespaceSelector }: Selectors,
@@ -165,7 +168,7 @@ export function isSelected(
 
 /** What a rule reads of an object beside its own `reads`: its selectors' labels, and of a Namespace its `fromNamespace`. */
 export function scopeReads(rule: Rule, kind: GroupKind): Path[] {
-  const labels = ownLabelRequirements(rule, kind).map(({ key }) => [...LABELS, key]);
+  const labels = selectorPaths(rule, kind);
   return sameKind(kind, NAMESPACES) ? [...labels, ...(rule.namespaceReads ?? [])] : labels;
 }
 

@@ -9,6 +9,9 @@ import type { SettingsReader, Write } from './rule.js';
 
 export const NAMESPACES: Resource = { group: '', kind: 'Namespace', resource: 'namespaces' };
 
+/** The label in which the API server gives each Namespace its own name. */
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
+
 /** Finds a Namespace as it is now, and asks at most once. */
 export function namespaceFinder(name: string, lookups?: Lookups, deadline?: number): Write['findNamespace'] {
   const isIt = (namespace: Summary): boolean => namespace.name === name;
@@ -23,7 +26,7 @@ export function namespaceFinder(name: string, lookups?: Lookups, deadline?: numb
 
 /** The labels of a Namespace, with the one that the API server gives each and a file may lack. */
 export function namespaceLabels(name: string, labels: Readonly<JsonMap>): JsonMap {
-  return { ...labels, 'kubernetes.io/metadata.name': name };
+  return { ...labels, [NAMESPACE_NAME_LABEL]: name };
 }
 
 /** The Namespace of a namespaced object, or why it is not known. It is never guessed. */

@@ -2,6 +2,7 @@ import { EVERY, formatPath, isFanOut, pathCovers, pathsOverlap, type Path } from
 import { shorten } from '../base/text.js';
 import type { Step } from '../engine/carry-out.js';
 import type { Rule } from '../engine/compile-rule.js';
+import { labelCovers } from '../kubernetes/labels.js';
 import { labelKeyAt, LABELS } from '../kubernetes/objects.js';
 import { isListCopy } from '../rules/label-copy.js';
 
@@ -35,10 +36,10 @@ export function loggedPaths(steps: readonly Step[]): string[] {
 /** Formats a rule's paths once, so that a review only looks them up. */
 function namerFor(rule: Rule): PathNamer {
   const textOf = (path: Path): string => shorten(formatPath(path), MAX_PATH_LENGTH);
-  const labels = (rule.labels ?? []).map((copy) => {
-    const isPrefix = isListCopy(copy);
-    return { key: copy.label, isPrefix, text: textOf([...LABELS, isPrefix ? `${copy.label}*` : copy.label]) };
-  });
+  const labels = (rule.labels ?? []).map((copy) => ({
+    key: copy.label,
+    text: textOf([...LABELS, isListCopy(copy) ? `${copy.label}*` : copy.label]),
+  }));
   const writes = rule.writes.map((declared) => {
     // An edit has an index, which does not tell one `[name=x]` from another.
     const path = declared.map((step) => (isFanOut(step) ? EVERY : step));
@@ -49,7 +50,7 @@ function namerFor(rule: Rule): PathNamer {
   const namer: PathNamer = (path) => {
     const edited = labelKeyAt(path);
     return (
-      labels.find(({ key, isPrefix }) => (isPrefix ? edited?.startsWith(key) : edited === key)) ??
+      labels.find(({ key }) => edited !== undefined && labelCovers(key, edited)) ??
       writes.find((write) => pathCovers(write.path, path)) ??
       writes.find((write) => pathsOverlap(write.path, path))
     )?.text;

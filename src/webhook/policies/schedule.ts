@@ -1,9 +1,9 @@
 import type { Path } from '../../base/paths.js';
 import type { RuleStep } from '../../engine/cel-steps.js';
 import type { Rule } from '../../engine/compile-rule.js';
-import { collide } from '../../engine/conflicts.js';
+import { collide, isWrittenBy } from '../../engine/conflicts.js';
 import { canMeet, entrySelectorOf, scopeReads } from '../../engine/scope.js';
-import { LABELS, type GroupKind } from '../../kubernetes/objects.js';
+import type { GroupKind } from '../../kubernetes/objects.js';
 
 /**
  * A step's place in a policy. The steps of one turn all see the same object, the result of the turns before, so
@@ -29,20 +29,17 @@ function overlap(left: readonly Path[], right: readonly Path[]): boolean {
 
 /** The steps of some enforced, mutating rules, in the engine's order, each with its place. */
 export function schedule(rules: readonly Rule[], kind: GroupKind): Scheduled[] {
-  const written = rules.flatMap(({ writes, labels = [] }) => [
-    ...writes,
-    ...labels.map(({ label }) => [...LABELS, label]),
-  ]);
-  const isWritten = (label: string): boolean => overlap(written, [[...LABELS, label]]);
+  const isWritten = isWrittenBy(rules);
   const byRule: { rule: Rule; steps: Placed[] }[] = [];
   for (const rule of rules) {
     const earlier = byRule
       .filter((other) => canMeet(other.rule, rule, kind, isWritten))
       .flatMap(({ steps }) => steps);
-    const ruleTurn = turnAfter(earlier, scopeReads(rule, kind));
+    const scope = scopeReads(rule, kind);
+    const ruleTurn = turnAfter(earlier, scope);
     const own = rule.steps(kind);
     // Once one of its steps has changed the label that it selects by, the webhook would not take the others.
-    const movesItself = own.length > 1 && own.some(({ writes }) => overlap(writes, scopeReads(rule, kind)));
+    const movesItself = own.length > 1 && own.some(({ writes }) => overlap(writes, scope));
     const steps: Placed[] = [];
     for (const step of own) {
       const before = [...earlier, ...steps];
@@ -52,7 +49,7 @@ export function schedule(rules: readonly Rule[], kind: GroupKind): Scheduled[] {
         turnAfter(before, [...step.reads, ...step.writes]),
         ...readers.map((reader) => reader.turn),
       );
-      const used = [...scopeReads(rule, kind), ...step.reads, ...step.writes];
+      const used = [...scope, ...step.reads, ...step.writes];
       const standsAlone = !movesItself && !before.some((other) => overlap(other.step.writes, used));
       steps.push({ rule, step, turn, ruleTurn, feeds: false, standsAlone });
     }

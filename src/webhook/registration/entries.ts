@@ -6,6 +6,7 @@ import { entryOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../..
 import { resourceName } from '../../kubernetes/objects.js';
 import { isContradictory, toExpressions } from '../../kubernetes/selectors.js';
 import { subresourcesChanging } from '../../kubernetes/subresources.js';
+import { NAMESPACE_NAME_LABEL } from '../../rules/namespace.js';
 import type { Phase } from '../../rules/phase.js';
 
 /** A resource's rules of one phase that share a `namespaceSelector`. It has an ID unless none of the phase has one. */
@@ -53,7 +54,7 @@ export function requestsOf(
     matchPolicy: 'Equivalent',
     namespaceSelector: {
       matchExpressions: [
-        { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: spared },
+        { key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values: spared },
         ...toExpressions(selector?.requirements ?? []),
       ],
     },
