@@ -20,7 +20,11 @@ export function whyOpen(
 ): string | undefined {
   if (!write.hasPlaceholders) return undefined;
   const unfilled = paths.find((path) => meetsPlaceholder(object, path, test));
-  if (unfilled) return placeholderIn(formatPath(unfilled));
-  const awaited = write.undecided?.find((path) => paths.some((other) => pathsOverlap(path, other)));
+  return unfilled ? placeholderIn(formatPath(unfilled)) : whyAwaited(paths, write);
+}
+
+/** Why what is at these paths is not final, if an earlier rule left it open. */
+export function whyAwaited(paths: readonly Path[], { undecided }: Write): string | undefined {
+  const awaited = undecided?.find((path) => paths.some((other) => pathsOverlap(path, other)));
   return awaited && `an earlier rule may yet write ${formatPath(awaited)}`;
 }

@@ -6,6 +6,7 @@ import { fixedFields } from '../../kubernetes/fixed-fields.js';
 import { safeLabel } from '../../kubernetes/labels.js';
 import { hasController, holdsLabelValue, isTerminating, sameKind } from '../../kubernetes/objects.js';
 import { NAMESPACES, namespaceValue } from '../namespace.js';
+import { whyAwaited } from '../open-values.js';
 import type { Change, Judge, Verdict, Write } from '../rule.js';
 import { holds } from '../when.js';
 import { appendEdits, restoringEdits } from './appending.js';
@@ -21,9 +22,6 @@ const FROM_A_TEMPLATE: Path[] = [
 export function isTemplated(field: Path): boolean {
   return FROM_A_TEMPLATE.some((path) => pathsOverlap(path, field));
 }
-
-/** What the Namespace gave for a `fromNamespace`, if anything. */
-type Looked = { value?: Json };
 
 /** The judge of one assignment. It waits for a lookup only if there is a place to write. */
 export function assigner(assignment: Assignment): Judge {
@@ -43,7 +41,8 @@ export function assigner(assignment: Assignment): Judge {
     return { reason, warnings: [reason], undecided: [assignment.field] };
   }
 
-  function finish(places: Place[], object: JsonMap, looked?: Looked): Verdict {
+  /** `looked` is what the Namespace gave for a `fromNamespace`. */
+  function finish(places: Place[], object: JsonMap, looked?: Json): Verdict {
     const warnings: string[] = [];
     const edits: Change[] = [];
     for (const { path } of places)
@@ -60,11 +59,11 @@ export function assigner(assignment: Assignment): Judge {
     const open =
       overwrite || append ? touched : touched.filter(({ path }) => (valueAt(object, path) ?? null) === null);
     if (open.length === 0) return finish(open, object);
-    const awaited = write.undecided?.find((path) => decidedBy.some((other) => pathsOverlap(path, other)));
-    if (awaited) return leaveOpen(`an earlier rule may yet write ${formatPath(awaited)}`);
+    const cause = whyAwaited(decidedBy, write);
+    if (cause !== undefined) return leaveOpen(cause);
     if (!fromNamespace) return finish(open, object);
     return namespaceValue(fromNamespace, object, write).then((looked) =>
-      'unknown' in looked ? leaveOpen(looked.unknown) : finish(open, object, looked),
+      'unknown' in looked ? leaveOpen(looked.unknown) : finish(open, object, looked.value),
     );
   }
 
@@ -139,7 +138,7 @@ function editsAt(
   path: Path,
   assignment: Assignment,
   object: JsonMap,
-  looked: Looked | undefined,
+  looked: Json | undefined,
   warnings: string[],
 ): Change[] {
   const { field, from, append, overwrite } = assignment;
@@ -149,7 +148,7 @@ function editsAt(
     if (!edits) warnings.push(`${formatPath(path)} is not a list, so nothing is appended`);
     return edits ?? [];
   }
-  const source = (from ? valueAt(object, boundTo(from, field, path)) : looked?.value) ?? assignment.value;
+  const source = (from ? valueAt(object, boundTo(from, field, path)) : looked) ?? assignment.value;
   if (source === undefined) return [];
   const value = asWritten(source, field);
   if (value === undefined) warnings.push(`${formatPath(path)} holds text, and its source is a list or map`);

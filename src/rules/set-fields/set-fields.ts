@@ -1,7 +1,7 @@
 import type { Edit } from '../../base/patch.js';
 import { sameKind } from '../../kubernetes/objects.js';
 import { NAMESPACES } from '../namespace.js';
-import type { RuleType, SettingsOf } from '../rule.js';
+import type { RuleType, SettingsOf, SettingsReader } from '../rule.js';
 import { assigner } from './assign.js';
 import {
   assignmentSchema,
@@ -31,16 +31,7 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
     const assignments = settings.fields.map((entry, index) =>
       readAssignment(entry, ['fields', index], reader),
     );
-    const isOnNamespaces = reader.match.some((resource) => sameKind(resource, NAMESPACES));
-    for (const [index, later] of assignments.entries()) {
-      // A path that could not be read is empty, and would overlap any other.
-      if (assignments.some((each) => [each.field, ...valueReads(each)].some((path) => path.length === 0)))
-        break;
-      for (const [before, earlier] of assignments.slice(0, index).entries()) {
-        const problem = whyClash(isOnNamespaces ? onNamespace(earlier) : earlier, later, `fields[${before}]`);
-        if (problem !== undefined) reader.refuse(['fields', index, 'field'], problem);
-      }
-    }
+    refuseClashes(assignments, reader);
     return {
       reads: assignments.flatMap(valueReads),
       writes: assignments.map(({ field }) => field),
@@ -53,6 +44,18 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
     };
   },
 };
+
+function refuseClashes(assignments: readonly Assignment[], reader: SettingsReader): void {
+  // A path that could not be read is empty, and would overlap any other.
+  if (assignments.some((each) => [each.field, ...valueReads(each)].some((path) => path.length === 0))) return;
+  const isOnNamespaces = reader.match.some((resource) => sameKind(resource, NAMESPACES));
+  for (const [index, later] of assignments.entries()) {
+    for (const [before, earlier] of assignments.slice(0, index).entries()) {
+      const problem = whyClash(isOnNamespaces ? onNamespace(earlier) : earlier, later, `fields[${before}]`);
+      if (problem !== undefined) reader.refuse(['fields', index, 'field'], problem);
+    }
+  }
+}
 
 function sampleOf({ field: path, value, append, fromNamespace }: Assignment): Edit[] {
   if (holdsText(path) || fromNamespace) return [{ path, value: 'text' }];
