@@ -40,7 +40,7 @@ export interface Selectors {
 }
 
 /** The webhook entry of the rules with no `namespaceSelector`, where others on their resource have one. */
-export const ANY_NAMESPACE = 'any';
+const ANY_NAMESPACE = 'any';
 
 /** Where no rule applies: an outage must not keep the cluster, or the webhook itself, from recovering. */
 export function protectedNamespaces(installNamespace?: string): string[] {

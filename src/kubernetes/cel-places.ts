@@ -139,7 +139,7 @@ export function atEachPlace(
 }
 
 /** The viewpoint of a whole object. */
-export function startingAt(root: string): Viewpoint {
+function startingAt(root: string): Viewpoint {
   return (path) => [root, path];
 }
 

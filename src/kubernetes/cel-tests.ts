@@ -63,7 +63,7 @@ export function changesOtherKey(path: Path, keys: readonly string[]): CelTest {
 }
 
 /** A list that holds one map: the labels. */
-function labelsIn(cel: CelWriter, root: string): string {
+function labelsInAList(cel: CelWriter, root: string): string {
   return `[${cel.value(root, LABELS)}].map(l, type(l)==map ? l : dyn({}))`;
 }
 
@@ -87,7 +87,7 @@ export function labelsMeet(cel: CelWriter, root: string, requirements: readonly 
   const meets = '(t[1] in m && (size(t)==2 || m[t[1]] in t[2].split(","))) == (t[0]=="+")';
   cel.extraCost += terms.length * costOf(meets) + 2 * terms.join().length;
   const all = `${cel.text(terms.join(';'))}.split(";").map(r, r.split("|")).all(t, ${meets})`;
-  return `${labelsIn(cel, root)}.exists(m, ${all})`;
+  return `${labelsInAList(cel, root)}.exists(m, ${all})`;
 }
 
 /** Whether an update adds, changes or removes a label under a prefix. */
@@ -97,6 +97,6 @@ export function changesLabelUnder(prefix: string): CelTest {
       const test = `size(k)>${LONGEST_LABEL_KEY} || k.startsWith(${cel.text(prefix)}) && !(k in ${to} && ${to}[k]==${from}[k])`;
       return `${cel.isTooLong(from, costOf(test) + LONGEST_LABEL_KEY / 10)} || ${from}.exists(k, ${test})`;
     };
-    return `${labelsIn(cel, 'object')}.exists(a, ${labelsIn(cel, 'oldObject')}.exists(b, [a]!=[b] && (${hasOther('a', 'b')} || ${hasOther('b', 'a')})))`;
+    return `${labelsInAList(cel, 'object')}.exists(a, ${labelsInAList(cel, 'oldObject')}.exists(b, [a]!=[b] && (${hasOther('a', 'b')} || ${hasOther('b', 'a')})))`;
   });
 }

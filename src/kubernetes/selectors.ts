@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { isMap, own, type Json, type JsonMap } from '../base/json.js';
+import { isMap, isUnset, own, type Json, type JsonMap } from '../base/json.js';
 import { listAt, stringAt } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { isLabelKey, isLabelValue } from './labels.js';
@@ -39,7 +39,7 @@ export function parseSelector(text: string): JsonMap {
 
 /** Absent, or selecting by nothing. */
 export function isEmptySelector(selector: Json | undefined): boolean {
-  if (!isMap(selector)) return selector === undefined || selector === null || selector === '';
+  if (!isMap(selector)) return isUnset(selector);
   return Object.entries(selector).every(
     ([key, part]) =>
       (key === 'matchLabels' || key === 'matchExpressions') &&

@@ -10,7 +10,7 @@ import type { Lookups } from '../rules/lookups.js';
 import { namespaceFinder } from '../rules/namespace.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Write } from '../rules/rule.js';
-import { isJudged, readReview, type AdmissionRequest } from './read-review.js';
+import { writesMainResource, readReview, type AdmissionRequest } from './read-review.js';
 import { isCertainlyPost } from './rename-safety.js';
 import { buildReply, type AdmissionReply } from './reply.js';
 
@@ -48,7 +48,8 @@ export async function answer(
 ): Promise<{ reply: AdmissionReply; steps: Step[] }> {
   const { phases = PHASES, installNamespace } = options;
   const stored = request.operation === 'UPDATE' ? (request.oldObject ?? undefined) : undefined;
-  if (!request.object || !(isJudged(request) || stored)) return { reply: buildReply(request), steps: [] };
+  if (!request.object || !(writesMainResource(request) || stored))
+    return { reply: buildReply(request), steps: [] };
   const write = writeFrom(request, request.object, stored, options);
   const judged = phasesSeeing(request.subResource ?? '').filter((phase) => phases.includes(phase));
   const result = await runRules(ruleSet, write, { phases: judged, installNamespace });

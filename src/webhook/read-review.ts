@@ -87,16 +87,17 @@ export function readReview(body: string, reserve?: Reserve): AdmissionRequest {
   isReview ??= new Ajv({ allowUnionTypes: true, meta: false, validateSchema: false }).compile(reviewSchema);
   if (!isReview(review)) throw notAReview(describe(isReview.errors?.[0]));
   const { request } = review;
-  if (isJudged(request) && !request.object) throw notAReview(`${request.operation} needs request.object`);
-  if (isJudged(request) && request.operation === 'UPDATE' && !request.oldObject)
+  if (writesMainResource(request) && !request.object)
+    throw notAReview(`${request.operation} needs request.object`);
+  if (writesMainResource(request) && request.operation === 'UPDATE' && !request.oldObject)
     throw notAReview('UPDATE needs request.oldObject');
   // Read now, so that logging the name later cannot throw.
   nameOf(request.object);
   return request;
 }
 
-/** Only CREATE and UPDATE of the main resource are judged. */
-export function isJudged({ operation, subResource = '' }: AdmissionRequest): boolean {
+/** Whether a request is a CREATE or UPDATE, and not of a subresource. */
+export function writesMainResource({ operation, subResource = '' }: AdmissionRequest): boolean {
   return subResource === '' && (operation === 'CREATE' || operation === 'UPDATE');
 }
 

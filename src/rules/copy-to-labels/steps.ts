@@ -37,7 +37,8 @@ export function copyStep(given: LabelCopy, kind: GroupKind): CelStep {
   };
 }
 
-function isUnsetValue(value: string): string {
+/** Whether a value gives no label: it is unset, or a list or map. */
+function hasNoText(value: string): string {
   return choose(`type(${value})==string`, `${value}==""`, `!${isScalar(value)}`);
 }
 
@@ -51,7 +52,7 @@ function isHard({ encoding }: LabelCopy, { cel }: Scene, value: string): string 
 function wordsOf(copy: LabelCopy, scene: Scene, use: (words: string) => string): string {
   const search = new Search(scene.cel, []);
   const wordOf = (value: string): string =>
-    bind('v', value, choose(isUnsetValue('v'), '""', choose(isHard(copy, scene, 'v'), HARD, 'string(v)')));
+    bind('v', value, choose(hasNoText('v'), '""', choose(isHard(copy, scene, 'v'), HARD, 'string(v)')));
   const words = `${search.words([scene.object, copy.field], wordOf)}.split(" ").filter(t, t!="")`;
   return choose(search.isTooLong(), scene.found.unsure, use(words));
 }
@@ -85,7 +86,7 @@ function labelFindings(copy: LabelCopy, scene: Scene): string {
   }
   let whenSet = choose(isHard(copy, scene, 'v'), found.unsure, setTo('string(v)'));
   if (!copy.isFromNamespace)
-    return bind('v', cel.value(object, copy.field), choose(isUnsetValue('v'), whenUnset, whenSet));
+    return bind('v', cel.value(object, copy.field), choose(hasNoText('v'), whenUnset, whenSet));
   if (scene.namespace !== 'visible') {
     const unseen = scene.namespace === 'trusted' ? found.set(target, () => '') : found.unsure;
     whenSet = choose(isUnknown('v'), unseen, whenSet);

@@ -2,9 +2,9 @@ import { InputError } from '../../base/errors.js';
 import { isMap, isUnset, sameContent, type Json, type JsonMap } from '../../base/json.js';
 import { valueAt, type Path } from '../../base/paths.js';
 import { sameKind, type GroupKind, type Resource } from '../../kubernetes/objects.js';
+import { textMatcher } from '../../kubernetes/selector-text.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
 import type { FieldTest } from '../when.js';
-import { textMatcher } from '../../kubernetes/selector-text.js';
 
 /** A kind of class, and what a class of it must meet. */
 export interface ClassKind extends Resource {

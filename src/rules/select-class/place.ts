@@ -1,6 +1,7 @@
 import type { Json, JsonMap } from '../../base/json.js';
 import { formatPath, valueAt, valuesAt } from '../../base/paths.js';
 import { quote, quoteName } from '../../base/text.js';
+import { selectorText } from '../../kubernetes/selector-text.js';
 import { selectorMatcher } from '../../kubernetes/selectors.js';
 import type { Summary } from '../lookups.js';
 import type { Change, Verdict, Write } from '../rule.js';
@@ -14,7 +15,6 @@ import {
   type Claim,
 } from './claim.js';
 import { ClassChoice, isOffline, NO_MATCH, undecided } from './class-choice.js';
-import { selectorText } from '../../kubernetes/selector-text.js';
 
 /** Gives a claim that has no class a default selector, and the best class for its selector. */
 export async function place(claim: Claim, object: JsonMap, write: Write): Promise<Verdict> {

@@ -30,7 +30,7 @@ function divideEntry(entry: WebhookEntry, installNamespace: string): Division {
   }));
   const left = placed.filter(({ runsIn }) => runsIn !== 'policy');
   const watched = left.map(({ rule, runsIn }) =>
-    isJudged(rule) && (runsIn === 'both' || rule.mode === 'warn') ? calledOnFindings(rule) : rule,
+    hasCelJudge(rule) && (runsIn === 'both' || rule.mode === 'warn') ? calledOnFindings(rule) : rule,
   );
   const backstop = { ...entry, rules: left.map(({ rule }) => rule) };
   return {
@@ -44,13 +44,13 @@ function divideEntry(entry: WebhookEntry, installNamespace: string): Division {
   };
 }
 
-function isJudged(rule: Rule): rule is JudgedRule {
+function hasCelJudge(rule: Rule): rule is JudgedRule {
   return rule.celJudge !== undefined;
 }
 
 function placeOf(rule: Rule, isInPolicy: boolean): Pick<Placement, 'runsIn' | 'reason'> {
   if (rule.mode === 'warn') return { runsIn: 'webhook', reason: 'it is in warn mode' };
-  if (!isJudged(rule)) return { runsIn: 'webhook', reason: 'it looks up other objects' };
+  if (!hasCelJudge(rule)) return { runsIn: 'webhook', reason: 'it looks up other objects' };
   if (!isInPolicy) return { runsIn: 'webhook', reason: "it does not fit within a policy's limits" };
   return rule.celJudge.walksLists
     ? { runsIn: 'both', reason: 'it has a list path, and a long list is left to the webhook' }
@@ -60,7 +60,7 @@ function placeOf(rule: Rule, isInPolicy: boolean): Pick<Placement, 'runsIn' | 'r
 /** As many enforced rules as fit one policy. Those that then need no webhook come first. */
 function fillPolicy(entry: WebhookEntry): { taken: JudgedRule[]; policy?: JsonMap } {
   const candidates = entry.rules
-    .filter(isJudged)
+    .filter(hasCelJudge)
     .filter(({ mode }) => mode === 'enforce')
     .map((rule, rank) => ({ rule, tests: lineTests(rule, rank, entry) }))
     .filter(({ tests }) => validatingSpec(tests))
