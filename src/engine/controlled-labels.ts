@@ -27,6 +27,7 @@ const FOUND_BY_LABELS: GroupKind[] = [
   { group: 'apps', kind: 'ControllerRevision' },
 ];
 
+/** Whether controllers find the objects of a kind by their labels. */
 export function mayBeFoundByLabels(kind: GroupKind): boolean {
   return FOUND_BY_LABELS.some((other) => sameKind(other, kind));
 }

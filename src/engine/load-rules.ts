@@ -12,6 +12,7 @@ import { protectedNamespaces } from './scope.js';
 
 const checkHeader = schemaCheck(ruleSetSchema({}));
 
+/** What `loadRules` may be told beside the files. */
 export interface LoadOptions {
   /** Where kube-usher is installed, so that a rule that names it draws a warning. */
   installNamespace?: string;

@@ -4,6 +4,7 @@ import { InputError } from '../base/errors.js';
 import { quote, suggest } from '../base/text.js';
 import type { Source } from '../yaml/documents.js';
 
+/** The rules files in `presets/`. */
 export const PRESET_NAMES: readonly string[] = ['service-catalog', 'kyma', 'crossplane', 'cluster-api'];
 
 /** One of the rules files that ship with kube-usher, for `loadRules`. */

@@ -20,6 +20,7 @@ export interface Result {
   denial?: Denial;
 }
 
+/** Which phases run, both unless given, and where none does. */
 export interface RunOptions {
   phases?: readonly Phase[];
   /** The webhook's own namespace, which the registration leaves out. */

@@ -12,6 +12,7 @@ const LIST_LITERALS_COST = 70;
 /**
  * `v` holds the new and the old value, each in a list of its own, since a comparison costs by the size of its
  * operands. CEL rounds an integer to compare it with a double, so what may hold a number is also compared as text.
+ * So 1.0 differs from 1, which costs a call and no more. `differ` is for code that must take them for the same.
  */
 const DIFFERS =
   '(v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])';

@@ -3,18 +3,21 @@ import { foldAccents, hexDigest, isValidName, trimStem } from './names.js';
 /** How a text becomes a label value. See `encodeLabel`. */
 export type LabelEncoding = 'safe' | 'raw' | 'sha224';
 
+/** Of a label's value, and of its key after the prefix. */
 export const MAX_LABEL_LENGTH = 63;
 const HASH_LENGTH = 16;
-/** It means the same in JavaScript and in CEL. */
+/** A label value that is not empty, at any length. It means the same in JavaScript and in CEL. */
 export const LABEL_TEXT = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
 
 /** What a label value may be, for messages. */
 export const LABEL_SYNTAX = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
 
+/** Whether Kubernetes takes a text as a label value. It takes "". */
 export function isLabelValue(text: string): boolean {
   return text === '' || (text.length <= MAX_LABEL_LENGTH && LABEL_TEXT.test(text));
 }
 
+/** Whether Kubernetes takes a text as a label key: a name, after an optional domain and slash. */
 export function isLabelKey(key: string): boolean {
   const slash = key.indexOf('/');
   const name = key.slice(slash + 1);

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 
+/** A DNS-1123 `label` is one word, and a `subdomain` may join several with dots. */
 export type NameFormat = 'subdomain' | 'label';
 
 const PART = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
@@ -10,6 +11,7 @@ export const NAME_FORMATS = {
   subdomain: { maxLength: 253, pattern: new RegExp(`^${PART}([.]${PART})*$`) },
 } as const;
 
+/** Whether a name has a format, and is within the format's length or a given one. */
 export function isValidName(
   name: string,
   format: NameFormat,

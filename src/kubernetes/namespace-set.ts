@@ -4,6 +4,7 @@ export interface NamespaceSet {
   names: readonly string[];
 }
 
+/** Every namespace, and cluster-scoped objects too. */
 export const EVERYWHERE: NamespaceSet = { only: false, names: [] };
 
 /** These namespaces, less the excluded. */
@@ -11,11 +12,12 @@ export function onlyIn(names: readonly string[], excluded: readonly string[]): N
   return { only: true, names: without(names, excluded) };
 }
 
+/** Every namespace except these. */
 export function allBut(names: readonly string[]): NamespaceSet {
   return { only: false, names: without(names, []) };
 }
 
-/** Its names are sorted, so equal sets print the same. */
+/** The namespaces that are in any of the sets. Its names are sorted, so equal sets print the same. */
 export function unionOf(sets: readonly NamespaceSet[]): NamespaceSet {
   const included = sets.flatMap(({ only, names }) => (only ? names : []));
   const [first, ...others] = sets.filter(({ only }) => !only);

@@ -8,6 +8,7 @@ export const ANNOTATIONS: Path = ['metadata', 'annotations'];
 export const OWNERS: Path = ['metadata', 'ownerReferences'];
 export const RESOURCE_VERSION: Path = ['metadata', 'resourceVersion'];
 
+/** A type of object, in any version. */
 export interface GroupKind {
   /** Empty for the core group. */
   group: string;
@@ -21,10 +22,12 @@ export interface Resource extends GroupKind {
   version?: string;
 }
 
+/** The name, or "". */
 export function nameOf(object: Json | undefined): string {
   return stringAt(object, NAME);
 }
 
+/** The namespace that the object states, or "". */
 export function namespaceOf(object: Json | undefined): string {
   return stringAt(object, ['metadata', 'namespace']);
 }
@@ -62,6 +65,7 @@ export function hasInvalidKey(path: Path): boolean {
   return holdsAnnotation(path) && !isLabelKey(key.toLowerCase());
 }
 
+/** Whether one of its owners is marked as its controller. */
 export function hasController(object: Json | undefined): boolean {
   return listAt(object, OWNERS).some((owner) => valueAt(owner, ['controller']) === true);
 }
@@ -92,6 +96,7 @@ export function typeOf(object: Json | undefined): GroupKind & { version: string 
   };
 }
 
+/** Whether group and kind agree, whatever the version. */
 export function sameKind(left: GroupKind, right: GroupKind): boolean {
   return left.kind === right.kind && left.group === right.group;
 }

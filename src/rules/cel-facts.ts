@@ -12,6 +12,7 @@ import type { CelTarget, Scene } from './cel-step.js';
 export const STORED = 'dyn(oldObject)';
 export const IS_CREATE = 'oldObject==null';
 export const IS_UPDATE = 'oldObject!=null';
+/** The write is an update of an object that is being deleted. */
 export const IS_TERMINATING = `(${IS_UPDATE} && has(oldObject.metadata.deletionTimestamp))`;
 
 /** Whether the write is an update that cannot change a field: `IS_UPDATE`, `false`, or a test of the stored object. */
@@ -25,20 +26,24 @@ export function isFixed(field: Path, kind: GroupKind): string {
 /** Stands for a value that CEL cannot know or cannot make. No JSON is bytes. */
 export const UNKNOWN = 'dyn(b"")';
 
+/** Whether a value is `UNKNOWN`. */
 export function isUnknown(value: string): string {
   return `type(${value})==bytes`;
 }
 
 // Under server-side apply, any part of a custom resource's metadata may still be null.
 
+/** Whether an object has a map of labels. */
 export function hasLabels(root: string): string {
   return `type(${root}.?metadata.?labels.orValue(null))==map`;
 }
 
+/** An object's labels, or an empty map. */
 export function labelsIn(root: string): string {
   return choose(hasLabels(root), `${root}.metadata.labels`, 'dyn({})');
 }
 
+/** An object's owner references, or an empty list. */
 export function ownersIn(root: string): string {
   const hasOwners = `type(${root}.?metadata.?ownerReferences.orValue(null))==list`;
   return choose(hasOwners, `${root}.metadata.ownerReferences`, 'dyn([])');
@@ -49,6 +54,7 @@ export function hasControllerAmong(owners: string): string {
   return `${owners}.exists(r, r.?controller.orValue(false)==true)`;
 }
 
+/** An object with more owner references is left to the webhook. */
 export const MAX_OWNERS = 50;
 const OWNER_COST = 10;
 

@@ -51,7 +51,7 @@ export interface Summary {
   fields?: Json;
 }
 
-/** A list is never modified: a change makes a new one, so what is derived from it can be remembered. */
+/** Where rules find other objects. A list is never modified: a change makes a new one, so what is derived from it can be remembered. */
 export interface Lookups {
   /** From memory. Throws `LookupError` when the objects are not known. */
   cached: (resource: Resource) => readonly Summary[];
@@ -63,7 +63,7 @@ export interface Lookups {
   isPartial?: boolean;
 }
 
-/** Our fault, not the request's. The message holds nothing of any object. */
+/** Objects cannot be looked up. Our fault, not the request's. The message holds nothing of any object. */
 export class LookupError extends Error {
   override name = 'LookupError';
 }

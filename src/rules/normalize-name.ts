@@ -59,6 +59,7 @@ const schema = {
 type Settings = SettingsOf<typeof schema>;
 type Naming = Settings & { maxLength: number; idField?: Path };
 
+/** The rule type that gives a new object a name that Kubernetes accepts. */
 export const normalizeName: RuleType<Settings> = {
   key: 'normalizeName',
   phase: 'mutate',

@@ -93,7 +93,7 @@ export interface Trigger {
   pairsElements?: boolean;
 }
 
-/** `object` is the result of all that ran before. It must not be modified. */
+/** Gives a rule's verdict on a write. `object` is the result of all that ran before. It must not be modified. */
 export type Judge = (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
 
 /** What a configured rule does and touches. Conflicts, conditions, watches and RBAC derive from this. */

@@ -2,12 +2,14 @@ import { NAME_FORMATS } from '../kubernetes/names.js';
 
 // A `title` completes the sentence "must be ..." in the error for a pattern.
 
+/** A path as text, which a `SettingsReader` then reads. */
 export const pathSchema = {
   type: 'string',
   description:
     'A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.',
 } as const;
 
+/** A DNS-1123 label, such as the name of a rule or a namespace. */
 export const dnsLabelSchema = {
   type: 'string',
   title: 'lower-case letters, digits and dashes',
@@ -15,6 +17,7 @@ export const dnsLabelSchema = {
   pattern: NAME_FORMATS.label.pattern.source,
 } as const;
 
+/** The keys that name a kind. */
 export const groupKindProperties = {
   group: {
     type: 'string',
@@ -29,6 +32,7 @@ export const groupKindProperties = {
   },
 } as const;
 
+/** A kind and its plural. */
 export const resourceSchema = {
   type: 'object',
   additionalProperties: false,

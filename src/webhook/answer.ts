@@ -14,6 +14,7 @@ import { writesMainResource, readReview, type AdmissionRequest } from './read-re
 import { isCertainlyPost } from './rename-safety.js';
 import { buildReply, type AdmissionReply } from './reply.js';
 
+/** What `review` may be told beside the rules and the body. */
 export interface ReviewOptions {
   /** Both, unless given. */
   phases?: readonly Phase[];

@@ -9,7 +9,7 @@ export interface CacheReport {
   ageSeconds: number;
 }
 
-/** Every label value comes from the rules, a class kind's CRD or a fixed list, never from a request. */
+/** The webhook's own metrics. Every label value comes from the rules, a class kind's CRD or a fixed list, never from a request. */
 export class WebhookMetrics {
   readonly reviews: Counter;
   readonly reviewDuration: Histogram;

@@ -17,6 +17,7 @@ export const MAX_REVIEW_HEAP = 192 * 2 ** 20;
 /** The API server takes 10,000 levels, and a review and managedFields add a few. */
 const MAX_DEPTH = 10_100;
 
+/** What a review and its reply both start with. */
 export const REVIEW_HEADER = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;
 
 const text = { type: 'string' } as const;

@@ -18,6 +18,8 @@ export const CREATED_BY_PUT: ReadonlySet<string> = new Set([
 ]);
 
 /**
+ * Whether a CREATE is known to be a POST, and so may be renamed.
+ *
  * Server-side apply and a creating PUT also arrive as CREATE, but their storage key comes from the URL.
  * Renamed, such an object is listed and can never be fetched or deleted. An apply need not leave an `Apply`
  * entry in managedFields, so only positive proof of a POST counts.

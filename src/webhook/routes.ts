@@ -21,6 +21,7 @@ import {
 import { countReview, logReview, type Handled } from './record-review.js';
 import type { AdmissionResponse } from './reply.js';
 
+/** What `admissionRoutes` looks things up in, and reports to. */
 export interface RoutesOptions {
   lookups?: Lookups;
   /** Gets one line for each review, with no object content. */

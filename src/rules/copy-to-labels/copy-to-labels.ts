@@ -52,6 +52,7 @@ const schema = {
 
 type Settings = SettingsOf<typeof schema>;
 
+/** The rule type that keeps labels equal to fields. */
 export const copyToLabels: RuleType<Settings> = {
   key: 'copyToLabels',
   phase: 'mutate',

@@ -9,6 +9,7 @@ import { namespaceValue } from '../namespace.js';
 import { whyOpen } from '../open-values.js';
 import { deny, type Change, type Verdict, type Write } from '../rule.js';
 
+/** The most elements of one `[*]` path that become labels. */
 export const MAX_ELEMENTS = 100;
 /** Each stray label is a patch operation, and 3 MiB of them would exhaust memory. */
 const MAX_UNDER_PREFIX = 1000;

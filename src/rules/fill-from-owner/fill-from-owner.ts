@@ -38,6 +38,7 @@ const schema = {
   },
 } as const;
 
+/** The rule type that fills an unset field with an owner's name. */
 export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
   key: 'fillFromOwner',
   phase: 'mutate',

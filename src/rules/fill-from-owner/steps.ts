@@ -8,6 +8,7 @@ import { hasInvalidKey, holdsLabelValue, OWNERS, type GroupKind } from '../../ku
 import { editAt, IS_TERMINATING, isFixed, MAX_OWNERS, NONE_MISSING, ownersIn, STORED } from '../cel-facts.js';
 import type { CelStep, Scene } from '../cel-step.js';
 
+/** A rule's settings, as read. */
 export interface Filling {
   field: Path;
   owner: GroupKind;

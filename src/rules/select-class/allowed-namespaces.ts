@@ -4,6 +4,7 @@ import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { attempt } from '../attempt.js';
 import type { Summary } from '../lookups.js';
 
+/** The annotation of a class that selects the namespaces which may have it. */
 export const ALLOWED_NAMESPACES = 'kube-usher.dev/allowed-namespaces';
 
 /** `null` for an annotation that is malformed. */

@@ -93,7 +93,7 @@ function placeOf(item: Summary, ranked: readonly Summary[]): number {
   return low;
 }
 
-/** A total order, so that every replica picks the same class. */
+/** Sorts by weight, then the newest, then by name. It is a total order, so that every replica picks the same class. */
 export function bestFirst(left: Summary, right: Summary): number {
   return (
     weightOf(right) - weightOf(left) ||

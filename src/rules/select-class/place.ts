@@ -81,7 +81,7 @@ export function asKept({ isSelectorText }: Claim, selector: Json): Json {
   return isSelectorText ? selectorText(selectorMatcher(selector).requirements) : selector;
 }
 
-/** `kubectl replace` sends the file again, without what admission added to it. */
+/** Gives an update back the selector and reference that it drops: `kubectl replace` sends the file again, without them. */
 export function carryOver(
   claim: Claim,
   object: JsonMap,

@@ -17,6 +17,7 @@ const SAMPLE_REFS: Record<Claim['refFormat'], Json> = {
   name: 'name',
 };
 
+/** The rule type that gives a claim a class. */
 export const selectClass: RuleType<SelectClassSettings> = {
   key: 'selectClass',
   phase: 'mutate',

@@ -2,6 +2,7 @@ import type { SettingsOf } from '../rule.js';
 import { pathSchema, resourceSchema, selectorProperties } from '../schema-parts.js';
 import { whenSchema } from '../when.js';
 
+/** The keys of `selectClass`. */
 export const selectClassSchema = {
   type: 'object',
   description:

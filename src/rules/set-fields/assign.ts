@@ -19,6 +19,7 @@ const FROM_A_TEMPLATE: Path[] = [
   ['spec', 'selector'],
 ];
 
+/** Whether a field overlaps what a controller gives an object from its own template. */
 export function isTemplated(field: Path): boolean {
   return FROM_A_TEMPLATE.some((path) => pathsOverlap(path, field));
 }

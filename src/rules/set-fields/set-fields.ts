@@ -22,6 +22,7 @@ const schema = {
   properties: { fields: { type: 'array', minItems: 1, items: assignmentSchema } },
 } as const;
 
+/** The rule type that defaults, enforces or copies a value, or adds to a list. */
 export const setFields: RuleType<SettingsOf<typeof schema>> = {
   key: 'setFields',
   phase: 'mutate',

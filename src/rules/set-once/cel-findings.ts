@@ -4,10 +4,11 @@ import { anyOf, bind, choose, type CelWriter } from '../../kubernetes/cel.js';
 // What the checks of a frozen field find. The two versions of the value in hand are always `v[0]` and `v[1]`.
 
 export const [OLD, NEW] = ['v[0]', 'v[1]'];
-/** A typed `object` would draw warnings from the policy's type check. */
+/** The stored object and the new one. A typed `object` would draw warnings from the policy's type check. */
 export const OBJECTS = ['dyn(oldObject)', 'dyn(object)'] as const;
+/** The finding that all is well. */
 export const NOTHING = 'dyn(null)';
-/** Each is in a list of its own, since a comparison costs by the size of its operands. */
+/** Whether CEL takes the values in hand for equal. Each is in a list, since a comparison costs by the size of its operands. */
 export const LOOK_ALIKE = `[${OLD}]==[${NEW}]`;
 
 /** Where a check is, and how often its code may run there. */
@@ -33,14 +34,17 @@ export function atPath(cel: CelWriter, path: Path, body: string): string {
   return bind('v', `[${OBJECTS.join()}].map(o, ${cel.value('o', path)})`, body);
 }
 
+/** Whether a value is null or "". For a name it costs less than `isUnset`, which builds a list. */
 export function isUnsetValue(value: string): string {
   return anyOf([`${value}==null`, `${value}==""`]);
 }
 
+/** Whether both values in hand have a type. */
 export function areBoth(type: 'map' | 'list'): string {
   return `type(${OLD})==${type} && type(${NEW})==${type}`;
 }
 
+/** The spot one more part down the path. */
 export function further(spot: FrozenSpot, part: Path | string): FrozenSpot {
   return { ...spot, trail: [...spot.trail, part] };
 }

@@ -9,7 +9,9 @@ import { listFinding } from './cel-list-field.js';
 import { isPlainField, plainFindings } from './cel-plain-field.js';
 import type { FrozenField } from './frozen-field.js';
 
+/** What a denial says of a change, in the API server's own words. */
 export const IMMUTABLE = 'field is immutable';
+/** What it says of an update whose labels no longer match. */
 export const LEAVES = "takes the object out of the rule's selector";
 
 interface Exemptions {

@@ -3,7 +3,8 @@ import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { isPickedBy, nameOfElement } from '../../kubernetes/cel-places.js';
 import { firstFinding, further, NEW, OLD, UNSURE, type FrozenSpot } from './cel-findings.js';
 
-// Walks through two versions of a list by index. Before 1.33 CEL has no macro that gives one.
+// Walks through two versions of a list by index. Before 1.33 CEL has no macro that gives one, so a validating
+// policy, which runs on 1.30, cannot pair elements as `atEachPlace` does.
 
 /** Code for one element of one version of a list. */
 export interface CelElement {

@@ -28,6 +28,7 @@ export function withEmptyParents(body: string): string {
   return bind('v', `v.map(x, x!=null ? x : ${empty})`, body);
 }
 
+/** What `compareKeys` passes over, and what it finds when no key tells. */
 export interface KeyComparison {
   /** Code for the list of keys to pass over, and the most that it holds. */
   skipped: string;

@@ -58,6 +58,7 @@ interface Freeze extends Pick<SettingsReader, 'selects'> {
   settings: Settings;
 }
 
+/** The rule type that freezes fields. */
 export const setOnce: RuleType<Settings> = {
   key: 'setOnce',
   phase: 'validate',

@@ -16,6 +16,7 @@ const [NONE, UNSURE, BLOCKED] = ['{}', '{"!":[]}', '{"#":[]}'];
 /** What one operation of the patch costs to make. */
 const OPERATION_COST = 130;
 
+/** Whether a finding leaves the write to the webhook. */
 export function isUnsure(finding: string): string {
   return `"!" in ${finding}`;
 }
@@ -41,6 +42,7 @@ export interface Repertoire {
   hasWithheld: boolean;
 }
 
+/** The repertoire of a policy before any step is written. */
 export function emptyRepertoire(): Repertoire {
   return { depths: new Set(), deepest: 3, hasIndexes: false, mostAppended: 0, hasWithheld: false };
 }

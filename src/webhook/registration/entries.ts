@@ -16,7 +16,7 @@ export interface WebhookEntry extends Target {
   selector?: ScopeSelector;
 }
 
-/** A call condition cannot see the namespace, so each distinct `namespaceSelector` takes an entry. */
+/** A resource's entries in a phase: one for each distinct `namespaceSelector`, since a call condition cannot see the namespace. */
 export function entriesOf(target: Target, phase: Phase): WebhookEntry[] {
   const entries = new Map<string, WebhookEntry>();
   for (const rule of target.rules.filter((candidate) => candidate.phase === phase)) {

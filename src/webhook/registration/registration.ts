@@ -11,6 +11,7 @@ import { divideValidating } from '../policies/validating.js';
 import { callsFor, joinDivisions, type Division } from './division.js';
 import { entriesOf, entryName, failurePolicyOf, requestsOf } from './entries.js';
 
+/** Where the API server finds the webhook, and what it does by itself. */
 export interface RegistrationOptions {
   namespace: string;
   /** For a server outside the cluster. Otherwise the API server calls our Service. */
