@@ -5,12 +5,11 @@ import { describeWithCluster } from '../../support/cluster-suite.js';
 import { MUTATING_POLICY_FLAGS } from '../../support/control-plane.js';
 import { customKind, ownedBy } from '../../support/kinds.js';
 import { rulesFlag, startServer, until } from '../../support/processes.js';
+import { deep, numbered } from '../../support/sized.js';
 
 // The server is dead, so a write gets the engine's result or fails to connect. Anything else is CEL that failed.
 
-const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const setting = (fields) => [{ setFields: { fields } }];
-const deep = (depth, leaf) => numbered(depth, () => 'a').reduce((inner, key) => ({ [key]: inner }), leaf);
 const named = (size, more) => numbered(size, (nth) => ({ name: `${'n'.repeat(58)}${nth}`, ...more }));
 const keyed = (size, key = (nth) => `k${nth}`) =>
   Object.fromEntries(numbered(size, (nth) => [key(nth), 'x']));

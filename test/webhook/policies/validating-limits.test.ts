@@ -3,11 +3,11 @@ import { divide } from '../../../src/webhook/registration/registration.js';
 import { rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { customKind } from '../../support/kinds.js';
+import { numbered } from '../../support/sized.js';
 import { enforceWithDeadWebhook, outcomeOf, VALIDATION } from '../../support/validating-policies.js';
 
 // An expression that passes CEL's cost limit fails, and `outcomeOf` then throws.
 
-const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const freezing = (fields, except) => ({ setOnce: { fields, except, from: 'create' } });
 const RULES = {
   OneMap: [freezing(['spec'], ['spec.free'])],

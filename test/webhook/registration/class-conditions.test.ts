@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEdits } from '../../../src/base/patch.js';
 import { loadRules } from '../../../src/index.js';
 import { admit } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { customKind, rulesText, widgetClasses } from '../../support/kinds.js';
 import { scratchFile, startServer } from '../../support/processes.js';
+import { edited } from '../../support/random-updates.js';
 
 const byName = { refField: 'spec.classRef.name', refFormat: 'name' };
 const SETTINGS = {
@@ -50,8 +50,6 @@ const edit = fc.oneof(
   editOf(['spec', 'disks'], [], [{}], [{}, { id: 'x' }]),
   editOf(['spec', 'unread'], 1, 2),
 );
-const edited = (object, edits) =>
-  edits.reduce((current, one) => applyEdits(current, [one]).object ?? current, object);
 const samples = (numRuns) =>
   fc
     .sample(

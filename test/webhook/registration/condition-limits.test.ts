@@ -4,16 +4,15 @@ import { rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { customKind, widgets } from '../../support/kinds.js';
 import { cli, rulesFlag, startServer } from '../../support/processes.js';
+import { deep, numbered } from '../../support/sized.js';
 
 // The server is registered and then killed, so a write is either skipped or fails to connect. Anything else
 // is a condition that failed.
 
-const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const listing = (count, pathFor) => [
   { copyToLabels: { fields: numbered(count, (nth) => ({ field: pathFor(nth), label: `l${nth}.io/` })) } },
 ];
 const freezing = (...fields) => ({ setOnce: { fields } });
-const deep = (depth, leaf) => numbered(depth, () => 'a').reduce((inner, key) => ({ [key]: inner }), leaf);
 const element = Object.fromEntries(numbered(17, (nth) => [`f${nth}`, 'x']));
 const longKey = (nth) => `${numbered(4, () => 'k'.repeat(62)).join('.')}/${'n'.repeat(55)}${nth}`;
 

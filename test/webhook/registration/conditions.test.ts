@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { loadRules, review } from '../../../src/index.js';
 import { parseJson, stringifyJson } from '../../../src/base/json-text.js';
-import { applyEdits } from '../../../src/base/patch.js';
 import { patched } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { customKind, ownedBy, reviewOf, rulesText } from '../../support/kinds.js';
 import { scratchFile, startServer } from '../../support/processes.js';
+import { edited } from '../../support/random-updates.js';
 
 // The server is registered and then killed. A request that succeeds was skipped by the conditions, and
 // the engine is asked what it would have done with it.
@@ -123,8 +123,6 @@ const UNRELATED = [
   { path: ['spec', 'unread'], value: 1 },
   { path: ['spec', 'list', 0, 'unread'], value: 1 },
 ];
-const edited = (object, edits) =>
-  edits.reduce((current, one) => applyEdits(current, [one]).object ?? current, object);
 
 describeWithCluster('call conditions, with the server dead', (plane) => {
   const stored = [];
