@@ -1,29 +1,59 @@
-import { readdir, stat } from 'node:fs/promises';
+import { readdirSync, statSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from './errors.js';
 import { fileError } from './file-error.js';
 
-export interface NameFilter {
-  /** The files to take from a folder. */
+/** Which files to take from a folder. */
+export interface FileKind {
   wanted: RegExp;
   /** Files and folders to leave out, wanted or not. */
-  passedOver: RegExp;
+  passedOver?: RegExp;
+  /** Ends the error "FOLDER holds no ...". */
+  called: string;
 }
 
-/** The wanted files in and below a folder, in name order. Any other path, and `-`, stands for itself. */
-export async function filesAt(path: string, filter: NameFilter): Promise<string[]> {
-  const isFolder = path !== '-' && (await stat(path).catch(() => undefined))?.isDirectory();
-  return isFolder ? filesBelow(path, filter) : [path];
-}
+/** Files of YAML or JSON. */
+export const DATA_FILES: FileKind = { wanted: /\.(ya?ml|json)$/i, called: '.yaml, .yml or .json file' };
 
-async function filesBelow(folder: string, filter: NameFilter): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
-    throw fileError('read', folder, error);
-  });
-  const files: string[] = [];
-  for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
-    if (filter.passedOver.test(entry.name)) continue;
-    if (entry.isDirectory()) files.push(...(await filesBelow(join(folder, entry.name), filter)));
-    else if (filter.wanted.test(entry.name)) files.push(join(folder, entry.name));
-  }
+/** The names that no walk of a folder looks at. */
+export const HIDDEN = /^(\.|node_modules$)/;
+
+/** The files of a kind in and below a folder, in name order. It must hold one. Any other path, and `-`, stands for itself. */
+export function filesAt(path: string, kind: FileKind): string[] {
+  const files = path !== '-' && isFolder(path) ? filesBelow(path, kind) : [path];
+  if (files.length === 0) throw holdsNone(path, kind);
   return files;
+}
+
+function filesBelow(folder: string, kind: FileKind): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    if (kind.passedOver?.test(entry.name)) return [];
+    if (entry.isDirectory()) return filesBelow(join(folder, entry.name), kind);
+    return kind.wanted.test(entry.name) ? [join(folder, entry.name)] : [];
+  });
+}
+
+/** The error for a folder with no file of a kind. */
+export function holdsNone(folder: string, { called }: FileKind): InputError {
+  return new InputError(`${folder} holds no ${called}`);
+}
+
+/** False too where that cannot be told, since reading the path then gives the cause. */
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** A folder's entries that are not `HIDDEN`, in name order, or an `InputError`. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => !HIDDEN.test(name))
+      .sort((left, right) => (left.name < right.name ? -1 : 1));
+  } catch (error) {
+    throw fileError('read', folder, error);
+  }
 }

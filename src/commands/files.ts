@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { InputError } from '../base/errors.js';
 import { fileError } from '../base/file-error.js';
-import { filesAt } from '../base/files-at.js';
+import { DATA_FILES, filesAt, type FileKind } from '../base/files-at.js';
 import { decodeText } from '../base/text.js';
 import { readCertificates, toBundle } from '../certificates/pem.js';
 import type { FileText } from '../operations/mutate/file-text.js';
@@ -9,9 +9,8 @@ import type { Source } from '../yaml/documents.js';
 
 /** Parsed YAML takes about a hundred times its size in memory. */
 const MAX_FILE_BYTES = 16 * 2 ** 20;
-const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 /** Kustomize's own files need no apiVersion or kind. */
-const NOT_A_MANIFEST = /^(\.|node_modules$|kustomization\.ya?ml$)/;
+const MANIFESTS: FileKind = { ...DATA_FILES, passedOver: /^kustomization\.ya?ml$/ };
 
 /** Reads a file, or standard input for `-`. */
 export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promise<FileText> {
@@ -41,11 +40,8 @@ function chunksOf(file: string, maxBytes: number): AsyncIterable<Buffer> | Buffe
 /** Reads files, and the manifests in and below folders, in name order. */
 export async function readSources(paths: readonly string[] = []): Promise<Source[]> {
   const sources: Source[] = [];
-  for (const path of new Set(paths)) {
-    const files = await filesAt(path, { wanted: MANIFEST_FILE, passedOver: NOT_A_MANIFEST });
-    if (files.length === 0) throw new InputError(`${path} holds no .yaml, .yml or .json file`);
-    for (const file of files) sources.push(await readSource(file));
-  }
+  for (const path of new Set(paths))
+    for (const file of filesAt(path, MANIFESTS)) sources.push(await readSource(file));
   return sources;
 }
 

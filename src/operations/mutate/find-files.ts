@@ -1,7 +1,6 @@
-import { readdirSync, statSync, type Dirent } from 'node:fs';
 import { dirname, join, normalize, relative } from 'node:path';
 import { InputError } from '../../base/errors.js';
-import { fileError } from '../../base/file-error.js';
+import { DATA_FILES, entriesOf, HIDDEN, holdsNone, isFolder } from '../../base/files-at.js';
 import {
   entriesIfReadable,
   isInCrds,
@@ -26,8 +25,6 @@ export interface FoundFiles {
   kustomizations: Set<string>;
 }
 
-const MAY_HOLD_MANIFESTS = /\.(ya?ml|json)$/i;
-const NEVER_ENTERED = /^(\.|node_modules$)/;
 const EXCLUDED = '--exclude matches it';
 
 /** The files named, and those in and below the folders named, in name order. `-` is standard input. */
@@ -49,8 +46,7 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
   function surveyExcluded(folder: string): void {
     for (const entry of entriesIfReadable(folder)) {
       if (KUSTOMIZATION_FILE.test(entry.name)) survey(folder);
-      else if (entry.isDirectory() && !NEVER_ENTERED.test(entry.name))
-        surveyExcluded(join(folder, entry.name));
+      else if (entry.isDirectory() && !HIDDEN.test(entry.name)) surveyExcluded(join(folder, entry.name));
     }
   }
 
@@ -58,7 +54,7 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
     const inChart = survey(folder);
     for (const entry of entriesOf(folder)) {
       const path = join(folder, entry.name);
-      if (!entry.isDirectory() && !MAY_HOLD_MANIFESTS.test(entry.name)) continue;
+      if (!entry.isDirectory() && !DATA_FILES.wanted.test(entry.name)) continue;
       if (isExcluded(path) || isExcluded(relative(root, path))) {
         found.files.push({ path, isNamed: false, whyPassedOver: EXCLUDED });
         if (entry.isDirectory()) surveyExcluded(path);
@@ -76,8 +72,7 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
       survey(dirname(path));
       found.files.push({ path, isNamed: true });
     }
-    if (found.files.length === countBefore)
-      throw new InputError(`${path} holds no .yaml, .yml or .json file`);
+    if (found.files.length === countBefore) throw holdsNone(path, DATA_FILES);
   }
   return found;
 }
@@ -93,23 +88,4 @@ async function globMatcher(globs: readonly string[]): Promise<(path: string) => 
     .map((glob) => (glob.includes('/') ? glob : `**/${glob}`));
   const matches = picomatch([...patterns, ...patterns.map((glob) => `${glob}/**`)], { dot: true });
   return (path) => matches(path);
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // Reading it gives the cause.
-    return false;
-  }
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !NEVER_ENTERED.test(name))
-      .sort((left, right) => (left.name < right.name ? -1 : 1));
-  } catch (error) {
-    throw fileError('read', folder, error);
-  }
 }

@@ -33,7 +33,7 @@ const ACTING: readonly Outcome[] = ['patched', 'denied', 'would-patch', 'would-d
 
 /** Runs the tests in files and folders. If any cannot be loaded, none is run and the `InputError` says why. */
 export async function runTests(paths: readonly string[], options: LoadTestsOptions): Promise<TestRun> {
-  const loaded = await loadTests(await findTestFiles(paths), options);
+  const loaded = await loadTests(findTestFiles(paths), options);
   const idle = new Map(loaded.flatMap(({ declared }) => declared.map((rule) => [rule.id, rule] as const)));
   const suites: TestRun['suites'] = [];
   for (const suite of loaded) {

@@ -1,17 +1,10 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../base/errors.js';
-import { filesAt } from '../../base/files-at.js';
+import { filesAt, type FileKind } from '../../base/files-at.js';
 
-const TEST_FILE = /\.test\.ya?ml$/i;
-const PASSED_OVER = /^(\.|node_modules$)/;
+const TEST_FILES: FileKind = { wanted: /\.test\.ya?ml$/i, called: '*.test.yaml file, so no case to run' };
 
 /** The named files, and the test files in and below the named folders, each once. A folder must hold one. */
-export async function findTestFiles(paths: readonly string[]): Promise<string[]> {
-  const found = new Map<string, string>();
-  for (const path of paths) {
-    const files = await filesAt(path, { wanted: TEST_FILE, passedOver: PASSED_OVER });
-    if (files.length === 0) throw new InputError(`${path} holds no *.test.yaml file, so no case to run`);
-    for (const file of files) found.set(resolve(file), file);
-  }
-  return [...found.values()];
+export function findTestFiles(paths: readonly string[]): string[] {
+  const files = paths.flatMap((path) => filesAt(path, TEST_FILES));
+  return [...new Map(files.map((file) => [resolve(file), file])).values()];
 }
