@@ -1,5 +1,5 @@
 import { readdirSync, statSync, type Dirent } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from './errors.js';
 import { fileError } from './file-error.js';
 
@@ -18,11 +18,24 @@ export const DATA_FILES: FileKind = { wanted: /\.(ya?ml|json)$/i, called: '.yaml
 /** The names that no walk of a folder looks at. */
 export const HIDDEN = /^(\.|node_modules$)/;
 
-/** The files of a kind in and below a folder, in name order. It must hold one. Any other path, and `-`, stands for itself. */
-export function filesAt(path: string, kind: FileKind): string[] {
-  const files = path !== '-' && isFolder(path) ? filesBelow(path, kind) : [path];
-  if (files.length === 0) throw holdsNone(path, kind);
-  return files;
+/**
+ * The files of a kind in and below folders, in name order. Each folder must hold one. Any other path, and `-`, stands
+ * for itself. A file that is reached twice is given once, spelled as it was named if it was.
+ */
+export function filesAt(paths: readonly string[], kind: FileKind): string[] {
+  const found = new Map<string, string>();
+  for (const path of paths) {
+    const isNamed = path === '-' || !isFolder(path);
+    const files = isNamed ? [path] : filesBelow(path, kind);
+    if (files.length === 0) throw holdsNone(path, kind);
+    for (const file of files) if (isNamed || !found.has(fileKey(file))) found.set(fileKey(file), file);
+  }
+  return [...found.values()];
+}
+
+/** The same for `a.yaml` and `./a.yaml`. A symbolic link is another file, and `-` is not `./-`. */
+export function fileKey(path: string): string {
+  return path === '-' ? path : resolve(path);
 }
 
 function filesBelow(folder: string, kind: FileKind): string[] {

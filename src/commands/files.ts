@@ -37,11 +37,10 @@ function chunksOf(file: string, maxBytes: number): AsyncIterable<Buffer> | Buffe
   return stats.isFile() && stats.size <= maxBytes ? [readFileSync(file)] : createReadStream(file);
 }
 
-/** Reads files, and the manifests in and below folders, in name order. */
+/** Reads files, and the manifests in and below folders, in name order and each once. */
 export async function readSources(paths: readonly string[] = []): Promise<Source[]> {
   const sources: Source[] = [];
-  for (const path of new Set(paths))
-    for (const file of filesAt(path, MANIFESTS)) sources.push(await readSource(file));
+  for (const file of filesAt(paths, MANIFESTS)) sources.push(await readSource(file));
   return sources;
 }
 

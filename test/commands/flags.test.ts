@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reviewOf, rulesText, widgets } from '../support/kinds.js';
-import { cli, rulesFlag } from '../support/processes.js';
+import { cli, rulesFlag, scratch } from '../support/processes.js';
 
 test.each([
   [['check', '--context=prod'], 'the cluster options need --cluster'],
@@ -20,6 +20,18 @@ test.each([
 ])('%s says when it falls back on the presets', async (...args) => {
   expect((await cli(args)).stderr).toContain('no --rules or --preset given, so using all presets');
   expect((await cli([...args, '--preset=kyma'])).stderr).not.toContain('presets');
+});
+
+test.each([
+  ['rules', './rules/a.yaml'],
+  ['./rules/a.yaml', 'rules'],
+  ['rules', 'rules/'],
+])('a rules file that both %s and %s reach is loaded once', async (...paths) => {
+  const cwd = scratch({ 'rules/a.yaml': rulesText({ normalizeName: {} }) });
+  expect(await cli(['check', ...paths.map((path) => `--rules=${path}`)], { cwd })).toMatchObject({
+    code: 0,
+    stderr: '1 rule, no problems\n',
+  });
 });
 
 test('a warning about the rules goes to standard error, and is no failure', async () => {

@@ -46,7 +46,11 @@ export async function planBackfill(client: ApiClient, request: BackfillRequest):
       ? words.map((word) => resolveTarget(client, allRules, word))
       : ruleSet.targets.map((target) => discover(client, target)),
   );
-  const resources = found.filter((served) => served !== undefined);
+  // Two words may name one resource.
+  const byName = new Map(
+    found.filter((served) => served !== undefined).map((served) => [resourceName(served), served]),
+  );
+  const resources = [...byName.values()];
   for (const served of resources) {
     refuseOwnedLabels(allRules, served, removeLabels);
     if (!isCleanUp && !ruleSet.targetFor(served))

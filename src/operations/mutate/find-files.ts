@@ -1,6 +1,6 @@
 import { dirname, join, normalize, relative } from 'node:path';
 import { InputError } from '../../base/errors.js';
-import { DATA_FILES, entriesOf, HIDDEN, holdsNone, isFolder } from '../../base/files-at.js';
+import { DATA_FILES, entriesOf, fileKey, HIDDEN, holdsNone, isFolder } from '../../base/files-at.js';
 import {
   entriesIfReadable,
   isInCrds,
@@ -27,7 +27,7 @@ export interface FoundFiles {
 
 const EXCLUDED = '--exclude matches it';
 
-/** The files named, and those in and below the folders named, in name order. `-` is standard input. */
+/** The files named, and those in and below the folders named, in name order and each once. `-` is standard input. */
 export async function findFiles(paths: readonly string[], exclude: readonly string[]): Promise<FoundFiles> {
   const found: FoundFiles = { files: [], kustomizations: new Set() };
   const isExcluded = await globMatcher(exclude);
@@ -74,7 +74,20 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
     }
     if (found.files.length === countBefore) throw holdsNone(path, DATA_FILES);
   }
-  return found;
+  return { ...found, files: eachOnce(found.files) };
+}
+
+/** Of two ways to one file, that which reads it wins, and then that which names it. */
+function eachOnce(files: readonly FoundFile[]): FoundFile[] {
+  const rank = ({ whyPassedOver, isNamed }: FoundFile): number =>
+    whyPassedOver === undefined ? 1 + Number(isNamed) : 0;
+  const best = new Map<string, FoundFile>();
+  for (const file of files) {
+    const key = fileKey(file.path);
+    const earlier = best.get(key);
+    if (!earlier || rank(file) > rank(earlier)) best.set(key, file);
+  }
+  return [...best.values()];
 }
 
 /** As in .gitignore, a glob without a slash matches at any depth, and one for a folder matches all in it. */

@@ -1,3 +1,4 @@
+import { filesAt, type FileKind } from '../../base/files-at.js';
 import type { Outcome, Step } from '../../engine/carry-out.js';
 import { runRules } from '../../engine/run-rules.js';
 import { namespaceInAdmission } from '../../engine/scope.js';
@@ -6,7 +7,6 @@ import { namespaceFinder } from '../../rules/namespace.js';
 import { writeOf } from '../offline-write.js';
 import { mismatchesOf, type Mismatch } from './compare.js';
 import { loadTests, type LoadTestsOptions, type Suite, type TestCase } from './load-tests.js';
-import { findTestFiles } from './test-files.js';
 import type { DeclaredRule } from './tested-rules.js';
 
 /** What came of one case. It passed if it has no mismatch. */
@@ -29,11 +29,12 @@ export interface TestRun {
   warnings: string[];
 }
 
+const TEST_FILES: FileKind = { wanted: /\.test\.ya?ml$/i, called: '*.test.yaml file, so no case to run' };
 const ACTING: readonly Outcome[] = ['patched', 'denied', 'would-patch', 'would-deny'];
 
 /** Runs the tests in files and folders. If any cannot be loaded, none is run and the `InputError` says why. */
 export async function runTests(paths: readonly string[], options: LoadTestsOptions): Promise<TestRun> {
-  const loaded = await loadTests(findTestFiles(paths), options);
+  const loaded = await loadTests(filesAt(paths, TEST_FILES), options);
   const idle = new Map(loaded.flatMap(({ declared }) => declared.map((rule) => [rule.id, rule] as const)));
   const suites: TestRun['suites'] = [];
   for (const suite of loaded) {

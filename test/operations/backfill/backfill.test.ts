@@ -240,6 +240,14 @@ describeWithCluster('backfill', (plane) => {
     expect((await items())[0].metadata.labels).toEqual({ kept: 'yes' });
   });
 
+  test('a resource that is named twice is counted once', async () => {
+    await store('twice', widgets, sized(1));
+    expect(await backfill('widgets', 'wg', '-ntwice', rulesFlag(SIZE))).toMatchObject({
+      rows: ['w0 size pending: missing label size'],
+      summary: [{ rule: 'size', pending: 1 }],
+    });
+  });
+
   test('it works on built-in kinds, and names a missing permission', async () => {
     await plane.create('/api/v1/namespaces/default/configmaps', {
       metadata: { name: 'c' },

@@ -117,6 +117,16 @@ test.each([
   expect(readFileSync(join(cwd, 'a.yaml'), 'utf8')).toBe(widget('s'));
 });
 
+test.each([
+  [['a', 'a/'], 'a/one.yaml\n'],
+  [['a', './a/one.yaml'], './a/one.yaml\n'],
+  [['./a/one.yaml', 'a'], './a/one.yaml\n'],
+  [['a', '.', '--exclude=b/two.yaml'], 'a/b/two.yaml\n', 'a/b/two.yaml'],
+])('a file that %j reaches twice is judged once', async (args, stdout, file = 'a/one.yaml') => {
+  const cwd = scratch({ [file]: widget('s') });
+  expect(await mutate(['--check', ...args], { cwd })).toMatchObject({ code: 1, stdout });
+});
+
 test('it always renames, and --rule picks rules', async () => {
   const input = widget('s', 'A\n  managedFields: [{operation: Apply}]');
   const { metadata } = JSON.parse(
