@@ -1,5 +1,5 @@
 import { InputError } from './errors.js';
-import { isMap, own, textOf, type Json } from './json.js';
+import { isMap, own, textOf, type Json, type JsonMap } from './json.js';
 import { quote } from './text.js';
 
 /** The step written `[*]`: every element of a list. */
@@ -123,6 +123,12 @@ export function stringAt(root: Json | undefined, path: Path): string {
 export function listAt(root: Json | undefined, path: Path): Json[] {
   const value = valueAt(root, path);
   return Array.isArray(value) ? value : [];
+}
+
+/** The map at a path, or an empty one. */
+export function mapAt(root: Json | undefined, path: Path): JsonMap {
+  const value = valueAt(root, path);
+  return isMap(value) ? value : {};
 }
 
 /** Every value that a path reaches: at most one, unless it holds `[*]` or `[name=x]`. */

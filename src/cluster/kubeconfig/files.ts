@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { InputError, messageOf } from '../../base/errors.js';
 import { isMap, scalarText, type Json, type JsonMap } from '../../base/json.js';
-import { listAt, valueAt } from '../../base/paths.js';
+import { listAt, mapAt, valueAt } from '../../base/paths.js';
 
 /** A cluster, user or context as it is written. Nothing in it is checked until it is used. */
 export interface Entry {
@@ -27,9 +27,8 @@ export function readKubeconfigs(files: readonly string[]): Kubeconfig {
     for (const kind of ['cluster', 'user', 'context'] as const) {
       for (const item of listAt(content, [`${kind}s`])) {
         const name = textAt(item, 'name');
-        const fields = valueAt(item, [kind]);
         if (name !== undefined && !merged[kind].has(name))
-          merged[kind].set(name, { fields: isMap(fields) ? fields : {}, folder });
+          merged[kind].set(name, { fields: mapAt(item, [kind]), folder });
       }
     }
   }

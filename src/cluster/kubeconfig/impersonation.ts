@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors.js';
-import { isMap, type JsonMap } from '../../base/json.js';
+import type { JsonMap } from '../../base/json.js';
+import { mapAt } from '../../base/paths.js';
 import { textAt, textsAt } from './files.js';
 
 /** kubectl's flags of these names. Each replaces its own field of the kubeconfig, and leaves the others. */
@@ -11,16 +12,14 @@ export interface Impersonation {
 
 /** The headers by which a kubeconfig's user acts as another. */
 export function impersonationHeaders(user: JsonMap, flags: Impersonation): Record<string, string[]> {
-  const extra = user['as-user-extra'];
+  const extra = mapAt(user, ['as-user-extra']);
   const one = (flag: string | undefined, key: string): string[] =>
     [flag, textAt(user, key)].filter((value): value is string => Boolean(value)).slice(0, 1);
   const name = one(flags.as, 'as');
   const details = Object.entries({
     Uid: one(flags.asUid, 'as-uid'),
     Group: flags.asGroup?.length ? flags.asGroup : textsAt(user, 'as-groups'),
-    ...Object.fromEntries(
-      Object.keys(isMap(extra) ? extra : {}).map((key) => [`Extra-${escapeKey(key)}`, textsAt(extra, key)]),
-    ),
+    ...Object.fromEntries(Object.keys(extra).map((key) => [`Extra-${escapeKey(key)}`, textsAt(extra, key)])),
   }).filter(([, values]) => values.length > 0);
 
   if (name.length > 0)

@@ -1,5 +1,5 @@
 import { isMap, type Json, type JsonMap } from '../../base/json.js';
-import { listAt, stringAt, valueAt } from '../../base/paths.js';
+import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { groupVersionPath, type ServedResource } from '../../cluster/discovery.js';
@@ -16,13 +16,11 @@ export async function publishedSchema(
   client: ApiClient,
   served: ServedResource,
 ): Promise<KindSchema | undefined> {
-  const schemas = valueAt(await unlessMissing(client.get(`/openapi/v3${groupVersionPath(served)}`)), [
-    'components',
-    'schemas',
-  ]);
+  const document = await unlessMissing(client.get(`/openapi/v3${groupVersionPath(served)}`));
+  const schemas = mapAt(document, ['components', 'schemas']);
   const isOurKind = (type: Json): boolean =>
     (['group', 'version', 'kind'] as const).every((key) => stringAt(type, [key]) === served[key]);
-  const root = Object.values(isMap(schemas) ? schemas : {}).find((schema) =>
+  const root = Object.values(schemas).find((schema) =>
     listAt(schema, ['x-kubernetes-group-version-kind']).some(isOurKind),
   );
   if (root === undefined) return undefined;
@@ -87,7 +85,7 @@ export function definedSchema(schema: JsonMap): KindSchema {
 
 /** Every object has these three fields, whatever its CRD says. */
 function asResource(schema: JsonMap): JsonMap {
-  const properties = isMap(schema.properties) ? schema.properties : {};
+  const properties = mapAt(schema, ['properties']);
   return {
     ...schema,
     properties: { ...properties, apiVersion: STRING, kind: STRING, metadata: OBJECT_META },

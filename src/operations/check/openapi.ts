@@ -1,5 +1,5 @@
 import { isMap, own, sameContent, type Json } from '../../base/json.js';
-import { formatPath, listAt, stringAt, valueAt, type Path, type PathStep } from '../../base/paths.js';
+import { formatPath, listAt, mapAt, stringAt, valueAt, type Path, type PathStep } from '../../base/paths.js';
 import { quote, shorten, suggest } from '../../base/text.js';
 import type { KindSchema } from './kind-schema.js';
 
@@ -91,6 +91,6 @@ function explain(schema: Json | undefined, parent: Path, step: PathStep): string
   const type = stringAt(schema, ['type']);
   if (typeof step !== 'string') return `${place} is not a list`;
   if (type !== 'object') return `${place} is ${type === 'array' ? 'a list' : 'not a map'}`;
-  const properties = valueAt(schema, ['properties']);
-  return `${place} has no field ${formatPath([step])}${suggest(step, isMap(properties) ? Object.keys(properties).sort() : [])}`;
+  const fields = Object.keys(mapAt(schema, ['properties'])).sort();
+  return `${place} has no field ${formatPath([step])}${suggest(step, fields)}`;
 }

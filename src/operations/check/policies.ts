@@ -1,5 +1,5 @@
 import { isMap, sameContent, type Json, type JsonMap } from '../../base/json.js';
-import { listAt, valueAt } from '../../base/paths.js';
+import { listAt, mapAt } from '../../base/paths.js';
 import { ApiError, hasCode } from '../../cluster/api-error.js';
 import { nameOf, typeOf } from '../../kubernetes/objects.js';
 import { BETA_FLAGS, FIRST_MINOR } from '../../webhook/policies/in-process.js';
@@ -57,8 +57,7 @@ function faultOf(actual: JsonMap | undefined, wanted: JsonMap): string | undefin
 
 /** Whether a binding also audits is the site's own business. */
 function decidingSpec(object: JsonMap): JsonMap {
-  const spec = valueAt(object, ['spec']);
-  const deciding = isMap(spec) ? withoutEmpties({ ...spec, validationActions: [] }) : undefined;
+  const deciding = withoutEmpties({ ...mapAt(object, ['spec']), validationActions: [] });
   return isMap(deciding) ? deciding : {};
 }
 

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.js';
 import { isMap, type Json, type JsonMap } from '../../base/json.js';
 import { applyEdits, type Edit } from '../../base/patch.js';
-import { listAt, stringAt, valueAt } from '../../base/paths.js';
+import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
 import { loadRules, type LoadOptions } from '../../engine/load-rules.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { isResourceList } from '../../kubernetes/manifests.js';
@@ -43,7 +43,7 @@ export function functionRules(
 /** An item as a cluster would get it, for the rules to judge. */
 export function withoutBookkeeping(item: JsonMap): JsonMap {
   const kept = bookkeepingOf(item);
-  const isAll = kept.length > 0 && kept.length === Object.keys(annotationsOf(item)).length;
+  const isAll = kept.length > 0 && kept.length === Object.keys(mapAt(item, ANNOTATIONS)).length;
   return edited(item, isAll ? [{ path: ANNOTATIONS }] : kept.map(({ path }) => ({ path })));
 }
 
@@ -78,13 +78,8 @@ export function withResults(list: Json, results: readonly FunctionResult[]): Jso
     : list;
 }
 
-function annotationsOf(item: JsonMap): JsonMap {
-  const annotations = valueAt(item, ANNOTATIONS);
-  return isMap(annotations) ? annotations : {};
-}
-
 function bookkeepingOf(item: JsonMap): Edit[] {
-  return Object.entries(annotationsOf(item))
+  return Object.entries(mapAt(item, ANNOTATIONS))
     .filter(([key]) => BOOKKEEPING.test(key))
     .map(([key, value]) => ({ path: [...ANNOTATIONS, key], value }));
 }
