@@ -1,4 +1,4 @@
-import { textOf, type Json } from './json.js';
+import { scalarText, type Json } from './json.js';
 import { childAt, EVERY, indexesOf, isFanOut, listAt, sameStep, type Path, type PathStep } from './paths.js';
 
 /** One place that a path with `[*]` or `[name=x]` stands for. The field itself need not exist. */
@@ -39,7 +39,7 @@ export function placesOf(root: Json, pattern: Path, other?: Json): Place[] {
 
 /** What an element is known by, if it has a name. */
 export function elementName(element: Json | undefined): string | undefined {
-  return textOf(childAt(element, 'name')) || undefined;
+  return scalarText(childAt(element, 'name'));
 }
 
 /** Gives each element, asked in order, the index of its twin. Those of one name, or of none, pair up in turn. */

@@ -4,16 +4,11 @@ import { stringAt } from '../base/paths.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { hasCode } from './api-error.js';
 import type { ApiClient } from './client.js';
-import { listPages } from './pages.js';
+import { listPages, type ListOptions } from './pages.js';
 
 /** Where some objects are, and how much of each is wanted. */
-export interface Collection {
+export interface Collection extends Pick<ListOptions, 'query' | 'metadataOnly' | 'type'> {
   path: string;
-  query?: Record<string, string>;
-  /** Without it, objects come whole. */
-  metadataOnly?: boolean;
-  /** The apiVersion and kind, for objects that come without them, as in lists of built-in kinds. */
-  type?: JsonMap;
 }
 
 /** Takes one list. Unless `complete` is called, the list failed, and says nothing of the objects that it lacks. */

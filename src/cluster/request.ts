@@ -3,6 +3,7 @@ import https, { type RequestOptions } from 'node:https';
 import type { JsonMap } from '../base/json.js';
 import { stringifyJson } from '../base/json-text.js';
 import type { PatchOperation } from '../base/patch.js';
+import { APP_NAME } from '../base/product.js';
 import { unlessAborted } from './deadline.js';
 
 /** What one HTTP request asks for. */
@@ -36,7 +37,7 @@ export function send(
     accept: metadataOnly
       ? `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`
       : 'application/json',
-    'user-agent': 'kube-usher',
+    'user-agent': APP_NAME,
     ...(write && { 'content-type': CONTENT_TYPES[write.method] }),
   };
   const method = write?.method ?? 'GET';

@@ -1,14 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import {
-  EVERY,
-  formatPath,
-  parsePath,
-  sameStep,
-  splitTerm,
-  type Path,
-  type PathStep,
-} from '../../base/paths.js';
+import { formatPath, parsePath, pathCovers, splitTerm, type Path } from '../../base/paths.js';
 import { quote, suggest } from '../../base/text.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
@@ -99,10 +91,11 @@ export function fieldQuery(
 
 /** The labels of `a[*].b` narrow a search for `a[name=x].b` or `a[0].b`, whose own path then finishes it. */
 function labelsEveryElement({ field, fallback }: LabelCopy, term: Term): boolean {
-  const covers = (step: PathStep, index: number): boolean =>
-    step === EVERY ? typeof term.field[index] !== 'string' : sameStep(step, term.field[index]);
   return (
-    term.value !== '' && fallback === undefined && field.length === term.field.length && field.every(covers)
+    term.value !== '' &&
+    fallback === undefined &&
+    field.length === term.field.length &&
+    pathCovers(field, term.field)
   );
 }
 
