@@ -71,6 +71,13 @@ export async function* listPages(
   }
 }
 
+/** A whole collection, for one that is known to be small. */
+export async function listAll(client: ApiClient, path: string, options?: ListOptions): Promise<JsonMap[]> {
+  const all: JsonMap[] = [];
+  for await (const { items } of listPages(client, path, options)) all.push(...items);
+  return all;
+}
+
 /** Aims at half the bound, and at most doubles, so that few pages are dropped where sizes vary. */
 function nextLimit(limit: number, objects: number, bytes: number): number {
   const fitting = Math.floor((MAX_PAGE_BYTES / 2 / bytes) * Math.max(objects, 1));

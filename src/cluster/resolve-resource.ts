@@ -50,11 +50,13 @@ export async function resolveResource(
   const [found, ...others] = matchesOf(word, discovered);
   if (!found) throw notFound(word, discovered);
   const rival = others.find(({ group }) => group !== found.group);
-  if (rival && found.group !== '')
-    throw new InputError(
-      `${quote(word)} is ambiguous; write ${resourceName(found)} or ${resourceName(rival)}`,
-    );
+  if (rival && found.group !== '') throw ambiguous(word, found, rival);
   return found;
+}
+
+/** The error for a word that names two resources. */
+export function ambiguous(word: string, one: Resource, other: Resource): InputError {
+  return new InputError(`${quote(word)} is ambiguous; write ${resourceName(one)} or ${resourceName(other)}`);
 }
 
 /** Where nothing else fits, kubectl takes the start of a group for the group, as in `roles.rbac`. */

@@ -3,7 +3,7 @@ import { listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { discoverGroup, type Discovered, type ServedResource } from '../../cluster/discovery.js';
-import { listPages } from '../../cluster/pages.js';
+import { listAll } from '../../cluster/pages.js';
 import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { CRDS, definedKinds } from '../../rules/select-class/class-kinds.js';
@@ -23,6 +23,9 @@ export interface Catalog {
   selectedKinds: (selector: LabelMatcher) => Promise<Resource[]>;
 }
 
+/** What `/scale` writes in a built-in kind, and in most others. */
+export const REPLICAS: Path = ['spec', 'replicas'];
+
 const CRD_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
 
 /** What a cluster serves. Each question is a request. */
@@ -37,7 +40,7 @@ export function clusterCatalog(client: ApiClient): Catalog {
     schema: (served) => publishedSchema(client, served),
     async scaledPaths(served) {
       const crd = await unlessMissing(client.get(`${CRD_PATH}/${resourceName(served)}`));
-      return crd ? scaledPathsOf(crd) : [['spec', 'replicas']];
+      return crd ? scaledPathsOf(crd) : [REPLICAS];
     },
     async isAggregated({ group, version }) {
       const service = await unlessMissing(
@@ -46,13 +49,16 @@ export function clusterCatalog(client: ApiClient): Catalog {
       return Boolean(valueAt(service, ['spec', 'service']));
     },
     async selectedKinds(selector) {
-      const kinds: Resource[] = [];
       const query = { labelSelector: selectorText(selector.requirements) };
-      for await (const { items } of listPages(client, CRD_PATH, { query, metadataOnly: true }))
-        kinds.push(...kindsSelectedAmong(items, selector));
-      return kinds;
+      return kindsSelectedAmong(await listAll(client, CRD_PATH, { query, metadataOnly: true }), selector);
     },
   };
+}
+
+/** The fields that `/scale` writes in a resource, given its versions. None if no version has that subresource. */
+export async function scaledFields(catalog: Catalog, versions: readonly ServedResource[]): Promise<Path[]> {
+  const scalable = versions.find(({ subresources }) => subresources.includes('scale'));
+  return scalable ? catalog.scaledPaths(scalable) : [];
 }
 
 /** The fields that `/scale` writes in the versions of a CRD. */

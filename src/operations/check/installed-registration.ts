@@ -3,7 +3,7 @@ import { listAt } from '../../base/paths.js';
 import { ApiError } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { collectionPath, discoverGroup, findServed } from '../../cluster/discovery.js';
-import { listPages, type ListOptions } from '../../cluster/pages.js';
+import { listAll } from '../../cluster/pages.js';
 import { nameOf } from '../../kubernetes/objects.js';
 import type { Phase } from '../../rules/phase.js';
 import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../webhook/names.js';
@@ -52,12 +52,6 @@ async function readPolicies(client: ApiClient): Promise<Map<string, JsonMap[]>> 
       );
   }
   return byKind;
-}
-
-async function listAll(client: ApiClient, path: string, options?: ListOptions): Promise<JsonMap[]> {
-  const all: JsonMap[] = [];
-  for await (const { items } of listPages(client, path, options)) all.push(...items);
-  return all;
 }
 
 function asValue(error: unknown): ApiError {

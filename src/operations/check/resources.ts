@@ -7,7 +7,7 @@ import type { RuleSet, Target } from '../../engine/rule-set.js';
 import { missesClusterScoped } from '../../engine/scope.js';
 import { NAME, resourceName } from '../../kubernetes/objects.js';
 import { checkAssignment } from './assignments.js';
-import type { Catalog } from './catalog.js';
+import { scaledFields, type Catalog } from './catalog.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
 import { schemaProbe } from './openapi.js';
 
@@ -96,9 +96,7 @@ async function* checkScale(
   versions: ServedResource[],
   rules: Rule[],
 ): AsyncGenerator<Problem> {
-  const scalable = versions.find(({ subresources }) => subresources.includes('scale'));
-  if (!scalable) return;
-  const scaled = await catalog.scaledPaths(scalable);
+  const scaled = await scaledFields(catalog, versions);
   for (const { name, reads, writes, free = [] } of rules) {
     const watched = scaled.filter((replicas) => !free.some((path) => pathCovers(path, replicas)));
     const path = [...reads, ...writes].find((candidate) =>

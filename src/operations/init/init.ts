@@ -1,15 +1,15 @@
 import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { formatPath, pathsOverlap, type Path } from '../../base/paths.js';
+import { formatPath, pathsOverlap } from '../../base/paths.js';
 import { quote, suggest } from '../../base/text.js';
-import { ApiError } from '../../cluster/api-error.js';
+import { hasCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import type { ServedResource } from '../../cluster/discovery.js';
-import { isNameFor, resolveResource } from '../../cluster/resolve-resource.js';
+import { ambiguous, isNameFor, resolveResource } from '../../cluster/resolve-resource.js';
 import { compileRule } from '../../engine/compile-rule.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import type { Source } from '../../yaml/documents.js';
-import { clusterCatalog, type Catalog } from '../check/catalog.js';
+import { clusterCatalog, REPLICAS, scaledFields, type Catalog } from '../check/catalog.js';
 import { crdCatalog } from '../check/crd-catalog.js';
 import { examplesFor } from './examples.js';
 import { fieldsOf, isScalarField, type Field } from './fields.js';
@@ -39,10 +39,7 @@ export function initFromCrds(sources: readonly Source[], { word, schemaUrl }: In
     throw new InputError(`the CRDs serve no resource ${quote(word)}${suggest(word, [...new Set(names)])}`);
   }
   const rival = others.find((other) => resourceName(other) !== resourceName(found));
-  if (rival)
-    throw new InputError(
-      `${quote(word)} is ambiguous; write ${resourceName(found)} or ${resourceName(rival)}`,
-    );
+  if (rival) throw ambiguous(word, found, rival);
   return starterFor(catalog, found, schemaUrl);
 }
 
@@ -57,7 +54,11 @@ async function starterFor(catalog: Catalog, served: ServedResource, schemaUrl: s
   const versions = neighbours.filter((other) => resourceName(other) === resourceName(served));
   const match = { group, kind, resource, ...(versions.length > 1 && { version }) };
   const schema = await catalog.schema(served);
-  const scaled = await scaledFields(catalog, versions);
+  // No rule sees what `/scale` changes. For a user who may not read the CRD, that is taken to be the usual field.
+  const scaled = await scaledFields(catalog, versions).catch((error: unknown) => {
+    if (!hasCode(error, 403)) throw error;
+    return [REPLICAS];
+  });
   const isUsable = ({ path }: Field): boolean =>
     !scaled.some((other) => pathsOverlap(other, path)) &&
     (resourceName(served) !== 'secrets' || objectionsTo(match, formatPath(path)).length === 0);
@@ -74,15 +75,4 @@ function objectionsTo(match: JsonMap, field: string): string[] {
     { refuse: (_at, problem) => objections.push(problem), warn: () => undefined },
   );
   return objections;
-}
-
-/** No rule sees what `/scale` changes. For a user who may not read the CRD, that is the usual field. */
-async function scaledFields(catalog: Catalog, versions: ServedResource[]): Promise<Path[]> {
-  const scalable = versions.find(({ subresources }) => subresources.includes('scale'));
-  try {
-    return scalable ? await catalog.scaledPaths(scalable) : [];
-  } catch (error) {
-    if (error instanceof ApiError && error.code === 403) return [['spec', 'replicas']];
-    throw error;
-  }
 }
