@@ -104,7 +104,10 @@ async function printReport(report: CheckReport, { output, skip }: CheckFlags): P
   await tablePrinter(['SUBJECT', 'CHECK', 'PROBLEM'])(
     problems.map(({ subject, check, message }) => [subject, check, message]),
   );
-  note(
-    `${plural(ruleCount, 'rule')}${mode ? ` with --in-process ${mode}` : ''}, ${problems.length === 0 ? 'no problems' : plural(problems.length, 'problem')}${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}`,
-  );
+  const summary = [
+    plural(ruleCount, 'rule') + (mode ? ` with --in-process ${mode}` : ''),
+    problems.length > 0 ? plural(problems.length, 'problem') : 'no problems',
+    ...(skipped.length > 0 ? [`${skipped.length} skipped`] : []),
+  ];
+  note(summary.join(', '));
 }

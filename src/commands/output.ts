@@ -44,6 +44,11 @@ export function printData(format: 'json' | 'yaml', value: unknown): Promise<void
 /** Prints rows in batches, under one header. Columns only ever widen. */
 export function tablePrinter(header: readonly string[]): (rows: readonly string[][]) => Promise<void> {
   const widths = header.map(() => 0);
+  const lineOf = (row: string[]): string =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('   ')
+      .trimEnd();
   let pending = [header];
   return async (rows) => {
     if (rows.length === 0) return;
@@ -51,17 +56,7 @@ export function tablePrinter(header: readonly string[]): (rows: readonly string[
     pending = [];
     for (const row of lines)
       row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
-    await print(
-      lines
-        .map(
-          (row) =>
-            `${row
-              .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-              .join('   ')
-              .trimEnd()}\n`,
-        )
-        .join(''),
-    );
+    await print(lines.map((row) => `${lineOf(row)}\n`).join(''));
   };
 }
 

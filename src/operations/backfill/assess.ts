@@ -18,7 +18,7 @@ import { existenceCheck } from './existence.js';
 import { disowning } from './ownership.js';
 
 /** Stands in for a rule's name in findings about `--remove-label`. */
-export const REMOVE_LABEL = '--remove-label';
+const REMOVE_LABEL = '--remove-label';
 
 /** Stands in for a rule's name in findings about our own entry in `managedFields`. */
 export const OWNERSHIP = 'managedFields';
@@ -96,24 +96,28 @@ export function assessor(
     }
     if (mayRestart && !isByName) issues.push(...(await leftAlone(result.object)));
 
-    const removals: Edit[] = [];
-    for (const key of Object.keys(labelsOf(result.object))) {
-      if (!removeLabels.some((label) => labelCovers(label, key))) continue;
-      const removal = { path: [...LABELS, key] };
-      const harm = whyHarmful(removal, write);
-      if (harm === undefined) removals.push(removal);
-      issues.push({
-        rule: REMOVE_LABEL,
-        detail: harm ?? `unwanted label ${key}`,
-        fixable: harm === undefined,
-      });
-    }
-    const record = isFoundByLabels(write) ? recordEdits(writeOf(result.object), removals, []) : [];
-    const removal = applyEdits(result.object, [...removals, ...record]);
+    const removal = labelRemoval(result.object, write, removeLabels);
+    issues.push(...removal.issues);
     if (namespaceOf(object) !== installNamespace && disowning(object).length > 0)
       issues.push({ rule: OWNERSHIP, detail: 'an earlier backfill still owns fields', fixable: true });
-    return { issues, patch: [...result.patch, ...('patch' in removal ? removal.patch : [])] };
+    return { issues, patch: [...result.patch, ...removal.patch] };
   };
+}
+
+/** What `--remove-label` calls for in an object as the rules leave it. */
+function labelRemoval(object: JsonMap, write: Write, removeLabels: readonly string[]): Assessment {
+  const issues: Issue[] = [];
+  const removals: Edit[] = [];
+  for (const key of Object.keys(labelsOf(object))) {
+    if (!removeLabels.some((label) => labelCovers(label, key))) continue;
+    const removal = { path: [...LABELS, key] };
+    const harm = whyHarmful(removal, write);
+    if (harm === undefined) removals.push(removal);
+    issues.push({ rule: REMOVE_LABEL, detail: harm ?? `unwanted label ${key}`, fixable: harm === undefined });
+  }
+  const record = isFoundByLabels(write) ? recordEdits(writeOf(object), removals, []) : [];
+  const applied = applyEdits(object, [...removals, ...record]);
+  return { issues, patch: 'patch' in applied ? applied.patch : [] };
 }
 
 function issuesOf({ rule, outcome, edits, withheld = [], warnings, denial }: Step, object: JsonMap): Issue[] {

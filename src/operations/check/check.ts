@@ -3,7 +3,7 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import type { InProcess } from '../../webhook/policies/in-process.js';
 import { installedRules } from '../installed-rules.js';
 import { clusterCatalog, type Catalog } from './catalog.js';
-import { INCOMPLETE, runChecks, type Check, type CheckName, type Problem } from './checks.js';
+import { INCOMPLETE, runChecks, type Check, type CheckName, type FoundProblem } from './checks.js';
 import { classChecks } from './classes.js';
 import { expectedRegistration } from './expected-registration.js';
 import { inInstalledMode } from './installed-mode.js';
@@ -27,9 +27,9 @@ export interface CheckReport {
   ruleCount: number;
   /** The mode that the registration was held against. Absent for the webhook alone. */
   mode?: InProcess['mode'];
-  problems: (Problem & { subject: string })[];
+  problems: FoundProblem[];
   /** The problems of skipped checks, which count for nothing in the verdict. */
-  skipped: (Problem & { subject: string })[];
+  skipped: FoundProblem[];
   /** `incomplete` if some check could not be made, whatever the others found. */
   verdict: 'sound' | 'faulty' | 'incomplete';
 }

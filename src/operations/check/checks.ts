@@ -29,6 +29,11 @@ export interface Problem {
   message: string;
 }
 
+/** A problem, with the subject of the check that found it. */
+export interface FoundProblem extends Problem {
+  subject: string;
+}
+
 /** A question about one subject. */
 export interface Check {
   /** The resource, rule or configuration that is checked. */
@@ -40,7 +45,7 @@ export interface Check {
 export const INCOMPLETE = 'incomplete';
 
 /** Runs every check. One that the cluster refuses is reported, and does not hide the others. */
-export async function runChecks(checks: readonly Check[]): Promise<(Problem & { subject: string })[]> {
+export async function runChecks(checks: readonly Check[]): Promise<FoundProblem[]> {
   const results = checks.map(async ({ subject, run }) => {
     const problems: Problem[] = [];
     try {
