@@ -1,12 +1,14 @@
 import { quote } from '../base/text.js';
 import { describeEdit } from '../engine/carry-out.js';
 import { kindName, nameOf, typeOf } from '../kubernetes/objects.js';
-import type { PassedOver } from '../operations/mutate/inputs.js';
+import type { Inputs } from '../operations/mutate/inputs.js';
 import type { Judged, Remark } from '../operations/mutate/remarks.js';
 import { note } from './output.js';
 
-/** Says what was passed over: all of it with `explain`, and else what may have been meant as a manifest. */
-export function reportPassedOver(passedOver: readonly PassedOver[], explain = false): void {
+/** Prints the warnings from reading, and what was passed over: all with `explain`, and else what may be a manifest. */
+export function reportInputs({ files, passedOver }: Inputs, explain = false): void {
+  for (const { document } of files.flatMap(({ documents }) => documents))
+    for (const warning of document.warnings) note(`warning: ${warning}`);
   for (const { place, reason, isSuspect } of passedOver)
     if (explain || isSuspect) note(`${isSuspect ? 'warning: ' : ''}${place}: passed over: ${reason}`);
 }

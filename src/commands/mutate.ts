@@ -4,7 +4,7 @@ import type { Json } from '../base/json.js';
 import { printable } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { concatenate, mutateFiles, type MutatedFiles } from '../operations/mutate/files.js';
-import { readInputs, type InputFile } from '../operations/mutate/inputs.js';
+import { readInputs } from '../operations/mutate/inputs.js';
 import type { Judged, Remark } from '../operations/mutate/remarks.js';
 import { functionRules, soleResourceList } from '../operations/mutate/resource-list.js';
 import { readSource } from './files.js';
@@ -22,7 +22,7 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
-import { reportManifest, reportPassedOver } from './mutate-report.js';
+import { reportInputs, reportManifest } from './mutate-report.js';
 import { EXIT, note, print, printData } from './output.js';
 
 interface MutateFlags extends RulesFlags {
@@ -80,8 +80,7 @@ async function run(paths: string[], flags: MutateFlags): Promise<void> {
   const lookups = await givenLookups(ruleSet, flags.objects);
   const addsResults = resourceList !== undefined && !(flags.inPlace ?? flags.check ?? flags.output);
 
-  reportWarnings(inputs.files);
-  reportPassedOver(inputs.passedOver, flags.explain);
+  reportInputs(inputs, flags.explain);
   let updates = 0;
   const onJudged = (judged: Judged, remarks: Remark[]): void => {
     if (judged.isUpdate) updates++;
@@ -111,9 +110,4 @@ async function printOutcome({ files, changed }: MutatedFiles, flags: MutateFlags
     const items = files.flatMap(({ objects }) => objects);
     await printData(flags.output, items.length === 1 ? items[0] : { apiVersion: 'v1', kind: 'List', items });
   } else await print(concatenate(files));
-}
-
-function reportWarnings(files: readonly InputFile[]): void {
-  for (const { document } of files.flatMap(({ documents }) => documents))
-    for (const warning of document.warnings) note(`warning: ${warning}`);
 }

@@ -2,8 +2,8 @@ import { elementName } from '../base/elements.js';
 import { InputError } from '../base/errors.js';
 import { isMap, own, sameContent, textOf, type Json, type JsonMap } from '../base/json.js';
 import { isJsonText, readManifestDocuments, type YamlDocument } from './documents.js';
-import { layoutOf, type Content, type Slot } from './layout.js';
-import { Splices, type Rearrangement } from './splices.js';
+import { layoutOf, type Content } from './layout.js';
+import { Splices, type Rearrangement, type Slot } from './splices.js';
 import {
   isCollection,
   isMerge,

@@ -1,6 +1,6 @@
 import { isMap, type Json } from '../base/json.js';
 import { scalarYaml, toPortableJson } from './output.js';
-import { columnOf, isCollection, type CollectionSyntax, type EntrySyntax, type Syntax } from './syntax.js';
+import { columnOf, isCollection, type CollectionSyntax, type Syntax } from './syntax.js';
 
 /** How a document is written, so that what is added to it looks the same. */
 export interface Layout {
@@ -45,7 +45,7 @@ export interface Content {
   value: Json;
 }
 
-export function contentsOf(value: Json): Content[] {
+function contentsOf(value: Json): Content[] {
   if (Array.isArray(value)) return value.map((element) => ({ value: element }));
   return isMap(value) ? Object.entries(value).map(([key, child]) => ({ key, value: child })) : [];
 }
@@ -84,10 +84,4 @@ export function blockValueLines(value: Json, parent: 'map' | 'list', layout: Lay
   return contentsOf(value).flatMap((content) =>
     blockEntryLines(content, layout).map((line) => margin + line),
   );
-}
-
-/** The place of an entry. */
-export interface Slot {
-  parent: CollectionSyntax;
-  entry: EntrySyntax;
 }

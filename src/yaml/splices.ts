@@ -6,7 +6,6 @@ import {
   inlineText,
   type Content,
   type Layout,
-  type Slot,
 } from './layout.js';
 import {
   columnOf,
@@ -19,6 +18,12 @@ import {
   type EntrySyntax,
   type Syntax,
 } from './syntax.js';
+
+/** The place of an entry. */
+export interface Slot {
+  parent: CollectionSyntax;
+  entry: EntrySyntax;
+}
 
 /** What becomes of a collection's entries: which go, and what comes after each. New first ones come after -1. */
 export interface Rearrangement {

@@ -26,7 +26,7 @@ export interface PassedOver {
 export interface Inputs {
   files: InputFile[];
   passedOver: PassedOver[];
-  patchedNames?: PatchedNames;
+  patchedNames: PatchedNames;
 }
 
 /** Reads the manifests in files and folders, each file once. The `InputError` names every bad file. */

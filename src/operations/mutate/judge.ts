@@ -30,7 +30,7 @@ export interface Judgement {
 /** Runs the rules on objects as admission would. `namespaces` win over those in `lookups`. */
 export function objectJudge(
   { ruleSet, namespace: given, installNamespace, stored, lookups, patchedNames }: JudgeOptions,
-  namespaces: readonly JsonMap[] = [],
+  namespaces: readonly JsonMap[],
 ): (object: JsonMap) => Promise<Judgement> {
   const namespace = given ?? 'default';
   const identity = (object: JsonMap): string =>
