@@ -28,6 +28,7 @@ export function closes(code: number): boolean {
   return (code | LOWER_CASE) === 0x7d;
 }
 
+/** Whether a character code is one of 0 to 9. */
 export function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
 }

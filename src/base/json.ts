@@ -1,15 +1,17 @@
 /** JSON as Kubernetes holds it: an integer that a double cannot hold exactly is a bigint. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonMap;
 
+/** A JSON object. "Object" is kept for those of Kubernetes. */
 export interface JsonMap {
   [key: string]: Json;
 }
 
+/** Whether a value is a map: not null, and not a list. */
 export function isMap(value: unknown): value is JsonMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Own keys only, so that `constructor` and `__proto__` are ordinary keys. */
+/** The value of a key. Own keys only, so that `constructor` and `__proto__` are ordinary keys. */
 export function own<Value>(map: Readonly<Record<string, Value>>, key: string): Value | undefined {
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }

@@ -79,7 +79,7 @@ export function formatPath(path: Path): string {
   return text;
 }
 
-/** Nothing where the parent is not the map or list that the step needs. */
+/** The value one step down. Nothing where the parent is not the map or list that the step needs. */
 export function childAt(parent: Json | undefined, step: PathStep): Json | undefined {
   if (typeof step === 'string') return isMap(parent) ? own(parent, step) : undefined;
   if (step === EVERY || !Array.isArray(parent)) return undefined;
@@ -101,6 +101,7 @@ export function indexesOf(list: readonly Json[], step: PathStep): number[] {
   return typeof step === 'object' ? indexes.filter((index) => isPicked(list[index] ?? null, step)) : indexes;
 }
 
+/** Whether two steps are written alike. `[*]` is the same only as `[*]`. */
 export function sameStep(left: PathStep, right: PathStep | undefined): boolean {
   if (typeof left !== 'object' || typeof right !== 'object') return left === right;
   return left.key === right.key && left.text === right.text;

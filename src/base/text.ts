@@ -7,7 +7,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 const MAX_QUOTED = 80;
 const LONGEST_NAME = 253;
 
-/** Drops a byte order mark. */
+/** The text of UTF-8 bytes, without a byte order mark. Other bytes are an `InputError`. */
 export function decodeText(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);

@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { InputError } from './errors.js';
 import { fileError } from './file-error.js';
 
+/** The whole new text of a file. */
 export interface FileToWrite {
   path: string;
   text: string;

@@ -14,6 +14,7 @@ export interface Page {
   fittingLimit: number;
 }
 
+/** The options of one list. */
 export interface ListOptions extends Call {
   /** Goes on past an expired continue token, from a newer snapshot. No object is skipped or repeated. */
   acrossSnapshots?: boolean;

@@ -33,7 +33,7 @@ function readEvent(line: string): WatchEvent {
   return event as unknown as WatchEvent;
 }
 
-/** The parser's own error would quote the text, and errors here are logged. */
+/** The JSON map in a text, or nothing. The parser's own error would quote the text, and errors here are logged. */
 export function parseAnswer(text: string): JsonMap | undefined {
   try {
     const value = parseJson(text);

@@ -30,6 +30,7 @@ interface BackfillFlags extends RulesFlags, ClusterFlags {
 
 const EXIT_CODES = { 'in-line': 0, 'out-of-line': EXIT.finding, incomplete: EXIT.badInput };
 
+/** Adds `kube-usher backfill`. */
 export function addBackfill(program: Command): void {
   const command = program
     .command('backfill')

@@ -12,6 +12,7 @@ interface ListedRule {
   placements: ModePlacement[];
 }
 
+/** What the listing of rules shows, and in which format. */
 export interface ListingOptions {
   /** When absent, every mode is shown, in short. */
   inProcess?: InProcess['mode'];

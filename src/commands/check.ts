@@ -31,6 +31,7 @@ interface CheckFlags extends RulesFlags, InProcessFlags, ClusterFlags {
 
 const EXIT_CODES = { sound: 0, faulty: EXIT.finding, incomplete: EXIT.badInput };
 
+/** Adds `kube-usher check`. */
 export function addCheck(program: Command): void {
   const command = withRulesFlags(
     program.command('check').description('check the rules, alone or against a cluster or CRDs'),

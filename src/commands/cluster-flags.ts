@@ -4,6 +4,7 @@ import type { ApiClient } from '../cluster/client.js';
 import type { ClientOptions, Clusters } from '../cluster/kubeconfig/clusters.js';
 import { durationOption, repeatable } from './flags.js';
 
+/** The values of the flags that `withClusterFlags` adds. */
 export interface ClusterFlags extends ClientOptions {
   kubeconfig?: string;
 }

@@ -30,6 +30,7 @@ interface FindFlags extends RulesFlags, Omit<ClusterFlags, 'context'> {
   output: Format;
 }
 
+/** Adds `kube-usher find`. */
 export function addFind(program: Command): void {
   const command = program
     .command('find')

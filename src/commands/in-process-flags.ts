@@ -11,6 +11,7 @@ export interface InProcessFlags {
   kubeVersion?: number;
 }
 
+/** Adds `--in-process` and `--kube-version`. */
 export function withInProcessFlags(command: Command): Command {
   return command
     .addOption(

@@ -8,6 +8,7 @@ interface InitFlags extends ClusterFlags {
   crds?: string[];
 }
 
+/** Adds `kube-usher init`. */
 export function addInit(program: Command): void {
   const command = program
     .command('init')

@@ -38,6 +38,7 @@ interface MutateFlags extends RulesFlags {
   output?: 'json' | 'yaml';
 }
 
+/** Adds `kube-usher mutate`. */
 export function addMutate(program: Command): void {
   const command = program
     .command('mutate')

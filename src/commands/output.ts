@@ -8,6 +8,7 @@ import { toPortableJson, toYaml } from '../yaml/output.js';
 /** The exit codes other than 0. */
 export const EXIT = { finding: 1, badInput: 2 } as const;
 
+/** A value of `--output`. */
 export type Format = 'table' | 'name' | 'json' | 'yaml';
 
 /** The reader of our output went away, as `head` does. */

@@ -20,6 +20,7 @@ interface ReviewFlags extends RulesFlags {
   output: 'json' | 'yaml';
 }
 
+/** Adds `kube-usher review`. */
 export function addReview(program: Command): void {
   const command = program
     .command('review')

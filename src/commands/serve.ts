@@ -25,6 +25,7 @@ interface ServeFlags extends RulesFlags, ClusterFlags, ServerFlags {
   objects?: string[];
 }
 
+/** Adds `kube-usher serve`. */
 export function addServe(program: Command): void {
   const command = withRulesFlags(program.command('serve').description('run the webhook'))
     .option('--cluster', 'look classes and namespaces up in the cluster')

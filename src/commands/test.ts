@@ -10,6 +10,7 @@ interface TestFlags {
   installNamespace: string;
 }
 
+/** Adds `kube-usher test`. */
 export function addTest(program: Command): void {
   const command = program
     .command('test')

@@ -30,6 +30,7 @@ const SEPARATOR = /((?<=^|\n)---[ \t]*(?:#[^\n]*)?(?:\r?\n|$))/;
 /** From here on, a document is not given to the library whole. */
 const LONG_DOCUMENT = 64 * 2 ** 10;
 
+/** Whether a whole text is one JSON value. */
 export function isJsonText(text: string): boolean {
   try {
     JSON.parse(text);

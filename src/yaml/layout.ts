@@ -17,7 +17,7 @@ export interface Layout {
 
 const MAX_EXAMPLES = 100;
 
-/** The first example of each thing counts. */
+/** The layout that a document shows. The first example of each thing counts. */
 export function layoutOf(text: string, root: Syntax, isJson: boolean): Layout {
   const seen: Partial<Layout> = {};
   function visit(parent: CollectionSyntax): void {
@@ -63,6 +63,7 @@ export function inlineText(value: Json, layout: Layout, place: 'block' | 'flow',
   return parts.length > 0 ? `{${padding}${inside}${padding}}` : '{}';
 }
 
+/** An entry of a flow map or list, with no comma. `margin` is as for `inlineText`. */
 export function flowEntryText({ key, value }: Content, layout: Layout, margin?: string): string {
   const text = inlineText(value, layout, 'flow', margin);
   return key === undefined ? text : `${inlineText(key, layout, 'flow')}:${layout.json?.space ?? ' '}${text}`;

@@ -12,17 +12,20 @@ interface Span {
   tag?: string;
 }
 
+/** A string, number, boolean or null. */
 export interface ScalarSyntax extends Span {
   type: 'scalar';
   /** NaN for any number that is not finite. */
   value: Json;
 }
 
+/** `*name`. */
 export interface AliasSyntax extends Span {
   type: 'alias';
   name: string;
 }
 
+/** A map or a list. */
 export interface CollectionSyntax extends Span {
   type: 'map' | 'list';
   /** It is written with commas, and not by indentation. */
@@ -30,6 +33,7 @@ export interface CollectionSyntax extends Span {
   entries: EntrySyntax[];
 }
 
+/** A value, and where its text is. */
 export type Syntax = ScalarSyntax | AliasSyntax | CollectionSyntax;
 
 /** A key and its value, or an element of a list. */
@@ -52,8 +56,10 @@ export class SyntaxProblem extends Error {
   }
 }
 
+/** The most levels in a document. It keeps the readers, which recurse, within the stack. */
 export const MAX_NESTING = 200;
 
+/** Whether a node is a map or a list. */
 export function isCollection(node: Syntax): node is CollectionSyntax {
   return node.type === 'map' || node.type === 'list';
 }
@@ -83,6 +89,7 @@ export function skipBlanks(text: string, from: number): number {
   }
 }
 
+/** Where the line that holds a position starts. */
 export function lineStart(text: string, at: number): number {
   return at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1;
 }
@@ -94,6 +101,7 @@ export function lineEnd(text: string, at: number): number {
   return next > at && text[next - 1] === '\r' ? next - 1 : next;
 }
 
+/** How many characters precede a position on its line. */
 export function columnOf(text: string, at: number): number {
   return at - lineStart(text, at);
 }

@@ -13,8 +13,8 @@ export interface Meaning {
 }
 
 /**
- * Aliases share their anchor's value, and are charged its size so that a bomb is refused unexpanded. Of a repeated
- * key the last counts, unless `onRepeated` throws.
+ * The value of a document, or a `SyntaxProblem`. Aliases share their anchor's value, and are charged its size so
+ * that a bomb is refused unexpanded. Of a repeated key the last counts, unless `onRepeated` throws.
  */
 export function meaningOf(root: Syntax, onRepeated: (problem: SyntaxProblem) => void): Meaning {
   const anchors = new Map<string, { value: Json; size: number }>();

@@ -38,6 +38,7 @@ export interface Assessment {
   patch: PatchOperation[];
 }
 
+/** What stored objects are compared with. */
 export interface AssessOptions {
   ruleSet: RuleSet;
   installNamespace: string;

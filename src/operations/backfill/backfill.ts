@@ -6,6 +6,7 @@ import { resourceName } from '../../kubernetes/objects.js';
 import { planBackfill, type BackfillRequest } from './plan.js';
 import { visitObjects, type Finding, type FindingStatus, type Visit, type VisitOptions } from './visit.js';
 
+/** What to backfill, whether to change it, and how fast. */
 export interface BackfillOptions extends BackfillRequest, Pick<VisitOptions, 'apply' | 'qps' | 'signal'> {
   /** Stops after this many objects that need a change. */
   limit?: number;

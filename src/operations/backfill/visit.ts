@@ -23,6 +23,7 @@ export interface Finding {
   details: string[];
 }
 
+/** Where to look, and whether to change what is out of line. */
 export interface VisitOptions extends AssessOptions {
   /** When absent, all namespaces. */
   namespace?: string;

@@ -12,6 +12,7 @@ import { policyCheck } from './policies.js';
 import { registrationChecks } from './registration.js';
 import { resourceChecks } from './resources.js';
 
+/** What a cluster is held against, and the checks to leave out of the verdict. */
 export interface ClusterCheckOptions {
   /** When absent, the installed rules. */
   rules?: RuleSet;

@@ -21,6 +21,7 @@ export const CHECK_NAMES = [
   'incomplete',
 ] as const;
 
+/** A value of `--skip`. */
 export type CheckName = (typeof CHECK_NAMES)[number];
 
 /** One finding of a check. */

@@ -13,6 +13,7 @@ export interface ExpectedRegistration {
   policies: JsonMap[];
 }
 
+/** The webhooks and policies that `manifests` would print for these rules and this mode. */
 export function expectedRegistration(
   ruleSet: RuleSet,
   namespace: string,

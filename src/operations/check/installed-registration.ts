@@ -24,6 +24,7 @@ export interface InstalledRegistration {
   policies: Map<string, JsonMap[]> | ApiError;
 }
 
+/** Reads all that is registered. An `ApiError` is not thrown, but kept in the part that it spoils. */
 export async function readRegistration(client: ApiClient): Promise<InstalledRegistration> {
   const [mutate, validate, policies] = await Promise.all([
     listAll(client, configurationsPath('mutate')).catch(asValue),

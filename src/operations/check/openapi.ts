@@ -16,6 +16,7 @@ export interface SchemaProbe {
 
 const TYPE_NAMES: Record<string, string> = { object: 'a map', array: 'a list', integer: 'an integer' };
 
+/** The questions that can be put to one schema. */
 export function schemaProbe({ root, resolve }: KindSchema): SchemaProbe {
   const schemaAt = (path: Path): Json | undefined =>
     path.reduce<Json | undefined>((schema, step) => resolve(childSchema(schema, step)), root);

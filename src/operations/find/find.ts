@@ -11,6 +11,7 @@ import { storedPages } from '../stored-objects.js';
 import { storedWrites } from '../stored-writes.js';
 import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 
+/** What to find in one cluster, and the rules that label it there. */
 export interface FindOptions {
   ruleSet: RuleSet;
   /** A resource, as kubectl would take it. */

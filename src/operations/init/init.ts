@@ -15,6 +15,7 @@ import { examplesFor } from './examples.js';
 import { fieldsOf, isScalarField, type Field } from './fields.js';
 import { starterText } from './starter-text.js';
 
+/** What the starter file is for. */
 export interface InitOptions {
   /** One of kubectl's names for the resource. */
   word: string;

@@ -5,18 +5,20 @@ import { withByteOrderMark } from './file-text.js';
 import type { Inputs } from './inputs.js';
 import { mutateManifests, type MutatedFile, type MutateOptions } from './mutate.js';
 
+/** How to judge files, and whether to write them. */
 export interface MutateFilesOptions extends MutateOptions {
   /** Rewrites the files that change, unless anything is denied. */
   inPlace?: boolean;
 }
 
+/** All files after the rules, those whose text changed, and whether anything was denied. */
 export interface MutatedFiles {
   files: MutatedFile[];
   changed: MutatedFile[];
   isDenied: boolean;
 }
 
-/** Every file is judged before any is written. */
+/** Runs the rules over the inputs. Every file is judged before any is written. */
 export async function mutateFiles(inputs: Inputs, options: MutateFilesOptions): Promise<MutatedFiles> {
   const files = await mutateManifests(inputs.files, { ...options, patchedNames: inputs.patchedNames });
   const changed = files.filter(({ source, text }) => text !== source.text);

@@ -19,6 +19,7 @@ export interface FoundFile {
   whyPassedOver?: string;
 }
 
+/** What the paths on the command line lead to. */
 export interface FoundFiles {
   files: FoundFile[];
   /** The kustomization files among, beside and above them, excluded ones too. */

@@ -23,6 +23,7 @@ export interface PassedOver {
   isSuspect?: boolean;
 }
 
+/** The files to judge, what was left out, and the names that must stay. */
 export interface Inputs {
   files: InputFile[];
   passedOver: PassedOver[];

@@ -10,6 +10,7 @@ import { NAMESPACES } from '../../rules/namespace.js';
 import { writeOf } from '../offline-write.js';
 import type { PatchedNames } from './patched-names.js';
 
+/** The rules, and what stands in for a cluster. */
 export interface JudgeOptions {
   ruleSet: RuleSet;
   /** For manifests that name none. Without it they are in `default`, but nothing is taken from that Namespace. */

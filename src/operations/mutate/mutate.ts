@@ -18,6 +18,7 @@ import {
 } from './resource-list.js';
 import { isEncrypted, isLocalConfig, LOCAL_CONFIG } from './whole-objects.js';
 
+/** How to judge manifests, and whom to tell. */
 export interface MutateOptions extends JudgeOptions {
   /** Is told of each manifest in turn. Nothing of it is kept but its object, so that memory stays small. */
   onJudged?: (manifest: Judged, remarks: Remark[]) => void;

@@ -14,6 +14,7 @@ export interface ParsedFile {
   problem?: string;
 }
 
+/** The documents of a text. Bad YAML is given as its `problem`, and not thrown. */
 export function parseFile(source: FileText): ParsedFile {
   try {
     return { source, documents: readManifestDocuments(source) };

@@ -19,6 +19,7 @@ export function whyNotWhole(value: Json, file: string): string | undefined {
     : 'it has no metadata.name';
 }
 
+/** The reason that is given for an object of which `isLocalConfig` holds. */
 export const LOCAL_CONFIG = 'it is marked as local-config, so it is not for a cluster';
 
 /** Whether kustomize and kpt keep an object from the cluster. */

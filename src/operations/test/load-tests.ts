@@ -32,6 +32,7 @@ export interface Suite extends TestedRules {
   cases: TestCase[];
 }
 
+/** How to read files, and the namespace in which no rule applies. */
 export interface LoadTestsOptions {
   read: ReadSources;
   installNamespace: string;

@@ -1,5 +1,6 @@
 import { inTestTerms, type CaseResult } from './run-tests.js';
 
+/** Whether a case failed. Warnings do not count. */
 export function hasFailed({ mismatches }: CaseResult): boolean {
   return mismatches.length > 0;
 }

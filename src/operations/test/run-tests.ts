@@ -86,7 +86,7 @@ function warningsOf({ rule, outcome, edits, warnings, missingLookups = [] }: Ste
   );
 }
 
-/** The engine's advice names flags, for which a test has keys. */
+/** Rewords the engine's advice, which names flags for which a test has keys. */
 export function inTestTerms(text: string): string {
   return text
     .replaceAll('; pass -n', '; give it a metadata.namespace')
