@@ -19,6 +19,11 @@ import { version } from './commands/version.js';
 /** Help and the version. Commander would not notice a failed write, so they go through `print`. */
 let answer = '';
 
+/** A URL that was given in the wrong place is quoted by the error, and may hold a password. */
+function withoutDatabaseUrl(message: string): string {
+  return message.replace(/postgres(ql)?:\/\/(.*@\S*|\S+)/gi, 'postgres://…');
+}
+
 const program = new Command('kube-usher')
   .description('A Kubernetes admission webhook for resources whose code you do not own.')
   .version(version)
@@ -26,7 +31,10 @@ const program = new Command('kube-usher')
     'after',
     '\nExit codes: 0 success, 1 a denial or a finding, 2 a bad call, bad input, a failed write or an unreachable cluster.',
   )
-  .configureOutput({ writeOut: (text) => (answer += text) })
+  .configureOutput({
+    writeOut: (text) => (answer += text),
+    outputError: (text, write) => write(withoutDatabaseUrl(text)),
+  })
   .exitOverride();
 
 for (const add of [
@@ -57,7 +65,8 @@ try {
   // The work has ended, and a shell expects the process to die of the signal.
   else if (error instanceof Interrupted) process.kill(process.pid, error.by);
   else if (!(error instanceof OutputClosed)) {
-    if (error instanceof ReportedError) for (const line of error.message.split('\n')) note(`error: ${line}`);
+    if (error instanceof ReportedError)
+      for (const line of error.message.split('\n')) note(`error: ${withoutDatabaseUrl(line)}`);
     else console.error(error);
     process.exitCode = EXIT.badInput;
   }

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonMap } from '../base/json.js';
 import { stringAt } from '../base/paths.js';
+import { rested } from '../base/repeat.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
-import { hasCode } from './api-error.js';
+import { ApiError, hasCode } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { listPages, type ListOptions } from './pages.js';
 
@@ -15,7 +15,8 @@ export interface Collection extends Pick<ListOptions, 'query' | 'metadataOnly' |
 export interface Listing {
   /** `remaining` is how many objects are to come, where the server says. */
   add: (page: JsonMap[], remaining?: number) => void | Promise<void>;
-  complete: () => void | Promise<void>;
+  /** The version is empty for a resource that is not served. */
+  complete: (resourceVersion: string) => void | Promise<void>;
 }
 
 /** Whoever wants to know of a collection. Nothing more is read while a promise of theirs is pending. */
@@ -25,10 +26,15 @@ export interface Follower {
   beginList: () => Listing;
   /** Asked before a watch goes on from where it was. If it throws, nothing is watched until the next try. */
   mayResume?: () => Promise<void>;
-  /** A change since the last complete list. */
+  /**
+   * The resource version up to which it knows of every deletion. It is told of later ones after a list, as long as the
+   * API server has them, so it learns even of an object that came and went between two lists.
+   */
+  heardUpTo?: () => string | undefined;
+  /** A change since the last complete list, or such a deletion. */
   change: (object: JsonMap, isDeleted: boolean) => void | Promise<void>;
   /** The API server has just shown that what the follower holds is current. */
-  confirm?: () => void;
+  confirm?: (heardUpTo?: string) => void;
   /** A list, a watch or the follower itself failed. Another try follows. */
   fail: (error: unknown) => void;
 }
@@ -57,7 +63,9 @@ const MAX_QUIET_EXPIRIES = 3;
 
 interface Position {
   collection: Collection;
+  /** Where the watch goes on. */
   resourceVersion: string;
+  listedAt: string;
 }
 
 /** Keeps a follower current until the signal, which ends it at once. It never gives up, and never rejects. */
@@ -70,8 +78,7 @@ export async function listAndWatch(
   let position: Position | undefined;
   let retryMs = timing.firstRetryMs;
   let expiries = 0;
-  const pause = (ms: number): Promise<void> =>
-    sleep(ms * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
+  const pause = (ms: number): Promise<boolean> => rested(ms * (0.5 + Math.random() / 2), signal);
 
   while (!signal.aborted) {
     const startedAt = performance.now();
@@ -87,8 +94,7 @@ export async function listAndWatch(
       await watch(client, follower, position, timing, signal);
     } catch (error) {
       if (error === signal.reason) return;
-      // After a broken connection or a 429 the position still holds. After any other refusal it may not.
-      if (!hasCode(error, 0, 429)) position = undefined;
+      position = position && positionAfter(error, position);
       if (!hasCode(error, 410) || ++expiries > MAX_QUIET_EXPIRIES) follower.fail(error);
     }
     // Only a watch that lasted counts as recovery, so a server that ends each one at once is not hammered.
@@ -96,6 +102,18 @@ export async function listAndWatch(
     await pause(retryMs);
     retryMs = Math.min(retryMs * 2, timing.longestRetryMs);
   }
+}
+
+function positionAfter(error: unknown, position: Position): Position | undefined {
+  // After a broken connection or a 429 the position still holds. After any other refusal it may not.
+  if (hasCode(error, 0, 429)) return position;
+  const wasCatchingUp = error instanceof ApiError && isBefore(position.resourceVersion, position.listedAt);
+  return wasCatchingUp ? { ...position, resourceVersion: position.listedAt } : undefined;
+}
+
+/** Only those of an aggregated API may be something else than numbers, and then have no order. */
+function isBefore(version: string, other: string): boolean {
+  return /^\d+ \d+$/.test(`${version} ${other}`) && BigInt(version) < BigInt(other);
 }
 
 async function list(
@@ -106,7 +124,7 @@ async function list(
   const collection = await follower.locate();
   const listing = follower.beginList();
   if (!collection) {
-    await listing.complete();
+    await listing.complete('');
     follower.confirm?.();
     return undefined;
   }
@@ -117,8 +135,13 @@ async function list(
     resourceVersion = page.resourceVersion;
   }
   signal.throwIfAborted();
-  await listing.complete();
-  return { collection, resourceVersion };
+  await listing.complete(resourceVersion);
+  const heard = follower.heardUpTo?.() ?? '';
+  return {
+    collection,
+    resourceVersion: isBefore(heard, resourceVersion) ? heard : resourceVersion,
+    listedAt: resourceVersion,
+  };
 }
 
 async function watch(
@@ -139,9 +162,15 @@ async function watch(
   const { path, metadataOnly } = collection;
   const call = { query, metadataOnly, signal, timeoutMs: seconds * 1000 + timing.watchGraceMs };
 
-  for await (const { type, object } of client.watch(path, call, () => follower.confirm?.())) {
-    if (type !== 'BOOKMARK') await follower.change(object, type === 'DELETED');
-    position.resourceVersion = stringAt(object, RESOURCE_VERSION) || position.resourceVersion;
-    follower.confirm?.();
+  const confirm = (): void => follower.confirm?.(position.resourceVersion);
+  for await (const { type, object } of client.watch(path, call, confirm)) {
+    const version = stringAt(object, RESOURCE_VERSION);
+    const isPast =
+      isBefore(position.resourceVersion, position.listedAt) && !isBefore(position.listedAt, version);
+    // The list has shown the outcome of all else. Without a uid, a past deletion could hit a later object of that name.
+    const isNews = !isPast || (type === 'DELETED' && stringAt(object, ['metadata', 'uid']) !== '');
+    if (type !== 'BOOKMARK' && isNews) await follower.change(object, type === 'DELETED');
+    position.resourceVersion = version || position.resourceVersion;
+    confirm();
   }
 }

@@ -15,7 +15,6 @@ export interface IndexFlags extends Omit<ClusterFlags, 'context'>, ServerFlags {
   changeHome?: boolean;
 }
 
-export const DEFAULT_DATABASE = 'kube-usher.db';
 const [DAY_MS, MAX_RETAINED_DAYS] = [86_400_000, 3650];
 
 export function addIndex(program: Command): void {
@@ -23,7 +22,7 @@ export function addIndex(program: Command): void {
     .command('index')
     .description('keep a searchable copy of resources from one or many clusters')
     .argument('<resource...>', 'plurals, kinds or short names, as for kubectl')
-    .option('--db <file>', 'the SQLite file to keep it in', DEFAULT_DATABASE)
+    .addOption(databaseOption('where to keep it'))
     .option('--once', 'exit after one complete pass')
     .addOption(
       new Option('--retain <duration>', 'how long a deleted object stays searchable')
@@ -59,6 +58,14 @@ export function addIndex(program: Command): void {
       given.map(({ long = '' }) => long),
     );
   });
+}
+
+/** `--db`. The variable is only its default, so it conflicts with no flag, and help never shows its password. */
+export function databaseOption(purpose: string): Option {
+  return new Option('--db <file|url>', `${purpose}: a SQLite file, or a postgres:// URL`).default(
+    process.env.KUBE_USHER_DB ?? 'kube-usher.db',
+    '$KUBE_USHER_DB, or else kube-usher.db',
+  );
 }
 
 function retention(text: string): number {

@@ -1,6 +1,6 @@
 import type { SingleBar } from 'cli-progress';
 import { printable } from '../base/text.js';
-import type { Progress } from '../search/collect/object-follower.js';
+import type { Progress } from '../search/collect/collecting.js';
 import { note, plural } from './output.js';
 
 /** Tells on standard error how a collection is going: a line for each source, and on a terminal a bar. */
@@ -28,6 +28,10 @@ export class IndexReport {
     this.#draw(progress.resource);
   }
 
+  handOver(cluster: string, isOurs: boolean): void {
+    this.#say(`${cluster}: ${isOurs ? 'collecting' : 'no longer collecting'}`);
+  }
+
   warn(cluster: string, message: string): void {
     this.#say(`warning: ${cluster && `${cluster}: `}${message}`);
   }
@@ -37,7 +41,7 @@ export class IndexReport {
   }
 
   /** Sums up one pass, and says whether it was whole. A resource that no cluster has is taken for a mistake. */
-  conclude(clusters: number, file: string): boolean {
+  conclude(clusters: number, place: string): boolean {
     const all = [...this.#latest.values()];
     const absent = all.filter(({ state }) => state === 'absent').map(({ resource }) => resource);
     const nowhere = [...new Set(absent)].filter(
@@ -48,7 +52,7 @@ export class IndexReport {
       (sum, progress) => sum + (progress.state === 'current' ? progress.objects : 0),
       0,
     );
-    note(`indexed ${plural(objects, 'object')} in ${file}`);
+    note(`indexed ${plural(objects, 'object')} in ${place}`);
     return nowhere.length === 0 && all.every(({ state }) => state !== 'failed');
   }
 

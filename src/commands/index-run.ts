@@ -3,9 +3,11 @@ import { InputError } from '../base/errors.js';
 import { quote, suggest } from '../base/text.js';
 import type { ApiClient } from '../cluster/client.js';
 import type { Clusters } from '../cluster/kubeconfig/clusters.js';
-import { Collector, type CollectorOptions } from '../search/collect/collector.js';
+import type { CollectionPlan } from '../search/collect/collecting.js';
 import { resourceWords } from '../search/collect/locate.js';
+import { collect } from '../search/start-collecting.js';
 import { openStore } from '../search/store/open-store.js';
+import type { SharedStore, Store } from '../search/store/store.js';
 import { clustersOf } from './cluster-flags.js';
 import type { IndexFlags } from './index-command.js';
 import { IndexReport } from './index-report.js';
@@ -13,7 +15,9 @@ import { Interrupted, interruption } from './interruption.js';
 import { EXIT } from './output.js';
 import { refuseBadServerFlags, serverOptions } from './server-flags.js';
 
-type Plan = Pick<CollectorOptions, 'words' | 'contexts' | 'connect' | 'retainMs' | 'store'>;
+type Plan = Pick<CollectionPlan, 'words' | 'contexts' | 'connect' | 'retainMs'> & {
+  store: Store | SharedStore;
+};
 
 /** `serverFlags` are those that were given, and mean something only with `--serve`. */
 export async function runIndex(texts: string[], flags: IndexFlags, serverFlags: string[]): Promise<void> {
@@ -30,10 +34,10 @@ export async function runIndex(texts: string[], flags: IndexFlags, serverFlags: 
 
   // A list is nearly all garbage, and on a large machine V8 lets the heap grow fourfold before it collects.
   setFlagsFromString('--heap-growing-percent=30');
-  const store = openStore(flags.db);
+  const store = await openStore(flags.db);
   const plan = { words, contexts: [...new Set(contexts)], connect, retainMs: flags.retain, store };
   try {
-    await (home === undefined ? collect(plan, flags) : serve(plan, flags, clusters, home));
+    await (home === undefined ? collectAndReport(plan, flags) : serve(plan, flags, clusters, home));
   } finally {
     await store.close();
   }
@@ -53,21 +57,22 @@ function homeAmong(contexts: string[], given?: string): string {
   return home;
 }
 
-async function collect(plan: Plan, { once, db }: IndexFlags): Promise<void> {
+async function collectAndReport(plan: Plan, { once }: IndexFlags): Promise<void> {
   const { signal } = interruption();
   const report = await IndexReport.open();
-  const collector = await Collector.open({
+  const reported: CollectionPlan = {
     ...plan,
     mode: once ? 'once' : 'watch',
     signal,
     onProgress: (progress) => report.add(progress),
+    onHandover: (cluster, isOurs) => report.handOver(cluster, isOurs),
     warn: (cluster, message) => report.warn(cluster, message),
-  });
-  await collector.run().finally(() => report.stop());
+  };
+  await collect(reported, plan.store).finally(() => report.stop());
   // To be stopped is how a collector that keeps running ends.
   if (!once) return;
   if (signal.reason instanceof Interrupted) throw signal.reason;
-  if (!report.conclude(plan.contexts.length, db)) process.exitCode = EXIT.badInput;
+  if (!report.conclude(plan.contexts.length, plan.store.place)) process.exitCode = EXIT.badInput;
 }
 
 async function serve(plan: Plan, flags: IndexFlags, clusters: Clusters, home: string): Promise<void> {

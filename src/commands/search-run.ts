@@ -50,7 +50,7 @@ async function asking(flags: SearchFlags, signal: AbortSignal): Promise<Ask> {
       '--ca-file, --context, --kubeconfig and --token-file need --server; to search one cluster, use --cluster',
     );
   const { openStoreToRead } = await import('../search/store/open-store.js');
-  return askingStore(openStoreToRead(flags.db), signal);
+  return askingStore(await openStoreToRead(flags.db), signal);
 }
 
 async function credentialsOf({

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { durationOption, outputOption, repeatable, withExamples } from './flags.js';
-import { DEFAULT_DATABASE } from './index-command.js';
+import { databaseOption } from './index-command.js';
 import type { Format } from './output.js';
 
 export interface SearchFlags {
@@ -51,7 +51,7 @@ export function addSearch(program: Command): void {
     .option('--all', 'every page')
     .addOption(outputOption('table', 'name', 'json', 'yaml').default('table'))
     .optionsGroup('Where to ask:')
-    .option('--db <file>', 'an index in a file', DEFAULT_DATABASE)
+    .addOption(databaseOption('its database'))
     .addOption(new Option('--server <url>', 'a served index').argParser(serverUrl).conflicts('db'))
     .option('--ca-file <file>', "the CA of that server's certificate")
     .option('--context <name>', "send this context's token or client certificate: the home cluster's")

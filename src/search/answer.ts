@@ -51,7 +51,7 @@ export async function answerQuery(query: Query, asking: Asking): Promise<{ json:
           criteria,
           maxRows: query.limit,
           maxBytes: QUERY_LIMITS.pageBytes,
-          withCounts: query.facets.length > 0,
+          deadline: asking.deadline,
           pause: () => pause(asking),
         })
       : { rows: [], hasMore: false, counts: [] };
@@ -122,7 +122,8 @@ async function pause({ deadline, signal }: Asking): Promise<void> {
 
 function totalsBy(facet: Facet, counts: Matches['counts']): Record<string, number> {
   const totals = new Map<string, number>();
-  for (const { [facet]: value, count } of counts) totals.set(value, (totals.get(value) ?? 0) + count);
+  for (const { [facet]: value, count } of counts)
+    if (typeof value === 'string') totals.set(value, (totals.get(value) ?? 0) + count);
   return Object.fromEntries([...totals].sort(([left], [right]) => (left < right ? -1 : 1)));
 }
 

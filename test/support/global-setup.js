@@ -1,7 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { helm3Program, helmProgram, kubernetesPrograms, kustomizeProgram } from './programs.js';
+import { withinReach } from './postgres.js';
+import {
+  helm3Program,
+  helmProgram,
+  kubernetesPrograms,
+  kustomizeProgram,
+  postgresPrograms,
+} from './programs.js';
 import { releasedTree } from './released.js';
 
 function skipping(message) {
@@ -25,6 +32,10 @@ export default function setup({ provide }) {
     skipping(
       `Tests that need ${helm3 ? 'kustomize' : 'Helm 3'} cannot run. Put it on PATH, or install micromamba.`,
     );
+  const postgres = withinReach(postgresPrograms());
+  if (!postgres.programs)
+    skipping('Tests that need PostgreSQL cannot run. Install micromamba, which fetches it from conda-forge.');
+  provide('postgres', postgres.programs);
   provide('helm3', helm3);
   provide('kustomize', kustomize);
   provide('programs', programs);
@@ -33,5 +44,8 @@ export default function setup({ provide }) {
 
   const scratch = mkdtempSync(join(tmpdir(), 'kube-usher-'));
   process.env.KUBE_USHER_SCRATCH = scratch;
-  return () => rmSync(scratch, { recursive: true, force: true });
+  return () => {
+    rmSync(scratch, { recursive: true, force: true });
+    postgres.remove();
+  };
 }

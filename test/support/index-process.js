@@ -75,7 +75,7 @@ export function indexOf(contexts, onFinished, folder = scratch()) {
     return launched;
   };
   const read = async (work) => {
-    const store = openStoreToRead(file);
+    const store = await openStoreToRead(file);
     return work(store).finally(() => store.close());
   };
   const ask = (parameters) => read((store) => askStore(store, parameters));

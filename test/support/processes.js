@@ -13,10 +13,11 @@ import { ROOT } from './programs.js';
 
 export const CLI = join(ROOT, 'dist/bin/kube-usher.js');
 
-/** Nothing that a test starts may find the developer's own cluster. */
+/** Nothing that a test starts may find the developer's own cluster or database. */
 const ISOLATED = {
   KUBECONFIG: join(tmpdir(), 'kube-usher-no-such-kubeconfig'),
   KUBERNETES_SERVICE_HOST: '',
+  KUBE_USHER_DB: undefined,
   // Node would take longer to read a large bundle than our command takes to run.
   NODE_EXTRA_CA_CERTS: undefined,
 };
@@ -41,9 +42,11 @@ export function scratchFile(content, name = 'file.yaml') {
 /** The flag that gives a command these rules. */
 export const rulesFlag = (...rules) => `--rules=${scratchFile(rulesText(...rules))}`;
 
-export function launch(program, args, { env, cwd = ROOT, input = '', keepOutput = true } = {}) {
+export function launch(program, args, { env, cwd = ROOT, input = '', keepOutput = true, uid, gid } = {}) {
   const child = spawn(program, args, {
     cwd,
+    uid,
+    gid,
     env: { ...process.env, ...ISOLATED, ...env },
     stdio: keepOutput ? 'pipe' : ['pipe', 'ignore', 'pipe'],
   });

@@ -51,6 +51,17 @@ export function helm3Program() {
   return findOrInstall(['helm'], 'helm-3', ['kubernetes-helm=3'], searchFolders().filter(hasHelm3))?.helm;
 }
 
+/** POSTGRESQL_VERSION asks for another major version. Debian's is not on PATH, and a client alone would not do. */
+export function postgresPrograms() {
+  const version = process.env.POSTGRESQL_VERSION || '18';
+  return findOrInstall(
+    ['postgres', 'initdb', 'pg_dump', 'psql'],
+    `postgresql-${version}`,
+    [`postgresql=${version}`],
+    [],
+  );
+}
+
 export function kustomizeProgram() {
   return findOrInstall(['kustomize'], 'kustomize', ['kustomize=5'])?.kustomize;
 }

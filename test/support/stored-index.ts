@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import { answerQuery, FULL_SIGHT } from '../../src/search/answer.js';
 import { sightingOf } from '../../src/search/collect/sighting.js';
 import { readQuery } from '../../src/search/query/query.js';
-import { openStore } from '../../src/search/store/open-store.js';
 import { parseExact } from './differential/exact-json.js';
-import { scratch } from './processes.js';
+import { newFile, openWhole } from './stores.js';
 
 export const SOURCE = { cluster: 'eu', resource: 'widgets.example.com' };
 
@@ -14,9 +12,9 @@ export const widget = (name, spec = {}, metadata = {}) => ({
 });
 
 /** An index that holds these objects, with no cluster behind it. */
-export async function storedIndex(objects, origin = {}) {
-  const file = join(scratch(), 'index.db');
-  const store = openStore(file);
+export async function storedIndex(objects, origin = {}, newLocation = newFile) {
+  const file = await newLocation();
+  const store = await openWhole(file);
   await store.saveOrigin({ ...SOURCE, isWatched: false, ...origin });
   await store.beginList(SOURCE).add(objects.map((object) => sightingOf(object, 'tenant')));
   return {

@@ -24,9 +24,9 @@ export function notingTenants(follower: Follower, feed: Feed<Binding>, client: A
       const { add, complete } = follower.beginList();
       return {
         add,
-        async complete() {
+        async complete(resourceVersion) {
           const tenants = await readTenants();
-          await complete();
+          await complete(resourceVersion);
           for (const binding of feed.facts.values()) binding.tenant = tenants.get(binding.namespace);
         },
       };

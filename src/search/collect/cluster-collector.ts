@@ -1,28 +1,25 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { rested } from '../../base/repeat.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { listAndWatch, type Follower } from '../../cluster/list-and-watch.js';
 import { notingTenants } from '../access/binding-tenants.js';
 import type { ClusterAccess, Feed } from '../access/cluster-access.js';
-import type { SourceKey, Store } from '../store/store.js';
-import { ClusterLink } from './cluster-link.js';
+import type { SourceKey, StoreWriter } from '../store/store.js';
+import { ClusterLink, PIN } from './cluster-link.js';
+import type { CollectionPlan, Progress } from './collecting.js';
 import { feedFollower } from './feed-follower.js';
-import { ObjectFollower, type Progress } from './object-follower.js';
+import type { ListTurns } from './list-turns.js';
+import { ObjectFollower } from './object-follower.js';
 import type { Origins } from './origins.js';
+import { Source } from './source.js';
 
-export interface ClusterOptions {
+interface ClusterOptions extends CollectionPlan {
   name: string;
   client: ApiClient;
-  words: readonly string[];
-  store: Store;
+  store: StoreWriter;
   origins: Origins;
   access: ClusterAccess;
+  turns: ListTurns;
   pin?: string;
-  retainMs: number;
-  /** `once` ends each source after one try. Only `serve` needs RBAC. */
-  mode: 'once' | 'watch' | 'serve';
-  signal: AbortSignal;
-  onProgress: (progress: Progress) => void;
-  warn: (cluster: string, message: string) => void;
 }
 
 /** A watch of a cluster that hangs is silent for two minutes, as a quiet one is. A question shows it sooner. */
@@ -31,17 +28,16 @@ const HEARTBEAT_MS = 10_000;
 /** Collects one cluster. Nothing that it waits for holds up another. */
 export class ClusterCollector {
   readonly link: ClusterLink;
-  readonly #followers: { follower: ObjectFollower; stop: AbortController }[];
+  readonly #followers: { source: Source; follower: Follower; stop: AbortController }[];
   /** What has neither ended its first try nor anything stored to answer from. */
   readonly #untried = new Set<unknown>();
 
   constructor(private readonly options: ClusterOptions) {
-    const { name, store, origins, access, mode, signal, words, warn } = options;
+    const { name, store, access, mode, signal, words, warn } = options;
     const client = options.client.until(signal);
     this.link = new ClusterLink({
       ...options,
       client,
-      namespaces: access.feeds.namespaces,
       savePin: (uid) => store.saveNote(name, PIN, uid),
       warn: (message) => warn(name, message),
     });
@@ -54,30 +50,29 @@ export class ClusterCollector {
       };
       const onProgress = (progress: Progress): void => {
         options.onProgress(progress);
-        if (progress.state === 'listing') return;
         this.#untried.delete(stop);
         if (mode === 'once') stop.abort();
       };
-      const follower = new ObjectFollower({
+      const source = new Source({
         ...options,
         cluster: name,
         word,
-        client,
-        link: this.link,
         isWatched: mode !== 'once',
         taken,
-        isFollowed: (resource) => this.sources.some((source) => source.resource === resource),
+        isFollowed: (resource) => this.sources.some((key) => key.resource === resource),
         onProgress,
         onRedundant,
       });
-      if (!origins.get(follower.key)?.confirmedAt) this.#untried.add(stop);
-      return { follower, stop };
+      if (!source.origin?.confirmedAt) this.#untried.add(stop);
+      const { namespaces } = access.feeds;
+      const follower = new ObjectFollower(source, { ...options, word, client, link: this.link, namespaces });
+      return { source, follower, stop };
     });
     for (const feed of this.#feeds()) if (feed.confirmedAt === 0) this.#untried.add(feed);
   }
 
   get sources(): SourceKey[] {
-    return this.#followers.map(({ follower }) => follower.key);
+    return this.#followers.map(({ source }) => source.key);
   }
 
   get hasTried(): boolean {
@@ -132,20 +127,17 @@ export class ClusterCollector {
   /** While the cluster does not answer, its sources are stale. */
   async #beat(): Promise<void> {
     const { signal } = this.options;
-    let silenced: ObjectFollower[] = [];
-    while (await sleep(HEARTBEAT_MS, true, { signal }).catch(() => false)) {
+    let silenced: Source[] = [];
+    while (await rested(HEARTBEAT_MS, signal)) {
       try {
         await this.link.verify();
-        for (const follower of silenced.splice(0)) follower.recover();
+        for (const source of silenced.splice(0)) source.recover();
       } catch (error) {
         silenced = signal.aborted
           ? []
-          : this.#followers.filter(({ stop }) => !stop.signal.aborted).map(({ follower }) => follower);
-        for (const follower of silenced) follower.suspect(error);
+          : this.#followers.filter(({ stop }) => !stop.signal.aborted).map(({ source }) => source);
+        for (const source of silenced) source.suspect(error);
       }
     }
   }
 }
-
-/** The name of the note that holds the uid of a cluster's `kube-system`. */
-export const PIN = 'pin';

@@ -1,20 +1,23 @@
-import { ReportedError } from '../../base/errors.js';
+import { InputError, ReportedError } from '../../base/errors.js';
 import { isMap, type JsonMap } from '../../base/json.js';
 import { listAt, stringAt } from '../../base/paths.js';
 import { sharedTask } from '../../base/shared-task.js';
 import { quote } from '../../base/text.js';
 import { hasCode } from '../../cluster/api-error.js';
-import type { ApiClient } from '../../cluster/client.js';
+import { ApiClient } from '../../cluster/client.js';
 import { tenantOf, type Feed, type Tenant } from '../access/cluster-access.js';
 
-export interface LinkOptions {
+/** The name of the note that holds the uid of a cluster's `kube-system`. */
+export const PIN = 'pin';
+
+interface LinkOptions {
   name: string;
   client: ApiClient;
   /** The uid of its `kube-system`, if the name has been pinned. */
   pin?: string;
-  savePin: (uid: string) => Promise<void>;
-  namespaces: Feed<Tenant>;
-  warn: (message: string) => void;
+  /** These two are for the cluster's collector. */
+  savePin?: (uid: string) => Promise<void>;
+  warn?: (message: string) => void;
 }
 
 /** Makes sure that a context leads to the cluster that its name stands for, and tells whose an object is. */
@@ -42,11 +45,14 @@ export class ClusterLink {
    * Finds the uid of the Namespace that each of some objects belongs to, or nothing where that cannot be known. What
    * was just listed is in the present one. An event may be late, and from one that has since been made again.
    */
-  tenantFinder(isListed: boolean): (namespace: string, object: JsonMap) => Promise<string | undefined> {
+  tenantFinder(
+    namespaces: Feed<Tenant>,
+    isListed: boolean,
+  ): (namespace: string, object: JsonMap) => Promise<string | undefined> {
     const read = new Map<string, Tenant | undefined>();
     return async (name, object) => {
       if (name === '') return '';
-      const { facts, problem } = this.options.namespaces;
+      const { facts, problem } = namespaces;
       const created = stringAt(object, ['metadata', 'creationTimestamp']);
       const known = facts.get(name);
       if (known && !known.isTerminating && problem === undefined && known.created <= created)
@@ -64,14 +70,14 @@ export class ClusterLink {
       (error: unknown) => {
         if (this.#pin !== undefined || !hasCode(error, 403)) throw error;
         if (!this.#hasWarned)
-          warn(
+          warn?.(
             'namespaces may not be listed, so nothing will notice if this context comes to point elsewhere',
           );
         this.#hasWarned = true;
         return undefined;
       },
     );
-    if (this.#pin === undefined && uid) await savePin(uid);
+    if (this.#pin === undefined && uid) await savePin?.(uid);
     this.#pin ??= uid;
     if (uid === this.#pin) return;
     throw new ReportedError(
@@ -89,5 +95,21 @@ export class ClusterLink {
     const query = { fieldSelector: `metadata.name=${name}` };
     const list = await this.options.client.get('/api/v1/namespaces', { query, metadataOnly: true });
     return listAt(list, ['items']).find(isMap);
+  }
+}
+
+/** A context that is broken in the kubeconfig is one more cluster that cannot be reached. */
+export function clientOrFailure(name: string, connect: (context: string) => ApiClient): ApiClient {
+  try {
+    return connect(name);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return new ApiClient({
+      name,
+      server: '',
+      namespace: '',
+      timeoutMs: 1000,
+      credentials: () => Promise.reject(error),
+    });
   }
 }

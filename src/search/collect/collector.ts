@@ -1,96 +1,96 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError } from '../../base/errors.js';
-import { quote } from '../../base/text.js';
-import { ApiClient } from '../../cluster/client.js';
+import { repeat } from '../../base/repeat.js';
 import { ClusterAccess } from '../access/cluster-access.js';
-import { accessSaver, restoreAccess } from '../access/saved-access.js';
-import { StoreError, type Store } from '../store/store.js';
-import { ClusterCollector, PIN, type ClusterOptions } from './cluster-collector.js';
-import { abandoned } from './object-follower.js';
-import { Origins } from './origins.js';
-
-export interface CollectorOptions extends Pick<
-  ClusterOptions,
-  'words' | 'store' | 'retainMs' | 'mode' | 'signal' | 'onProgress' | 'warn'
-> {
-  contexts: readonly string[];
-  connect: (context: string) => ApiClient;
-}
+import { AccessSaver, restoreAccess } from '../access/saved-access.js';
+import type { StoreWriter } from '../store/store.js';
+import { ClusterCollector } from './cluster-collector.js';
+import { clientOrFailure, PIN } from './cluster-link.js';
+import type { Collecting, CollectionPlan, Knowledge } from './collecting.js';
+import { ListTurns } from './list-turns.js';
+import { abandoned, Origins } from './origins.js';
+import { toleratingStore } from './store-problems.js';
 
 /** How often what memory holds is stored, and what has expired is removed. */
-const ROUND_MS = 10_000;
-const HOME = 'home';
+export const ROUND_MS = 10_000;
 
-/** Collects some resources of some clusters into a store. */
-export class Collector {
+/** Collects some resources of some clusters, and lets go of all else that its writer has. */
+export class Collector implements Collecting {
   readonly #clusters = new Map<string, ClusterCollector>();
-  readonly #savers: (() => Promise<void>)[] = [];
-  #storeProblem?: string;
+  readonly #access = new Map<string, ClusterAccess>();
+  readonly #savers: AccessSaver[] = [];
+  /** A store that cannot be written stops no answer, and the next round tries again. */
+  readonly #tryTo = toleratingStore((message) => this.plan.warn('', message));
 
   private constructor(
-    private readonly options: CollectorOptions,
-    readonly origins: Origins,
-    private readonly access: Map<string, ClusterAccess>,
+    private readonly plan: CollectionPlan,
+    private readonly store: StoreWriter,
+    private readonly origins: Origins,
   ) {}
 
-  /** Reads what is stored. It asks no cluster anything yet. */
-  static async open(options: CollectorOptions): Promise<Collector> {
-    const { store, contexts, mode } = options;
+  /** Reads what is stored. It asks no cluster anything yet. Collectors of one process share their `turns`. */
+  static async open(plan: CollectionPlan, store: StoreWriter, turns = new ListTurns()): Promise<Collector> {
     const notes = await store.notes();
-    const origins = new Origins(store, await store.origins());
-    const collector = new Collector(options, origins, restoreAccess(mode === 'serve' ? notes : []));
-    for (const name of contexts)
-      collector.#add(name, notes.find((note) => note.cluster === name && note.name === PIN)?.text);
-    if (mode !== 'once') collector.#abandonOthers();
+    const collector = new Collector(plan, store, new Origins(store, await store.origins()));
+    if (plan.mode === 'serve')
+      for (const note of notes) restoreAccess(collector.#accessOf(note.cluster), note);
+    for (const name of plan.contexts)
+      collector.#add(name, turns, notes.find((note) => note.cluster === name && note.name === PIN)?.text);
+    if (plan.mode !== 'once') collector.#abandonOthers();
     return collector;
   }
 
-  accessOf = (cluster: string): ClusterAccess | undefined => this.access.get(cluster);
+  get own(): Knowledge {
+    return { origins: this.origins.all, accessOf: (cluster) => this.#access.get(cluster) };
+  }
 
-  /** Throws unless a context still leads to the cluster that is stored under its name. */
+  everything(): Promise<Knowledge> {
+    return Promise.resolve(this.own);
+  }
+
   async verify(cluster: string): Promise<void> {
     await this.#clusters.get(cluster)?.link.verify();
   }
 
-  /** Whether every source has something to answer from, or has failed. */
   get hasTried(): boolean {
     return [...this.#clusters.values()].every(({ hasTried }) => hasTried);
   }
 
-  /**
-   * Runs until the signal or, with `once`, for one pass. It has stored all that it knows when it ends: a pass
-   * that cannot do so rejects.
-   */
+  /** A pass with `once` that cannot store all that it knows rejects. */
   async run(): Promise<void> {
-    const { mode, signal } = this.options;
+    const { mode, signal } = this.plan;
     await this.#tryTo(() => this.origins.save());
-    const rounds = async (): Promise<void> => {
-      do await this.#tryTo(() => this.#tidy());
-      while (await sleep(ROUND_MS, true, { signal }).catch(() => false));
-    };
     await Promise.all([
       ...[...this.#clusters.values()].map((cluster) => cluster.run()),
-      mode === 'once' ? undefined : rounds(),
+      mode === 'once' ? undefined : repeat(() => this.#tryTo(() => this.#tidy()), ROUND_MS, signal),
     ]);
     await (mode === 'once' ? this.#endPass() : this.#tryTo(() => this.#save()));
+  }
+
+  /** Stores changes of RBAC ahead of the next round, for other replicas to read. */
+  async publishAccess(): Promise<void> {
+    for (const saver of this.#savers) if (saver.isBehind) await saver.save();
   }
 
   /** With no rounds, this is the only time that expired rows go. Those of other sources are not its business. */
   async #endPass(): Promise<void> {
     await this.#save();
     for (const { sources } of this.#clusters.values())
-      for (const source of sources) await this.options.store.purge(Date.now(), source);
+      for (const source of sources) await this.store.purge(Date.now(), source);
   }
 
-  #add(name: string, pin?: string): void {
-    const { store, mode } = this.options;
-    const access = this.access.get(name) ?? new ClusterAccess();
-    this.access.set(name, access);
-    if (mode === 'serve') this.#savers.push(accessSaver(store, name, access));
-    const client = clientOrFailure(name, this.options.connect);
+  #accessOf(cluster: string): ClusterAccess {
+    const access = this.#access.get(cluster) ?? new ClusterAccess();
+    this.#access.set(cluster, access);
+    return access;
+  }
+
+  #add(name: string, turns: ListTurns, pin?: string): void {
+    const { plan, store, origins } = this;
+    const access = this.#accessOf(name);
+    if (plan.mode === 'serve') this.#savers.push(new AccessSaver(store, name, access));
+    const client = clientOrFailure(name, plan.connect);
     this.#clusters.set(
       name,
-      new ClusterCollector({ ...this.options, name, client, origins: this.origins, access, pin }),
+      new ClusterCollector({ ...plan, name, client, store, origins, access, turns, pin }),
     );
   }
 
@@ -99,13 +99,13 @@ export class Collector {
       const isAsked = this.#clusters
         .get(origin.cluster)
         ?.sources.some(({ resource }) => resource === origin.resource);
-      if (!isAsked) this.origins.update(origin, abandoned(origin, this.options.retainMs));
+      if (!isAsked) this.origins.update(origin, abandoned(origin, this.plan.retainMs));
     }
   }
 
   async #tidy(): Promise<void> {
     const now = Date.now();
-    await this.options.store.purge(now);
+    await this.store.purge(now);
     for (const origin of this.origins.all)
       if ((this.origins.get(origin)?.expiresAt ?? Infinity) <= now) await this.origins.drop(origin);
     await this.#save();
@@ -113,45 +113,6 @@ export class Collector {
 
   async #save(): Promise<void> {
     await this.origins.save();
-    for (const save of this.#savers) await save();
+    for (const saver of this.#savers) await saver.save();
   }
-
-  /** A store that cannot be written stops no answer, and the next round tries again. */
-  async #tryTo(work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-      this.#storeProblem = undefined;
-    } catch (error) {
-      if (!(error instanceof StoreError)) throw error;
-      if (error.message !== this.#storeProblem) this.options.warn('', error.message);
-      this.#storeProblem = error.message;
-    }
-  }
-}
-
-/** A context that is broken in the kubeconfig is one more cluster that cannot be reached. */
-function clientOrFailure(name: string, connect: (context: string) => ApiClient): ApiClient {
-  try {
-    return connect(name);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return new ApiClient({
-      name,
-      server: '',
-      namespace: '',
-      timeoutMs: 1000,
-      credentials: () => Promise.reject(error),
-    });
-  }
-}
-
-/** Stores the home cluster's name. Its admins see everything, so it never changes by a slip. */
-export async function settleHome(store: Store, home: string, mayChange: boolean): Promise<void> {
-  const stored = (await store.notes()).find(({ cluster, name }) => cluster === '' && name === HOME)?.text;
-  if (stored === home) return;
-  if (stored !== undefined && !mayChange)
-    throw new InputError(
-      `this database is served with the home ${quote(stored)}, and not ${quote(home)}; to let the admins of ${quote(home)} see all that it holds, start once with --change-home`,
-    );
-  await store.saveNote('', HOME, home);
 }

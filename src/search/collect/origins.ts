@@ -1,8 +1,6 @@
 import type { Named } from '../../cluster/resolve-resource.js';
-import type { Origin, SourceKey, Store } from '../store/store.js';
+import { sourceId, type Origin, type SourceKey, type StoreWriter } from '../store/store.js';
 import { mayStandFor } from './locate.js';
-
-const keyOf = ({ cluster, resource }: SourceKey): string => JSON.stringify([cluster, resource]);
 
 /** The state of every source. Memory has the truth and the store follows when it can, so a full disk hides no outage. */
 export class Origins {
@@ -10,10 +8,10 @@ export class Origins {
   readonly #unsaved = new Set<string>();
 
   constructor(
-    private readonly store: Store,
+    private readonly store: StoreWriter,
     stored: readonly Origin[],
   ) {
-    this.#all = new Map(stored.map((origin) => [keyOf(origin), origin]));
+    this.#all = new Map(stored.map((origin) => [sourceId(origin), origin]));
   }
 
   get all(): Origin[] {
@@ -21,7 +19,7 @@ export class Origins {
   }
 
   get(key: SourceKey): Origin | undefined {
-    return this.#all.get(keyOf(key));
+    return this.#all.get(sourceId(key));
   }
 
   /** The source that a word stood for in a cluster, if only one fits. */
@@ -48,14 +46,14 @@ export class Origins {
       cluster: key.cluster,
       resource: key.resource,
     };
-    this.#all.set(keyOf(key), origin);
-    this.#unsaved.add(keyOf(key));
+    this.#all.set(sourceId(key), origin);
+    this.#unsaved.add(sourceId(key));
     return origin;
   }
 
   /** Stores one source, or all that have changed. What fails is tried again by the next call. */
   async save(only?: SourceKey): Promise<void> {
-    for (const key of only ? [keyOf(only)] : [...this.#unsaved]) {
+    for (const key of only ? [sourceId(only)] : [...this.#unsaved]) {
       const origin = this.#all.get(key);
       if (origin && this.#unsaved.has(key)) await this.store.saveOrigin(origin);
       if (this.#all.get(key) === origin) this.#unsaved.delete(key);
@@ -66,12 +64,21 @@ export class Origins {
   async drop(key: SourceKey): Promise<void> {
     const origin = this.get(key);
     if (!origin) return;
-    this.#all.delete(keyOf(key));
+    this.#all.delete(sourceId(key));
     let isGone = false;
     try {
       isGone = await this.store.drop(key);
     } finally {
-      if (!isGone && !this.get(key)) this.#all.set(keyOf(key), origin);
+      if (!isGone && !this.get(key)) this.#all.set(sourceId(key), origin);
     }
   }
+}
+
+/** The changes that mark a source as no longer collected. Its expiry is fixed the first time, and is at once if it never had rows. */
+export function abandoned(origin: Origin | undefined, retainMs: number): Partial<Origin> {
+  return {
+    isWatched: false,
+    stale: { since: origin?.confirmedAt ?? Date.now(), reason: 'it is no longer collected' },
+    expiresAt: origin?.expiresAt ?? Date.now() + (origin?.served ? retainMs : 0),
+  };
 }

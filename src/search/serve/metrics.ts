@@ -1,12 +1,12 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
-import type { Collector } from '../collect/collector.js';
+import type { Collecting } from '../collect/collecting.js';
 
-/** The index's own metrics. No label comes from a request. */
+/** The index's own metrics. Those of a cluster come from the replica that collects it. No label comes from a request. */
 export class IndexMetrics {
   readonly queries: Counter<'code'>;
   readonly queryDuration: Histogram;
 
-  constructor(registry: Registry, collector: Collector) {
+  constructor(registry: Registry, collector: Collecting, contexts: readonly string[]) {
     const registers = [registry];
     this.queries = new Counter({
       name: 'kube_usher_index_queries_total',
@@ -27,7 +27,7 @@ export class IndexMetrics {
       registers,
       collect() {
         this.reset();
-        for (const { cluster, resource, stale } of collector.origins.all)
+        for (const { cluster, resource, stale } of collector.own.origins)
           this.set({ cluster, resource }, stale ? 1 : 0);
       },
     });
@@ -38,8 +38,19 @@ export class IndexMetrics {
       registers,
       collect() {
         this.reset();
-        for (const { cluster } of collector.origins.all)
-          this.set({ cluster }, (collector.accessOf(cluster)?.confirmedAt ?? 0) / 1000);
+        const { origins, accessOf } = collector.own;
+        for (const { cluster } of origins)
+          this.set({ cluster }, (accessOf(cluster)?.confirmedAt ?? 0) / 1000);
+      },
+    });
+    new Gauge({
+      name: 'kube_usher_index_collecting',
+      help: '1 while this replica is the one that collects a cluster.',
+      labelNames: ['cluster'],
+      registers,
+      collect() {
+        const { accessOf } = collector.own;
+        for (const cluster of contexts) this.set({ cluster }, accessOf(cluster) ? 1 : 0);
       },
     });
   }

@@ -6,7 +6,7 @@ import { faultTrace, type Logger } from '../../telemetry/logger.js';
 import type { Home } from '../access/home.js';
 import { sightFor } from '../access/sight.js';
 import { answerQuery, QueryTimeout } from '../answer.js';
-import type { Collector } from '../collect/collector.js';
+import type { Collecting } from '../collect/collecting.js';
 import { QUERY_LIMITS, readQuery } from '../query/query.js';
 import type { StoreReader } from '../store/store.js';
 import { identify } from './identify.js';
@@ -15,7 +15,7 @@ import { TooManyQueries, Turns } from './turns.js';
 
 export interface SearchRouteOptions {
   store: StoreReader;
-  collector: Pick<Collector, 'origins' | 'accessOf'>;
+  collector: Pick<Collecting, 'everything'>;
   home: Home;
   /** Without it, no certificate says who a caller is. */
   trustsCertificate?: (socket: TLSSocket) => boolean;
@@ -53,9 +53,9 @@ export function searchRoutes(options: SearchRouteOptions): Router {
       const query = readQuery(
         new URLSearchParams(request.url.slice(request.url.indexOf('?') + 1 || Infinity)),
       );
-      const origins = collector.origins.all;
+      const { origins, accessOf } = await collector.everything();
       // Before its turn, so that none is held while the home cluster thinks.
-      const sightOf = await sightFor(caller, origins, { home, accessOf: collector.accessOf });
+      const sightOf = await sightFor(caller, origins, { home, accessOf });
       const deadline = performance.now() + QUERY_LIMITS.milliseconds;
       const answer = await turns.take(caller.name, () =>
         answerQuery(query, { store, origins, sightOf, deadline, signal }),

@@ -9,8 +9,11 @@ import {
 } from '../../server/serve.js';
 import type { Logger } from '../../telemetry/logger.js';
 import { Home } from '../access/home.js';
-import { Collector, settleHome, type CollectorOptions } from '../collect/collector.js';
-import type { Progress } from '../collect/object-follower.js';
+import { settleHome } from '../access/saved-home.js';
+import type { CollectionPlan, Progress } from '../collect/collecting.js';
+import { openCollecting } from '../start-collecting.js';
+import { whileWriting } from '../store/open-store.js';
+import type { SharedStore, Store } from '../store/store.js';
 import { ClientAuthorities } from './client-authorities.js';
 import { IndexMetrics } from './metrics.js';
 import { searchRoutes } from './routes.js';
@@ -18,7 +21,8 @@ import { searchRoutes } from './routes.js';
 export interface IndexServerOptions
   extends
     Omit<ServerOptions, 'certificates'>,
-    Pick<CollectorOptions, 'words' | 'store' | 'retainMs' | 'contexts' | 'connect'> {
+    Pick<CollectionPlan, 'words' | 'retainMs' | 'contexts' | 'connect'> {
+  store: Store | SharedStore;
   certificates: CertificatePlace;
   home: string;
   mayChangeHome: boolean;
@@ -39,17 +43,19 @@ const NO_PUBLISHER: CaPublisher = {
 /** Collects, and answers queries. It resolves once it listens, and has stored all that it knows when it ends. */
 export async function startIndexServer(options: IndexServerOptions): Promise<RunningServer> {
   const { store, home: homeName, homeClient, connect } = options;
-  await settleHome(store, homeName, options.mayChangeHome);
+  await whileWriting(store, [''], (writer) => settleHome(writer, homeName, options.mayChangeHome));
   const stop = new AbortController();
   let log: Logger | undefined;
-  const collector = await Collector.open({
+  const plan: CollectionPlan = {
     ...options,
     mode: 'serve',
     signal: stop.signal,
     onProgress: (progress) => log && logProgress(log, progress),
+    onHandover: (cluster, isOurs) => log?.info({ cluster }, isOurs ? 'collecting' : 'no longer collecting'),
     warn: (cluster, problem) =>
       log?.warn({ cluster: cluster || undefined, problem }, 'collection is hindered'),
-  });
+  };
+  const collector = await openCollecting(plan, store);
   const home = new Home(
     homeName,
     options.isImpersonating ? [homeClient, connect(homeName)] : [homeClient],
@@ -71,7 +77,7 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
       // With a client CA of its own, a certificate only lets a caller connect: that CA is not the home cluster.
       const clients = options.clientCa === undefined ? new ClientAuthorities(home, surroundings) : undefined;
       void clients?.follow();
-      const metrics = new IndexMetrics(registry, collector);
+      const metrics = new IndexMetrics(registry, collector, options.contexts);
       return {
         name: 'search',
         routes: searchRoutes({

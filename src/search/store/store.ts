@@ -2,6 +2,7 @@ import { ReportedError } from '../../base/errors.js';
 import type { Named } from '../../cluster/resolve-resource.js';
 import type { Criteria } from '../query/criteria.js';
 import type { Cursor, Sort } from '../query/cursor.js';
+import type { Facet } from '../query/query.js';
 import type { Status } from '../query/status.js';
 
 // What the index asks of a database. Times are milliseconds since 1970.
@@ -18,12 +19,19 @@ export interface SourceKey {
   resource: string;
 }
 
-/** What is known of collecting one. */
+/** A text that tells a source from all others. */
+export function sourceId({ cluster, resource }: SourceKey): string {
+  return JSON.stringify([cluster, resource]);
+}
+
+/** What is known of collecting a source. */
 export interface Origin extends SourceKey {
   /** Absent until the cluster has said. */
   served?: Named & { namespaced: boolean };
   /** When its rows were last known to be current. */
   confirmedAt?: number;
+  /** The resource version up to which every deletion has been stored. */
+  heardUpTo?: string;
   /** A collector is to keep it current, and so to confirm it again and again. */
   isWatched: boolean;
   stale?: { since: number; reason: string };
@@ -64,6 +72,7 @@ export interface Grant {
   name?: string;
 }
 
+/** What a query asks of a database. */
 export interface Selection {
   /** Nothing outside these is matched or counted. */
   sources: (SourceKey & { grants: Grant[] })[];
@@ -76,11 +85,14 @@ export interface Selection {
   /** A page ends at either, but holds at least one row. */
   maxRows: number;
   maxBytes: number;
-  withCounts: boolean;
+  facets: Facet[];
+  /** In `performance.now()` milliseconds. Past it, `pause` throws. */
+  deadline: number;
   /** Awaited between small pieces of work, to let others run. It throws to end the query. */
   pause: () => Promise<void>;
 }
 
+/** A stored object that matches. */
 export interface Row extends SourceKey {
   status: Status;
   deletedAt: number | null;
@@ -88,14 +100,18 @@ export interface Row extends SourceKey {
   cursor: Cursor;
 }
 
+/** One page of a selection. */
 export interface Matches {
   rows: Row[];
   hasMore: boolean;
-  /** Over all the matches. Several may have the same keys. */
-  counts: (SourceKey & { namespace: string; status: Status; count: number })[];
+  /** Over all the matches. Each counts for the facets that it has a value of, and several may have the same. */
+  counts: (Partial<Record<Facet, string | null>> & { count: number })[];
 }
 
+/** A database that answers queries. */
 export interface StoreReader {
+  /** Where it is, for messages: it holds no password. */
+  readonly place: string;
   origins: () => Promise<Origin[]>;
   find: (selection: Selection) => Promise<Matches>;
   close: () => Promise<void>;
@@ -107,10 +123,19 @@ export interface StoredList {
   complete: (deletion: Deletion) => Promise<void>;
 }
 
-/** Each call is atomic for each object, and lets other work run while it takes long. */
-export interface Store extends StoreReader {
-  /** Small texts by cluster and name: the home, the pins, and the last known RBAC. */
-  notes: () => Promise<{ cluster: string; name: string; text: string }[]>;
+/** A small text of a cluster: its pin, or its last known RBAC. The home is a note of the cluster "". */
+export interface Note {
+  cluster: string;
+  name: string;
+  text: string;
+}
+
+/**
+ * The sole right to write some clusters, or all. It knows of no others. Each call is atomic for each object, and lets
+ * other work run while it takes long.
+ */
+export interface StoreWriter extends Pick<StoreReader, 'origins' | 'close'> {
+  notes: () => Promise<Note[]>;
   saveNote: (cluster: string, name: string, text: string) => Promise<void>;
   saveOrigin: (origin: Origin) => Promise<void>;
   /** A source must have been saved before it gets rows. */
@@ -121,4 +146,30 @@ export interface Store extends StoreReader {
   purge: (now: number, only?: SourceKey) => Promise<void>;
   /** Removes a source's live rows; the source, once it has no rows; and its cluster's notes with its last source. */
   drop: (source: SourceKey) => Promise<boolean>;
+}
+
+/** A database that only this process may write. */
+export type Store = StoreReader & StoreWriter;
+
+/** A database that several replicas write, each its own clusters. */
+export interface SharedStore extends StoreReader {
+  /** Every note, as of one moment. A stamp is new with each write, and a note whose stamp is known comes without text. */
+  stampedNotes: (known: string[]) => Promise<(Omit<Note, 'text'> & { stamp: string; text: string | null })[]>;
+  /** For one job. It is refused if another process collects any of them. */
+  claim: (clusters: readonly string[]) => Promise<StoreWriter>;
+  /** Offers to collect these clusters. */
+  join: (clusters: readonly string[]) => Promise<Membership>;
+}
+
+/** A replica's place among the others. */
+export interface Membership {
+  /** Aborts with a `StoreError` when the place is gone. Nothing that was claimed can be written from then on. */
+  lost: AbortSignal;
+  /** The clusters that this replica should collect now. */
+  share: () => Promise<string[]>;
+  /** The stored clusters that no replica offers to collect. */
+  unwanted: () => Promise<string[]>;
+  /** Nothing, while another process still has the cluster. Closing the writer lets go of it. */
+  claim: (cluster: string) => Promise<StoreWriter | undefined>;
+  leave: () => Promise<void>;
 }

@@ -88,14 +88,17 @@ describeWithCluster('our reading of RBAC', (plane) => {
   beforeAll(async () => {
     for (const name of NAMESPACES) await plane.createNamespace(name);
     const clusters = await loadClusters(plane.env.KUBECONFIG);
-    store = openStore(join(scratch(), 'index.db'));
-    const collector = await Collector.open({
-      ...{ words: [], contexts: ['test'], store, retainMs: 0, mode: 'serve', signal: stop.signal },
-      connect: (context) => clusters.client({ context, requestTimeout: 30_000 }),
-      onProgress: () => {},
-      warn: () => {},
-    });
-    [access, running] = [collector.accessOf('test'), collector.run()];
+    store = await openStore(join(scratch(), 'index.db'));
+    const collector = await Collector.open(
+      {
+        ...{ words: [], contexts: ['test'], retainMs: 0, mode: 'serve', signal: stop.signal },
+        connect: (context) => clusters.client({ context, requestTimeout: 30_000 }),
+        onProgress: () => {},
+        warn: () => {},
+      },
+      store,
+    );
+    [access, running] = [collector.own.accessOf('test'), collector.run()];
   });
   afterAll(async () => {
     stop.abort();

@@ -1,15 +1,16 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { QueryTimeout } from '../../../src/search/answer.js';
 import { QUERY_LIMITS } from '../../../src/search/query/query.js';
 import { SLICE_ROWS } from '../../../src/search/store/sqlite/find.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { allPagesFrom, namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
+import { describeOnEachStore } from '../../support/stores.js';
 
 /** The second must read each object, and the first need not. */
 const TERMS = ['spec.list[*]=kept', 'spec.list[0]=kept'];
 const kept = (name, metadata) => widget(name, { list: ['kept'] }, metadata);
 
-describe('paging', () => {
+describeOnEachStore('paging', (newLocation) => {
   it.each(['name', 'age', 'changed'].flatMap((sort) => TERMS.map((q) => [sort, q])))(
     'by %s for %s gives each row that stayed once, while others come and go',
     async (sort, q) => {
@@ -20,7 +21,7 @@ describe('paging', () => {
           creationTimestamp: `2025-01-0${dice.between(1, 3)}T00:00:00Z`,
         });
       const [staying, passing] = ['stays', 'goes'].map((mark) => dice.times(60, 60, () => fresh(mark)));
-      const index = await storedIndex([...staying, ...passing]);
+      const index = await storedIndex([...staying, ...passing], {}, newLocation);
       const stayers = (pages) => namesIn(...pages).filter((name) => name.endsWith('stays'));
       const before = stayers([await pageFrom(index.store, { q, sort, limit: 1000 })]);
       const pages = await allPagesFrom(index.store, { q, sort, limit: 5 }, async () => {
@@ -34,29 +35,33 @@ describe('paging', () => {
     },
   );
 
-  it('ends a page at its limit in bytes, and gives even a larger object a page', async () => {
-    const sized = (name, share) =>
-      widget(name, { fill: Array(64).fill('-'.repeat((QUERY_LIMITS.pageBytes * share) / 64)) });
-    const { store } = await storedIndex([
-      sized('a', 0.4),
-      sized('b', 0.4),
-      sized('c', 0.3),
-      sized('d', 1),
-      sized('e', 0),
-    ]);
-    const pages = await allPagesFrom(store, {});
-    expect(pages.map((page) => namesIn(page))).toEqual([['a', 'b'], ['c'], ['d'], ['e']]);
-    await store.close();
-  });
+  it.each(TERMS)(
+    'ends a page of %s at its limit in bytes, and gives even a larger object a page',
+    async (q) => {
+      const sized = (name, share) =>
+        widget(name, {
+          list: ['kept'],
+          fill: Array(64).fill('-'.repeat((QUERY_LIMITS.pageBytes * share) / 64)),
+        });
+      const { store } = await storedIndex(
+        [sized('a', 0.4), sized('b', 0.4), sized('c', 0.3), sized('d', 1), sized('e', 0)],
+        {},
+        newLocation,
+      );
+      const pages = await allPagesFrom(store, { q });
+      expect(pages.map((page) => namesIn(page))).toEqual([['a', 'b'], ['c'], ['d'], ['e']]);
+      await store.close();
+    },
+  );
 });
 
-describe('more rows than one slice', () => {
+describeOnEachStore('more rows than one slice', (newLocation) => {
   const [early, late] = [[...'abcdefgh'], [...'xyz']].map((names) => names.map((name) => kept(name)));
   const filler = Array.from({ length: SLICE_ROWS + 50 }, (_, at) =>
     widget(`m${at}`, { list: ['other', at % 50] }),
   );
   let index;
-  beforeAll(async () => void (index = await storedIndex([...early, ...filler, ...late])));
+  beforeAll(async () => void (index = await storedIndex([...early, ...filler, ...late], {}, newLocation)));
   afterAll(() => index.store.close());
 
   it.each(['spec.list[*]=7', 'spec.list[1]=7'])('are all found and counted by %s', async (q) => {

@@ -3,6 +3,7 @@ import { InputError } from '../../../src/base/errors.js';
 import { QUERY_LIMITS, readQuery } from '../../../src/search/query/query.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
+import { describeOnEachStore } from '../../support/stores.js';
 
 const TEXTS = {
   plain: 'red green',
@@ -31,18 +32,22 @@ const ODD = [
   'spec',
 ];
 
-describe('a term is always text', () => {
+describeOnEachStore('a term is always text', (newLocation) => {
   let store;
   beforeAll(async () => {
     const deep = JSON.parse(`${'{"a":['.repeat(4900)}"bottom"${']}'.repeat(4900)}`);
     const odd = JSON.parse('{"__proto__": {"": "unnamed"}, "\\u0000": "zero", "a.b": "dotted"}');
-    ({ store } = await storedIndex([
-      ...Object.entries(TEXTS).map(([name, text]) => widget(name, { text })),
-      widget('apart', { list: ['violet', 'indigo'] }, { labels: { 'labelled.example.com/key': 'value' } }),
-      widget('deep', deep),
-      widget('odd', odd),
-      widget('huge', { text: `${'many words '.repeat(130_000)}last`, list: Array(150_000).fill(1) }),
-    ]));
+    ({ store } = await storedIndex(
+      [
+        ...Object.entries(TEXTS).map(([name, text]) => widget(name, { text })),
+        widget('apart', { list: ['violet', 'indigo'] }, { labels: { 'labelled.example.com/key': 'value' } }),
+        widget('deep', deep),
+        widget('odd', odd),
+        widget('huge', { text: `${'many words '.repeat(130_000)}last`, list: Array(150_000).fill(1) }),
+      ],
+      {},
+      newLocation,
+    ));
   });
   afterAll(() => store.close());
 

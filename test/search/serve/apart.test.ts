@@ -18,7 +18,7 @@ function notingImports() {
     ofTheIndex: () =>
       readFileSync(join(folder, 'loaded'), 'utf8')
         .split('\n')
-        .filter((source) => /dist\/search\/|libsql/.test(source)),
+        .filter((source) => /dist\/search\/|libsql|node_modules\/pg/.test(source)),
   };
 }
 
@@ -26,7 +26,7 @@ it.each([
   ['the bundle', CLI, 'libsql'],
   ['its modules', join(ROOT, 'dist/cli.js'), 'dist/search/store/sqlite/'],
 ])(
-  "loads none of the index's code, nor its driver, in a webhook run from %s",
+  "loads none of the index's code, nor its drivers, in a webhook run from %s",
   async (_title, entry, sign) => {
     const [webhook, index] = [notingImports(), notingImports()];
     const command = [process.execPath, entry];

@@ -20,8 +20,8 @@ function formatOneFile() {
   return file;
 }
 
-function storeAt(file) {
-  const store = openStore(file);
+async function storeAt(file) {
+  const store = await openStore(file);
   onTestFinished(() => store.close());
   return store;
 }
@@ -42,14 +42,14 @@ test.each([
   'labelSelector=team=a',
   'resource=wg&status=suspended&namespace=shop&cluster=eu',
 ])('a retained object of format 1 is found by %s', async (query) => {
-  const { items } = await askStore(storeAt(formatOneFile()), `deleted=true&${query}`);
+  const { items } = await askStore(await storeAt(formatOneFile()), `deleted=true&${query}`);
   expect(items).toMatchObject([
     { deletedAt: '2026-01-02T00:00:00Z', object: { metadata: { name: 'checkout' } } },
   ]);
 });
 
 test('a database of format 1 keeps its pin, and takes new rows', async () => {
-  const store = storeAt(formatOneFile());
+  const store = await storeAt(formatOneFile());
   expect(await store.notes()).toEqual([{ cluster: 'eu', name: 'pin', text: 'uid-of-kube-system' }]);
   const [source] = await store.origins();
   await store.change(
@@ -61,11 +61,11 @@ test('a database of format 1 keeps its pin, and takes new rows', async () => {
 
 test('what is written today is format 1', async () => {
   const [pinned, fresh] = [formatOneFile(), join(scratch(), 'index.db')];
-  storeAt(fresh);
+  await storeAt(fresh);
   const schemaOf = (file) =>
     valueIn(file, "SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema").replace(/\s+/g, ' ');
   expect(schemaOf(fresh)).toBe(schemaOf(pinned));
   expect(valueIn(fresh, 'PRAGMA user_version')).toBe(1);
-  const [{ object }] = (await askStore(storeAt(pinned), 'deleted=true')).items;
+  const [{ object }] = (await askStore(await storeAt(pinned), 'deleted=true')).items;
   expect(FORMAT_1).toContain(`'${sightingOf(object, '').content().tokens}'`);
 });

@@ -5,18 +5,13 @@ import Database from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore, openStoreToRead } from '../../../src/search/store/open-store.js';
 import { cli, launch, scratch, scratchFile, until } from '../../support/processes.js';
-import { describeStore, EU, keptFor, listInto, namesIn, seen } from './store-suite.js';
+import { EU, keptFor, listInto, namesIn, seen } from './sightings.js';
 
 const MIB = 2 ** 20;
 const newFile = () => join(scratch(), 'index.db');
 
-describeStore('a SQLite store', () => {
-  const file = newFile();
-  return () => openStore(file);
-});
-
 async function opened(file) {
-  const store = openStore(file);
+  const store = await openStore(file);
   onTestFinished(() => store.close());
   await store.saveOrigin({ ...EU, isWatched: false });
   return store;
@@ -24,7 +19,7 @@ async function opened(file) {
 
 async function soundBytes() {
   const file = newFile();
-  const store = openStore(file);
+  const store = await openStore(file);
   await store.saveOrigin({ ...EU, isWatched: false });
   const text = () => randomBytes(500).toString('base64');
   await listInto(
@@ -58,7 +53,7 @@ test.each([
   const bytes = damage(await soundBytes());
   const file = scratchFile(bytes, 'index.db');
   const { mode } = statSync(file);
-  expect(() => openStore(file)).toThrow(message);
+  await expect(openStore(file)).rejects.toThrow(message);
   expect([readFileSync(file).equals(bytes), statSync(file).mode]).toEqual([true, mode]);
 });
 
@@ -73,8 +68,9 @@ test('search refuses a newer format too', async () => {
   expect(readFileSync(file).equals(bytes)).toBe(true);
 });
 
-test('a folder is refused', () => {
-  for (const open of [openStore, openStoreToRead]) expect(() => open(scratch())).toThrow('it is not a file');
+test('a folder is refused', async () => {
+  for (const open of [openStore, openStoreToRead])
+    await expect(open(scratch())).rejects.toThrow('it is not a file');
 });
 
 test('an empty file is taken, and made private', async () => {
@@ -90,7 +86,7 @@ test('a second collector is refused, also through a link', async () => {
   const [file, link] = [newFile(), newFile()];
   await opened(file);
   symlinkSync(file, link);
-  for (const path of [file, link]) expect(() => openStore(path)).toThrow('is collecting into');
+  for (const path of [file, link]) await expect(openStore(path)).rejects.toThrow('is collecting into');
 });
 
 test('a namespace whose rows were not retained leaves nothing behind', async () => {
@@ -115,7 +111,7 @@ function rewriter(store, file) {
 test('the log stays bounded while queries run', async () => {
   const file = newFile();
   const store = await opened(file);
-  const [rewrite, reader] = [rewriter(store, file), openStoreToRead(file)];
+  const [rewrite, reader] = [rewriter(store, file), await openStoreToRead(file)];
   onTestFinished(() => reader.close());
   await rewrite();
   for (let round = 0; round < 50; round++) {

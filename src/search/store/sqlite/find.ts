@@ -24,12 +24,14 @@ class Finder {
   readonly counts: Matches['counts'] = [];
   readonly #filter: RowFilter;
   readonly #nextSlice: string;
+  readonly #withCounts: boolean;
 
   constructor(
     private readonly connection: SqliteConnection,
     private readonly selection: Selection,
   ) {
     this.page = new RowPage(connection, selection);
+    this.#withCounts = selection.facets.length > 0;
     this.#filter = filterOf(connection, selection);
     // To count a slice's rows takes longer than most queries do, and pays only once many IDs are unused.
     this.#nextSlice = connection.value(
@@ -44,7 +46,7 @@ class Finder {
     const to = this.connection.value(this.#nextSlice, { from }) as number | undefined;
     const found = (): string => this.#filter.between(from, to ?? Number.MAX_SAFE_INTEGER);
     if (this.selection.criteria.checks.length === 0) await this.#step(() => this.#take(found()));
-    else if (this.selection.withCounts) await this.#checkEach(await this.#step(found));
+    else if (this.#withCounts) await this.#checkEach(await this.#step(found));
     else await this.#checkEach(await this.#step(() => this.page.contenders(found())));
     return to;
   }
@@ -57,19 +59,17 @@ class Finder {
 
   #take(ids: string): void {
     if (ids === '[]') return;
-    if (this.selection.withCounts)
-      for (const count of countsOf(this.connection, ids)) this.counts.push(count);
+    if (this.#withCounts) for (const count of countsOf(this.connection, ids)) this.counts.push(count);
     this.page.offer(ids);
   }
 
   /** Unless all are to be counted, the IDs come in the page's order, and those behind its end are never read. */
   async #checkEach(ids: string): Promise<void> {
-    const { withCounts, maxRows } = this.selection;
     const pending = (JSON.parse(ids) as number[]).reverse();
     for (let next = pending.at(-1); next !== undefined; next = pending.at(-1)) {
-      if (!withCounts && this.page.endsBy(next)) return;
+      if (!this.#withCounts && this.page.endsBy(next)) return;
       await this.#step(() => {
-        const passed = this.#passing(pending, withCounts ? Infinity : maxRows + 1);
+        const passed = this.#passing(pending, this.#withCounts ? Infinity : this.selection.maxRows + 1);
         this.#take(this.#filter.remaining(JSON.stringify(passed)));
       });
     }

@@ -1,39 +1,21 @@
+import { revisedRow, type StoredRow } from '../revised-row.js';
 import type { Deletion, Sighting } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 
 // The writes of single rows. Each must be made in a transaction.
 
-type Stored = [id: number, version: string, tenant: string, isDeleted: number] | null;
-
 /** Stores an object as live, unless it is so already, and returns its row's ID. */
 export function putRow(connection: SqliteConnection, source: number, sighting: Sighting): number {
-  const { uid, version, namespace } = sighting;
-  const stored = connection.json<Stored>(
-    `SELECT json_array(o.id, o.version, p.tenant, o.deleted_at IS NOT NULL)
-      FROM objects o CROSS JOIN places p ON p.id = o.place WHERE o.source = :source AND o.uid = :uid`,
-    { source, uid },
-  );
-  const [storedId, storedVersion, storedTenant, isDeleted] = stored ?? [];
-  const tenant = (sighting.keepsTenant ? storedTenant : undefined) ?? sighting.tenant ?? storedTenant ?? '';
-  if (storedId !== undefined && version === storedVersion && tenant === storedTenant && !isDeleted)
-    return storedId;
+  const stored = storedRow(connection, source, sighting.uid);
+  const row = revisedRow(sighting, stored);
+  if (!row) return stored?.id ?? -1;
 
-  const { json, tokens, name, status, createdAt, changedAt } = sighting.content();
+  const { uid, version, namespace, tenant, json, tokens, name, status, createdAt, changedAt } = row;
   const place = placeOf(connection, { source, namespace, tenant });
   const id = connection.run(
     `INSERT OR REPLACE INTO objects (id, place, status, name, created_at, changed_at, source, uid, version)
       VALUES (:id, :place, :status, :name, :createdAt, :changedAt, :source, :uid, :version)`,
-    {
-      id: storedId ?? null,
-      place,
-      status,
-      name,
-      createdAt,
-      changedAt: stored ? Date.now() : changedAt,
-      source,
-      uid,
-      version,
-    },
+    { id: stored?.id ?? null, place, status, name, createdAt, changedAt, source, uid, version },
   );
   connection.run('INSERT OR REPLACE INTO bodies VALUES (:id, :json)', { id, json });
   if (stored) connection.run('DELETE FROM tokens WHERE rowid = :id', { id });
@@ -58,9 +40,16 @@ function placeOf(
   );
 }
 
-export function isDeletedRow(connection: SqliteConnection, source: number, uid: string): boolean {
-  const sql = 'SELECT 1 FROM objects WHERE source = :source AND uid = :uid AND deleted_at IS NOT NULL';
-  return connection.value(sql, { source, uid }) !== undefined;
+/** The row of an object, if it has one. */
+export function storedRow(
+  connection: SqliteConnection,
+  source: number,
+  uid: string,
+): (StoredRow & { id: number }) | undefined {
+  const sql = `SELECT json_object(
+      'id', o.id, 'version', o.version, 'tenant', p.tenant, 'deletedAt', o.deleted_at, 'expiresAt', o.expires_at)
+    FROM objects o CROSS JOIN places p ON p.id = o.place WHERE o.source = :source AND o.uid = :uid`;
+  return connection.json<(StoredRow & { id: number }) | null>(sql, { source, uid }) ?? undefined;
 }
 
 /** Keeps a row as deleted until its expiry, or removes it if it has no time left. */
@@ -73,6 +62,7 @@ export function deleteRow(connection: SqliteConnection, id: number, { at, expire
     );
 }
 
+/** Removes a row from every table. */
 export function removeRow(connection: SqliteConnection, id: number): void {
   for (const table of ['objects', 'bodies', 'tokens'])
     connection.run(`DELETE FROM ${table} WHERE rowid = :id`, { id });

@@ -1,9 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { deletionOf } from '../revised-row.js';
 import {
   StoreError,
   type Deletion,
   type Matches,
+  type Note,
   type Origin,
   type Selection,
   type Sighting,
@@ -15,7 +17,7 @@ import {
 import type { SqliteConnection } from './connection.js';
 import { findRows } from './find.js';
 import { openToRead, openToWrite } from './open.js';
-import { deleteRow, isDeletedRow, putRow, removeRow } from './rows.js';
+import { deleteRow, putRow, removeRow, storedRow } from './rows.js';
 
 /** Queries and probes wait for a transaction, so each ends after about this long. */
 const TRANSACTION_MS = 40;
@@ -29,6 +31,10 @@ export class SqliteReader implements StoreReader {
 
   static open(file: string): StoreReader {
     return new SqliteReader(openToRead(file));
+  }
+
+  get place(): string {
+    return this.connection.file;
   }
 
   origins(): Promise<Origin[]> {
@@ -65,7 +71,7 @@ export class SqliteStore extends SqliteReader implements Store {
     return new SqliteStore(connection, release);
   }
 
-  notes(): ReturnType<Store['notes']> {
+  notes(): Promise<Note[]> {
     const sql = `SELECT json_group_array(json_object('cluster', cluster, 'name', name, 'text', text)) FROM notes`;
     return settled(() => this.connection.json(sql));
   }
@@ -104,9 +110,9 @@ export class SqliteStore extends SqliteReader implements Store {
   change(key: SourceKey, sighting: Sighting, deletion?: Deletion): Promise<void> {
     return this.#write(() => {
       const source = this.#savedIdOf(key);
-      if (deletion && isDeletedRow(this.connection, source, sighting.uid)) return;
+      const first = deletion && (deletionOf(storedRow(this.connection, source, sighting.uid)) ?? deletion);
       const id = putRow(this.connection, source, sighting);
-      if (deletion) this.#delete(id, deletion);
+      if (first) this.#delete(id, first);
     });
   }
 

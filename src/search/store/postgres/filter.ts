@@ -1,0 +1,106 @@
+import type { Criteria } from '../../query/criteria.js';
+import { MARK } from '../../query/tokens.js';
+import type { Phrase } from '../../query/words.js';
+import { sourceId, type Selection } from '../store.js';
+import { MAX_INDEXED_BYTES, OVERSIZE } from './schema.js';
+
+/** The values of one statement. No text of a query is ever part of its SQL. */
+export class Values {
+  readonly all: unknown[] = [];
+
+  /** What stands for a value in the SQL. */
+  mark(value: unknown): string {
+    return `$${this.all.push(value)}`;
+  }
+}
+
+/** The IDs of the stored sources, by `sourceId`. */
+export type SourceIds = ReadonlyMap<string, number>;
+
+/** Whether the word index has anything to say of a query. */
+export function asksForTokens({ phrases, oneOf, noneOf }: Criteria): boolean {
+  return phrases.length + oneOf.length + noneOf.length > 0;
+}
+
+/** What follows `FROM` to give the matches as `o`, with their sources as `s`. The order of words is left to `inOrder`. */
+export function candidates(selection: Selection, ids: SourceIds, values: Values): string {
+  const { criteria, namespaces, statuses, isDeleted } = selection;
+  const conditions = [
+    isVisible(selection, ids, values),
+    isDeleted ? `o.expires_at > ${values.mark(Date.now())}` : 'o.expires_at IS NULL',
+  ];
+  if (namespaces.length > 0) conditions.push(`o.namespace = ANY(${values.mark(namespaces.filter(isSound))})`);
+  if (statuses.length > 0) conditions.push(`o.status = ANY(${values.mark(statuses)})`);
+  let rows = 'objects';
+  if (asksForTokens(criteria)) {
+    // The offset keeps the planner from any other index, with which it would have to split each object's words again.
+    rows = `(SELECT ctid, * FROM objects WHERE words(tokens) @@ ${values.mark(tsqueryOf(criteria))}::tsquery OFFSET 0)`;
+    conditions.push(
+      `CASE WHEN octet_length(o.tokens) < ${MAX_INDEXED_BYTES} THEN true ELSE ${hasTokens(criteria, values)} END`,
+    );
+  }
+  return `${rows} o JOIN sources s ON s.id = o.source WHERE ${conditions.join(' AND ')}`;
+}
+
+/** The condition that the words of each phrase stand in a row, if any has several. It reads the tokens of `o`. */
+export function inOrder({ phrases }: Criteria, values: Values): string | undefined {
+  const several = phrases.filter(({ words }) => words.length > 1);
+  return several.length > 0 ? `${TEXT} LIKE ALL(${values.mark(several.map(patternOf))})` : undefined;
+}
+
+/** PostgreSQL's texts cannot hold NUL, so no stored one does. */
+function isSound(text: string): boolean {
+  return !text.includes('\0');
+}
+
+/** Only a name can hold a slash, and it comes last, so each key means one thing. */
+function isVisible({ sources }: Selection, ids: SourceIds, values: Values): string {
+  const whole: number[] = [];
+  const namespaces = new Set<string>();
+  const keys = { inNamespace: [] as string[], named: [] as string[], namedInNamespace: [] as string[] };
+  for (const source of sources) {
+    const id = ids.get(sourceId(source));
+    if (id === undefined) continue;
+    for (const { namespace, name } of source.grants) {
+      const place = namespace && `${id}/${namespace.name}/${namespace.tenant}`;
+      if (namespace) namespaces.add(namespace.name);
+      if (name !== undefined) (place ? keys.namedInNamespace : keys.named).push(`${place ?? id}/${name}`);
+      else if (place) keys.inNamespace.push(place);
+      else whole.push(id);
+    }
+  }
+  const isAmong = (columns: string, texts: string[]): string =>
+    texts.length > 0 ? `concat_ws('/', ${columns}) = ANY(${values.mark(texts.filter(isSound))})` : 'false';
+  const isInNamespace = namespaces.size > 0 ? `o.namespace = ANY(${values.mark([...namespaces])})` : 'false';
+  return `(o.source = ANY(${values.mark(whole)}) OR ${isAmong('o.source, o.name', keys.named)}
+    OR ${isInNamespace} AND (${isAmong('o.source, o.namespace, o.tenant', keys.inNamespace)}
+      OR ${isAmong('o.source, o.namespace, o.tenant, o.name', keys.namedInNamespace)}))`;
+}
+
+// Words and tokens hold no quote, backslash, percent sign or underscore, so each stays one text in what follows.
+
+function tsqueryOf({ phrases, oneOf, noneOf }: Criteria): string {
+  const anyOf = (tokens: string[]): string => `(${tokens.map((token) => `'${token}'`).join(' | ')})`;
+  const wanted = [
+    ...phrases.map(({ words, isPrefix }) => `'${words.join("' & '")}'${isPrefix ? ':*' : ''}`),
+    ...oneOf.map(anyOf),
+  ].join(' & ');
+  return `${wanted || `'${MARK}'`}${noneOf.length > 0 ? ` & !${anyOf(noneOf)}` : ''} | '${OVERSIZE}'`;
+}
+
+const TEXT = "(o.tokens || ' ')";
+
+function patternOf({ words, isPrefix }: Phrase): string {
+  return `% ${words.join(' ')}${isPrefix ? '' : ' '}%`;
+}
+
+/** What the index would say, for an object that is too large for it. */
+function hasTokens({ phrases, oneOf, noneOf }: Criteria, values: Values): string {
+  const hasAny = (tokens: string[]): string =>
+    `${TEXT} LIKE ANY(${values.mark(tokens.map((token) => `% ${token} %`))})`;
+  return [
+    `${TEXT} LIKE ALL(${values.mark(phrases.map(patternOf))})`,
+    ...oneOf.map(hasAny),
+    `NOT ${hasAny(noneOf)}`,
+  ].join(' AND ');
+}

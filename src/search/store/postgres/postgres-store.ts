@@ -1,0 +1,99 @@
+import pg from 'pg';
+import type { Matches, Membership, Origin, Selection, SharedStore, StoreWriter } from '../store.js';
+import { findMatches } from './find.js';
+import { claimForJob, joinReplicas } from './membership.js';
+import { ensureSchema, requireSchema } from './schema.js';
+import { PostgresServer, type RunSql } from './server.js';
+
+/** One for each query that may run, and two to read sources and RBAC. */
+const MAX_READERS = 10;
+/** Longer than a query may take, so only a server that is cut off is given up on. */
+const PATIENCE_MS = 10_000;
+
+/** An index in a PostgreSQL database. Its reads connect again by themselves after an outage. */
+export class PostgresStore implements SharedStore {
+  readonly place: string;
+  readonly #readers: pg.Pool;
+
+  private constructor(private readonly server: PostgresServer) {
+    this.place = server.place;
+    this.#readers = new pg.Pool({
+      ...server.config,
+      max: MAX_READERS,
+      idleTimeoutMillis: 60_000,
+      query_timeout: PATIENCE_MS,
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its types do not say so
+      onConnect: (client) =>
+        // The statement that fails reports it. Unheard, the same error would also end the process.
+        server.configure(client.on('error', ignore), {
+          idle_in_transaction_session_timeout: `${PATIENCE_MS}ms`,
+        }),
+    }).on('error', ignore);
+  }
+
+  /** Throws unless the database answers, and holds our format or, to write, nothing yet. */
+  static async open(url: string, purpose: 'read' | 'write'): Promise<SharedStore> {
+    const store = new PostgresStore(new PostgresServer(url));
+    const prepare = purpose === 'write' ? ensureSchema : requireSchema;
+    try {
+      await store.#inTransaction('READ COMMITTED', (run) => prepare(store.server, run));
+      return store;
+    } catch (error) {
+      await store.close();
+      throw error;
+    }
+  }
+
+  async origins(): Promise<Origin[]> {
+    const rows = await this.#connected((run) => run<{ origin: string }>('SELECT origin FROM sources'));
+    return rows.map(({ origin }) => JSON.parse(origin) as Origin);
+  }
+
+  stampedNotes(known: string[]): ReturnType<SharedStore['stampedNotes']> {
+    const sql =
+      'SELECT cluster, name, stamp, CASE WHEN stamp = ANY($1) THEN NULL ELSE text END AS text FROM notes';
+    return this.#connected((run) => run(sql, [known]));
+  }
+
+  find(selection: Selection): Promise<Matches> {
+    return this.#inTransaction('REPEATABLE READ READ ONLY', (run) => findMatches(run, selection));
+  }
+
+  claim(clusters: readonly string[]): Promise<StoreWriter> {
+    return claimForJob(this.server, clusters);
+  }
+
+  join(clusters: readonly string[]): Promise<Membership> {
+    return joinReplicas(this.server, clusters);
+  }
+
+  close(): Promise<void> {
+    return this.#readers.end();
+  }
+
+  #inTransaction<Result>(isolation: string, work: (run: RunSql) => Promise<Result>): Promise<Result> {
+    return this.#connected(async (run) => {
+      await run(`BEGIN ISOLATION LEVEL ${isolation}`);
+      const result = await work(run);
+      await run('COMMIT');
+      return result;
+    });
+  }
+
+  /** A connection whose work has failed is not used again, whatever state it is in. */
+  async #connected<Result>(work: (run: RunSql) => Promise<Result>): Promise<Result> {
+    const client = await this.#readers.connect().catch((error: unknown) => {
+      throw this.server.failure(error);
+    });
+    try {
+      const result = await work(this.server.runnerFor(client));
+      client.release();
+      return result;
+    } catch (error) {
+      client.release(true);
+      throw error;
+    }
+  }
+}
+
+function ignore(): void {}

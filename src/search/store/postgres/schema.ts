@@ -1,0 +1,92 @@
+import { InputError } from '../../../base/errors.js';
+import { MARK } from '../../query/tokens.js';
+import { LOCKS } from './locks.js';
+import type { PostgresServer, RunSql } from './server.js';
+
+/** Retained objects exist nowhere else, so a later format needs a migration from this one. */
+const FORMAT_VERSION = 1;
+const OLDEST_SERVER = 14;
+
+/** A `tsvector` holds 1 MiB. An object with more distinct tokens than this has only `OVERSIZE` in the index. */
+export const MAX_INDEXED_BYTES = 1_000_000;
+export const OVERSIZE = MARK + MARK;
+/** An entry of a B-tree holds 2.7 kB, and a name may be longer. */
+export const NAME_PREFIX = 200;
+
+// Texts compare by their bytes, as in SQLite. Words are split by us, since PostgreSQL's parser keeps hosts and paths
+// whole, and objects are text, since jsonb refuses \u0000. The two large columns are kept out of the row, so that a
+// word with many matches reads few pages.
+const TABLES = `
+  CREATE TABLE format (version integer NOT NULL);
+  INSERT INTO format VALUES (${FORMAT_VERSION});
+  CREATE TABLE notes (
+    cluster text, name text, text text NOT NULL, stamp uuid NOT NULL DEFAULT gen_random_uuid(),
+    PRIMARY KEY (cluster, name));
+  CREATE TABLE sources (
+    id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    cluster text COLLATE "C" NOT NULL, resource text COLLATE "C" NOT NULL, origin text NOT NULL,
+    UNIQUE (cluster, resource));
+  CREATE TABLE objects (
+    created_at bigint NOT NULL, changed_at bigint NOT NULL, deleted_at bigint, expires_at bigint, source integer,
+    namespace text COLLATE "C" NOT NULL, name text COLLATE "C" NOT NULL, status text NOT NULL, tenant text NOT NULL,
+    uid text COLLATE "C", version text NOT NULL, tokens text COLLATE "C" NOT NULL, json text NOT NULL,
+    PRIMARY KEY (source, uid)) WITH (toast_tuple_target = 128);
+  ALTER TABLE objects
+    ALTER namespace SET STORAGE MAIN, ALTER name SET STORAGE MAIN, ALTER tenant SET STORAGE MAIN,
+    ALTER uid SET STORAGE MAIN, ALTER version SET STORAGE MAIN, ALTER tokens SET STORAGE EXTERNAL;
+  CREATE FUNCTION words(tokens text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000
+    RETURN array_to_tsvector(CASE WHEN octet_length(tokens) < ${MAX_INDEXED_BYTES} THEN string_to_array(tokens, ' ') ELSE (
+      SELECT CASE WHEN sum(octet_length(token)) < ${MAX_INDEXED_BYTES} THEN array_agg(token) ELSE '{${OVERSIZE}}' END
+      FROM (SELECT DISTINCT string_to_table(tokens, ' ') AS token) AS each) END);
+  CREATE INDEX by_word ON objects USING gin (words(tokens));
+  CREATE INDEX by_name ON objects (left(name, ${NAME_PREFIX}));
+  CREATE INDEX by_age ON objects ((-created_at));
+  CREATE INDEX by_change ON objects ((-changed_at));
+  CREATE INDEX by_namespace ON objects (namespace);
+  CREATE INDEX expiring ON objects (source, expires_at) WHERE expires_at IS NOT NULL;`;
+
+interface Survey {
+  major: number;
+  encoding: string;
+  isStandby: boolean;
+  /** Null if there is no such schema. */
+  tables: string[] | null;
+}
+
+/** In a transaction: makes the schema, unless it is there. Of several that start at once, one does, and the rest wait. */
+export async function ensureSchema(server: PostgresServer, run: RunSql): Promise<void> {
+  await run('SELECT pg_advisory_xact_lock($1, 0)', [LOCKS.schema]);
+  const { tables, isStandby } = await survey(server, run);
+  if (isStandby) throw server.failure('it is a standby, and takes no writes');
+  // An admin may have made it, for a role that may not.
+  if (!tables) await run('CREATE SCHEMA kube_usher');
+  if (!tables?.length) await run(TABLES);
+}
+
+/** Throws unless the database holds an index in our format. */
+export async function requireSchema(server: PostgresServer, run: RunSql): Promise<void> {
+  if (!(await survey(server, run)).tables?.length)
+    throw new InputError(`${server.place} holds no index yet; make one with "kube-usher index"`);
+}
+
+/** Throws unless the server will do, and our schema is absent, empty or in our format. */
+async function survey(server: PostgresServer, run: RunSql): Promise<Survey> {
+  const [found] = await run<Survey>(
+    `SELECT current_setting('server_version_num')::integer / 10000 AS major,
+      current_setting('server_encoding') AS encoding, pg_is_in_recovery() AS "isStandby",
+      (SELECT ARRAY(SELECT relname::text FROM pg_class WHERE relnamespace = n.oid)
+        FROM pg_namespace n WHERE nspname = 'kube_usher') AS tables`,
+  );
+  if (!found || found.major < OLDEST_SERVER)
+    throw server.failure(`it is older than version ${OLDEST_SERVER}`);
+  if (found.encoding !== 'UTF8') throw server.failure(`its encoding is ${found.encoding}, and must be UTF8`);
+  if (!found.tables?.length) return found;
+  const [format] = found.tables.includes('format')
+    ? await run<{ version: number }>('SELECT version FROM kube_usher.format')
+    : [];
+  if (!format) throw server.failure('its schema kube_usher holds something else');
+  if (format.version === FORMAT_VERSION) return found;
+  throw server.failure(
+    `it has format ${format.version}, from a newer kube-usher, and this one reads ${FORMAT_VERSION}`,
+  );
+}

@@ -1,0 +1,61 @@
+import pg from 'pg';
+import { InputError, messageOf } from '../../../base/errors.js';
+import { StoreError } from '../store.js';
+
+/** Runs one statement, and gives its rows. A failure is a `StoreError`, whose cause is PostgreSQL's code for it. */
+export type RunSql = <Row extends object = never>(sql: string, values?: unknown[]) => Promise<Row[]>;
+
+const CONNECT_MS = 5000;
+const COMMON_SETTINGS = { search_path: 'kube_usher', jit: 'off', work_mem: '64MB' };
+
+/** The database that a URL names. Only the driver gets the URL, so that no message can hold its password. */
+export class PostgresServer {
+  readonly config: pg.ClientConfig;
+  readonly place: string;
+
+  constructor(url: string) {
+    this.config = {
+      // A Secret that was made from a file ends in a line break.
+      connectionString: url.trim(),
+      fallback_application_name: 'kube-usher',
+      connectionTimeoutMillis: CONNECT_MS,
+      keepAlive: true,
+    };
+    // The driver would take a part of such a password for the host or the database, and name it.
+    if (/\/\/[^/?#]*[/?#].*@/s.test(url))
+      throw new InputError('in the URL of --db, write / ? # and @ in a password as %2F %3F %23 and %40');
+    try {
+      const { host, port, database = '' } = new pg.Client(this.config);
+      this.place = `PostgreSQL at ${host}:${port}/${database}`;
+    } catch (error) {
+      throw new InputError(`cannot use the URL of --db: ${messageOf(error)}`);
+    }
+  }
+
+  /** What to throw for a refusal of ours, or for a failure of the driver. */
+  failure = (error: unknown): StoreError => {
+    if (error instanceof StoreError) return error;
+    const { code } = error as { code?: string };
+    // When each address of a name refuses, only the code says so.
+    return new StoreError(`cannot use ${this.place}: ${messageOf(error) || String(code)}`, { cause: code });
+  };
+
+  /** The statements of one connection. */
+  runnerFor(client: pg.ClientBase): RunSql {
+    return async <Row extends object>(sql: string, values?: unknown[]) => {
+      try {
+        return (await client.query<Row>(sql, values)).rows;
+      } catch (error) {
+        throw this.failure(error);
+      }
+    };
+  }
+
+  /** Prepares a new connection. A setting that this version of PostgreSQL lacks is left out. */
+  async configure(client: pg.ClientBase, settings: Record<string, string>): Promise<void> {
+    await this.runnerFor(client)(
+      'SELECT set_config(key, value, false) FROM json_each_text($1) WHERE current_setting(key, true) IS NOT NULL',
+      [{ ...COMMON_SETTINGS, ...settings }],
+    );
+  }
+}

@@ -1,0 +1,131 @@
+import { quote } from '../../../base/text.js';
+import {
+  sourceId,
+  type Deletion,
+  type Note,
+  type Origin,
+  type Sighting,
+  type SourceKey,
+  type StoredList,
+  type StoreWriter,
+} from '../store.js';
+import { deleteRows, putRows, removeRows } from './rows.js';
+import type { RunSql } from './server.js';
+import type { Session } from './session.js';
+
+/** Writes the clusters whose locks a session holds, until it is closed. */
+export class PostgresWriter implements StoreWriter {
+  /** Nobody else changes these sources, so their IDs are read once. */
+  readonly #ids = new Map<string, number>();
+  #isClosed = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly clusters: readonly string[],
+    private readonly release: () => Promise<unknown>,
+  ) {}
+
+  async origins(): Promise<Origin[]> {
+    const sql = 'SELECT origin FROM sources WHERE cluster = ANY($1)';
+    const rows = await this.#run<{ origin: string }>(sql, [this.clusters]);
+    return rows.map(({ origin }) => JSON.parse(origin) as Origin);
+  }
+
+  notes(): Promise<Note[]> {
+    return this.#run<Note>('SELECT cluster, name, text FROM notes WHERE cluster = ANY($1)', [this.clusters]);
+  }
+
+  async saveNote(cluster: string, name: string, text: string): Promise<void> {
+    await this.#run(
+      `INSERT INTO notes VALUES ($1, $2, $3)
+        ON CONFLICT (cluster, name) DO UPDATE SET text = excluded.text, stamp = excluded.stamp`,
+      [this.#held(cluster), name, text],
+    );
+  }
+
+  /** `ON CONFLICT` would use up an ID each time. */
+  async saveOrigin(origin: Origin): Promise<void> {
+    await this.#run(
+      `WITH updated AS (UPDATE sources SET origin = $3 WHERE cluster = $1 AND resource = $2 RETURNING id)
+        INSERT INTO sources (cluster, resource, origin) SELECT $1, $2, $3 WHERE NOT EXISTS (TABLE updated)`,
+      [this.#held(origin.cluster), origin.resource, JSON.stringify(origin)],
+    );
+  }
+
+  beginList(key: SourceKey): StoredList {
+    const seen = new Set<string>();
+    return {
+      add: async (sightings) => {
+        await putRows(this.#run, await this.#savedIdOf(key), sightings);
+        for (const { uid } of sightings) seen.add(uid);
+      },
+      complete: async (deletion) => {
+        const source = await this.#idOf(key);
+        if (source === undefined) return;
+        const sql = 'SELECT uid FROM objects WHERE source = $1 AND expires_at IS NULL';
+        const live = (await this.#run<{ uid: string }>(sql, [source])).map(({ uid }) => uid);
+        const gone = live.filter((uid) => !seen.has(uid));
+        await deleteRows(this.#run, source, gone, deletion);
+      },
+    };
+  }
+
+  async change(key: SourceKey, sighting: Sighting, deletion?: Deletion): Promise<void> {
+    await putRows(this.#run, await this.#savedIdOf(key), [sighting], deletion);
+  }
+
+  async purge(now: number, only?: SourceKey): Promise<void> {
+    await removeRows(
+      this.#run,
+      `expires_at <= $1 AND source = ANY(ARRAY(
+        SELECT id FROM sources WHERE cluster = ANY($2) AND resource = coalesce($3, resource)))`,
+      [now, only ? [this.#held(only.cluster)] : this.clusters, only?.resource],
+    );
+  }
+
+  async drop(key: SourceKey): Promise<boolean> {
+    const source = (await this.#idOf(key)) ?? -1;
+    await removeRows(this.#run, 'source = $1 AND expires_at IS NULL', [source]);
+    if ((await this.#run('SELECT FROM objects WHERE source = $1 LIMIT 1', [source])).length > 0) return false;
+    this.#ids.delete(sourceId(key));
+    await this.#run(
+      `WITH dropped AS (DELETE FROM sources WHERE id = $1)
+        DELETE FROM notes WHERE cluster = $2 AND NOT EXISTS (SELECT FROM sources WHERE cluster = $2 AND id <> $1)`,
+      [source, key.cluster],
+    );
+    return true;
+  }
+
+  async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    await this.release();
+  }
+
+  /** The session keeps their order, so what passes here is written before the locks are let go. */
+  readonly #run: RunSql = (sql, values) =>
+    this.#isClosed
+      ? Promise.reject(this.session.server.failure('the cluster has been handed over'))
+      : this.session.run(sql, values);
+
+  #held(cluster: string): string {
+    if (this.clusters.includes(cluster)) return cluster;
+    throw this.session.server.failure(`the cluster ${quote(cluster)} is not ours to write`);
+  }
+
+  /** Rows of a source that is not stored could never be found, nor removed. */
+  async #savedIdOf(key: SourceKey): Promise<number> {
+    const id = await this.#idOf(key);
+    if (id === undefined) throw this.session.server.failure(`it has no source ${key.resource} yet`);
+    return id;
+  }
+
+  async #idOf(key: SourceKey): Promise<number | undefined> {
+    if (!this.#ids.has(sourceId(key))) {
+      const sql = 'SELECT id FROM sources WHERE cluster = $1 AND resource = $2';
+      for (const { id } of await this.#run<{ id: number }>(sql, [this.#held(key.cluster), key.resource]))
+        this.#ids.set(sourceId(key), id);
+    }
+    return this.#ids.get(sourceId(key));
+  }
+}

@@ -1,0 +1,83 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { chmodSync, chownSync, cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import pg from 'pg';
+import { freePort, launch, run, succeed, until } from './processes.js';
+
+/** PostgreSQL will not run as root. */
+const ACCOUNT = process.getuid() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
+
+/** It has characters that a URL must escape. Nothing that kube-usher prints may hold `SECRET_PART`. */
+export const SECRET_PART = 'hunter2';
+const PASSWORD = `p@ss/${SECRET_PART}#'x`;
+
+function folderOfAccount() {
+  const folder = mkdtempSync(join(tmpdir(), 'kube-usher-postgres-'));
+  if (ACCOUNT) chownSync(folder, ACCOUNT.uid, ACCOUNT.gid);
+  return folder;
+}
+
+/** The programs, or a copy of them if they lie where only root may look. `remove` deletes the copy. */
+export function withinReach(programs) {
+  if (!programs || spawnSync(programs.postgres, ['--version'], { ...ACCOUNT, cwd: '/' }).status === 0)
+    return { programs, remove() {} };
+  const [prefix, copy] = [dirname(dirname(programs.postgres)), folderOfAccount()];
+  for (const part of ['bin', 'lib', 'share'])
+    cpSync(join(prefix, part), join(copy, part), { recursive: true, verbatimSymlinks: true });
+  return {
+    programs: Object.fromEntries(Object.keys(programs).map((name) => [name, join(copy, 'bin', name)])),
+    remove: () => rmSync(copy, { recursive: true }),
+  };
+}
+
+/** A real PostgreSQL on loopback, which asks for passwords. The role `usher` has no special rights. */
+export async function startPostgres(programs, settings = { fsync: 'off' }) {
+  const [folder, port] = [folderOfAccount(), await freePort()];
+  const [data, passwordFile] = [join(folder, 'data'), join(folder, 'password')];
+  const options = { ...ACCOUNT, cwd: folder };
+  writeFileSync(passwordFile, PASSWORD);
+  chmodSync(passwordFile, 0o644);
+  const setup = ['--username=admin', `--pwfile=${passwordFile}`, '--auth=scram-sha-256', '--encoding=UTF8'];
+  await succeed(run(programs.initdb, [...setup, '--locale=C', '--no-sync', data], options));
+
+  const urlOf = (database, user = 'usher') =>
+    `postgres://${user}:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}/${database}`;
+  async function sql(database, text, values) {
+    const client = new pg.Client(urlOf(database, 'admin')).on('error', () => {});
+    await client.connect();
+    return (await client.query(text, values).finally(() => client.end())).rows;
+  }
+  let process;
+  const server = {
+    folder,
+    port,
+    /** Runs SQL as the superuser. */
+    sql: (text, values) => sql('postgres', text, values),
+    async start(more = {}) {
+      const all = { port, listen_addresses: '127.0.0.1', unix_socket_directories: '', ...settings, ...more };
+      const flags = Object.entries(all).map(([name, value]) => `--${name}=${value}`);
+      process = launch(programs.postgres, ['-D', data, ...flags], options);
+      await until(
+        () => server.sql('SELECT').catch(() => false),
+        () => process.output.stderr,
+      );
+    },
+    /** SIGINT is an orderly stop. After SIGQUIT it recovers as from a crash. */
+    halt: (signal = 'SIGINT') => process.stop(signal),
+    async stop() {
+      await server.halt('SIGQUIT');
+      rmSync(folder, { recursive: true, force: true });
+    },
+    /** A new one, which `usher` owns. Its `sql` runs as the superuser. */
+    async database(clauses = 'OWNER usher') {
+      const name = `index_${randomUUID().slice(0, 8)}`;
+      await server.sql(`CREATE DATABASE ${name} ${clauses}`);
+      return { name, url: urlOf(name), sql: (text, values) => sql(name, text, values) };
+    },
+  };
+  await server.start();
+  await server.sql(`CREATE ROLE usher LOGIN PASSWORD ${pg.escapeLiteral(PASSWORD)}`);
+  return server;
+}

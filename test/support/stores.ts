@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, inject } from 'vitest';
+import { openStore } from '../../src/search/store/open-store.js';
+import { startPostgres } from './postgres.js';
+import { scratch } from './processes.js';
+
+export const postgres = inject('postgres');
+
+/** A PostgreSQL for the suite that calls this. It is filled in before the suite's next hook. */
+export function suitePostgres() {
+  const server = {};
+  beforeAll(async () => void Object.assign(server, await startPostgres(postgres)));
+  afterAll(() => server.stop?.());
+  return server;
+}
+
+/** Makes a location for `--db` that holds nothing yet. */
+export const newFile = () => Promise.resolve(join(scratch(), 'index.db'));
+
+/** The default of this database puts `a` before `B`, as most people's does, and as no answer may. */
+export const newDatabase = async (server) => {
+  const [{ major }] = await server.sql("SELECT current_setting('server_version_num')::int / 10000 AS major");
+  return server.database(
+    `OWNER usher ${major > 14 ? "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'" : ''}`,
+  );
+};
+
+/** One suite, once for each store. `body` gets a function that makes an empty location, and the store's name. */
+export function describeOnEachStore(title, body) {
+  describe(`${title}, on SQLite`, () => body(newFile, 'SQLite'));
+  describe.skipIf(!postgres)(`${title}, on PostgreSQL`, () => {
+    const server = suitePostgres();
+    body(async () => (await newDatabase(server)).url, 'PostgreSQL');
+  });
+}
+
+/** Either store as one object that reads, and writes these clusters. */
+export async function openWhole(location, clusters = ['', 'eu', 'us']) {
+  const store = await openStore(location);
+  if (!store.claim) return store;
+  const writer = await store.claim(clusters);
+  const writes = ['notes', 'saveNote', 'saveOrigin', 'beginList', 'change', 'purge', 'drop'];
+  return {
+    ...Object.fromEntries(writes.map((name) => [name, writer[name].bind(writer)])),
+    origins: () => store.origins(),
+    find: (selection) => store.find(selection),
+    close: () => Promise.all([writer.close(), store.close()]),
+  };
+}
