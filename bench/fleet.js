@@ -23,6 +23,7 @@ export async function startFleet() {
   return {
     planes,
     facts,
+    tokens: planes.hub.tokens,
     env: { ...planes.hub.env, KUBECONFIG: kubeconfigs.join(delimiter) },
     async growTo(total) {
       const [from, length] = [facts.length, total - facts.length].map((count) => count / CLUSTERS.length);
@@ -37,7 +38,8 @@ export async function startFleet() {
   };
 }
 
-async function prepared(plane) {
+/** Gives a cluster its namespaces, and `guest` its rights. */
+export async function prepared(plane) {
   await Promise.all(NAMESPACES.map((name) => plane.createNamespace(name)));
   const metadata = { name: 'reader' };
   const rules = [{ apiGroups: ['apps'], resources: ['deployments'], verbs: ['list'] }];

@@ -1,24 +1,19 @@
 import assert from 'node:assert/strict';
-import { readFileSync, statSync } from 'node:fs';
-import { Agent } from 'node:https';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CLI, launch, request, run, scratch, succeed, until } from '../test/support/processes.js';
+import { request, run, scratch, succeed, until } from '../test/support/processes.js';
 import { kubernetesPrograms } from '../test/support/programs.js';
 import { CLUSTERS } from './fleet-objects.js';
-import { ALL_FACETS, assertAnswer, DEAREST, expectedOf, TERM_KINDS } from './fleet-queries.js';
+import { ALL_FACETS, assertAnswer, DEAREST, expectedOf } from './fleet-queries.js';
 import { bindingsPath, deploymentPath, GRANTED, startFleet } from './fleet.js';
-import { CERT_DIR, median, memoryMiB, round, timed } from './harness.js';
+import { median, memoryMiB, timed } from './harness.js';
+import { recorder, serveIndex, timeEverything, timeOf, timeTerms } from './index-server.js';
 
 const [FEW, MANY] = [10_000, 100_000];
-const ROUNDS = 21;
 
 export default async function index() {
-  const rows = {};
-  const record = (name, figure, unit) => {
-    rows[name] = { figure: round(figure, 1), unit };
-    console.error(`${name}: ${rows[name].figure} ${unit}`);
-  };
+  const { rows, record } = recorder();
   const fleet = await startFleet();
   await (await firstPass(fleet, FEW, record)).stop();
   const server = await firstPass(fleet, MANY, record);
@@ -36,41 +31,10 @@ export default async function index() {
   return rows;
 }
 
-/** Resolves once it listens. */
-async function serve({ env, planes }, db) {
-  const flags = ['--all-contexts', '--serve', '--home=hub', '--port=0', '--metrics-port=0'];
-  const args = [CLI, 'index', 'deployments', ...flags, `--cert-dir=${CERT_DIR}`, `--db=${db}`];
-  const server = launch(process.execPath, args, { env });
-  const lines = (message) => server.output.stdout.match(new RegExp(`.*"msg":"${message}".*\n`, 'g')) ?? [];
-  const explain = () => server.output.stderr + server.output.stdout;
-  const { search: url, status } = JSON.parse(await until(() => lines('listening')[0], explain));
-  const options = { ca: readFileSync(join(CERT_DIR, 'ca.crt')), agent: new Agent({ keepAlive: true }) };
-  return {
-    ...server,
-    db,
-    status,
-    async listed() {
-      while (lines('current').length < CLUSTERS.length) {
-        assert.equal(server.child.exitCode, null, explain());
-        await sleep(20);
-      }
-    },
-    async ask(user, parameters) {
-      const headers = { authorization: `Bearer ${planes.hub.tokens[user]}` };
-      const startedAt = performance.now();
-      const response = await request(`${url}/search?${new URLSearchParams(parameters)}`, {
-        ...options,
-        headers,
-      });
-      return Object.assign(response, { ms: performance.now() - startedAt });
-    },
-  };
-}
-
 async function firstPass(fleet, total, record) {
   await fleet.growTo(total);
-  const server = await serve(fleet, join(scratch(), 'index.db'));
-  const ms = await timed(server.listed);
+  const server = await serveIndex(fleet, join(scratch(), 'index.db'));
+  const ms = await timed(() => server.listed(CLUSTERS.length));
   record(`first pass of ${total}`, ms / 1000, 's');
   record(`first pass of ${total}, for each object`, (ms * 1000) / total, 'µs');
   record(`first pass of ${total}, peak RSS`, memoryMiB(server.child.pid, 'VmHWM'), 'MiB');
@@ -80,40 +44,6 @@ async function firstPass(fleet, total, record) {
   const sizes = answer.json.items.map(({ object }) => JSON.stringify(object).length);
   if (total === MANY) record('the median object', median(sizes), 'bytes');
   return server;
-}
-
-async function timeOf(server, user, parameters, expected) {
-  const answer = await server.ask(user, parameters);
-  assertAnswer(answer, expected);
-  return answer.ms;
-}
-
-async function medianOf(rounds, measure) {
-  const times = [];
-  while (times.length < rounds) times.push(await measure(times.length));
-  return median(times);
-}
-
-async function timeTerms(server, visible, record) {
-  const all = [];
-  for (const [kind, termFor] of Object.entries(TERM_KINDS)) {
-    const measure = async (turn) => {
-      const [q, isMatch] = termFor(visible[Math.floor((turn * visible.length) / ROUNDS)]);
-      all.push(await timeOf(server, 'guest', { q }, expectedOf(visible.filter(isMatch))));
-      return all.at(-1);
-    };
-    record(kind, await medianOf(ROUNDS, measure), 'ms');
-  }
-  record('a word or field, over all those', median(all), 'ms');
-}
-
-async function timeEverything(server, factsByUser, record) {
-  for (const [user, facts] of Object.entries(factsByUser))
-    for (const sort of ['name', 'age', 'changed']) {
-      const expected = expectedOf(facts, sort, ALL_FACETS);
-      const ms = await medianOf(7, () => timeOf(server, user, [['sort', sort], ...ALL_FACETS], expected));
-      record(`everything by ${sort} with all facets, ${facts.length} visible`, ms, 'ms');
-    }
 }
 
 async function timeStalls(server, facts, record) {
@@ -181,14 +111,14 @@ async function timeChanges(server, { planes }, visible, record) {
 async function timeRestart(fleet, db, record) {
   const { commit, uid } = fleet.facts.at(-1);
   const startedAt = performance.now();
-  const server = await serve(fleet, db);
+  const server = await serveIndex(fleet, db);
   const { items } = (await server.ask('admin', { q: commit })).json;
   assert.deepEqual(
     items.map(({ object }) => object.metadata.uid),
     [uid],
   );
   record('a restart, until it answers', (performance.now() - startedAt) / 1000, 's');
-  await server.listed();
+  await server.listed(CLUSTERS.length);
   record('a restart, until it has listed again', (performance.now() - startedAt) / 1000, 's');
   record('a restart, peak RSS', memoryMiB(server.child.pid, 'VmHWM'), 'MiB');
   await server.stop();

@@ -16,7 +16,7 @@ const QUICK = [
   'rollout',
   'cache',
 ];
-const LONG = ['limits', 'soak', 'backfill', 'rotation', 'index'];
+const LONG = ['limits', 'soak', 'backfill', 'rotation', 'index', 'replicas'];
 
 const parts = process.argv.length > 2 ? process.argv.slice(2) : QUICK;
 if (!parts.every((part) => [...QUICK, ...LONG].includes(part))) {

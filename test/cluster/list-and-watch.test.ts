@@ -17,7 +17,7 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
     loadClusters(plane.env.KUBECONFIG).client({ requestTimeout: 30_000, ...options });
   const pathOf = (namespace) => `/api/v1/namespaces/${namespace}/configmaps`;
   beforeAll(async () => {
-    for (const namespace of ['whole', 'slow', 'failing', 'stopped']) {
+    for (const namespace of ['whole', 'slow', 'failing', 'stopped', 'away', 'compacted']) {
       await plane.createNamespace(namespace);
       for (const name of ['a', 'b', 'c'])
         await plane.create(pathOf(namespace), { metadata: { name }, data: { of: name } });
@@ -25,7 +25,7 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
   });
 
   /** Follows a namespace's ConfigMaps, two to a page, and writes down all that it is told. */
-  function follow(namespace, onPage = () => {}) {
+  function follow(namespace, onPage = () => {}, heardUpTo = undefined) {
     const [told, objects, stop, client] = [[], [], new AbortController(), connect()];
     const reads = vi.spyOn(client, 'getUpTo');
     const follower = {
@@ -41,6 +41,7 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
         },
         complete: () => void told.push('complete'),
       }),
+      heardUpTo: () => heardUpTo,
       change: (object, isDeleted) => void told.push(`${isDeleted ? '-' : '+'}${object.data.of}`),
       fail: (error) => told.push(error.message),
     };
@@ -55,6 +56,25 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
     await plane.merge(`${pathOf('whole')}/a`, { data: { of: 'A' } });
     await plane.must('DELETE', `${pathOf('whole')}/b`);
     await expect.poll(() => told.slice(3)).toEqual(['+A', '-b']);
+  });
+
+  test('after a list it tells of what was deleted since the follower last heard, and of no older change', async () => {
+    const path = pathOf('away');
+    const { resourceVersion } = (await plane.get(path)).metadata;
+    await plane.create(path, { metadata: { name: 'brief' }, data: { of: 'brief' } });
+    await plane.merge(`${path}/a`, { data: { of: 'A' } });
+    await plane.must('DELETE', `${path}/brief`);
+    const { told } = follow('away', undefined, resourceVersion);
+    await expect.poll(() => told).toContain('complete');
+    await plane.merge(`${path}/b`, { data: { of: 'B' } });
+    await expect.poll(() => told).toEqual(['a,b', 'c', 'complete', '-brief', '+B']);
+  });
+
+  test('it goes on from its list when the API server no longer has that history', async () => {
+    const { told } = follow('compacted', undefined, '1');
+    await expect.poll(() => told).toContain('complete');
+    await plane.merge(`${pathOf('compacted')}/b`, { data: { of: 'B' } });
+    await expect.poll(() => told).toEqual(['a,b', 'c', 'complete', '+B']);
   });
 
   test('it reads no page while the follower is busy with the last, and misses nothing meanwhile', async () => {

@@ -1,8 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { shiftedClock } from '../../support/certificates.js';
-import { freePort, scratch } from '../../support/processes.js';
-import { createMap, grant, LIST_MAPS, renewNamespace, startIndex } from '../../support/served-index.js';
-import { INDEX_FLAGS } from './two-clusters.js';
+import { freePort } from '../../support/processes.js';
+import { createMap, grant, LIST_MAPS, renewNamespace } from '../../support/served-index.js';
 
 const SEARCH_EDGE = {
   verbs: ['search'],
@@ -15,11 +14,7 @@ const MAPS = 'q=needle&resource=configmaps';
 /** The rules that take a restart of the index to show. */
 export function outageSuite(fleet) {
   async function start(edge, options) {
-    const index = await startIndex(
-      { ...fleet.contexts, edge: { plane: fleet.edge, ...edge } },
-      INDEX_FLAGS,
-      options,
-    );
+    const index = await fleet.start({ ...fleet.contexts, edge: { plane: fleet.edge, ...edge } }, options);
     onTestFinished(() => index.stop());
     return index;
   }
@@ -52,7 +47,7 @@ export function outageSuite(fleet) {
       await grant(fleet.hub, 'narrow', LIST_MAPS, 'a');
       await grant(fleet.hub, 'blind-searcher', SEARCH_EDGE);
       const hub = { plane: fleet.hub, user: { token: fleet.hub.tokens.guest } };
-      const index = await startIndex({ ...fleet.contexts, hub }, INDEX_FLAGS);
+      const index = await fleet.start({ ...fleet.contexts, hub });
       onTestFinished(() => index.stop());
 
       const counts = async (user) =>
@@ -71,11 +66,11 @@ export function outageSuite(fleet) {
       const [caller, searcher, nobody] = await Promise.all(
         ['old', 'old-searcher', 'nobody'].map((name) => fleet.sign(name, [], yesterday)),
       );
-      const folder = scratch();
-      await (await start({}, { folder })).stop('SIGTERM');
+      const { db, stop } = await start();
+      await stop('SIGTERM');
       const server = `https://127.0.0.1:${await freePort()}`;
       const cutOffFor = (minutes) =>
-        start({ cluster: { server } }, { folder, env: shiftedClock(minutes / 1440) });
+        start({ cluster: { server } }, { db, env: shiftedClock(minutes / 1440) });
 
       const soon = await cutOffFor(3);
       expect(await soon.sees(caller, MAPS)).toEqual(['edge/b/one']);
@@ -142,7 +137,7 @@ export function outageSuite(fleet) {
       await before.stop('SIGTERM');
       await renewNamespace(fleet.edge, 'away');
       const second = await moveIn('away', 'second');
-      await expectApart(await start({}, { folder: before.folder }), 'away', [first, second]);
+      await expectApart(await start({}, { db: before.db }), 'away', [first, second]);
     });
   });
 }

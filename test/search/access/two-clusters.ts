@@ -7,7 +7,7 @@ import { startControlPlane } from '../../support/control-plane.js';
 import { scratchFile } from '../../support/processes.js';
 import { clientAuthority, createMap, startIndex } from '../../support/served-index.js';
 
-export const INDEX_FLAGS = ['configmaps', 'nodes', '--home=hub'];
+const INDEX_FLAGS = ['configmaps', 'nodes', '--home=hub'];
 
 /** An authorizer with no opinion, but for what `verdicts` has for a user. */
 async function startAuthorizer() {
@@ -36,8 +36,9 @@ async function startAuthorizer() {
 /**
  * The home `hub`, which asks another authorizer before RBAC, and `edge`, with an index of both. Each has the ConfigMaps
  * a/one, a/two and b/one and the Node n1, all with the word `needle`. It is filled in before the suite's first test.
+ * `start` runs another index, on a new database or on `db`.
  */
-export function twoClusters() {
+export function twoClusters(newLocation) {
   const fleet = {};
   beforeAll(async () => {
     const [authorizer, { file, sign }] = [await startAuthorizer(), await clientAuthority()];
@@ -52,7 +53,11 @@ export function twoClusters() {
       await plane.create('/api/v1/nodes', { metadata: { name: 'n1', labels: { word: 'needle' } } });
     }
     fleet.contexts = { hub: { plane: fleet.hub }, edge: { plane: fleet.edge } };
-    fleet.index = await startIndex(fleet.contexts, INDEX_FLAGS);
+    fleet.start = async (contexts, { db, env } = {}) => {
+      db ??= await newLocation();
+      return { db, ...(await startIndex(contexts, [...INDEX_FLAGS, `--db=${db}`], { env })) };
+    };
+    fleet.index = await fleet.start(fleet.contexts);
   });
   afterAll(async () => {
     await Promise.all([fleet.index?.stop(), fleet.hub?.stop(), fleet.edge?.stop()]);

@@ -3,6 +3,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { accountToken, bearer, grant, LIST_MAPS, placeOf, startIndex } from '../../support/served-index.js';
+import { describeOnEachStore } from '../../support/stores.js';
 import { outageSuite } from './outage-suite.js';
 import { twoClusters } from './two-clusters.js';
 
@@ -14,8 +15,8 @@ const group = (name) => ({ kind: 'Group', name });
 const cursor = (...parts) => Buffer.from(JSON.stringify(parts)).toString('base64url');
 const [ALLOWED, DENIED] = [{ allowed: true }, { allowed: false, denied: true }];
 
-describe.skipIf(!programs)('who sees what', () => {
-  const fleet = twoClusters();
+function whoSeesWhat(newLocation) {
+  const fleet = twoClusters(newLocation);
   const sees = (caller) => fleet.index.sees(caller, 'q=needle');
   let markers = 0;
 
@@ -272,4 +273,6 @@ describe.skipIf(!programs)('who sees what', () => {
   });
 
   outageSuite(fleet);
-});
+}
+
+describe.skipIf(!programs)('two clusters', () => describeOnEachStore('who sees what', whoSeesWhat));

@@ -1,0 +1,52 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { ListTurns } from '../../../src/search/collect/list-turns.js';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const { signal } = new AbortController();
+const [done, never] = [() => Promise.resolve(), () => new Promise(() => {})];
+
+/** Five lists that want to begin, and the numbers of those that may. */
+async function five(signalOf = () => signal) {
+  const [turns, lists, begun] = [new ListTurns(), Array.from({ length: 5 }, () => ({})), []];
+  lists.forEach((list, at) =>
+    turns.begin(list, signalOf(at)).then(
+      () => begun.push(at),
+      () => {},
+    ),
+  );
+  const after = async (ms) => (await vi.advanceTimersByTimeAsync(ms), begun);
+  expect(await after(0)).toEqual([0, 1, 2]);
+  return { turns, lists, after };
+}
+
+test('a list keeps its turn from page to page, and passes it on when it ends or fails', async () => {
+  const { turns, lists, after } = await five();
+  await turns.store(lists[0], done, false, signal);
+  expect(await after(0)).toEqual([0, 1, 2]);
+  await turns.store(lists[0], done, true, signal);
+  await expect(turns.store(lists[1], () => Promise.reject(new Error('full')), false, signal)).rejects.toThrow(
+    'full',
+  );
+  expect(await after(0)).toEqual([0, 1, 2, 3, 4]);
+});
+
+test('a cluster that hangs gives up its turn', async () => {
+  const { after } = await five();
+  expect(await after(1000)).toEqual([0, 1, 2, 3, 4]);
+});
+
+test('a store that hangs lets no more pages in', async () => {
+  const { turns, lists, after } = await five();
+  for (const list of lists.slice(0, 3)) void turns.store(list, never, false, signal);
+  expect(await after(60_000)).toEqual([0, 1, 2]);
+});
+
+test('a list that is stopped while it waits takes no turn', async () => {
+  const stop = new AbortController();
+  const { turns, lists, after } = await five((at) => (at === 3 ? stop.signal : signal));
+  stop.abort();
+  turns.end(lists[0]);
+  expect(await after(0)).toEqual([0, 1, 2, 4]);
+});

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { assign, lockKeyOf } from '../../../src/search/store/postgres/locks.js';
+import { diceFor } from '../../support/differential/dice.js';
+
+const loadsOf = (clusters, replicas) =>
+  replicas.map((replica) => clusters.filter(({ holder }) => holder === replica).length);
+
+test('replicas that act one by one, in any order, come to rest with even shares', () => {
+  for (let round = 0; round < 200; round++) {
+    const dice = diceFor('assign', round);
+    const replicas = [11, 12, 13, 14].slice(0, dice.between(1, 4));
+    const isUniform = dice.chance(0.5);
+    const clusters = dice
+      .times(1, 30, () => (isUniform ? replicas : dice.some(replicas, 1, replicas.length)))
+      .map((offers, key) => ({ key, offers, holder: dice.pick([null, offers[0], dice.pick(offers)]) }));
+    const isAtRest = () =>
+      ((plan) => clusters.every(({ key, holder }) => plan.get(key) === holder))(assign(clusters));
+    for (let step = 0; !isAtRest(); step++) {
+      expect(step, `round ${round}`).toBeLessThan(200);
+      const [replica, plan] = [dice.pick(replicas), assign(clusters.toReversed())];
+      for (const cluster of clusters) {
+        const isOurs = plan.get(cluster.key) === replica;
+        if (cluster.holder === (isOurs ? null : replica)) cluster.holder = isOurs ? replica : null;
+      }
+    }
+    expect(clusters.filter(({ offers, holder }) => !offers.includes(holder))).toEqual([]);
+    const loads = loadsOf(clusters, replicas);
+    if (isUniform) expect(Math.max(...loads) - Math.min(...loads)).toBeLessThanOrEqual(1);
+  }
+});
+
+test('a replica that joins takes its share, and no other cluster moves', () => {
+  const clusters = Array.from({ length: 12 }, (_, key) => ({
+    key,
+    offers: [1, 2, 3],
+    holder: 1 + (key % 2),
+  }));
+  const plan = assign(clusters);
+  expect(
+    clusters.filter(({ key, holder }) => plan.get(key) !== holder).map(({ key }) => plan.get(key)),
+  ).toEqual([3, 3, 3, 3]);
+});
+
+test('a cluster stays with a job that holds it', () => {
+  const clusters = [1, 2, 3].map((key) => ({ key, offers: [7], holder: 9 }));
+  expect([...assign(clusters).values()]).toEqual([9, 9, 9]);
+});
+
+test('every release takes the same lock for a cluster', () => {
+  // The first four bytes of `printf eu | sha256sum`, halved.
+  expect(lockKeyOf('eu')).toBe(0x4d028294 >>> 1);
+});
