@@ -4,7 +4,7 @@ import { rested } from '../base/repeat.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { ApiError, hasCode } from './api-error.js';
 import type { ApiClient } from './client.js';
-import { listPages, type ListOptions } from './pages.js';
+import { pageReader, type ListOptions } from './pages.js';
 
 /** Where some objects are, and how much of each is wanted. */
 export interface Collection extends Pick<ListOptions, 'query' | 'metadataOnly' | 'type'> {
@@ -13,6 +13,8 @@ export interface Collection extends Pick<ListOptions, 'query' | 'metadataOnly' |
 
 /** Takes one list. Unless `complete` is called, the list failed, and says nothing of the objects that it lacks. */
 export interface Listing {
+  /** Awaited before each page is asked for. Nothing of the last one is held meanwhile. */
+  mayRead?: () => Promise<void>;
   /** `remaining` is how many objects are to come, where the server says. */
   add: (page: JsonMap[], remaining?: number) => void | Promise<void>;
   /** The version is empty for a resource that is not served. */
@@ -129,11 +131,16 @@ async function list(
     return undefined;
   }
   const { path, ...call } = collection;
+  const nextPage = pageReader(client, path, { ...call, signal });
   let resourceVersion = '';
-  for await (const page of listPages(client, path, { ...call, signal })) {
+  async function takePage(): Promise<boolean> {
+    await listing.mayRead?.();
+    const page = await nextPage();
     await listing.add(page.items, page.remaining);
     resourceVersion = page.resourceVersion;
+    return !page.isLast;
   }
+  while (await takePage());
   signal.throwIfAborted();
   await listing.complete(resourceVersion);
   const heard = follower.heardUpTo?.() ?? '';

@@ -8,6 +8,7 @@ import type { ApiClient, Call } from './client.js';
 export interface Page {
   items: JsonMap[];
   resourceVersion: string;
+  isLast: boolean;
   /** Objects after this page, where the server says. */
   remaining?: number;
   /** How many objects like these to ask for at once. */
@@ -32,44 +33,52 @@ export const MAX_PAGE_BYTES = 4 * 2 ** 20;
 const SHRINK_FACTOR = 8;
 
 /**
- * A collection, page by page. The API server limits a page only by count, so one that passes
- * `MAX_PAGE_BYTES` is dropped as it arrives, and asked for again with fewer objects.
+ * Gives a function that reads a collection's next page, and holds none in between. The API server limits a page only by
+ * count, so one that passes `MAX_PAGE_BYTES` is dropped as it arrives, and asked for again with fewer objects.
  */
-export async function* listPages(
-  client: ApiClient,
-  path: string,
-  options: ListOptions = {},
-): AsyncGenerator<Page> {
+export function pageReader(client: ApiClient, path: string, options: ListOptions = {}): () => Promise<Page> {
   const maxLimit = Number(options.query?.limit ?? PAGE_SIZE);
   let limit = options.firstLimit ?? maxLimit;
   let token = '';
-  for (;;) {
-    const query = { ...options.query, limit: String(limit), ...(token !== '' && { continue: token }) };
-    let page;
-    try {
-      page = await client.getUpTo(limit > 1 ? MAX_PAGE_BYTES : Infinity, path, { ...options, query });
-    } catch (error) {
-      const renewed = options.acrossSnapshots ? renewedToken(error) : '';
-      if (renewed === '' || renewed === token) throw error;
-      token = renewed;
-      continue;
+  return async () => {
+    for (;;) {
+      const query = { ...options.query, limit: String(limit), ...(token !== '' && { continue: token }) };
+      let page;
+      try {
+        page = await client.getUpTo(limit > 1 ? MAX_PAGE_BYTES : Infinity, path, { ...options, query });
+      } catch (error) {
+        const renewed = options.acrossSnapshots ? renewedToken(error) : '';
+        if (renewed === '' || renewed === token) throw error;
+        token = renewed;
+        continue;
+      }
+      if (!page) {
+        limit = Math.ceil(limit / SHRINK_FACTOR);
+        continue;
+      }
+      const { answer: list, bytes } = page;
+      const items = listAt(list, ['items']).filter(isMap);
+      token = stringAt(list, ['metadata', 'continue']);
+      limit = Math.min(nextLimit(limit, items.length, bytes), maxLimit);
+      return {
+        items: withType(items, options.type),
+        resourceVersion: stringAt(list, RESOURCE_VERSION),
+        isLast: token === '',
+        remaining: token === '' ? 0 : remainingAfter(list),
+        fittingLimit: limit,
+      };
     }
-    if (!page) {
-      limit = Math.ceil(limit / SHRINK_FACTOR);
-      continue;
-    }
-    const { answer: list, bytes } = page;
-    const items = listAt(list, ['items']).filter(isMap);
-    token = stringAt(list, ['metadata', 'continue']);
-    limit = Math.min(nextLimit(limit, items.length, bytes), maxLimit);
-    yield {
-      items: withType(items, options.type),
-      resourceVersion: stringAt(list, RESOURCE_VERSION),
-      remaining: token === '' ? 0 : remainingAfter(list),
-      fittingLimit: limit,
-    };
-    if (token === '') return;
-  }
+  };
+}
+
+/** A collection, page by page. */
+export async function* listPages(
+  client: ApiClient,
+  path: string,
+  options?: ListOptions,
+): AsyncGenerator<Page> {
+  const nextPage = pageReader(client, path, options);
+  for (let page: Page | undefined; !page?.isLast;) yield (page = await nextPage());
 }
 
 /** A whole collection, for one that is known to be small. */

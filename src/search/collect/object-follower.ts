@@ -37,14 +37,13 @@ export class ObjectFollower implements Follower {
   }
 
   async locate(): Promise<Collection | undefined> {
-    const { client, word, turns, signal } = this.options;
+    const { client, word } = this.options;
     await this.mayResume();
     const served = await locateResource(client, word, this.source.origin?.served);
     this.#absence = served instanceof UnknownResource ? served.message : undefined;
     if (served instanceof UnknownResource) return undefined;
     await this.source.take(served);
     this.#type = { apiVersion: apiVersionOf(served), kind: served.kind };
-    await turns.begin(this, signal);
     return { path: collectionPath(served), type: this.#type };
   }
 
@@ -59,14 +58,16 @@ export class ObjectFollower implements Follower {
     const list = store.beginList(source.key);
     let objects = 0;
     return {
+      mayRead: () => turns.take(this, objects > 0, signal),
       add: async (page, remaining) => {
         const sightings = await this.#sightingsOf(page, true);
         // The page may have come from another cluster than the one that was asked for it.
         await link.verify();
-        await turns.store(this, () => list.add(sightings), remaining === 0, signal);
+        await turns.keepDuring(this, list.add(sightings));
         onProgress({ ...source.key, state: 'listing', objects: (objects += page.length), remaining });
       },
       complete: async (resourceVersion) => {
+        turns.end(this);
         await link.verify();
         await list.complete(this.#deletion());
         const message = this.#absence;

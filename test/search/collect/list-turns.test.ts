@@ -5,13 +5,12 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 const { signal } = new AbortController();
-const [done, never] = [() => Promise.resolve(), () => new Promise(() => {})];
 
 /** Five lists that want to begin, and the numbers of those that may. */
 async function five(signalOf = () => signal) {
   const [turns, lists, begun] = [new ListTurns(), Array.from({ length: 5 }, () => ({})), []];
   lists.forEach((list, at) =>
-    turns.begin(list, signalOf(at)).then(
+    turns.take(list, false, signalOf(at)).then(
       () => begun.push(at),
       () => {},
     ),
@@ -21,15 +20,20 @@ async function five(signalOf = () => signal) {
   return { turns, lists, after };
 }
 
-test('a list keeps its turn from page to page, and passes it on when it ends or fails', async () => {
+test('a list keeps its turn from page to page, and passes it on when it ends', async () => {
   const { turns, lists, after } = await five();
-  await turns.store(lists[0], done, false, signal);
+  await turns.keepDuring(lists[0], Promise.resolve());
+  await turns.take(lists[0], true, signal);
   expect(await after(0)).toEqual([0, 1, 2]);
-  await turns.store(lists[0], done, true, signal);
-  await expect(turns.store(lists[1], () => Promise.reject(new Error('full')), false, signal)).rejects.toThrow(
-    'full',
-  );
-  expect(await after(0)).toEqual([0, 1, 2, 3, 4]);
+  turns.end(lists[0]);
+  expect(await after(0)).toEqual([0, 1, 2, 3]);
+});
+
+test('a list that is given up without a word loses its turn', async () => {
+  const { turns, lists, after } = await five();
+  for (const list of lists.slice(1, 3)) void turns.keepDuring(list, new Promise(() => {}));
+  await expect(turns.keepDuring(lists[0], Promise.reject(new Error('full')))).rejects.toThrow('full');
+  expect(await after(1000)).toEqual([0, 1, 2, 3]);
 });
 
 test('a cluster that hangs gives up its turn', async () => {
@@ -39,7 +43,7 @@ test('a cluster that hangs gives up its turn', async () => {
 
 test('a store that hangs lets no more pages in', async () => {
   const { turns, lists, after } = await five();
-  for (const list of lists.slice(0, 3)) void turns.store(list, never, false, signal);
+  for (const list of lists.slice(0, 3)) void turns.keepDuring(list, new Promise(() => {}));
   expect(await after(60_000)).toEqual([0, 1, 2]);
 });
 

@@ -22,8 +22,11 @@ export function asksForTokens({ phrases, oneOf, noneOf }: Criteria): boolean {
   return phrases.length + oneOf.length + noneOf.length > 0;
 }
 
-/** What follows `FROM` to give the matches as `o`, with their sources as `s`. The order of words is left to `inOrder`. */
-export function candidates(selection: Selection, ids: SourceIds, values: Values): string {
+/**
+ * What follows `FROM` to give the matches as `o`, with their sources as `s`. The order of words is left to `inOrder`,
+ * and without the index, all about tokens is left to `hasTokens`.
+ */
+export function candidates(selection: Selection, ids: SourceIds, values: Values, usesIndex = true): string {
   const { criteria, namespaces, statuses, isDeleted } = selection;
   const conditions = [
     isVisible(selection, ids, values),
@@ -32,9 +35,9 @@ export function candidates(selection: Selection, ids: SourceIds, values: Values)
   if (namespaces.length > 0) conditions.push(`o.namespace = ANY(${values.mark(namespaces.filter(isSound))})`);
   if (statuses.length > 0) conditions.push(`o.status = ANY(${values.mark(statuses)})`);
   let rows = 'objects';
-  if (asksForTokens(criteria)) {
+  if (usesIndex && asksForTokens(criteria)) {
     // The offset keeps the planner from any other index, with which it would have to split each object's words again.
-    rows = `(SELECT ctid, * FROM objects WHERE words(tokens) @@ ${values.mark(tsqueryOf(criteria))}::tsquery OFFSET 0)`;
+    rows = `(SELECT ctid, * FROM objects WHERE ${isIndexedFor(criteria, values)} OFFSET 0)`;
     conditions.push(
       `CASE WHEN octet_length(o.tokens) < ${MAX_INDEXED_BYTES} THEN true ELSE ${hasTokens(criteria, values)} END`,
     );
@@ -79,13 +82,15 @@ function isVisible({ sources }: Selection, ids: SourceIds, values: Values): stri
 
 // Words and tokens hold no quote, backslash, percent sign or underscore, so each stays one text in what follows.
 
-function tsqueryOf({ phrases, oneOf, noneOf }: Criteria): string {
+/** The condition that the word index answers. */
+export function isIndexedFor({ phrases, oneOf, noneOf }: Criteria, values: Values): string {
   const anyOf = (tokens: string[]): string => `(${tokens.map((token) => `'${token}'`).join(' | ')})`;
   const wanted = [
     ...phrases.map(({ words, isPrefix }) => `'${words.join("' & '")}'${isPrefix ? ':*' : ''}`),
     ...oneOf.map(anyOf),
   ].join(' & ');
-  return `${wanted || `'${MARK}'`}${noneOf.length > 0 ? ` & !${anyOf(noneOf)}` : ''} | '${OVERSIZE}'`;
+  const unwanted = noneOf.length > 0 ? ` & !${anyOf(noneOf)}` : '';
+  return `words(tokens) @@ ${values.mark(`${wanted || `'${MARK}'`}${unwanted} | '${OVERSIZE}'`)}::tsquery`;
 }
 
 const TEXT = "(o.tokens || ' ')";
@@ -94,8 +99,8 @@ function patternOf({ words, isPrefix }: Phrase): string {
   return `% ${words.join(' ')}${isPrefix ? '' : ' '}%`;
 }
 
-/** What the index would say, for an object that is too large for it. */
-function hasTokens({ phrases, oneOf, noneOf }: Criteria, values: Values): string {
+/** The condition that `o` meets all the criteria that tokens can tell, by reading them. */
+export function hasTokens({ phrases, oneOf, noneOf }: Criteria, values: Values): string {
   const hasAny = (tokens: string[]): string =>
     `${TEXT} LIKE ANY(${values.mark(tokens.map((token) => `% ${token} %`))})`;
   return [

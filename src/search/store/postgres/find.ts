@@ -1,23 +1,11 @@
 import { isMap } from '../../../base/json.js';
 import { parseJson } from '../../../base/json-text.js';
-import { compareCursors, type Cursor, type Sort } from '../../query/cursor.js';
+import { compareCursors } from '../../query/cursor.js';
 import { sourceId, StoreError, type Matches, type Row, type Selection, type SourceKey } from '../store.js';
 import { asksForTokens, candidates, inOrder, Values, type SourceIds } from './filter.js';
-import { NAME_PREFIX } from './schema.js';
+import { declareHeads, firstHeads, fitting, rowsOf, type Head } from './heads.js';
 import type { RunSql } from './server.js';
 
-/** A match without its object. `address` is where its row lies, which holds within one transaction. */
-interface Head extends Omit<Row, 'json' | 'cursor'> {
-  address: string;
-  bytes: number;
-  rank: number;
-  name: string;
-  namespace: string;
-  uid: string;
-}
-
-const RANKS: Record<Sort, string> = { name: '0', age: '-o.created_at', changed: '-o.changed_at' };
-const REST_OF_ORDER = 'o.name, o.namespace, s.cluster, s.resource, o.uid';
 /** So much is read at once of objects that must be checked here. */
 const [CHECKED_ROWS, CHECKED_BYTES] = [200, 2 ** 20];
 const LONGEST_STATEMENT_MS = 60_000;
@@ -32,8 +20,7 @@ export async function findMatches(run: RunSql, selection: Selection): Promise<Ma
   const step = withinDeadline(run, selection);
   if (criteria.checks.length > 0) return checkedMatches(step, selection, ids);
 
-  await declareHeads(step, selection, ids);
-  const heads = await step<Head>(`FETCH ${selection.maxRows + 1} FROM heads`);
+  const heads = await firstHeads(step, selection, ids);
   const page = fitting(heads.slice(0, selection.maxRows), selection.maxBytes);
   return {
     rows: await rowsOf(run, page),
@@ -72,38 +59,6 @@ async function* eachRow(step: RunSql): AsyncGenerator<Head & Row> {
   }
 }
 
-/** Opens `heads` on the matches, in order. Phrases are checked after the sort, so only as far as it is read. */
-function declareHeads(step: RunSql, selection: Selection, ids: SourceIds): Promise<unknown> {
-  const { criteria, sort, after, maxRows } = selection;
-  const values = new Values();
-  const lead = sort === 'name' ? `left(o.name, ${NAME_PREFIX})` : RANKS[sort];
-  const phrases = inOrder(criteria, values);
-  const isWhole = phrases === undefined && criteria.checks.length === 0;
-  return step(
-    `DECLARE heads NO SCROLL CURSOR FOR
-      SELECT address, bytes, status, deleted_at::float8 AS "deletedAt", rank::float8, name, namespace, cluster, resource, uid
-      FROM (
-        SELECT o.ctid AS address, octet_length(o.json) AS bytes, o.status, o.deleted_at, ${RANKS[sort]} AS rank,
-          ${REST_OF_ORDER}, o.tokens
-        FROM ${candidates(selection, ids, values)} ${after ? `AND ${isAfter(after, sort, lead, values)}` : ''}
-        ORDER BY ${lead}, ${REST_OF_ORDER} LIMIT ${isWhole ? maxRows + 1 : 'ALL'} OFFSET 0) o
-      WHERE ${phrases ?? 'true'}`,
-    values.all,
-  );
-}
-
-/** The first test follows from the second, and is the one that an index can serve. */
-function isAfter([rank, ...texts]: Cursor, sort: Sort, lead: string, values: Values): string {
-  const rankMark = `${values.mark(rank)}::bigint`;
-  // Only a forged cursor holds NUL.
-  const marks = texts.map((text) => values.mark(text.replaceAll('\0', '\x01')));
-  const isNear =
-    sort === 'name'
-      ? `(${rankMark} < 0 OR ${lead} >= left(${marks[0] ?? ''}, ${NAME_PREFIX}))`
-      : `${lead} >= ${rankMark}`;
-  return `${isNear} AND (${RANKS[sort]}, ${REST_OF_ORDER}) > (${rankMark}, ${marks.join()})`;
-}
-
 function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promise<Matches['counts']> {
   const values = new Values();
   const facets = [...new Set(selection.facets)].join();
@@ -113,25 +68,6 @@ function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promi
       WHERE ${phrases} GROUP BY GROUPING SETS (${facets})`,
     values.all,
   );
-}
-
-/** The first heads whose objects fit in so many bytes, and at least one. */
-function fitting(heads: Head[], maxBytes: number): Head[] {
-  let total = 0;
-  return heads.filter(({ bytes }, index) => (total += bytes) <= maxBytes || index === 0);
-}
-
-async function rowsOf(run: RunSql, heads: Head[]): Promise<(Head & Row)[]> {
-  const bodies = await run<{ address: string; json: string }>(
-    'SELECT ctid AS address, json FROM objects WHERE ctid = ANY($1)',
-    [heads.map(({ address }) => address)],
-  );
-  const texts = new Map(bodies.map(({ address, json }) => [address, json]));
-  return heads.map((head) => ({
-    ...head,
-    json: texts.get(head.address) ?? 'null',
-    cursor: [head.rank, head.name, head.namespace, head.cluster, head.resource, head.uid],
-  }));
 }
 
 /** Has PostgreSQL end a statement at the query's deadline. */

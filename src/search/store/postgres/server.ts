@@ -6,7 +6,13 @@ import { StoreError } from '../store.js';
 export type RunSql = <Row extends object = never>(sql: string, values?: unknown[]) => Promise<Row[]>;
 
 const CONNECT_MS = 5000;
-const COMMON_SETTINGS = { search_path: 'kube_usher', jit: 'off', work_mem: '64MB' };
+/** A compiled or parallel plan costs more to start than most queries take, and would take cores from the others. */
+const COMMON_SETTINGS = {
+  search_path: 'kube_usher',
+  work_mem: '64MB',
+  jit: 'off',
+  max_parallel_workers_per_gather: '0',
+};
 
 /** The database that a URL names. Only the driver gets the URL, so that no message can hold its password. */
 export class PostgresServer {
