@@ -26,18 +26,26 @@ function isCalled(name: string, { resource, kind, singular, shortNames = [] }: N
   return name !== '' && [resource, kind.toLowerCase(), singular, ...shortNames].includes(name);
 }
 
-/** The resource that a user means by a word. The `preferred` groups are asked first, and win a tie. */
+/**
+ * The resource that a user means by a word. The `preferred` groups are asked first, and win a tie. Each group
+ * that is asked at once takes a connection.
+ */
 export async function resolveResource(
   client: ApiClient,
   word: string,
   preferred: readonly string[],
+  groupsAtOnce = Infinity,
 ): Promise<ServedResource> {
   const groups = [
     '',
     ...listAt(await client.get('/apis'), ['groups']).map((entry) => stringAt(entry, ['name'])),
   ];
   const search = async (names: string[]): Promise<Discovered> => {
-    const answers = await Promise.all(names.map((group) => discoverGroup(client, group)));
+    const [answers, pending] = [[] as Discovered[], names.entries()];
+    const askOn = async (): Promise<void> => {
+      for (const [index, group] of pending) answers[index] = await discoverGroup(client, group);
+    };
+    await Promise.all(names.slice(0, groupsAtOnce).map(askOn));
     return {
       resources: answers.flatMap(({ resources }) => resources),
       failures: answers.flatMap(({ failures }) => failures),

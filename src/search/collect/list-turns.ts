@@ -3,7 +3,7 @@ import { unlessAborted } from '../../cluster/deadline.js';
 /** Each is up to 4 MiB of JSON, and several times that once parsed. */
 const MAX_PAGES = 3;
 /** A cluster that takes longer over a page loses its turn, so that it delays no other. */
-const PATIENCE_MS = 1000;
+const [PATIENCE_MS, PATIENCE_WITH_PAGE_MS] = [1000, 5000];
 
 /** Bounds how many pages of all lists are in memory, however many clusters list at once. */
 export class ListTurns {
@@ -20,7 +20,12 @@ export class ListTurns {
     return unlessAborted(started, signal);
   }
 
-  /** A page counts for as long as it is being stored, even if it came after its turn was lost. */
+  /** A page has come, and counts while its cluster is asked about it, even if its turn was lost. */
+  keep(list: object): void {
+    this.#lend(list, PATIENCE_WITH_PAGE_MS);
+  }
+
+  /** A page counts for as long as it is being stored. */
   async keepDuring(list: object, storing: Promise<void>): Promise<void> {
     clearTimeout(this.#busy.get(list));
     this.#busy.set(list, undefined);
@@ -38,7 +43,8 @@ export class ListTurns {
     }
   }
 
-  #lend(list: object): void {
-    this.#busy.set(list, setTimeout(() => this.end(list), PATIENCE_MS).unref());
+  #lend(list: object, ms = PATIENCE_MS): void {
+    clearTimeout(this.#busy.get(list));
+    this.#busy.set(list, setTimeout(() => this.end(list), ms).unref());
   }
 }

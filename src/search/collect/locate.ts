@@ -7,6 +7,8 @@ import { isNameFor, resolveResource, UnknownResource, type Named } from '../../c
 import { sameKind } from '../../kubernetes/objects.js';
 
 const SECRETS: Named = { group: '', kind: 'Secret', resource: 'secrets' };
+/** Every cluster of a fleet is asked at the same time, and connections cost memory. */
+const GROUPS_AT_ONCE = 2;
 
 /** The resources that a command line names, with `a,b` as two. */
 export function resourceWords(texts: readonly string[]): string[] {
@@ -62,7 +64,7 @@ async function lookUp(
   if (fitting.length === 0)
     return new UnknownResource(`the cluster has no resource ${quote(word)}; see kubectl api-resources`);
   try {
-    return await resolveResource(client, word, rest.length > 0 ? fitting : []);
+    return await resolveResource(client, word, rest.length > 0 ? fitting : [], GROUPS_AT_ONCE);
   } catch (error) {
     if (error instanceof UnknownResource) return error;
     throw error;

@@ -60,6 +60,7 @@ export class ObjectFollower implements Follower {
     return {
       mayRead: () => turns.take(this, objects > 0, signal),
       add: async (page, remaining) => {
+        turns.keep(this);
         const sightings = await this.#sightingsOf(page, true);
         // The page may have come from another cluster than the one that was asked for it.
         await link.verify();
