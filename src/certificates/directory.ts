@@ -1,7 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, messageOf } from '../base/errors.js';
+import { attempt, InputError, messageOf } from '../base/errors.js';
 import { writeWhole } from '../base/write-whole.js';
 import type { Logger } from '../telemetry/logger.js';
 import { folderTime } from './clocks.js';
@@ -9,7 +9,6 @@ import { isDue, isOurs, issueAuthority, issueLeaf, redateAuthority, type Lifetim
 import {
   coversNames,
   expiryOf,
-  ifReadable,
   isSignedBy,
   isValidAt,
   readCertificates,
@@ -89,7 +88,7 @@ async function readFiles(directory: string): Promise<Files> {
 
 function areOurs(files: Files): boolean {
   const madeByUs = (name: string): boolean =>
-    ifReadable(() => isOurs(readCertificates(files[name] ?? '', name)[0])) ?? false;
+    attempt(() => isOurs(readCertificates(files[name] ?? '', name)[0])) ?? false;
   return (
     files['ca.key'] !== undefined &&
     madeByUs('ca.crt') &&
@@ -98,8 +97,8 @@ function areOurs(files: Files): boolean {
 }
 
 function isCurrent(files: Files, now: number, names: readonly string[] = []): boolean {
-  const authority = ifReadable(() => readKeyPair(files, 'ca'))?.certificate;
-  const leaf = ifReadable(() => readKeyPair(files, 'tls'))?.certificate;
+  const authority = attempt(() => readKeyPair(files, 'ca'))?.certificate;
+  const leaf = attempt(() => readKeyPair(files, 'tls'))?.certificate;
   if (!authority || !leaf) return false;
   return (
     isValidAt(authority, now) &&
@@ -118,7 +117,7 @@ async function renew(
 ): Promise<Files> {
   // Nothing here can update a caBundle, so the CA is kept for as long as it works. Its key is kept even
   // longer: if a wrong clock is what ended it, the registered CA works again once the clock is right.
-  const held = ifReadable(() => readKeyPair(files, 'ca'));
+  const held = attempt(() => readKeyPair(files, 'ca'));
   let authority = held ?? (await issueAuthority(lifetimes, now));
   if (!isValidAt(authority.certificate, now)) authority = await redateAuthority(authority, lifetimes, now);
   const leaf = await issueLeaf(authority, names, lifetimes, now);

@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
-import { InputError } from '../base/errors.js';
+import { attempt, InputError } from '../base/errors.js';
 
 /** A certificate and its private key. `pem` may go on with the chain. */
 export interface KeyPair {
@@ -27,7 +27,7 @@ export function readCertificates(text: string, name: string): [X509Certificate, 
 /** Those certificates of a text that can be read. */
 export function intactCertificates(text: string): X509Certificate[] {
   return (text.match(CERTIFICATE_BLOCK) ?? []).flatMap(
-    (block) => ifReadable(() => readCertificates(block, 'a block')) ?? [],
+    (block) => attempt(() => readCertificates(block, 'a block')) ?? [],
   );
 }
 
@@ -50,15 +50,7 @@ export function readKeyPair(
   return { certificate, pem, key };
 }
 
-/** The result of reading, or nothing when the input is bad. */
-export function ifReadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-}
+export { attempt as ifReadable };
 
 /** Each certificate once, in the order given. */
 export function distinct(certificates: readonly X509Certificate[]): X509Certificate[] {

@@ -1,7 +1,7 @@
+import { attempt } from '../base/errors.js';
 import { isMap, type Json, type JsonMap } from '../base/json.js';
 import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../base/paths.js';
 import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
-import { attempt } from '../rules/attempt.js';
 import { namespaceWatch } from '../rules/namespace.js';
 import type { Phase } from '../rules/phase.js';
 import { RULE_TYPES } from '../rules/registry.js';

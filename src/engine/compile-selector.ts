@@ -1,3 +1,4 @@
+import { attempt } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { quote } from '../base/text.js';
 import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
@@ -9,7 +10,6 @@ import {
   type LabelMatcher,
   type Requirement,
 } from '../kubernetes/selectors.js';
-import { attempt } from '../rules/attempt.js';
 
 /** A rule's `namespaceSelector` or `objectSelector`. */
 export interface ScopeSelector {

@@ -1,3 +1,4 @@
+import { attempt } from '../base/errors.js';
 import { own, type Json, type JsonMap } from '../base/json.js';
 import type { Edit } from '../base/patch.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
@@ -10,7 +11,6 @@ import {
   type GroupKind,
 } from '../kubernetes/objects.js';
 import { selectorMatcher } from '../kubernetes/selectors.js';
-import { attempt } from '../rules/attempt.js';
 import type { Write } from '../rules/rule.js';
 
 // A controller that no longer finds an object by its labels makes another, and another. We cannot see what it

@@ -1,7 +1,6 @@
-import { InputError } from '../base/errors.js';
+import { attempt, InputError } from '../base/errors.js';
 import { formatPath, listAt, stringAt, type Path } from '../base/paths.js';
 import { printable, shorten } from '../base/text.js';
-import { attempt } from '../rules/attempt.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 import { compileRule, type Complaints, type Rule } from './compile-rule.js';
 import { findConflicts } from './conflicts.js';

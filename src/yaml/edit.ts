@@ -1,5 +1,5 @@
 import { elementName } from '../base/elements.js';
-import { InputError } from '../base/errors.js';
+import { attempt, InputError } from '../base/errors.js';
 import { isMap, own, sameContent, textOf, type Json, type JsonMap } from '../base/json.js';
 import { isJsonText, readManifestDocuments, type YamlDocument } from './documents.js';
 import { layoutOf, type Content } from './layout.js';
@@ -26,12 +26,7 @@ export function rewriteDocument(document: YamlDocument, value: Json): string {
 }
 
 function readsAs(text: string, value: Json): boolean {
-  try {
-    return sameContent(readManifestDocuments({ name: '', text })[0]?.value, value);
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return sameContent(attempt(() => readManifestDocuments({ name: '', text }))?.[0]?.value, value);
 }
 
 /**

@@ -1,7 +1,7 @@
+import { attempt } from '../../base/errors.js';
 import { own, type JsonMap } from '../../base/json.js';
 import { textMatcher } from '../../kubernetes/selector-text.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import { attempt } from '../attempt.js';
 import type { Summary } from '../lookups.js';
 
 /** The annotation of a class that selects the namespaces which may have it. */

@@ -1,8 +1,8 @@
+import { attempt } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { quote, quoteName } from '../../base/text.js';
 import { labelsOf, sameKind } from '../../kubernetes/objects.js';
 import { parseSelector } from '../../kubernetes/selectors.js';
-import { attempt } from '../attempt.js';
 import { annotationOf, LookupError, type Summary } from '../lookups.js';
 import { namespaceLabels, namespaceOfWrite, NAMESPACES } from '../namespace.js';
 import type { Verdict, Write } from '../rule.js';

@@ -1,11 +1,10 @@
-import { InputError } from '../../base/errors.js';
+import { attempt, InputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { parsePath, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { isLabelKey, isLabelValue } from '../../kubernetes/labels.js';
 import { ANNOTATIONS, holdsAnnotation, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
-import { attempt } from '../attempt.js';
 import type { SettingsReader } from '../rule.js';
 import { selectorProperties } from '../schema-parts.js';
 import { readFieldTests } from '../when.js';
