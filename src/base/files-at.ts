@@ -39,7 +39,7 @@ export function fileKey(path: string): string {
 }
 
 function filesBelow(folder: string, kind: FileKind): string[] {
-  return entriesOf(folder).flatMap((entry) => {
+  return listFolder(folder).flatMap((entry) => {
     if (kind.passedOver?.test(entry.name)) return [];
     if (entry.isDirectory()) return filesBelow(join(folder, entry.name), kind);
     return kind.wanted.test(entry.name) ? [join(folder, entry.name)] : [];
@@ -61,7 +61,7 @@ export function isFolder(path: string): boolean {
 }
 
 /** A folder's entries that are not `HIDDEN`, in name order, or an `InputError`. */
-export function entriesOf(folder: string): Dirent[] {
+export function listFolder(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true })
       .filter(({ name }) => !HIDDEN.test(name))

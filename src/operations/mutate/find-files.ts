@@ -1,6 +1,6 @@
 import { dirname, join, normalize, relative } from 'node:path';
 import { InputError } from '../../base/errors.js';
-import { DATA_FILES, entriesOf, fileKey, HIDDEN, holdsNone, isFolder } from '../../base/files-at.js';
+import { DATA_FILES, fileKey, HIDDEN, holdsNone, isFolder, listFolder } from '../../base/files-at.js';
 import {
   entriesIfReadable,
   isInCrds,
@@ -53,7 +53,7 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
 
   function walk(folder: string, root: string): void {
     const inChart = survey(folder);
-    for (const entry of entriesOf(folder)) {
+    for (const entry of listFolder(folder)) {
       const path = join(folder, entry.name);
       if (!entry.isDirectory() && !DATA_FILES.wanted.test(entry.name)) continue;
       if (isExcluded(path) || isExcluded(relative(root, path))) {
