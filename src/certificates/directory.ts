@@ -16,6 +16,7 @@ import {
   type KeyPair,
 } from './pem.js';
 
+/** A folder of certificates, what ours must be like, and who is given each pair to serve. */
 export interface DirectoryOptions {
   directory: string;
   /** The names that a certificate of our own must have. */

@@ -1,6 +1,6 @@
 import { createPrivateKey } from 'node:crypto';
 import { isMap, type JsonMap } from '../base/json.js';
-import { listAt, stringAt, valueAt } from '../base/paths.js';
+import { listAt, mapAt, stringAt, valueAt } from '../base/paths.js';
 import { APP_NAME } from '../base/product.js';
 import { quote } from '../base/text.js';
 import { CURVE, isOurs } from './issue.js';
@@ -9,9 +9,10 @@ import { intactCertificates } from './pem.js';
 const OUR_KEYS = ['ca.crt', 'ca.key', 'tls.crt', 'tls.key'];
 
 /** A Secret's values that are not empty, decoded. */
-export function filesOf({ data }: JsonMap): Record<string, string> {
+export function filesOf(secret: JsonMap): Record<string, string> {
+  const data = mapAt(secret, ['data']);
   return Object.fromEntries(
-    Object.keys(isMap(data) ? data : {})
+    Object.keys(data)
       .map((key) => [key, Buffer.from(stringAt(data, [key]), 'base64').toString()] as const)
       .filter(([, text]) => text !== ''),
   );

@@ -67,6 +67,7 @@ export function expiryOf(certificate: X509Certificate): number {
   return Date.parse(certificate.validTo);
 }
 
+/** Whether a certificate has ended, by our own clock. */
 export function isExpired(certificate: X509Certificate): boolean {
   return expiryOf(certificate) <= Date.now();
 }
@@ -76,14 +77,17 @@ export function isEarly(certificate: X509Certificate, now: number): boolean {
   return now < Date.parse(certificate.validFrom);
 }
 
+/** Whether a time is within a certificate's dates. */
 export function isValidAt(certificate: X509Certificate, now: number): boolean {
   return !isEarly(certificate, now) && now < expiryOf(certificate);
 }
 
+/** Whether a CA is named as the issuer, and its key made the signature. Dates do not count. */
 export function isSignedBy(certificate: X509Certificate, authority: X509Certificate): boolean {
   return certificate.issuer === authority.subject && certificate.verify(authority.publicKey);
 }
 
+/** Whether a certificate serves for all of these DNS names and addresses. */
 export function coversNames(certificate: X509Certificate, names: readonly string[]): boolean {
   return names.every(
     (name) => (isIP(name) ? certificate.checkIP(name) : certificate.checkHost(name)) !== undefined,

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from '../base/errors.js';
-import { isMap, type JsonMap } from '../base/json.js';
+import type { JsonMap } from '../base/json.js';
+import { mapAt } from '../base/paths.js';
 import type { ApiClient } from '../cluster/client.js';
 import type { Logger } from '../telemetry/logger.js';
 import { getWithTime } from './clocks.js';
@@ -17,7 +18,6 @@ import {
   toFiles,
   trustedBy,
   type Material,
-  type Policy,
 } from './rotation.js';
 
 /** A Secret to keep certificates in, what they are for, and who tells callers of their CA. */
@@ -30,6 +30,7 @@ export interface SecretSource {
   publisher: CaPublisher;
 }
 
+/** A source, how long its certificates live, and who is given each pair to serve. */
 export interface KeeperOptions extends SecretSource {
   lifetimes: Lifetimes;
   logger: Logger;
@@ -44,7 +45,6 @@ export class ForeignSecret extends InputError {
 
 /** One replica's part in keeping the Secret, the published CAs and its served pair in step. */
 export class SecretKeeper {
-  readonly #policy: Policy;
   readonly #path: string;
   #served?: KeyPair;
   /** Since when this replica has seen a CA published everywhere. */
@@ -53,7 +53,6 @@ export class SecretKeeper {
   #correctedAt = -Infinity;
 
   constructor(private readonly options: KeeperOptions) {
-    this.#policy = { names: options.names, lifetimes: options.lifetimes };
     this.#path = `/api/v1/namespaces/${options.namespace}/secrets/${options.name}`;
   }
 
@@ -85,15 +84,16 @@ export class SecretKeeper {
     // Running replicas still serve leaves of the CAs that are published now.
     const inUse = publication?.authorities.filter(isOurs) ?? [];
     if (!held) {
-      const material = await newMaterial(this.#policy, inUse, now);
-      return this.#store(secret, material, 'issued a new CA and certificate');
+      const material = await newMaterial(this.options, inUse, now);
+      await this.#store(secret, material, 'issued a new CA and certificate');
+      return material;
     }
     const isCorrection = isFromTheFuture(held, now);
     // A writer that goes by another clock will undo the correction, and must not draw us into a race.
-    if (isCorrection && performance.now() - this.#correctedAt < paceOf(this.#policy.lifetimes).checkMs)
+    if (isCorrection && performance.now() - this.#correctedAt < paceOf(this.options.lifetimes).checkMs)
       return undefined;
     if (!isValidAt(held.authority.certificate, now)) held.retiring = distinct([...held.retiring, ...inUse]);
-    const next = await nextMaterial(held, this.#policy, this.#isSettled(held), now);
+    const next = await nextMaterial(held, this.options, this.#isSettled(held), now);
     if (!next) return held;
     await this.#store(secret, next.material, next.step);
     if (isCorrection) {
@@ -105,14 +105,13 @@ export class SecretKeeper {
     return next.material;
   }
 
-  async #store(secret: JsonMap, material: Material, step: string): Promise<Material> {
+  async #store(secret: JsonMap, material: Material, step: string): Promise<void> {
     const encoded = Object.entries(toFiles(material)).map(
       ([key, text]) => [key, Buffer.from(text).toString('base64')] as const,
     );
-    const value = { ...(isMap(secret.data) && secret.data), ...Object.fromEntries(encoded) };
+    const value = { ...mapAt(secret, ['data']), ...Object.fromEntries(encoded) };
     await this.options.client.patch(this.#path, secret, [{ op: 'add', path: '/data', value }]);
     this.options.logger.info(step);
-    return material;
   }
 
   /** Nothing for a Secret that is empty, or ours and damaged. */
@@ -143,7 +142,7 @@ export class SecretKeeper {
 
   #isSettled({ authority }: Material): boolean {
     if (this.#published?.authority !== authority.certificate.fingerprint256) return false;
-    return performance.now() - this.#published.since >= paceOf(this.#policy.lifetimes).settleMs;
+    return performance.now() - this.#published.since >= paceOf(this.options.lifetimes).settleMs;
   }
 
   /** A leaf of another CA waits until the API servers trust it, for as long as the present one works. */

@@ -5,6 +5,7 @@ import { listAndWatch } from '../cluster/list-and-watch.js';
 import { paceOf } from './rotation.js';
 import { ForeignSecret, SecretKeeper, type KeeperOptions } from './secret-keeper.js';
 
+/** What a keeper needs, and when to stop. */
 export interface SharedSecretOptions extends KeeperOptions {
   signal: AbortSignal;
   /** The Secret is someone else's, and there is no earlier pair to go on with. */
