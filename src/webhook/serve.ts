@@ -14,6 +14,7 @@ import { WEBHOOK_APP } from './names.js';
 import { caBundlePublisher } from './registration/ca-bundle.js';
 import { admissionRoutes } from './routes.js';
 
+/** A server's options, and the rules that it runs. */
 export interface WebhookOptions extends Omit<ServerOptions, 'certificates'> {
   ruleSet: RuleSet;
   /** Where classes and namespaces come from: a cluster, or else fixed lookups. */

@@ -28,7 +28,7 @@ export interface Spot {
 }
 
 /** The finding of writing a value at the place, unless `isUnsure` holds. */
-export function setHere({ scene, place, assignment }: Spot, value: () => string, isUnsure = 'false'): string {
+export function setHere({ scene, place, assignment }: Spot, value: () => string, isUnsure: string): string {
   const { found } = scene;
   return editAt(scene, place, assignment.field, (target) =>
     choose(isUnsure, found.unsure, found.set(target, value)),

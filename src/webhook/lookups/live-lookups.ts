@@ -14,6 +14,7 @@ export interface LiveLookups extends Lookups {
   reports: () => CacheReport[];
 }
 
+/** What to watch in which cluster, and until when. */
 export interface LiveLookupsOptions {
   client: ApiClient;
   watches: readonly Watch[];

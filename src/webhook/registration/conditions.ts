@@ -26,6 +26,7 @@ export interface Backstop {
   maxWalked: number;
 }
 
+/** What else acts on a write, beside the rules that a condition is for. */
 export interface ConditionOptions {
   /** Rules of other entries that run in the same call, and may repair the object or read its Namespace. */
   neighbours?: readonly Rule[];
