@@ -5,7 +5,7 @@ import { LABEL_TEXT, MAX_LABEL_LENGTH } from './labels.js';
 // CEL that gives the engine's own answer about a value of any type.
 
 /** Whether a value is null or "". It is written out once, so it may be a long expression. */
-export function isUnset(value: string): string {
+export function isNullOrEmpty(value: string): string {
   return `${value} in [dyn(null),dyn("")]`;
 }
 

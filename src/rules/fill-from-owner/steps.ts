@@ -3,7 +3,7 @@ import { isFanOut, type Path } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { atEachPlace, valueFrom } from '../../kubernetes/cel-places.js';
 import { Search } from '../../kubernetes/cel-search.js';
-import { isLabelText, isUnset } from '../../kubernetes/cel-values.js';
+import { isLabelText, isNullOrEmpty } from '../../kubernetes/cel-values.js';
 import { hasInvalidKey, holdsLabelValue, OWNERS, type GroupKind } from '../../kubernetes/objects.js';
 import { editAt, IS_TERMINATING, isFixed, MAX_OWNERS, NONE_MISSING, ownersIn, STORED } from '../cel-facts.js';
 import type { CelStep, Scene } from '../cel-step.js';
@@ -69,9 +69,11 @@ function fill(field: Path, scene: Scene): string {
       found.unsure,
       editAt(scene, place, field, (target) => found.set(target, () => 'v')),
     );
-    const wasSet = twin ? allOf([twin.exists, `!(${isUnset(valueFrom(cel, twin.here, field))})`]) : 'false';
+    const wasSet = twin
+      ? allOf([twin.exists, `!(${isNullOrEmpty(valueFrom(cel, twin.here, field))})`])
+      : 'false';
     const ifNew = choose(twin?.isUnknown ?? 'false', found.unsure, choose(wasSet, found.none, edit));
-    return choose(isUnset(valueFrom(cel, place.here, field)), ifNew, found.none);
+    return choose(isNullOrEmpty(valueFrom(cel, place.here, field)), ifNew, found.none);
   });
   return field.some(isFanOut) ? found.unlessBlocked(joined) : joined;
 }
@@ -83,7 +85,7 @@ function drop(filling: Filling, scene: Scene): string {
   const search = new Search(cel, []);
   const isIt = `${isOwner(filling, scene)} && r.?name.orValue("")==t`;
   const isStored = `type(t)==string && [t]==[${search.first([STORED, field])}]`;
-  const isAllSet = `!(${search.some([object, field], isUnset)})`;
+  const isAllSet = `!(${search.some([object, field], isNullOrEmpty)})`;
   const target = { path: OWNERS, indexes: [], missing: String(NONE_MISSING) };
   const edit = found.set(target, () => `${owners}.filter(r, !(${isIt}))`);
   const isDue = `${isStored} && ${isAllSet} && ${owners}.exists(r, ${isIt})`;

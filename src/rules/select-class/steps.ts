@@ -1,7 +1,7 @@
 import { isFanOut, type Path } from '../../base/paths.js';
 import { allOf, anyOf, choose } from '../../kubernetes/cel.js';
 import { Search } from '../../kubernetes/cel-search.js';
-import { isScalar, isUnset } from '../../kubernetes/cel-values.js';
+import { isScalar, isNullOrEmpty } from '../../kubernetes/cel-values.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
 import { IS_CREATE, STORED } from '../cel-facts.js';
 import type { Scene } from '../cel-step.js';
@@ -34,7 +34,7 @@ export function mayPlace(claim: Claim, kind: GroupKind, scene: Scene): string {
 /** Whether a claim asks for anything that `restrict` must look up. */
 export function mayAsk(claim: Claim, kind: GroupKind, { cel, object }: Scene): string {
   const paths = [...referencePaths(claim, kind), ...(claim.selector ? [claim.selector] : [])];
-  return anyOf(paths.map((path) => `!(${isUnset(cel.value(object, path))})`));
+  return anyOf(paths.map((path) => `!(${isNullOrEmpty(cel.value(object, path))})`));
 }
 
 /** `chosenAt` for one path. */

@@ -34,7 +34,7 @@ export function atPath(cel: CelWriter, path: Path, body: string): string {
   return bind('v', `[${OBJECTS.join()}].map(o, ${cel.value('o', path)})`, body);
 }
 
-/** Whether a value is null or "". For a name it costs less than `isUnset`, which builds a list. */
+/** Whether a value is null or "". For a name it costs less than `isNullOrEmpty`, which builds a list. */
 export function isUnsetValue(value: string): string {
   return anyOf([`${value}==null`, `${value}==""`]);
 }
