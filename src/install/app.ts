@@ -2,7 +2,7 @@ import type { JsonMap } from '../base/json.js';
 
 /** What is known of a program to install, before it is configured. */
 export interface AppIdentity {
-  /** Of its Deployment, Service, ServiceAccount, roles and chart. */
+  /** Of its Deployment or StatefulSet, Service, ServiceAccount, roles and chart. */
   name: string;
   /** For the chart. */
   description: string;
@@ -13,24 +13,38 @@ export interface AppIdentity {
   certificateSecret: string;
   /** The pod annotation that holds a hash of its configuration, so that a change rolls the pods. */
   hashAnnotation: string;
+  /** What a pod asks for, and what it is killed at. */
+  memory: { request: string; limit: string };
+  /** How long a pod may take before it listens. */
+  startSeconds: number;
 }
 
 /** All that an install is made from. */
 export interface App extends AppIdentity {
-  /** A ConfigMap, mounted at `CONFIG_DIRECTORY`, which any authenticated user may read. */
+  /** A ConfigMap, mounted at `CONFIG_DIRECTORY`. It is left out if it would be empty. */
   config: {
     name: string;
     files: Record<string, string>;
+    /** Lets any authenticated user read it. */
+    isPublic: boolean;
     /** The message for files that pass a ConfigMap's limit. */
     tooLarge: (bytes: number, limit: number) => string;
   };
   /** The arguments before and after those for its address and certificates. */
   command: string[];
   flags: string[];
+  /** The container's environment variables. */
+  env?: JsonMap[];
+  /** Secrets to mount read-only. The kubelet reads them, so the account needs no permission to. */
+  secrets?: SecretMount[];
+  /** Where it keeps files that outlive a pod. With one it is a StatefulSet of one replica, and else a Deployment. */
+  dataDirectory?: string;
   /** RBAC rules: what it needs for its work, and to publish its CA unless cert-manager does. */
   permissions: {
     work: JsonMap[];
     publishing: JsonMap[];
+    /** What it needs in `kube-system` alone. */
+    system?: JsonMap[];
     /** A ClusterRole that gathers the rules of all those whose `label` is "true". */
     aggregated?: { name: string; label: string };
   };
@@ -42,6 +56,13 @@ export interface App extends AppIdentity {
   firstMinor: number;
 }
 
+/** A Secret of the install's namespace, as a folder of the container. */
+export interface SecretMount {
+  volume: string;
+  secretName: string;
+  directory: string;
+}
+
 export const CONFIG_DIRECTORY = '/etc/kube-usher';
 
 /** The label that every object of an install has, and that its pods are found by. */
@@ -51,7 +72,7 @@ export function labelsFor({ name }: Pick<AppIdentity, 'name'>): Record<string, s
 
 /** An object of an app's install. */
 export function manifest(
-  app: AppIdentity,
+  app: Pick<AppIdentity, 'name'>,
   apiVersion: string,
   kind: string,
   metadata: JsonMap,

@@ -1,6 +1,6 @@
 import type { JsonMap } from '../base/json.js';
 import { toYaml } from '../yaml/output.js';
-import { labelsFor, type App } from './app.js';
+import { labelsFor, type App, type AppIdentity } from './app.js';
 import { HelmTemplate, literal, onlyIf, RELEASE_NAMESPACE } from './helm-template.js';
 import { serviceMonitor } from './service-monitor.js';
 import {
@@ -29,24 +29,50 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
   const monitor = serviceMonitor(app, namespace, template.entries(MONITOR_LABELS));
   // Empty rather than left out, so that it replaces the file of an earlier chart in the same folder.
   const forPods = (text: string): string => (app.hasPods ? text : '');
+  const registers = app.registration.length > 0;
 
   return {
-    'Chart.yaml': toYaml({
-      apiVersion: 'v2',
-      name: app.name,
-      description: app.description,
-      version,
-      appVersion: version,
-      kubeVersion: `>=1.${app.firstMinor}.0-0`,
+    'Chart.yaml': chartFile(app, version),
+    'values.yaml': toYaml({
+      ...(app.hasPods && podValues(options)),
+      ...(registers && { registration: true }),
     }),
-    'values.yaml': toYaml({ ...(app.hasPods && podValues(options)), registration: true }),
     'templates/checks.yaml': forPods(checks(app, options.tunables)),
     'templates/workload.yaml': template.print(workload(app, marked)),
-    'templates/registration.yaml': onlyIf('.Values.registration', template.print(app.registration)),
+    'templates/registration.yaml': registers
+      ? onlyIf('.Values.registration', template.print(app.registration))
+      : '',
     'templates/service-monitor.yaml': forPods(
       onlyIf('(.Values.serviceMonitor).enabled', template.print([monitor])),
     ),
   };
+}
+
+/** What a chart says of itself. */
+export type ChartIdentity = Pick<AppIdentity, 'name' | 'description'> & Pick<App, 'firstMinor'>;
+
+/** The files of a chart with no values, for objects that were made for `RELEASE_NAMESPACE`. */
+export function fixedChart(
+  chart: ChartIdentity,
+  objects: JsonMap[],
+  version: string,
+): Record<string, string> {
+  return {
+    'Chart.yaml': chartFile(chart, version),
+    'values.yaml': toYaml({}),
+    'templates/objects.yaml': new HelmTemplate().print(objects),
+  };
+}
+
+function chartFile({ name, description, firstMinor }: ChartIdentity, version: string): string {
+  return toYaml({
+    apiVersion: 'v2',
+    name,
+    description,
+    version,
+    appVersion: version,
+    kubeVersion: `>=1.${firstMinor}.0-0`,
+  });
 }
 
 // `helm upgrade --reuse-values` leaves out values that the earlier chart lacked, so expressions allow for that.
@@ -56,9 +82,10 @@ function portOf(key: 'port' | 'metricsPort', defaults: Tunables): string {
   return `(.Values.${key} | default ${defaults[key]} | int)`;
 }
 
-function podValues({ tunables: { network, ...tunables }, monitorLabels }: WorkloadOptions): JsonMap {
+function podValues({ tunables: { network, storage, ...tunables }, monitorLabels }: WorkloadOptions): object {
   return {
     ...tunables,
+    ...storage,
     hostNetwork: network.hostNetwork ?? false,
     imagePullSecrets: [],
     nodeSelector: {},
@@ -80,6 +107,12 @@ function expressions(template: HelmTemplate, defaults: Tunables): Required<Tunab
     replicas: value('replicas'),
     resources: value('resources'),
     topologySpreadConstraints: value('topologySpreadConstraints'),
+    storage: {
+      storageSize: value('storageSize'),
+      // An empty class would mean none, and not the default one.
+      storageClass: template.value('(.Values.storageClass | default nil)'),
+      fsGroup: value('fsGroup'),
+    },
     imagePullSecrets: value('imagePullSecrets'),
     nodeSelector: value('nodeSelector'),
     tolerations: value('tolerations'),

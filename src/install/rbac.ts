@@ -1,7 +1,10 @@
 import type { JsonMap } from '../base/json.js';
-import { manifest, type App } from './app.js';
+import { manifest, type App, type AppIdentity } from './app.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
+
+/** The subject that stands for anyone who has logged in. */
+export const EVERYONE = { apiGroup: RBAC, kind: 'Group', name: 'system:authenticated' };
 
 /** The app's account, and the least that it needs. */
 export function rbac(
@@ -9,8 +12,8 @@ export function rbac(
   { namespace, certManager }: { namespace: string; certManager?: boolean },
 ): JsonMap[] {
   const { name, permissions } = app;
-  const { aggregated } = permissions;
-  const server = { kind: 'ServiceAccount', name, namespace };
+  const { aggregated, system } = permissions;
+  const server = [{ kind: 'ServiceAccount', name, namespace }];
 
   return [
     manifest(app, 'v1', 'ServiceAccount', { name, namespace }),
@@ -24,6 +27,7 @@ export function rbac(
           aggregationRule: { clusterRoleSelectors: [{ matchLabels: { [aggregated.label]: 'true' } }] },
         })
       : []),
+    ...(system ? grant(app, 'Role', { name, namespace: 'kube-system' }, server, system) : []),
     // Left empty rather than out, so that a switch to cert-manager takes the permission away.
     ...grant(
       app,
@@ -38,22 +42,22 @@ export function rbac(
 /** Lets any authenticated user read the app's ConfigMap. */
 export function configReaders(app: App, namespace: string): JsonMap[] {
   const { name } = app.config;
-  const everyone = { apiGroup: RBAC, kind: 'Group', name: 'system:authenticated' };
-  return grant(app, 'Role', { name, namespace }, everyone, [byName('', 'configmaps', name, ['get'])]);
+  return grant(app, 'Role', { name, namespace }, [EVERYONE], [byName('', 'configmaps', name, ['get'])]);
 }
 
-function grant(
-  app: App,
-  kind: string,
+/** A role, and the binding that gives it to some subjects. */
+export function grant(
+  app: Pick<AppIdentity, 'name'>,
+  kind: 'Role' | 'ClusterRole',
   metadata: JsonMap & { name: string },
-  subject: JsonMap,
+  subjects: JsonMap[],
   rules: JsonMap[] | { aggregationRule: JsonMap },
 ): JsonMap[] {
   return [
     manifest(app, `${RBAC}/v1`, kind, metadata, Array.isArray(rules) ? { rules } : rules),
     manifest(app, `${RBAC}/v1`, `${kind}Binding`, metadata, {
       roleRef: { apiGroup: RBAC, kind, name: metadata.name },
-      subjects: [subject],
+      subjects,
     }),
   ];
 }
@@ -63,6 +67,7 @@ export function keepingCurrent(group: string, resource: string, name: string): J
   return byName(group, resource, name, ['get', 'list', 'watch', 'patch']);
 }
 
-function byName(group: string, resource: string, name: string, verbs: string[]): JsonMap {
+/** The RBAC rule for some verbs on one object. */
+export function byName(group: string, resource: string, name: string, verbs: string[]): JsonMap {
   return { apiGroups: [group], resources: [resource], resourceNames: [name], verbs };
 }

@@ -4,9 +4,11 @@ import { labelsFor, type AppIdentity } from './app.js';
 /** What a site may want to change. In the Helm chart, each stands for an expression over its values. */
 export interface Tunables {
   image: Json;
-  replicas: Json;
+  /** These two are for a Deployment, and `storage` is for a StatefulSet. */
+  replicas?: Json;
+  topologySpreadConstraints?: Json;
+  storage?: Storage;
   resources: Json;
-  topologySpreadConstraints: Json;
   imagePullSecrets?: Json;
   nodeSelector?: Json;
   tolerations?: Json;
@@ -19,6 +21,9 @@ export interface Tunables {
   podAnnotations: JsonMap;
   network: PodNetwork;
 }
+
+/** The volume of an app that keeps files. A null leaves the class or the group to the cluster. */
+export type Storage = Record<'storageSize' | 'storageClass' | 'fsGroup', Json>;
 
 /** What follows from the choice between the pod's own network and the node's. */
 export type PodNetwork = Record<'dnsPolicy' | 'strategy', Json> & { hostNetwork?: Json };
@@ -46,12 +51,16 @@ export function reservedKeys(app: AppIdentity): Record<'podLabels' | 'podAnnotat
   };
 }
 
+/** What an app of several replicas gets unless a site says otherwise. */
 export function defaultTunables(app: AppIdentity, image: string): Tunables {
   return {
     image,
     replicas: 2,
     // No CPU limit: throttling would add to the latency of every write.
-    resources: { requests: { cpu: '100m', memory: '192Mi' }, limits: { memory: '512Mi' } },
+    resources: {
+      requests: { cpu: '100m', memory: app.memory.request },
+      limits: { memory: app.memory.limit },
+    },
     topologySpreadConstraints: [
       {
         topologyKey: 'kubernetes.io/hostname',
@@ -67,4 +76,9 @@ export function defaultTunables(app: AppIdentity, image: string): Tunables {
     podAnnotations: {},
     network: OWN_NETWORK,
   };
+}
+
+/** The same for one replica with a volume, which has nothing to scale or spread. */
+export function withStorage(tunables: Tunables, storage: Storage): Tunables {
+  return { ...tunables, replicas: undefined, topologySpreadConstraints: undefined, storage };
 }

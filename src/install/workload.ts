@@ -2,10 +2,12 @@ import type { JsonMap } from '../base/json.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { labelsFor, manifest, type App } from './app.js';
 import { certManagerResources } from './cert-manager.js';
-import { CLIENT_CA_KEY, deployment } from './deployment.js';
+import { deployment } from './deployment.js';
+import { CLIENT_CA_KEY } from './pod.js';
 import { configReaders, rbac } from './rbac.js';
 import { serviceMonitor } from './service-monitor.js';
 import { assertFitsConfigMap } from './size-limits.js';
+import { statefulSet } from './stateful-set.js';
 import type { Tunables } from './tunables.js';
 
 /** Where and how a site wants an app installed. */
@@ -20,8 +22,11 @@ export interface WorkloadOptions {
 }
 
 /** With the strictest Pod Security level that admits our pods. */
-export function namespaceManifest(app: App, { namespace: name, tunables }: WorkloadOptions): JsonMap {
-  const level = app.hasPods && tunables.network.hostNetwork ? 'privileged' : 'restricted';
+export function namespaceManifest(
+  app: Pick<App, 'name' | 'hasPods'>,
+  { namespace: name, tunables }: { namespace: string; tunables?: Tunables },
+): JsonMap {
+  const level = app.hasPods && tunables?.network.hostNetwork ? 'privileged' : 'restricted';
   return manifest(app, 'v1', 'Namespace', {
     name,
     labels: { ...labelsFor(app), 'pod-security.kubernetes.io/enforce': level },
@@ -37,22 +42,18 @@ export function workload(app: App, options: WorkloadOptions): JsonMap[] {
     ...(app.hasPods && clientCa !== undefined && { [CLIENT_CA_KEY]: clientCa }),
   };
   assertFitsConfigMap(data, app.config.tooLarge);
+  const hasConfig = Object.keys(data).length > 0;
   const config = [
-    ...configReaders(app, namespace),
-    manifest(app, 'v1', 'ConfigMap', { name: app.config.name, namespace }, { data }),
+    ...(app.config.isPublic ? configReaders(app, namespace) : []),
+    ...(hasConfig ? [manifest(app, 'v1', 'ConfigMap', { name: app.config.name, namespace }, { data })] : []),
   ];
   if (!app.hasPods) return config;
 
-  const configHash = hexDigest('sha256', JSON.stringify(data));
+  const pods = { ...options, configHash: hasConfig ? hexDigest('sha256', JSON.stringify(data)) : undefined };
   const ports = [
     { name: app.port.name, port: app.port.number, targetPort: app.port.name },
     { name: 'metrics', port: app.statusPort, targetPort: 'metrics' },
   ];
-  const budget = {
-    maxUnavailable: 1,
-    unhealthyPodEvictionPolicy: 'AlwaysAllow',
-    selector: { matchLabels: labelsFor(app) },
-  };
 
   return [
     ...rbac(app, options),
@@ -62,8 +63,7 @@ export function workload(app: App, options: WorkloadOptions): JsonMap[] {
       ? certManagerResources(app, namespace)
       : [manifest(app, 'v1', 'Secret', { name: app.certificateSecret, namespace }, { type: 'Opaque' })]),
     manifest(app, 'v1', 'Service', metadata, { spec: { selector: labelsFor(app), ports } }),
-    deployment(app, { ...options, configHash }),
-    manifest(app, 'policy/v1', 'PodDisruptionBudget', metadata, { spec: budget }),
+    ...(app.dataDirectory === undefined ? deployment(app, pods) : [statefulSet(app, pods)]),
     ...(monitorLabels ? [serviceMonitor(app, namespace, monitorLabels)] : []),
   ];
 }

@@ -25,6 +25,7 @@ export function webhookApp(ruleSet: RuleSet, division: Division, options: Regist
       // `find` and `backfill` read it as whoever runs them.
       name: RULES_CONFIG_MAP.name,
       files: { [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_HEADER, rules }) },
+      isPublic: true,
       tooLarge: (bytes, limit) =>
         `the rules take ${bytes} bytes, and a ConfigMap holds at most ${limit}; merge or remove rules, or serve them outside the cluster and use --url`,
     },

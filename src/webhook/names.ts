@@ -10,6 +10,8 @@ export const WEBHOOK_APP: AppIdentity = {
   statusPort: 8080,
   certificateSecret: 'kube-usher-tls',
   hashAnnotation: 'kube-usher.dev/rules-hash',
+  memory: { request: '192Mi', limit: '512Mi' },
+  startSeconds: 60,
 };
 
 /** Where the installed rules are. */

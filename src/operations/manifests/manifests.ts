@@ -1,12 +1,11 @@
-import { join } from 'node:path';
 import type { JsonMap } from '../../base/json.js';
-import { writeWhole } from '../../base/write-whole.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { App } from '../../install/app.js';
 import { helmChart } from '../../install/helm-chart.js';
 import { RELEASE_NAMESPACE } from '../../install/helm-template.js';
+import { installObjects, saveChart, type InstallPart } from '../../install/render.js';
 import { fitsClientSideApply } from '../../install/size-limits.js';
-import { namespaceManifest, workload, type WorkloadOptions } from '../../install/workload.js';
+import type { WorkloadOptions } from '../../install/workload.js';
 import { nameOf, typeOf } from '../../kubernetes/objects.js';
 import { webhookApp } from '../../webhook/app.js';
 import { BETA_FLAGS, FIRST_MINOR } from '../../webhook/policies/in-process.js';
@@ -18,7 +17,7 @@ import {
 
 export interface InstallOptions extends WorkloadOptions, Pick<RegistrationOptions, 'external' | 'inProcess'> {
   /** One half of the install. A server that is `external` has only the second. */
-  only?: 'workload' | 'registration';
+  only?: InstallPart;
 }
 
 /** What the user should know of an install or a chart. */
@@ -36,10 +35,7 @@ export interface Install extends InstallNotes {
 export function renderInstall(ruleSet: RuleSet, options: InstallOptions): Install {
   const { only = options.external && 'registration' } = options;
   const { app, warnings: ofRegistration } = describe(ruleSet, options);
-  const objects = [
-    ...(only === 'registration' ? [] : [namespaceManifest(app, options), ...workload(app, options)]),
-    ...(only === 'workload' ? [] : app.registration),
-  ];
+  const objects = installObjects(app, options, only);
   const warnings = only === 'workload' ? [] : ofRegistration;
   const tooLarge = objects
     .filter((object) => !fitsClientSideApply(object))
@@ -59,8 +55,7 @@ export async function writeChart(
   version: string,
 ): Promise<InstallNotes> {
   const { app, warnings } = describe(ruleSet, { ...options, namespace: RELEASE_NAMESPACE });
-  const files = helmChart(app, options, version);
-  await writeWhole(Object.entries(files).map(([name, text]) => ({ path: join(folder, name), text })));
+  await saveChart(folder, helmChart(app, options, version));
   return { warnings, needsServer: app.hasPods };
 }
 
