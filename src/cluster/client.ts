@@ -9,7 +9,7 @@ import { APP_NAME } from '../base/product.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { ApiError } from './api-error.js';
 import { Deadline } from './deadline.js';
-import { readAnswer, send, type ApiRequest } from './request.js';
+import { readAnswer, send, type ApiRequest, type Repeating } from './request.js';
 import { waitAfterFailedRead, waitAfterRefusal } from './retry.js';
 import { parseAnswer, watchEvents, type WatchEvent } from './watch-lines.js';
 
@@ -63,7 +63,7 @@ export class ApiClient {
   async getUpTo(
     maxBytes: number,
     path: string,
-    call: Call = {},
+    call: Repeating<Call> = {},
   ): Promise<{ answer: JsonMap; bytes: number } | undefined> {
     const body = await this.#body({ ...call, path, signal: call.signal ?? this.signal }, maxBytes);
     return body && { answer: this.#parse(body), bytes: body.length };
@@ -121,7 +121,7 @@ export class ApiClient {
     throw new ApiError(`${this.connection.server} did not answer with JSON; is it an API server?`);
   }
 
-  async #body(request: ApiRequest & Call, maxBytes: number): Promise<Buffer | undefined> {
+  async #body(request: Repeating<ApiRequest & Call>, maxBytes: number): Promise<Buffer | undefined> {
     const deadline = new Deadline(this.connection.timeoutMs, request.signal);
     try {
       const body = await this.#exchange(request, deadline, (response) => readAnswer(response, maxBytes));
@@ -136,7 +136,7 @@ export class ApiClient {
 
   /** Sends a request until `read` has taken a good answer, or another try is of no use or would come too late. */
   async #exchange<Value>(
-    request: ApiRequest & Call,
+    request: Repeating<ApiRequest & Call>,
     deadline: Deadline,
     read: (response: IncomingMessage) => Value | Promise<Value>,
   ): Promise<Value> {

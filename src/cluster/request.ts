@@ -16,17 +16,15 @@ export interface ApiRequest {
   write?: { method: 'POST'; body: JsonMap } | { method: 'PATCH'; body: readonly PatchOperation[] };
 }
 
+/** A request whose query may repeat a parameter. */
+export type Repeating<Request> = Omit<Request, 'query'> & { query?: ApiRequest['query'] | URLSearchParams };
+
 const CONTENT_TYPES = { POST: 'application/json', PATCH: 'application/json-patch+json' };
 
 /** Sends a request once, and resolves when the head of the answer has come. An abort may cut its body short. */
 export function send(
   server: string,
-  {
-    path,
-    query,
-    metadataOnly,
-    write,
-  }: Omit<ApiRequest, 'query'> & { query?: ApiRequest['query'] | URLSearchParams },
+  { path, query, metadataOnly, write }: Repeating<ApiRequest>,
   options: RequestOptions,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {

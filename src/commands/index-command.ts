@@ -13,6 +13,8 @@ export interface IndexFlags extends Omit<ClusterFlags, 'context'>, ServerFlags {
   serve?: boolean;
   home?: string;
   changeHome?: boolean;
+  ownCluster?: string;
+  aggregated?: boolean;
 }
 
 const [DAY_MS, MAX_RETAINED_DAYS] = [86_400_000, 3650];
@@ -34,6 +36,7 @@ export function addIndex(program: Command): void {
     new Option('--context <name>', 'a kubeconfig context; repeatable').argParser(repeatable),
   )
     .addOption(new Option('--all-contexts', 'every context of the kubeconfig').conflicts('context'))
+    .option('--own-cluster <name>', "call the pod's cluster so, and take it beside those of --kubeconfig")
     .optionsGroup('Server options:')
     .addOption(
       new Option('--serve', "answer queries over HTTPS, filtered by each caller's RBAC").conflicts('once'),
@@ -41,6 +44,7 @@ export function addIndex(program: Command): void {
   const served = [
     new Option('--home <context>', 'the cluster that says who a caller is; its admins see everything'),
     new Option('--change-home', 'accept another --home than the database has'),
+    new Option('--aggregated', "also answer through the home's API server").conflicts('clientCa'),
     ...listenOptions('/search', 8444, 8081),
     ...certificateOptions('share certificates through this Secret of the home cluster'),
   ];
@@ -68,7 +72,8 @@ export function databaseOption(purpose: string): Option {
   );
 }
 
-function retention(text: string): number {
+/** The milliseconds of `--retain`. */
+export function retention(text: string): number {
   const ms = text === '0' ? 0 : parseDuration(text);
   if (ms !== undefined && ms <= MAX_RETAINED_DAYS * DAY_MS) return Math.round(ms);
   throw new InvalidArgumentError(`Give 0, or a duration up to ${MAX_RETAINED_DAYS}d, such as 24h.`);

@@ -8,7 +8,7 @@ import { resourceWords } from '../search/collect/locate.js';
 import { collect } from '../search/start-collecting.js';
 import { openStore } from '../search/store/open-store.js';
 import type { SharedStore, Store } from '../search/store/store.js';
-import { clustersOf } from './cluster-flags.js';
+import { indexClusters } from './index-clusters.js';
 import type { IndexFlags } from './index-command.js';
 import { IndexReport } from './index-report.js';
 import { Interrupted, interruption } from './interruption.js';
@@ -25,7 +25,7 @@ export async function runIndex(texts: string[], flags: IndexFlags, serverFlags: 
   if (stray !== undefined && !flags.serve) throw new InputError(`${stray} needs --serve`);
   refuseBadServerFlags(flags);
   const words = resourceWords(texts);
-  const clusters = await clustersOf(flags);
+  const clusters = indexClusters(flags);
   const connect = (context?: string): ApiClient => clusters.client({ ...flags, context });
   const contexts = flags.allContexts
     ? clusters.contexts
@@ -85,6 +85,7 @@ async function serve(plan: Plan, flags: IndexFlags, clusters: Clusters, home: st
     home,
     homeClient,
     mayChangeHome: flags.changeHome === true,
+    isAggregated: flags.aggregated === true,
     isImpersonating: flags.as !== undefined,
   });
   stopOnSignals();

@@ -5,10 +5,13 @@ import { renderInstall, writeChart, type InstallNotes } from '../operations/mani
 import { WEBHOOK_APP } from '../webhook/names.js';
 import { toYaml } from '../yaml/output.js';
 import { readCaFile } from './files.js';
-import { namespaceName, rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
+import { rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
 import { givenInProcess, withInProcessFlags, type InProcessFlags } from './in-process-flags.js';
+import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './manifests-flags.js';
+import { addCollectorManifests, addIndexManifests } from './manifests-index.js';
 import { note, print } from './output.js';
 import { platformOptions, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
+import { leaveFlagsToSubcommands } from './subcommands.js';
 import { version } from './version.js';
 
 interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
@@ -27,27 +30,16 @@ const FLAGS_WITHOUT_SERVER = ['rules', 'preset', 'namespace', 'only', 'helm', 'i
 
 export function addManifests(program: Command): void {
   const command = withRulesFlags(
-    program.command('manifests').description('print the install that the rules call for'),
+    program
+      .command('manifests')
+      .description('print the install that the rules call for, or that of an index'),
   )
-    .option(
-      '-n, --namespace <name>',
-      "a namespace of kube-usher's own; no rule applies there",
-      ownNamespace,
-      APP_NAME,
-    )
-    .option('--image <image>', 'the image, built from the Dockerfile', imageName, `${APP_NAME}:${version}`)
-    .addOption(
-      new Option('--only <part>', 'one half, for changes in order').choices(['workload', 'registration']),
-    )
+    .addOption(ownNamespaceOption("a namespace of kube-usher's own; no rule applies there", APP_NAME))
+    .addOption(imageOption())
+    .addOption(onlyOption())
     .option('--cert-manager', 'have cert-manager issue the certificate')
     .option('--client-ca <file>', "require the API server's client certificate, signed by this CA")
-    .addOption(
-      new Option('--helm <folder>', 'write a Helm chart there instead').conflicts([
-        'only',
-        'url',
-        'namespace',
-      ]),
-    )
+    .addOption(helmOption())
     .addOption(
       new Option('--url <url>', 'only register a server outside the cluster')
         .argParser(webhookUrl)
@@ -61,19 +53,9 @@ export function addManifests(program: Command): void {
     'kube-usher manifests --rules rules.yaml --image IMAGE --helm chart',
     'kube-usher manifests --rules rules.yaml --image IMAGE --in-process all --kube-version 1.36',
   ).action(run);
-}
-
-function ownNamespace(text: string): string {
-  if (text !== 'default' && !['kube-system', 'kube-public', 'kube-node-lease'].includes(text))
-    return namespaceName(text);
-  throw new InvalidArgumentError(
-    'The install restricts the pods of its namespace, and uninstalling deletes it. Choose a new one.',
-  );
-}
-
-function imageName(text: string): string {
-  if (/^\S+$/.test(text)) return text;
-  throw new InvalidArgumentError('Give an image, such as example.com/kube-usher:1.0.');
+  addIndexManifests(command);
+  addCollectorManifests(command);
+  leaveFlagsToSubcommands(command);
 }
 
 function webhookUrl(text: string): string {

@@ -1,7 +1,8 @@
 import { InputError } from '../base/errors.js';
+import { askingApiServer } from '../search/aggregated/ask.js';
 import { askingServer, askingStore, pagesOf, type Ask, type RemoteIndex } from '../search/ask.js';
 import { QUERY_LIMITS, readQuery } from '../search/query/query.js';
-import { clustersOf } from './cluster-flags.js';
+import { clustersOf, connect } from './cluster-flags.js';
 import { readCaFile, readSource } from './files.js';
 import { interruption } from './interruption.js';
 import type { SearchFlags } from './search.js';
@@ -41,6 +42,7 @@ function parametersOf(terms: string[], flags: SearchFlags): URLSearchParams {
 
 async function asking(flags: SearchFlags, signal: AbortSignal): Promise<Ask> {
   const { server, caFile, context, tokenFile, kubeconfig, requestTimeout: timeoutMs } = flags;
+  if (flags.aggregated) return askingApiServer(await connect(flags), signal);
   if (server !== undefined) {
     const ca = caFile === undefined ? undefined : await readCaFile(caFile);
     return askingServer({ server, ca, timeoutMs, credentials: await credentialsOf(flags) }, signal);

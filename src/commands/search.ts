@@ -18,6 +18,7 @@ export interface SearchFlags {
   output: Format;
   db: string;
   server?: string;
+  aggregated?: boolean;
   caFile?: string;
   context?: string;
   kubeconfig?: string;
@@ -53,6 +54,14 @@ export function addSearch(program: Command): void {
     .optionsGroup('Where to ask:')
     .addOption(databaseOption('its database'))
     .addOption(new Option('--server <url>', 'a served index').argParser(serverUrl).conflicts('db'))
+    .addOption(
+      new Option('--aggregated', "the index behind a context's API server").conflicts([
+        'db',
+        'server',
+        'caFile',
+        'tokenFile',
+      ]),
+    )
     .option('--ca-file <file>', "the CA of that server's certificate")
     .option('--context <name>', "send this context's token or client certificate: the home cluster's")
     .option('--kubeconfig <file>', 'default: $KUBECONFIG or ~/.kube/config')
@@ -67,6 +76,7 @@ export function addSearch(program: Command): void {
     command,
     "kube-usher search 'nginx:1.25*' spec.replicas=3 -l team=a",
     'kube-usher search --status not-ready --facet cluster',
+    'kube-usher search --aggregated --context hub checkout',
     'kube-usher search --server https://127.0.0.1:8444 --ca-file certs/ca.crt --context hub --deleted checkout',
   ).action(async (terms: string[], flags: SearchFlags) => {
     const { runSearch } = await import('./search-run.js');

@@ -43,7 +43,7 @@ export interface RemoteIndex {
 }
 
 /** A page, and one more object of the largest size as JSON spells it. */
-const MAX_ANSWER_BYTES = QUERY_LIMITS.pageBytes + 32 * 2 ** 20;
+export const MAX_ANSWER_BYTES = QUERY_LIMITS.pageBytes + 32 * 2 ** 20;
 
 /**
  * Asks a served index. Of the credentials it takes only the token and the client certificate, and never the cluster's

@@ -1,26 +1,33 @@
+import { constants } from 'node:crypto';
 import type { Server } from 'node:https';
 import type { TLSSocket } from 'node:tls';
+import { isDeepStrictEqual } from 'node:util';
 import type { KeyPair } from '../certificates/pem.js';
+import { chainsTo } from './peer-chain.js';
 
 /** Client certificates that a caller may present, from CAs that can change while the server runs. */
 export class OptionalCertificates {
-  #authorities = '';
+  #bundles: string[] = [];
   #serve?: () => void;
   /** Changes with the CAs. A connection is believed only under those that it began with. */
   #era = 0;
   readonly #eras = new WeakMap<object, number>();
 
-  /** Takes the certificates of a PEM bundle from now on, and no others. With "", none. */
-  askFor(authorities: string): void {
-    this.#authorities = authorities;
+  /** Takes the certificates of some PEM bundles from now on, and no others. An empty bundle has none. */
+  askFor(bundles: readonly string[]): void {
+    const wanted = [...new Set(bundles)].filter(Boolean);
+    if (isDeepStrictEqual(wanted, this.#bundles)) return;
+    this.#bundles = wanted;
     this.#era++;
     this.#serve?.();
   }
 
-  /** Whether the caller showed a certificate from those CAs, and that it has the key. */
-  isVerified(socket: TLSSocket): boolean {
+  /** Whether the caller showed a certificate from one of those bundles in particular, and that it has the key. */
+  isVerified(socket: TLSSocket, bundle: string): boolean {
     // With no CAs given, Node verifies against the public ones.
-    return this.#authorities !== '' && socket.authorized && this.#eras.get(socket) === this.#era;
+    if (!this.#bundles.includes(bundle) || !socket.authorized || this.#eras.get(socket) !== this.#era)
+      return false;
+    return this.#bundles.length === 1 || chainsTo(socket, bundle);
   }
 
   /** Returns the function that gives a server its own certificate. */
@@ -42,7 +49,14 @@ export class OptionalCertificates {
       this.#eras.set(socket, began.get(peerOf(socket)) ?? -1);
     });
     return ({ pem, key }) => {
-      this.#serve = () => server.setSecureContext({ cert: pem, key, ca: this.#authorities || undefined });
+      this.#serve = () =>
+        server.setSecureContext({
+          cert: pem,
+          key,
+          ca: this.#bundles.length > 0 ? this.#bundles : undefined,
+          // A resumed session has lost the intermediates by which bundles are told apart.
+          secureOptions: this.#bundles.length > 1 ? constants.SSL_OP_NO_TICKET : undefined,
+        });
       this.#serve();
     };
   }

@@ -247,13 +247,13 @@ export async function startControlPlane(programs, extraFlags = []) {
       };
       await until(isReady, () => apiServer.output.stderr.slice(-2000) + etcd.output.stderr.slice(-2000));
     },
-    /** The workload controllers. With no scheduler or kubelet, their Pods stay Pending. */
-    async startControllers() {
+    /** The workload controllers, and any others named. With no scheduler or kubelet, their Pods stay Pending. */
+    async startControllers(...others) {
       controllers = launch(programs['kube-controller-manager'], [
         `--kubeconfig=${env.KUBECONFIG}`,
         '--secure-port=0',
         '--leader-elect=false',
-        '--controllers=deployment,replicaset,statefulset,job,serviceaccount,garbagecollector,clusterrole-aggregation',
+        ['--controllers=deployment,replicaset,statefulset,job,serviceaccount,garbagecollector,clusterrole-aggregation', ...others].join(),
       ]);
       await until(
         async () =>

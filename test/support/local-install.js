@@ -3,24 +3,53 @@ import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI, launch, request, scratch, served } from './processes.js';
 
+/** The pod template of an app's Deployment or StatefulSet. */
+export async function podTemplateOf(plane, namespace, name) {
+  const path = (resource) => `/apis/apps/v1/namespaces/${namespace}/${resource}/${name}`;
+  const { status, json } = await plane.send('GET', path('deployments'));
+  return (status === 200 ? json : await plane.get(path('statefulsets'))).spec.template;
+}
+
+/** A container's variables, and a function that puts a local folder in place of each mounted one in a text. */
+async function surroundingsOf(plane, namespace, { volumes = [], containers: [container] }) {
+  const dataOf = async (resource, name) =>
+    (await plane.get(`/api/v1/namespaces/${namespace}/${resource}/${name}`)).data ?? {};
+  const secretFiles = async (name) =>
+    Object.fromEntries(
+      Object.entries(await dataOf('secrets', name)).map(([key, value]) => [key, Buffer.from(value, 'base64')]),
+    );
+  const folders = new Map();
+  for (const { name, mountPath } of container.volumeMounts) {
+    // What is no volume of the pod is a StatefulSet's claim, which starts empty and outlives a replica.
+    const { configMap, secret } = volumes.find((volume) => volume.name === name) ?? {};
+    const files = configMap ? dataOf('configmaps', configMap.name) : secret && secretFiles(secret.secretName);
+    folders.set(mountPath, scratch(await files));
+  }
+  const mounted = new RegExp(`(${[...folders.keys()].join('|')})(?=/|$)`, 'g');
+  const local = (text) => text.replace(mounted, (mountPath) => folders.get(mountPath));
+  const env = {};
+  for (const { name, value, valueFrom: { secretKeyRef: from } = {} } of container.env ?? [])
+    env[name] = local(from ? (await secretFiles(from.name))[from.key].toString() : value);
+  return { env, local };
+}
+
 /**
- * Stands in for the kubelet and kube-proxy: runs an applied Deployment's own command as local processes,
- * with its ServiceAccount's token, behind the Service's real address.
+ * Stands in for the kubelet and kube-proxy: runs the own command of an applied Deployment or StatefulSet as local
+ * processes, with its ServiceAccount's token, its variables and its volumes, behind the Service's real address.
  */
-export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher') {
-  const { spec: pod } = (await plane.get(`/apis/apps/v1/namespaces/${namespace}/deployments/kube-usher`)).spec
-    .template;
-  const { spec: service } = await plane.get(`/api/v1/namespaces/${namespace}/services/kube-usher`);
+export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher', name = 'kube-usher') {
+  const { spec: pod } = await podTemplateOf(plane, namespace, name);
+  const servicePath = `/api/v1/namespaces/${namespace}/services/${name}`;
+  const { spec: service } = await plane.get(servicePath);
   const [container] = pod.containers;
   const { status } = await plane.create(
     `/api/v1/namespaces/${namespace}/serviceaccounts/${pod.serviceAccountName}/token`,
     { spec: {} },
   );
-  const env = { KUBECONFIG: plane.kubeconfigFor(status.token) };
-  const config = scratch(
-    (await plane.get(`/api/v1/namespaces/${namespace}/configmaps/${pod.volumes[0].configMap.name}`)).data,
-  );
-  const { port, targetPort } = service.ports.find(({ name }) => name === 'webhook');
+  const { env, local } = await surroundingsOf(plane, namespace, pod);
+  env.KUBECONFIG = plane.kubeconfigFor(status.token);
+  const { port, targetPort } = service.ports.find(({ name }) => name !== 'metrics');
+  const cwd = scratch();
   const { containerPort } = container.ports.find(({ name }) => name === targetPort);
 
   const replicas = new Set();
@@ -57,16 +86,27 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
 
   return {
     replicas,
+    /** The Service's address. */
+    url: `https://${service.clusterIP}:${port}`,
+    /** The replicas' working folder, where a pod could not write. */
+    cwd,
+    /**
+     * An APIService is available only if its Service has endpoints, and none may be on loopback. An ExternalName
+     * needs none, so this makes the Service one, for the same address.
+     */
+    dispenseWithEndpoints: () =>
+      plane.must('PATCH', servicePath, { spec: { type: 'ExternalName', externalName: service.clusterIP } }, 'merge'),
     async startReplica(extraEnv) {
       const ip = `${subnet}.${launched.length + 1}`;
       // A pod has a network of its own. Here one loopback address stands for all of it.
       const args = container.args
         .map((arg) => (arg.startsWith('--host=') ? `--host=${ip}` : arg))
-        .map((arg) => arg.replace(container.volumeMounts[0].mountPath, config));
-      const child = launch(process.execPath, [CLI, ...args, ...extraArgs], { env: { ...env, ...extraEnv } });
+        .map(local);
+      const child = launch(process.execPath, [CLI, ...args, ...extraArgs], { cwd, env: { ...env, ...extraEnv } });
       launched.push(child);
       const replica = {
         ...(await served(child)),
+        url: `https://${ip}:${containerPort}`,
         ip,
         port: containerPort,
       };

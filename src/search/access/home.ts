@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { isMap, type Json, type JsonMap } from '../../base/json.js';
-import { listAt, stringAt, valueAt } from '../../base/paths.js';
+import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
 import { ApiError, hasCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { Deadline, unlessAborted } from '../../cluster/deadline.js';
@@ -17,6 +17,9 @@ export interface Caller {
 
 /** A token for this audience is of no use against the API server. */
 export const AUDIENCE = 'kube-usher-index';
+
+/** Where in `kube-system` an API server publishes its client CAs. */
+export const AUTHENTICATION_CONFIG_MAP = 'extension-apiserver-authentication';
 
 /** A caller waits for the home cluster, so one that hangs is given up on sooner than a collector would. */
 const PATIENCE_MS = 10_000;
@@ -59,13 +62,10 @@ export class Home {
     });
   }
 
-  /** The PEM of the CAs whose client certificates the cluster takes, or "". */
-  async clientAuthorities(): Promise<string> {
-    const path = '/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication';
-    return stringAt(await this.#ask((client, signal) => client.get(path, { signal })), [
-      'data',
-      'client-ca-file',
-    ]);
+  /** The data of the ConfigMap that says whose client certificates the cluster takes. */
+  async authentication(): Promise<JsonMap> {
+    const path = `/api/v1/namespaces/kube-system/configmaps/${AUTHENTICATION_CONFIG_MAP}`;
+    return mapAt(await this.#ask((client, signal) => client.get(path, { signal })), ['data']);
   }
 
   async #review(token: string, audiences?: string[]): Promise<Caller | undefined> {

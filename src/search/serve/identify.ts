@@ -1,6 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { TLSSocket, type PeerCertificate } from 'node:tls';
 import type { Caller, Home } from '../access/home.js';
+import { proxiedCaller } from '../aggregated/front-proxy.js';
+import type { ClientAuthorities } from './client-authorities.js';
 
 /** Longer than any token of Kubernetes or of an identity provider. */
 const BEARER = /^Bearer +([!-~]{1,16000})$/i;
@@ -8,26 +10,39 @@ const BEARER = /^Bearer +([!-~]{1,16000})$/i;
 /** Where Kubernetes puts a uid in a certificate's subject, and the certificate's hash in `extra`. */
 const [UID_ATTRIBUTE, CREDENTIAL_ID] = ['1.3.6.1.4.1.57683.2', 'authentication.kubernetes.io/credential-id'];
 
+/** Says which of the home's CAs a connection's certificate is from. */
+export type Certifier = Pick<ClientAuthorities, 'isUser' | 'proxyFor'>;
+
 /**
- * Who a request is from, by its client certificate or else its bearer token, as at an API server. No other header
- * counts. `trustsCertificate` says whether the connection's certificate was verified against the home's client CA.
+ * Who a request is from, as at an API server: by the front proxy's word, its client certificate, or else its bearer
+ * token. No other header counts. Without a `certifier`, no certificate does.
  */
 export async function identify(
   request: IncomingMessage,
   home: Pick<Home, 'callerOf'>,
-  trustsCertificate?: (socket: TLSSocket) => boolean,
+  certifier?: Certifier,
 ): Promise<Caller | undefined> {
-  const { socket } = request;
-  const isCertified = socket instanceof TLSSocket && trustsCertificate?.(socket);
   const [, token] = BEARER.exec(request.headers.authorization ?? '') ?? [];
   const caller =
-    (isCertified ? holderOf(socket.getPeerCertificate()) : undefined) ??
+    (certifier && certifiedCaller(request, certifier)) ??
     (token === undefined ? undefined : await home.callerOf(token));
   const isAnonymous =
     !caller ||
     ['', 'system:anonymous'].includes(caller.name) ||
     caller.groups.includes('system:unauthenticated');
   return isAnonymous ? undefined : caller;
+}
+
+function certifiedCaller(request: IncomingMessage, certifier: Certifier): Caller | undefined {
+  const { socket } = request;
+  if (!(socket instanceof TLSSocket) || !socket.authorized) return undefined;
+  // Node gives null for a socket that has closed, whatever its types say.
+  const holder = holderOf({ ...socket.getPeerCertificate() });
+  if (!holder) return undefined;
+  const proxy = certifier.proxyFor(socket);
+  return (
+    (proxy && proxiedCaller(request, holder.name, proxy)) ?? (certifier.isUser(socket) ? holder : undefined)
+  );
 }
 
 /** The common name is the user, and each organization a group. A connection may outlive its certificate. */

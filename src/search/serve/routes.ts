@@ -1,15 +1,17 @@
-import type { TLSSocket } from 'node:tls';
 import express, { type Request, type Response, type Router } from 'express';
 import { InputError, ReportedError } from '../../base/errors.js';
 import { shorten } from '../../base/text.js';
 import { faultTrace, type Logger } from '../../telemetry/logger.js';
 import type { Home } from '../access/home.js';
 import { sightFor } from '../access/sight.js';
+import { discoveryRoutes } from '../aggregated/discovery.js';
+import { RESULTS_PATH } from '../aggregated/names.js';
+import { asRequested, searchParameters } from '../aggregated/results.js';
 import { answerQuery, QueryTimeout } from '../answer.js';
 import type { Collecting } from '../collect/collecting.js';
 import { QUERY_LIMITS, readQuery } from '../query/query.js';
 import type { StoreReader } from '../store/store.js';
-import { identify } from './identify.js';
+import { identify, type Certifier } from './identify.js';
 import type { IndexMetrics } from './metrics.js';
 import { TooManyQueries, Turns } from './turns.js';
 
@@ -18,7 +20,9 @@ export interface SearchRouteOptions {
   collector: Pick<Collecting, 'everything'>;
   home: Home;
   /** Without it, no certificate says who a caller is. */
-  trustsCertificate?: (socket: TLSSocket) => boolean;
+  certifier?: Certifier;
+  /** Also answers what an API server asks of an aggregated API. */
+  isAggregated: boolean;
   logger: Logger;
   metrics: IndexMetrics;
 }
@@ -42,17 +46,15 @@ export function searchRoutes(options: SearchRouteOptions): Router {
   async function replyTo(request: Request, signal: AbortSignal): Promise<Reply> {
     let user: string | undefined;
     try {
-      const caller = await identify(request, home, options.trustsCertificate);
+      const caller = await identify(request, home, options.certifier);
       if (!caller)
         return refusal(
           401,
           'Unauthorized',
-          `give a bearer token${options.trustsCertificate ? ' or a client certificate' : ''} of the home cluster`,
+          `give a bearer token${options.certifier ? ' or a client certificate' : ''} of the home cluster`,
         );
       user = shorten(caller.name, MAX_LOGGED_LENGTH);
-      const query = readQuery(
-        new URLSearchParams(request.url.slice(request.url.indexOf('?') + 1 || Infinity)),
-      );
+      const query = readQuery(searchParameters(request));
       const { origins, accessOf } = await collector.everything();
       // Before its turn, so that none is held while the home cluster thinks.
       const sightOf = await sightFor(caller, origins, { home, accessOf });
@@ -70,19 +72,21 @@ export function searchRoutes(options: SearchRouteOptions): Router {
   }
 
   const routes = express.Router();
-  routes.get('/search', async (request, response) => {
+  const paths = options.isAggregated ? ['/search', RESULTS_PATH] : ['/search'];
+  if (options.isAggregated) routes.use(discoveryRoutes());
+  routes.get(paths, async (request, response) => {
     const startedAt = performance.now();
     const gone = new AbortController();
     response.once('close', () => gone.abort());
     const { json, ...line } = await replyTo(request, gone.signal);
-    send(response, line.code, json);
+    send(response, line.code, line.code === 200 ? asRequested(json, request, response) : json);
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
     metrics.queries.inc({ code: line.code });
     metrics.queryDuration.observe(durationMs / 1000);
     // What someone searches for may be a secret, so no term is logged.
     logger[line.code >= 500 ? 'error' : 'info']({ ...line, durationMs }, 'query');
   });
-  routes.all('/search', (_request, response) => {
+  routes.all(paths, (_request, response) => {
     send(response.set('Allow', 'GET'), 405, refusal(405, 'MethodNotAllowed', 'search with GET').json);
   });
   return routes;

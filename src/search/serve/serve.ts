@@ -1,5 +1,6 @@
 import type { CaPublisher } from '../../certificates/publisher.js';
 import type { ApiClient } from '../../cluster/client.js';
+import { INDEX_APP } from '../../install/index-names.js';
 import {
   startServer,
   type CertificatePlace,
@@ -10,6 +11,7 @@ import {
 import type { Logger } from '../../telemetry/logger.js';
 import { Home } from '../access/home.js';
 import { settleHome } from '../access/saved-home.js';
+import { apiServicePublisher } from '../aggregated/ca-bundle.js';
 import type { CollectionPlan, Progress } from '../collect/collecting.js';
 import { openCollecting } from '../start-collecting.js';
 import { whileWriting } from '../store/open-store.js';
@@ -29,9 +31,9 @@ export interface IndexServerOptions
   /** The home cluster, with no impersonation. */
   homeClient: ApiClient;
   isImpersonating: boolean;
+  /** Believes the home's front proxy, and keeps the APIService's `caBundle`. */
+  isAggregated: boolean;
 }
-
-const SERVICE_NAME = 'kube-usher-index';
 
 /** Callers are given the CA by hand, from the Secret. */
 const NO_PUBLISHER: CaPublisher = {
@@ -42,7 +44,7 @@ const NO_PUBLISHER: CaPublisher = {
 
 /** Collects, and answers queries. It resolves once it listens, and has stored all that it knows when it ends. */
 export async function startIndexServer(options: IndexServerOptions): Promise<RunningServer> {
-  const { store, home: homeName, homeClient, connect } = options;
+  const { store, home: homeName, homeClient, connect, isAggregated } = options;
   await whileWriting(store, [''], (writer) => settleHome(writer, homeName, options.mayChangeHome));
   const stop = new AbortController();
   let log: Logger | undefined;
@@ -66,8 +68,8 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
   const certificates = certificateSource(
     options.certificates,
     options.host,
-    SERVICE_NAME,
-    () => NO_PUBLISHER,
+    INDEX_APP.name,
+    isAggregated ? apiServicePublisher : () => NO_PUBLISHER,
   );
   const { ended } = await startServer(
     { ...options, certificates, asksForCertificates: true },
@@ -75,7 +77,8 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
       const { logger, registry } = surroundings;
       log = logger;
       // With a client CA of its own, a certificate only lets a caller connect: that CA is not the home cluster.
-      const clients = options.clientCa === undefined ? new ClientAuthorities(home, surroundings) : undefined;
+      const clients =
+        options.clientCa === undefined ? new ClientAuthorities(home, surroundings, isAggregated) : undefined;
       void clients?.follow();
       const metrics = new IndexMetrics(registry, collector, options.contexts);
       return {
@@ -84,7 +87,8 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
           store,
           collector,
           home,
-          trustsCertificate: clients && ((socket) => surroundings.clientCertificates.isVerified(socket)),
+          certifier: clients,
+          isAggregated,
           logger,
           metrics,
         }),

@@ -1,0 +1,79 @@
+import express, { type Router } from 'express';
+import { hexDigest } from '../../kubernetes/names.js';
+import { RESULTS_PATH, SEARCH_API, SEARCH_API_VERSION } from './names.js';
+import { OPENAPI_V2, OPENAPI_V3 } from './openapi.js';
+
+const { group, version, resource, kind } = SEARCH_API;
+/** With no `watch` or `delete`, the garbage collector, quotas and namespace deletion never ask for results. */
+const VERBS = ['list'];
+const SINGULAR = kind.toLowerCase();
+const GROUP_VERSION = { groupVersion: SEARCH_API_VERSION, version };
+const GROUP = { name: group, versions: [GROUP_VERSION], preferredVersion: GROUP_VERSION };
+const V3_PATH = `/openapi/v3/apis/${SEARCH_API_VERSION}`;
+
+const DOCUMENTS = {
+  '/apis': { apiVersion: 'v1', kind: 'APIGroupList', groups: [GROUP] },
+  [`/apis/${group}`]: { apiVersion: 'v1', kind: 'APIGroup', ...GROUP },
+  [`/apis/${SEARCH_API_VERSION}`]: {
+    apiVersion: 'v1',
+    kind: 'APIResourceList',
+    groupVersion: SEARCH_API_VERSION,
+    resources: [{ name: resource, singularName: SINGULAR, namespaced: false, kind, verbs: VERBS }],
+  },
+  '/openapi/v2': OPENAPI_V2,
+  '/openapi/v3': {
+    paths: {
+      [`apis/${SEARCH_API_VERSION}`]: {
+        serverRelativeURL: `${V3_PATH}?hash=${hexDigest('sha256', JSON.stringify(OPENAPI_V3))}`,
+      },
+    },
+  },
+  [V3_PATH]: OPENAPI_V3,
+};
+
+/** The newer form of `/apis`, which has the resources too. */
+const AGGREGATED_TYPE = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
+const RESOURCE = {
+  resource,
+  responseKind: { group, version, kind },
+  scope: 'Cluster',
+  singularResource: SINGULAR,
+  verbs: VERBS,
+};
+const AGGREGATED = {
+  apiVersion: 'apidiscovery.k8s.io/v2',
+  kind: 'APIGroupDiscoveryList',
+  metadata: {},
+  items: [
+    { metadata: { name: group }, versions: [{ version, resources: [RESOURCE], freshness: 'Current' }] },
+  ],
+};
+
+/**
+ * What an API server and kubectl ask of an API before they use it. The answers are the same for every install, so they
+ * need no credentials: trouble with identities then fails queries, and does not make the APIService unavailable.
+ */
+export function discoveryRoutes(): Router {
+  const routes = express.Router();
+  routes.get('/apis', (request, response, next) => {
+    if (!request.headers.accept?.includes(AGGREGATED_TYPE)) next();
+    // The API server compares the type as text, and Express would add a charset.
+    else response.setHeader('Content-Type', AGGREGATED_TYPE).end(JSON.stringify(AGGREGATED));
+  });
+  for (const [path, document] of Object.entries(DOCUMENTS))
+    routes.get(path, (_request, response) => void response.json(document));
+  routes.all(`${RESULTS_PATH}/*name`, (_request, response) => {
+    const message = `${resource} can only be listed`;
+    response
+      .status(405)
+      .json({
+        apiVersion: 'v1',
+        kind: 'Status',
+        status: 'Failure',
+        code: 405,
+        reason: 'MethodNotAllowed',
+        message,
+      });
+  });
+  return routes;
+}

@@ -1,0 +1,65 @@
+import type { IncomingMessage } from 'node:http';
+import { unescape } from 'node:querystring';
+import { ReportedError } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { stringAt } from '../../base/paths.js';
+import type { Caller } from '../access/home.js';
+
+/** How an API server proves itself when it passes a request on, and the headers in which it says whose that is. */
+export interface FrontProxy {
+  /** PEM, or "" where the cluster has no front proxy. */
+  authorities: string;
+  /** The common names that its certificate may have. With none, as in Kubernetes, any. */
+  names: string[];
+  headers: Record<'user' | 'uid' | 'group' | 'extraPrefix', string[]>;
+}
+
+/** The front proxy that the data of the ConfigMap `extension-apiserver-authentication` describes. */
+export function frontProxyIn(data: JsonMap): FrontProxy {
+  const headers = (key: string): string[] => listIn(data, key).map((name) => name.toLowerCase());
+  return {
+    authorities: stringAt(data, ['requestheader-client-ca-file']),
+    names: listIn(data, 'requestheader-allowed-names'),
+    headers: {
+      user: headers('requestheader-username-headers'),
+      uid: headers('requestheader-uid-headers'),
+      group: headers('requestheader-group-headers'),
+      extraPrefix: headers('requestheader-extra-headers-prefix'),
+    },
+  };
+}
+
+/** A list that cannot be read is an error, since no names would mean any name. */
+function listIn(data: JsonMap, key: string): string[] {
+  let list: unknown;
+  try {
+    list = JSON.parse(stringAt(data, [key]) || 'null') ?? [];
+  } catch {
+    list = undefined;
+  }
+  if (Array.isArray(list) && list.every((each) => typeof each === 'string')) return list;
+  throw new ReportedError(`its ${key} is not a list of names`);
+}
+
+/**
+ * Whom a request's headers name, if its certificate has a name of the proxy's. The caller must have verified that
+ * certificate against the proxy's CA.
+ */
+export function proxiedCaller(
+  { headersDistinct }: Pick<IncomingMessage, 'headersDistinct'>,
+  certificateName: string,
+  { names, headers }: FrontProxy,
+): Caller | undefined {
+  if (names.length > 0 && !names.includes(certificateName)) return undefined;
+  // The API server writes UTF-8, and Node reads Latin-1.
+  const valuesOf = (header: string): string[] =>
+    (headersDistinct[header] ?? []).filter(Boolean).map((value) => Buffer.from(value, 'latin1').toString());
+  const [[name], [uid]] = [headers.user.flatMap(valuesOf), headers.uid.flatMap(valuesOf)];
+  if (name === undefined) return undefined;
+  const extra = headers.extraPrefix.flatMap((prefix) =>
+    Object.keys(headersDistinct)
+      .filter((header) => header.startsWith(prefix))
+      .map((header) => [unescape(header.slice(prefix.length)), valuesOf(header)] as const),
+  );
+  return { name, uid, groups: headers.group.flatMap(valuesOf), extra: Object.fromEntries(extra) };
+}

@@ -1,0 +1,78 @@
+import type { Request, Response } from 'express';
+import { InputError } from '../../base/errors.js';
+import type { Json, JsonMap } from '../../base/json.js';
+import { listAt, mapAt, stringAt } from '../../base/paths.js';
+import { shorten, unicodeEscape } from '../../base/text.js';
+import { labelsOf, nameOf, namespaceOf } from '../../kubernetes/objects.js';
+import { RESULTS_PATH, SEARCH_API, SEARCH_API_VERSION } from './names.js';
+
+// `GET /search` as a list of Kubernetes. Both functions leave a request for any other path as it is.
+
+/** What Kubernetes' clients add to any list, and has no bearing on a search. */
+const LIST_OPTIONS = ['timeout', 'timeoutSeconds', 'resourceVersion', 'includeObject', 'pretty'];
+const TABLE = 'as=Table;v=v1;g=meta.k8s.io';
+const COLUMNS = ['Cluster', 'Namespace', 'Resource', 'Name', 'Status', 'Created'];
+const MAX_WARNINGS = 10;
+
+/** The parameters of the search that a request asks for. */
+export function searchParameters({ url, path }: Request): URLSearchParams {
+  const parameters = new URLSearchParams(url.slice(url.indexOf('?') + 1 || Infinity));
+  if (!path.startsWith(RESULTS_PATH)) return parameters;
+  if (parameters.has('watch')) throw new InputError(`${SEARCH_API.resource} cannot be watched`);
+  for (const name of LIST_OPTIONS) parameters.delete(name);
+  return parameters;
+}
+
+/** The JSON of an answer with the fields that a list has, or as the table that `kubectl get` asks for. */
+export function asRequested(json: string, request: Request, response: Response): string {
+  if (!request.path.startsWith(RESULTS_PATH)) return json;
+  // Only the envelope and names are taken from this, so no large integer is rounded.
+  const answer = JSON.parse(json) as JsonMap;
+  const token = stringAt(answer, ['continue']);
+  const metadata = token === '' ? {} : { continue: token };
+  if (!request.headers.accept?.includes(TABLE)) {
+    const head = JSON.stringify({ apiVersion: SEARCH_API_VERSION, kind: `${SEARCH_API.kind}List`, metadata });
+    return `${head.slice(0, -1)},${json.slice(1)}`;
+  }
+  const stale = listAt(answer, ['stale']);
+  const warnings = stale.slice(0, MAX_WARNINGS).map(warningOf);
+  if (stale.length > MAX_WARNINGS) warnings.push(`${stale.length - MAX_WARNINGS} more are stale`);
+  for (const warning of warnings) response.append('Warning', warningHeader(warning));
+  return JSON.stringify({
+    apiVersion: 'meta.k8s.io/v1',
+    kind: 'Table',
+    metadata,
+    columnDefinitions: COLUMNS.map((name) => ({
+      name,
+      type: 'string',
+      format: '',
+      description: '',
+      priority: 0,
+    })),
+    rows: listAt(answer, ['items']).map(rowOf),
+  });
+}
+
+function rowOf(item: Json): JsonMap {
+  const object = mapAt(item, ['object']);
+  const [name, created] = [nameOf(object), stringAt(object, ['metadata', 'creationTimestamp'])];
+  const field = (key: string): string => stringAt(item, [key]);
+  return {
+    cells: [field('cluster'), namespaceOf(object), field('resource'), name, field('status'), created],
+    object: {
+      apiVersion: 'meta.k8s.io/v1',
+      kind: 'PartialObjectMetadata',
+      metadata: { name, labels: labelsOf(object) },
+    },
+  };
+}
+
+function warningOf(entry: Json): string {
+  const field = (key: string): string => shorten(stringAt(entry, [key]), 300);
+  return `${field('cluster')}: ${field('resource')} is stale since ${field('since')}: ${field('reason')}`;
+}
+
+/** kubectl prints these. A header holds printable ASCII alone. */
+function warningHeader(text: string): string {
+  return `299 - ${JSON.stringify(text.replace(/[^ -~]/g, unicodeEscape))}`;
+}

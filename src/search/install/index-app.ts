@@ -1,0 +1,92 @@
+import type { App, SecretMount } from '../../install/app.js';
+import { INDEX_APP } from '../../install/index-names.js';
+import { byName, keepingCurrent } from '../../install/rbac.js';
+import { AUTHENTICATION_CONFIG_MAP } from '../access/home.js';
+import { API_SERVICE } from '../aggregated/names.js';
+import { apiServiceObjects } from './api-service.js';
+import { collectingRules, type Collected } from './resources.js';
+
+/** What to collect, where to keep it and how it is reached. */
+export interface IndexInstall {
+  resources: readonly Collected[];
+  namespace: string;
+  /** The name of the pod's own cluster. */
+  home: string;
+  changeHome?: boolean;
+  /** A duration, as `index` takes it. */
+  retain?: string;
+  /** A Secret whose key `kubeconfig` has more clusters. */
+  kubeconfigSecret?: string;
+  /** A Secret whose key `url` names a PostgreSQL database. */
+  dbSecret?: string;
+  aggregated?: boolean;
+  certManager?: boolean;
+}
+
+/** The oldest Kubernetes 1.x that the index is tested on. */
+export const OLDEST_MINOR = 30;
+
+const DATA_DIRECTORY = '/var/lib/kube-usher';
+const CLUSTERS_DIRECTORY = '/var/run/kube-usher-clusters';
+const DB_DIRECTORY = '/var/run/kube-usher-db';
+
+/** The index, as `install/` needs it described. */
+export function indexApp(install: IndexInstall): App {
+  const { resources, namespace, kubeconfigSecret, dbSecret, aggregated } = install;
+  const mount = (volume: string, directory: string, secretName?: string): SecretMount[] =>
+    secretName === undefined ? [] : [{ volume, secretName, directory }];
+  return {
+    ...INDEX_APP,
+    config: {
+      name: INDEX_APP.name,
+      files: {},
+      isPublic: false,
+      tooLarge: (bytes, limit) => `--client-ca takes ${bytes} bytes, and a ConfigMap holds at most ${limit}`,
+    },
+    command: ['index', ...resources.map(({ word }) => word), '--serve'],
+    flags: flagsFor(install),
+    secrets: [
+      ...mount('clusters', CLUSTERS_DIRECTORY, kubeconfigSecret),
+      ...mount('db', DB_DIRECTORY, dbSecret),
+    ],
+    // The URL holds a password, and arguments are shown to every user of the node.
+    ...(dbSecret === undefined
+      ? { dataDirectory: DATA_DIRECTORY }
+      : { env: [{ name: 'KUBE_USHER_DB', valueFrom: { secretKeyRef: { name: dbSecret, key: 'url' } } }] }),
+    permissions: {
+      work: [
+        ...collectingRules(resources),
+        { apiGroups: ['authentication.k8s.io'], resources: ['tokenreviews'], verbs: ['create'] },
+        { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
+      ],
+      system: [byName('', 'configmaps', AUTHENTICATION_CONFIG_MAP, ['get'])],
+      publishing: aggregated
+        ? [keepingCurrent(API_SERVICE.group, API_SERVICE.resource, API_SERVICE.name)]
+        : [],
+    },
+    hasPods: true,
+    registration: aggregated ? apiServiceObjects(namespace, install.certManager) : [],
+    firstMinor: OLDEST_MINOR,
+  };
+}
+
+function flagsFor({
+  home,
+  changeHome,
+  retain,
+  kubeconfigSecret,
+  dbSecret,
+  aggregated,
+}: IndexInstall): string[] {
+  return [
+    `--own-cluster=${home}`,
+    `--home=${home}`,
+    ...(changeHome ? ['--change-home'] : []),
+    ...(kubeconfigSecret === undefined
+      ? []
+      : [`--kubeconfig=${CLUSTERS_DIRECTORY}/kubeconfig`, '--all-contexts']),
+    ...(dbSecret === undefined ? [`--db=${DATA_DIRECTORY}/kube-usher.db`] : []),
+    ...(retain === undefined ? [] : [`--retain=${retain}`]),
+    ...(aggregated ? ['--aggregated'] : []),
+  ];
+}
