@@ -1,6 +1,6 @@
 import { parseAllDocuments } from 'yaml';
 import { runInstall } from './local-install.js';
-import { cli, request, succeed, until } from './processes.js';
+import { cli, request, succeed } from './processes.js';
 import { placeOf } from './served-index.js';
 
 export const INDEX = 'kube-usher-index';
@@ -37,7 +37,6 @@ export async function runIndexInstall(plane, namespace = INDEX) {
       agent: false,
       ...caller,
     });
-  await until(() => ask({}, '/search').catch(() => false));
   return {
     ...install,
     replica,

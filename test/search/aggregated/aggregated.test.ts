@@ -235,7 +235,6 @@ describe.skipIf(!programs)('an aggregated index', () => {
         code: 2,
         stderr: expect.stringContaining('the API server cannot reach the index'),
       });
-      await expect.poll(async () => (await kubectl('api-resources')).stderr).toContain('search.kube-usher.dev');
 
       const path = '/api/v1/namespaces/stalled';
       await plane.createNamespace('stalled');

@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { collectedResources } from '../../../src/search/install/resources.js';
+import { indexManifests, objectsByName } from '../../support/installed-index.js';
+import { cli, succeed } from '../../support/processes.js';
+
+function resolve(...texts) {
+  const warnings = [];
+  return { collected: collectedResources(texts, (warning) => warnings.push(warning)), warnings };
+}
+
+test.each([
+  ['Deployment', 'deployments.apps', ['apps']],
+  ['deployments.v1.apps', 'deployments.v1.apps', ['apps']],
+  ['roles.rbac', 'roles.rbac.authorization.k8s.io', ['rbac.authorization.k8s.io']],
+  ['events', 'events', ['']],
+  ['pods.v1.', 'pods', ['']],
+  ['widgets.example.com', 'widgets.example.com', ['example.com']],
+  ['secrets.example.com', 'secrets.example.com', ['example.com']],
+  ['services.serving.knative.dev', 'services.serving.knative.dev', ['serving.knative.dev']],
+  ['widgets.v1.example.com', 'widgets.v1.example.com', ['v1.example.com', 'example.com']],
+])('%s is collected as %s, and granted in %j', (text, word, groups) => {
+  expect(resolve(text)).toEqual({ collected: [{ word, resource: word.split('.')[0], groups }], warnings: [] });
+});
+
+test('a resource is taken once, however it is named', () => {
+  expect(resolve('deploy,po', 'deployments.apps').collected.map(({ word }) => word)).toEqual([
+    'deployments.apps',
+    'pods',
+  ]);
+});
+
+test.each([
+  ['widget.example.com', 'does not look like a plural'],
+  ['ingreses.networking.k8s.io', 'did you mean "ingresses.networking.k8s.io"'],
+])('%s draws a warning', (text, warning) => {
+  expect(resolve(text).warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+test.each([
+  ['secrets', 'Secrets cannot be indexed'],
+  ['pods,Secret', 'Secrets cannot be indexed'],
+  ['secret.v1.', 'Secrets cannot be indexed'],
+  ['widgets', 'PLURAL.GROUP'],
+  ['all', 'PLURAL.GROUP'],
+  ['tokenreviews', 'no built-in resource that can be watched'],
+  ['deploymnts', 'did you mean "deployments"'],
+  ['deploymnts.apps', 'did you mean "deployments.apps"'],
+  ['widgets..com', 'PLURAL.GROUP'],
+  ['Widget.example.com', 'only a cluster knows the plural'],
+  ['*', 'not the name of a resource'],
+  ['pods/log', 'not the name of a resource'],
+])('%s is refused', (text, message) => {
+  expect(() => resolve(text)).toThrow(message);
+});
+
+test.each([
+  ['index', "missing required argument 'resource'"],
+  ['index secrets', 'Secrets cannot be indexed'],
+  ['collector secrets', 'Secrets cannot be indexed'],
+  ['index pods --rules=rules.yaml', "unknown option '--rules"],
+  ['collector pods --image=a', "unknown option '--image"],
+  ['--image=a index pods', 'put --image after "manifests index"'],
+  ['indx pods', 'too many arguments'],
+  ['index pods -n kube-system', 'Choose a new one'],
+  ['index pods --home=$(KUBE_USHER_DB)', 'Give a name such as hub'],
+  ['index pods --retain=soon', 'Give 0, or a duration'],
+  ['index pods --db-secret=a/b', 'Give its name alone'],
+  ['index pods --storage-size=10', 'Give a size'],
+  ['index pods --db-secret=db --storage-size=1Gi', 'cannot be used with'],
+  ['index pods --aggregated --client-ca=ca.crt', 'cannot be used with'],
+  ['index pods --helm=chart -n other', 'cannot be used with'],
+  ['index pods --only=registration', 'only with --aggregated'],
+  ['index pods --port=8081', 'must differ'],
+  ['collector pods --user=', 'Give a user who logs in'],
+])('manifests %s is refused', async (args, message) => {
+  expect(await cli(['manifests', ...args.split(' ')])).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test.each([
+  ['index pods --aggregated', '--aggregated needs --serve'],
+  ['index pods --own-cluster=', '--own-cluster is empty'],
+  ['search --aggregated --token-file=token', 'cannot be used with'],
+  ['search --aggregated --db=other.db', 'cannot be used with'],
+])('%s is refused', async (args, message) => {
+  expect(await cli(args.split(' '))).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+test('flags that manifests has too reach the subcommand, before or after its resources', async () => {
+  const objects = objectsByName(await indexManifests('-n', 'other', 'pods', '--port', '9444', 'ing'));
+  const { metadata, spec } = objects['StatefulSet/kube-usher-index'];
+  expect([metadata.namespace, spec.template.spec.containers[0]]).toMatchObject([
+    'other',
+    { image: 'example.com/usher:1', ports: [{ containerPort: 9444 }, { containerPort: 8081 }] },
+  ]);
+});
+
+test("a value that is also a subcommand's name still gives the webhook's install", async () => {
+  const objects = objectsByName(await succeed(cli(['manifests', '--preset=kyma', '-n', 'index'])));
+  expect(objects['Deployment/kube-usher'].metadata.namespace).toBe('index');
+});
