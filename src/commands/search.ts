@@ -63,7 +63,10 @@ export function addSearch(program: Command): void {
       ]),
     )
     .option('--ca-file <file>', "the CA of that server's certificate")
-    .option('--context <name>', "send this context's token or client certificate: the home cluster's")
+    .option(
+      '--context <name>',
+      "the home cluster's context; --server is sent its token or client certificate",
+    )
     .option('--kubeconfig <file>', 'default: $KUBECONFIG or ~/.kube/config')
     .addOption(new Option('--token-file <file>', 'send this bearer token instead').conflicts('context'))
     .addOption(

@@ -11,6 +11,8 @@ export interface AppIdentity {
   statusPort: number;
   /** The Secret through which its replicas share certificates. */
   certificateSecret: string;
+  /** The DNS names and addresses that its certificate has beside the Service's. */
+  otherNames?: string[];
   /** The pod annotation that holds a hash of its configuration, so that a change rolls the pods. */
   hashAnnotation: string;
   /** What a pod asks for, and what it is killed at. */

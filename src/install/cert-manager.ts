@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { JsonMap } from '../base/json.js';
 import { serviceDnsNames } from '../kubernetes/objects.js';
 import { manifest, type AppIdentity } from './app.js';
@@ -17,6 +18,8 @@ export function certManagerResources(app: AppIdentity, namespace: string): JsonM
   const resource = (kind: string, name: string, spec: JsonMap): JsonMap =>
     manifest(app, 'cert-manager.io/v1', kind, { name, namespace }, { spec });
   const [root, authority] = [`${app.name}-root`, `${app.name}-ca`];
+  const { otherNames = [] } = app;
+  const ipAddresses = otherNames.filter(isIP);
   return [
     resource('Issuer', root, { selfSigned: {} }),
     resource('Certificate', authority, {
@@ -30,7 +33,8 @@ export function certManagerResources(app: AppIdentity, namespace: string): JsonM
     }),
     resource('Issuer', authority, { ca: { secretName: authority } }),
     resource('Certificate', app.name, {
-      dnsNames: serviceDnsNames(app.name, namespace),
+      dnsNames: [...serviceDnsNames(app.name, namespace), ...otherNames.filter((name) => !isIP(name))],
+      ...(ipAddresses.length > 0 && { ipAddresses }),
       privateKey: { algorithm: 'ECDSA', size: 256, rotationPolicy: 'Always' },
       secretName: certManagerSecret(app),
       issuerRef: { name: authority },

@@ -34,17 +34,18 @@ export interface ServerOptions {
 export type CertificatePlace =
   { directory: string; names: string[] } | Pick<SecretSource, 'client' | 'namespace' | 'name'>;
 
-/** The certificates of a server that listens on a host or, with a Secret, stands behind a Service beside it. */
+/** The certificates of a server that listens on a host or, with a Secret, stands behind a Service beside it and has `otherNames` too. */
 export function certificateSource(
   place: CertificatePlace,
   host: string,
   service: string,
   publisherFor: (client: SecretSource['client']) => SecretSource['publisher'],
+  otherNames: readonly string[] = [],
 ): ServerOptions['certificates'] {
   if (!('directory' in place))
     return {
       ...place,
-      names: serviceDnsNames(service, place.namespace),
+      names: [...serviceDnsNames(service, place.namespace), ...otherNames],
       publisher: publisherFor(place.client),
     };
   const own = ['0.0.0.0', '::'].includes(host) ? [] : [host];

@@ -253,7 +253,10 @@ export async function startControlPlane(programs, extraFlags = []) {
         `--kubeconfig=${env.KUBECONFIG}`,
         '--secure-port=0',
         '--leader-elect=false',
-        ['--controllers=deployment,replicaset,statefulset,job,serviceaccount,garbagecollector,clusterrole-aggregation', ...others].join(),
+        [
+          '--controllers=deployment,replicaset,statefulset,job,serviceaccount,garbagecollector,clusterrole-aggregation',
+          ...others,
+        ].join(),
       ]);
       await until(
         async () =>

@@ -16,7 +16,10 @@ async function surroundingsOf(plane, namespace, { volumes = [], containers: [con
     (await plane.get(`/api/v1/namespaces/${namespace}/${resource}/${name}`)).data ?? {};
   const secretFiles = async (name) =>
     Object.fromEntries(
-      Object.entries(await dataOf('secrets', name)).map(([key, value]) => [key, Buffer.from(value, 'base64')]),
+      Object.entries(await dataOf('secrets', name)).map(([key, value]) => [
+        key,
+        Buffer.from(value, 'base64'),
+      ]),
     );
   const folders = new Map();
   for (const { name, mountPath } of container.volumeMounts) {
@@ -95,14 +98,20 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
      * needs none, so this makes the Service one, for the same address.
      */
     dispenseWithEndpoints: () =>
-      plane.must('PATCH', servicePath, { spec: { type: 'ExternalName', externalName: service.clusterIP } }, 'merge'),
+      plane.must(
+        'PATCH',
+        servicePath,
+        { spec: { type: 'ExternalName', externalName: service.clusterIP } },
+        'merge',
+      ),
     async startReplica(extraEnv) {
       const ip = `${subnet}.${launched.length + 1}`;
       // A pod has a network of its own. Here one loopback address stands for all of it.
-      const args = container.args
-        .map((arg) => (arg.startsWith('--host=') ? `--host=${ip}` : arg))
-        .map(local);
-      const child = launch(process.execPath, [CLI, ...args, ...extraArgs], { cwd, env: { ...env, ...extraEnv } });
+      const args = container.args.map((arg) => (arg.startsWith('--host=') ? `--host=${ip}` : arg)).map(local);
+      const child = launch(process.execPath, [CLI, ...args, ...extraArgs], {
+        cwd,
+        env: { ...env, ...extraEnv },
+      });
       launched.push(child);
       const replica = {
         ...(await served(child)),

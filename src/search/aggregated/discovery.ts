@@ -64,16 +64,14 @@ export function discoveryRoutes(): Router {
     routes.get(path, (_request, response) => void response.json(document));
   routes.all(`${RESULTS_PATH}/*name`, (_request, response) => {
     const message = `${resource} can only be listed`;
-    response
-      .status(405)
-      .json({
-        apiVersion: 'v1',
-        kind: 'Status',
-        status: 'Failure',
-        code: 405,
-        reason: 'MethodNotAllowed',
-        message,
-      });
+    response.status(405).json({
+      apiVersion: 'v1',
+      kind: 'Status',
+      status: 'Failure',
+      code: 405,
+      reason: 'MethodNotAllowed',
+      message,
+    });
   });
   return routes;
 }

@@ -70,6 +70,7 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
     options.host,
     INDEX_APP.name,
     isAggregated ? apiServicePublisher : () => NO_PUBLISHER,
+    INDEX_APP.otherNames,
   );
   const { ended } = await startServer(
     { ...options, certificates, asksForCertificates: true },

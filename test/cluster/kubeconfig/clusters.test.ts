@@ -4,6 +4,7 @@ import { generate } from 'selfsigned';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { loadClusters } from '../../../src/cluster/kubeconfig/clusters.js';
+import { withOwnCluster } from '../../../src/cluster/kubeconfig/own-cluster.js';
 import { describeAccess } from '../../support/access-suite.js';
 import { programs } from '../../support/cluster-suite.js';
 import { launch, scratch, scratchFile, until } from '../../support/processes.js';
@@ -62,6 +63,8 @@ describeAccess('a kubeconfig means to kube-usher what it means to kubectl', (pla
     expect([await userOf(client), client.connection.namespace]).toEqual(['guest', 'home']);
     writeFileSync(join(account, 'token'), plane.tokens.admin);
     expect(await userOf(client)).toBe('admin');
+    const named = withOwnCluster('hub', loadClusters(undefined, account)).client({ requestTimeout: 15_000 });
+    expect([await userOf(named), named.connection.name]).toEqual(['admin', 'hub']);
     expect(() => clientOf(scratchFile(''), account)).toThrow('there is no context in');
   });
 

@@ -10,7 +10,7 @@ import { clientAuthority, createMap, startIndex } from '../../support/served-ind
 const INDEX_FLAGS = ['configmaps', 'nodes', '--home=hub'];
 
 /** An authorizer with no opinion, but for what `verdicts` has for a user. */
-async function startAuthorizer() {
+export async function startAuthorizer() {
   const verdicts = new Map();
   const server = http.createServer(async (request, response) => {
     const review = await json(request);

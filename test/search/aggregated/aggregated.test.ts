@@ -5,7 +5,7 @@ import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
 import { INDEX, indexManifests, ownRights, runIndexInstall } from '../../support/installed-index.js';
 import { widgets } from '../../support/kinds.js';
-import { request, scratch, scratchFile, succeed, until } from '../../support/processes.js';
+import { request, run, scratch, scratchFile, succeed, until } from '../../support/processes.js';
 import {
   bearer,
   clientAuthority,
@@ -16,15 +16,20 @@ import {
   placeOf,
   startIndex,
 } from '../../support/served-index.js';
+import { startAuthorizer } from '../access/two-clusters.js';
 
 const API = '/apis/search.kube-usher.dev/v1alpha1';
 const RESULTS = `${API}/results`;
 const SERVICE = '/apis/apiregistration.k8s.io/v1/apiservices/v1alpha1.search.kube-usher.dev';
+const ROLE = `/apis/rbac.authorization.k8s.io/v1/clusterroles/${INDEX}`;
 const [ONLY_A, BOTH] = [['home/a/one'], ['home/a/one', 'home/b/one']];
 const AS_ADMIN = { 'x-remote-user': 'admin', 'x-remote-group': 'system:masters' };
+const KNOWS_UIDS =
+  programs &&
+  Number(/v1\.(\d+)/.exec(await succeed(run(programs['kube-apiserver'], ['--version'])))[1]) >= 33;
 
 describe.skipIf(!programs)('an aggregated index', () => {
-  let plane, users, proxies, proxy, index, manifests;
+  let plane, authorizer, users, proxies, proxy, index, manifests;
   const availability = async () =>
     (await plane.get(SERVICE)).status.conditions?.find(({ type }) => type === 'Available').status;
   /** With no cache, so that it always asks for discovery. */
@@ -39,7 +44,11 @@ describe.skipIf(!programs)('an aggregated index', () => {
   beforeAll(async () => {
     [users, proxies] = [await clientAuthority('users'), await clientAuthority('proxies')];
     proxy = await proxies.sign('front-proxy');
+    authorizer = await startAuthorizer();
     plane = await startControlPlane(programs, [
+      ...authorizer.flags,
+      // Older API servers pass no uid on.
+      ...(KNOWS_UIDS ? ['--requestheader-uid-headers=X-Remote-Uid'] : []),
       `--client-ca-file=${users.file}`,
       `--requestheader-client-ca-file=${proxies.file}`,
       '--requestheader-allowed-names=front-proxy',
@@ -64,7 +73,7 @@ describe.skipIf(!programs)('an aggregated index', () => {
     await plane.startControllers('namespace');
     await until(async () => (await availability()) === 'True');
   });
-  afterAll(() => Promise.all([index?.stop(), plane?.stop()]));
+  afterAll(() => Promise.all([index?.stop(), plane?.stop(), authorizer?.stop()]));
 
   describe('through the API server', () => {
     it('answers search --aggregated as the caller', async () => {
@@ -86,8 +95,27 @@ describe.skipIf(!programs)('an aggregated index', () => {
       expect((await raw('q=needle', '--request-timeout=20s', ...args)).items.map(placeOf)).toEqual(places);
     });
 
+    it("tells the home's other authorizers the caller's uid and extra", async () => {
+      const asked = [];
+      authorizer.verdicts.set('carol', (spec) => {
+        if (spec.resourceAttributes?.resource !== 'configmaps') return undefined;
+        asked.push(spec);
+        return { allowed: true };
+      });
+      const extra = { 'example.com/scopes': ['a, b', 'é'] };
+      const user = { token: plane.tokens.admin, as: 'carol', 'as-uid': '7', 'as-user-extra': extra };
+      const { items } = await raw('q=needle', `--kubeconfig=${fleetConfig({ home: { plane, user } })}`);
+      expect(items.map(placeOf)).toEqual(BOTH);
+      expect(asked).toMatchObject([
+        { groups: ['system:authenticated'], extra, ...(KNOWS_UIDS && { uid: '7' }) },
+      ]);
+    });
+
     it('keeps large integers exact', async () => {
-      await plane.create(widgets.path(), JSON.stringify(widgets.object('w', { id: 0 })).replace(':0', ':9007199254740993'));
+      await plane.create(
+        widgets.path(),
+        JSON.stringify(widgets.object('w', { id: 0 })).replace(':0', ':9007199254740993'),
+      );
       await expect
         .poll(async () => (await search('admin', '--resource=widgets', '-ojson')).stdout)
         .toContain('"id": 9007199254740993');
@@ -105,6 +133,12 @@ describe.skipIf(!programs)('an aggregated index', () => {
     });
 
     it('is in both forms of discovery', async () => {
+      const accept = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
+      const { headers, json } = await index.ask({ headers: { accept } }, '/apis');
+      expect([headers['content-type'], json.items[0].versions[0].resources[0].resource]).toEqual([
+        accept,
+        'results',
+      ]);
       expect((await plane.get(API)).resources).toMatchObject([{ name: 'results', verbs: ['list'] }]);
       await expect
         .poll(async () => (await kubectl('api-resources', '--api-group=search.kube-usher.dev')).stdout)
@@ -133,7 +167,12 @@ describe.skipIf(!programs)('an aggregated index', () => {
         (await succeed(kubectl('get', 'results', '-l', 'l', '-L', 'l', '--chunk-size=1')))
           .trim()
           .split('\n')
-          .map((line) => line.replace(/\d{4}-\S+Z/, 'TIME').split(/ +/).join(' '));
+          .map((line) =>
+            line
+              .replace(/\d{4}-\S+Z/, 'TIME')
+              .split(/ +/)
+              .join(' '),
+          );
       await expect
         .poll(table)
         .toEqual([
@@ -155,6 +194,17 @@ describe.skipIf(!programs)('an aggregated index', () => {
       });
     });
 
+    it('has kubectl get warn of what is stale', async () => {
+      const { rules } = await plane.get(ROLE);
+      await plane.merge(ROLE, { rules: rules.filter(({ apiGroups }) => apiGroups[0] !== 'example.com') });
+      await index.replica.stop('SIGTERM');
+      index.replica = await index.startReplica();
+      await expect
+        .poll(async () => (await kubectl('get', 'results')).stderr)
+        .toMatch(/^Warning: home: widgets.example.com is stale since .*cannot list resource "widgets"/);
+      await plane.merge(ROLE, { rules });
+    });
+
     it('holds up neither the deletion of a namespace nor the garbage collector', async () => {
       await plane.createNamespace('brief');
       const { metadata } = await createMap(plane, 'default', 'owner', 'hay');
@@ -172,8 +222,16 @@ describe.skipIf(!programs)('an aggregated index', () => {
 
     it.each([
       ['the front proxy', () => named(proxy), BOTH],
-      ['the front proxy, by another configured header', () => named(proxy, { 'x-other-user': 'guest' }), ONLY_A],
-      ['the front proxy, for system:anonymous', () => named(proxy, { 'x-remote-user': 'system:anonymous' }), 401],
+      [
+        'the front proxy, by another configured header',
+        () => named(proxy, { 'x-other-user': 'guest' }),
+        ONLY_A,
+      ],
+      [
+        'the front proxy, for system:anonymous',
+        () => named(proxy, { 'x-remote-user': 'system:anonymous' }),
+        401,
+      ],
       ['the front proxy, with groups alone', () => named(proxy, { 'x-remote-group': 'system:masters' }), 401],
       ["the users' CA, with the proxy's name", () => named(users.sign('front-proxy')), []],
       ["the users' CA, as that user", () => named(users.sign('guest')), ONLY_A],
@@ -197,12 +255,16 @@ describe.skipIf(!programs)('an aggregated index', () => {
       ['no credentials', () => named({}), 401],
     ])('believes X-Remote headers from nobody else: %s', async (_title, caller, seen) => {
       const options = { ...(await caller()), agent: new https.Agent() };
-      for (const path of [RESULTS, '/search']) expect(await index.sees(options, 'q=needle', path)).toEqual(seen);
+      for (const path of [RESULTS, '/search'])
+        expect(await index.sees(options, 'q=needle', path)).toEqual(seen);
     });
 
     it('believes not even the front proxy without --aggregated', async () => {
       const plain = await startIndex({ home: { plane } }, ['configmaps']);
-      const statuses = [(await plain.ask(await named(proxy))).status, (await plain.ask(await users.sign('a'))).status];
+      const statuses = [
+        (await plain.ask(await named(proxy))).status,
+        (await plain.ask(await users.sign('a'))).status,
+      ];
       await plain.stop();
       expect(statuses).toEqual([401, 200]);
     });
@@ -218,6 +280,18 @@ describe.skipIf(!programs)('an aggregated index', () => {
           (verb) => `${verb} apiservices.apiregistration.k8s.io/v1alpha1.search.kube-usher.dev`,
         ),
       );
+    });
+
+    it('trusts the new CA beside the old when the keys are replaced', async () => {
+      const old = await bundle();
+      const secret = `/api/v1/namespaces/${INDEX}/secrets/${INDEX}-tls`;
+      await plane.must('PATCH', secret, [{ op: 'remove', path: '/data' }], 'json');
+      await expect.poll(bundle).not.toBe(old);
+      expect([await bundle(), await bundle()]).toEqual([
+        await index.authority(),
+        expect.stringContaining(old),
+      ]);
+      expect((await raw('q=needle')).items.map(placeOf)).toEqual(BOTH);
     });
 
     it('gets a wiped caBundle back', async () => {
@@ -241,9 +315,13 @@ describe.skipIf(!programs)('an aggregated index', () => {
       await plane.must('DELETE', path);
       await expect
         .poll(async () => (await plane.get(path)).status.conditions)
-        .toContainEqual(expect.objectContaining({ type: 'NamespaceDeletionDiscoveryFailure', status: 'True' }));
+        .toContainEqual(
+          expect.objectContaining({ type: 'NamespaceDeletionDiscoveryFailure', status: 'True' }),
+        );
 
-      const [recovery] = readFileSync('docs/search-in-cluster.md', 'utf8').match(/(?<=^kubectl )delete apiservice \S+$/m);
+      const [recovery] = readFileSync('docs/search-in-cluster.md', 'utf8').match(
+        /(?<=^kubectl )delete apiservice \S+$/m,
+      );
       await succeed(kubectl(...recovery.split(' ')));
       await expect.poll(() => isGone(path)).toBe(true);
       expect((await search('guest', 'needle')).stderr).toContain('this cluster has no aggregated index');

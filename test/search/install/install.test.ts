@@ -1,4 +1,8 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import net from 'node:net';
+import { delimiter, dirname } from 'node:path';
+import { pipeline } from 'node:stream';
 import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { BUILT_IN_RESOURCES } from '../../../src/kubernetes/built-in-resources.js';
@@ -6,9 +10,15 @@ import { collectedResources } from '../../../src/search/install/resources.js';
 import { helm, programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
 import { indexOf } from '../../support/index-process.js';
-import { INDEX, indexManifests, objectsByName, ownRights, runIndexInstall } from '../../support/installed-index.js';
+import {
+  INDEX,
+  indexManifests,
+  objectsByName,
+  ownRights,
+  runIndexInstall,
+} from '../../support/installed-index.js';
 import { customKind, widgets } from '../../support/kinds.js';
-import { cli, run, scratch, scratchFile, succeed } from '../../support/processes.js';
+import { cli, CLI, run, scratch, scratchFile, succeed } from '../../support/processes.js';
 import {
   bearer,
   clientAuthority,
@@ -78,7 +88,10 @@ describe.skipIf(!programs)('an index in a cluster', () => {
   afterAll(() => plane?.stop());
 
   it('knows every built-in resource by each name that the API server gives it', async () => {
-    const versions = ['/api/v1', ...(await plane.get('/apis')).groups.map((each) => `/apis/${each.preferredVersion.groupVersion}`)];
+    const versions = [
+      '/api/v1',
+      ...(await plane.get('/apis')).groups.map((each) => `/apis/${each.preferredVersion.groupVersion}`),
+    ];
     const checked = [];
     for (const path of versions.filter((each) => !/example.com|coreos|cert-manager/.test(each))) {
       const group = path === '/api/v1' ? '' : path.split('/')[2];
@@ -102,7 +115,9 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       expect((await plane.get('/api/v1/namespaces/pods')).metadata.labels).toMatchObject({
         'pod-security.kubernetes.io/enforce': 'restricted',
       });
-      await expect.poll(() => podsIn('pods')).toMatchObject([{ spec: { securityContext: { fsGroup: 1000 } } }]);
+      await expect
+        .poll(() => podsIn('pods'))
+        .toMatchObject([{ spec: { securityContext: { fsGroup: 1000 } } }]);
       expect((await plane.get('/api/v1/namespaces/pods/persistentvolumeclaims')).items).toMatchObject([
         { spec: { storageClassName: 'fast', resources: { requests: { storage: '3Gi' } } } },
       ]);
@@ -149,7 +164,9 @@ describe.skipIf(!programs)('an index in a cluster', () => {
 
     it("adds a Secret's clusters to its own, and can read that Secret no more than any other", async () => {
       await plane.apply(await collectorManifests('cm'));
-      await plane.apply(await indexManifests('cm', '-n', 'fleet', '--home=hub', '--kubeconfig-secret=clusters'));
+      await plane.apply(
+        await indexManifests('cm', '-n', 'fleet', '--home=hub', '--kubeconfig-secret=clusters'),
+      );
       const token = await succeed(plane.kubectl(['create', 'token', '-n', COLLECTOR, COLLECTOR]));
       const { cluster } = parse(readFileSync(plane.env.KUBECONFIG, 'utf8')).clusters[0];
       await createSecret('fleet', 'clusters', {
@@ -180,8 +197,14 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       const [{ spec }] = await podsIn('shared');
       const [{ args, env, volumeMounts }] = spec.containers;
       expect(args.filter((arg) => arg.startsWith('--db'))).toEqual([]);
-      expect(env).toEqual([{ name: 'KUBE_USHER_DB', valueFrom: { secretKeyRef: { name: 'db', key: 'url' } } }]);
-      expect(volumeMounts).toContainEqual({ name: 'db', mountPath: '/var/run/kube-usher-db', readOnly: true });
+      expect(env).toEqual([
+        { name: 'KUBE_USHER_DB', valueFrom: { secretKeyRef: { name: 'db', key: 'url' } } },
+      ]);
+      expect(volumeMounts).toContainEqual({
+        name: 'db',
+        mountPath: '/var/run/kube-usher-db',
+        readOnly: true,
+      });
       expect(spec.volumes.find(({ name }) => name === 'db').secret.secretName).toBe('db');
       expect((await plane.get('/api/v1/namespaces/shared/persistentvolumeclaims')).items).toEqual([]);
     });
@@ -204,7 +227,13 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       expect(objects[`StatefulSet/${INDEX}`].spec.template.spec.volumes[0].secret.secretName).toBe(
         objects[`Certificate/${INDEX}`].spec.secretName,
       );
-      expect((await ownRights(plane, accountOf(INDEX, 'managed'), 'managed')).join()).not.toMatch(/secrets|patch/);
+      expect(objects[`Certificate/${INDEX}`].spec).toMatchObject({
+        dnsNames: expect.arrayContaining([`${INDEX}.managed.svc`, 'localhost']),
+        ipAddresses: ['127.0.0.1', '::1'],
+      });
+      expect((await ownRights(plane, accountOf(INDEX, 'managed'), 'managed')).join()).not.toMatch(
+        /secrets|patch/,
+      );
     });
 
     it.runIf(inject('kustomize'))('goes through kustomize unchanged', async () => {
@@ -213,6 +242,43 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       const built = objectsByName(await succeed(run(inject('kustomize'), ['build', folder])));
       expect(built).toEqual(objectsByName(text));
     });
+  });
+
+  it('is installed, given another cluster and searched by the commands in its docs', async () => {
+    const blocks = readFileSync('docs/search-in-cluster.md', 'utf8').match(/(?<=^```sh\n)[^`]*/gm);
+    const options = {
+      cwd: scratch(),
+      env: {
+        KUBECONFIG: fleetConfig({ hub: { plane }, eu: { plane } }),
+        KUBECACHEDIR: scratch(),
+        PATH: [dirname(programs.kubectl), process.env.PATH].join(delimiter),
+      },
+    };
+    /** Runs the block with some text, but for the lines that need a kubelet. */
+    const follow = (text, edit = (script) => script) => {
+      const script = blocks.find((block) => block.includes(text)).replace(/.*(rollout|port-forward).*/g, '');
+      const prelude = `set -eo pipefail; kube-usher() { "${process.execPath}" "${CLI}" "$@"; }\n`;
+      return succeed(run('bash', ['-c', prelude + edit(script)], options));
+    };
+    await plane.create('/apis/networking.k8s.io/v1/namespaces/a/ingresses', {
+      metadata: { name: 'checkout' },
+      spec: { defaultBackend: { service: { name: 'web', port: { number: 80 } } } },
+    });
+    for (const text of ['--image IMAGE | kubectl apply', 'set-credentials', '--kubeconfig-secret'])
+      await follow(text);
+    const { replica } = await running();
+    const forwarder = net.createServer((socket) =>
+      pipeline(socket, net.connect(replica.port, replica.ip), socket, () => {}),
+    );
+    await once(forwarder.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void forwarder.close());
+    const found = await follow('port-forward', (script) =>
+      script.replace(':8444', `:${forwarder.address().port}`),
+    );
+    expect(found).toMatch(/^eu +a +ingresses.networking.k8s.io\/checkout.*\nhome +a /m);
+
+    await follow('delete namespace', (script) => script.replace('delete namespace', '$& --wait=false'));
+    await expect.poll(() => ownRights(plane, accountOf(INDEX), 'kube-system')).toEqual([]);
   });
 
   describe('manifests collector', () => {
@@ -234,16 +300,22 @@ describe.skipIf(!programs)('an index in a cluster', () => {
 
     it('gives the account no Secret, and the user no other identity', async () => {
       const odd = '{{ a }}: "b"\n- c';
-      await plane.apply(await collectorManifests('cm', 'widgets.example.com', '--user=guest', `--user=${odd}`));
+      await plane.apply(
+        await collectorManifests('cm', 'widgets.example.com', '--user=guest', `--user=${odd}`),
+      );
       const binding = `/apis/rbac.authorization.k8s.io/v1/namespaces/${COLLECTOR}/rolebindings/${COLLECTOR}`;
       expect((await plane.get(binding)).subjects.map(({ name }) => name)).toEqual(['guest', odd]);
       expect(await ownRights(plane, account, COLLECTOR)).toEqual(COLLECTING.toSorted());
-      expect(await ownRights(plane, 'guest', COLLECTOR)).toEqual([`impersonate serviceaccounts/${COLLECTOR}`]);
+      expect(await ownRights(plane, 'guest', COLLECTOR)).toEqual([
+        `impersonate serviceaccounts/${COLLECTOR}`,
+      ]);
 
       const guest = (...args) =>
         plane.kubectl([`--kubeconfig=${plane.kubeconfigFor(plane.tokens.guest)}`, 'get', '--raw', ...args]);
       expect((await guest('/api/v1/configmaps', `--as=${account}`)).code).toBe(0);
-      expect((await guest('/api/v1/secrets', `--as=${account}`)).stderr).toContain('cannot list resource "secrets"');
+      expect((await guest('/api/v1/secrets', `--as=${account}`)).stderr).toContain(
+        'cannot list resource "secrets"',
+      );
       for (const flags of [
         ['--as=admin'],
         [`--as=${accountOf('default', COLLECTOR)}`],
@@ -266,15 +338,27 @@ describe.skipIf(!programs)('an index in a cluster', () => {
     }
 
     it.each([
-      [indexManifests, ['--aggregated', '--storage-class=fast', '--pod-annotation=a={{ fail 1 }}', '--retain=0']],
-      [indexManifests, ['--db-secret=db', '--kubeconfig-secret=1', '--cert-manager', '--service-monitor', '--host-network']],
+      [
+        indexManifests,
+        ['--aggregated', '--storage-class=fast', '--pod-annotation=a={{ fail 1 }}', '--retain=0'],
+      ],
+      [
+        indexManifests,
+        ['--db-secret=db', '--kubeconfig-secret=1', '--cert-manager', '--service-monitor', '--host-network'],
+      ],
       [collectorManifests, ['--user={{ fail 1 }}']],
     ])('render what the flags print: %$', async (manifests, flags) => {
       const chart = await chartOf(manifests, 'cm', ...flags);
-      const { 'Namespace/123': namespace, ...plain } = objectsByName(await manifests('cm', '-n123', ...flags));
+      const { 'Namespace/123': namespace, ...plain } = objectsByName(
+        await manifests('cm', '-n123', ...flags),
+      );
       const rendered = objectsByName(await runHelm('template', chart, '-n', '123'));
-      expect([namespace.kind, Object.keys(rendered).sort()]).toEqual(['Namespace', Object.keys(plain).sort()]);
-      const empty = (_key, value) => (value && typeof value === 'object' && Object.keys(value).length === 0 ? undefined : value);
+      expect([namespace.kind, Object.keys(rendered).sort()]).toEqual([
+        'Namespace',
+        Object.keys(plain).sort(),
+      ]);
+      const empty = (_key, value) =>
+        value && typeof value === 'object' && Object.keys(value).length === 0 ? undefined : value;
       expect(rendered).toMatchObject(JSON.parse(JSON.stringify(plain, empty)));
     });
 
@@ -293,28 +377,34 @@ describe.skipIf(!programs)('an index in a cluster', () => {
         metadata: { name: 'charted', labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } },
       });
       await runHelm('install', ...release, '-f', values);
-      await expect.poll(() => podsIn('charted')).toMatchObject([
-        {
-          spec: {
-            securityContext: { fsGroup: 1_000_650_000 },
-            tolerations: [{ operator: 'Exists' }],
-            imagePullSecrets: [{ name: 'pull' }],
+      await expect
+        .poll(() => podsIn('charted'))
+        .toMatchObject([
+          {
+            spec: {
+              securityContext: { fsGroup: 1_000_650_000 },
+              tolerations: [{ operator: 'Exists' }],
+              imagePullSecrets: [{ name: 'pull' }],
+            },
           },
-        },
-      ]);
+        ]);
       const [{ spec: claim }] = (await plane.get('/api/v1/namespaces/charted/persistentvolumeclaims')).items;
       expect([claim.storageClassName, claim.resources.requests]).toEqual([undefined, { storage: '2Gi' }]);
       const index = await running('charted');
       expect(await index.sees(as('guest'))).toEqual(['home/a/one']);
 
       const service = '/apis/apiregistration.k8s.io/v1/apiservices/v1alpha1.search.kube-usher.dev';
-      const upgrade = () => runHelm('upgrade', ...release, '-f', values, '--set=registration=true,fsGroup=null');
+      const upgrade = () =>
+        runHelm('upgrade', ...release, '-f', values, '--set=registration=true,fsGroup=null');
       await upgrade();
       const bundle = btoa(await index.authority());
       await expect.poll(async () => (await plane.get(service)).spec.caBundle).toBe(bundle);
       await index.stop();
       await upgrade();
-      expect([(await plane.get(service)).spec.caBundle, btoa(await index.authority())]).toEqual([bundle, bundle]);
+      expect([(await plane.get(service)).spec.caBundle, btoa(await index.authority())]).toEqual([
+        bundle,
+        bundle,
+      ]);
       await expect
         .poll(async () => (await podsIn('charted')).map(({ spec }) => spec.securityContext.fsGroup))
         .toEqual([undefined]);

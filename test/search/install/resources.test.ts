@@ -19,7 +19,10 @@ test.each([
   ['services.serving.knative.dev', 'services.serving.knative.dev', ['serving.knative.dev']],
   ['widgets.v1.example.com', 'widgets.v1.example.com', ['v1.example.com', 'example.com']],
 ])('%s is collected as %s, and granted in %j', (text, word, groups) => {
-  expect(resolve(text)).toEqual({ collected: [{ word, resource: word.split('.')[0], groups }], warnings: [] });
+  expect(resolve(text)).toEqual({
+    collected: [{ word, resource: word.split('.')[0], groups }],
+    warnings: [],
+  });
 });
 
 test('a resource is taken once, however it is named', () => {
@@ -101,4 +104,11 @@ test('flags that manifests has too reach the subcommand, before or after its res
 test("a value that is also a subcommand's name still gives the webhook's install", async () => {
   const objects = objectsByName(await succeed(cli(['manifests', '--preset=kyma', '-n', 'index'])));
   expect(objects['Deployment/kube-usher'].metadata.namespace).toBe('index');
+});
+
+test("--retain, --home and --change-home become the pod's arguments", async () => {
+  const objects = objectsByName(await indexManifests('pods', '--retain=7d', '--home=hub', '--change-home'));
+  expect(objects['StatefulSet/kube-usher-index'].spec.template.spec.containers[0].args).toEqual(
+    expect.arrayContaining(['--retain=7d', '--own-cluster=hub', '--home=hub', '--change-home']),
+  );
 });
