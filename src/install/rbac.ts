@@ -42,7 +42,7 @@ export function rbac(
 /** Lets any authenticated user read the app's ConfigMap. */
 export function configReaders(app: App, namespace: string): JsonMap[] {
   const { name } = app.config;
-  return grant(app, 'Role', { name, namespace }, [EVERYONE], [byName('', 'configmaps', name, ['get'])]);
+  return grant(app, 'Role', { name, namespace }, [EVERYONE], [allowedOn('', 'configmaps', name, ['get'])]);
 }
 
 /** A role, and the binding that gives it to some subjects. */
@@ -64,10 +64,10 @@ export function grant(
 
 /** The RBAC rule to follow and patch one object. `resourceNames` narrows a list that asks by name, but no create. */
 export function keepingCurrent(group: string, resource: string, name: string): JsonMap {
-  return byName(group, resource, name, ['get', 'list', 'watch', 'patch']);
+  return allowedOn(group, resource, name, ['get', 'list', 'watch', 'patch']);
 }
 
 /** The RBAC rule for some verbs on one object. */
-export function byName(group: string, resource: string, name: string, verbs: string[]): JsonMap {
+export function allowedOn(group: string, resource: string, name: string, verbs: string[]): JsonMap {
   return { apiGroups: [group], resources: [resource], resourceNames: [name], verbs };
 }

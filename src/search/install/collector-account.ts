@@ -2,7 +2,7 @@ import type { JsonMap } from '../../base/json.js';
 import { manifest } from '../../install/app.js';
 import type { ChartIdentity } from '../../install/helm-chart.js';
 import { COLLECTOR_NAME } from '../../install/index-names.js';
-import { byName, grant } from '../../install/rbac.js';
+import { allowedOn, grant } from '../../install/rbac.js';
 import { OLDEST_MINOR } from './index-app.js';
 import { collectingRules, type Collected } from './resources.js';
 
@@ -34,7 +34,7 @@ export function collectorAccount(
         kind: 'User',
         name: user,
       })),
-      [byName('', 'serviceaccounts', name, ['impersonate'])],
+      [allowedOn('', 'serviceaccounts', name, ['impersonate'])],
     ),
   ];
 }

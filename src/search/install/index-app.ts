@@ -1,6 +1,6 @@
 import type { App, SecretMount } from '../../install/app.js';
 import { INDEX_APP } from '../../install/index-names.js';
-import { byName, keepingCurrent } from '../../install/rbac.js';
+import { allowedOn, keepingCurrent } from '../../install/rbac.js';
 import { AUTHENTICATION_CONFIG_MAP } from '../access/home.js';
 import { API_SERVICE } from '../aggregated/names.js';
 import { apiServiceObjects } from './api-service.js';
@@ -59,7 +59,7 @@ export function indexApp(install: IndexInstall): App {
         { apiGroups: ['authentication.k8s.io'], resources: ['tokenreviews'], verbs: ['create'] },
         { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
       ],
-      system: [byName('', 'configmaps', AUTHENTICATION_CONFIG_MAP, ['get'])],
+      system: [allowedOn('', 'configmaps', AUTHENTICATION_CONFIG_MAP, ['get'])],
       publishing: aggregated
         ? [keepingCurrent(API_SERVICE.group, API_SERVICE.resource, API_SERVICE.name)]
         : [],
