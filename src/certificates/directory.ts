@@ -1,7 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, InputError, messageOf } from '../base/errors.js';
+import { rested } from '../base/repeat.js';
 import { writeWhole } from '../base/write-whole.js';
 import type { Logger } from '../telemetry/logger.js';
 import { folderTime } from './clocks.js';
@@ -60,7 +60,7 @@ export async function followDirectory(options: DirectoryOptions): Promise<void> 
 
   async function poll(): Promise<void> {
     let lastProblem = '';
-    while (await sleep(POLL_MS, true, { signal }).catch(() => false)) {
+    while (await rested(POLL_MS, signal)) {
       const problem = await refresh().then(() => '', messageOf);
       if (problem !== '' && problem !== lastProblem)
         logger.error({ directory, problem }, 'cannot load the certificate; the last good one serves');

@@ -50,8 +50,6 @@ export function readKeyPair(
   return { certificate, pem, key };
 }
 
-export { attempt as ifReadable };
-
 /** Each certificate once, in the order given. */
 export function distinct(certificates: readonly X509Certificate[]): X509Certificate[] {
   return [...new Map(certificates.map((each) => [each.fingerprint256, each])).values()];

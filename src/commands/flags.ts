@@ -51,26 +51,31 @@ export function namespaceName(text: string): string {
   throw new InvalidArgumentError('A namespace is at most 63 lower-case letters, digits and dashes.');
 }
 
+/** `-o`, for these formats. */
 export function outputOption(...formats: Format[]): Option {
   return new Option('-o, --output <format>', 'output format').choices(formats);
 }
 
+/** `--install-namespace`. */
 export function installNamespaceOption(): Option {
   return new Option('--install-namespace <name>', 'where kube-usher is installed; no rule applies there')
     .argParser(namespaceName)
     .default(APP_NAME);
 }
 
+/** Ends a command's help with examples. */
 export function withExamples(command: Command, ...examples: string[]): Command {
   return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
 }
 
+/** The flags that say which rules to use. */
 export interface RulesFlags {
   rules?: string[];
   preset?: string[];
   installNamespace?: string;
 }
 
+/** Adds `--rules` and `--preset`. `fallback` tells the help what is used without them. */
 export function withRulesFlags(command: Command, fallback = 'all presets'): Command {
   return command
     .option('--rules <file>', `a rules file or folder; repeatable (default: ${fallback})`, repeatable)
@@ -90,6 +95,7 @@ export async function givenRules(flags: RulesFlags): Promise<RuleSet | undefined
 /** What a command says when it falls back on the presets. */
 export const PRESETS_NOTE = `no --rules or --preset given, so using all presets: ${PRESET_NAMES.join(', ')}`;
 
+/** The rules of every preset. */
 export function allPresets(): RuleSet {
   return loadRules(PRESET_NAMES.map(preset));
 }
@@ -101,6 +107,7 @@ export async function rulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
   return given ?? allPresets();
 }
 
+/** `--objects`. */
 export function objectsOption(): Option {
   return new Option('--objects <file>', 'classes and namespaces for rules to look in; repeatable').argParser(
     repeatable,

@@ -4,6 +4,7 @@ import { withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import { repeatable, withExamples } from './flags.js';
 import { certificateOptions, listenOptions, withOptions, type ServerFlags } from './server-flags.js';
 
+/** The flags of `index`. */
 export interface IndexFlags extends Omit<ClusterFlags, 'context'>, ServerFlags {
   context?: string[];
   allContexts?: boolean;
@@ -19,6 +20,7 @@ export interface IndexFlags extends Omit<ClusterFlags, 'context'>, ServerFlags {
 
 const [DAY_MS, MAX_RETAINED_DAYS] = [86_400_000, 3650];
 
+/** Adds `index`. */
 export function addIndex(program: Command): void {
   const command = program
     .command('index')

@@ -28,6 +28,7 @@ interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
 /** The flags that matter with no server to run or call. */
 const FLAGS_WITHOUT_SERVER = ['rules', 'preset', 'namespace', 'only', 'helm', 'inProcess', 'kubeVersion'];
 
+/** Adds `manifests`, with its subcommands for the index. */
 export function addManifests(program: Command): void {
   const command = withRulesFlags(
     program

@@ -19,6 +19,7 @@ export interface PlatformFlags {
   serviceMonitorLabel?: Entries;
 }
 
+/** Adds the flags that fit an install to its cluster. */
 export function withPlatformFlags(command: Command, app: AppIdentity): Command {
   const port = numberIn(...PORT_RANGE);
   const options = [

@@ -8,6 +8,7 @@ import { interruption } from './interruption.js';
 import type { SearchFlags } from './search.js';
 import { printPages } from './search-report.js';
 
+/** Asks the index that the flags name, and prints its answer. */
 export async function runSearch(terms: string[], flags: SearchFlags): Promise<void> {
   const parameters = parametersOf(terms, flags);
   // A bad query is refused before any credential is fetched or sent.

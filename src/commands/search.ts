@@ -3,6 +3,7 @@ import { durationOption, outputOption, repeatable, withExamples } from './flags.
 import { databaseOption } from './index-command.js';
 import type { Format } from './output.js';
 
+/** The flags of `search`. */
 export interface SearchFlags {
   selector?: string[];
   cluster?: string[];
@@ -26,6 +27,7 @@ export interface SearchFlags {
   requestTimeout: number;
 }
 
+/** Adds `search`. */
 export function addSearch(program: Command): void {
   const command = program
     .command('search')

@@ -40,6 +40,7 @@ export function listenOptions(routes: string, port: number, metricsPort: number)
   ];
 }
 
+/** The flags for a server's certificates. `secretUse` is the help of `--cert-secret`. */
 export function certificateOptions(secretUse: string): Option[] {
   return [
     new Option('--cert-dir <folder>', 'holds tls.crt and tls.key; an empty one is filled').default('certs'),
@@ -59,6 +60,7 @@ export function certificateOptions(secretUse: string): Option[] {
   ];
 }
 
+/** Adds several flags to a command. */
 export function withOptions(command: Command, options: Option[]): Command {
   for (const option of options) command.addOption(option);
   return command;
@@ -76,6 +78,7 @@ function certificateName(text: string, earlier?: string[]): string[] {
   throw new InvalidArgumentError('Give a lower-case DNS name or an IP address, with no port.');
 }
 
+/** Throws for what no single flag can see is wrong, and for an empty host. */
 export function refuseBadServerFlags({ host, caLifetime, certLifetime }: ServerFlags): void {
   if (host === '') throw new InputError('--host is empty; give an address, or :: for all of them');
   if (caLifetime < 3 * certLifetime)

@@ -65,6 +65,7 @@ export interface SecretMount {
   directory: string;
 }
 
+/** Where a pod finds its ConfigMap's files. */
 export const CONFIG_DIRECTORY = '/etc/kube-usher';
 
 /** The label that every object of an install has, and that its pods are found by. */

@@ -28,11 +28,13 @@ export type Storage = Record<'storageSize' | 'storageClass' | 'fsGroup', Json>;
 /** What follows from the choice between the pod's own network and the node's. */
 export type PodNetwork = Record<'dnsPolicy' | 'strategy', Json> & { hostNetwork?: Json };
 
+/** For a pod with an address of its own. */
 export const OWN_NETWORK: PodNetwork = {
   dnsPolicy: 'ClusterFirst',
   strategy: { rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
 };
 
+/** For a pod that takes its node's ports. */
 export const HOST_NETWORK: PodNetwork = {
   hostNetwork: true,
   dnsPolicy: 'ClusterFirstWithHostNet',

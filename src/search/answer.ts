@@ -18,10 +18,12 @@ export interface Sight {
 /** For whoever can read the database. */
 export const FULL_SIGHT: Sight = { grants: [{}], isTold: true };
 
+/** A query has passed its deadline. */
 export class QueryTimeout extends ReportedError {
   override name = 'QueryTimeout';
 }
 
+/** Where one query is answered from, for whom, and by when. */
 export interface Asking {
   store: StoreReader;
   origins: readonly Origin[];

@@ -33,6 +33,7 @@ export function askingStore(store: StoreReader, signal: AbortSignal): Ask {
   };
 }
 
+/** Where a served index is, and who we are to it. */
 export interface RemoteIndex {
   /** An https URL with no slash at its end. */
   server: string;

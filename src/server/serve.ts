@@ -71,6 +71,7 @@ export interface Service {
   facts: object;
 }
 
+/** A server whose ports listen. */
 export interface RunningServer {
   /** Settles once it has stopped and left nothing running. Rejects if its Secret turns out to be someone else's. */
   ended: Promise<void>;

@@ -15,6 +15,7 @@ import {
   type RegistrationOptions,
 } from '../../webhook/registration/registration.js';
 
+/** How the webhook is to be installed. */
 export interface InstallOptions extends WorkloadOptions, Pick<RegistrationOptions, 'external' | 'inProcess'> {
   /** One half of the install. A server that is `external` has only the second. */
   only?: InstallPart;
@@ -27,6 +28,7 @@ export interface InstallNotes {
   needsServer: boolean;
 }
 
+/** The webhook's objects, and what the user should know of them. */
 export interface Install extends InstallNotes {
   objects: JsonMap[];
 }

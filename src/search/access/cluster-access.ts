@@ -12,6 +12,7 @@ export interface Tenant {
   isTerminating: boolean;
 }
 
+/** The life of a namespace that a Namespace object stands for. */
 export function tenantOf(namespace: JsonMap): Tenant {
   const [uid, created] = [
     stringAt(namespace, ['metadata', 'uid']),

@@ -11,8 +11,10 @@ export interface Action {
   resource: string;
 }
 
+/** One rule of a Role or ClusterRole. */
 export type RoleRule = Record<'verbs' | 'apiGroups' | 'resources' | 'resourceNames', string[]>;
 
+/** What is kept of a RoleBinding or ClusterRoleBinding. */
 export interface Binding {
   uid: string;
   /** The life that its namespace had once it was seen. A RoleBinding without one grants nothing. */
@@ -26,6 +28,7 @@ export interface Binding {
   subjects: string[];
 }
 
+/** One text for a user or a group, so that neither can pass for the other. */
 export function subjectOf(kind: 'User' | 'Group', name: string): string {
   return `${kind}:${name}`;
 }
@@ -44,6 +47,7 @@ export function rulesOfRole(role: JsonMap): RoleRule[] {
     .filter(({ verbs, resources }) => verbs.length > 0 && resources.length > 0);
 }
 
+/** A binding, with its service accounts as the users that they are. */
 export function readBinding(binding: JsonMap): Binding {
   const namespace = namespaceOf(binding);
   const roleKind = stringAt(binding, ['roleRef', 'kind']);

@@ -14,6 +14,7 @@ const NO_SIGHT: Sight = { grants: [], isTold: false };
 const UNCONFIRMED = "its RBAC has not been confirmed, so nothing of it is shown; the index's log says why";
 const BEHIND = "it is not current; the index's log says why";
 
+/** Who decides what a caller sees: the home, and each cluster's RBAC. */
 export interface Authorities {
   home: Pick<Home, 'name' | 'decide'>;
   accessOf: (cluster: string) => ClusterAccess | undefined;

@@ -1,5 +1,6 @@
 import express, { type Router } from 'express';
 import { hexDigest } from '../../kubernetes/names.js';
+import { refusalJson } from '../refusal.js';
 import { RESULTS_PATH, SEARCH_API, SEARCH_API_VERSION } from './names.js';
 import { OPENAPI_V2, OPENAPI_V3 } from './openapi.js';
 
@@ -63,15 +64,10 @@ export function discoveryRoutes(): Router {
   for (const [path, document] of Object.entries(DOCUMENTS))
     routes.get(path, (_request, response) => void response.json(document));
   routes.all(`${RESULTS_PATH}/*name`, (_request, response) => {
-    const message = `${resource} can only be listed`;
-    response.status(405).json({
-      apiVersion: 'v1',
-      kind: 'Status',
-      status: 'Failure',
-      code: 405,
-      reason: 'MethodNotAllowed',
-      message,
-    });
+    response
+      .status(405)
+      .type('json')
+      .end(refusalJson(405, 'MethodNotAllowed', `${resource} can only be listed`));
   });
   return routes;
 }

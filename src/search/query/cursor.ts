@@ -27,10 +27,12 @@ export function compareCursors(left: Cursor, right: Cursor): number {
   return one < other ? -1 : 1;
 }
 
+/** The `continue` token for the rows after this one. */
 export function writeCursor(cursor: Cursor, sort: Sort): string {
   return Buffer.from(JSON.stringify([sort, ...cursor])).toString('base64url');
 }
 
+/** The place that a `continue` token names. It must be from an answer with the same sort. */
 export function readCursor(token: string, sort: Sort): Cursor {
   const refusal = new InputError('continue is not from an answer with this sort');
   let parts: unknown;

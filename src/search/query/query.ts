@@ -5,7 +5,8 @@ import { readCursor, SORTS, type Cursor, type Sort } from './cursor.js';
 import { STATUSES, type Status } from './status.js';
 import { readTerm, type SearchTerm } from './terms.js';
 
-export const FACETS = ['cluster', 'namespace', 'resource', 'status'] as const;
+const FACETS = ['cluster', 'namespace', 'resource', 'status'] as const;
+/** What matches can be counted by. */
 export type Facet = (typeof FACETS)[number];
 
 /** What one query may ask for. docs/search.md gives the reasons. */
@@ -20,7 +21,7 @@ export const QUERY_LIMITS = {
   pageBytes: 8 * 2 ** 20,
   milliseconds: 5000,
 };
-export const DEFAULT_ROWS = 100;
+const DEFAULT_ROWS = 100;
 
 /** All of it must hold. An empty list of clusters, namespaces, resources or statuses means all. */
 export interface Query {

@@ -2,6 +2,7 @@ import type { JsonMap } from '../../base/json.js';
 import { listAt, stringAt, valueAt } from '../../base/paths.js';
 import { isTerminating } from '../../kubernetes/objects.js';
 
+/** How an object can be doing. */
 export const STATUSES = ['ready', 'not-ready', 'suspended', 'terminating', 'unknown'] as const;
 export type Status = (typeof STATUSES)[number];
 

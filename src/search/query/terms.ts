@@ -9,6 +9,7 @@ export interface FieldTerm {
   value: string;
 }
 
+/** One `q` of a query. */
 export type SearchTerm = Phrase | FieldTerm;
 
 /** Any text is a term. What is not `PATH=VALUE` is a phrase, and one with no word in it matches nothing. */

@@ -51,6 +51,7 @@ export function labelToken(key: string): string {
   return tokenOf(extended(placeOf([...LABELS, key]), PRESENCE));
 }
 
+/** A word as the index holds it: cut short, but not within a character. */
 export function indexedWord(word: string): string {
   if (word.length <= MAX_WORD_LENGTH) return word;
   return word.slice(0, MAX_WORD_LENGTH).replace(/[\ud800-\udbff]$/, '');

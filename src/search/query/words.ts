@@ -16,6 +16,7 @@ export interface Phrase {
   isPrefix: boolean;
 }
 
+/** Whether a phrase's words stand in a row in a text. */
 export function holdsPhrase(text: string, { words, isPrefix }: Phrase): boolean {
   const found = wordsOf(text);
   const fits = (word: string, index: number, start: number): boolean => {

@@ -1,7 +1,7 @@
 import type { TLSSocket } from 'node:tls';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.js';
 import { stringAt } from '../../base/paths.js';
+import { rested } from '../../base/repeat.js';
 import type { Surroundings } from '../../server/serve.js';
 import type { Home } from '../access/home.js';
 import { frontProxyIn, type FrontProxy } from '../aggregated/front-proxy.js';
@@ -38,7 +38,7 @@ export class ClientAuthorities {
   async follow(): Promise<void> {
     const { logger, signal } = this.surroundings;
     let [waitMs, lastProblem] = [0, ''];
-    while (await sleep(waitMs, true, { signal }).catch(() => false)) {
+    while (await rested(waitMs, signal)) {
       try {
         await this.#refresh();
         [waitMs, lastProblem] = [REFRESH_MS, ''];

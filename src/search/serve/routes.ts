@@ -10,11 +10,13 @@ import { asRequested, searchParameters } from '../aggregated/results.js';
 import { answerQuery, QueryTimeout } from '../answer.js';
 import type { Collecting } from '../collect/collecting.js';
 import { QUERY_LIMITS, readQuery } from '../query/query.js';
+import { refusalJson } from '../refusal.js';
 import type { StoreReader } from '../store/store.js';
 import { identify, type Certifier } from './identify.js';
 import type { IndexMetrics } from './metrics.js';
 import { TooManyQueries, Turns } from './turns.js';
 
+/** What a query is answered from, and who vouches for its caller. */
 export interface SearchRouteOptions {
   store: StoreReader;
   collector: Pick<Collecting, 'everything'>;
@@ -87,7 +89,7 @@ export function searchRoutes(options: SearchRouteOptions): Router {
     logger[line.code >= 500 ? 'error' : 'info']({ ...line, durationMs }, 'query');
   });
   routes.all(paths, (_request, response) => {
-    send(response.set('Allow', 'GET'), 405, refusal(405, 'MethodNotAllowed', 'search with GET').json);
+    send(response.set('Allow', 'GET'), 405, refusalJson(405, 'MethodNotAllowed', 'search with GET'));
   });
   return routes;
 }
@@ -99,10 +101,8 @@ function send(response: Response, code: number, json: string): void {
   response.status(code).set({ 'Content-Type': 'application/json', 'Cache-Control': 'no-store' }).end(json);
 }
 
-/** In the shape of the API server's own refusals. */
 function refusal(code: number, reason: string, message: string): Reply {
-  const status = { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, reason, message };
-  return { code, json: `${JSON.stringify(status)}\n` };
+  return { code, json: refusalJson(code, reason, message) };
 }
 
 /** A failure of the home cluster or the database may name what a caller may not know of, so only the log has its cause. */

@@ -20,6 +20,7 @@ import { ClientAuthorities } from './client-authorities.js';
 import { IndexMetrics } from './metrics.js';
 import { searchRoutes } from './routes.js';
 
+/** What a served index collects, where it listens, and which cluster is its home. */
 export interface IndexServerOptions
   extends
     Omit<ServerOptions, 'certificates'>,

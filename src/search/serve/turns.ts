@@ -1,5 +1,6 @@
 import { ReportedError } from '../../base/errors.js';
 
+/** A caller has as many queries waiting as they may. */
 export class TooManyQueries extends ReportedError {
   override name = 'TooManyQueries';
 }

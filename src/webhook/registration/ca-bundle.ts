@@ -1,7 +1,8 @@
 import type { X509Certificate } from 'node:crypto';
+import { attempt } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { listAt, stringAt } from '../../base/paths.js';
-import { distinct, ifReadable, readCertificates } from '../../certificates/pem.js';
+import { distinct, readCertificates } from '../../certificates/pem.js';
 import type { CaPublisher } from '../../certificates/publisher.js';
 import { unlessMissing } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
@@ -48,7 +49,7 @@ function bundleOf(webhook: Json): string {
 
 /** The CAs that one webhook of a configuration trusts. */
 export function authoritiesOf(webhook: Json): X509Certificate[] {
-  return ifReadable(() => readCertificates(bundleOf(webhook), 'caBundle')) ?? [];
+  return attempt(() => readCertificates(bundleOf(webhook), 'caBundle')) ?? [];
 }
 
 function publishedAuthorities(configurations: Configurations): X509Certificate[] {

@@ -9,6 +9,8 @@ import type { RunSql } from './server.js';
 /** So much is read at once of objects that must be checked here. */
 const [CHECKED_ROWS, CHECKED_BYTES] = [200, 2 ** 20];
 const LONGEST_STATEMENT_MS = 60_000;
+/** A statement may run this long past the deadline, which spares most of them a round trip. */
+const DEADLINE_SLACK_MS = 100;
 const CANCELLED = '57014';
 
 /** In a transaction that sees one state: one page of the rows that a selection matches, and their counts. */
@@ -72,10 +74,14 @@ function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promi
 
 /** Has PostgreSQL end a statement at the query's deadline. */
 function withinDeadline(run: RunSql, { deadline, pause }: Selection): RunSql {
+  let setAt = -Infinity;
   return async (sql, values) => {
     await pause();
-    const leftMs = Math.min(Math.max(deadline - performance.now(), 0), LONGEST_STATEMENT_MS);
-    await run(`SET LOCAL statement_timeout = ${Math.ceil(leftMs) + 1}`);
+    if (performance.now() - setAt > DEADLINE_SLACK_MS) {
+      setAt = performance.now();
+      const leftMs = Math.min(Math.max(deadline - setAt, 0), LONGEST_STATEMENT_MS);
+      await run(`SET LOCAL statement_timeout = ${Math.ceil(leftMs) + 1}`);
+    }
     try {
       return await run(sql, values);
     } catch (error) {

@@ -3,6 +3,7 @@ import Database from 'libsql';
 import { StoreError } from '../store.js';
 
 type Value = string | number | null;
+/** The values of a statement's named parameters. */
 export type Parameters = Record<string, Value>;
 
 const EXPLANATIONS: Record<string, string> = {

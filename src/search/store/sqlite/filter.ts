@@ -11,6 +11,7 @@ export interface RowFilter {
   remaining: (ids: string) => string;
 }
 
+/** A selection's filter. Its grants are looked up once, here. */
 export function filterOf(connection: SqliteConnection, selection: Selection): RowFilter {
   const { criteria, statuses, isDeleted } = selection;
   const places = grantedPlaces(connection, selection);

@@ -8,6 +8,7 @@ import { bodyOf, RowPage } from './page.js';
 // The driver can neither run a statement in the background nor interrupt one. So a query goes through the rows in
 // slices, each of which takes some milliseconds, and no read stays open to keep the write-ahead log from its end.
 
+/** The rows that one step of a query goes through. */
 export const SLICE_ROWS = 20_000;
 /** How long objects are read and checked before others get a turn. */
 const CHECKING_MS = 10;

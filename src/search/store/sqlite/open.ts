@@ -7,7 +7,7 @@ import { SqliteConnection } from './connection.js';
 /** "kush", in the file's header. */
 const APPLICATION_ID = 0x6b757368;
 /** Retained objects exist nowhere else, so a later format needs a migration from this one. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 // A place is a namespace of a source, in one of its lives. Most of what decides who sees a row is its place.
 const SCHEMA = `
