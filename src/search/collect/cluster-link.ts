@@ -54,12 +54,12 @@ export class ClusterLink {
       if (name === '') return '';
       const { facts, problem } = namespaces;
       const created = stringAt(object, ['metadata', 'creationTimestamp']);
+      const holdsIt = (tenant: Tenant): boolean => isListed || tenant.created <= created;
       const known = facts.get(name);
-      if (known && !known.isTerminating && problem === undefined && known.created <= created)
-        return known.uid;
+      if (known && !known.isTerminating && problem === undefined && holdsIt(known)) return known.uid;
       if (!read.has(name)) read.set(name, await this.#readTenant(name));
       const tenant = read.get(name);
-      return tenant && (isListed || tenant.created <= created) ? tenant.uid : undefined;
+      return tenant && holdsIt(tenant) ? tenant.uid : undefined;
     };
   }
 
