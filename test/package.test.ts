@@ -1,7 +1,12 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { programs } from './support/cluster-suite.js';
+import { startControlPlane } from './support/control-plane.js';
+import { startPostgres } from './support/postgres.js';
 import { run, scratch, startServer, succeed } from './support/processes.js';
+import { postgres } from './support/stores.js';
 
 const SAMPLE = resolve('examples/reviews/application-create.json');
 const env = {
@@ -11,15 +16,33 @@ const env = {
 };
 const SLOW = 300_000;
 
+let plane, databases;
+beforeAll(async () => {
+  [plane, databases] = await Promise.all([
+    programs && startControlPlane(programs),
+    postgres && startPostgres(postgres),
+  ]);
+});
+afterAll(() => Promise.all([plane?.stop(), databases?.stop()]));
+
+/** The webhook, and the index with each of its drivers. */
 async function expectToWork([program, ...args], cwd) {
   expect(await succeed(run(program, [...args, 'review', SAMPLE], { cwd }))).toContain('mp-123wordpress');
   const server = await startServer([], { command: [program, ...args], cwd });
   onTestFinished(() => server.stop());
   expect((await server.post('/mutate', readFileSync(SAMPLE))).text).toContain('mp-123wordpress');
+  if (!plane || !databases) return;
+  for (const db of [join(scratch(), 'index.db'), (await databases.database()).url]) {
+    const options = { cwd, env: { ...plane.env, KUBE_USHER_DB: db } };
+    await succeed(run(program, [...args, 'index', 'namespaces', '--once'], options));
+    expect(await succeed(run(program, [...args, 'search', 'lease', '-oname'], options))).toContain(
+      'kube-node-lease',
+    );
+  }
 }
 
 test(
-  'installed from its tarball it serves and reviews, and its API is typed',
+  'installed from its tarball it serves, reviews and indexes, and its API is typed',
   async () => {
     const cwd = scratch({ 'package.json': '{"type": "module"}' });
     // From a copy, since packing runs the build, and other tests are using dist.
@@ -51,6 +74,30 @@ test(
       ),
     );
     expect(await succeed(run(process.execPath, ['use.js'], { cwd }))).toContain('mp-123wordpress');
+  },
+  SLOW,
+);
+
+test(
+  'installed from a Git URL it builds itself, and does the same',
+  async () => {
+    // A repository of the files as they are now, committed or not.
+    const [source, cwd] = [scratch(), scratch({ 'package.json': '{}' })];
+    const ignored = ['.git', '.tools', 'node_modules', 'dist', 'certs'];
+    for (const entry of readdirSync('.').filter((name) => !ignored.includes(name)))
+      cpSync(entry, join(source, entry), { recursive: true });
+    const author = [
+      '-c',
+      'user.name=test',
+      '-c',
+      'user.email=test@example.com',
+      '-c',
+      'commit.gpgsign=false',
+    ];
+    for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'All']])
+      await succeed(run('git', args, { cwd: source }));
+    await succeed(run('npm', ['install', `git+${pathToFileURL(source)}`], { cwd, env }));
+    await expectToWork([join(cwd, 'node_modules/.bin/kube-usher')], cwd);
   },
   SLOW,
 );

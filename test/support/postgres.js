@@ -49,23 +49,28 @@ export async function startPostgres(programs, settings = { fsync: 'off' }) {
     await client.connect();
     return (await client.query(text, values).finally(() => client.end())).rows;
   }
-  let process;
+  let running;
   const server = {
-    folder,
     port,
+    /** Writes a file that only the server can read, as it demands of a key. */
+    fileOf(name, text) {
+      writeFileSync(join(folder, name), text, { mode: 0o600 });
+      if (ACCOUNT) chownSync(join(folder, name), ACCOUNT.uid, ACCOUNT.gid);
+      return join(folder, name);
+    },
     /** Runs SQL as the superuser. */
     sql: (text, values) => sql('postgres', text, values),
     async start(more = {}) {
       const all = { port, listen_addresses: '127.0.0.1', unix_socket_directories: '', ...settings, ...more };
       const flags = Object.entries(all).map(([name, value]) => `--${name}=${value}`);
-      process = launch(programs.postgres, ['-D', data, ...flags], options);
+      running = launch(programs.postgres, ['-D', data, ...flags], options);
       await until(
         () => server.sql('SELECT').catch(() => false),
-        () => process.output.stderr,
+        () => running.output.stderr,
       );
     },
     /** SIGINT is an orderly stop. After SIGQUIT it recovers as from a crash. */
-    halt: (signal = 'SIGINT') => process.stop(signal),
+    halt: (signal = 'SIGINT') => running.stop(signal),
     async stop() {
       await server.halt('SIGQUIT');
       rmSync(folder, { recursive: true, force: true });

@@ -41,6 +41,13 @@ test('a cluster that hangs gives up its turn', async () => {
   expect(await after(1000)).toEqual([0, 1, 2, 3, 4]);
 });
 
+test('a page that came late counts again, until its cluster has hung for longer', async () => {
+  const { turns, lists, after } = await five();
+  for (const list of lists.slice(0, 3)) turns.keep(list);
+  expect(await after(4999)).toEqual([0, 1, 2]);
+  expect(await after(1)).toEqual([0, 1, 2, 3, 4]);
+});
+
 test('a store that hangs lets no more pages in', async () => {
   const { turns, lists, after } = await five();
   for (const list of lists.slice(0, 3)) void turns.keepDuring(list, new Promise(() => {}));

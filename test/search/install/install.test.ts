@@ -18,6 +18,7 @@ import {
   runIndexInstall,
 } from '../../support/installed-index.js';
 import { customKind, widgets } from '../../support/kinds.js';
+import { SECRET_PART, startPostgres } from '../../support/postgres.js';
 import { cli, CLI, run, scratch, scratchFile, succeed } from '../../support/processes.js';
 import {
   bearer,
@@ -28,6 +29,7 @@ import {
   LIST_MAPS,
   startIndex,
 } from '../../support/served-index.js';
+import { postgres } from '../../support/stores.js';
 
 const COLLECTOR = 'kube-usher-collector';
 const accountOf = (name, namespace = name) => `system:serviceaccount:${namespace}:${name}`;
@@ -208,6 +210,35 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       expect(spec.volumes.find(({ name }) => name === 'db').secret.secretName).toBe('db');
       expect((await plane.get('/api/v1/namespaces/shared/persistentvolumeclaims')).items).toEqual([]);
     });
+
+    it.skipIf(!postgres)(
+      "runs both on PostgreSQL by the pod's own command, and answers while one goes",
+      async () => {
+        const server = await startPostgres(postgres);
+        onTestFinished(() => server.stop());
+        await plane.apply(await indexManifests('cm', '-n', 'replicated', '--db-secret=db'));
+        await createSecret('replicated', 'db', { url: `${(await server.database()).url}\n` });
+        const index = await running('replicated');
+        const second = await index.startReplica();
+        expect(await index.sees(as('guest'))).toEqual(['home/a/one']);
+
+        await index.replica.stop('SIGTERM');
+        await plane.createNamespace('later');
+        await createMap(plane, 'later', 'one', 'afterwards');
+        await expect
+          .poll(() => index.sees(as('admin'), 'q=afterwards').catch(String))
+          .toEqual(['home/later/one']);
+        for (const replica of [index.replica, second]) {
+          expect(complaintsOf(replica)).toEqual([]);
+          expect(replica.child.spawnargs.join() + replica.output.stdout).not.toContain(SECRET_PART);
+        }
+        expect(readdirSync(index.cwd)).toEqual([]);
+        const account = `--as=${accountOf(INDEX, 'replicated')}`;
+        expect((await plane.kubectl(['get', 'secret', 'db', '-n', 'replicated', account])).stderr).toContain(
+          'Forbidden',
+        );
+      },
+    );
 
     it('demands a certificate of --client-ca', async () => {
       const gate = await clientAuthority('gate');

@@ -4,7 +4,7 @@ import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
 import { configMapsIn } from '../../support/index-process.js';
 import { SECRET_PART } from '../../support/postgres.js';
-import { cli, request, succeed } from '../../support/processes.js';
+import { cli, request } from '../../support/processes.js';
 import { bearer, fleetConfig, grant, LIST_MAPS, startIndex } from '../../support/served-index.js';
 import { postgres, suitePostgres } from '../../support/stores.js';
 
@@ -37,8 +37,8 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
   let plane, database, admin, replicas;
 
   const contextsOf = (names) => Object.fromEntries(names.map((name) => [name, { plane }]));
-  async function start(names = CLUSTERS, ...flags) {
-    const env = { KUBE_USHER_DB: database.url };
+  async function start({ url = database.url, names = CLUSTERS, flags = [] } = {}) {
+    const env = { KUBE_USHER_DB: url };
     everyRun.push(await startIndex(contextsOf(names), ['configmaps', '--home=hub', ...flags], { env }));
     return everyRun.at(-1);
   }
@@ -204,46 +204,65 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
     },
   );
 
+  test('while PostgreSQL takes no writes, answers go on, and collection resumes by itself', async () => {
+    const maps = await configMapsIn(plane, 'unwritable', 'before');
+    await balanced();
+    await expect.poll(() => replicas[0].sees(admin, maps.query)).toEqual(everywhere('unwritable', 'before'));
+    await server.sql('ALTER SYSTEM SET default_transaction_read_only = on');
+    await server.sql('SELECT pg_reload_conf()');
+    await expect
+      .poll(() => server.sql('SHOW transaction_read_only'))
+      .toEqual([{ transaction_read_only: 'on' }]);
+    await maps.create('during');
+    for (const replica of replicas) {
+      await expect.poll(() => replica.output.stdout).toContain('read-only transaction');
+      expect(await replica.sees(admin, maps.query)).toEqual(everywhere('unwritable', 'before'));
+    }
+    await server.sql('ALTER SYSTEM RESET default_transaction_read_only');
+    await server.sql('SELECT pg_reload_conf()');
+    await expect
+      .poll(() => replicas[0].sees(admin, maps.query))
+      .toEqual(everywhere('unwritable', 'before', 'during'));
+  });
+
   test('another home is refused', async () => {
-    await expect(start(CLUSTERS, '--home=eu')).rejects.toThrow('served with the home "hub"');
+    await expect(start({ flags: ['--home=eu'] })).rejects.toThrow('served with the home "hub"');
   });
 
   test("--once is refused a replica's cluster, and what no replica offers to collect goes stale", async () => {
-    const once = (name) =>
+    const { name, url } = await server.database();
+    const replica = await start({ url, names: ['hub'] });
+    onTestFinished(() => replica.stop());
+    const once = (context) =>
       cli(['index', 'cm', '--once'], {
-        env: { KUBECONFIG: fleetConfig(contextsOf([name])), KUBE_USHER_DB: database.url },
+        env: { KUBECONFIG: fleetConfig(contextsOf([context])), KUBE_USHER_DB: url },
       });
-    expect(await once('eu')).toMatchObject({
+    expect(await once('hub')).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining('is collecting "eu"'),
+      stderr: expect.stringContaining('is collecting "hub"'),
     });
-    expect(await once('guest')).toMatchObject({
+    expect(await once('eu')).toMatchObject({
       code: 0,
-      stderr: expect.stringMatching(`objects in PostgreSQL at 127.0.0.1:${server.port}/${database.name}\n$`),
+      stderr: expect.stringMatching(`objects in PostgreSQL at 127.0.0.1:${server.port}/${name}\n$`),
     });
-    const stale = async () =>
-      JSON.parse(await succeed(cli(['search', '-ojson', '--limit=1', `--db=${database.url}`]))).stale;
     await expect
-      .poll(stale, { interval: 1000 })
-      .toMatchObject([{ cluster: 'guest', reason: 'it is no longer collected' }]);
+      .poll(async () => (await replica.answer(admin, 'limit=1')).stale)
+      .toMatchObject([{ cluster: 'eu', reason: 'it is no longer collected' }]);
   });
 
   test('one that stops hands over cleanly, and a cluster that none offers any more expires', async () => {
-    const fewer = await start(['eu', 'hub'], '--retain=0');
+    const { url, sql } = await server.database();
+    const [old, fewer] = await Promise.all([
+      start({ url }),
+      start({ url, names: ['eu', 'hub'], flags: ['--retain=0'] }),
+    ]);
     onTestFinished(() => fewer.stop());
-    await database.sql(
-      'UPDATE kube_usher.objects SET expires_at = 1 WHERE expires_at IS NOT NULL; TRUNCATE writes',
-    );
-    for (const replica of replicas)
-      expect(await replica.stop('SIGTERM')).toMatchObject({ code: 0, stderr: '' });
+    expect(await old.stop('SIGTERM')).toMatchObject({ code: 0, stderr: '' });
     await expect.poll(() => collectedBy(fewer)).toEqual(['eu', 'hub']);
-    // The expiry of `guest` was fixed by a longer --retain.
     await expect
       .poll(() =>
-        database.sql(
-          'SELECT cluster FROM kube_usher.sources UNION SELECT cluster FROM kube_usher.notes ORDER BY 1',
-        ),
+        sql('SELECT cluster FROM kube_usher.sources UNION SELECT cluster FROM kube_usher.notes ORDER BY 1'),
       )
-      .toEqual(['', 'eu', 'guest', 'hub'].map((cluster) => ({ cluster })));
+      .toEqual(['', 'eu', 'hub'].map((cluster) => ({ cluster })));
   });
 });

@@ -1,34 +1,37 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import Database from 'libsql';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { sightingOf } from '../../../src/search/collect/sighting.js';
-import { openStore } from '../../../src/search/store/open-store.js';
 import { askStore } from '../../support/index-process.js';
-import { scratch } from '../../support/processes.js';
+import { run, succeed } from '../../support/processes.js';
+import { describeOnEachStore, openWhole, postgres, suitePostgres } from '../../support/stores.js';
 
-// format-1.sql is a database as format 1 has it: the schema, and an object with its tokens. It is never edited.
+// Each .sql file is a database as format 1 has it: the schema, and an object with its tokens. It is never edited.
 // If a test here fails, the change needs a new format version and a migration.
 
-const FORMAT_1 = readFileSync(new URL('format-1.sql', import.meta.url), 'utf8');
-
-function formatOneFile() {
-  const file = join(scratch(), 'index.db');
-  const database = new Database(file);
-  database.exec(FORMAT_1);
-  database.close();
-  return file;
-}
-
-async function storeAt(file) {
-  const store = await openStore(file);
-  onTestFinished(() => store.close());
-  return store;
-}
-
+const textOf = (name) => readFileSync(new URL(name, import.meta.url), 'utf8');
+const psql = (url, input) => succeed(run(postgres.psql, ['-X', '--set=ON_ERROR_STOP=1', url], { input }));
+const dump = async (url, ...flags) =>
+  // The lines of psql's own commands hold a random key.
+  (await succeed(run(postgres.pg_dump, [...flags, url]))).replace(/^\\(un)?restrict .*/gm, '');
 const valueIn = (file, sql) => new Database(file).prepare(sql).raw().get()[0];
 
-test.each([
+const FORMATS = {
+  SQLite: {
+    text: textOf('format-1.sql'),
+    load: (file, text) => new Database(file).exec(text),
+    schemaOf: (file) => [
+      valueIn(file, "SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema").replace(/\s+/g, ' '),
+      valueIn(file, 'PRAGMA user_version'),
+    ],
+  },
+  PostgreSQL: {
+    text: textOf('format-1.postgresql.sql'),
+    load: psql,
+    schemaOf: (url) => Promise.all([dump(url, '--schema-only'), psql(url, 'TABLE kube_usher.format')]),
+  },
+};
+const QUERIES = [
   'q=checkout',
   'q=nginx:1.25*',
   'q=ΟΔΟΣ',
@@ -41,31 +44,60 @@ test.each([
   'labelSelector=team',
   'labelSelector=team=a',
   'resource=wg&status=suspended&namespace=shop&cluster=eu',
-])('a retained object of format 1 is found by %s', async (query) => {
-  const { items } = await askStore(await storeAt(formatOneFile()), `deleted=true&${query}`);
-  expect(items).toMatchObject([
-    { deletedAt: '2026-01-02T00:00:00Z', object: { metadata: { name: 'checkout' } } },
-  ]);
+];
+
+async function storeAt(location) {
+  const store = await openWhole(location);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+async function expectRetained(store) {
+  for (const query of QUERIES)
+    expect((await askStore(store, `deleted=true&${query}`)).items, query).toMatchObject([
+      { deletedAt: '2026-01-02T00:00:00Z', object: { metadata: { name: 'checkout' } } },
+    ]);
+}
+
+describeOnEachStore('format 1', (newLocation, name) => {
+  const { text, load, schemaOf } = FORMATS[name];
+  async function pinned() {
+    const location = await newLocation();
+    await load(location, text);
+    return location;
+  }
+
+  test('has its retained object found by every kind of term', async () => {
+    await expectRetained(await storeAt(await pinned()));
+  });
+
+  test('keeps its pin, and takes new rows', async () => {
+    const store = await storeAt(await pinned());
+    expect(await store.notes()).toEqual([{ cluster: 'eu', name: 'pin', text: 'uid-of-kube-system' }]);
+    const [source] = await store.origins();
+    await store.change(
+      source,
+      sightingOf({ metadata: { name: 'new', namespace: 'shop', uid: '2' } }, 'tenant'),
+    );
+    expect((await askStore(store, 'q=new')).items).toHaveLength(1);
+  });
+
+  test('is what is written today', async () => {
+    const [old, fresh] = [await pinned(), await newLocation()];
+    await storeAt(fresh);
+    expect(await schemaOf(fresh)).toEqual(await schemaOf(old));
+    const [{ object }] = (await askStore(await storeAt(old), 'deleted=true')).items;
+    expect(text).toContain(`'${sightingOf(object, '').content().tokens}'`);
+  });
 });
 
-test('a database of format 1 keeps its pin, and takes new rows', async () => {
-  const store = await storeAt(formatOneFile());
-  expect(await store.notes()).toEqual([{ cluster: 'eu', name: 'pin', text: 'uid-of-kube-system' }]);
-  const [source] = await store.origins();
-  await store.change(
-    source,
-    sightingOf({ metadata: { name: 'new', namespace: 'shop', uid: '2' } }, 'tenant'),
-  );
-  expect((await askStore(store, 'q=new')).items).toHaveLength(1);
-});
+describe.skipIf(!postgres)('pg_dump', () => {
+  const server = suitePostgres();
 
-test('what is written today is format 1', async () => {
-  const [pinned, fresh] = [formatOneFile(), join(scratch(), 'index.db')];
-  await storeAt(fresh);
-  const schemaOf = (file) =>
-    valueIn(file, "SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema").replace(/\s+/g, ' ');
-  expect(schemaOf(fresh)).toBe(schemaOf(pinned));
-  expect(valueIn(fresh, 'PRAGMA user_version')).toBe(1);
-  const [{ object }] = (await askStore(await storeAt(pinned), 'deleted=true')).items;
-  expect(FORMAT_1).toContain(`'${sightingOf(object, '').content().tokens}'`);
+  test('makes a backup that opens whole', async () => {
+    const [old, restored] = [await server.database(), await server.database()];
+    await psql(old.url, FORMATS.PostgreSQL.text);
+    await psql(restored.url, await dump(old.url, '--schema=kube_usher'));
+    await expectRetained(await storeAt(restored.url));
+  });
 });

@@ -1,9 +1,10 @@
 import pg from 'pg';
+import { generate } from 'selfsigned';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { QueryTimeout } from '../../../src/search/answer.js';
 import { openStore, openStoreToRead } from '../../../src/search/store/open-store.js';
 import { StoreError } from '../../../src/search/store/store.js';
-import { SECRET_PART } from '../../support/postgres.js';
+import { SECRET_PART, startPostgres } from '../../support/postgres.js';
 import { cli, freePort, scratch, scratchFile, succeed, until } from '../../support/processes.js';
 import { pageFrom } from '../../support/stored-index.js';
 import { postgres, suitePostgres } from '../../support/stores.js';
@@ -145,6 +146,48 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
     expect(await namesIn(store)).toEqual([]);
   });
 
+  test('search needs only the right to read, and takes its password from PGPASSWORD', async () => {
+    const { name, url, sql } = await server.database();
+    const writer = await (await joined(await opened(url), [])).claim('eu');
+    await writer.saveOrigin(EU);
+    await listInto(writer, EU, [seen('found')]);
+    await sql(`CREATE ROLE reader LOGIN PASSWORD 'read';
+      GRANT USAGE ON SCHEMA kube_usher TO reader; GRANT SELECT ON ALL TABLES IN SCHEMA kube_usher TO reader`);
+    const db = `--db=postgres://reader@127.0.0.1:${server.port}/${name}`;
+    expect(await succeed(cli(['search', 'found', '-oname', db], { env: { PGPASSWORD: 'read' } }))).toContain(
+      'found',
+    );
+  });
+
+  test("TLS is checked against sslrootcert and the server's name, also with require", async () => {
+    const secured = await startPostgres(postgres);
+    onTestFinished(() => secured.stop());
+    const { url } = await secured.database();
+    const extensions = [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'localhost' }] }];
+    const pair = await generate([{ name: 'commonName', value: 'db' }], {
+      keyType: 'ec',
+      algorithm: 'sha256',
+      extensions,
+    });
+    await secured.halt();
+    await secured.start({
+      ssl: 'on',
+      ssl_cert_file: secured.fileOf('tls.crt', pair.cert),
+      ssl_key_file: secured.fileOf('tls.key', pair.private),
+    });
+    const [named, root] = [url.replace('127.0.0.1', 'localhost'), `sslrootcert=${scratchFile(pair.cert)}`];
+    await joined(await opened(`${named}?sslmode=verify-full&${root}`), []);
+    expect(
+      await secured.sql(
+        "SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename = 'usher'",
+      ),
+    ).toEqual([{ ssl: true }]);
+    for (const mode of ['verify-full', 'require']) {
+      await expect(openStore(`${named}?sslmode=${mode}`)).rejects.toThrow('self-signed');
+      await expect(openStore(`${url}?sslmode=${mode}&${root}`)).rejects.toThrow('does not match');
+    }
+  });
+
   describe("the URL's password", () => {
     const secret = SECRET_PART;
     const kubeconfig = {
@@ -186,15 +229,16 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
     });
 
     test.each([
-      ['index', 'URL'],
-      ['index', 'cm', '--database=URL'],
-      ['index', 'cm', '--context=URL'],
-      ['search', '--server=URL'],
-      ['search', '--sort=URL'],
-      ['URL'],
-    ])('is in no error when it is misplaced: %s %s %s', async (...args) => {
+      'index URL',
+      'index cm --database=URL',
+      'index cm --context=URL',
+      'search --server=URL',
+      'search --sort=URL',
+      'manifests index cm --db-secret=URL',
+      'URL',
+    ])('is in no error when it is misplaced: %s', async (line) => {
       const url = `postgres://usher:${secret}@127.0.0.1:1/postgres`;
-      expect(await run(args.map((arg) => arg.replace('URL', url)))).toEqual(silent('postgres://…'));
+      expect(await run(line.replace('URL', url).split(' '))).toEqual(silent('postgres://…'));
     });
 
     test('is not in the help, and may end in a line break', async () => {
