@@ -16,13 +16,15 @@ const OBJECTS = CLUSTERS * EACH;
 /** Deployments, namespaces and the four kinds of RBAC. */
 const WATCHES_EACH = 6;
 const MANY_CLUSTERS = 250;
+/** All else is as PostgreSQL ships, fsync included. */
+const SETTINGS = { shared_buffers: '3GB', max_wal_size: '8GB' };
 /** Each watch is renewed after one to two minutes. */
 const IDLE_MS = 120_000;
 
 export default async function replicas() {
   const { rows, record } = recorder();
   const { programs, remove } = withinReach(postgresPrograms());
-  const [postgres, relayed] = [await startPostgres(programs, {}), await startRelayedFleet()];
+  const [postgres, relayed] = [await startPostgres(programs, SETTINGS), await startRelayedFleet()];
   try {
     await measureFleet(postgres, relayed, record);
     await measureWatches(postgres, relayed, record);
@@ -76,6 +78,8 @@ async function measureFleet(postgres, relayed, record) {
     'bytes',
   );
 
+  // Autovacuum would do this within a minute, in the midst of the measurement.
+  await database.sql('VACUUM ANALYZE');
   await timeTerms(first, visible, record);
   await timeEverything(first, { guest: visible, admin: facts }, record);
   for (const [name, terms] of Object.entries(DEAREST)) {
