@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startPostgres, withinReach } from '../test/support/postgres.js';
+import { postgresPrograms, startPostgres } from '../test/support/postgres.js';
 import { request, until } from '../test/support/processes.js';
-import { postgresPrograms } from '../test/support/programs.js';
 import { deploymentOf, factsOf } from './fleet-objects.js';
 import { ALL_FACETS, assertAnswer, DEAREST, expectedOf } from './fleet-queries.js';
 import { bindingsPath, deploymentPath, GRANTED } from './fleet.js';
@@ -23,7 +22,7 @@ const IDLE_MS = 120_000;
 
 export default async function replicas() {
   const { rows, record } = recorder();
-  const { programs, remove } = withinReach(postgresPrograms());
+  const { programs, remove } = postgresPrograms();
   const [postgres, relayed] = [await startPostgres(programs, SETTINGS), await startRelayedFleet()];
   try {
     await measureFleet(postgres, relayed, record);

@@ -1,14 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withinReach } from './postgres.js';
-import {
-  helm3Program,
-  helmProgram,
-  kubernetesPrograms,
-  kustomizeProgram,
-  postgresPrograms,
-} from './programs.js';
+import { postgresPrograms } from './postgres.js';
+import { helm3Program, helmProgram, kubernetesPrograms, kustomizeProgram } from './programs.js';
 import { releasedTree } from './released.js';
 
 function skipping(message) {
@@ -32,7 +26,7 @@ export default function setup({ provide }) {
     skipping(
       `Tests that need ${helm3 ? 'kustomize' : 'Helm 3'} cannot run. Put it on PATH, or install micromamba.`,
     );
-  const postgres = withinReach(postgresPrograms());
+  const postgres = postgresPrograms();
   if (!postgres.programs)
     skipping('Tests that need PostgreSQL cannot run. Install micromamba, which fetches it from conda-forge.');
   provide('postgres', postgres.programs);

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { chmodSync, chownSync, cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import pg from 'pg';
 import { freePort, launch, run, succeed, until } from './processes.js';
+import { findOrInstall, ROOT } from './programs.js';
 
 /** PostgreSQL will not run as root. */
 const ACCOUNT = process.getuid() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
@@ -19,16 +20,24 @@ function folderOfAccount() {
   return folder;
 }
 
-/** The programs, or a copy of them if they lie where only root may look. `remove` deletes the copy. */
-export function withinReach(programs) {
-  if (!programs || spawnSync(programs.postgres, ['--version'], { ...ACCOUNT, cwd: '/' }).status === 0)
-    return { programs, remove() {} };
-  const [prefix, copy] = [dirname(dirname(programs.postgres)), folderOfAccount()];
-  for (const part of ['bin', 'lib', 'share'])
-    cpSync(join(prefix, part), join(copy, part), { recursive: true, verbatimSymlinks: true });
+/**
+ * PostgreSQL's programs from conda-forge, in the major version of POSTGRESQL_VERSION. They cannot be moved, so if its
+ * account may not enter this clone, they are installed in a temporary folder, which `remove` deletes.
+ */
+export function postgresPrograms() {
+  const version = process.env.POSTGRESQL_VERSION || '18';
+  const canEnter =
+    spawnSync('test', ['-r', join(ROOT, 'package.json')], { ...ACCOUNT, cwd: '/' }).status === 0;
+  const elsewhere = canEnter ? undefined : folderOfAccount();
+  const names = ['postgres', 'initdb', 'pg_dump', 'psql'];
   return {
-    programs: Object.fromEntries(Object.keys(programs).map((name) => [name, join(copy, 'bin', name)])),
-    remove: () => rmSync(copy, { recursive: true }),
+    programs: findOrInstall(
+      names,
+      join(elsewhere ?? '', `postgresql-${version}`),
+      [`postgresql=${version}`],
+      [],
+    ),
+    remove: () => elsewhere && rmSync(elsewhere, { recursive: true }),
   };
 }
 

@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** Paths of programs from the folders given, else from conda-forge by way of .tools. Undefined if neither works. */
 export function findOrInstall(names, environment, packages, folders = searchFolders()) {
-  const prefix = join(ROOT, '.tools', environment);
+  const prefix = resolve(ROOT, '.tools', environment);
   const find = () => {
     const paths = names.map((name) =>
       [...folders, join(prefix, 'bin')].map((folder) => join(folder, name)).find(existsSync),
@@ -17,7 +17,7 @@ export function findOrInstall(names, environment, packages, folders = searchFold
       : undefined;
   };
   if (!find()) {
-    console.error(`Installing ${packages.join(', ')} into .tools/${environment}`);
+    console.error(`Installing ${packages.join(', ')} into ${prefix}`);
     spawnSync(
       'micromamba',
       ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages],
@@ -49,17 +49,6 @@ export function helm3Program() {
   const hasHelm3 = (folder) =>
     spawnSync(join(folder, 'helm'), ['version', '--short']).stdout?.toString().startsWith('v3');
   return findOrInstall(['helm'], 'helm-3', ['kubernetes-helm=3'], searchFolders().filter(hasHelm3))?.helm;
-}
-
-/** POSTGRESQL_VERSION asks for another major version. Debian's is not on PATH, and a client alone would not do. */
-export function postgresPrograms() {
-  const version = process.env.POSTGRESQL_VERSION || '18';
-  return findOrInstall(
-    ['postgres', 'initdb', 'pg_dump', 'psql'],
-    `postgresql-${version}`,
-    [`postgresql=${version}`],
-    [],
-  );
 }
 
 export function kustomizeProgram() {

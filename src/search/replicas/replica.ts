@@ -1,3 +1,4 @@
+import { InputError } from '../../base/errors.js';
 import { repeat, rested } from '../../base/repeat.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { clientOrFailure, ClusterLink } from '../collect/cluster-link.js';
@@ -63,6 +64,7 @@ export class Replica implements Collecting {
     const { contexts, mode, signal, warn } = this.#plan;
     const tryTo = toleratingStore((message) => warn('', message));
     const takePart = async (): Promise<void> => {
+      if (mode !== 'serve') await this.#refuseIfServed();
       this.#share = new Share(this.#plan, await this.store.join(contexts));
       await this.#share.run();
     };
@@ -70,6 +72,14 @@ export class Replica implements Collecting {
       repeat(() => tryTo(takePart), REJOIN_MS, signal),
       mode === 'serve' ? this.#awaitFirstPass() : undefined,
     ]);
+  }
+
+  /** It would be handed clusters whose RBAC it does not follow, and revocations there would not count. */
+  async #refuseIfServed(): Promise<void> {
+    await this.#mirror.refresh();
+    // The home is the one note of no cluster.
+    if (this.#mirror.get(''))
+      throw new InputError(`${this.store.place} holds a served index, so each of its replicas needs --serve`);
   }
 
   async #awaitFirstPass(): Promise<void> {

@@ -11,6 +11,7 @@ import { Shift } from './shift.js';
 const BALANCE_MS = 1000;
 /** How late a change of RBAC may reach the database. */
 const PUBLISH_MS = 200;
+const LAST_WRITES_MS = 5000;
 
 /** The clusters that a replica collects during one membership. */
 export class Share {
@@ -34,6 +35,11 @@ export class Share {
 
   /** Runs until the signal or the loss of the membership, and then lets go of all. Only a fault of ours rejects. */
   async run(): Promise<void> {
+    const done = new AbortController();
+    // To leave ends every statement, so a database that is cut off cannot hold up a shutdown.
+    const leaveLate = async (): Promise<unknown> =>
+      (await rested(LAST_WRITES_MS, done.signal)) && this.membership.leave();
+    this.#ending.addEventListener('abort', () => void leaveLate());
     await Promise.all([
       this.#every(BALANCE_MS, () => this.#balance()),
       this.#every(PUBLISH_MS, async () => {
@@ -44,6 +50,7 @@ export class Share {
     const shifts = [...this.shifts.values()];
     for (const shift of shifts) shift.stop();
     await Promise.allSettled(shifts.map(({ ended }) => ended));
+    done.abort();
     await this.membership.leave();
     this.#fault.signal.throwIfAborted();
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
-import { configMapsIn } from '../../support/index-process.js';
+import { configMapsIn, indexOf } from '../../support/index-process.js';
 import { SECRET_PART } from '../../support/postgres.js';
 import { cli, request } from '../../support/processes.js';
 import { bearer, fleetConfig, grant, LIST_MAPS, startIndex } from '../../support/served-index.js';
@@ -223,6 +223,29 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
     await expect
       .poll(() => replicas[0].sees(admin, maps.query))
       .toEqual(everywhere('unwritable', 'before', 'during'));
+  });
+
+  test('one without --serve is refused, since it would follow no RBAC', async () => {
+    const env = { KUBECONFIG: fleetConfig(contextsOf(CLUSTERS)), KUBE_USHER_DB: database.url };
+    expect(await cli(['index', 'cm', '--all-contexts'], { env })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('each of its replicas needs --serve'),
+    });
+  });
+
+  test('on a database that nobody serves, they need no --serve', async () => {
+    const { url } = await server.database();
+    const index = indexOf({ eu: plane, us: plane }, onTestFinished);
+    const [one, other] = [1, 2].map(() => index.start('cm', '--all-contexts', `--db=${url}`));
+    for (const { output } of [one, other])
+      await expect.poll(() => output.stderr).toMatch(/configmaps: \d+ object/);
+    expect(await one.stop('SIGTERM')).toMatchObject({
+      code: 0,
+      stderr: expect.not.stringMatching(/error|warning/),
+    });
+    await configMapsIn(plane, 'unserved', 'one');
+    const found = async () => (await index.search(`--db=${url}`, '-nunserved', '-oname')).stdout;
+    await expect.poll(found).toBe('eu\tunserved\tconfigmaps/one\nus\tunserved\tconfigmaps/one\n');
   });
 
   test('another home is refused', async () => {

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import pg from 'pg';
 import { generate } from 'selfsigned';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -88,6 +89,40 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       expect(await other.claim('eu')).toBeDefined();
     });
 
+    test("puts no row under another cluster's source when the schema is made again beneath it", async () => {
+      const { url, sql } = await server.database();
+      const writer = await (await joined(await opened(url), [])).claim('eu');
+      await writer.saveOrigin(EU);
+      await writer.change(EU, seen('before'));
+      await sql('DROP SCHEMA kube_usher CASCADE');
+      const store = await opened(url);
+      await (await (await joined(store, [])).claim('us')).saveOrigin(US);
+      await expect(writer.change(EU, seen('after'))).rejects.toThrow('no source');
+      expect(await namesIn(store)).toEqual([]);
+    });
+
+    test('takes no lock on a server that is read-only', async () => {
+      const { name, url, sql } = await server.database();
+      const store = await opened(url);
+      await sql(`ALTER DATABASE ${name} SET default_transaction_read_only = on`);
+      await expect(store.join(['eu'])).rejects.toThrow('it is read-only');
+    });
+
+    test('can leave while a statement hangs', async () => {
+      const { url } = await server.database();
+      const membership = await (await opened(url)).join([]);
+      const [writer, blocker] = [await membership.claim('eu'), new pg.Client(url)];
+      await blocker.connect();
+      onTestFinished(() => blocker.end());
+      await blocker.query('BEGIN; LOCK kube_usher.sources');
+      const writing = writer.saveOrigin(EU).catch((error) => error);
+      await membership.leave();
+      expect([await writing, membership.lost.reason.message]).toEqual([
+        expect.any(StoreError),
+        expect.stringContaining('was closed'),
+      ]);
+    });
+
     test('shares no lock with another database of the server', async () => {
       const stores = [
         await opened((await server.database()).url),
@@ -176,7 +211,8 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       ssl_key_file: secured.fileOf('tls.key', pair.private),
     });
     const [named, root] = [url.replace('127.0.0.1', 'localhost'), `sslrootcert=${scratchFile(pair.cert)}`];
-    await joined(await opened(`${named}?sslmode=verify-full&${root}`), []);
+    const store = await opened(`${named}?sslmode=verify-full&${root}`);
+    await joined(store, []);
     expect(
       await secured.sql(
         "SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename = 'usher'",
@@ -186,6 +222,11 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       await expect(openStore(`${named}?sslmode=${mode}`)).rejects.toThrow('self-signed');
       await expect(openStore(`${url}?sslmode=${mode}&${root}`)).rejects.toThrow('does not match');
     }
+
+    // Each new connection reads the file again, so that it can rotate.
+    rmSync(root.split('=')[1]);
+    await expect(store.join([])).rejects.toThrow(StoreError);
+    await expect(Promise.all([store.origins(), store.origins()])).rejects.toThrow(StoreError);
   });
 
   describe("the URL's password", () => {
@@ -212,6 +253,8 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       [`postgres://127.0.0.1:1/${secret}@HERE/postgres`, '%2F'],
       [`postgres://usher:x#${secret}@HERE/postgres`, '%23'],
       [`postgres://usher:${secret}@HERE:port/postgres`, 'Invalid URL'],
+      [`postgres://usher@HERE/postgres&password=${secret}`, 'follows ?'],
+      [`postgres://HERE/postgres?user=usher;password=${secret}`, 'follows ?'],
       [`postgres:/usher:${secret}@HERE/postgres`, 'starts with postgres://'],
       [`"postgres://usher:${secret}@HERE/postgres"`, 'starts with postgres://'],
       [`usher:${secret}@HERE/postgres`, 'starts with postgres://'],

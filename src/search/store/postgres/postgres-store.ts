@@ -82,9 +82,12 @@ export class PostgresStore implements SharedStore {
 
   /** A connection whose work has failed is not used again, whatever state it is in. */
   async #connected<Result>(work: (run: RunSql) => Promise<Result>): Promise<Result> {
-    const client = await this.#readers.connect().catch((error: unknown) => {
+    let client: pg.PoolClient;
+    try {
+      client = await this.#readers.connect();
+    } catch (error) {
       throw this.server.failure(error);
-    });
+    }
     try {
       const result = await work(this.server.runnerFor(client));
       client.release();

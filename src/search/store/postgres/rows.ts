@@ -1,25 +1,33 @@
 import { deletionOf, revisedRow, type RevisedRow, type StoredRow } from '../revised-row.js';
-import type { Deletion, Sighting } from '../store.js';
+import { StoreError, type Deletion, type Sighting, type SourceKey } from '../store.js';
 import type { RunSql } from './server.js';
 
 // The writes of rows. Each statement is short, since the locks' own statements wait behind it.
 
+/**
+ * The ID of the source whose cluster and resource are a statement's first two values. One that was read earlier could
+ * be another cluster's by now, if the schema was made again.
+ */
+export const SOURCE = '(SELECT id FROM sources WHERE cluster = $1 AND resource = $2)';
 const [BATCH_ROWS, BATCH_CHARACTERS] = [100, 2 ** 20];
 
 /** Stores some objects of a source as live, or with a deletion as deleted. What is so already is left alone. */
 export async function putRows(
   run: RunSql,
-  source: number,
+  source: SourceKey,
   sightings: Sighting[],
   deletion?: Deletion,
 ): Promise<void> {
   // One statement may not write a row twice.
   const latest = new Map(sightings.map((sighting) => [sighting.uid, sighting]));
-  const found = await run<StoredRow & { uid: string }>(
+  const found = await run<StoredRow & { uid: string | null }>(
     `SELECT uid, version, tenant, deleted_at::float8 AS "deletedAt", expires_at::float8 AS "expiresAt"
-      FROM objects WHERE source = $1 AND uid = ANY($2)`,
-    [source, [...latest.keys()]],
+      FROM sources s LEFT JOIN objects ON source = s.id AND uid = ANY($3) WHERE cluster = $1 AND resource = $2`,
+    [source.cluster, source.resource, [...latest.keys()]],
   );
+  // Rows of a source that is not stored could never be found, nor removed.
+  if (found.length === 0)
+    throw new StoreError(`cannot write to PostgreSQL: it has no source ${source.resource}`);
   const stored = new Map(found.map((row) => [row.uid, row]));
   let [batch, characters]: [(RevisedRow & Partial<Deletion>)[], number] = [[], 0];
   for (const [uid, sighting] of latest) {
@@ -41,16 +49,16 @@ export async function putRows(
 /** Keeps rows as deleted until their expiry, or removes them if they have no time left. */
 export async function deleteRows(
   run: RunSql,
-  source: number,
+  source: SourceKey,
   uids: string[],
   { at, expiresAt }: Deletion,
 ): Promise<void> {
   for (let start = 0; start < uids.length; start += BATCH_ROWS) {
-    const rows = [source, uids.slice(start, start + BATCH_ROWS)];
+    const rows = [source.cluster, source.resource, uids.slice(start, start + BATCH_ROWS)];
     await (expiresAt <= at
-      ? run('DELETE FROM objects WHERE source = $1 AND uid = ANY($2)', rows)
+      ? run(`DELETE FROM objects WHERE source = ${SOURCE} AND uid = ANY($3)`, rows)
       : run(
-          'UPDATE objects SET deleted_at = $3, changed_at = $3, expires_at = $4 WHERE source = $1 AND uid = ANY($2)',
+          `UPDATE objects SET deleted_at = $4, changed_at = $4, expires_at = $5 WHERE source = ${SOURCE} AND uid = ANY($3)`,
           [...rows, at, expiresAt],
         ));
   }
@@ -79,10 +87,14 @@ const COLUMNS = [
 ] as const;
 const NAMES = COLUMNS.map(([name]) => name);
 const UPSERT = `INSERT INTO objects (source, ${NAMES.join()})
-  SELECT $1, * FROM unnest(${COLUMNS.map(([, type], index) => `$${index + 2}::${type}[]`).join()})
+  SELECT ${SOURCE}, * FROM unnest(${COLUMNS.map(([, type], index) => `$${index + 3}::${type}[]`).join()})
   ON CONFLICT (source, uid) DO UPDATE SET (${NAMES.join()}) = (${NAMES.map((name) => `excluded.${name}`).join()})`;
 
-function upsert(run: RunSql, source: number, rows: (RevisedRow & Partial<Deletion>)[]): Promise<unknown> {
+function upsert(run: RunSql, source: SourceKey, rows: (RevisedRow & Partial<Deletion>)[]): Promise<unknown> {
   const dated = rows.map((row) => ({ ...row, changedAt: row.at ?? row.changedAt }));
-  return run(UPSERT, [source, ...COLUMNS.map(([, , key]) => dated.map((row) => row[key]))]);
+  return run(UPSERT, [
+    source.cluster,
+    source.resource,
+    ...COLUMNS.map(([, , key]) => dated.map((row) => row[key])),
+  ]);
 }

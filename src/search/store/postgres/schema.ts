@@ -48,7 +48,6 @@ const TABLES = `
 interface Survey {
   major: number;
   encoding: string;
-  isStandby: boolean;
   /** Null if there is no such schema. */
   tables: string[] | null;
 }
@@ -56,8 +55,7 @@ interface Survey {
 /** In a transaction: makes the schema, unless it is there. Of several that start at once, one does, and the rest wait. */
 export async function ensureSchema(server: PostgresServer, run: RunSql): Promise<void> {
   await run('SELECT pg_advisory_xact_lock($1, 0)', [LOCKS.schema]);
-  const { tables, isStandby } = await survey(server, run);
-  if (isStandby) throw server.failure('it is a standby, and takes no writes');
+  const { tables } = await survey(server, run);
   // An admin may have made it, for a role that may not.
   if (!tables) await run('CREATE SCHEMA kube_usher');
   if (!tables?.length) await run(TABLES);
@@ -73,7 +71,7 @@ export async function requireSchema(server: PostgresServer, run: RunSql): Promis
 async function survey(server: PostgresServer, run: RunSql): Promise<Survey> {
   const [found] = await run<Survey>(
     `SELECT current_setting('server_version_num')::integer / 10000 AS major,
-      current_setting('server_encoding') AS encoding, pg_is_in_recovery() AS "isStandby",
+      current_setting('server_encoding') AS encoding,
       (SELECT ARRAY(SELECT relname::text FROM pg_class WHERE relnamespace = n.oid)
         FROM pg_namespace n WHERE nspname = 'kube_usher') AS tables`,
   );

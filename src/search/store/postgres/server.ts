@@ -30,6 +30,8 @@ export class PostgresServer {
     // The driver would take a part of such a password for the host or the database, and name it.
     if (/\/\/[^/?#]*[/?#].*@/s.test(url))
       throw new InputError('in the URL of --db, write / ? # and @ in a password as %2F %3F %23 and %40');
+    if (/\bpassword\s*=/i.test(url.replace(/(?<=\?(.*&)?)password=/, '')))
+      throw new InputError('in the URL of --db, the first parameter follows ? and each other follows &');
     try {
       const { host, port, database = '' } = new pg.Client(this.config);
       this.place = `PostgreSQL at ${host}:${port}/${database}`;

@@ -1,8 +1,10 @@
 import pg from 'pg';
+import { StoreError } from '../store.js';
 import type { PostgresServer, RunSql } from './server.js';
 
 const PING_MS = 2000;
-const STATEMENT_MS = 30_000;
+const [STATEMENT_MS, CLOSE_MS] = [30_000, 2000];
+const READ_ONLY = '25006';
 
 const SETTINGS = {
   // PostgreSQL ends the session of a replica that is frozen or cut off, and so frees its locks.
@@ -35,19 +37,17 @@ export class Session {
     client.on('error', (error) => this.#lose(error));
   }
 
+  /** A standby grants locks too, so a server that takes no writes is refused. */
   static async open(server: PostgresServer): Promise<Session> {
-    const session = new Session(server, new pg.Client(server.config));
-    await session
-      .#inTurn(async () => {
-        await session.client.connect();
-        await server.configure(session.client, SETTINGS);
-      })
-      .catch((error: unknown) => {
-        session.#lose(error);
-        throw session.lost.reason;
-      });
-    session.#ping = setInterval(() => void session.run('SELECT').catch(() => undefined), PING_MS);
-    return session;
+    let session: Session | undefined;
+    try {
+      session = new Session(server, new pg.Client(server.config));
+      await session.#inTurn(session.#prepare);
+      return session;
+    } catch (error) {
+      if (session) session.#lose(error);
+      throw server.failure(error);
+    }
   }
 
   /** Aborts with the reason, once the connection is gone. */
@@ -56,13 +56,32 @@ export class Session {
   }
 
   /** Statements run in the order of the calls. */
-  run: RunSql = (sql, values) => this.#inTurn(() => this.#run(sql, values));
+  run: RunSql = async (sql, values) => {
+    try {
+      return await this.#inTurn(() => this.#run(sql, values));
+    } catch (error) {
+      // After a failover, a new connection may lead to the new primary.
+      if (error instanceof StoreError && error.cause === READ_ONLY) this.#lose(error);
+      throw error;
+    }
+  };
 
-  /** Its locks are free once this resolves. */
+  /** Its locks are free once this resolves, unless the server does not answer. */
   async close(): Promise<void> {
+    const end = (): void => this.#lose('the connection was closed');
+    const patience = setTimeout(end, CLOSE_MS);
     await this.run('SELECT pg_advisory_unlock_all()').catch(() => undefined);
-    this.#lose('the connection was closed');
+    clearTimeout(patience);
+    end();
   }
+
+  readonly #prepare = async (): Promise<void> => {
+    await this.client.connect();
+    await this.server.configure(this.client, SETTINGS);
+    if ((await this.#run("SELECT WHERE current_setting('transaction_read_only') = 'on'")).length > 0)
+      throw this.server.failure('it is read-only, as a standby is');
+    this.#ping = setInterval(() => void this.run('SELECT').catch(() => undefined), PING_MS);
+  };
 
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#last.then(async () => {

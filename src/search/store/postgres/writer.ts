@@ -1,6 +1,5 @@
 import { quote } from '../../../base/text.js';
 import {
-  sourceId,
   type Deletion,
   type Note,
   type Origin,
@@ -9,14 +8,12 @@ import {
   type StoredList,
   type StoreWriter,
 } from '../store.js';
-import { deleteRows, putRows, removeRows } from './rows.js';
+import { deleteRows, putRows, removeRows, SOURCE } from './rows.js';
 import type { RunSql } from './server.js';
 import type { Session } from './session.js';
 
 /** Writes the clusters whose locks a session holds, until it is closed. */
 export class PostgresWriter implements StoreWriter {
-  /** Nobody else changes these sources, so their IDs are read once. */
-  readonly #ids = new Map<string, number>();
   #isClosed = false;
 
   constructor(
@@ -53,25 +50,25 @@ export class PostgresWriter implements StoreWriter {
   }
 
   beginList(key: SourceKey): StoredList {
+    const values = [this.#held(key.cluster), key.resource];
     const seen = new Set<string>();
     return {
       add: async (sightings) => {
-        await putRows(this.#run, await this.#savedIdOf(key), sightings);
+        await putRows(this.#run, key, sightings);
         for (const { uid } of sightings) seen.add(uid);
       },
       complete: async (deletion) => {
-        const source = await this.#idOf(key);
-        if (source === undefined) return;
-        const sql = 'SELECT uid FROM objects WHERE source = $1 AND expires_at IS NULL';
-        const live = (await this.#run<{ uid: string }>(sql, [source])).map(({ uid }) => uid);
+        const sql = `SELECT uid FROM objects WHERE source = ${SOURCE} AND expires_at IS NULL`;
+        const live = (await this.#run<{ uid: string }>(sql, values)).map(({ uid }) => uid);
         const gone = live.filter((uid) => !seen.has(uid));
-        await deleteRows(this.#run, source, gone, deletion);
+        await deleteRows(this.#run, key, gone, deletion);
       },
     };
   }
 
   async change(key: SourceKey, sighting: Sighting, deletion?: Deletion): Promise<void> {
-    await putRows(this.#run, await this.#savedIdOf(key), [sighting], deletion);
+    this.#held(key.cluster);
+    await putRows(this.#run, key, [sighting], deletion);
   }
 
   async purge(now: number, only?: SourceKey): Promise<void> {
@@ -84,14 +81,14 @@ export class PostgresWriter implements StoreWriter {
   }
 
   async drop(key: SourceKey): Promise<boolean> {
-    const source = (await this.#idOf(key)) ?? -1;
-    await removeRows(this.#run, 'source = $1 AND expires_at IS NULL', [source]);
-    if ((await this.#run('SELECT FROM objects WHERE source = $1 LIMIT 1', [source])).length > 0) return false;
-    this.#ids.delete(sourceId(key));
+    const values = [this.#held(key.cluster), key.resource];
+    await removeRows(this.#run, `source = ${SOURCE} AND expires_at IS NULL`, values);
+    const left = await this.#run(`SELECT FROM objects WHERE source = ${SOURCE} ORDER BY uid LIMIT 1`, values);
+    if (left.length > 0) return false;
     await this.#run(
-      `WITH dropped AS (DELETE FROM sources WHERE id = $1)
-        DELETE FROM notes WHERE cluster = $2 AND NOT EXISTS (SELECT FROM sources WHERE cluster = $2 AND id <> $1)`,
-      [source, key.cluster],
+      `WITH dropped AS (DELETE FROM sources WHERE id = ${SOURCE})
+        DELETE FROM notes WHERE cluster = $1 AND NOT EXISTS (SELECT FROM sources WHERE cluster = $1 AND resource <> $2)`,
+      values,
     );
     return true;
   }
@@ -111,21 +108,5 @@ export class PostgresWriter implements StoreWriter {
   #held(cluster: string): string {
     if (this.clusters.includes(cluster)) return cluster;
     throw this.session.server.failure(`the cluster ${quote(cluster)} is not ours to write`);
-  }
-
-  /** Rows of a source that is not stored could never be found, nor removed. */
-  async #savedIdOf(key: SourceKey): Promise<number> {
-    const id = await this.#idOf(key);
-    if (id === undefined) throw this.session.server.failure(`it has no source ${key.resource} yet`);
-    return id;
-  }
-
-  async #idOf(key: SourceKey): Promise<number | undefined> {
-    if (!this.#ids.has(sourceId(key))) {
-      const sql = 'SELECT id FROM sources WHERE cluster = $1 AND resource = $2';
-      for (const { id } of await this.#run<{ id: number }>(sql, [this.#held(key.cluster), key.resource]))
-        this.#ids.set(sourceId(key), id);
-    }
-    return this.#ids.get(sourceId(key));
   }
 }
