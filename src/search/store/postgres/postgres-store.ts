@@ -19,6 +19,7 @@ export class PostgresStore implements SharedStore {
     this.place = server.place;
     this.#readers = new pg.Pool({
       ...server.config,
+      Client: newReader as unknown as typeof pg.Client,
       max: MAX_READERS,
       idleTimeoutMillis: 60_000,
       query_timeout: PATIENCE_MS,
@@ -82,12 +83,9 @@ export class PostgresStore implements SharedStore {
 
   /** A connection whose work has failed is not used again, whatever state it is in. */
   async #connected<Result>(work: (run: RunSql) => Promise<Result>): Promise<Result> {
-    let client: pg.PoolClient;
-    try {
-      client = await this.#readers.connect();
-    } catch (error) {
+    const client = await this.#readers.connect().catch((error: unknown) => {
       throw this.server.failure(error);
-    }
+    });
     try {
       const result = await work(this.server.runnerFor(client));
       client.release();
@@ -96,6 +94,20 @@ export class PostgresStore implements SharedStore {
       client.release(true);
       throw error;
     }
+  }
+}
+
+/**
+ * The pool's constructor of clients. The driver's own reads the URL's files and throws if one is missing, which from within
+ * the pool would end the process. This one fails to connect instead.
+ */
+function newReader(config: pg.ClientConfig): object {
+  try {
+    return new pg.Client(config);
+  } catch (error) {
+    return Object.assign(new pg.Client(), {
+      connect: (done: (error: unknown) => void) => process.nextTick(done, error),
+    });
   }
 }
 
