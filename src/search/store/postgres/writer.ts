@@ -1,13 +1,5 @@
 import { quote } from '../../../base/text.js';
-import {
-  type Deletion,
-  type Note,
-  type Origin,
-  type Sighting,
-  type SourceKey,
-  type StoredList,
-  type StoreWriter,
-} from '../store.js';
+import type { Deletion, Note, Origin, Sighting, SourceKey, StoredList, StoreWriter } from '../store.js';
 import { deleteRows, putRows, removeRows, SOURCE } from './rows.js';
 import type { RunSql } from './server.js';
 import type { Session } from './session.js';
