@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import { mapAtMost } from '../base/map-at-most.js';
 import { listAt, stringAt } from '../base/paths.js';
 import { quote, suggest } from '../base/text.js';
 import { resourceName, type Resource } from '../kubernetes/objects.js';
@@ -41,11 +42,7 @@ export async function resolveResource(
     ...listAt(await client.get('/apis'), ['groups']).map((entry) => stringAt(entry, ['name'])),
   ];
   const search = async (names: string[]): Promise<Discovered> => {
-    const [answers, pending] = [[] as Discovered[], names.entries()];
-    const askOn = async (): Promise<void> => {
-      for (const [index, group] of pending) answers[index] = await discoverGroup(client, group);
-    };
-    await Promise.all(names.slice(0, groupsAtOnce).map(askOn));
+    const answers = await mapAtMost(groupsAtOnce, names, (group) => discoverGroup(client, group));
     return {
       resources: answers.flatMap(({ resources }) => resources),
       failures: answers.flatMap(({ failures }) => failures),

@@ -1,3 +1,4 @@
+import { mapAtMost } from '../../base/map-at-most.js';
 import { FULL_SIGHT, type Sight } from '../answer.js';
 import type { Origin } from '../store/store.js';
 import type { ClusterAccess } from './cluster-access.js';
@@ -9,6 +10,8 @@ import { subjectOf, type Action } from './rbac.js';
 /** RBAC that has not been confirmed for this long grants nothing. */
 const MAX_RBAC_AGE_MS = 5 * 60_000;
 const SEARCH_CLUSTER: Action = { verb: 'search', group: 'kube-usher.dev', resource: 'clusters' };
+/** Each takes a connection, and a fleet's worth of handshakes takes seconds. */
+const REVIEWS_AT_ONCE = 16;
 const NO_SIGHT: Sight = { grants: [], isTold: false };
 // An API server's own words may name any object, so they go only to those who see the whole source.
 const UNCONFIRMED = "its RBAC has not been confirmed, so nothing of it is shown; the index's log says why";
@@ -32,8 +35,11 @@ export async function sightFor(
   const clusters = new Set([home.name, ...origins.map(({ cluster }) => cluster)]);
   const listings = new Map(origins.flatMap(({ served }) => (served ? [[nameOf(served), served]] : [])));
   const [searching, listing] = await Promise.all([
-    byKey([...clusters].map((cluster) => [cluster, home.decide(caller, SEARCH_CLUSTER, cluster)])),
-    byKey([...listings].map(([name, served]) => [name, home.decide(caller, listOf(served))])),
+    decisions([...clusters], async (cluster) => [
+      cluster,
+      await home.decide(caller, SEARCH_CLUSTER, cluster),
+    ]),
+    decisions([...listings], async ([name, served]) => [name, await home.decide(caller, listOf(served))]),
   ]);
 
   // A cached allowance by RBAC would outlive its binding, so it counts only while we cannot read RBAC ourselves.
@@ -83,8 +89,11 @@ function listOf({ group, resource }: Resource): Action {
   return { verb: 'list', group, resource };
 }
 
-async function byKey(asked: [string, Promise<Decision>][]): Promise<Map<string, Decision>> {
-  return new Map(await Promise.all(asked.map(async ([key, decision]) => [key, await decision] as const)));
+async function decisions<Question>(
+  questions: Question[],
+  ask: (question: Question) => Promise<[string, Decision]>,
+): Promise<Map<string, Decision>> {
+  return new Map(await mapAtMost(REVIEWS_AT_ONCE, questions, ask));
 }
 
 /** A name that begins with `system:` means something only in the cluster that gave it. */
