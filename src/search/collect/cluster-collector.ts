@@ -10,7 +10,7 @@ import { feedFollower } from './feed-follower.js';
 import type { ListTurns } from './list-turns.js';
 import { ObjectFollower } from './object-follower.js';
 import type { Origins } from './origins.js';
-import { Source } from './source.js';
+import { TrackedSource } from './tracked-source.js';
 
 interface ClusterOptions extends CollectionPlan {
   name: string;
@@ -28,7 +28,7 @@ const HEARTBEAT_MS = 10_000;
 /** Collects one cluster. Nothing that it waits for holds up another. */
 export class ClusterCollector {
   readonly link: ClusterLink;
-  readonly #followers: { source: Source; follower: Follower; stop: AbortController }[];
+  readonly #followers: { source: TrackedSource; follower: Follower; stop: AbortController }[];
   /** What has neither ended its first try nor anything stored to answer from. */
   readonly #untried = new Set<unknown>();
 
@@ -53,7 +53,7 @@ export class ClusterCollector {
         this.#untried.delete(stop);
         if (mode === 'once') stop.abort();
       };
-      const source = new Source({
+      const source = new TrackedSource({
         ...options,
         cluster: name,
         word,
@@ -127,7 +127,7 @@ export class ClusterCollector {
   /** While the cluster does not answer, its sources are stale. */
   async #beat(): Promise<void> {
     const { signal } = this.options;
-    let silenced: Source[] = [];
+    let silenced: TrackedSource[] = [];
     while (await rested(HEARTBEAT_MS, signal)) {
       try {
         await this.link.verify();

@@ -11,7 +11,7 @@ import type { CollectionPlan } from './collecting.js';
 import type { ListTurns } from './list-turns.js';
 import { locateResource } from './locate.js';
 import { sightingOf } from './sighting.js';
-import type { Source } from './source.js';
+import type { TrackedSource } from './tracked-source.js';
 
 interface FollowerOptions extends Pick<CollectionPlan, 'retainMs' | 'signal' | 'onProgress'> {
   word: string;
@@ -30,7 +30,7 @@ export class ObjectFollower implements Follower {
   #verifyWatch: () => Promise<void>;
 
   constructor(
-    private readonly source: Source,
+    private readonly source: TrackedSource,
     private readonly options: FollowerOptions,
   ) {
     this.#verifyWatch = options.link.watchVerifier();

@@ -27,7 +27,7 @@ type Outcome = { state: 'current'; objects: number } | { state: 'absent'; messag
 const LISTING = 'its first list has not ended';
 
 /** What one word stands for in one cluster, and whether its rows are current. It keeps its `Origin` true, and tells of changes. */
-export class Source {
+export class TrackedSource {
   #key: SourceKey;
   #outcome: Outcome = { state: 'current', objects: 0 };
   #hasTaken = false;
