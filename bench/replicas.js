@@ -144,6 +144,7 @@ async function measureWatches(postgres, relayed, record) {
     await current(server);
     const cpu = async () => [cpuSeconds(server.child.pid), await writerCpuSeconds(database)];
     const before = await cpu();
+    record(`${clusters} idle clusters: the replica's CPU to start`, before[0], 's');
     await sleep(IDLE_MS);
     const [own, theirs] = (await cpu()).map((seconds, at) => ((seconds - before[at]) * 1e6) / IDLE_MS);
     costs.push({ own, theirs, mib: memoryMiB(server.child.pid, 'VmHWM') });
