@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.js',
+    setupFiles: 'test/support/file-setup.js',
     // Generous, since a file may share two cores with an API server. No test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

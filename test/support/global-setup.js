@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { postgresPrograms } from './postgres.js';
@@ -38,8 +39,8 @@ export default function setup({ provide }) {
 
   const scratch = mkdtempSync(join(tmpdir(), 'kube-usher-'));
   process.env.KUBE_USHER_SCRATCH = scratch;
-  return () => {
-    rmSync(scratch, { recursive: true, force: true });
+  return async () => {
+    await rm(scratch, { recursive: true, force: true });
     postgres.remove();
   };
 }

@@ -23,7 +23,8 @@ const ISOLATED = {
 };
 
 const running = new Set();
-process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+export const killLaunched = () => running.forEach((child) => child.kill('SIGKILL'));
+process.on('exit', killLaunched);
 
 /** A new folder, with the files given by relative path. */
 export function scratch(files = {}) {
