@@ -12,7 +12,8 @@ function licencesOf({ moduleIds }) {
 }
 
 export default {
-  input: { 'kube-usher': 'dist/cli.js' },
+  // A served index starts the second as a worker thread, by its name.
+  input: { 'kube-usher': 'dist/cli.js', 'query-thread': 'dist/search/store/sqlite/query-thread.js' },
   platform: 'node',
   external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
   // As deep as the folders of dist, so that relative paths to presets and package.json hold.

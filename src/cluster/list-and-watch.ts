@@ -1,7 +1,9 @@
+import { setMaxListeners } from 'node:events';
 import type { JsonMap } from '../base/json.js';
 import { stringAt } from '../base/paths.js';
 import { rested } from '../base/repeat.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
+import { isOlderVersion } from '../kubernetes/resource-versions.js';
 import { ApiError, hasCode } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { pageReader, type ListOptions } from './pages.js';
@@ -23,6 +25,10 @@ export interface Listing {
 
 /** Whoever wants to know of a collection. Nothing more is read while a promise of theirs is pending. */
 export interface Follower {
+  /** Called once, with a function that ends the watch as a failure and has the collection listed again. */
+  onStart?: (interrupt: (error: unknown) => void) => void;
+  /** Lists again after any failure of a watch, even one that could be resumed. */
+  readonly listsAfterFailure?: boolean;
   /** Asked before each list. Nothing means that the resource is not served for now, which is an empty list. */
   locate: () => Promise<Collection | undefined>;
   beginList: () => Listing;
@@ -80,12 +86,27 @@ export async function listAndWatch(
   let position: Position | undefined;
   let retryMs = timing.firstRetryMs;
   let expiries = 0;
+  let watching = new AbortController();
   const pause = (ms: number): Promise<boolean> => rested(ms * (0.5 + Math.random() / 2), signal);
+  // Any number of collections may share one signal.
+  setMaxListeners(0, signal);
+  signal.addEventListener('abort', () => watching.abort(signal.reason), { once: true });
+  follower.onStart?.((error) => position && watching.abort(error));
+
+  async function checkPosition(last: Position): Promise<void> {
+    try {
+      if (!(await isResumable(client, follower, last, watching.signal))) position = undefined;
+    } catch (error) {
+      // An API server that is down may come back from a backup, with other changes under the same versions.
+      if (!hasCode(error, 429)) position = undefined;
+      throw error;
+    }
+  }
 
   while (!signal.aborted) {
     const startedAt = performance.now();
     try {
-      if (position) await follower.mayResume?.();
+      if (position) await checkPosition(position);
       position ??= await list(client, follower, signal);
       if (!position) {
         retryMs = timing.firstRetryMs;
@@ -93,10 +114,12 @@ export async function listAndWatch(
         continue;
       }
       expiries = 0;
-      await watch(client, follower, position, timing, signal);
+      await watch(client, follower, position, timing, watching.signal);
     } catch (error) {
       if (error === signal.reason) return;
-      position = position && positionAfter(error, position);
+      const mustList = follower.listsAfterFailure === true || watching.signal.aborted;
+      position = position && !mustList ? positionAfter(error, position) : undefined;
+      watching = new AbortController();
       if (!hasCode(error, 410) || ++expiries > MAX_QUIET_EXPIRIES) follower.fail(error);
     }
     // Only a watch that lasted counts as recovery, so a server that ends each one at once is not hammered.
@@ -106,16 +129,28 @@ export async function listAndWatch(
   }
 }
 
+/**
+ * Whether the API server has reached the version that a watch would go on from. After a restore of etcd it may not
+ * have. It would accept that watch all the same, and send nothing until it caught up.
+ */
+async function isResumable(
+  client: ApiClient,
+  follower: Follower,
+  { collection, resourceVersion }: Position,
+  signal: AbortSignal,
+): Promise<boolean> {
+  await follower.mayResume?.();
+  const query = { ...collection.query, limit: '1' };
+  const page = await client.get(collection.path, { query, metadataOnly: true, signal });
+  return !isOlderVersion(stringAt(page, RESOURCE_VERSION), resourceVersion);
+}
+
 function positionAfter(error: unknown, position: Position): Position | undefined {
   // After a broken connection or a 429 the position still holds. After any other refusal it may not.
   if (hasCode(error, 0, 429)) return position;
-  const wasCatchingUp = error instanceof ApiError && isBefore(position.resourceVersion, position.listedAt);
+  const wasCatchingUp =
+    error instanceof ApiError && isOlderVersion(position.resourceVersion, position.listedAt);
   return wasCatchingUp ? { ...position, resourceVersion: position.listedAt } : undefined;
-}
-
-/** Only those of an aggregated API may be something else than numbers, and then have no order. */
-function isBefore(version: string, other: string): boolean {
-  return /^\d+ \d+$/.test(`${version} ${other}`) && BigInt(version) < BigInt(other);
 }
 
 async function list(
@@ -130,7 +165,22 @@ async function list(
     follower.confirm?.();
     return undefined;
   }
-  const { path, ...call } = collection;
+  const resourceVersion = await readList(client, collection, listing, signal);
+  const heard = follower.heardUpTo?.() ?? '';
+  return {
+    collection,
+    resourceVersion: isOlderVersion(heard, resourceVersion) ? heard : resourceVersion,
+    listedAt: resourceVersion,
+  };
+}
+
+/** Gives a collection to a listing, page by page, and returns the resourceVersion of the list. */
+export async function readList(
+  client: ApiClient,
+  { path, ...call }: Collection,
+  listing: Listing,
+  signal: AbortSignal,
+): Promise<string> {
   const nextPage = pageReader(client, path, { ...call, signal });
   let resourceVersion = '';
   async function takePage(): Promise<boolean> {
@@ -143,12 +193,7 @@ async function list(
   while (await takePage());
   signal.throwIfAborted();
   await listing.complete(resourceVersion);
-  const heard = follower.heardUpTo?.() ?? '';
-  return {
-    collection,
-    resourceVersion: isBefore(heard, resourceVersion) ? heard : resourceVersion,
-    listedAt: resourceVersion,
-  };
+  return resourceVersion;
 }
 
 async function watch(
@@ -173,7 +218,8 @@ async function watch(
   for await (const { type, object } of client.watch(path, call, confirm)) {
     const version = stringAt(object, RESOURCE_VERSION);
     const isPast =
-      isBefore(position.resourceVersion, position.listedAt) && !isBefore(position.listedAt, version);
+      isOlderVersion(position.resourceVersion, position.listedAt) &&
+      !isOlderVersion(position.listedAt, version);
     // The list has shown the outcome of all else. Without a uid, a past deletion could hit a later object of that name.
     const isNews = !isPast || (type === 'DELETED' && stringAt(object, ['metadata', 'uid']) !== '');
     if (type !== 'BOOKMARK' && isNews) await follower.change(object, type === 'DELETED');

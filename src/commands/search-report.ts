@@ -42,10 +42,11 @@ const PRINTERS: Record<Format, (query: Query) => Printer> = {
   table: tableOf,
 };
 
-/** Prints pages as one answer. It has the first page's facets, the last's `continue`, and all that any found stale. */
+/** Prints pages as one answer. It has the first page's facets, the last's `continue`, and the `stale` and `warnings` of all. */
 export async function printPages(pages: AsyncIterable<JsonMap>, query: Query, format: Format): Promise<void> {
   const printer = PRINTERS[format](query);
   const stale = new Map<string, Json>();
+  const warnings = new Set<string>();
   const rest: JsonMap = {};
   let isEmpty = true;
   for await (const page of pages) {
@@ -56,8 +57,12 @@ export async function printPages(pages: AsyncIterable<JsonMap>, query: Query, fo
     rest.continue = page.continue ?? null;
     for (const entry of listAt(page, ['stale']))
       stale.set(`${stringAt(entry, ['cluster'])}: ${stringAt(entry, ['resource'])}`, entry);
+    for (const warning of listAt(page, ['warnings'])) warnings.add(textOf(warning) ?? '');
   }
-  await printer.end({ ...rest, stale: [...stale.values()] }, isEmpty);
+  rest.stale = [...stale.values()];
+  if (warnings.size > 0) rest.warnings = [...warnings];
+  await printer.end(rest, isEmpty);
+  for (const warning of warnings) note(`warning: ${warning}`);
   for (const [source, entry] of stale)
     note(`warning: ${source} is stale since ${stringAt(entry, ['since'])}: ${stringAt(entry, ['reason'])}`);
 }

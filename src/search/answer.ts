@@ -1,9 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ReportedError } from '../base/errors.js';
+import { timeSliced } from '../base/time-slices.js';
 import { isNameFor } from '../cluster/resolve-resource.js';
 import { criteriaFor } from './query/criteria.js';
 import { writeCursor } from './query/cursor.js';
 import { QUERY_LIMITS, type Facet, type Query } from './query/query.js';
+import { pause, type QueryEnd } from './query/timeout.js';
+import { ScopeBuilder } from './scopes.js';
 import type { Grant, Matches, Origin, Row, StoreReader } from './store/store.js';
 
 /** What one caller may see of one source. */
@@ -18,19 +19,13 @@ export interface Sight {
 /** For whoever can read the database. */
 export const FULL_SIGHT: Sight = { grants: [{}], isTold: true };
 
-/** A query has passed its deadline. */
-export class QueryTimeout extends ReportedError {
-  override name = 'QueryTimeout';
-}
-
 /** Where one query is answered from, for whom, and by when. */
-export interface Asking {
-  store: StoreReader;
+export interface Asking extends QueryEnd {
+  store: Pick<StoreReader, 'find'>;
   origins: readonly Origin[];
   sightOf: (origin: Origin) => Sight;
-  /** In `performance.now()` milliseconds. */
-  deadline: number;
-  signal?: AbortSignal;
+  /** Why `sightOf` may give less than the caller has a right to. */
+  warnings?: readonly string[];
 }
 
 /** A source that should be watched and has not been confirmed for this long has lost its collector. */
@@ -38,23 +33,26 @@ const MAX_SILENCE_MS = 5 * 60_000;
 
 /** The JSON that answers a query, and how many items it holds. Objects are put in as they are stored. */
 export async function answerQuery(query: Query, asking: Asking): Promise<{ json: string; items: number }> {
+  const { store, origins, sightOf, deadline, signal } = asking;
   const now = Date.now();
-  const wanted = withSiblingsNames(asking.origins).filter((origin) => isWanted(origin, query, now));
-  const seen = wanted.map((origin) => ({ origin, ...asking.sightOf(origin) }));
-  const sources = seen
-    .filter(({ grants }) => grants.length > 0)
-    .map(({ origin, grants }) => ({ ...origin, grants }));
+  const [seen, granted] = [new Map<Origin, Sight>(), new ScopeBuilder()];
+  const takeTurns = timeSliced(() => pause(asking));
+  for (const origin of wantedOrigins(origins, query)) {
+    const sight = sightOf(origin);
+    seen.set(origin, sight);
+    granted.add(origin, sight.grants);
+    await takeTurns();
+  }
+  const { scopes, warnings } = granted.build(query.namespaces);
+  warnings.push(...(asking.warnings ?? []));
   const criteria = criteriaFor(query.terms, query.selector);
+  const { namespaces, statuses, isDeleted, sort, after, facets } = query;
   const { rows, hasMore, counts }: Matches =
-    criteria && sources.length > 0
-      ? await asking.store.find({
-          ...query,
-          sources,
-          criteria,
+    criteria && scopes.length > 0
+      ? await store.find({
+          ...{ scopes, criteria, namespaces, statuses, isDeleted, sort, after, facets, deadline, signal },
           maxRows: query.limit,
           maxBytes: QUERY_LIMITS.pageBytes,
-          deadline: asking.deadline,
-          pause: () => pause(asking),
         })
       : { rows: [], hasMore: false, counts: [] };
 
@@ -62,7 +60,7 @@ export async function answerQuery(query: Query, asking: Asking): Promise<{ json:
   const rest = {
     facets: Object.fromEntries(query.facets.map((facet) => [facet, totalsBy(facet, counts)])),
     continue: last ? writeCursor(last.cursor, query.sort) : null,
-    stale: seen.flatMap(({ origin, isTold, stale = stalenessOf(origin, now) }) =>
+    stale: [...seen].flatMap(([origin, { isTold, stale = stalenessOf(origin, now) }]) =>
       isTold && stale
         ? [
             {
@@ -74,11 +72,18 @@ export async function answerQuery(query: Query, asking: Asking): Promise<{ json:
           ]
         : [],
     ),
+    ...(warnings.length > 0 && { warnings }),
   };
   return {
     json: `{"items":[${rows.map(itemJson).join()}],${JSON.stringify(rest).slice(1)}\n`,
     items: rows.length,
   };
+}
+
+/** The sources that a query asks for, in the order of their names. */
+export function wantedOrigins(origins: readonly Origin[], query: Query): Origin[] {
+  const now = Date.now();
+  return withSiblingsNames(origins).filter((origin) => isWanted(origin, query, now));
 }
 
 /** A cluster that never answered has only the word that was asked for. Another cluster may have said what it means. */
@@ -111,15 +116,6 @@ function isWanted(
 function stalenessOf({ stale, isWatched, confirmedAt = 0 }: Origin, now: number): Origin['stale'] {
   if (stale || !isWatched || now - confirmedAt < MAX_SILENCE_MS) return stale;
   return { since: confirmedAt, reason: 'nothing is keeping it current' };
-}
-
-async function pause({ deadline, signal }: Asking): Promise<void> {
-  await nextTurn();
-  signal?.throwIfAborted();
-  if (performance.now() > deadline)
-    throw new QueryTimeout(
-      `the query took more than ${QUERY_LIMITS.milliseconds / 1000} s; narrow it with a word, a cluster or a namespace`,
-    );
 }
 
 function totalsBy(facet: Facet, counts: Matches['counts']): Record<string, number> {

@@ -1,8 +1,14 @@
+import { addTo } from '../../base/multimap.js';
 import type { JsonMap } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
-import { isTerminating, keyOf } from '../../kubernetes/objects.js';
-import type { Grant } from '../store/store.js';
-import { namesAllowed, readBinding, rulesOfRole, type Action, type Binding, type RoleRule } from './rbac.js';
+import { isTerminating } from '../../kubernetes/objects.js';
+import type { GrantedNamespace } from '../store/store.js';
+import { Feed } from './feed.js';
+import { readBinding, rulesOfRole, type Binding, type RoleRule } from './rbac.js';
+
+/** RBAC that has not been confirmed for this long grants nothing. */
+const MAX_RBAC_AGE_MS = 5 * 60_000;
+const RBAC = '/apis/rbac.authorization.k8s.io/v1';
 
 /** One life of a namespace. */
 export interface Tenant {
@@ -21,40 +27,25 @@ export function tenantOf(namespace: JsonMap): Tenant {
   return { uid, created, isTerminating: isTerminating(namespace) };
 }
 
-/** What is kept of the objects of one kind, by `namespace/name`. */
-export class Feed<Fact> {
-  facts = new Map<string, Fact>();
-  /** When the API server last showed that they are current, or 0. */
-  confirmedAt = 0;
-  /** Why they may be behind, until they are confirmed again. */
-  problem?: string;
-  /** Grows with each change. */
-  revision = 0;
-
-  constructor(
-    readonly path: string,
-    readonly reduce: (object: JsonMap) => Fact,
-  ) {}
-
-  replace(facts: Iterable<[string, Fact]>): void {
-    this.facts = new Map(facts);
-    this.revision++;
-  }
-
-  change(object: JsonMap, isDeleted: boolean): void {
-    if (isDeleted) this.facts.delete(keyOf(object));
-    else this.facts.set(keyOf(object), this.reduce(object));
-    this.revision++;
-  }
+/** Whether a list is recent enough to rely on. A clock that is set back must not lengthen the five minutes without end. */
+export function isRecent({ confirmedAt }: { confirmedAt: number }): boolean {
+  return Math.abs(Date.now() - confirmedAt) < MAX_RBAC_AGE_MS;
 }
 
-/** The uid of the namespace's present life, unless that may be an earlier one than the binding's. */
-function reachedBy({ tenant }: Binding, present?: Tenant): string | undefined {
-  if (!tenant || !present) return undefined;
-  return present.uid === tenant.uid || present.created > tenant.created ? present.uid : undefined;
+/** The rules of one role, and the namespaces in which a caller is bound to it. With none, the binding is cluster-wide. */
+export interface BoundRole {
+  rules: readonly RoleRule[];
+  namespaces?: GrantedNamespace[];
 }
 
-const RBAC = '/apis/rbac.authorization.k8s.io/v1';
+/** RoleBindings. One that is altered or listed again keeps the tenant that was found for it. */
+class RoleBindingFeed extends Feed<Binding> {
+  override set(key: string, binding: Binding | undefined): void {
+    const known = this.facts.get(key);
+    const isSame = binding !== undefined && binding.uid === known?.uid;
+    super.set(key, isSame ? { ...binding, tenant: known.tenant } : binding);
+  }
+}
 
 /**
  * Who may list what in one cluster, as far as we know. It is held in memory, so that a revocation counts even while
@@ -65,7 +56,7 @@ export class ClusterAccess {
     namespaces: new Feed('/api/v1/namespaces', tenantOf),
     roles: new Feed(`${RBAC}/roles`, rulesOfRole),
     clusterroles: new Feed(`${RBAC}/clusterroles`, rulesOfRole),
-    rolebindings: new Feed(`${RBAC}/rolebindings`, readBinding),
+    rolebindings: new RoleBindingFeed(`${RBAC}/rolebindings`, readBinding),
     clusterrolebindings: new Feed(`${RBAC}/clusterrolebindings`, readBinding),
   };
 
@@ -77,23 +68,28 @@ export class ClusterAccess {
     return Math.min(...Object.values(this.feeds).map(({ confirmedAt }) => confirmedAt));
   }
 
-  /** What RBAC lets some subjects do. A RoleBinding reaches only the namespace's present life. */
-  grantsFor(subjects: readonly string[], action: Action, isNamespaced: boolean): Grant[] {
+  /** Whether it still grants, though a revocation would not be heard of now. */
+  get mayMissRevocations(): boolean {
+    return isRecent(this) && Object.values(this.feeds).some(({ isFollowed }) => !isFollowed);
+  }
+
+  /** The roles that some subjects are bound to. A RoleBinding counts only while its namespace is the one it was seen in. */
+  rolesOf(subjects: readonly string[]): BoundRole[] {
     const { namespaces, roles, clusterroles } = this.feeds;
-    const allowed = new Map<RoleRule[] | undefined, (string | undefined)[]>();
-    const grants: Grant[] = [];
+    const clusterWide = new Set<RoleRule[]>();
+    const namespaced = new Map<RoleRule[], GrantedNamespace[]>();
     for (const binding of subjects.flatMap((subject) => this.#bindingsOf(subject))) {
-      const { namespace: name, role, roleKind } = binding;
-      const tenant = reachedBy(binding, namespaces.facts.get(name));
-      if (name !== '' && (!isNamespaced || tenant === undefined)) continue;
+      const { namespace: name, role, roleKind, tenant } = binding;
       const rules = (roleKind === 'Role' ? roles : clusterroles).facts.get(role);
-      const names = allowed.get(rules) ?? namesAllowed(rules ?? [], action);
-      allowed.set(rules, names);
-      const namespace = tenant === undefined ? undefined : { name, tenant };
-      if (!namespace && names.includes(undefined)) return [{}];
-      for (const object of names) grants.push({ namespace, name: object });
+      if (!rules?.length) continue;
+      if (name === '') clusterWide.add(rules);
+      else if (tenant && tenant.uid === namespaces.facts.get(name)?.uid)
+        addTo(namespaced, rules, { name, tenant: tenant.uid });
     }
-    return grants;
+    return [
+      ...[...clusterWide].map((rules) => ({ rules })),
+      ...[...namespaced].map(([rules, bound]) => ({ rules, namespaces: bound })),
+    ];
   }
 
   #bindingsOf(subject: string): Binding[] {
@@ -102,8 +98,7 @@ export class ClusterAccess {
     if (revision !== this.#indexedAt) {
       [this.#bySubject, this.#indexedAt] = [new Map<string, Binding[]>(), revision];
       for (const binding of [...clusterrolebindings.facts.values(), ...rolebindings.facts.values()])
-        for (const each of binding.subjects)
-          if (!this.#bySubject.get(each)?.push(binding)) this.#bySubject.set(each, [binding]);
+        for (const each of binding.subjects) addTo(this.#bySubject, each, binding);
     }
     return this.#bySubject.get(subject) ?? [];
   }

@@ -24,6 +24,9 @@ export const AUTHENTICATION_CONFIG_MAP = 'extension-apiserver-authentication';
 /** A caller waits for the home cluster, so one that hangs is given up on sooner than a collector would. */
 const PATIENCE_MS = 10_000;
 
+/** How many reviews one query asks for at a time. Each takes a connection, and a fleet's worth of handshakes takes seconds. */
+export const REVIEWS_AT_ONCE = 16;
+
 /** `by-rbac` is an allowance that our own reading of RBAC gives too, and takes back sooner. */
 export type Decision = 'allowed' | 'by-rbac' | 'no-opinion' | 'denied';
 
@@ -51,9 +54,10 @@ export class Home {
     );
   }
 
-  /** What the cluster's authorizers say of a cluster-wide action, on one name or on all. */
-  decide({ name: user, uid = '', groups, extra = {} }: Caller, action: Action, name = ''): Promise<Decision> {
-    const spec = { user, uid, groups, extra, resourceAttributes: { ...action, name } };
+  /** What the cluster's authorizers say of an action: on one name or on all, in one namespace or cluster-wide. */
+  decide(caller: Caller, action: Action, name = '', namespace = ''): Promise<Decision> {
+    const { name: user, uid = '', groups, extra = {} } = caller;
+    const spec = { user, uid, groups, extra, resourceAttributes: { ...action, name, namespace } };
     return this.#decisions(hash('sha256', JSON.stringify(spec)), async () => {
       const status = await this.#create('authorization.k8s.io/v1', 'SubjectAccessReview', spec);
       if (valueAt(status, ['denied']) === true) return 'denied';

@@ -11,13 +11,20 @@ export interface Action {
   resource: string;
 }
 
+/** The action of listing a resource. */
+export function listOf({ group, resource }: Omit<Action, 'verb'>): Action {
+  return { verb: 'list', group, resource };
+}
+
 /** One rule of a Role or ClusterRole. */
 export type RoleRule = Record<'verbs' | 'apiGroups' | 'resources' | 'resourceNames', string[]>;
 
 /** What is kept of a RoleBinding or ClusterRoleBinding. */
 export interface Binding {
   uid: string;
-  /** The life that its namespace had once it was seen. A RoleBinding without one grants nothing. */
+  /** Its creationTimestamp. */
+  created: string;
+  /** The life of its namespace that it belongs to. Until that is known, a RoleBinding grants nothing. */
   tenant?: { uid: string; created: string };
   /** Empty for a ClusterRoleBinding. */
   namespace: string;
@@ -60,18 +67,22 @@ export function readBinding(binding: JsonMap): Binding {
       : [];
   });
   const role = objectKey(roleKind === 'Role' ? namespace : '', stringAt(binding, ['roleRef', 'name']));
-  return { uid: stringAt(binding, ['metadata', 'uid']), namespace, role, roleKind, subjects };
+  const [uid, created] = [
+    stringAt(binding, ['metadata', 'uid']),
+    stringAt(binding, ['metadata', 'creationTimestamp']),
+  ];
+  return { uid, created, namespace, role, roleKind, subjects };
 }
 
-/** The names of the objects for which some rules allow an action. `undefined` among them stands for every name. */
+/** The names of the objects for which some rules allow an action. `undefined` stands for every name. */
 export function namesAllowed(
   rules: readonly RoleRule[],
   { verb, group, resource }: Action,
-): (string | undefined)[] {
+): string[] | undefined {
   const lists = (values: string[], value: string): boolean => values.includes('*') || values.includes(value);
   const matching = rules.filter(
     (rule) => lists(rule.verbs, verb) && lists(rule.apiGroups, group) && lists(rule.resources, resource),
   );
-  if (matching.some(({ resourceNames }) => resourceNames.length === 0)) return [undefined];
+  if (matching.some(({ resourceNames }) => resourceNames.length === 0)) return undefined;
   return matching.flatMap(({ resourceNames }) => resourceNames);
 }

@@ -1,7 +1,7 @@
 import { repeat } from '../../base/repeat.js';
 import { ClusterAccess } from '../access/cluster-access.js';
-import { AccessSaver, restoreAccess } from '../access/saved-access.js';
-import type { StoreWriter } from '../store/store.js';
+import { accessInvalidator, AccessSaver, restoreAccess } from '../access/saved-access.js';
+import type { Note, StoreWriter } from '../store/store.js';
 import { ClusterCollector } from './cluster-collector.js';
 import { clientOrFailure, PIN } from './cluster-link.js';
 import type { Collecting, CollectionPlan, Knowledge } from './collecting.js';
@@ -32,8 +32,7 @@ export class Collector implements Collecting {
     const collector = new Collector(plan, store, new Origins(store, await store.origins()));
     if (plan.mode === 'serve')
       for (const note of notes) restoreAccess(collector.#accessOf(note.cluster), note);
-    for (const name of plan.contexts)
-      collector.#add(name, turns, notes.find((note) => note.cluster === name && note.name === PIN)?.text);
+    for (const name of plan.contexts) collector.#add(name, turns, notes);
     if (plan.mode !== 'once') collector.#abandonOthers();
     return collector;
   }
@@ -83,15 +82,27 @@ export class Collector implements Collecting {
     return access;
   }
 
-  #add(name: string, turns: ListTurns, pin?: string): void {
+  #add(name: string, turns: ListTurns, notes: readonly Note[]): void {
     const { plan, store, origins } = this;
     const access = this.#accessOf(name);
-    if (plan.mode === 'serve') this.#savers.push(new AccessSaver(store, name, access));
+    const pin = notes.find((note) => note.cluster === name && note.name === PIN)?.text;
+    const saveRevocations =
+      plan.mode === 'serve' ? this.#addSaver(name, access) : accessInvalidator(store, name, notes);
     const client = clientOrFailure(name, plan.connect);
     this.#clusters.set(
       name,
-      new ClusterCollector({ ...plan, name, client, store, origins, access, turns, pin }),
+      new ClusterCollector({ ...plan, name, client, store, origins, access, turns, pin, saveRevocations }),
     );
+  }
+
+  /** Has a cluster's revocations stored as they come, so that a crash brings none of those rights back. */
+  #addSaver(name: string, access: ClusterAccess): () => Promise<void> {
+    const saver = new AccessSaver(this.store, name, access);
+    this.#savers.push(saver);
+    // The next round tries again, and reports a failure.
+    const saveSoon = (): void => void saver.save().catch(() => undefined);
+    for (const feed of Object.values(access.feeds)) feed.onRevocation = saveSoon;
+    return () => saver.saveRevocations();
   }
 
   #abandonOthers(): void {

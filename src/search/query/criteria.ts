@@ -1,20 +1,24 @@
 import { textOf, type JsonMap } from '../../base/json.js';
-import { EVERY, valueAt, type Path } from '../../base/paths.js';
+import { EVERY, formatPath, parsePath, valueAt } from '../../base/paths.js';
 import { LABELS } from '../../kubernetes/objects.js';
 import type { Expression } from '../../kubernetes/selector-text.js';
 import { matchOf, type FieldTerm, type SearchTerm } from './terms.js';
 import { fieldToken, indexedWord, labelToken, MAX_WORD_LENGTH } from './tokens.js';
 import type { Phrase } from './words.js';
 
-/** Terms and a selector as questions to the index. Nothing in it is a user's text: only words, and tokens. */
+/** Terms and a selector as questions to the index. Only the checks hold a user's text, and they never reach SQL. */
 export interface Criteria {
   phrases: Phrase[];
   /** The object has at least one token of each. */
   oneOf: string[][];
   noneOf: string[];
   /** What the index cannot tell, and is asked of each object that it finds. */
-  checks: ((object: JsonMap) => boolean)[];
+  checks: Check[];
 }
+
+/** A test that must read the object. It is plain data, so that it can be sent to another thread. */
+export type Check =
+  Phrase | { path: string; value: string } | { label: string; operator: 'Gt' | 'Lt'; bound: bigint };
 
 /** Nothing, if no object can match. */
 export function criteriaFor(
@@ -26,7 +30,8 @@ export function criteriaFor(
     if ('field' in term) criteria.oneOf.push(...tokensFor(term).map((token) => [token]));
     else if (term.words.length === 0) return undefined;
     else criteria.phrases.push({ ...term, words: term.words.map(indexedWord) });
-    if (!isIndexed(term)) criteria.checks.push((object) => matchOf(object, term) !== undefined);
+    if (!isIndexed(term))
+      criteria.checks.push('field' in term ? { path: formatPath(term.field), value: term.value } : term);
   }
   for (const { key, operator, values } of selector) {
     const isComparison = operator === 'Gt' || operator === 'Lt';
@@ -36,7 +41,7 @@ export function criteriaFor(
         : [labelToken(key)];
     if (operator === 'NotIn' || operator === 'DoesNotExist') criteria.noneOf.push(...tokens);
     else criteria.oneOf.push(tokens);
-    if (isComparison) criteria.checks.push(comparing([...LABELS, key], operator, BigInt(values?.[0] ?? 0)));
+    if (isComparison) criteria.checks.push({ label: key, operator, bound: BigInt(values?.[0] ?? 0) });
   }
   return criteria;
 }
@@ -54,9 +59,15 @@ function tokensFor({ field, value }: FieldTerm): string[] {
   return [fieldToken(field, value), ...picks];
 }
 
-function comparing(label: Path, operator: 'Gt' | 'Lt', bound: bigint): (object: JsonMap) => boolean {
+/** The function that says whether an object passes a check. */
+export function testFor(check: Check): (object: JsonMap) => boolean {
+  if (!('label' in check)) {
+    const term = 'path' in check ? { field: parsePath(check.path), value: check.value } : check;
+    return (object) => matchOf(object, term) !== undefined;
+  }
+  const { label, operator, bound } = check;
   return (object) => {
-    const text = textOf(valueAt(object, label)) ?? '';
+    const text = textOf(valueAt(object, [...LABELS, label])) ?? '';
     if (!/^\d+$/.test(text) || BigInt(text) >= 2n ** 63n) return false;
     return operator === 'Gt' ? BigInt(text) > bound : BigInt(text) < bound;
   };

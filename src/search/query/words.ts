@@ -18,10 +18,5 @@ export interface Phrase {
 
 /** Whether a phrase's words stand in a row in a text. */
 export function holdsPhrase(text: string, { words, isPrefix }: Phrase): boolean {
-  const found = wordsOf(text);
-  const fits = (word: string, index: number, start: number): boolean => {
-    const other = found[start + index] ?? '';
-    return isPrefix && index === words.length - 1 ? other.startsWith(word) : other === word;
-  };
-  return found.some((_word, start) => words.every((word, index) => fits(word, index, start)));
+  return ` ${wordsOf(text).join(' ')} `.includes(` ${words.join(' ')}${isPrefix ? '' : ' '}`);
 }

@@ -1,24 +1,27 @@
 import express, { type Request, type Response, type Router } from 'express';
 import { InputError, ReportedError } from '../../base/errors.js';
 import { shorten } from '../../base/text.js';
+import { unlessAborted } from '../../cluster/deadline.js';
 import { faultTrace, type Logger } from '../../telemetry/logger.js';
 import type { Home } from '../access/home.js';
 import { sightFor } from '../access/sight.js';
 import { discoveryRoutes } from '../aggregated/discovery.js';
 import { RESULTS_PATH } from '../aggregated/names.js';
 import { asRequested, searchParameters } from '../aggregated/results.js';
-import { answerQuery, QueryTimeout } from '../answer.js';
+import { answerQuery, type Asking } from '../answer.js';
 import type { Collecting } from '../collect/collecting.js';
-import { QUERY_LIMITS, readQuery } from '../query/query.js';
+import { QUERY_LIMITS, readQuery, type Query } from '../query/query.js';
+import { QueryTimeout } from '../query/timeout.js';
 import { refusalJson } from '../refusal.js';
 import type { StoreReader } from '../store/store.js';
 import { identify, type Certifier } from './identify.js';
 import type { IndexMetrics } from './metrics.js';
 import { TooManyQueries, Turns } from './turns.js';
+import { MAX_UNSENT_BYTES_EACH, UnsentAnswers } from './unsent-answers.js';
 
 /** What a query is answered from, and who vouches for its caller. */
 export interface SearchRouteOptions {
-  store: StoreReader;
+  store: Pick<StoreReader, 'find'>;
   collector: Pick<Collecting, 'everything'>;
   home: Home;
   /** Without it, no certificate says who a caller is. */
@@ -29,10 +32,10 @@ export interface SearchRouteOptions {
   metrics: IndexMetrics;
 }
 
-/** What became of one request. Only `code` and `json` reach the caller. */
+/** What became of one request. Only `code` and `body` reach the caller. */
 interface Reply {
   code: number;
-  json: string;
+  body: string | Buffer;
   user?: string;
   items?: number;
   problem?: string;
@@ -43,9 +46,39 @@ const MAX_LOGGED_LENGTH = 253;
 /** `GET /search`. */
 export function searchRoutes(options: SearchRouteOptions): Router {
   const { store, collector, home, logger, metrics } = options;
-  const turns = new Turns();
+  const unsent = new UnsentAnswers(() => turns.startWaiting());
+  const turns: Turns = new Turns({ isHeld: (caller) => unsent.isFull(caller) });
+  // The home is asked in turns of their own, so that no query waits while it thinks about another caller.
+  const reviewTurns = new Turns({ maxRunning: Infinity });
 
-  async function replyTo(request: Request, signal: AbortSignal): Promise<Reply> {
+  /** Answers in the caller's turn. It rejects at the deadline, though a step that cannot be interrupted may run on. */
+  async function answerInTurn(
+    caller: string,
+    query: Query,
+    context: Pick<Asking, 'origins' | 'sightOf' | 'warnings'>,
+    response: Response,
+    end: AbortController,
+  ): Promise<Pick<Reply, 'body' | 'items'>> {
+    const { signal } = end;
+    const deadline = performance.now() + QUERY_LIMITS.milliseconds;
+    const timer = setTimeout(
+      () => end.abort(unsent.isFull(caller) ? tooMuchUnread() : new QueryTimeout()),
+      QUERY_LIMITS.milliseconds,
+    );
+    const work = async (): Promise<Pick<Reply, 'body' | 'items'>> => {
+      const { json, items } = await answerQuery(query, { ...context, store, deadline, signal });
+      signal.throwIfAborted();
+      // Node would keep a text beside a buffer of up to three bytes for each of its characters.
+      const body = Buffer.from(asRequested(json, response.req, response));
+      unsent.add(caller, body.length, response);
+      return { body, items };
+    };
+    return unlessAborted(turns.take(caller, work, signal), signal).finally(() => clearTimeout(timer));
+  }
+
+  async function replyTo(request: Request, response: Response): Promise<Reply> {
+    const end = new AbortController();
+    response.once('close', () => end.abort());
     let user: string | undefined;
     try {
       const caller = await identify(request, home, options.certifier);
@@ -58,16 +91,16 @@ export function searchRoutes(options: SearchRouteOptions): Router {
       user = shorten(caller.name, MAX_LOGGED_LENGTH);
       const query = readQuery(searchParameters(request));
       const { origins, accessOf } = await collector.everything();
-      // Before its turn, so that none is held while the home cluster thinks.
-      const sightOf = await sightFor(caller, origins, { home, accessOf });
-      const deadline = performance.now() + QUERY_LIMITS.milliseconds;
-      const answer = await turns.take(caller.name, () =>
-        answerQuery(query, { store, origins, sightOf, deadline, signal }),
-      );
-      return { code: 200, user, ...answer };
+      const review = (): ReturnType<typeof sightFor> => sightFor(caller, query, origins, { home, accessOf });
+      const sight = await reviewTurns.take(caller.name, review, end.signal);
+      return {
+        code: 200,
+        user,
+        ...(await answerInTurn(caller.name, query, { origins, ...sight }, response, end)),
+      };
     } catch (error) {
       return {
-        ...(signal.aborted ? refusal(499, 'Cancelled', 'the caller has gone') : replyToError(error)),
+        ...(response.closed ? refusal(499, 'Cancelled', 'the caller has gone') : replyToError(error)),
         user,
       };
     }
@@ -78,10 +111,8 @@ export function searchRoutes(options: SearchRouteOptions): Router {
   if (options.isAggregated) routes.use(discoveryRoutes());
   routes.get(paths, async (request, response) => {
     const startedAt = performance.now();
-    const gone = new AbortController();
-    response.once('close', () => gone.abort());
-    const { json, ...line } = await replyTo(request, gone.signal);
-    send(response, line.code, line.code === 200 ? asRequested(json, request, response) : json);
+    const { body, ...line } = await replyTo(request, response);
+    send(response, line.code, body);
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
     metrics.queries.inc({ code: line.code });
     metrics.queryDuration.observe(durationMs / 1000);
@@ -94,15 +125,21 @@ export function searchRoutes(options: SearchRouteOptions): Router {
   return routes;
 }
 
-function send(response: Response, code: number, json: string): void {
+function send(response: Response, code: number, body: Reply['body']): void {
   // A certificate counts only under the CAs that its connection began with, so the next try needs a new one.
   if (code === 401) response.set({ 'WWW-Authenticate': 'Bearer', Connection: 'close' });
   if (code === 429 || code === 503) response.set('Retry-After', '1');
-  response.status(code).set({ 'Content-Type': 'application/json', 'Cache-Control': 'no-store' }).end(json);
+  response.status(code).set({ 'Content-Type': 'application/json', 'Cache-Control': 'no-store' }).end(body);
 }
 
 function refusal(code: number, reason: string, message: string): Reply {
-  return { code, json: refusalJson(code, reason, message) };
+  return { code, body: refusalJson(code, reason, message) };
+}
+
+function tooMuchUnread(): TooManyQueries {
+  return new TooManyQueries(
+    `you have not read ${MAX_UNSENT_BYTES_EACH / 2 ** 20} MiB of your answers; read them, or close their connections`,
+  );
 }
 
 /** A failure of the home cluster or the database may name what a caller may not know of, so only the log has its cause. */

@@ -15,6 +15,7 @@ import { apiServicePublisher } from '../aggregated/ca-bundle.js';
 import type { CollectionPlan, Progress } from '../collect/collecting.js';
 import { openCollecting } from '../start-collecting.js';
 import { whileWriting } from '../store/open-store.js';
+import { QueryThreads } from '../store/sqlite/query-threads.js';
 import type { SharedStore, Store } from '../store/store.js';
 import { ClientAuthorities } from './client-authorities.js';
 import { IndexMetrics } from './metrics.js';
@@ -73,6 +74,8 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
     isAggregated ? apiServicePublisher : () => NO_PUBLISHER,
     INDEX_APP.otherNames,
   );
+  // PostgreSQL runs a query in a process of its own.
+  const threads = 'join' in store ? undefined : new QueryThreads(store.place);
   const { ended } = await startServer(
     { ...options, certificates, asksForCertificates: true },
     (surroundings) => {
@@ -86,7 +89,7 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
       return {
         name: 'search',
         routes: searchRoutes({
-          store,
+          store: threads ?? store,
           collector,
           home,
           certifier: clients,
@@ -99,15 +102,16 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
         facts: { clusters: options.contexts.length, home: homeName },
       };
     },
-  ).catch((error: unknown) => {
+  ).catch(async (error: unknown) => {
     stop.abort();
+    await threads?.close();
     throw error;
   });
   const collecting = collector.run();
   // However the server ends, the store stays open until the collector has finished with it.
   const serving = ended.finally(() => {
     stop.abort();
-    return collecting;
+    return Promise.all([collecting, threads?.close()]);
   });
   return { ended: Promise.all([serving, collecting]).then(() => undefined) };
 }

@@ -1,43 +1,58 @@
 import { ReportedError } from '../../base/errors.js';
 
-/** A caller has as many queries waiting as they may. */
+/** A caller has as many queries waiting, or as many answers unread, as they may. */
 export class TooManyQueries extends ReportedError {
   override name = 'TooManyQueries';
 }
 
-/** Each holds at most a page in memory, and they share one thread by turns. */
+/** Each holds at most a page in memory, and a thread or a connection to PostgreSQL. */
 const MAX_RUNNING = 8;
 const MAX_RUNNING_EACH = 2;
 const MAX_WAITING_EACH = 64;
 
+interface TurnOptions {
+  maxRunning?: number;
+  /** While it says so, none of a caller's queries starts. Call `startWaiting` when that may have changed. */
+  isHeld?: (caller: string) => boolean;
+}
+
 /** Lets a few queries run at once, and fewer of one caller, so that nobody can take all the turns. */
 export class Turns {
   readonly #running: string[] = [];
-  readonly #waiting: { caller: string; start: () => void }[] = [];
+  readonly #waiting = new Set<{ caller: string; start: () => void }>();
 
-  async take<Result>(caller: string, work: () => Promise<Result>): Promise<Result> {
-    if (this.#waiting.filter((other) => other.caller === caller).length >= MAX_WAITING_EACH)
+  constructor(private readonly options: TurnOptions = {}) {}
+
+  /** The signal ends the wait for a turn. Work that has started keeps its turn until it ends. */
+  async take<Result>(caller: string, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    signal?.throwIfAborted();
+    if ([...this.#waiting].filter((other) => other.caller === caller).length >= MAX_WAITING_EACH)
       throw new TooManyQueries(
         `you have ${MAX_WAITING_EACH} queries waiting; try again when they are answered`,
       );
-    await new Promise<void>((start) => {
-      this.#waiting.push({ caller, start });
-      this.#startNext();
+    await new Promise<void>((start, giveUp) => {
+      const waiter = { caller, start };
+      signal?.addEventListener('abort', () => this.#waiting.delete(waiter) && giveUp(signal.reason as Error));
+      this.#waiting.add(waiter);
+      this.startWaiting();
     });
     try {
       return await work();
     } finally {
       this.#running.splice(this.#running.indexOf(caller), 1);
-      this.#startNext();
+      this.startWaiting();
     }
   }
 
-  #startNext(): void {
-    const hasRoom = (caller: string): boolean =>
-      this.#running.filter((other) => other === caller).length < MAX_RUNNING_EACH;
-    const index =
-      this.#running.length < MAX_RUNNING ? this.#waiting.findIndex(({ caller }) => hasRoom(caller)) : -1;
-    for (const { caller, start } of index === -1 ? [] : this.#waiting.splice(index, 1)) {
+  /** Starts the waiting queries that there is room for, in the order in which they came. */
+  startWaiting(): void {
+    const { maxRunning = MAX_RUNNING, isHeld } = this.options;
+    for (const waiter of this.#waiting) {
+      const { caller, start } = waiter;
+      if (this.#running.length >= maxRunning) return;
+      if (isHeld?.(caller) || this.#running.filter((other) => other === caller).length >= MAX_RUNNING_EACH)
+        continue;
+      this.#waiting.delete(waiter);
       this.#running.push(caller);
       start();
     }

@@ -4,6 +4,7 @@ import type { Criteria } from '../query/criteria.js';
 import type { Cursor, Sort } from '../query/cursor.js';
 import type { Facet } from '../query/query.js';
 import type { Status } from '../query/status.js';
+import type { QueryEnd } from '../query/timeout.js';
 
 // What the index asks of a database. Times are milliseconds since 1970.
 
@@ -66,16 +67,27 @@ export interface Deletion {
   expiresAt: number;
 }
 
-/** Some of a source's objects. A part that is absent takes in all. */
+/** One life of a namespace, by its name and uid. */
+export interface GrantedNamespace {
+  name: string;
+  tenant: string;
+}
+
+/** Some of a source's objects: those in any of the namespaces that have any of the names. A part that is absent takes in all. */
 export interface Grant {
-  namespace?: { name: string; tenant: string };
-  name?: string;
+  namespaces?: readonly GrantedNamespace[];
+  names?: readonly string[];
+}
+
+/** A grant, and the sources for which it holds. A role for many resources is thus one entry, and not one for each. */
+export interface Scope extends Grant {
+  sources: SourceKey[];
 }
 
 /** What a query asks of a database. */
-export interface Selection {
+export interface Selection extends QueryEnd {
   /** Nothing outside these is matched or counted. */
-  sources: (SourceKey & { grants: Grant[] })[];
+  scopes: Scope[];
   namespaces: string[];
   statuses: Status[];
   isDeleted: boolean;
@@ -86,10 +98,6 @@ export interface Selection {
   maxRows: number;
   maxBytes: number;
   facets: Facet[];
-  /** In `performance.now()` milliseconds. Past it, `pause` throws. */
-  deadline: number;
-  /** Awaited between small pieces of work, to let others run. It throws to end the query. */
-  pause: () => Promise<void>;
 }
 
 /** A stored object that matches. */
@@ -140,9 +148,12 @@ export interface StoreWriter extends Pick<StoreReader, 'origins' | 'close'> {
   saveOrigin: (origin: Origin) => Promise<void>;
   /** A source must have been saved before it gets rows. */
   beginList: (source: SourceKey) => StoredList;
-  /** A row that is deleted already keeps its expiry. */
-  change: (source: SourceKey, sighting: Sighting, deletion?: Deletion) => Promise<void>;
-  /** Removes the deleted rows that have expired, of one source or of all. */
+  /**
+   * Changes are stored in the order of the calls, so none needs to be awaited before the next. With `mayWait`, one may be
+   * held for up to 600 ms, to share a commit with others. A row that is deleted already keeps its expiry.
+   */
+  change: (source: SourceKey, sighting: Sighting, deletion?: Deletion, mayWait?: boolean) => Promise<void>;
+  /** Removes the deleted rows that have expired, of one source or of all. It is to be called every few seconds. */
   purge: (now: number, only?: SourceKey) => Promise<void>;
   /** Removes a source's live rows; the source, once it has no rows; and its cluster's notes with its last source. */
   drop: (source: SourceKey) => Promise<boolean>;

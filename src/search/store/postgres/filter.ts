@@ -1,7 +1,7 @@
 import type { Criteria } from '../../query/criteria.js';
 import { MARK } from '../../query/tokens.js';
 import type { Phrase } from '../../query/words.js';
-import { sourceId, type Selection } from '../store.js';
+import { sourceId, type Selection, type SourceKey } from '../store.js';
 import { MAX_INDEXED_BYTES, OVERSIZE } from './schema.js';
 
 /** The values of one statement. No text of a query is ever part of its SQL. */
@@ -56,28 +56,40 @@ function isSound(text: string): boolean {
   return !text.includes('\0');
 }
 
-/** Only a name can hold a slash, and it comes last, so each key means one thing. */
-function isVisible({ sources }: Selection, ids: SourceIds, values: Values): string {
-  const whole: number[] = [];
-  const namespaces = new Set<string>();
-  const keys = { inNamespace: [] as string[], named: [] as string[], namedInNamespace: [] as string[] };
-  for (const source of sources) {
-    const id = ids.get(sourceId(source));
-    if (id === undefined) continue;
-    for (const { namespace, name } of source.grants) {
-      const place = namespace && `${id}/${namespace.name}/${namespace.tenant}`;
-      if (namespace) namespaces.add(namespace.name);
-      if (name !== undefined) (place ? keys.namedInNamespace : keys.named).push(`${place ?? id}/${name}`);
-      else if (place) keys.inNamespace.push(place);
-      else whole.push(id);
-    }
+/**
+ * PostgreSQL multiplies out each scope's sources, namespaces and names into keys, which keeps that work off our thread.
+ * Only a name can hold a slash, and it comes last, so each key means one thing.
+ */
+function isVisible({ scopes }: Selection, ids: SourceIds, values: Values): string {
+  const idOf = new Map<SourceKey, number[]>();
+  for (const { sources } of scopes)
+    for (const source of sources)
+      if (!idOf.has(source)) idOf.set(source, [ids.get(sourceId(source)) ?? []].flat());
+  const rows = scopes.map(({ sources, namespaces, names }) => ({
+    sources: sources.flatMap((source) => idOf.get(source) ?? []),
+    namespaces: namespaces?.map(({ name, tenant }) => `${name}/${tenant}`),
+    names: names?.filter(isSound),
+  }));
+  function isAmong(hasNamespaces: boolean, hasNames: boolean): string {
+    const fitting = rows.filter(
+      ({ namespaces, names }) => !!namespaces === hasNamespaces && !!names === hasNames,
+    );
+    if (fitting.length === 0) return 'false';
+    const columns = [
+      'o.source',
+      ...(hasNamespaces ? ['o.namespace, o.tenant'] : []),
+      ...(hasNames ? ['o.name'] : []),
+    ];
+    const lists = ['sources', ...(hasNamespaces ? ['namespaces'] : []), ...(hasNames ? ['names'] : [])];
+    return `concat_ws('/', ${columns.join()}) IN (SELECT concat_ws('/', ${lists.map((list) => `${list}.part`).join()})
+      FROM json_to_recordset(${values.mark(JSON.stringify(fitting))}) scope (sources integer[], namespaces text[], names text[]),
+        ${lists.map((list) => `unnest(scope.${list}) ${list} (part)`).join()})`;
   }
-  const isAmong = (columns: string, texts: string[]): string =>
-    texts.length > 0 ? `concat_ws('/', ${columns}) = ANY(${values.mark(texts.filter(isSound))})` : 'false';
+  const whole = rows.flatMap(({ sources, namespaces, names }) => (namespaces || names ? [] : sources));
+  const namespaces = new Set(scopes.flatMap((scope) => scope.namespaces ?? []).map(({ name }) => name));
   const isInNamespace = namespaces.size > 0 ? `o.namespace = ANY(${values.mark([...namespaces])})` : 'false';
-  return `(o.source = ANY(${values.mark(whole)}) OR ${isAmong('o.source, o.name', keys.named)}
-    OR ${isInNamespace} AND (${isAmong('o.source, o.namespace, o.tenant', keys.inNamespace)}
-      OR ${isAmong('o.source, o.namespace, o.tenant, o.name', keys.namedInNamespace)}))`;
+  return `(o.source = ANY(${values.mark(whole)}) OR ${isAmong(false, true)}
+    OR ${isInNamespace} AND (${isAmong(true, false)} OR ${isAmong(true, true)}))`;
 }
 
 // Words and tokens hold no quote, backslash, percent sign or underscore, so each stays one text in what follows.

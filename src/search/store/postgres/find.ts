@@ -1,6 +1,10 @@
 import { isMap } from '../../../base/json.js';
 import { parseJson } from '../../../base/json-text.js';
+import { timeSliced } from '../../../base/time-slices.js';
+import { testFor } from '../../query/criteria.js';
 import { compareCursors } from '../../query/cursor.js';
+import { pause } from '../../query/timeout.js';
+import { addCounts } from '../facet-counts.js';
 import { sourceId, StoreError, type Matches, type Row, type Selection, type SourceKey } from '../store.js';
 import { asksForTokens, candidates, inOrder, Values, type SourceIds } from './filter.js';
 import { declareHeads, firstHeads, fitting, rowsOf, type Head } from './heads.js';
@@ -33,24 +37,35 @@ export async function findMatches(run: RunSql, selection: Selection): Promise<Ma
 
 /** For terms that the tables cannot judge. Unless all are to be counted, it reads no further than the page. */
 async function checkedMatches(step: RunSql, selection: Selection, ids: SourceIds): Promise<Matches> {
-  const { criteria, facets, after, maxRows, maxBytes } = selection;
+  const { facets, after, maxRows, maxBytes } = selection;
   const counts = new Map<string, Matches['counts'][number]>();
   const rows: Row[] = [];
+  const passes = checker(selection);
   let [bytes, hasMore] = [0, false];
   await declareHeads(step, facets.length > 0 ? { ...selection, after: undefined } : selection, ids);
   for await (const row of eachRow(step)) {
-    const object = parseJson(row.json);
-    if (!isMap(object) || !criteria.checks.every((check) => check(object))) continue;
-    for (const facet of new Set(facets)) {
-      const key = `${facet} ${row[facet]}`;
-      counts.set(key, { [facet]: row[facet], count: (counts.get(key)?.count ?? 0) + 1 });
-    }
+    if (!(await passes(row.json))) continue;
+    addCounts(counts, facets, row, 1);
     if (after && compareCursors(row.cursor, after) <= 0) continue;
     hasMore ||= rows.length === maxRows || ((bytes += row.bytes) > maxBytes && rows.length > 0);
     if (!hasMore) rows.push(row);
     else if (facets.length === 0) break;
   }
   return { rows, hasMore, counts: [...counts.values()] };
+}
+
+/** Says whether an object passes all the checks. One check of a large object is slow, so others get turns between them. */
+function checker(selection: Selection): (json: string) => Promise<boolean> {
+  const tests = selection.criteria.checks.map(testFor);
+  const takeTurns = timeSliced(() => pause(selection));
+  return async (json) => {
+    const object = parseJson(json);
+    for (const test of tests) {
+      await takeTurns();
+      if (!isMap(object) || !test(object)) return false;
+    }
+    return true;
+  };
 }
 
 async function* eachRow(step: RunSql): AsyncGenerator<Head & Row> {
@@ -73,19 +88,19 @@ function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promi
 }
 
 /** Has PostgreSQL end a statement at the query's deadline. */
-function withinDeadline(run: RunSql, { deadline, pause }: Selection): RunSql {
+function withinDeadline(run: RunSql, selection: Selection): RunSql {
   let setAt = -Infinity;
   return async (sql, values) => {
-    await pause();
+    await pause(selection);
     if (performance.now() - setAt > DEADLINE_SLACK_MS) {
       setAt = performance.now();
-      const leftMs = Math.min(Math.max(deadline - setAt, 0), LONGEST_STATEMENT_MS);
+      const leftMs = Math.min(Math.max(selection.deadline - setAt, 0), LONGEST_STATEMENT_MS);
       await run(`SET LOCAL statement_timeout = ${Math.ceil(leftMs) + 1}`);
     }
     try {
       return await run(sql, values);
     } catch (error) {
-      if (error instanceof StoreError && error.cause === CANCELLED) await pause();
+      if (error instanceof StoreError && error.cause === CANCELLED) await pause(selection);
       throw error;
     }
   };

@@ -7,6 +7,7 @@ import type { Session } from './session.js';
 /** Writes the clusters whose locks a session holds, until it is closed. */
 export class PostgresWriter implements StoreWriter {
   #isClosed = false;
+  #lastChange: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly session: Session,
@@ -60,7 +61,10 @@ export class PostgresWriter implements StoreWriter {
 
   async change(key: SourceKey, sighting: Sighting, deletion?: Deletion): Promise<void> {
     this.#held(key.cluster);
-    await putRows(this.#run, key, [sighting], deletion);
+    // A change takes several statements, which must not mingle with those of the next.
+    const change = this.#lastChange.then(() => putRows(this.#run, key, [sighting], deletion));
+    this.#lastChange = change.catch(() => undefined);
+    await change;
   }
 
   async purge(now: number, only?: SourceKey): Promise<void> {

@@ -1,8 +1,8 @@
 import { pathToFileURL } from 'node:url';
-import Database from 'libsql';
 import { StoreError } from '../store.js';
+import { loadDriver, type Database, type Statement } from './driver.js';
 
-type Value = string | number | null;
+type Value = string | number | Buffer | null;
 /** The values of a statement's named parameters. */
 export type Parameters = Record<string, Value>;
 
@@ -15,15 +15,16 @@ const EXPLANATIONS: Record<string, string> = {
 
 /** A connection that prepares each statement once, and reports a failure as a `StoreError`. */
 export class SqliteConnection {
-  readonly #database: Database.Database;
-  readonly #statements = new Map<string, Database.Statement>();
+  readonly #database: Database;
+  readonly #statements = new Map<string, Statement>();
 
   constructor(
     readonly file: string,
     mode: 'ro' | 'rw',
     busyTimeoutMs = 2000,
   ) {
-    this.#database = this.#explaining(() => new Database(`${pathToFileURL(file).href}?mode=${mode}`));
+    const Driver = loadDriver();
+    this.#database = this.#explaining(() => new Driver(`${pathToFileURL(file).href}?mode=${mode}`));
     this.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
   }
 
@@ -70,7 +71,7 @@ export class SqliteConnection {
     this.#database.close();
   }
 
-  #prepared(sql: string): Database.Statement {
+  #prepared(sql: string): Statement {
     const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
@@ -90,8 +91,8 @@ export class SqliteConnection {
 }
 
 /** The driver binds a number as a float, which the full-text index takes for no row ID. */
-function bound(parameters: Parameters): Record<string, string | bigint | null> {
-  const values: Record<string, string | bigint | null> = {};
+function bound(parameters: Parameters): Record<string, Value | bigint> {
+  const values: Record<string, Value | bigint> = {};
   for (const [name, value] of Object.entries(parameters))
     values[name] = typeof value === 'number' ? BigInt(value) : value;
   return values;

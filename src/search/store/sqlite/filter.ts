@@ -1,6 +1,6 @@
 import type { Criteria } from '../../query/criteria.js';
 import { MARK } from '../../query/tokens.js';
-import type { Selection } from '../store.js';
+import { sourceId, type Selection, type SourceKey } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 
 /** All that the tables can tell of a selection. Lists of IDs are JSON, as statements take them. */
@@ -46,36 +46,44 @@ export function filterOf(connection: SqliteConnection, selection: Selection): Ro
   };
 }
 
-/** Each place that a grant reaches, and the one name to which that grant is limited, if any. */
+/** Each place that a scope reaches, and the one name to which it is limited there, if any. */
 function grantedPlaces(
   connection: SqliteConnection,
-  { sources, namespaces }: Selection,
+  { scopes, namespaces }: Selection,
 ): [number, string | null][] {
   // SQLite's JSON functions may end a text at NUL, and no stored name has one.
-  const isSound = (text = ''): boolean => !text.includes('\0');
-  const grants = sources.flatMap(({ cluster, resource, grants: own }) =>
-    own
-      .filter(({ name }) => isSound(name))
-      .map(({ name, namespace }) => [cluster, resource, name, namespace?.name, namespace?.tenant]),
-  );
+  const isSound = (text: string): boolean => !text.includes('\0');
   const wanted = namespaces.length > 0 ? JSON.stringify(namespaces.filter(isSound)) : null;
-  const reached = (isInOne: boolean): [number, string | null][] =>
-    connection.json(
-      `SELECT json_group_array(json_array(p.id, g.value ->> 2)) FROM json_each(:grants) g
-        CROSS JOIN sources s ON s.cluster = g.value ->> 0 AND s.resource = g.value ->> 1
-        CROSS JOIN places p ON p.source = s.id ${isInOne ? 'AND p.namespace = g.value ->> 3 AND p.tenant = g.value ->> 4' : ''}
-        WHERE :wanted IS NULL OR p.namespace IN (SELECT value FROM json_each(:wanted))`,
-      { grants: JSON.stringify(grants.filter((grant) => (grant[3] !== undefined) === isInOne)), wanted },
+  const stored = connection.json<(SourceKey & { id: number })[]>(
+    `SELECT json_group_array(json_object('id', id, 'cluster', cluster, 'resource', resource)) FROM sources`,
+  );
+  const ids = new Map(stored.map((source) => [sourceId(source), source.id]));
+  return scopes.flatMap((scope) => {
+    const places = connection.json<number[]>(
+      `SELECT json_group_array(p.id) FROM ${
+        scope.namespaces
+          ? `json_each(:namespaces) n CROSS JOIN places p ON p.namespace = n.value ->> 'name' AND p.tenant = n.value ->> 'tenant'`
+          : 'places p'
+      } WHERE p.source IN (SELECT value FROM json_each(:sources))
+        AND (:wanted IS NULL OR p.namespace IN (SELECT value FROM json_each(:wanted)))`,
+      {
+        sources: JSON.stringify(scope.sources.flatMap((source) => ids.get(sourceId(source)) ?? [])),
+        namespaces: JSON.stringify(scope.namespaces ?? []),
+        wanted,
+      },
     );
-  return [...reached(false), ...reached(true)];
+    const names = scope.names?.filter(isSound) ?? [null];
+    return places.flatMap((place) => names.map((name): [number, string | null] => [place, name]));
+  });
 }
 
 /** FTS5's syntax. Words and tokens hold no quote, so each stays one string. */
 function matchExpression({ phrases, oneOf, noneOf }: Criteria): string {
   const anyOf = (tokens: string[]): string => `(${tokens.map((token) => `"${token}"`).join(' OR ')})`;
-  const wanted = [
+  const parts = [
     ...phrases.map(({ words, isPrefix }) => `"${words.join(' ')}"${isPrefix ? '*' : ''}`),
     ...oneOf.map(anyOf),
-  ].join(' AND ');
+  ];
+  const wanted = [...new Set(parts)].join(' AND ');
   return noneOf.length === 0 ? wanted : `(${wanted || `"${MARK}"`}) NOT ${anyOf(noneOf)}`;
 }

@@ -1,5 +1,9 @@
-import { isMap } from '../../../base/json.js';
+import { isMap, type JsonMap } from '../../../base/json.js';
 import { parseJson } from '../../../base/json-text.js';
+import { testFor } from '../../query/criteria.js';
+import type { Facet } from '../../query/query.js';
+import { pause } from '../../query/timeout.js';
+import { addCounts } from '../facet-counts.js';
 import type { Matches, Selection } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 import { filterOf, type RowFilter } from './filter.js';
@@ -17,12 +21,14 @@ const CHECKING_MS = 10;
 export async function findRows(connection: SqliteConnection, selection: Selection): Promise<Matches> {
   const finder = new Finder(connection, selection);
   for (let from: number | undefined = 0; from !== undefined;) from = await finder.readSlice(from);
-  return { rows: finder.page.rows, hasMore: finder.page.hasMore, counts: finder.counts };
+  return { rows: finder.page.rows, hasMore: finder.page.hasMore, counts: [...finder.counts.values()] };
 }
 
 class Finder {
   readonly page: RowPage;
-  readonly counts: Matches['counts'] = [];
+  /** By facet and value. */
+  readonly counts = new Map<string, Matches['counts'][number]>();
+  readonly #tests: ((object: JsonMap) => boolean)[];
   readonly #filter: RowFilter;
   readonly #nextSlice: string;
   readonly #withCounts: boolean;
@@ -32,6 +38,7 @@ class Finder {
     private readonly selection: Selection,
   ) {
     this.page = new RowPage(connection, selection);
+    this.#tests = selection.criteria.checks.map(testFor);
     this.#withCounts = selection.facets.length > 0;
     this.#filter = filterOf(connection, selection);
     // To count a slice's rows takes longer than most queries do, and pays only once many IDs are unused.
@@ -54,13 +61,15 @@ class Finder {
 
   /** Lets others run, and then reads one state of the file, whatever another process writes. */
   async #step<Result>(read: () => Result): Promise<Result> {
-    await this.selection.pause();
+    await pause(this.selection);
     return this.connection.transaction(read, 'DEFERRED');
   }
 
   #take(ids: string): void {
     if (ids === '[]') return;
-    if (this.#withCounts) for (const count of countsOf(this.connection, ids)) this.counts.push(count);
+    if (this.#withCounts)
+      for (const group of countsOf(this.connection, ids))
+        addCounts(this.counts, this.selection.facets, group, group.count);
     this.page.offer(ids);
   }
 
@@ -82,14 +91,14 @@ class Finder {
     const end = performance.now() + CHECKING_MS;
     for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
       const object = parseJson(bodyOf(this.connection, id));
-      if (isMap(object) && this.selection.criteria.checks.every((check) => check(object))) passed.push(id);
+      if (isMap(object) && this.#tests.every((test) => test(object))) passed.push(id);
       if (passed.length === enough || performance.now() > end) break;
     }
     return passed;
   }
 }
 
-function countsOf(connection: SqliteConnection, ids: string): Matches['counts'] {
+function countsOf(connection: SqliteConnection, ids: string): (Record<Facet, string> & { count: number })[] {
   return connection.json(
     `SELECT json_group_array(json_object(
         'cluster', s.cluster, 'resource', s.resource, 'namespace', p.namespace, 'status', c.status, 'count', c.count))

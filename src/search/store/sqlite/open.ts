@@ -3,6 +3,8 @@ import { InputError } from '../../../base/errors.js';
 import { fileError } from '../../../base/file-error.js';
 import { StoreError } from '../store.js';
 import { SqliteConnection } from './connection.js';
+import { loadDriver } from './driver.js';
+import { PAGE_SETTINGS, rebuildIfOld, WORD_INDEX_SETTINGS } from './rebuild.js';
 
 /** "kush", in the file's header. */
 const APPLICATION_ID = 0x6b757368;
@@ -26,8 +28,14 @@ const SCHEMA = `
   CREATE INDEX expiring ON objects (expires_at) WHERE expires_at IS NOT NULL;
   CREATE TABLE bodies (id INTEGER PRIMARY KEY, json TEXT NOT NULL) STRICT;
   CREATE VIRTUAL TABLE tokens USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii');
+  ${WORD_INDEX_SETTINGS};
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT_VERSION};`;
+
+// Readers never wait for a writer, and a writer waits only to empty the log, which `Transactions` does without blocking.
+const WRITER_SETTINGS = `
+  PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000; PRAGMA busy_timeout = 0;
+  PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;`;
 
 /** A connection that writes nothing. A file that is not ours, or is newer, is refused. */
 export function openToRead(file: string): SqliteConnection {
@@ -43,9 +51,12 @@ export function openToRead(file: string): SqliteConnection {
 
 /** The one connection that may write, until `release`. A file that it refuses is left as it is. */
 export function openToWrite(file: string): { connection: SqliteConnection; release: () => void } {
-  if (existsSync(file)) inspect(file);
+  // Before any file is made.
+  loadDriver();
+  const holdsIndex = existsSync(file) && inspect(file);
   const lock = takeLock(`${createPrivate(file)}-lock`, file);
   try {
+    if (holdsIndex) rebuildIfOld(realpathSync(file));
     return { connection: prepared(file), release: () => lock.close() };
   } catch (error) {
     lock.close();
@@ -54,15 +65,12 @@ export function openToWrite(file: string): { connection: SqliteConnection; relea
 }
 
 function prepared(file: string): SqliteConnection {
-  // Readers never wait for a writer, and a writer waits only to empty the log.
-  const connection = new SqliteConnection(file, 'rw', 200);
+  const connection = new SqliteConnection(file, 'rw');
   if (isEmpty(connection)) {
     makePrivate(file);
-    connection.exec('PRAGMA page_size = 16384');
+    connection.exec(PAGE_SETTINGS);
   }
-  connection.exec(
-    'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY',
-  );
+  connection.exec(WRITER_SETTINGS);
   if (isEmpty(connection)) connection.transaction(() => connection.exec(SCHEMA));
   return connection;
 }
@@ -74,12 +82,15 @@ function refuseOddFile(file: string): void {
   if (stats.size === 1) throw new StoreError(`cannot use ${file}: it is not a database of kube-usher`);
 }
 
-function inspect(file: string): void {
+/** Throws unless the file is empty or a sound index, and says whether it is an index. */
+function inspect(file: string): boolean {
   refuseOddFile(file);
   const reader = new SqliteConnection(file, 'ro');
   try {
-    if (!isEmpty(reader) && (endsWithinPage(reader) || reader.value('PRAGMA quick_check(1)') !== 'ok'))
+    if (isEmpty(reader)) return false;
+    if (endsWithinPage(reader) || reader.value('PRAGMA quick_check(1)') !== 'ok')
       throw new StoreError(`cannot use ${file}: the file is corrupt; move it away, and index again`);
+    return true;
   } finally {
     reader.close();
   }

@@ -2,68 +2,119 @@ import { revisedRow, type StoredRow } from '../revised-row.js';
 import type { Deletion, Sighting } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 
-// The writes of single rows. Each must be made in a transaction.
-
-/** Stores an object as live, unless it is so already, and returns its row's ID. */
-export function putRow(connection: SqliteConnection, source: number, sighting: Sighting): number {
-  const stored = storedRow(connection, source, sighting.uid);
-  const row = revisedRow(sighting, stored);
-  if (!row) return stored?.id ?? -1;
-
-  const { uid, version, namespace, tenant, json, tokens, name, status, createdAt, changedAt } = row;
-  const place = placeOf(connection, { source, namespace, tenant });
-  const id = connection.run(
-    `INSERT OR REPLACE INTO objects (id, place, status, name, created_at, changed_at, source, uid, version)
-      VALUES (:id, :place, :status, :name, :createdAt, :changedAt, :source, :uid, :version)`,
-    { id: stored?.id ?? null, place, status, name, createdAt, changedAt, source, uid, version },
-  );
-  connection.run('INSERT OR REPLACE INTO bodies VALUES (:id, :json)', { id, json });
-  if (stored) connection.run('DELETE FROM tokens WHERE rowid = :id', { id });
-  connection.run('INSERT INTO tokens (rowid, text) VALUES (:id, :tokens)', { id, tokens });
-  return id;
+/** Hears that some text is no longer in any row. */
+export interface RowListener {
+  rowRemoved: () => void;
+  rowOverwritten: () => void;
 }
 
-function placeOf(
-  connection: SqliteConnection,
-  place: { source: number; namespace: string; tenant: string },
-): number {
-  const found = connection.value(
-    'SELECT id FROM places WHERE source = :source AND namespace = :namespace AND tenant = :tenant',
-    place,
-  );
-  return Number(
-    found ??
+/** The writes of single rows, within one transaction. */
+export class RowWriter {
+  /** By ID, what the word index is to have of a row: its tokens, or nothing. */
+  readonly #tokens = new Map<number, string | undefined>();
+  /** The rows that the word index has already, and must forget first. */
+  readonly #indexed: number[] = [];
+
+  constructor(
+    private readonly connection: SqliteConnection,
+    private readonly listener: RowListener,
+  ) {}
+
+  /** The row of an object, if it has one. */
+  stored(source: number, uid: string): (StoredRow & { id: number }) | undefined {
+    const sql = `SELECT json_object(
+        'id', o.id, 'version', o.version, 'tenant', p.tenant, 'deletedAt', o.deleted_at, 'expiresAt', o.expires_at)
+      FROM objects o CROSS JOIN places p ON p.id = o.place WHERE o.source = :source AND o.uid = :uid`;
+    return this.connection.json<(StoredRow & { id: number }) | null>(sql, { source, uid }) ?? undefined;
+  }
+
+  /** Stores an object as live, unless it is so already, and returns its row's ID. */
+  put(source: number, sighting: Sighting): number {
+    const { connection } = this;
+    const stored = this.stored(source, sighting.uid);
+    const row = revisedRow(sighting, stored);
+    if (!row) return stored?.id ?? -1;
+
+    const { uid, version, namespace, tenant, json, tokens, name, status, createdAt, changedAt } = row;
+    const values = {
+      place: this.#placeOf({ source, namespace, tenant }),
+      status,
+      name,
+      createdAt,
+      changedAt,
+      version,
+    };
+    // INSERT OR REPLACE would serve for both, but also rewrites a page of each index of the table.
+    if (stored) {
       connection.run(
-        'INSERT INTO places (source, namespace, tenant) VALUES (:source, :namespace, :tenant)',
-        place,
-      ),
-  );
-}
+        `UPDATE objects SET place = :place, status = :status, name = :name, created_at = :createdAt,
+          changed_at = :changedAt, version = :version, deleted_at = NULL, expires_at = NULL WHERE id = :id`,
+        { ...values, id: stored.id },
+      );
+      this.#forgetTokens(stored.id);
+      this.listener.rowOverwritten();
+    }
+    const id =
+      stored?.id ??
+      connection.run(
+        `INSERT INTO objects (place, status, name, created_at, changed_at, source, uid, version)
+          VALUES (:place, :status, :name, :createdAt, :changedAt, :source, :uid, :version)`,
+        { ...values, source, uid },
+      );
+    connection.run('INSERT INTO bodies VALUES (:id, :json) ON CONFLICT DO UPDATE SET json = excluded.json', {
+      id,
+      json,
+    });
+    this.#tokens.set(id, tokens);
+    return id;
+  }
 
-/** The row of an object, if it has one. */
-export function storedRow(
-  connection: SqliteConnection,
-  source: number,
-  uid: string,
-): (StoredRow & { id: number }) | undefined {
-  const sql = `SELECT json_object(
-      'id', o.id, 'version', o.version, 'tenant', p.tenant, 'deletedAt', o.deleted_at, 'expiresAt', o.expires_at)
-    FROM objects o CROSS JOIN places p ON p.id = o.place WHERE o.source = :source AND o.uid = :uid`;
-  return connection.json<(StoredRow & { id: number }) | null>(sql, { source, uid }) ?? undefined;
-}
+  /** Keeps a row as deleted until its expiry, or removes it if it has no time left. */
+  delete(id: number, { at, expiresAt }: Deletion): void {
+    if (expiresAt <= at) this.remove(id);
+    else
+      this.connection.run(
+        'UPDATE objects SET deleted_at = :at, changed_at = :at, expires_at = :expiresAt WHERE id = :id',
+        { id, at, expiresAt },
+      );
+  }
 
-/** Keeps a row as deleted until its expiry, or removes it if it has no time left. */
-export function deleteRow(connection: SqliteConnection, id: number, { at, expiresAt }: Deletion): void {
-  if (expiresAt <= at) removeRow(connection, id);
-  else
-    connection.run(
-      'UPDATE objects SET deleted_at = :at, changed_at = :at, expires_at = :expiresAt WHERE id = :id',
-      { id, at, expiresAt },
+  /** Removes a row from every table. */
+  remove(id: number): void {
+    for (const table of ['objects', 'bodies'])
+      this.connection.run(`DELETE FROM ${table} WHERE id = :id`, { id });
+    this.#forgetTokens(id);
+    this.listener.rowRemoved();
+  }
+
+  /**
+   * Writes the word index, as the last step of the transaction. FTS5 starts a new segment whenever an ID is lower than
+   * the one before, and each segment is later rewritten several times. In this order they all make one.
+   */
+  finish(): void {
+    for (const id of this.#indexed.sort((left, right) => left - right))
+      this.connection.run('DELETE FROM tokens WHERE rowid = :id', { id });
+    for (const [id, tokens] of [...this.#tokens].sort(([left], [right]) => left - right))
+      if (tokens !== undefined)
+        this.connection.run('INSERT INTO tokens (rowid, text) VALUES (:id, :tokens)', { id, tokens });
+  }
+
+  #forgetTokens(id: number): void {
+    if (!this.#tokens.has(id)) this.#indexed.push(id);
+    this.#tokens.set(id, undefined);
+  }
+
+  #placeOf(place: { source: number; namespace: string; tenant: string }): number {
+    const found = this.connection.value(
+      'SELECT id FROM places WHERE source = :source AND namespace = :namespace AND tenant = :tenant',
+      place,
     );
-}
-
-/** Removes a row from every table. */
-export function removeRow(connection: SqliteConnection, id: number): void {
-  for (const table of ['objects', 'bodies', 'tokens'])
-    connection.run(`DELETE FROM ${table} WHERE rowid = :id`, { id });
+    return Number(
+      found ??
+        this.connection.run(
+          'INSERT INTO places (source, namespace, tenant) VALUES (:source, :namespace, :tenant)',
+          place,
+        ),
+    );
+  }
 }

@@ -1,5 +1,3 @@
-import { realpathSync, statSync } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { deletionOf } from '../revised-row.js';
 import {
   StoreError,
@@ -17,13 +15,8 @@ import {
 import type { SqliteConnection } from './connection.js';
 import { findRows } from './find.js';
 import { openToRead, openToWrite } from './open.js';
-import { deleteRow, putRow, removeRow, storedRow } from './rows.js';
-
-/** Queries and probes wait for a transaction, so each ends after about this long. */
-const TRANSACTION_MS = 40;
-/** Past the first size the log is emptied. If another program's open read prevents that, writes stop at the second. */
-const [LARGE_LOG_BYTES, MAX_LOG_BYTES] = [32 * 2 ** 20, 96 * 2 ** 20];
-const CHECKPOINT_GAP_MS = 1000;
+import { Scrubber } from './scrubber.js';
+import { Transactions } from './transactions.js';
 
 /** An index in a SQLite file, for queries alone. */
 export class SqliteReader implements StoreReader {
@@ -52,18 +45,24 @@ export class SqliteReader implements StoreReader {
 
 /** An index in a SQLite file, which only this process may write. */
 export class SqliteStore extends SqliteReader implements Store {
-  #checkpointAt = -Infinity;
   /** Rows have gone since empty places were last removed. */
   #mayHaveEmptyPlaces = false;
-  readonly #logFile: string;
+  readonly #transactions: Transactions;
+  readonly #scrubber: Scrubber;
 
   private constructor(
     connection: SqliteConnection,
     private readonly release: () => void,
   ) {
     super(connection);
-    // SQLite keeps the log beside the file itself, and not beside a link to it.
-    this.#logFile = `${realpathSync(connection.file)}-wal`;
+    this.#transactions = new Transactions(connection, {
+      rowOverwritten: () => this.#scrubber.rowOverwritten(),
+      rowRemoved: () => {
+        this.#mayHaveEmptyPlaces = true;
+        this.#scrubber.rowRemoved();
+      },
+    });
+    this.#scrubber = new Scrubber(connection, this.#transactions);
   }
 
   static override open(file: string): Store {
@@ -98,22 +97,24 @@ export class SqliteStore extends SqliteReader implements Store {
     return {
       add: async (sightings) => {
         const source = this.#savedIdOf(key);
-        await this.#writeEach(sightings, (sighting) => seen.add(putRow(this.connection, source, sighting)));
+        await this.#transactions.writeEach(sightings, (sighting, rows) =>
+          seen.add(rows.put(source, sighting)),
+        );
       },
       complete: async (deletion) => {
         const gone = this.#liveRows(key).filter((id) => !seen.has(id));
-        await this.#writeEach(gone, (id) => this.#delete(id, deletion));
+        await this.#transactions.writeEach(gone, (id, rows) => rows.delete(id, deletion));
       },
     };
   }
 
-  change(key: SourceKey, sighting: Sighting, deletion?: Deletion): Promise<void> {
-    return this.#write(() => {
+  change(key: SourceKey, sighting: Sighting, deletion?: Deletion, mayWait = false): Promise<void> {
+    return this.#transactions.writeInGroup((rows) => {
       const source = this.#savedIdOf(key);
-      const first = deletion && (deletionOf(storedRow(this.connection, source, sighting.uid)) ?? deletion);
-      const id = putRow(this.connection, source, sighting);
-      if (first) this.#delete(id, first);
-    });
+      const first = deletion && (deletionOf(rows.stored(source, sighting.uid)) ?? deletion);
+      const id = rows.put(source, sighting);
+      if (first) rows.delete(id, first);
+    }, mayWait);
   }
 
   async purge(now: number, only?: SourceKey): Promise<void> {
@@ -122,20 +123,22 @@ export class SqliteStore extends SqliteReader implements Store {
       { now, source: only ? this.#idOf(only) : null },
     );
     const isStillExpired = 'SELECT 1 FROM objects WHERE id = :id AND expires_at <= :now';
-    await this.#writeEach(expired, (id) => {
-      if (this.connection.value(isStillExpired, { id, now })) removeRow(this.connection, id);
+    await this.#transactions.writeEach(expired, (id, rows) => {
+      if (this.connection.value(isStillExpired, { id, now })) rows.remove(id);
     });
-    if (expired.length === 0 && !this.#mayHaveEmptyPlaces) return;
-    this.#mayHaveEmptyPlaces = false;
-    await this.#write(() =>
-      this.connection.run('DELETE FROM places WHERE id NOT IN (SELECT place FROM objects)'),
-    );
+    if (this.#mayHaveEmptyPlaces) {
+      this.#mayHaveEmptyPlaces = false;
+      await this.#write(() =>
+        this.connection.run('DELETE FROM places WHERE id NOT IN (SELECT place FROM objects)'),
+      );
+    }
+    this.#scrubber.startIfDue();
   }
 
   async drop(key: SourceKey): Promise<boolean> {
     const { connection } = this;
     const source = this.#idOf(key);
-    await this.#writeEach(this.#liveRows(key), (id) => removeRow(connection, id));
+    await this.#transactions.writeEach(this.#liveRows(key), (id, rows) => rows.remove(id));
     if (connection.value('SELECT 1 FROM objects WHERE source = :source LIMIT 1', { source })) return false;
     await this.#write(() => {
       connection.run('DELETE FROM places WHERE source = :source', { source });
@@ -148,16 +151,12 @@ export class SqliteStore extends SqliteReader implements Store {
     return true;
   }
 
-  /** The file is then whole without its log, so that it can be copied. */
+  /** The file is then scrubbed, and whole without its log, so that it can be copied. */
   override async close(): Promise<void> {
-    await settled(() => this.#emptyLog()).catch(() => undefined);
+    await this.#scrubber.finish();
+    await this.#transactions.emptyLog().catch(() => undefined);
     await super.close();
     this.release();
-  }
-
-  #delete(id: number, deletion: Deletion): void {
-    deleteRow(this.connection, id, deletion);
-    this.#mayHaveEmptyPlaces ||= deletion.expiresAt <= deletion.at;
   }
 
   /** Rows of a source that is not stored could never be found, nor removed. */
@@ -184,35 +183,8 @@ export class SqliteStore extends SqliteReader implements Store {
     );
   }
 
-  #write(work: () => unknown): Promise<void> {
-    return this.#writeEach([undefined], work);
-  }
-
-  async #writeEach<Item>(items: readonly Item[], write: (item: Item) => unknown): Promise<void> {
-    const queue = items[Symbol.iterator]();
-    for (let next = queue.next(); !next.done;) {
-      this.#boundLog();
-      const end = performance.now() + TRANSACTION_MS;
-      this.connection.transaction(() => {
-        for (; !next.done && performance.now() < end; next = queue.next()) write(next.value);
-      });
-      await nextTurn();
-    }
-  }
-
-  #boundLog(): void {
-    const size = (): number => statSync(this.#logFile, { throwIfNoEntry: false })?.size ?? 0;
-    if (size() < LARGE_LOG_BYTES) return;
-    if (performance.now() - this.#checkpointAt > CHECKPOINT_GAP_MS) this.#emptyLog();
-    if (size() > MAX_LOG_BYTES)
-      throw new StoreError(
-        `cannot write ${this.connection.file}: another program keeps a read of it open, so its log cannot be emptied`,
-      );
-  }
-
-  #emptyLog(): void {
-    const isBusy = this.connection.value('PRAGMA wal_checkpoint(TRUNCATE)') === 1;
-    if (isBusy) this.#checkpointAt = performance.now();
+  async #write(work: () => unknown): Promise<void> {
+    await this.#transactions.write(work);
   }
 }
 

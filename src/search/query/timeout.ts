@@ -1,0 +1,27 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { ReportedError } from '../../base/errors.js';
+import { QUERY_LIMITS } from './query.js';
+
+/** A query has passed its deadline. */
+export class QueryTimeout extends ReportedError {
+  override name = 'QueryTimeout';
+
+  constructor() {
+    super(
+      `the query took more than ${QUERY_LIMITS.milliseconds / 1000} s; narrow it with a word, a cluster or a namespace`,
+    );
+  }
+}
+
+/** When a query must end: at a deadline in `performance.now()` milliseconds, or once its caller has gone. */
+export interface QueryEnd {
+  deadline: number;
+  signal?: AbortSignal;
+}
+
+/** Lets other work run, and throws if the query must end. It is awaited between the small steps of a query. */
+export async function pause({ deadline, signal }: QueryEnd): Promise<void> {
+  await nextTurn();
+  signal?.throwIfAborted();
+  if (performance.now() > deadline) throw new QueryTimeout();
+}

@@ -1,0 +1,49 @@
+import type { ServerResponse } from 'node:http';
+
+/** A caller who has not read this much gets no further answer. */
+export const MAX_UNSENT_BYTES_EACH = 16 * 2 ** 20;
+/** Past this much in all, the connections with the oldest unread answers are closed. */
+const MAX_UNSENT_BYTES = 64 * 2 ** 20;
+
+interface Unsent {
+  caller: string;
+  bytes: number;
+  drop: () => void;
+}
+
+/** Counts the answers that wait in memory for their callers to read them, so that unread ones cannot fill it. */
+export class UnsentAnswers {
+  /** Oldest first. */
+  readonly #answers = new Set<Unsent>();
+
+  constructor(private readonly onSent: () => void) {}
+
+  isFull(caller: string): boolean {
+    return this.#bytesOf((answer) => answer.caller === caller) >= MAX_UNSENT_BYTES_EACH;
+  }
+
+  /** Counts an answer until it has been sent, or its connection has closed. */
+  add(caller: string, bytes: number, response: ServerResponse): void {
+    // A pipelined response that still waits for the socket is told nothing when that closes.
+    const { socket } = response.req;
+    if (socket.destroyed) return;
+    const forget = (): void => {
+      socket.off('close', forget);
+      if (this.#answers.delete(answer)) this.onSent();
+    };
+    const answer = { caller, bytes, drop: () => (socket.destroy(), forget()) };
+    response.once('close', forget);
+    socket.setMaxListeners(0).once('close', forget);
+    for (const oldest of this.#answers) {
+      if (this.#bytesOf(() => true) + bytes <= MAX_UNSENT_BYTES) break;
+      oldest.drop();
+    }
+    this.#answers.add(answer);
+  }
+
+  #bytesOf(counts: (answer: Unsent) => boolean): number {
+    let total = 0;
+    for (const answer of this.#answers) if (counts(answer)) total += answer.bytes;
+    return total;
+  }
+}

@@ -1,0 +1,73 @@
+import { statSync } from 'node:fs';
+import { StoreError } from '../store.js';
+import type { SqliteConnection } from './connection.js';
+import { hasPageSettings } from './rebuild.js';
+import { scrub } from './scrub.js';
+import type { Transactions } from './transactions.js';
+
+/** A scrub rewrites the whole word index, so the larger the file, the longer the wait between two. */
+const GAP_MS_PER_MEGABYTE = 3000;
+/** The text that an update replaced can wait longer, since updates never stop. */
+const OVERWRITTEN_WAIT_MS = 3_600_000;
+
+/** Decides when the text of removed and overwritten rows is scrubbed from the file. */
+export class Scrubber {
+  /** When the oldest text that is yet to be scrubbed should be. */
+  #dueAt: number;
+  #nextAllowedAt = 0;
+  #running?: Promise<void>;
+  #failure?: Error;
+
+  /** A file that has been used may hold what a killed process did not scrub. */
+  constructor(
+    private readonly connection: SqliteConnection,
+    private readonly transactions: Transactions,
+  ) {
+    this.#dueAt = connection.value("SELECT 1 FROM sqlite_sequence WHERE name = 'objects'") ? 0 : Infinity;
+    if (!hasPageSettings(connection))
+      this.#failure = new StoreError(
+        `cannot shrink or fully scrub ${connection.file}: it could not be rebuilt; start again with room for a copy of it in its folder`,
+      );
+  }
+
+  rowRemoved(): void {
+    this.#dueAt = Math.min(this.#dueAt, this.#nextAllowedAt);
+  }
+
+  rowOverwritten(): void {
+    this.#dueAt = Math.min(
+      this.#dueAt,
+      Math.max(performance.now() + OVERWRITTEN_WAIT_MS, this.#nextAllowedAt),
+    );
+  }
+
+  /** Starts a scrub in the background if one is due. It throws a failure that has not been reported yet. */
+  startIfDue(): void {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    if (!this.#running && this.#dueAt <= performance.now()) this.#running = this.#run();
+    if (failure) throw failure;
+  }
+
+  /** Scrubs whatever is left, due or not. */
+  async finish(): Promise<void> {
+    await this.#running;
+    if (this.#dueAt < Infinity) await this.#run();
+  }
+
+  async #run(): Promise<void> {
+    const { connection, transactions } = this;
+    const megabytes = (statSync(connection.file, { throwIfNoEntry: false })?.size ?? 0) / 1e6;
+    [this.#dueAt, this.#nextAllowedAt] = [Infinity, performance.now() + megabytes * GAP_MS_PER_MEGABYTE];
+    try {
+      if (!(await scrub(connection, transactions)))
+        throw new StoreError(
+          `cannot scrub ${connection.file}: a read of it is open, so its log still holds purged text`,
+        );
+    } catch (error) {
+      this.#failure = error as Error;
+      this.rowRemoved();
+    }
+    this.#running = undefined;
+  }
+}

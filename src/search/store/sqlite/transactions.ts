@@ -1,0 +1,112 @@
+import { realpathSync, statSync } from 'node:fs';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { StoreError } from '../store.js';
+import type { SqliteConnection } from './connection.js';
+import { RowWriter, type RowListener } from './rows.js';
+
+/** Probes wait for a transaction, so each takes no more rows after this long. */
+const TRANSACTION_MS = 25;
+/** A commit rewrites a dozen whole pages however little has changed, so the changes of this long share one. */
+const GROUP_COMMIT_MS = 600;
+/** Past the first size the log is emptied. If a read that stays open prevents that, writes stop at the second. */
+const [LARGE_LOG_BYTES, MAX_LOG_BYTES] = [32 * 2 ** 20, 96 * 2 ** 20];
+/** To empty the log, writes wait this long for the reads under way to end, and no more often than this. */
+const [READERS_WAIT_MS, READERS_WAIT_GAP_MS, READERS_POLL_MS] = [400, 2000, 10];
+
+/** Writes that will share a commit. */
+interface Group {
+  writes: ((rows: RowWriter) => unknown)[];
+  start: () => void;
+  done: Promise<void>;
+}
+
+/** Makes the writes of one connection in short transactions, and keeps its write-ahead log small. */
+export class Transactions {
+  readonly #logFile: string;
+  #emptying?: Promise<boolean>;
+  #gaveUpAt = -Infinity;
+  #group?: Group;
+  #lastGroup: Promise<unknown> = Promise.resolve();
+  #lastGroupAt = -Infinity;
+
+  constructor(
+    private readonly connection: SqliteConnection,
+    private readonly listener: RowListener,
+  ) {
+    // SQLite keeps the log beside the file itself, and not beside a link to it.
+    this.#logFile = `${realpathSync(connection.file)}-wal`;
+  }
+
+  async write<Result>(work: (rows: RowWriter) => Result): Promise<Result> {
+    await this.#boundLog();
+    const result = this.connection.transaction(() => {
+      const rows = new RowWriter(this.connection, this.listener);
+      const done = work(rows);
+      rows.finish();
+      return done;
+    });
+    await nextTurn();
+    return result;
+  }
+
+  /** Writes each item whole, in as many transactions as they take. */
+  async writeEach<Item>(
+    items: Iterable<Item>,
+    write: (item: Item, rows: RowWriter) => unknown,
+  ): Promise<void> {
+    const queue = items[Symbol.iterator]();
+    for (let next = queue.next(); !next.done;)
+      await this.write((rows) => {
+        const end = performance.now() + TRANSACTION_MS;
+        for (; !next.done && performance.now() < end; next = queue.next()) write(next.value, rows);
+      });
+  }
+
+  /** Writes in the order of the calls. One that may wait is held until `GROUP_COMMIT_MS` after the last group began. */
+  writeInGroup(work: (rows: RowWriter) => unknown, mayWait: boolean): Promise<void> {
+    const group = (this.#group ??= this.#newGroup());
+    group.writes.push(work);
+    if (!mayWait) group.start();
+    return group.done;
+  }
+
+  /** Moves the log into the file and cuts it to nothing. It says whether the readers let it. */
+  emptyLog(): Promise<boolean> {
+    return (this.#emptying ??= this.#checkpoint().finally(() => (this.#emptying = undefined)));
+  }
+
+  #newGroup(): Group {
+    const writes: Group['writes'] = [];
+    let start = (): void => undefined;
+    const started = new Promise<void>((resolve) => (start = resolve));
+    const timer = setTimeout(start, Math.max(this.#lastGroupAt + GROUP_COMMIT_MS - performance.now(), 0));
+    const done = Promise.all([started, this.#lastGroup]).then(() => {
+      clearTimeout(timer);
+      [this.#group, this.#lastGroupAt] = [undefined, performance.now()];
+      return this.writeEach(writes, (write, rows) => write(rows));
+    });
+    this.#lastGroup = done.catch(() => undefined);
+    return { writes, start, done };
+  }
+
+  async #boundLog(): Promise<void> {
+    const size = (): number => statSync(this.#logFile, { throwIfNoEntry: false })?.size ?? 0;
+    await this.#emptying;
+    if (size() < LARGE_LOG_BYTES) return;
+    if (performance.now() - this.#gaveUpAt > READERS_WAIT_GAP_MS) await this.emptyLog();
+    if (size() > MAX_LOG_BYTES)
+      throw new StoreError(
+        `cannot write ${this.connection.file}: a long query or another program keeps a read of it open, so its log cannot be emptied`,
+      );
+  }
+
+  /** SQLite's own wait for readers would stop the whole thread. */
+  async #checkpoint(): Promise<boolean> {
+    for (let waitedMs = 0; waitedMs < READERS_WAIT_MS; waitedMs += READERS_POLL_MS) {
+      if (this.connection.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0) return true;
+      await sleep(READERS_POLL_MS);
+    }
+    this.#gaveUpAt = performance.now();
+    return false;
+  }
+}
