@@ -36,14 +36,21 @@ const events =
 const silence = (response) => response.flushHeaders();
 const reset = (response) => response.socket.resetAndDestroy();
 
-/** Lists and watches get their scripted answers in turn, and the last one from then on. */
-async function faultyServer(lists, watches = [silence], timeoutMs = 2000) {
-  const seen = { lists: [], watches: [] };
+/** Lists, watches and checks of the current version get their scripted answers in turn, and the last one from then on. */
+async function faultyServer(
+  lists,
+  watches = [silence],
+  timeoutMs = 2000,
+  checks = [page([], { resourceVersion: '99' })],
+) {
+  const seen = { lists: [], watches: [], checks: [] };
   const server = http.createServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     if (pathname === '/api/v1')
       return response.end(JSON.stringify({ resources: [{ name: 'namespaces', kind: 'Namespace' }] }));
-    const [script, calls] = searchParams.has('watch') ? [watches, seen.watches] : [lists, seen.lists];
+    const isCheck = seen.watches.length > 0 && searchParams.get('limit') === '1';
+    const kind = searchParams.has('watch') ? 'watches' : isCheck ? 'checks' : 'lists';
+    const [script, calls] = [{ lists, watches, checks }[kind], seen[kind]];
     script[Math.min(calls.push(Object.fromEntries(searchParams)), script.length) - 1](response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -106,6 +113,24 @@ test.each([
 ])('after %s it lists again', async (_name, fault) => {
   const { names } = await follow([page(['old']), page(['new'])], [fault, silence]);
   await expect.poll(names).toEqual(['new']);
+});
+
+test.each([
+  ['is at an earlier version than the watch', page([], { resourceVersion: '9' })],
+  ['was down', fail(503)],
+])('it lists again, and does not resume, when the API server %s', async (_name, check) => {
+  const { names } = await follow([page(['old']), page(['new'])], [events(), silence], 2000, [
+    check,
+    page([]),
+  ]);
+  await expect.poll(names).toEqual(['new']);
+});
+
+test('a 429 on the check of the version costs no list', async () => {
+  const throttled = (response) => response.writeHead(429, { 'retry-after': '60' }).end();
+  const { seen } = await follow([page(['a'])], [events(), silence], 2000, [throttled, page([])]);
+  await expect.poll(() => seen.watches.length).toBeGreaterThan(1);
+  expect(seen.lists).toHaveLength(1);
 });
 
 test('a list whose continue token expires starts over, and no part of it is ever served', async () => {

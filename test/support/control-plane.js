@@ -1,5 +1,5 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { Agent } from 'node:https';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
@@ -75,15 +75,18 @@ export async function startControlPlane(programs, extraFlags = []) {
   const caFile = join(folder, 'apiserver.crt');
   const agent = new Agent({ keepAlive: true });
 
-  const etcd = launch(programs.etcd, [
-    `--data-dir=${folder}/etcd`,
-    `--listen-client-urls=${etcdUrl}`,
-    `--advertise-client-urls=${etcdUrl}`,
-    `--listen-peer-urls=${peerUrl}`,
-    `--initial-advertise-peer-urls=${peerUrl}`,
-    `--initial-cluster=default=${peerUrl}`,
-    '--unsafe-no-fsync',
-  ]);
+  let etcdData = join(folder, 'etcd');
+  const startEtcd = () =>
+    launch(programs.etcd, [
+      `--data-dir=${etcdData}`,
+      `--listen-client-urls=${etcdUrl}`,
+      `--advertise-client-urls=${etcdUrl}`,
+      `--listen-peer-urls=${peerUrl}`,
+      `--initial-advertise-peer-urls=${peerUrl}`,
+      `--initial-cluster=default=${peerUrl}`,
+      '--unsafe-no-fsync',
+    ]);
+  let etcd = startEtcd();
   const flags = [
     `--etcd-servers=${etcdUrl}`,
     '--bind-address=127.0.0.1',
@@ -97,7 +100,10 @@ export async function startControlPlane(programs, extraFlags = []) {
     `--service-account-issuer=${url}`,
     '--service-cluster-ip-range=127.77.0.0/24',
     ...extraFlags,
-    '--authorization-mode=RBAC', // Last, so that a mode among the extra flags is asked first.
+    // Last, so that a mode among the extra flags is asked first.
+    ...(extraFlags.some((flag) => /^--authorization-mode=.*RBAC/.test(flag))
+      ? []
+      : ['--authorization-mode=RBAC']),
   ];
 
   let apiServer, controllers, ca;
@@ -263,6 +269,20 @@ export async function startControlPlane(programs, extraFlags = []) {
           (await plane.send('GET', '/api/v1/namespaces/default/serviceaccounts/default')).status === 200,
         () => controllers.output.stderr.slice(-2000),
       );
+    },
+    /** Backs etcd up. The function that it gives stops the API server, and starts both again from that backup. */
+    async backUp() {
+      const backup = scratch();
+      await etcd.stop('SIGTERM');
+      cpSync(etcdData, backup, { recursive: true });
+      etcd = startEtcd();
+      await until(async () => (await plane.send('GET', '/api/v1/namespaces/default')).status === 200);
+      return async () => {
+        await Promise.all([apiServer.stop(), etcd.stop()]);
+        etcdData = backup;
+        etcd = startEtcd();
+        await plane.startApiServer();
+      };
     },
     stopApiServer: () => apiServer.stop(),
     stop: () => Promise.all([controllers?.stop(), apiServer.stop(), etcd.stop()]),

@@ -14,12 +14,14 @@ export const askStore = (store, parameters = '') =>
 
 /**
  * A loopback address that leads to a control plane as its admin. `plane` may be changed, and `fault` takes over each
- * request for which it returns true.
+ * request for which it returns true. `pipe` does the same for the body of an answer.
  */
 export async function relayTo(plane, onFinished) {
   const agent = new https.Agent({ keepAlive: true });
-  const server = http.createServer((request, response) => {
-    if (relay.fault?.(request, response)) return;
+  const server = http.createServer(
+    (request, response) => relay.fault?.(request, response) || forward(request, response),
+  );
+  function forward(request, response) {
     const { url, env, tokens } = relay.plane;
     const [{ cluster }] = parse(readFileSync(env.KUBECONFIG, 'utf8')).clusters;
     const options = {
@@ -30,14 +32,15 @@ export async function relayTo(plane, onFinished) {
     };
     const onward = https.request(url + request.url, options, (answer) => {
       response.writeHead(answer.statusCode, answer.headers).flushHeaders();
-      pipeline(answer, response, () => {});
+      if (!relay.pipe?.(request, answer, response)) pipeline(answer, response, () => {});
     });
     request.pipe(onward.on('error', () => response.destroy()));
-  });
+  }
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   onFinished(() => (server.close(), server.closeAllConnections(), agent.destroy()));
   const relay = {
     plane,
+    forward,
     url: `http://127.0.0.1:${server.address().port}`,
     disconnect: () => server.closeAllConnections(),
   };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { loadClusters } from '../../../src/cluster/kubeconfig/clusters.js';
+import { covers, grantFinder } from '../../../src/search/access/grants.js';
 import { Collector } from '../../../src/search/collect/collector.js';
 import { openStore } from '../../../src/search/store/open-store.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
@@ -111,9 +112,9 @@ describeWithCluster('our reading of RBAC', (plane) => {
 
   function ours({ user, groups = [], resourceAttributes: { name, namespace, ...action } }) {
     const subjects = [`User:${user}`, ...groups.map((group) => `Group:${group}`)];
-    return access
-      .grantsFor(subjects, action, namespace !== undefined)
-      .some((each) => (each.name ?? name) === name && (each.namespace?.name ?? namespace) === namespace);
+    return grantFinder(access, subjects)(action, namespace !== undefined).some((each) =>
+      covers(each, namespace, name),
+    );
   }
 
   const listing = (user, namespace) => ({

@@ -2,17 +2,18 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { sightFor } from '../../../src/search/access/sight.js';
 import { FULL_SIGHT } from '../../../src/search/answer.js';
+import { readQuery } from '../../../src/search/query/query.js';
 
 const origins = Array.from({ length: 1000 }, (_, at) => ({ cluster: `edge-${at}` }));
 const sightWith = (decide) =>
-  sightFor({ name: 'ann', groups: [] }, origins, {
+  sightFor({ name: 'ann', groups: [] }, readQuery(new URLSearchParams()), origins, {
     home: { name: 'hub', decide },
     accessOf: () => undefined,
   });
 
 it('asks the home about a whole fleet, 16 clusters at a time', async () => {
   const counts = { asked: 0, open: 0, mostOpen: 0 };
-  const sightOf = await sightWith(async (_caller, _action, cluster) => {
+  const { sightOf } = await sightWith(async (_caller, _action, cluster) => {
     counts.asked++;
     counts.mostOpen = Math.max(counts.mostOpen, ++counts.open);
     await nextTurn();

@@ -10,7 +10,8 @@ test.each([
   ['may be from an earlier one if it came as an event', false, undefined, 1],
 ])('an object that is older than its namespace %s', async (_title, isListed, tenant, requests) => {
   const { namespaces } = new ClusterAccess().feeds;
-  namespaces.change(namespace, false);
+  namespaces.set('shop', namespaces.reduce(namespace));
+  namespaces.isFollowed = true;
   const get = vi.fn(async () => ({ items: [namespace] }));
   const link = new ClusterLink({ name: 'eu', client: { get }, pin: 'pinned' });
   const object = { metadata: { creationTimestamp: '2025-01-01T00:00:00Z' } };

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { QueryTimeout } from '../../../src/search/answer.js';
+import { QueryTimeout } from '../../../src/search/query/timeout.js';
 import { QUERY_LIMITS } from '../../../src/search/query/query.js';
 import { SLICE_ROWS } from '../../../src/search/store/sqlite/find.js';
 import { diceFor } from '../../support/differential/dice.js';

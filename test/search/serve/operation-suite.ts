@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import https from 'node:https';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { foreignFiles } from '../../support/certificates.js';
 import { cli, request, scratch } from '../../support/processes.js';
@@ -75,6 +78,31 @@ export function operationSuite(home) {
       const flood = Array.from({ length: 100 }, () => home.index.ask(admin(), 'facet=namespace'));
       expect(await home.index.sees(await home.authority.sign('ann'), 'q=needle')).toEqual(['hub/a/one']);
       for (const { status } of await Promise.all(flood)) expect([200, 429]).toContain(status);
+    });
+
+    it('gives a caller who reads no answers only a few, and others theirs', async () => {
+      await home.plane.createNamespace('large');
+      const templates = '/api/v1/namespaces/large/podtemplates';
+      const containers = [{ name: 'app', image: 'app', args: ['x'.repeat(1_000_000)] }];
+      for (let count = 0; count < 8; count++)
+        await home.plane.create(templates, {
+          metadata: { name: `t${count}` },
+          template: { spec: { containers } },
+        });
+      const index = await start(['podtemplates']);
+      const options = { ca: readFileSync(index.caFile), agent: false, ...admin() };
+      const ask = () => once(https.get(`${index.url}/search?resource=podtemplates`, options), 'response');
+      const unread = (await Promise.all(Array.from({ length: 20 }, ask))).map(([response]) => response);
+
+      const codes = unread.map(({ statusCode }) => statusCode);
+      expect(new Set(codes)).toEqual(new Set([200, 429]));
+      expect(codes.filter((code) => code === 200).length).toBeLessThanOrEqual(4);
+      expect(await index.sees(await home.authority.sign('ann'), 'q=needle')).toEqual(['hub/a/one']);
+      for (const answer of await Promise.all(unread.map((response) => json(response))))
+        expect(answer.items?.length ?? answer.message).toEqual(
+          answer.items ? 8 : expect.stringContaining('you have not read'),
+        );
+      expect(await index.sees(admin(), 'q=needle')).toHaveLength(2);
     });
 
     it('needs --home for several clusters, stores it, and changes it only when told to', async () => {

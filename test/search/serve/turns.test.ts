@@ -16,6 +16,21 @@ it("runs another caller's query while one caller's hang, queue and are refused",
   expect(running).toBe(66);
 });
 
+it('starts no query of a caller who is held, and forgets one that stops waiting', async () => {
+  let isHeld = true;
+  const turns = new Turns({ isHeld: (caller) => isHeld && caller === 'held' });
+  const [started, stop] = [[], new AbortController()];
+  const take = (caller, name, signal) => turns.take(caller, async () => started.push(name), signal);
+  const [abandoned, patient] = [take('held', 'abandoned', stop.signal), take('held', 'patient')];
+  await take('other', 'other');
+  stop.abort(new Error('gone'));
+  await expect(abandoned).rejects.toThrow('gone');
+  isHeld = false;
+  turns.startWaiting();
+  await patient;
+  expect(started).toEqual(['other', 'patient']);
+});
+
 it('frees the turn of a query that fails', async () => {
   const turns = new Turns();
   for (let count = 0; count < 10; count++)

@@ -112,6 +112,48 @@ describeOnEachStore('what a store promises', (newLocation) => {
     expect(await namesIn(store, 'q=teal')).toEqual([]);
   });
 
+  test('changes that are not awaited are stored in their order', async () => {
+    const { store } = await fresh();
+    const change = (name, version, text, deletion) =>
+      store.change(EU, seen(name, { version, text }), deletion, true);
+    await Promise.all([
+      ...['teal', 'mauve', 'ochre'].map((text, version) => change('a', `${version}`, text)),
+      change('b', '1', 'teal'),
+      change('b', '2', 'teal', keptFor(0)),
+      change('c', '1', 'teal', keptFor(HOUR_MS)),
+    ]);
+    const found = await Promise.all(
+      ['q=teal', 'q=mauve', 'q=ochre', 'q=teal&deleted=true'].map((query) => namesIn(store, query)),
+    );
+    expect(found).toEqual([[], [], ['a'], ['c']]);
+  });
+
+  test('leaves out grants that name too many objects, and says so', async () => {
+    const { store } = await fresh();
+    await listInto(store, EU, [seen('a'), seen('b')]);
+    const namespaces = ['shop', ...Array.from({ length: 999 }, (_, at) => `n${at}`)].map((name) => ({
+      name,
+      tenant: 'tenant',
+    }));
+    const grants = [
+      { namespaces, names: ['a', ...Array.from({ length: 250 }, (_, at) => `x${at}`)] },
+      { names: ['b'] },
+    ];
+    const asking = { store, origins: [EU], sightOf: () => ({ grants, isTold: true }), deadline: Infinity };
+    const ask = async (query) =>
+      JSON.parse((await answerQuery(readQuery(new URLSearchParams(query)), asking)).json);
+    expect(await ask('')).toMatchObject({
+      items: [{}],
+      warnings: [expect.stringContaining('resourceNames')],
+    });
+    expect(await ask('namespace=shop')).toEqual({
+      items: [expect.anything(), expect.anything()],
+      facets: {},
+      continue: null,
+      stale: [],
+    });
+  });
+
   test('a deletion that a list found first gets its last state from the event, and keeps its time', async () => {
     const { store } = await fresh();
     await listInto(store, EU, [seen('a', { text: 'teal' })]);
@@ -195,23 +237,26 @@ describeOnEachStore('what a store promises', (newLocation) => {
       placed('', 'a/new', ''),
     ];
     for (const source of [EU, US]) await listInto(store, source, rows);
-    const namespace = { name: 'a', tenant: 'new' };
+    const [a, b] = [
+      { name: 'a', tenant: 'new' },
+      { name: 'b', tenant: 'b' },
+    ];
     for (const [grants, uids] of [
-      [[{ namespace }], ['aonenew', 'atwonew']],
-      [[{ namespace, name: 'one' }], ['aonenew']],
-      [[{ name: 'one' }], ['aonenew', 'aoneold', 'boneb']],
-      [[{ name: 'a/new' }], ['a/new']],
+      [[{ namespaces: [a] }], ['aonenew', 'atwonew']],
+      [[{ namespaces: [a], names: ['one'] }], ['aonenew']],
+      [[{ namespaces: [a, b], names: ['one', 'two'] }], ['aonenew', 'boneb', 'atwonew']],
+      [[{ names: ['one'] }], ['aonenew', 'aoneold', 'boneb']],
+      [[{ names: ['a/new'] }], ['a/new']],
       [
         [
-          { name: 'a/new/one' },
-          { name: 'one\0' },
-          { name: '%' },
-          { namespace: { name: 'b', tenant: 'new' } },
+          { names: ['a/new/one', 'one\0', '%'] },
+          { namespaces: [{ name: 'b', tenant: 'new' }] },
+          { namespaces: [] },
         ],
         [],
       ],
       [
-        [{ namespace, name: 'two' }, { namespace: { name: 'b', tenant: 'b' } }],
+        [{ namespaces: [a], names: ['two'] }, { namespaces: [b] }],
         ['boneb', 'atwonew'],
       ],
     ]) {

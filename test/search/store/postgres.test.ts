@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import pg from 'pg';
 import { generate } from 'selfsigned';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { QueryTimeout } from '../../../src/search/answer.js';
+import { QueryTimeout } from '../../../src/search/query/timeout.js';
 import { openStore, openStoreToRead } from '../../../src/search/store/open-store.js';
 import { StoreError } from '../../../src/search/store/store.js';
 import { SECRET_PART, startPostgres } from '../../support/postgres.js';

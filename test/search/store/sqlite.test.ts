@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import Database from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore, openStoreToRead } from '../../../src/search/store/open-store.js';
@@ -95,6 +96,24 @@ test('a namespace whose rows were not retained leaves nothing behind', async () 
   await store.change(EU, seen('a'), keptFor(0));
   await store.purge(Date.now());
   expect(new Database(file).prepare('SELECT count(*) FROM places').raw().get()).toEqual([0]);
+});
+
+test('changes that may wait share a commit, so a hundred write no more than a few do alone', async () => {
+  const file = newFile();
+  const store = await opened(file);
+  const loggedBy = async (write) => {
+    const before = statSync(`${file}-wal`).size;
+    await write();
+    return statSync(`${file}-wal`).size - before;
+  };
+  const alone = await loggedBy(() => store.change(EU, seen('first')));
+  const together = await loggedBy(async () => {
+    const stored = [];
+    for (let count = 0; count < 100; count++)
+      stored.push(await nextTurn([store.change(EU, seen(`map-${count}`), undefined, true)]));
+    await Promise.all(stored.flat());
+  });
+  expect(together).toBeLessThan(5 * alone);
 });
 
 /** Each call writes a mebibyte, and says how large the log then is. */
