@@ -53,19 +53,22 @@ export async function prepared(plane) {
   return plane;
 }
 
-/** Writes to etcd, as a restore would: a POST for each object would take most of the benchmark's time. */
-async function store(plane, facts) {
-  const put = (each) => ({
-    requestPut: {
-      key: btoa(`/registry/deployments/${each.namespace}/${each.name}`),
-      value: btoa(JSON.stringify(deploymentOf(each))),
-    },
+/** Writes objects to etcd by their keys, as a restore would: a POST for each would take most of a benchmark's time. */
+export async function putInEtcd(plane, items, entryOf) {
+  const put = ([key, object]) => ({
+    requestPut: { key: btoa(`/registry/${key}`), value: btoa(JSON.stringify(object)) },
   });
-  for (let at = 0; at < facts.length; at += PUTS_PER_TRANSACTION) {
-    const body = JSON.stringify({ success: facts.slice(at, at + PUTS_PER_TRANSACTION).map(put) });
+  for (let at = 0; at < items.length; at += PUTS_PER_TRANSACTION) {
+    const body = JSON.stringify({
+      success: items.slice(at, at + PUTS_PER_TRANSACTION).map((item) => put(entryOf(item))),
+    });
     const { status, text } = await request(`${plane.etcdUrl}/v3/kv/txn`, { method: 'POST', body });
     assert.equal(status, 200, text);
   }
+}
+
+async function store(plane, facts) {
+  await putInEtcd(plane, facts, (each) => [`deployments/${each.namespace}/${each.name}`, deploymentOf(each)]);
   const cached = `${deploymentPath(facts.at(-1))}?resourceVersion=0`;
   await until(async () => (await plane.send('GET', cached)).status === 200);
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI, launch, request, until } from '../test/support/processes.js';
 import { ALL_FACETS, assertAnswer, expectedOf, TERM_KINDS } from './fleet-queries.js';
-import { CERT_DIR, median, round } from './harness.js';
+import { CERT_DIR, median, round, timed } from './harness.js';
 
 const ROUNDS = 21;
 
@@ -20,10 +20,10 @@ export function recorder() {
 }
 
 /** Resolves once it listens. */
-export async function serveIndex({ env, tokens }, db) {
+export async function serveIndex({ env, tokens }, db, args = ['deployments']) {
   const flags = ['--all-contexts', '--serve', '--home=hub', '--port=0', '--metrics-port=0'];
-  const args = [CLI, 'index', 'deployments', ...flags, `--cert-dir=${CERT_DIR}`, `--db=${db}`];
-  const server = launch(process.execPath, args, { env });
+  const command = [CLI, 'index', ...args, ...flags, `--cert-dir=${CERT_DIR}`, `--db=${db}`];
+  const server = launch(process.execPath, command, { env });
   const lines = (message) => server.output.stdout.match(new RegExp(`.*"msg":"${message}".*\n`, 'g')) ?? [];
   const explain = () => server.output.stderr + server.output.stdout;
   const { search: url, status } = JSON.parse(await until(() => lines('listening')[0], explain));
@@ -31,6 +31,7 @@ export async function serveIndex({ env, tokens }, db) {
   return {
     ...server,
     db,
+    url,
     status,
     lines,
     async listed(clusters) {
@@ -55,6 +56,24 @@ export async function timeOf(server, user, parameters, expected) {
   const answer = await server.ask(user, parameters);
   assertAnswer(answer, expected);
   return answer.ms;
+}
+
+/** While some work goes on, asks `/healthz` and makes a simple query as a user, again and again. Gives the longest of each. */
+export async function longestWaits(server, user, parameters, work) {
+  let isDone = false;
+  async function longestOf(ask) {
+    let longest = 0;
+    for (; !isDone; await sleep(10))
+      longest = Math.max(longest, await timed(async () => assert.equal((await ask()).status, 200)));
+    return longest;
+  }
+  await server.ask(user, parameters);
+  const [probe, query, result] = await Promise.all([
+    longestOf(() => request(`${server.status}/healthz`)),
+    longestOf(() => server.ask(user, parameters)),
+    work().finally(() => (isDone = true)),
+  ]);
+  return { probe, query, result };
 }
 
 export async function medianOf(rounds, measure) {

@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { request, run, scratch, succeed, until } from '../test/support/processes.js';
 import { kubernetesPrograms } from '../test/support/programs.js';
 import { CLUSTERS } from './fleet-objects.js';
 import { ALL_FACETS, assertAnswer, DEAREST, expectedOf } from './fleet-queries.js';
 import { bindingsPath, deploymentPath, GRANTED, startFleet } from './fleet.js';
 import { median, memoryMiB, timed } from './harness.js';
-import { recorder, serveIndex, timeEverything, timeOf, timeTerms } from './index-server.js';
+import { longestWaits, recorder, serveIndex, timeEverything, timeOf, timeTerms } from './index-server.js';
 
 const [FEW, MANY] = [10_000, 100_000];
 
@@ -24,7 +23,7 @@ export default async function index() {
   await raceKubectl(server, fleet, record);
   await timeChanges(server, fleet, visible, record);
   record('peak RSS', memoryMiB(server.child.pid, 'VmHWM'), 'MiB');
-  await server.stop('SIGTERM');
+  record('a stop, with its scrub', (await timed(() => server.stop('SIGTERM'))) / 1000, 's');
   record('the file', statSync(server.db).size / 1e6, 'MB');
   await timeRestart(fleet, server.db, record);
   await fleet.stop();
@@ -49,16 +48,17 @@ async function firstPass(fleet, total, record) {
 async function timeStalls(server, facts, record) {
   const expected = expectedOf(facts, 'name', ALL_FACETS);
   for (const [name, terms] of Object.entries(DEAREST)) {
-    let [answer, longest] = [undefined, 0];
     const parameters = [...terms.map((term) => ['q', term]), ...ALL_FACETS];
-    void server.ask('admin', parameters).then((response) => (answer = response));
-    for (; !answer; await sleep(2)) {
-      const probe = async () => assert.equal((await request(`${server.status}/healthz`)).status, 200);
-      longest = Math.max(longest, await timed(probe));
-    }
+    const simple = { q: facts[0].commit };
+    const {
+      probe,
+      query,
+      result: answer,
+    } = await longestWaits(server, 'guest', simple, () => server.ask('admin', parameters));
     if (answer.status !== 408) assertAnswer(answer, expected);
     record(`${name}: ${answer.status === 408 ? 'timed out after' : 'answered in'}`, answer.ms, 'ms');
-    record(`${name}: the longest /healthz`, longest, 'ms');
+    record(`${name}: the longest /healthz`, probe, 'ms');
+    record(`${name}: the longest query of another caller`, query, 'ms');
   }
 }
 

@@ -16,7 +16,17 @@ const QUICK = [
   'rollout',
   'cache',
 ];
-const LONG = ['limits', 'soak', 'backfill', 'rotation', 'index', 'replicas'];
+const LONG = [
+  'limits',
+  'soak',
+  'backfill',
+  'rotation',
+  'index',
+  'replicas',
+  'callers',
+  'revocations',
+  'churn',
+];
 
 const parts = process.argv.length > 2 ? process.argv.slice(2) : QUICK;
 if (!parts.every((part) => [...QUICK, ...LONG].includes(part))) {

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 
 /** A caller who has not read this much gets no further answer. */
 export const MAX_UNSENT_BYTES_EACH = 16 * 2 ** 20;
@@ -8,7 +9,8 @@ const MAX_UNSENT_BYTES = 64 * 2 ** 20;
 interface Unsent {
   caller: string;
   bytes: number;
-  drop: () => void;
+  socket: Socket;
+  forget: () => void;
 }
 
 /** Counts the answers that wait in memory for their callers to read them, so that unread ones cannot fill it. */
@@ -31,12 +33,13 @@ export class UnsentAnswers {
       socket.off('close', forget);
       if (this.#answers.delete(answer)) this.onSent();
     };
-    const answer = { caller, bytes, drop: () => (socket.destroy(), forget()) };
+    const answer = { caller, bytes, socket, forget };
     response.once('close', forget);
     socket.setMaxListeners(0).once('close', forget);
     for (const oldest of this.#answers) {
       if (this.#bytesOf(() => true) + bytes <= MAX_UNSENT_BYTES) break;
-      oldest.drop();
+      oldest.socket.destroy();
+      oldest.forget();
     }
     this.#answers.add(answer);
   }

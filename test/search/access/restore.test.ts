@@ -4,7 +4,7 @@ import { loadClusters } from '../../../src/cluster/kubeconfig/clusters.js';
 import { startLiveLookups } from '../../../src/webhook/lookups/live-lookups.js';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
-import { relayTo } from '../../support/index-process.js';
+import { relayTo } from '../../support/relay.js';
 import { until } from '../../support/processes.js';
 import {
   bearer,

@@ -6,7 +6,7 @@ import { Collector } from '../../../src/search/collect/collector.js';
 import { openStore } from '../../../src/search/store/open-store.js';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
-import { relayTo } from '../../support/index-process.js';
+import { relayTo } from '../../support/relay.js';
 import { cli, scratch, succeed, until } from '../../support/processes.js';
 import {
   bearer,

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { describeWithCluster } from '../../support/cluster-suite.js';
-import { configMapsIn, indexOf, relayTo } from '../../support/index-process.js';
+import { configMapsIn, indexOf } from '../../support/index-process.js';
+import { relayTo } from '../../support/relay.js';
 import { customKind, widgets } from '../../support/kinds.js';
 import { CLI, freePort, run, succeed, until } from '../../support/processes.js';
 

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
-import { configMapsIn, indexOf, relayTo } from '../../support/index-process.js';
+import { configMapsIn, indexOf } from '../../support/index-process.js';
+import { relayTo } from '../../support/relay.js';
 import { customKind } from '../../support/kinds.js';
 import { request, scratch, served, succeed, until } from '../../support/processes.js';
 
