@@ -53,10 +53,11 @@ export default async function callers() {
     }
     await measureUnread(server, plane, record);
     for (const [name, [user, parameters]] of Object.entries(HARD_QUERIES)) {
-      const flood = () => Promise.all(Array.from({ length: 16 }, () => server.ask(user, parameters)));
+      const flood = () =>
+        Promise.all(Array.from({ length: 16 }, () => statusOf(server, plane.tokens[user], parameters)));
       const { probe, query, result } = await longestWaits(server, 'other', SIMPLE, flood);
-      assert.ok(result.every(({ status }) => [200, 408].includes(status)));
-      record(`${name}: answered, of 16`, result.filter(({ status }) => status === 200).length, '');
+      assert.ok(result.every((status) => [200, 408].includes(status)));
+      record(`${name}: answered, of 16`, result.filter((status) => status === 200).length, '');
       record(`${name}: the longest /healthz`, probe, 'ms');
       record(`${name}: the longest query of another caller`, query, 'ms');
     }
@@ -65,6 +66,22 @@ export default async function callers() {
   });
   await plane.stop();
   return rows;
+}
+
+/** The answer is thrown away, so that reading it does not hold up the measurements of this same process. */
+async function statusOf(server, token, parameters) {
+  const [response] = await once(get(server, token, parameters), 'response');
+  await once(response.resume(), 'end');
+  return response.statusCode;
+}
+
+function get({ url }, token, parameters) {
+  const options = {
+    ca: readFileSync(join(CERT_DIR, 'ca.crt')),
+    headers: { authorization: `Bearer ${token}` },
+    agent: false,
+  };
+  return https.get(`${url}/search?${new URLSearchParams(parameters)}`, options).on('error', () => {});
 }
 
 async function fill(plane) {
@@ -109,18 +126,14 @@ async function fill(plane) {
 
 /** Sixty queries for 8 MiB each, of which only the headers are read. */
 async function measureUnread(server, { tokens }, record) {
-  const ca = readFileSync(join(CERT_DIR, 'ca.crt'));
   record('RSS before the unread answers', memoryMiB(server.child.pid, 'VmRSS'), 'MiB');
   for (const [name, userAt] of Object.entries({
     'one caller': () => 'admin',
     '30 callers': (at) => `slow-${at % 30}`,
   })) {
-    const requests = Array.from({ length: 60 }, (_, at) => {
-      const headers = { authorization: `Bearer ${tokens[userAt(at)]}` };
-      return https
-        .get(`${server.url}/search?namespace=large`, { ca, headers, agent: false })
-        .on('error', () => {});
-    });
+    const requests = Array.from({ length: 60 }, (_, at) =>
+      get(server, tokens[userAt(at)], { namespace: 'large' }),
+    );
     await Promise.allSettled(requests.map((request) => once(request, 'response')));
     record(`peak RSS with 60 unread answers of ${name}`, memoryMiB(server.child.pid, 'VmHWM'), 'MiB');
     for (const request of requests) request.destroy();

@@ -1,5 +1,5 @@
-/** How long work may keep the thread before others get a turn. */
-const SLICE_MS = 10;
+/** How long work may keep the thread before others get a turn. Another caller's query may need twenty turns. */
+const SLICE_MS = 2;
 
 /** For a long loop: gives a function to await in each round, which calls `pause` once a time slice is used up. */
 export function timeSliced(pause: () => Promise<void>): () => Promise<void> | undefined {

@@ -31,8 +31,16 @@ export interface Asking extends QueryEnd {
 /** A source that should be watched and has not been confirmed for this long has lost its collector. */
 const MAX_SILENCE_MS = 5 * 60_000;
 
-/** The JSON that answers a query, and how many items it holds. Objects are put in as they are stored. */
-export async function answerQuery(query: Query, asking: Asking): Promise<{ json: string; items: number }> {
+/** One page of an answer. Its JSON is bytes, since a text of 8 MiB may take twice that and is slow to encode. */
+export interface Answer {
+  json: Buffer;
+  items: number;
+  /** The `continue` of the JSON. */
+  next: string | null;
+}
+
+/** Answers a query. Objects are put in as they are stored. */
+export async function answerQuery(query: Query, asking: Asking): Promise<Answer> {
   const { store, origins, sightOf, deadline, signal } = asking;
   const now = Date.now();
   const [seen, granted] = [new Map<Origin, Sight>(), new ScopeBuilder()];
@@ -74,10 +82,17 @@ export async function answerQuery(query: Query, asking: Asking): Promise<{ json:
     ),
     ...(warnings.length > 0 && { warnings }),
   };
-  return {
-    json: `{"items":[${rows.map(itemJson).join()}],${JSON.stringify(rest).slice(1)}\n`,
-    items: rows.length,
-  };
+  const parts: (string | Uint8Array)[] = [
+    '{"items":[',
+    ...rows.flatMap((row, index) => [`${index > 0 ? ',' : ''}${itemStart(row)}`, row.json, '}']),
+    `],${JSON.stringify(rest).slice(1)}\n`,
+  ];
+  const bytes: Uint8Array[] = [];
+  for (const part of parts) {
+    bytes.push(typeof part === 'string' ? Buffer.from(part) : part);
+    await takeTurns();
+  }
+  return { json: Buffer.concat(bytes), items: rows.length, next: rest.continue };
 }
 
 /** The sources that a query asks for, in the order of their names. */
@@ -125,14 +140,15 @@ function totalsBy(facet: Facet, counts: Matches['counts']): Record<string, numbe
   return Object.fromEntries([...totals].sort(([left], [right]) => (left < right ? -1 : 1)));
 }
 
-function itemJson({ cluster, resource, status, deletedAt, json }: Row): string {
+/** An item's JSON up to its object. */
+function itemStart({ cluster, resource, status, deletedAt }: Row): string {
   const head = JSON.stringify({
     cluster,
     resource,
     status,
     deletedAt: deletedAt === null ? null : timestamp(deletedAt),
   });
-  return `${head.slice(0, -1)},"object":${json}}`;
+  return `${head.slice(0, -1)},"object":`;
 }
 
 /** As Kubernetes writes a time. */

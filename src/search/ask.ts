@@ -29,7 +29,7 @@ export function askingStore(store: StoreReader, signal: AbortSignal): Ask {
       deadline,
       signal,
     });
-    return parseJson(json) as JsonMap;
+    return parseJson(json.toString()) as JsonMap;
   };
 }
 

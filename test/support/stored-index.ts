@@ -32,7 +32,7 @@ export async function storedIndex(objects, origin = {}, newLocation = newFile) {
 /** One page, for whoever can read the database. */
 export async function pageFrom(store, parameters, deadline = Infinity) {
   const asking = { store, origins: await store.origins(), sightOf: () => FULL_SIGHT, deadline };
-  return parseExact((await answerQuery(readQuery(new URLSearchParams(parameters)), asking)).json);
+  return parseExact((await answerQuery(readQuery(new URLSearchParams(parameters)), asking)).json.toString());
 }
 
 export async function allPagesFrom(store, parameters, betweenPages = () => Promise.resolve()) {

@@ -73,13 +73,17 @@ export class ClusterAccess {
     return isRecent(this) && Object.values(this.feeds).some(({ isFollowed }) => !isFollowed);
   }
 
-  /** The roles that some subjects are bound to. A RoleBinding counts only while its namespace is the one it was seen in. */
-  rolesOf(subjects: readonly string[]): BoundRole[] {
+  /**
+   * The roles that some subjects are bound to, cluster-wide and in the namespaces given, or else in all. A RoleBinding
+   * counts only while its namespace is the one that it was seen in.
+   */
+  rolesOf(subjects: readonly string[], within?: readonly string[]): BoundRole[] {
     const { namespaces, roles, clusterroles } = this.feeds;
     const clusterWide = new Set<RoleRule[]>();
     const namespaced = new Map<RoleRule[], GrantedNamespace[]>();
     for (const binding of subjects.flatMap((subject) => this.#bindingsOf(subject))) {
       const { namespace: name, role, roleKind, tenant } = binding;
+      if (name !== '' && within?.includes(name) === false) continue;
       const rules = (roleKind === 'Role' ? roles : clusterroles).facts.get(role);
       if (!rules?.length) continue;
       if (name === '') clusterWide.add(rules);

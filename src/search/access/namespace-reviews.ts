@@ -18,7 +18,7 @@ export interface RestrictedResource {
   isNamespaced: boolean;
   /** The home has denied it, and the query wants it. Each of its grants then counts only if the home agrees. */
   hasDoubtedGrants: boolean;
-  /** What RBAC grants of it. It is asked for only where it matters. */
+  /** What RBAC grants of it, cluster-wide and in the query's namespaces. It is asked for only where it matters. */
   grants: () => Grant[];
 }
 
@@ -46,7 +46,7 @@ export async function reviewNamespaces(
       `the home cluster was asked about your rights in only ${MAX_NAMED_NAMESPACES} of the namespaces where you have no RoleBinding, so objects may be missing; name fewer`,
     );
   const granted: Question[] = [];
-  for (const question of aboutGrants(resources, new Set(namespaces))) {
+  for (const question of aboutGrants(resources)) {
     if (granted.length === MAX_GRANT_REVIEWS) {
       warnings.push(
         `the home cluster was asked to confirm only ${MAX_GRANT_REVIEWS} of your grants, so objects may be missing; name a namespace or a resource`,
@@ -79,18 +79,12 @@ function aboutNamed(resources: readonly RestrictedResource[], namespaces: readon
   return [...questions.values()].filter(({ length }) => length > 0);
 }
 
-function* aboutGrants(
-  resources: readonly RestrictedResource[],
-  wanted: ReadonlySet<string>,
-): Generator<Question> {
+function* aboutGrants(resources: readonly RestrictedResource[]): Generator<Question> {
   for (const { action, hasDoubtedGrants, grants } of resources)
     for (const grant of hasDoubtedGrants ? grants() : []) {
       // That is the question which the home has denied.
       if (covers(grant)) continue;
-      const granted = grant.namespaces
-        ?.map(({ name }) => name)
-        .filter((name) => wanted.size === 0 || wanted.has(name));
-      for (const namespace of granted ?? [undefined])
+      for (const namespace of grant.namespaces?.map(({ name }) => name) ?? [undefined])
         for (const name of grant.names ?? [undefined]) yield { action, namespace, name };
     }
 }

@@ -50,6 +50,8 @@ export async function sightFor(
   ]);
 
   const before = new CallerRights(caller, authorities, { searching, listing });
+  const within = query.namespaces.length > 0 ? query.namespaces : undefined;
+  let atHome: GrantFinder | undefined;
   const wanted = new Set(
     wantedOrigins(origins, query).map(({ cluster, resource }) => cluster === home.name && resource),
   );
@@ -60,7 +62,11 @@ export async function sightFor(
       action: listOf(served),
       isNamespaced: served.namespaced,
       hasDoubtedGrants: listing.get(nameOf(served)) === 'denied' && wanted.has(resource),
-      grants: () => before.rbacGrants(origin),
+      grants: () =>
+        (atHome ??= grantFinder(authorities.accessOf(cluster), subjectsOf(caller, true), within))(
+          listOf(served),
+          served.namespaced,
+        ),
     };
   });
   const { reviews, warnings } = await reviewNamespaces(home, caller, restricted, query.namespaces);
@@ -87,7 +93,7 @@ class CallerRights {
   sightOf(origin: Origin): Sight {
     if (this.seesAll(origin)) return FULL_SIGHT;
     const access = this.#accessOf(origin.cluster);
-    const byRbac = this.rbacGrants(origin);
+    const byRbac = this.#rbacGrants(origin);
     const undenied = this.#decisionOn(origin) === 'denied' ? [] : byRbac;
     const reviewed = this.#reviewedGrants(origin, isCurrent(access) ? byRbac : []);
     if (undenied.length > 0 && !isCurrent(access)) {
@@ -107,7 +113,7 @@ class CallerRights {
   }
 
   /** What the last known RBAC grants of a source, whether or not it is current. */
-  rbacGrants({ cluster, served }: Origin): Grant[] {
+  #rbacGrants({ cluster, served }: Origin): Grant[] {
     return served ? this.#finderFor(cluster)(listOf(served), served.namespaced) : [];
   }
 
@@ -125,7 +131,11 @@ class CallerRights {
     if (decision === 'denied') return false;
     if (this.#allows(decision)) return true;
     if (!isCurrent(this.#accessOf(this.#home))) return false;
-    this.#searchGrants ??= this.#finderFor(this.#home)(SEARCH_CLUSTER, false);
+    this.#searchGrants ??= grantFinder(
+      this.#accessOf(this.#home),
+      subjectsOf(this.caller, true),
+      [],
+    )(SEARCH_CLUSTER, false);
     return this.#searchGrants.some((grant) => covers(grant, undefined, cluster));
   }
 

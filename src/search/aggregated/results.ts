@@ -4,6 +4,7 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { listAt, mapAt, stringAt } from '../../base/paths.js';
 import { shorten, unicodeEscape } from '../../base/text.js';
 import { labelsOf, nameOf, namespaceOf } from '../../kubernetes/objects.js';
+import type { Answer } from '../answer.js';
 import { RESULTS_PATH, SEARCH_API, SEARCH_API_VERSION } from './names.js';
 
 // `GET /search` as a list of Kubernetes. Both functions leave a request for any other path as it is.
@@ -24,21 +25,21 @@ export function searchParameters({ url, path }: Request): URLSearchParams {
 }
 
 /** The JSON of an answer with the fields that a list has, or as the table that `kubectl get` asks for. */
-export function asRequested(json: string, request: Request, response: Response): string {
+export function asRequested({ json, next }: Answer, request: Request, response: Response): Buffer {
   if (!request.path.startsWith(RESULTS_PATH)) return json;
-  // Only the envelope and names are taken from this, so no large integer is rounded.
-  const answer = JSON.parse(json) as JsonMap;
-  const token = stringAt(answer, ['continue']);
-  const metadata = token === '' ? {} : { continue: token };
+  const metadata = next === null ? {} : { continue: next };
   if (!request.headers.accept?.includes(TABLE)) {
     const head = JSON.stringify({ apiVersion: SEARCH_API_VERSION, kind: `${SEARCH_API.kind}List`, metadata });
-    return `${head.slice(0, -1)},${json.slice(1)}`;
+    return Buffer.concat([Buffer.from(`${head.slice(0, -1)},`), json.subarray(1)]);
   }
+  // Only names are taken from this, so no large integer is rounded.
+  const answer = JSON.parse(json.toString()) as JsonMap;
   const stale = listAt(answer, ['stale']);
   const warnings = stale.slice(0, MAX_WARNINGS).map(warningOf);
   if (stale.length > MAX_WARNINGS) warnings.push(`${stale.length - MAX_WARNINGS} more are stale`);
+  warnings.push(...listAt(answer, ['warnings']).filter((warning) => typeof warning === 'string'));
   for (const warning of warnings) response.append('Warning', warningHeader(warning));
-  return JSON.stringify({
+  const table = {
     apiVersion: 'meta.k8s.io/v1',
     kind: 'Table',
     metadata,
@@ -50,7 +51,8 @@ export function asRequested(json: string, request: Request, response: Response):
       priority: 0,
     })),
     rows: listAt(answer, ['items']).map(rowOf),
-  });
+  };
+  return Buffer.from(JSON.stringify(table));
 }
 
 function rowOf(item: Json): JsonMap {

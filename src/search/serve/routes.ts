@@ -35,13 +35,14 @@ export interface SearchRouteOptions {
 /** What became of one request. Only `code` and `body` reach the caller. */
 interface Reply {
   code: number;
-  body: string | Buffer;
+  body: Buffer;
   user?: string;
   items?: number;
   problem?: string;
 }
 
 const MAX_LOGGED_LENGTH = 253;
+const CHUNK_BYTES = 2 ** 19;
 
 /** `GET /search`. */
 export function searchRoutes(options: SearchRouteOptions): Router {
@@ -66,12 +67,11 @@ export function searchRoutes(options: SearchRouteOptions): Router {
       QUERY_LIMITS.milliseconds,
     );
     const work = async (): Promise<Pick<Reply, 'body' | 'items'>> => {
-      const { json, items } = await answerQuery(query, { ...context, store, deadline, signal });
+      const answer = await answerQuery(query, { ...context, store, deadline, signal });
       signal.throwIfAborted();
-      // Node would keep a text beside a buffer of up to three bytes for each of its characters.
-      const body = Buffer.from(asRequested(json, response.req, response));
+      const body = asRequested(answer, response.req, response);
       unsent.add(caller, body.length, response);
-      return { body, items };
+      return { body, items: answer.items };
     };
     return unlessAborted(turns.take(caller, work, signal), signal).finally(() => clearTimeout(timer));
   }
@@ -112,7 +112,7 @@ export function searchRoutes(options: SearchRouteOptions): Router {
   routes.get(paths, async (request, response) => {
     const startedAt = performance.now();
     const { body, ...line } = await replyTo(request, response);
-    send(response, line.code, body);
+    send(response, { code: line.code, body });
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
     metrics.queries.inc({ code: line.code });
     metrics.queryDuration.observe(durationMs / 1000);
@@ -120,20 +120,33 @@ export function searchRoutes(options: SearchRouteOptions): Router {
     logger[line.code >= 500 ? 'error' : 'info']({ ...line, durationMs }, 'query');
   });
   routes.all(paths, (_request, response) => {
-    send(response.set('Allow', 'GET'), 405, refusalJson(405, 'MethodNotAllowed', 'search with GET'));
+    send(response.set('Allow', 'GET'), refusal(405, 'MethodNotAllowed', 'search with GET'));
   });
   return routes;
 }
 
-function send(response: Response, code: number, body: Reply['body']): void {
+function send(response: Response, { code, body }: Reply): void {
   // A certificate counts only under the CAs that its connection began with, so the next try needs a new one.
   if (code === 401) response.set({ 'WWW-Authenticate': 'Bearer', Connection: 'close' });
   if (code === 429 || code === 503) response.set('Retry-After', '1');
-  response.status(code).set({ 'Content-Type': 'application/json', 'Cache-Control': 'no-store' }).end(body);
+  response
+    .status(code)
+    .set({ 'Content-Type': 'application/json', 'Cache-Control': 'no-store', 'Content-Length': body.length });
+  sendInChunks(response, body);
+}
+
+/** TLS would encrypt a whole answer at once, and keep that second copy until the caller has read it. */
+function sendInChunks(response: Response, body: Buffer): void {
+  if (body.length <= CHUNK_BYTES) response.end(body);
+  else
+    response.write(
+      body.subarray(0, CHUNK_BYTES),
+      (error) => error ?? sendInChunks(response, body.subarray(CHUNK_BYTES)),
+    );
 }
 
 function refusal(code: number, reason: string, message: string): Reply {
-  return { code, body: refusalJson(code, reason, message) };
+  return { code, body: Buffer.from(refusalJson(code, reason, message)) };
 }
 
 function tooMuchUnread(): TooManyQueries {

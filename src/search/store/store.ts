@@ -104,7 +104,8 @@ export interface Selection extends QueryEnd {
 export interface Row extends SourceKey {
   status: Status;
   deletedAt: number | null;
-  json: string;
+  /** As text, or in UTF-8. */
+  json: string | Uint8Array;
   cursor: Cursor;
 }
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { QueryTimeout } from '../../../src/search/query/timeout.js';
 import { QUERY_LIMITS } from '../../../src/search/query/query.js';
-import { SLICE_ROWS } from '../../../src/search/store/sqlite/find.js';
+import { SLICE_ROWS } from '../../../src/search/store/sqlite/slices.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { allPagesFrom, namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
 import { describeOnEachStore } from '../../support/stores.js';

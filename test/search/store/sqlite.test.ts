@@ -5,6 +5,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import Database from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore, openStoreToRead } from '../../../src/search/store/open-store.js';
+import { openToRead } from '../../../src/search/store/sqlite/open.js';
+import { slicer } from '../../../src/search/store/sqlite/slices.js';
 import { cli, launch, scratch, scratchFile, until } from '../../support/processes.js';
 import { EU, keptFor, listInto, namesIn, seen } from './sightings.js';
 
@@ -96,6 +98,31 @@ test('a namespace whose rows were not retained leaves nothing behind', async () 
   await store.change(EU, seen('a'), keptFor(0));
   await store.purge(Date.now());
   expect(new Database(file).prepare('SELECT count(*) FROM places').raw().get()).toEqual([0]);
+});
+
+test('a query with long phrases takes large objects a few at a time, and finds them all', async () => {
+  const file = newFile();
+  const store = await opened(file);
+  const names = ['a', 'b', 'c', 'd', 'e'];
+  await listInto(
+    store,
+    EU,
+    names.map((name) => seen(name, { text: name === 'c' ? '0' : '0,'.repeat(200_000) })),
+  );
+  const connection = openToRead(file);
+  onTestFinished(() => connection.close());
+  const slicesFor = (...lengths) => {
+    const next = slicer(connection, {
+      phrases: lengths.map((length) => ({ words: Array(length).fill('0') })),
+    });
+    return [next(0), next(3), next(6)];
+  };
+  expect([slicesFor(1, 1), slicesFor(2), slicesFor(30, 30)]).toEqual([
+    [undefined, undefined, undefined],
+    [undefined, undefined, undefined],
+    [3, 6, undefined],
+  ]);
+  expect(await namesIn(store, `q=${'0.'.repeat(60)}`)).toEqual(['a', 'b', 'd', 'e']);
 });
 
 test('changes that may wait share a commit, so a hundred write no more than a few do alone', async () => {

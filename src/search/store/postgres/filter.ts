@@ -1,7 +1,7 @@
 import type { Criteria } from '../../query/criteria.js';
 import { MARK } from '../../query/tokens.js';
 import type { Phrase } from '../../query/words.js';
-import { sourceId, type Selection, type SourceKey } from '../store.js';
+import { sourceId, type Selection } from '../store.js';
 import { MAX_INDEXED_BYTES, OVERSIZE } from './schema.js';
 
 /** The values of one statement. No text of a query is ever part of its SQL. */
@@ -61,12 +61,13 @@ function isSound(text: string): boolean {
  * Only a name can hold a slash, and it comes last, so each key means one thing.
  */
 function isVisible({ scopes }: Selection, ids: SourceIds, values: Values): string {
-  const idOf = new Map<SourceKey, number[]>();
-  for (const { sources } of scopes)
-    for (const source of sources)
-      if (!idOf.has(source)) idOf.set(source, [ids.get(sourceId(source)) ?? []].flat());
+  // Many scopes may share one list of sources.
+  const lists = new Set(scopes.map(({ sources }) => sources));
+  const idsOf = new Map(
+    [...lists].map((list) => [list, list.flatMap((source) => ids.get(sourceId(source)) ?? [])]),
+  );
   const rows = scopes.map(({ sources, namespaces, names }) => ({
-    sources: sources.flatMap((source) => idOf.get(source) ?? []),
+    sources: idsOf.get(sources) ?? [],
     namespaces: namespaces?.map(({ name, tenant }) => `${name}/${tenant}`),
     names: names?.filter(isSound),
   }));
@@ -80,10 +81,10 @@ function isVisible({ scopes }: Selection, ids: SourceIds, values: Values): strin
       ...(hasNamespaces ? ['o.namespace, o.tenant'] : []),
       ...(hasNames ? ['o.name'] : []),
     ];
-    const lists = ['sources', ...(hasNamespaces ? ['namespaces'] : []), ...(hasNames ? ['names'] : [])];
-    return `concat_ws('/', ${columns.join()}) IN (SELECT concat_ws('/', ${lists.map((list) => `${list}.part`).join()})
+    const parts = ['sources', ...(hasNamespaces ? ['namespaces'] : []), ...(hasNames ? ['names'] : [])];
+    return `concat_ws('/', ${columns.join()}) IN (SELECT concat_ws('/', ${parts.map((list) => `${list}.part`).join()})
       FROM json_to_recordset(${values.mark(JSON.stringify(fitting))}) scope (sources integer[], namespaces text[], names text[]),
-        ${lists.map((list) => `unnest(scope.${list}) ${list} (part)`).join()})`;
+        ${parts.map((list) => `unnest(scope.${list}) ${list} (part)`).join()})`;
   }
   const whole = rows.flatMap(({ sources, namespaces, names }) => (namespaces || names ? [] : sources));
   const namespaces = new Set(scopes.flatMap((scope) => scope.namespaces ?? []).map(({ name }) => name));

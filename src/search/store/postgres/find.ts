@@ -68,7 +68,7 @@ function checker(selection: Selection): (json: string) => Promise<boolean> {
   };
 }
 
-async function* eachRow(step: RunSql): AsyncGenerator<Head & Row> {
+async function* eachRow(step: RunSql): AsyncGenerator<Head & Row & { json: string }> {
   for (;;) {
     const heads = await step<Head>(`FETCH ${CHECKED_ROWS} FROM heads`);
     if (heads.length === 0) return;

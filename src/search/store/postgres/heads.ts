@@ -107,7 +107,7 @@ export function fitting(heads: Head[], maxBytes: number): Head[] {
 }
 
 /** Heads with their objects. */
-export async function rowsOf(run: RunSql, heads: Head[]): Promise<(Head & Row)[]> {
+export async function rowsOf(run: RunSql, heads: Head[]): Promise<(Head & Row & { json: string })[]> {
   const bodies = await run<{ address: string; json: string }>(
     'SELECT ctid AS address, json FROM objects WHERE ctid = ANY($1)',
     [heads.map(({ address }) => address)],

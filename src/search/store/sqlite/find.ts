@@ -8,12 +8,8 @@ import type { Matches, Selection } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 import { filterOf, type RowFilter } from './filter.js';
 import { bodyOf, RowPage } from './page.js';
+import { slicer } from './slices.js';
 
-// The driver can neither run a statement in the background nor interrupt one. So a query goes through the rows in
-// slices, each of which takes some milliseconds, and no read stays open to keep the write-ahead log from its end.
-
-/** The rows that one step of a query goes through. */
-export const SLICE_ROWS = 20_000;
 /** How long objects are read and checked before others get a turn. */
 const CHECKING_MS = 10;
 
@@ -30,7 +26,7 @@ class Finder {
   readonly counts = new Map<string, Matches['counts'][number]>();
   readonly #tests: ((object: JsonMap) => boolean)[];
   readonly #filter: RowFilter;
-  readonly #nextSlice: string;
+  readonly #nextSlice: (from: number) => number | undefined;
   readonly #withCounts: boolean;
 
   constructor(
@@ -41,17 +37,12 @@ class Finder {
     this.#tests = selection.criteria.checks.map(testFor);
     this.#withCounts = selection.facets.length > 0;
     this.#filter = filterOf(connection, selection);
-    // To count a slice's rows takes longer than most queries do, and pays only once many IDs are unused.
-    this.#nextSlice = connection.value(
-      'SELECT (SELECT max(id) FROM objects) > 2 * (SELECT count(*) FROM objects)',
-    )
-      ? `SELECT id FROM objects WHERE id >= :from ORDER BY id LIMIT 1 OFFSET ${SLICE_ROWS}`
-      : `SELECT id FROM objects WHERE id > :from + ${SLICE_ROWS} ORDER BY id LIMIT 1`;
+    this.#nextSlice = slicer(connection, selection.criteria);
   }
 
   /** Returns the ID at which the next slice starts, if there is one. */
   async readSlice(from: number): Promise<number | undefined> {
-    const to = this.connection.value(this.#nextSlice, { from }) as number | undefined;
+    const to = this.#nextSlice(from);
     const found = (): string => this.#filter.between(from, to ?? Number.MAX_SAFE_INTEGER);
     if (this.selection.criteria.checks.length === 0) await this.#step(() => this.#take(found()));
     else if (this.#withCounts) await this.#checkEach(await this.#step(found));

@@ -7,8 +7,11 @@ const RANKS: Record<Sort, string> = { name: '0 + 0', age: '-o.created_at', chang
 const LISTED = `json_each(:ids) i CROSS JOIN objects o ON o.id = i.value
   CROSS JOIN places p ON p.id = o.place CROSS JOIN sources s ON s.id = o.source`;
 
+/** What it makes has memory of its own, which a thread can hand over without a copy. */
+const ENCODER = new TextEncoder();
+
 /** A row whose object is read only if it gets a place. */
-type Candidate = Omit<Row, 'json'> & { id: number; json?: string; bytes?: number };
+type Candidate = Omit<Row, 'json'> & { id: number; json?: Uint8Array };
 
 /**
  * The first rows of all that it is offered. It keeps each as it was then, and takes none from behind one that it
@@ -49,13 +52,15 @@ export class RowPage {
     let total = 0;
     this.#kept = [];
     for (const row of candidates.sort((left, right) => compareCursors(left.cursor, right.cursor))) {
-      const json = this.#kept.length < maxRows ? (row.json ?? bodyOf(this.connection, row.id)) : undefined;
-      const bytes = row.bytes ?? Buffer.byteLength(json ?? '');
-      if (json === undefined || ((total += bytes) > maxBytes && this.#kept.length > 0)) {
+      const json =
+        this.#kept.length < maxRows
+          ? (row.json ?? ENCODER.encode(bodyOf(this.connection, row.id)))
+          : undefined;
+      if (json === undefined || ((total += json.length) > maxBytes && this.#kept.length > 0)) {
         this.#end = row.cursor;
         return;
       }
-      this.#kept.push({ ...row, json, bytes });
+      this.#kept.push({ ...row, json });
     }
   }
 

@@ -28,7 +28,15 @@ async function answer({ selection, leftMs }: Exclude<ThreadRequest, 'abort'>): P
   }
 }
 
+function send(reply: ThreadReply): void {
+  const objects = 'matches' in reply ? reply.matches.rows.map(({ json }) => json) : [];
+  parentPort?.postMessage(
+    reply,
+    objects.flatMap((json) => (typeof json === 'string' ? [] : (json.buffer as ArrayBuffer))),
+  );
+}
+
 parentPort?.on('message', (request: ThreadRequest) => {
   if (request === 'abort') running.abort();
-  else void answer(request).then((reply) => parentPort?.postMessage(reply));
+  else void answer(request).then(send);
 });
