@@ -1,32 +1,33 @@
-import { elementName } from '../../base/elements.js';
 import { isMap, own, sameContent, type Json } from '../../base/json.js';
 import { formatPath, listAt, type Path } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import type { Change } from '../rule.js';
+import { elementId } from './merge-key.js';
 
 /** The edits after which the list at a path holds the elements. Nothing, if what is there is no list. */
 export function appendEdits(
   path: Path,
   current: Json | undefined,
   elements: readonly Json[],
+  mergeKey: string,
   overwrite: boolean,
 ): Change[] | undefined {
   const isAbsent = current === undefined || current === null;
   if (!isAbsent && !Array.isArray(current)) return undefined;
   const edits: Change[] = [];
   const list = (current ?? []).map((element, index) => {
-    const name = overwrite ? elementName(element) : undefined;
-    const wanted = name && elements.find((candidate) => elementName(candidate) === name);
+    const id = overwrite ? elementId(element, mergeKey) : undefined;
+    const wanted = id && elements.find((candidate) => elementId(candidate, mergeKey) === id);
     if (!wanted || sameContent(wanted, element)) return element;
     edits.push({
       path: [...path, index],
       value: wanted,
-      warning: `the element ${quoteName(name)} of ${formatPath(path)} was replaced`,
+      warning: `the element ${quoteName(id)} of ${formatPath(path)} was replaced`,
     });
     return wanted;
   });
   for (const value of elements)
-    if (indexOfHolder(list, value) === -1)
+    if (indexOfHolder(list, value, mergeKey) === -1)
       edits.push({ path: [...path, list.push(value) - 1], value, inserts: true });
   return isAbsent ? [{ path, value: list }] : edits;
 }
@@ -37,12 +38,13 @@ export function restoringEdits(
   current: Json | undefined,
   stored: Json | undefined,
   elements: readonly Json[],
+  mergeKey: string,
 ): Change[] {
   if (!Array.isArray(stored) || !Array.isArray(current ?? [])) return [];
   const list = listAt(current, []);
   const dropped = elements
-    .filter((element) => indexOfHolder(list, element) === -1)
-    .map((element) => indexOfHolder(stored, element));
+    .filter((element) => indexOfHolder(list, element, mergeKey) === -1)
+    .map((element) => indexOfHolder(stored, element, mergeKey));
   const kept = [...stored.entries()].filter(([index]) => dropped.includes(index));
   if (kept.length === 0) return [];
   if (!current) return [{ path, value: kept.map(([, value]) => value) }];
@@ -53,10 +55,12 @@ export function restoringEdits(
   }));
 }
 
-/** An element is known by its name. One with none is held by any that has all its keys and values. */
-export function indexOfHolder(list: readonly Json[], wanted: Json): number {
-  const name = elementName(wanted);
-  return list.findIndex((element) => (name ? elementName(element) === name : includesAll(element, wanted)));
+/** An element is known by its merge key. One with none is held by any that has all its keys and values. */
+export function indexOfHolder(list: readonly Json[], wanted: Json, mergeKey: string): number {
+  const id = elementId(wanted, mergeKey);
+  return list.findIndex((element) =>
+    id ? elementId(element, mergeKey) === id : includesAll(element, wanted),
+  );
 }
 
 /** The API server may add defaults at any depth, also in place of a null. */

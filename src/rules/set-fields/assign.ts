@@ -112,12 +112,12 @@ function isTouched({ path, twin }: Place, assignment: Assignment, object: JsonMa
 
 /** Where nothing can change, an update only gets back what is stored: what it drops, and what an overwrite gave. */
 function restore(places: Place[], assignment: Assignment, object: JsonMap, stored: JsonMap): Verdict {
-  const { field, append } = assignment;
+  const { field, append, mergeKey } = assignment;
   const edits = places.flatMap(({ path, twin }): Change[] => {
     const [current, value] = [valueAt(object, path) ?? null, (twin && valueAt(stored, twin)) ?? null];
     if (current === null && !append) return value === null ? [] : [{ path, value }];
     const kept = overwritesTo(value, path, assignment, object);
-    return append ? [...kept, ...restoringEdits(path, current, value, append)] : kept;
+    return append ? [...kept, ...restoringEdits(path, current, value, append, mergeKey)] : kept;
   });
   return {
     reason: `an update cannot change ${formatPath(field)}, and ${edits.length > 0 ? 'gets back what is stored' : 'drops nothing of it'}`,
@@ -142,10 +142,10 @@ function editsAt(
   looked: Json | undefined,
   warnings: string[],
 ): Change[] {
-  const { field, from, append, overwrite } = assignment;
+  const { field, from, append, mergeKey, overwrite } = assignment;
   const current = valueAt(object, path) ?? null;
   if (append) {
-    const edits = appendEdits(path, current, append, overwrite);
+    const edits = appendEdits(path, current, append, mergeKey, overwrite);
     if (!edits) warnings.push(`${formatPath(path)} is not a list, so nothing is appended`);
     return edits ?? [];
   }

@@ -1,4 +1,4 @@
-import { elementName, sharedStart, withPickedKeys } from '../../base/elements.js';
+import { sharedStart, withPickedKeys } from '../../base/elements.js';
 import type { Json } from '../../base/json.js';
 import { EVERY, pathsOverlap, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
@@ -7,6 +7,7 @@ import { readNamespacePath } from '../namespace.js';
 import type { SettingsOf, SettingsReader } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
 import { readFieldTests, whenSchema, type FieldTest } from '../when.js';
+import { elementId, mergeKeyOf, repeatedElements } from './merge-key.js';
 
 /** The schema of one entry of `fields`. */
 export const assignmentSchema = {
@@ -26,7 +27,8 @@ export const assignmentSchema = {
     append: {
       type: 'array',
       minItems: 1,
-      description: 'Elements that the list must hold. One with a name is known by it.',
+      description:
+        'Elements that the list must hold. A mount is known by its mountPath, a device by its devicePath, and any other by its name.',
     },
     overwrite: {
       type: 'boolean',
@@ -44,6 +46,8 @@ export interface Assignment {
   from?: Path;
   fromNamespace?: Path;
   append?: readonly Json[];
+  /** The key that identifies the elements of `append`. */
+  mergeKey: string;
   overwrite: boolean;
   when: readonly FieldTest[];
 }
@@ -55,15 +59,18 @@ export function readAssignment(
   reader: SettingsReader,
 ): Assignment {
   const { from, fromNamespace, overwrite } = entry;
+  const field = reader.path(entry.field, [...at, 'field'], 'writeList');
+  const append = entry.append as Json[] | undefined;
   const assignment: Assignment = {
-    field: reader.path(entry.field, [...at, 'field'], 'writeList'),
+    field,
     value: entry.value as Json | undefined,
     from: from === undefined ? undefined : reader.path(from, [...at, 'from'], 'readList'),
     fromNamespace:
       fromNamespace === undefined
         ? undefined
         : readNamespacePath(fromNamespace, [...at, 'fromNamespace'], reader),
-    append: entry.append as Json[] | undefined,
+    append,
+    mergeKey: mergeKeyOf(field, append ?? []),
     overwrite,
     when: readFieldTests(entry.when, [...at, 'when'], reader),
   };
@@ -71,7 +78,19 @@ export function readAssignment(
     (assignment.field.length > 0 && (badKeys(assignment) ?? badValues(assignment) ?? badPaths(assignment))) ||
     [];
   if (problem !== undefined) reader.refuse(key === undefined ? at : [...at, key], problem);
-  return assignment;
+  return withoutRepeatedPaths(assignment, at, reader);
+}
+
+/** Two mounts at one path cannot both be stored. Released rules files may hold them, so they draw only a warning. */
+function withoutRepeatedPaths(assignment: Assignment, at: Path, reader: SettingsReader): Assignment {
+  const { append, mergeKey } = assignment;
+  const repeated = repeatedElements(append ?? [], mergeKey);
+  for (const element of repeated)
+    reader.warn(
+      [...at, 'append'],
+      `two elements have the ${mergeKey} ${quote(elementId(element, mergeKey) ?? '')}, so only the first is appended`,
+    );
+  return { ...assignment, append: append?.filter((element) => !repeated.includes(element)) };
 }
 
 type Objection = [key: string | undefined, problem: string] | undefined;
@@ -84,13 +103,13 @@ function badKeys({ value, from, fromNamespace, append }: Assignment): Objection 
   return from && fromNamespace ? ['fromNamespace', 'cannot go with from'] : undefined;
 }
 
-function badValues({ field, value, append }: Assignment): Objection {
+function badValues({ field, value, append, mergeKey }: Assignment): Objection {
   if (append?.includes(null)) return ['append', 'must not hold null'];
   if (holdsText(field) && (append ?? typeof value === 'object'))
     return [append ? 'append' : 'value', 'a label or annotation holds text, and no list or map'];
-  const names = append?.map(elementName).filter(Boolean) ?? [];
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  return repeated === undefined ? undefined : ['append', `two elements are named ${quote(repeated)}`];
+  const [repeated] = mergeKey === 'name' ? repeatedElements(append ?? [], mergeKey) : [];
+  const name = elementId(repeated, mergeKey);
+  return name === undefined ? undefined : ['append', `two elements are named ${quote(name)}`];
 }
 
 function badPaths({ field, from }: Assignment): Objection {

@@ -1,15 +1,23 @@
-import { elementName, pickedKeysOf, sharedStart, withPickedKeys } from '../../base/elements.js';
+import { pickedKeysOf, sharedStart, withPickedKeys } from '../../base/elements.js';
 import { isMap, type Json } from '../../base/json.js';
 import { formatPath, isFanOut, pathsOverlap } from '../../base/paths.js';
 import { isContradictory } from '../../kubernetes/selectors.js';
 import type { FieldTest } from '../when.js';
 import { valueReads, type Assignment } from './assignment.js';
+import { elementId } from './merge-key.js';
+
+/** Why loading refuses two assignments that can apply to one object. `other` names the earlier one, for the message. */
+export function whyClash(earlier: Assignment, later: Assignment, other: string): string | undefined {
+  // Releases knew every element by its name, and a rules file that they loaded must still load.
+  const byName = (assignment: Assignment): Assignment => ({ ...assignment, mergeKey: 'name' });
+  return findClash(byName(earlier), byName(later), other) && findClash(earlier, later, other);
+}
 
 /**
  * Why two assignments that can apply to one object cannot work together: they would fight, or a second pass
- * would differ from the first. `other` names the earlier one, for the message.
+ * would differ from the first. Of rules that loaded, only those on mounts and devices can have such a clash.
  */
-export function whyClash(earlier: Assignment, later: Assignment, other: string): string | undefined {
+export function findClash(earlier: Assignment, later: Assignment, other: string): string | undefined {
   const written = formatPath(later.field);
   const read = [...withPickedKeys(valueReads(earlier)), ...pickedKeysOf(earlier.field)].find((path) =>
     pathsOverlap(path, later.field),
@@ -32,12 +40,18 @@ function onOneField(earlier: Assignment, later: Assignment): string | undefined 
       ? 'is both overwritten and appended to, here and by'
       : undefined;
   }
+  const { mergeKey } = later;
+  if (earlier.mergeKey !== mergeKey)
+    return earlier.overwrite || later.overwrite
+      ? `has elements that are known by ${mergeKey} here, and by ${earlier.mergeKey} in`
+      : undefined;
   if (!later.overwrite) return undefined;
-  const [before, after] = [earlier.append.map(elementName), later.append.map(elementName).filter(Boolean)];
-  if (earlier.overwrite && after.some((name) => before.includes(name)))
+  const idOf = (element: Json): string | undefined => elementId(element, mergeKey);
+  const [before, after] = [earlier.append.map(idOf), later.append.map(idOf).filter(Boolean)];
+  if (earlier.overwrite && after.some((id) => before.includes(id)))
     return 'has an element that is also overwritten by';
   // An element with no name may be held by the one that is then replaced.
-  return after.length > 0 && earlier.append.some((element) => isMap(element) && !elementName(element))
+  return after.length > 0 && earlier.append.some((element) => isMap(element) && !idOf(element))
     ? 'has elements replaced after it is searched for one with no name by'
     : undefined;
 }
@@ -46,12 +60,15 @@ function nested(earlier: Assignment, later: Assignment): string | undefined {
   const [outer, inner] = earlier.field.length < later.field.length ? [earlier, later] : [later, earlier];
   if (!outer.append)
     return outer.overwrite ? 'overlaps a map or list that is overwritten whole, here or by' : undefined;
-  const [step, key = 'name'] = inner.field.slice(outer.field.length);
+  const { mergeKey } = outer;
+  const [step, key = mergeKey] = inner.field.slice(outer.field.length);
+  // Without an overwrite, the mount at a path may have any name.
+  const knownKeys = outer.overwrite ? [mergeKey, 'name'] : [mergeKey];
   const isAbout = (element: Json): boolean =>
-    typeof step !== 'object' || step.key !== 'name' || step.text === elementName(element);
+    typeof step !== 'object' || !knownKeys.includes(step.key) || step.text === elementId(element, step.key);
   const isCompared = (element: Json): boolean =>
-    elementName(element)
-      ? outer.overwrite || (inner.overwrite && key === 'name')
+    elementId(element, mergeKey)
+      ? outer.overwrite || (inner.overwrite && key === mergeKey)
       : inner.overwrite || inner.append !== undefined;
   return outer.append.some((element) => isAbout(element) && isCompared(element))
     ? 'changes an element that would be appended or replaced again by'

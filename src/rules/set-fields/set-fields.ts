@@ -11,7 +11,8 @@ import {
   valueReads,
   type Assignment,
 } from './assignment.js';
-import { whyClash } from './clashes.js';
+import { findClash, whyClash } from './clashes.js';
+import { warnOfPodFields } from './pod-warnings.js';
 import { assignmentStep } from './steps.js';
 
 const schema = {
@@ -32,7 +33,8 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
     const assignments = settings.fields.map((entry, index) =>
       readAssignment(entry, ['fields', index], reader),
     );
-    refuseClashes(assignments, reader);
+    reportClashes(assignments, reader);
+    warnOfPodFields(assignments, reader);
     return {
       reads: assignments.flatMap(valueReads),
       writes: assignments.map(({ field }) => field),
@@ -46,14 +48,16 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
   },
 };
 
-function refuseClashes(assignments: readonly Assignment[], reader: SettingsReader): void {
+function reportClashes(assignments: readonly Assignment[], reader: SettingsReader): void {
   // A path that could not be read is empty, and would overlap any other.
   if (assignments.some((each) => [each.field, ...valueReads(each)].some((path) => path.length === 0))) return;
   const isOnNamespaces = reader.match.some((resource) => sameKind(resource, NAMESPACES));
   for (const [index, later] of assignments.entries()) {
     for (const [before, earlier] of assignments.slice(0, index).entries()) {
-      const problem = whyClash(isOnNamespaces ? onNamespace(earlier) : earlier, later, `fields[${before}]`);
-      if (problem !== undefined) reader.refuse(['fields', index, 'field'], problem);
+      const pair = [isOnNamespaces ? onNamespace(earlier) : earlier, later, `fields[${before}]`] as const;
+      const problem = findClash(...pair);
+      if (problem !== undefined)
+        (whyClash(...pair) ? reader.refuse : reader.warn)(['fields', index, 'field'], problem);
     }
   }
 }

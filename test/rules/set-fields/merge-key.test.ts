@@ -1,0 +1,188 @@
+import { expect, test } from 'vitest';
+import { admit, rules } from '../../support/admit.js';
+import { describeWithMutatingPolicies, MODE_FLAGS } from '../../support/in-process-install.js';
+import { builtIn, widgets } from '../../support/kinds.js';
+import { cli, rulesFlag, startServer } from '../../support/processes.js';
+
+const MOUNTS = 'spec.containers[*].volumeMounts';
+const mount = (name, mountPath, more) => ({ name, mountPath, ...more });
+const device = (name, devicePath) => ({ name, devicePath });
+const setting = (...fields) => ({ setFields: { fields } });
+const appending = (append, overwrite = false) => ({ field: 'spec.volumeMounts', append, overwrite });
+
+test.each([
+  [
+    'a mount at a taken path is not added',
+    'volumeMounts',
+    [mount('own', '/a')],
+    [mount('ca', '/a')],
+    false,
+    [mount('own', '/a')],
+  ],
+  [
+    'a volume is mounted at several paths',
+    'volumeMounts',
+    [mount('ca', '/c')],
+    [mount('ca', '/a'), mount('ca', '/b')],
+    false,
+    [mount('ca', '/c'), mount('ca', '/a'), mount('ca', '/b')],
+  ],
+  [
+    'an overwrite replaces the mount at its path',
+    'volumeMounts',
+    [mount('own', '/a'), mount('ca', '/b')],
+    [mount('ca', '/a')],
+    true,
+    [mount('ca', '/a'), mount('ca', '/b')],
+  ],
+  [
+    'a device at a taken path is not added',
+    'volumeDevices',
+    [device('own', '/dev/a')],
+    [device('disk', '/dev/a')],
+    false,
+    [device('own', '/dev/a')],
+  ],
+  [
+    'another list goes by name',
+    'mounts',
+    [mount('own', '/a'), mount('ca', '/b')],
+    [mount('ca', '/a')],
+    false,
+    [mount('own', '/a'), mount('ca', '/b')],
+  ],
+  [
+    'volumeMounts of another shape go by name',
+    'volumeMounts',
+    [{ name: 'ca', path: '/b' }],
+    [{ name: 'ca', path: '/a' }],
+    false,
+    [{ name: 'ca', path: '/b' }],
+  ],
+])('%s', async (_name, list, given, append, overwrite, expected) => {
+  const ruleSet = rules(setting({ field: `spec.${list}`, append, overwrite }));
+  const { object } = await admit(ruleSet, widgets.object('w', { [list]: given }));
+  expect([object.spec[list], ruleSet.warnings]).toEqual([expected, []]);
+  expect((await admit(ruleSet, object)).patch).toBeUndefined();
+});
+
+test('two mounts at one path still load, with a warning, and the first is appended', async () => {
+  const ruleSet = rules(setting(appending([mount('a', '/a'), mount('b', '/a')], true)));
+  expect(ruleSet.warnings).toEqual([expect.stringContaining('two elements have the mountPath "/a"')]);
+  expect((await admit(ruleSet, widgets.object('w', {}))).object.spec.volumeMounts).toEqual([
+    mount('a', '/a'),
+  ]);
+});
+
+const forcing = (field, value) => ({ field: `spec.volumeMounts${field}`, value, overwrite: true });
+
+test.each([
+  [
+    'one volume at two paths',
+    appending([mount('a', '/a')], true),
+    appending([mount('a', '/b')], true),
+    'loads',
+  ],
+  ['one mount twice', appending([mount('a', '/a')], true), appending([mount('a', '/a')], true), 'is refused'],
+  [
+    'two volumes at one path',
+    appending([mount('a', '/a')], true),
+    appending([mount('b', '/a')], true),
+    'warns',
+  ],
+  ['a path beside a name', appending([mount('a', '/a')]), appending([{ name: 'b' }], true), 'warns'],
+  ['a mount that is then moved', appending([mount('a', '/a')]), forcing('[*].mountPath', '/b'), 'warns'],
+  ['a mount that is then renamed', appending([mount('a', '/a')]), forcing('[*].name', 'b'), 'loads'],
+  [
+    'a change of the mount at another path',
+    appending([mount('a', '/a')], true),
+    forcing('[mountPath=/b].readOnly', true),
+    'loads',
+  ],
+  [
+    'a change of a mount of another name',
+    appending([mount('a', '/a')], true),
+    forcing('[name=b].readOnly', true),
+    'loads',
+  ],
+])('%s, in one rule or two: %j and %j %s', (_name, first, second, outcome) => {
+  for (const entries of [[setting(first, second)], [setting(first), setting(second)]]) {
+    if (outcome === 'is refused') expect(() => rules(...entries)).toThrow('is also overwritten');
+    else expect(rules(...entries).warnings).toHaveLength(outcome === 'warns' ? 1 : 0);
+  }
+});
+
+test('mutate leaves a mount to the webhook where a placeholder may be its path, but not its name', async () => {
+  const mutate = (own) =>
+    cli(['mutate', '-', '-ojson', rulesFlag(setting(appending([mount('ca', '/a')])))], {
+      input: JSON.stringify(widgets.object('w', { volumeMounts: [own] })),
+    });
+  expect(JSON.parse((await mutate(mount('own', '${PATH}'))).stdout).spec.volumeMounts).toHaveLength(1);
+  expect(JSON.parse((await mutate(mount('${NAME}', '/b'))).stdout).spec.volumeMounts).toHaveLength(2);
+});
+
+describeWithMutatingPolicies('mounts and devices on an API server', (plane) => {
+  const ours = [mount('ca', '/a'), mount('ca', '/b')];
+  const flag = rulesFlag(
+    ...Object.entries({ kept: false, replaced: true }).map(([namespace, overwrite]) => ({
+      match: [builtIn.pods],
+      namespaces: [namespace],
+      ...setting(
+        { field: MOUNTS, append: ours, overwrite },
+        { field: 'spec.containers[*].volumeDevices', append: [device('disk', '/dev/a')], overwrite },
+      ),
+    })),
+  );
+  const volumes = ['ca', 'own', 'disk', 'raw'].map((name) => ({
+    name,
+    persistentVolumeClaim: { claimName: name },
+  }));
+  const pod = (name, volumeMounts, volumeDevices) => ({
+    metadata: { name },
+    spec: {
+      automountServiceAccountToken: false,
+      volumes,
+      containers: [{ name: 'c', image: 'i', volumeMounts, volumeDevices }],
+    },
+  });
+  const [taken, raw, disk] = [
+    [mount('own', '/a'), mount('ca', '/c')],
+    [device('raw', '/dev/a')],
+    [device('disk', '/dev/a')],
+  ];
+  const RESULTS = { kept: [[...taken, ours[1]], raw], replaced: [[ours[0], taken[1], ours[1]], disk] };
+  const listsOf = ({ json: { spec, message } }) =>
+    message ?? [spec.containers[0].volumeMounts, spec.containers[0].volumeDevices];
+
+  test.each(['the webhook', 'call conditions', 'a policy'])('%s goes by the path', async (judge) => {
+    const server = await startServer([flag]);
+    try {
+      await plane.removePolicies();
+      await plane.register(server, [flag, ...(judge === 'a policy' ? MODE_FLAGS.all : [])]);
+      await plane.policiesSettled();
+      if (judge !== 'the webhook') await server.stop();
+      for (const [namespace, expected] of Object.entries(RESULTS)) {
+        await plane.send('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
+        await plane.send('POST', `/api/v1/namespaces/${namespace}/serviceaccounts`, {
+          metadata: { name: 'default' },
+        });
+        const path = `/api/v1/namespaces/${namespace}/pods`;
+        const name = judge.replaceAll(' ', '-');
+        const orCalled =
+          judge === 'call conditions' ? expect.stringContaining('connection refused') : expected;
+        expect(listsOf(await plane.send('POST', `${path}?dryRun=All`, pod(name, taken, raw)))).toEqual(
+          orCalled,
+        );
+        const conforming = await plane.send('POST', path, pod(name, ...expected));
+        expect(listsOf(conforming)).toEqual(expected);
+
+        // An update gets back the mount that it drops, though another of that name is left.
+        const dropping = conforming.json;
+        dropping.spec.containers[0].volumeMounts.pop();
+        expect(listsOf(await plane.send('PUT', `${path}/${name}`, dropping))).toEqual(orCalled);
+      }
+    } finally {
+      await server.stop();
+    }
+  });
+});
