@@ -8,6 +8,7 @@ import { RuleSet } from './rule-set.js';
 import { RULE_TEST_KIND, ruleSetSchema } from './rules-schema.js';
 import { schemaCheck } from './schema-check.js';
 import { protectedNamespaces } from './scope.js';
+import { warnOfSetFields } from './set-fields-warnings.js';
 
 const checkHeader = schemaCheck(ruleSetSchema({}));
 
@@ -67,6 +68,7 @@ export function loadRules(sources: readonly RulesSource[], { installNamespace }:
   findConflicts(rules, (rule, at, problem) => origins.get(rule)?.refuse(at, problem));
   if (problems.size > 0) throw new InputError([...problems].join('\n'));
   for (const [rule, { warn }] of origins) warnOfIdleNamespaces(rule, warn, installNamespace);
+  for (const [rule, { warn }] of origins) warnOfSetFields(rule, rules, warn);
   return new RuleSet(rules, [...warnings]);
 }
 
