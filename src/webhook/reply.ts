@@ -1,12 +1,13 @@
 import { stringifyJson } from '../base/json-text.js';
 import { formatPath } from '../base/paths.js';
-import { printable, quote, shorten } from '../base/text.js';
+import { quote, shorten } from '../base/text.js';
 import type { Step } from '../engine/carry-out.js';
 import type { Result } from '../engine/run-rules.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { kindName, nameOf } from '../kubernetes/objects.js';
 import type { Denial } from '../rules/rule.js';
 import { REVIEW_HEADER, type AdmissionRequest } from './read-review.js';
+import { responseWarnings } from './warnings.js';
 
 /** The `response` of an AdmissionReview. */
 export interface AdmissionResponse {
@@ -29,8 +30,6 @@ export interface AdmissionResponse {
 /** The whole AdmissionReview that answers one. */
 export type AdmissionReply = typeof REVIEW_HEADER & { response: AdmissionResponse };
 
-/** The API server drops warnings past 4 kB in all. */
-const MAX_WARNINGS = 20;
 const MAX_AUDIT_LENGTH = 1024;
 
 /** The one place that builds a response. Without a result, the request is allowed untouched. */
@@ -42,11 +41,10 @@ export function buildReply(request: AdmissionRequest, result: Partial<Result> = 
     response.patchType = 'JSONPatch';
     response.patch = Buffer.from(stringifyJson(patch)).toString('base64');
   }
-  for (const step of steps) {
-    // Nothing was changed for a request that is denied.
-    if (denial && step.outcome === 'patched') continue;
-    for (const text of step.warnings.slice(0, MAX_WARNINGS - (response.warnings?.length ?? 0)))
-      (response.warnings ??= []).push(printable(`${step.rule.name}: ${text}`));
+  // Nothing was changed for a request that is denied.
+  const reported = denial ? steps.filter(({ outcome }) => outcome !== 'patched') : steps;
+  if (reported.some(({ warnings }) => warnings.length > 0)) response.warnings = responseWarnings(reported);
+  for (const step of reported) {
     if (!hasActed(step)) continue;
     const [key, value] = auditAnnotation(step);
     (response.auditAnnotations ??= {})[key] = value;

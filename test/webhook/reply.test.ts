@@ -1,18 +1,56 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { admit, rules } from '../support/admit.js';
-import { widgets } from '../support/kinds.js';
+import { describeWithCluster } from '../support/cluster-suite.js';
+import { builtIn, widgets } from '../support/kinds.js';
+import { rulesFlag } from '../support/processes.js';
 
-test('warnings stop at 20, counted over all rules', async () => {
-  const keys = Array.from({ length: 24 }, (_, index) => `k${index}`);
-  const copying = (start) => ({
-    copyToLabels: { fields: keys.slice(start, start + 8).map((key) => `spec.${key}`) },
-  });
-  // A list cannot be copied to a label, so each field draws a warning.
-  const object = widgets.object('w', Object.fromEntries(keys.map((key) => [key, []])));
-  const { warnings } = await admit(rules(copying(0), copying(8), copying(16)), object);
-  expect(warnings).toEqual(
-    keys.slice(0, 20).map((key) => expect.stringContaining(`spec.${key} holds a list`)),
+/** Rules that each draw this many warnings, by overwriting as many keys. */
+function warningRules(counts, padding = '') {
+  const keysOf = (count, rule) => Array.from({ length: count }, (_, index) => `r${rule}k${index}${padding}`);
+  const keys = counts.map(keysOf);
+  const entries = keys.map((own) => ({
+    match: [builtIn.configMaps],
+    setFields: { fields: own.map((key) => ({ field: `data.${key}`, value: 'new', overwrite: true })) },
+  }));
+  const data = Object.fromEntries(keys.flat().map((key) => [key, 'old']));
+  return { entries, object: { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c' }, data } };
+}
+
+const countsIn = (warnings, rules) =>
+  Array.from(
+    { length: rules },
+    (_, rule) => warnings.filter((text) => text.startsWith(`rule-${rule}: `)).length,
   );
+
+test.each([
+  [[12, 8], [12, 8], undefined],
+  [[30, 1, 2], [16, 1, 2], '14 more warnings were dropped: 14 of rule-0'],
+  [[8, 8, 8], [7, 6, 6], '5 more warnings were dropped: 1 of rule-0, 2 of rule-1, 2 of rule-2'],
+  [
+    Array(21).fill(1),
+    [...Array(19).fill(1), 0, 0],
+    '2 more warnings were dropped: 1 of rule-19, 1 of rule-20',
+  ],
+])('rules with %j warnings get %j of the 20', async (counts, shares, summary) => {
+  const { entries, object } = warningRules(counts);
+  const { warnings } = await admit(rules(...entries), object);
+  expect(countsIn(warnings, counts.length)).toEqual(shares);
+  expect(warnings.filter((text) => !text.startsWith('rule-'))).toEqual(summary ? [summary] : []);
+});
+
+describeWithCluster('long warnings', (plane) => {
+  test("reach kubectl for every rule, with the count, within the API server's own limit", async () => {
+    const { entries, object } = warningRules([25, 1], 'x'.repeat(230));
+    const server = await plane.serve([rulesFlag(...entries)]);
+    onTestFinished(() => server.stop());
+    const { stderr } = await plane.kubectl(['create', '-f', '-'], object);
+    const warnings = stderr
+      .trim()
+      .split('\n')
+      .map((line) => line.replace('Warning: ', ''));
+    expect(countsIn(warnings, 2)).toEqual([14, 1]);
+    expect(warnings.at(-1)).toBe('11 more warnings were dropped: 11 of rule-0');
+  });
 });
 
 const invalid = { setOnce: { fields: ['spec.a'] } };
