@@ -58,3 +58,29 @@ test.each([
     (await answer('mutate', object)).includes('labels'),
   ]).toEqual([acts, acts]);
 });
+
+test.each([
+  ['backfill', '--context'],
+  ['backfill', '--namespace'],
+  ['backfill', '--as'],
+  ['check --cluster', '--context'],
+  ['check --cluster', '--install-namespace'],
+  ['init pods', '--context'],
+  ['serve --cluster', '--context'],
+  ['find pods spec.a=b', '--kubeconfig'],
+  ['search --aggregated', '--context'],
+])('%s says that it uses only the last %s', async (line, flag) => {
+  const warningsOf = async (...values) =>
+    (await cli([...line.split(' '), ...values.flatMap((value) => [flag, value])])).stderr.match(
+      /^warning: .*/gm,
+    );
+  expect(await warningsOf('one', 'two')).toEqual([
+    `warning: ${flag} is given 2 times, but ${line.split(' ')[0]} takes one, and uses only the last: two`,
+  ]);
+  expect(await warningsOf('one', 'one')).toBeNull();
+});
+
+test('a flag that takes several values draws no warning', async () => {
+  const { stderr } = await cli(['find', 'pods', 'spec.a=b', '--context=one', '--context=two']);
+  expect(stderr).toMatch(/^error: /);
+});
