@@ -10,6 +10,7 @@ import { Interrupted } from './commands/interruption.js';
 import { addManifests } from './commands/manifests.js';
 import { addMutate } from './commands/mutate.js';
 import { EXIT, note, OutputClosed, print } from './commands/output.js';
+import { warnOfRepeatedFlags } from './commands/repeated-flags.js';
 import { addReview } from './commands/review.js';
 import { addSearch } from './commands/search.js';
 import { addServe } from './commands/serve.js';
@@ -51,6 +52,7 @@ for (const add of [
   addSearch,
 ])
   add(program);
+warnOfRepeatedFlags(program);
 
 // `print` reports a failed write. Unheard, the same error would also crash the process.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
