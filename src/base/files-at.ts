@@ -22,11 +22,11 @@ export const HIDDEN = /^(\.|node_modules$)/;
  * The files of a kind in and below folders, in name order. Each folder must hold one. Any other path, and `-`, stands
  * for itself. A file that is reached twice is given once, spelled as it was named if it was.
  */
-export function filesAt(paths: readonly string[], kind: FileKind): string[] {
+export function filesAt(paths: readonly string[], kind: FileKind, warn: (message: string) => void): string[] {
   const found = new Map<string, string>();
   for (const path of paths) {
     const isNamed = path === '-' || !isFolder(path);
-    const files = isNamed ? [path] : filesBelow(path, kind);
+    const files = isNamed ? [path] : filesBelow(path, kind, warn);
     if (files.length === 0) throw holdsNone(path, kind);
     for (const file of files) if (isNamed || !found.has(fileKey(file))) found.set(fileKey(file), file);
   }
@@ -38,12 +38,31 @@ export function fileKey(path: string): string {
   return path === '-' ? path : resolve(path);
 }
 
-function filesBelow(folder: string, kind: FileKind): string[] {
+function filesBelow(folder: string, kind: FileKind, warn: (message: string) => void): string[] {
   return listFolder(folder).flatMap((entry) => {
     if (kind.passedOver?.test(entry.name)) return [];
-    if (entry.isDirectory()) return filesBelow(join(folder, entry.name), kind);
-    return kind.wanted.test(entry.name) ? [join(folder, entry.name)] : [];
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return filesBelow(path, kind, warn);
+    if (!kind.wanted.test(entry.name)) return [];
+    if (!isSpecialFile(entry, path)) return [path];
+    warn(`${path}: passed over: ${SPECIAL_FILE}`);
+    return [];
   });
+}
+
+/** The reason that is given for an entry of which `isSpecialFile` holds. */
+export const SPECIAL_FILE = 'it is not a regular file';
+
+/**
+ * Whether a folder's entry is, or links to, something other than a regular file. Reading a FIFO would wait for a
+ * writer without end. False for a broken link, since reading it then gives the cause.
+ */
+export function isSpecialFile(entry: Dirent, path: string): boolean {
+  try {
+    return !entry.isFile() && !statSync(path).isFile();
+  } catch {
+    return false;
+  }
 }
 
 /** The error for a folder with no file of a kind. */

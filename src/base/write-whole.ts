@@ -9,7 +9,7 @@ import { fileError } from './file-error.js';
 export interface FileToWrite {
   path: string;
   text: string;
-  /** Without it, a file keeps the mode that it has. */
+  /** Without it, a file keeps its mode and its hard links. With it, as for a private key, the file is always a new one. */
   mode?: number;
 }
 
@@ -19,6 +19,8 @@ interface Staged {
   target: string;
   draft: string;
   original?: string;
+  /** The target has other hard links, which a rename would leave with the old text. `original` is then a copy. */
+  isLinked?: boolean;
 }
 
 type Undo = () => void;
@@ -32,8 +34,8 @@ const FLUSHES_AT_ONCE = 64;
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
- * Writes every file in full, or throws an InputError and leaves all as they were. Owners and symbolic links
- * are kept, and missing folders are made.
+ * Writes every file in full, or throws an InputError and leaves all as they were. Owners, symbolic links and
+ * hard links are kept, and missing folders are made.
  */
 export async function writeWhole(files: readonly FileToWrite[]): Promise<void> {
   // A signal waits until the files agree with each other and no draft is left.
@@ -70,10 +72,9 @@ async function replaceAll(files: readonly FileToWrite[]): Promise<void> {
       if (flushes && flushes.length >= FLUSHES_AT_ONCE) await settle(flushes);
     }
     if (flushes) await settle(flushes);
-    for (const { path, target, draft, original } of staged) {
-      current = path;
-      fs.renameSync(draft, target);
-      undo.push(() => (original ? fs.renameSync(original, target) : fs.rmSync(target)));
+    for (const file of staged) {
+      current = file.path;
+      commit(file, undo);
     }
   } catch (error) {
     await Promise.all(flushes ?? []);
@@ -81,6 +82,31 @@ async function replaceAll(files: readonly FileToWrite[]): Promise<void> {
     throw fileError('write', current, error);
   }
   for (const { original } of staged) if (original) attempt(() => fs.rmSync(original));
+}
+
+function commit({ target, draft, original, isLinked }: Staged, undo: Undo[]): void {
+  if (isLinked && original) {
+    const text = fs.readFileSync(draft);
+    // This frees the space that the target may need to grow.
+    fs.rmSync(draft);
+    undo.push(() => overwrite(target, fs.readFileSync(original)));
+    overwrite(target, text);
+  } else {
+    fs.renameSync(draft, target);
+    undo.push(() => (original ? fs.renameSync(original, target) : fs.rmSync(target)));
+  }
+}
+
+/** Changes the file itself, and so all its names. It is not emptied first, so that the old text always fits again. */
+function overwrite(path: string, bytes: Buffer): void {
+  const descriptor = fs.openSync(path, 'r+');
+  try {
+    fs.writeFileSync(descriptor, bytes);
+    fs.ftruncateSync(descriptor, bytes.length);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[]): Staged {
@@ -115,8 +141,10 @@ function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[
   const original = spareName();
   // In a sticky folder, a link to someone else's file could not be removed again.
   const isSticky = (fs.statSync(dirname(target)).mode & 0o1000) !== 0;
-  if (isSticky || !attempt(() => fs.linkSync(target, original))) fs.copyFileSync(target, original);
-  return { path, target, draft, original };
+  const isLinked = before.nlink > 1 && mode === undefined;
+  if (isLinked || isSticky || !attempt(() => fs.linkSync(target, original)))
+    fs.copyFileSync(target, original);
+  return { path, target, draft, original, isLinked };
 }
 
 function flushAndClose(descriptor: number, path: string): Flush {

@@ -6,6 +6,7 @@ import { decodeText } from '../base/text.js';
 import { readCertificates, toBundle } from '../certificates/pem.js';
 import type { FileText } from '../operations/mutate/file-text.js';
 import type { Source } from '../yaml/documents.js';
+import { note } from './output.js';
 
 /** Parsed YAML takes about a hundred times its size in memory. */
 const MAX_FILE_BYTES = 16 * 2 ** 20;
@@ -40,7 +41,8 @@ function chunksOf(file: string, maxBytes: number): AsyncIterable<Buffer> | Buffe
 /** Reads files, and the manifests in and below folders, in name order and each once. */
 export async function readSources(paths: readonly string[] = []): Promise<Source[]> {
   const sources: Source[] = [];
-  for (const file of filesAt(paths, MANIFESTS)) sources.push(await readSource(file));
+  for (const file of filesAt(paths, MANIFESTS, (message) => note(`warning: ${message}`)))
+    sources.push(await readSource(file));
   return sources;
 }
 

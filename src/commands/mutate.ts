@@ -87,7 +87,16 @@ async function run(paths: string[], flags: MutateFlags): Promise<void> {
     if (judged.isUpdate) updates++;
     reportManifest(judged, remarks, flags.explain);
   };
-  const mutated = await mutateFiles(inputs, { ...flags, ruleSet, stored, lookups, addsResults, onJudged });
+  const warn = (message: string): void => note(`warning: ${message}`);
+  const mutated = await mutateFiles(inputs, {
+    ...flags,
+    ruleSet,
+    stored,
+    lookups,
+    addsResults,
+    onJudged,
+    warn,
+  });
   if (flags.old && updates === 0)
     note('warning: no object in --old has the kind, namespace and name of a manifest');
 

@@ -1,6 +1,6 @@
 import { own, type JsonMap } from '../base/json.js';
-import { parsePath, type Path } from '../base/paths.js';
-import { kindName, type GroupKind } from './objects.js';
+import { parsePath, pathCovers, pathsOverlap, type Path } from '../base/paths.js';
+import { kindName, typeOf, type GroupKind } from './objects.js';
 
 const paths = (...texts: string[]): Path[] => texts.map(parsePath);
 const SELECTOR = paths('spec.selector');
@@ -22,4 +22,63 @@ const FIXED: Record<string, Path[]> = {
 export function fixedFields(kind: GroupKind, stored: JsonMap): Path[] {
   const name = kindName(kind);
   return name === 'ConfigMap' && stored.immutable === true ? DATA : (own(FIXED, name) ?? []);
+}
+
+const ROLE_REF = paths('roleRef');
+
+/** More fields that no update can change. The engine does not guard these, and leaves the refusal to the API server. */
+const ALSO_IMMUTABLE: Record<string, Path[]> = {
+  Secret: paths('type'),
+  Service: paths(
+    'spec.clusterIP',
+    'spec.clusterIPs[0]',
+    'spec.loadBalancerClass',
+    'spec.healthCheckNodePort',
+  ),
+  ResourceQuota: paths('spec.scopes'),
+  PersistentVolume: ['volumeMode', 'csi', 'nfs', 'hostPath', 'local', 'iscsi', 'fc'].map((key) => [
+    'spec',
+    key,
+  ]),
+  'StatefulSet.apps': paths('spec.podManagementPolicy'),
+  'Job.batch': [
+    'completions',
+    'completionMode',
+    'podFailurePolicy',
+    'successPolicy',
+    'backoffLimitPerIndex',
+    'managedBy',
+  ].map((key) => ['spec', key]),
+  'StorageClass.storage.k8s.io': paths('provisioner', 'reclaimPolicy', 'volumeBindingMode'),
+  'VolumeAttributesClass.storage.k8s.io': paths('driverName', 'parameters'),
+  'CSIDriver.storage.k8s.io': paths('spec.attachRequired', 'spec.volumeLifecycleModes'),
+  'PriorityClass.scheduling.k8s.io': paths('value', 'preemptionPolicy'),
+  'RuntimeClass.node.k8s.io': paths('handler'),
+  'IngressClass.networking.k8s.io': paths('spec.controller'),
+  'EndpointSlice.discovery.k8s.io': paths('addressType'),
+  'RoleBinding.rbac.authorization.k8s.io': ROLE_REF,
+  'ClusterRoleBinding.rbac.authorization.k8s.io': ROLE_REF,
+  'ResourceClaim.resource.k8s.io': paths('spec'),
+  'ResourceClaimTemplate.resource.k8s.io': paths('spec'),
+};
+
+/** The parts of `fixedFields` that an update can change after all. */
+const MUTABLE: Record<string, Path[]> = {
+  Pod: paths(
+    'spec.containers[*].image',
+    'spec.initContainers[*].image',
+    'spec.tolerations',
+    'spec.activeDeadlineSeconds',
+  ),
+  PersistentVolumeClaim: paths('spec.resources.requests.storage', 'spec.volumeAttributesClassName'),
+};
+
+/** The field at or around a path of a built-in object that the API server lets no update change, if there is one. */
+export function immutableFieldAt(object: JsonMap, path: Path): Path | undefined {
+  const type = typeOf(object);
+  const name = kindName(type);
+  if (own(MUTABLE, name)?.some((mutable) => pathCovers(mutable, path))) return undefined;
+  return [...fixedFields(type, object), ...(own(ALSO_IMMUTABLE, name) ?? [])].find((field) =>
+    pathsOverlap(field, path),
+  );
 }

@@ -2,6 +2,7 @@ import { elementName } from '../base/elements.js';
 import { attempt, InputError } from '../base/errors.js';
 import { isMap, own, sameContent, textOf, type Json, type JsonMap } from '../base/json.js';
 import { isJsonText, readManifestDocuments, type YamlDocument } from './documents.js';
+import { endsInUnterminatedBlock } from './final-block.js';
 import { layoutOf, type Content } from './layout.js';
 import { Splices, type Rearrangement, type Slot } from './splices.js';
 import {
@@ -14,19 +15,28 @@ import {
 } from './syntax.js';
 
 /** The text of a document, which is a map, with a new value. Only the lines that must change do. */
-export function rewriteDocument(document: YamlDocument, value: Json): string {
+export function rewriteDocument(
+  document: YamlDocument,
+  value: Json,
+  warn?: (message: string) => void,
+): string {
   const { text, syntax } = document;
-  const editor = new Editor(document, new Splices(text, layoutOf(text, syntax, isJsonText(text))));
+  const layout = layoutOf(text, syntax, isJsonText(text));
+  const editor = new Editor(document, new Splices(text, layout));
   const rewritten = editor.edit(syntax, document.value, value) ? editor.splices.result() : '';
-  if (!readsAs(rewritten, value))
+  const [readBack] = attempt(() => readManifestDocuments({ name: '', text: rewritten })) ?? [];
+  if (!sameContent(readBack?.value, value))
     throw new InputError(
       `${document.locate([])}: this document cannot be rewritten without changing its meaning`,
     );
-  return rewritten;
-}
-
-function readsAs(text: string, value: Json): boolean {
-  return sameContent(attempt(() => readManifestDocuments({ name: '', text }))?.[0]?.value, value);
+  if (editor.terminatesBlock)
+    warn?.(
+      `${document.locate([])}: an element is added after the final block of text, which had no line break; kubectl reads the same text, but kustomize now ends it with a newline; write |- or >- if it must have none`,
+    );
+  // A block that is last only now, since what followed it is gone, keeps its line break.
+  const lostBreak =
+    endsInUnterminatedBlock(readBack?.syntax, rewritten) && !endsInUnterminatedBlock(syntax, text);
+  return lostBreak ? rewritten + layout.lineBreak : rewritten;
 }
 
 /**
@@ -36,6 +46,8 @@ function readsAs(text: string, value: Json): boolean {
 class Editor {
   /** The anchors in force whose value has changed. One that is gone has none. */
   readonly #changed = new Map<string, Json | undefined>();
+  /** Whether a line had to be added after a block for which `endsInUnterminatedBlock` holds. */
+  terminatesBlock = false;
 
   constructor(
     readonly document: YamlDocument,
@@ -88,8 +100,17 @@ class Editor {
       else if (wanted === undefined) this.#keepEntry({ parent: node, entry });
       else this.#editSlot({ parent: node, entry }, old, wanted);
     }
+    if (plan.added.has(node.entries.length - 1) && this.#keepsFinalBlock(node.entries, plan))
+      this.terminatesBlock = true;
     if (plan.removed.size + plan.added.size > 0) this.splices.rearrange(node, plan);
     return true;
+  }
+
+  #keepsFinalBlock(entries: readonly EntrySyntax[], { removed }: Plan): boolean {
+    const last = entries.at(-1);
+    return (
+      last !== undefined && !removed.has(last) && endsInUnterminatedBlock(last.value, this.document.text)
+    );
   }
 
   /** A key may be an alias too. */
@@ -128,7 +149,9 @@ class Editor {
       if (giver) plan.edited.set(giver, [own(before, key), value]);
       else if (!sameContent(own(before, key), value)) added.push({ key, value });
     }
-    if (added.length > 0) plan.added.set(entries.length - 1, added);
+    // The order of keys means nothing, so a block that must stay last does.
+    if (added.length > 0)
+      plan.added.set(entries.length - (this.#keepsFinalBlock(entries, plan) ? 2 : 1), added);
     return plan;
   }
 }

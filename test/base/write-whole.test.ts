@@ -87,6 +87,43 @@ describe('files', () => {
     },
   );
 
+  test.each([['a.yaml'], ['.']])('mutate -i %s keeps hard links together', async (path) => {
+    const cwd = scratch({ 'a.yaml': manifests(2) });
+    const [a, b] = [join(cwd, 'a.yaml'), join(cwd, 'b.yaml')];
+    fs.linkSync(a, b);
+    const text = await succeed(cli(['mutate', rules(), a]));
+    await succeed(cli(['mutate', rules(), '-i', path], { cwd }));
+    expect(contents(cwd)).toEqual({ 'a.yaml': text, 'b.yaml': text });
+    expect(fs.statSync(a)).toMatchObject({ ino: fs.statSync(b).ino, nlink: 2 });
+  });
+
+  test.each(['n', 'a longer new text'])(
+    'a file with hard links is put back from %j when a later one fails',
+    async (text) => {
+      const cwd = scratch({ a: 'old', c: 'old' });
+      fs.linkSync(join(cwd, 'a'), join(cwd, 'b'));
+      onTestFinished(() => vi.restoreAllMocks());
+      vi.spyOn(fs, 'renameSync').mockImplementation(() => {
+        expect(fs.readFileSync(join(cwd, 'b'), 'utf8')).toBe(text);
+        throw new Error('busy');
+      });
+      await expect(writeWhole(['a', 'c'].map((name) => ({ path: join(cwd, name), text })))).rejects.toThrow(
+        'c: busy',
+      );
+      expect([contents(cwd), fs.statSync(join(cwd, 'a')).nlink]).toEqual([
+        { a: 'old', b: 'old', c: 'old' },
+        2,
+      ]);
+    },
+  );
+
+  test('a new private key does not reach a hard link of the old one', async () => {
+    const cwd = scratch({ key: 'old' });
+    fs.linkSync(join(cwd, 'key'), join(cwd, 'backup'));
+    await writeWhole([{ path: join(cwd, 'key'), text: 'new', mode: 0o600 }]);
+    expect(contents(cwd)).toEqual({ key: 'new', backup: 'old' });
+  });
+
   test('Ctrl-C between two files takes effect after the last', async () => {
     const cwd = scratch({ 'a.yaml': manifests(1), 'b.yaml': manifests(1) });
     const text = await succeed(cli(['mutate', rules(), 'a.yaml'], { cwd }));

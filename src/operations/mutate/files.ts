@@ -38,10 +38,11 @@ export function concatenate(files: readonly MutatedFile[]): string {
   const texts = files.map(({ text, objects }) =>
     isJsonText(text) ? objects.map((object) => toYaml(object)).join('---\n') : text,
   );
+  // The last file ends as it did: a line break would add a newline to a final `|` block.
   return texts
-    .map(
-      (text, index) =>
-        (index === 0 || /^---\s/.test(text) ? '' : '---\n') + (text.endsWith('\n') ? text : `${text}\n`),
-    )
+    .map((text, index) => {
+      const separator = index === 0 || /^---\s/.test(text) ? '' : '---\n';
+      return separator + text + (text.endsWith('\n') || index === texts.length - 1 ? '' : '\n');
+    })
     .join('');
 }

@@ -1,6 +1,15 @@
 import { dirname, join, normalize, relative } from 'node:path';
 import { InputError } from '../../base/errors.js';
-import { DATA_FILES, fileKey, HIDDEN, holdsNone, isFolder, listFolder } from '../../base/files-at.js';
+import {
+  DATA_FILES,
+  fileKey,
+  HIDDEN,
+  holdsNone,
+  isFolder,
+  isSpecialFile,
+  listFolder,
+  SPECIAL_FILE,
+} from '../../base/files-at.js';
 import {
   entriesIfReadable,
   isInCrds,
@@ -17,6 +26,8 @@ export interface FoundFile {
   isNamed: boolean;
   /** Why it is not even read. */
   whyPassedOver?: string;
+  /** Its name is that of a manifest, so the user is told that it is passed over. */
+  isSuspect?: boolean;
 }
 
 /** What the paths on the command line lead to. */
@@ -60,6 +71,8 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
         found.files.push({ path, isNamed: false, whyPassedOver: EXCLUDED });
         if (entry.isDirectory()) surveyExcluded(path);
       } else if (entry.isDirectory()) walk(path, root);
+      else if (isSpecialFile(entry, path))
+        found.files.push({ path, isNamed: false, whyPassedOver: SPECIAL_FILE, isSuspect: true });
       else found.files.push({ path, isNamed: false, whyPassedOver: inChart });
     }
   }

@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { isSpecialFile } from '../../base/files-at.js';
 
 /** The names under which kustomize looks for its file. */
 export const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
@@ -35,10 +36,15 @@ export function surroundingsFinder(): (folder: string) => Surroundings {
   return function find(folder): Surroundings {
     let found = known.get(folder);
     if (found) return found;
-    const names = entriesIfReadable(folder).map(({ name }) => name);
+    const entries = entriesIfReadable(folder);
+    const names = entries.map(({ name }) => name);
     const isTop = names.includes('.git') || dirname(folder) === folder;
     const above: Surroundings = isTop ? { kustomizations: [] } : find(dirname(folder));
-    const own = names.filter((name) => KUSTOMIZATION_FILE.test(name)).map((name) => join(folder, name));
+    const own = entries
+      .filter(
+        (entry) => KUSTOMIZATION_FILE.test(entry.name) && !isSpecialFile(entry, join(folder, entry.name)),
+      )
+      .map(({ name }) => join(folder, name));
     found = {
       kustomizations: [...above.kustomizations, ...own],
       chart: above.chart ?? (names.includes('Chart.yaml') ? folder : undefined),

@@ -55,7 +55,8 @@ export async function readInputs(
   for (const file of found.files) {
     try {
       const reason = file.whyPassedOver ?? whyNotAResource(file, repository);
-      if (reason !== undefined) inputs.passedOver.push({ place: file.path, reason });
+      if (reason !== undefined)
+        inputs.passedOver.push({ place: file.path, reason, isSuspect: file.isSuspect });
       else take(file, await parse(file.path), inputs);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

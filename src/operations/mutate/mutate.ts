@@ -22,6 +22,8 @@ import { isEncrypted, isLocalConfig, LOCAL_CONFIG } from './whole-objects.js';
 export interface MutateOptions extends JudgeOptions {
   /** Is told of each manifest in turn. Nothing of it is kept but its object, so that memory stays small. */
   onJudged?: (manifest: Judged, remarks: Remark[]) => void;
+  /** Is told what rewriting a file's text could not keep. */
+  warn?: (message: string) => void;
   /** Adds `results` to a ResourceList, as a KRM function does. */
   addsResults?: boolean;
 }
@@ -99,7 +101,7 @@ async function mutateFile(
     for (const manifest of manifests) {
       const judged = await judge(manifest, document);
       const { object, patch, denial } = judged.result;
-      const remarks = remarksOn(judged);
+      const remarks = remarksOn(judged, options);
       options.onJudged?.(judged, remarks);
       if (isAnswered) results.push(...resultsOf(manifest.object, remarks));
       file.objects.push(object);
@@ -110,7 +112,8 @@ async function mutateFile(
     // A function that fails hands its items back as they came.
     const value = withResults(withEdits(document.value, file.isDenied ? [] : edits), results);
     file.text +=
-      document.separator + (value === document.value ? document.text : rewriteDocument(document, value));
+      document.separator +
+      (value === document.value ? document.text : rewriteDocument(document, value, options.warn));
   }
   return file;
 }

@@ -1,5 +1,10 @@
 import type { JsonMap } from '../../base/json.js';
-import type { Judgement } from './judge.js';
+import { formatPath } from '../../base/paths.js';
+import type { Step } from '../../engine/carry-out.js';
+import { immutableFieldAt } from '../../kubernetes/fixed-fields.js';
+import { nameOf, typeOf } from '../../kubernetes/objects.js';
+import type { JudgeOptions, Judgement } from './judge.js';
+import { whyNearMiss } from './near-miss.js';
 
 /** A manifest, and what the rules made of it. */
 export interface Judged extends Judgement {
@@ -17,15 +22,33 @@ export interface Remark {
 }
 
 /** A manifest's denials and warnings, each starting with its rule's name. */
-export function remarksOn({ result, leftAlone }: Judged): Remark[] {
+export function remarksOn(
+  { object, result, leftAlone }: Judged,
+  { ruleSet, stored }: JudgeOptions,
+): Remark[] {
   const remarks: Remark[] = leftAlone?.warns ? [{ severity: 'warning', message: leftAlone.reason }] : [];
-  for (const { rule, outcome, denial, warnings, missingLookups = [] } of result.steps) {
+  const nearMiss = leftAlone ? undefined : whyNearMiss(object, ruleSet);
+  if (nearMiss !== undefined) remarks.push({ severity: 'warning', message: nearMiss });
+  // With `--old`, we know what is stored. An object with a generated name is never updated from its file.
+  const mayBeStored = stored.length === 0 && nameOf(object) !== '';
+  for (const step of result.steps) {
+    const { rule, outcome, denial, warnings, missingLookups = [] } = step;
     const add = (severity: Remark['severity'], text: string): void =>
       void remarks.push({ severity, message: `${rule.name}: ${text}` });
     if (outcome === 'denied') add('error', denial?.message ?? '');
     for (const warning of result.denial ? [] : warnings) add('warning', warning);
+    for (const field of mayBeStored && !result.denial ? immutableFieldsWritten(step, object) : [])
+      add(
+        'warning',
+        `an update cannot change ${field}, so if this ${typeOf(object).kind} is already stored, applying the result may be refused; pass the stored one with --old`,
+      );
     if (missingLookups.length > 0)
       add('warning', `the webhook's result may differ; pass --objects with ${missingLookups.join(', ')}`);
   }
   return remarks;
+}
+
+function immutableFieldsWritten({ outcome, edits }: Step, object: JsonMap): Set<string> {
+  const fields = outcome === 'patched' ? edits.map(({ path }) => immutableFieldAt(object, path)) : [];
+  return new Set(fields.filter((field) => field !== undefined).map(formatPath));
 }

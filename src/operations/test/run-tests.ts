@@ -25,7 +25,7 @@ export interface TestRun {
   suites: { file: string; cases: CaseResult[] }[];
   /** The rules that changed and denied nothing, in all the tests that name their file. */
   idleRules: DeclaredRule[];
-  /** From loading the rules. */
+  /** From finding the tests, and from loading their rules. */
   warnings: string[];
 }
 
@@ -34,7 +34,11 @@ const ACTING: readonly Outcome[] = ['patched', 'denied', 'would-patch', 'would-d
 
 /** Runs the tests in files and folders. If any cannot be loaded, none is run and the `InputError` says why. */
 export async function runTests(paths: readonly string[], options: LoadTestsOptions): Promise<TestRun> {
-  const loaded = await loadTests(filesAt(paths, TEST_FILES), options);
+  const passedOver: string[] = [];
+  const loaded = await loadTests(
+    filesAt(paths, TEST_FILES, (message) => passedOver.push(message)),
+    options,
+  );
   const idle = new Map(loaded.flatMap(({ declared }) => declared.map((rule) => [rule.id, rule] as const)));
   const suites: TestRun['suites'] = [];
   for (const suite of loaded) {
@@ -45,7 +49,7 @@ export async function runTests(paths: readonly string[], options: LoadTestsOptio
     suites.push({ file: suite.file, cases });
   }
   const warnings = new Set(loaded.flatMap(({ ruleSet }) => ruleSet.warnings));
-  return { suites, idleRules: [...idle.values()], warnings: [...warnings] };
+  return { suites, idleRules: [...idle.values()], warnings: [...passedOver, ...warnings] };
 }
 
 function isActing({ outcome }: Step): boolean {

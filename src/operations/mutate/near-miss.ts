@@ -1,0 +1,45 @@
+import { distance } from 'fastest-levenshtein';
+import type { JsonMap } from '../../base/json.js';
+import { stringAt } from '../../base/paths.js';
+import { quote } from '../../base/text.js';
+import type { RuleSet, Target } from '../../engine/rule-set.js';
+import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
+import { kindName, sameKind, typeOf, type GroupKind } from '../../kubernetes/objects.js';
+
+/** A warning for an object that no rule matches, if a rule's kind differs from its own by what looks like a mistake. */
+export function whyNearMiss(object: JsonMap, ruleSet: RuleSet): string | undefined {
+  const type = typeOf(object);
+  if (ruleSet.targetFor(type)) return undefined;
+  const near = ruleSet.targets.find(
+    (target) =>
+      isNearKind(type.kind, target) && isNearGroup(type, target) && !(builtIn(type) && builtIn(target)),
+  );
+  return (
+    near &&
+    `no rule matches the kind ${quote(type.kind)} of ${quote(stringAt(object, ['apiVersion']))}; did you mean ${kindName(near)}, which rule "${near.rules[0]?.name ?? ''}" matches?`
+  );
+}
+
+function builtIn(kind: GroupKind): (typeof BUILT_IN_RESOURCES)[number] | undefined {
+  return BUILT_IN_RESOURCES.find((resource) => sameKind(resource, kind));
+}
+
+/** kubectl's command line takes a kind in any case, its plural and its short name. A manifest does not. */
+function isNearKind(kind: string, target: Target): boolean {
+  const otherNames = [target.resource, ...(builtIn(target)?.shortNames ?? [])];
+  return isTypo(kind, target.kind) || otherNames.includes(kind.toLowerCase());
+}
+
+/** Custom kinds often share a name with others, as Knative's Service does. Their groups always have a dot. */
+function isNearGroup(left: GroupKind, right: GroupKind): boolean {
+  const cannotExist = (kind: GroupKind): boolean => !kind.group.includes('.') && !builtIn(kind);
+  return isTypo(left.group, right.group) || cannotExist(left) || cannotExist(right);
+}
+
+/** Whether two words differ at most in case, and in one letter or the order of two. */
+function isTypo(first: string, second: string): boolean {
+  const [left, right] = [first.toLowerCase(), second.toLowerCase()];
+  if (Math.abs(left.length - right.length) > 1) return false;
+  const sorted = (word: string): string => word.split('').sort().join('');
+  return distance(left, right) <= (sorted(left) === sorted(right) ? 2 : 1);
+}
