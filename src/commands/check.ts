@@ -37,7 +37,10 @@ export function addCheck(program: Command): void {
     program.command('check').description('check the rules, alone or against a cluster or CRDs'),
     'all presets; with --cluster, the installed rules',
   )
-    .option('--cluster', "also check them against the cluster's schemas and the installed registration")
+    .option(
+      '--cluster',
+      "also check them against the cluster's schemas, the installed registration and the running webhook",
+    )
     .addOption(
       new Option(
         '--crds <path>',
@@ -93,21 +96,28 @@ async function printClusterCheck(flags: CheckFlags): Promise<void> {
 }
 
 async function printReport(report: CheckReport, { output, skip }: CheckFlags): Promise<void> {
-  const { ruleCount, problems, skipped, verdict, mode } = report;
+  const { ruleCount, problems, skipped, warnings, verdict, mode } = report;
   process.exitCode = EXIT_CODES[verdict];
   // Even when that is no failure, what went unchecked must not look checked.
   const unchecked = new Set(
     skipped.filter(({ check }) => check === INCOMPLETE).map(({ subject }) => subject),
   );
   if (unchecked.size > 0) note(`not checked in full: ${[...unchecked].join(', ')}`);
+  for (const warning of warnings) note(`warning: ${warning}`);
   if (output !== 'table')
-    return printData(output, { problems, ...(skip && { skipped }), ...(mode && { inProcess: mode }) });
+    return printData(output, {
+      problems,
+      ...(warnings.length > 0 && { warnings }),
+      ...(skip && { skipped }),
+      ...(mode && { inProcess: mode }),
+    });
   await tablePrinter(['SUBJECT', 'CHECK', 'PROBLEM'])(
     problems.map(({ subject, check, message }) => [subject, check, message]),
   );
   const summary = [
     plural(ruleCount, 'rule') + (mode ? ` with --in-process ${mode}` : ''),
     problems.length > 0 ? plural(problems.length, 'problem') : 'no problems',
+    ...(warnings.length > 0 ? [plural(warnings.length, 'warning')] : []),
     ...(skipped.length > 0 ? [`${skipped.length} skipped`] : []),
   ];
   note(summary.join(', '));

@@ -20,6 +20,7 @@ import {
 } from './read-review.js';
 import { countReview, logReview, type Handled } from './record-review.js';
 import type { AdmissionResponse } from './reply.js';
+import { RULES_DIGEST_PATH, rulesDigest } from './rules-digest.js';
 
 /** What `admissionRoutes` looks things up in, and reports to. */
 export interface RoutesOptions {
@@ -35,7 +36,10 @@ const LONGEST_TIMEOUT_MS = 30_000;
 /** Lookups get this much of the API server's timeout, which started before the request reached us. */
 const LOOKUP_SHARE = 0.7;
 
-/** `POST /mutate` and `POST /validate`, and the same with the ID of a webhook entry after them. Mount it before any body parser. */
+/**
+ * `POST /mutate` and `POST /validate`, the same with the ID of a webhook entry after them, and `GET /rules-digest`.
+ * Mount it before any body parser.
+ */
 export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): Router {
   const withBody = bodyReader({ maxBytes: MAX_REVIEW_BYTES, maxHeap: MAX_REVIEW_HEAP, called: 'reviews' });
 
@@ -76,6 +80,8 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
           void outgoing.status(405).set('Allow', 'POST').type('text').send('use POST\n'),
       );
   }
+  const digest = rulesDigest(ruleSet);
+  router.get(RULES_DIGEST_PATH, (_incoming, outgoing) => void outgoing.json({ digest }));
   return router;
 }
 

@@ -11,6 +11,7 @@ import { readRegistration } from './installed-registration.js';
 import { policyCheck } from './policies.js';
 import { registrationChecks } from './registration.js';
 import { resourceChecks } from './resources.js';
+import { serverChecks } from './server.js';
 
 /** What a cluster is held against, and the checks to leave out of the verdict. */
 export interface ClusterCheckOptions {
@@ -31,6 +32,8 @@ export interface CheckReport {
   problems: FoundProblem[];
   /** The problems of skipped checks, which count for nothing in the verdict. */
   skipped: FoundProblem[];
+  /** What could not be told about the server. It counts for nothing in the verdict either. */
+  warnings: string[];
   /** `incomplete` if some check could not be made, whatever the others found. */
   verdict: 'sound' | 'faulty' | 'incomplete';
 }
@@ -52,6 +55,7 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
     ...classChecks(catalog, ruleSet, { client, namespace }),
     ...registrationChecks(ruleSet, installed, expected),
     policyCheck(installed, expected),
+    ...serverChecks(installed, { client, ruleSet, signal: options.signal }),
   ];
   return { ...(await report(ruleSet, checks, options.skip)), mode: expected.mode };
 }
@@ -70,13 +74,17 @@ async function report(
   checks: Check[],
   skip: readonly CheckName[] = [],
 ): Promise<CheckReport> {
-  const found = await runChecks(checks);
+  const all = await runChecks(checks);
+  const found = all.filter(({ isWarning }) => !isWarning);
   const problems = found.filter(({ check }) => !skip.includes(check));
   const fault = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';
   return {
     ruleCount: ruleSet.rules.length,
     problems,
     skipped: found.filter(({ check }) => skip.includes(check)),
+    warnings: all
+      .filter(({ check, isWarning }) => isWarning && !skip.includes(check))
+      .map(({ subject, message }) => `${subject}: ${message}`),
     verdict: problems.length > 0 ? fault : 'sound',
   };
 }

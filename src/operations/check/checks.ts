@@ -18,6 +18,8 @@ export const CHECK_NAMES = [
   'leftover',
   'ca-bundle',
   'order',
+  'down',
+  'other-rules',
   'incomplete',
 ] as const;
 
@@ -28,6 +30,8 @@ export type CheckName = (typeof CHECK_NAMES)[number];
 export interface Problem {
   check: CheckName;
   message: string;
+  /** It says what could not be told, and does not count for the exit code. */
+  isWarning?: boolean;
 }
 
 /** A problem, with the subject of the check that found it. */

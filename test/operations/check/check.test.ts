@@ -36,7 +36,15 @@ describeWithCluster('check --cluster', (plane) => {
   });
 
   const check = async (...args) => {
-    const { code, stdout } = await plane.cli(['check', '--cluster', '-ojson', ...args]);
+    // No server runs here. server.test.ts has those checks.
+    const { code, stdout } = await plane.cli([
+      'check',
+      '--cluster',
+      '--skip=down',
+      '--skip=other-rules',
+      '-ojson',
+      ...args,
+    ]);
     return {
       code,
       problems: JSON.parse(stdout).problems.map(({ check: kind, message }) => `${kind}: ${message}`),

@@ -1,0 +1,22 @@
+import { isMap, type Json } from '../base/json.js';
+import { stringifyJson } from '../base/json-text.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { hexDigest } from '../kubernetes/names.js';
+
+/** The route at which the server answers `{"digest": ...}`, so that `check --cluster` can tell which rules it runs. */
+export const RULES_DIGEST_PATH = '/rules-digest';
+
+/**
+ * The SHA-256 of the rules as written, in running order. Comments, the order of keys and the split into files make no
+ * difference. The command and the server may be of different releases, so this must not change.
+ */
+export function rulesDigest({ rules }: RuleSet): string {
+  return hexDigest('sha256', stringifyJson(rules.map(({ source }) => withSortedKeys(source))));
+}
+
+function withSortedKeys(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isMap(value)) return value;
+  const entries = Object.entries(value).sort(([left], [right]) => (left < right ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, child]) => [key, withSortedKeys(child)]));
+}
