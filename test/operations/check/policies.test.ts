@@ -50,7 +50,8 @@ async function check(
   plane,
   ...args: string[]
 ): Promise<{ code: number; inProcess?: string; problems: string[] }> {
-  const { code, stdout } = await plane.cli(['check', '--cluster', '-ojson', rules, ...args]);
+  // No server runs behind these registrations.
+  const { code, stdout } = await plane.cli(['check', '--cluster', '--skip=down', '-ojson', rules, ...args]);
   const { inProcess, problems } = JSON.parse(stdout);
   return { code, inProcess, problems: problems.map(({ check: kind, message }) => `${kind}: ${message}`) };
 }
