@@ -22,8 +22,19 @@ const SECURITY_CONTEXTS = [
   { privileged: true, allowPrivilegeEscalation: true, runAsNonRoot: false },
   { seccompProfile: { type: 'Localhost', localhostProfile: 'audit.json' } },
   { capabilities: { add: ['NET_BIND_SERVICE'] } },
+  { capabilities: { add: ['CAP_SYS_ADMIN'] } },
   { capabilities: { drop: ['ALL', 'NET_RAW'] } },
   { ...HARDENED, seccompProfile: { type: 'RuntimeDefault' }, capabilities: { drop: ['ALL'] } },
+];
+
+/** Changes to a Pod, each of which fails a `when` of the recipe. */
+const EXCEPTIONS = [
+  ({ spec }) => (spec.os = { name: 'windows' }),
+  ({ spec }) => (spec.resources = { limits: { cpu: '8' } }),
+  ({ spec }) => (spec.securityContext.seccompProfile = { type: 'Localhost', localhostProfile: 'pod.json' }),
+  ({ metadata }) => (metadata.annotations = { 'seccomp.security.alpha.kubernetes.io/pod': 'unconfined' }),
+  ({ spec }) =>
+    spec.containers.forEach(({ volumeMounts }) => (volumeMounts[0].mountPropagation = 'Bidirectional')),
 ];
 
 async function patched(server, body) {
@@ -40,7 +51,13 @@ async function assertSameWork(ours, opa) {
   const containers = RESOURCES.flatMap((resources) =>
     SECURITY_CONTEXTS.map((securityContext) => ({ resources, securityContext })),
   ).map((container, index) => ({ name: `c${index}`, image: 'app', ...container }));
-  for (const body of [CONTAINERS, containers, ...containers.map((one) => [one])].map(podReview)) {
+  const exceptions = EXCEPTIONS.map((change) => {
+    const review = JSON.parse(podReview(containers));
+    change(review.request.object);
+    return JSON.stringify(review);
+  });
+  const usual = [CONTAINERS, containers, ...containers.map((one) => [one])].map(podReview);
+  for (const body of [...usual, ...exceptions]) {
     const pod = await patched(ours, body);
     assert.ok(pod.spec.containers.every(({ securityContext }) => securityContext.runAsNonRoot));
     assert.deepEqual(await patched(opa, body), pod);

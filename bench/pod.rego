@@ -1,7 +1,7 @@
 package system
 
-# OPA's quickest form of examples/container-defaults for a new Pod: at most two operations for a container,
-# with the JSON written out wherever it is constant. It gives no warnings and no audit annotation.
+# OPA's quickest form of examples/container-defaults for a new Pod: at most two operations for a container and one
+# for the Pod, with the JSON written out wherever it is constant. It gives no warnings and no audit annotation.
 main := {
 	"apiVersion": "admission.k8s.io/v1",
 	"kind": "AdmissionReview",
@@ -9,7 +9,7 @@ main := {
 		"uid": input.request.uid,
 		"allowed": true,
 		"patchType": "JSONPatch",
-		"patch": base64.encode(sprintf("[%s]", [concat(",", array.concat(security, requests))])),
+		"patch": base64.encode(sprintf("[%s]", [concat(",", array.concat(array.concat(security, requests), seccomp))])),
 	},
 } if {
 	containers := input.request.object.spec.containers
@@ -17,19 +17,45 @@ main := {
 		container := containers[i]
 	]
 	requests := [sprintf(`{"op":"add","path":"/spec/containers/%d/resources","value":%s}`, [i, value]) |
+		not input.request.object.spec.resources
 		value := requested(object.get(containers[i], "resources", {}))
 	]
 }
 
-hardened(container) := json.marshal(object.union(given, {
-	"privileged": false,
-	"allowPrivilegeEscalation": false,
+windows if input.request.object.spec.os.name == "windows"
+
+# The API server gives every Pod a securityContext before any webhook.
+seccomp := [`{"op":"add","path":"/spec/securityContext/seccompProfile","value":{"type":"RuntimeDefault"}}`] if {
+	not windows
+	not input.request.object.spec.securityContext.seccompProfile
+	not input.request.object.metadata.annotations["seccomp.security.alpha.kubernetes.io/pod"]
+} else := []
+
+hardened(container) := json.marshal(object.union(object.get(container, "securityContext", {}), {"runAsNonRoot": true})) if {
+	windows
+} else := `{"privileged":false,"allowPrivilegeEscalation":false,"runAsNonRoot":true,"capabilities":{"drop":["ALL"]}}` if {
+	not container.securityContext
+	not bidirectional(container)
+} else := json.marshal(object.union_n([given, privilege, escalation(given, privilege), {
 	"runAsNonRoot": true,
-	"seccompProfile": {"type": object.get(given, ["seccompProfile", "type"], "RuntimeDefault")},
 	"capabilities": {"drop": with_all(object.get(given, ["capabilities", "drop"], []))},
-})) if {
-	given := container.securityContext
-} else := `{"privileged":false,"allowPrivilegeEscalation":false,"runAsNonRoot":true,"seccompProfile":{"type":"RuntimeDefault"},"capabilities":{"drop":["ALL"]}}`
+}])) if {
+	given := object.get(container, "securityContext", {})
+	privilege := unprivileged(container)
+}
+
+bidirectional(container) if container.volumeMounts[_].mountPropagation == "Bidirectional"
+
+unprivileged(container) := {} if {
+	bidirectional(container)
+} else := {"privileged": false}
+
+escalation(given, privilege) := {} if {
+	privilege == {}
+	given.privileged
+} else := {} if {
+	"CAP_SYS_ADMIN" in given.capabilities.add
+} else := {"allowPrivilegeEscalation": false}
 
 with_all(dropped) := dropped if {
 	"ALL" in dropped

@@ -23,24 +23,36 @@ const request = (name, value) =>
   inContainers(
     `resources.requests.${name}`,
     value,
-    `${lacks(`resources.requests.${name}`)} && ${lacks(`resources.limits.${name}`)}`,
+    `${lacks(`resources.requests.${name}`)} && ${lacks(`resources.limits.${name}`)} && !has(object.spec.resources)`,
   );
 
-export const CONTAINER_DEFAULTS_BY_HAND = [
-  inContainers('resources.requests', '{}'),
-  request('cpu', '"100m"'),
-  request('memory', '"128Mi"'),
-  inContainers('securityContext', '{}'),
-  inContainers('securityContext.privileged', 'false', 'true'),
-  inContainers('securityContext.allowPrivilegeEscalation', 'false', 'true'),
-  inContainers('securityContext.runAsNonRoot', 'true', 'true'),
-  inContainers('securityContext.seccompProfile', '{"type": "RuntimeDefault"}'),
+const IS_LINUX = 'object.spec.?os.?name.orValue("") != "windows"';
+const HAS_BIDIRECTIONAL_MOUNT =
+  'c.?volumeMounts.orValue([]).exists(m, m.?mountPropagation.orValue("") == "Bidirectional")';
+const NEEDS_ESCALATION = `(c.?securityContext.?privileged.orValue(false) && ${HAS_BIDIRECTIONAL_MOUNT}
+  || "CAP_SYS_ADMIN" in c.?securityContext.?capabilities.?add.orValue([]))`;
+const HAS_SECCOMP = `object.spec.?securityContext.?seccompProfile.hasValue()
+  || object.metadata.?annotations[?"seccomp.security.alpha.kubernetes.io/pod"].hasValue()`;
+
+const ON_LINUX = [
+  inContainers('securityContext.privileged', 'false', `!${HAS_BIDIRECTIONAL_MOUNT}`),
+  inContainers('securityContext.allowPrivilegeEscalation', 'false', `!${NEEDS_ESCALATION}`),
+  `(${HAS_SECCOMP} ? [] : [${add('"/spec/securityContext/seccompProfile"', '{"type": "RuntimeDefault"}')}])`,
   inContainers('securityContext.capabilities', '{}'),
   inContainers(
     'securityContext.capabilities.drop',
     'c.?securityContext.?capabilities.?drop.orValue([]) + ["ALL"]',
     '!("ALL" in c.?securityContext.?capabilities.?drop.orValue([]))',
   ),
+].join(' + ');
+
+export const CONTAINER_DEFAULTS_BY_HAND = [
+  inContainers('resources.requests', '{}'),
+  request('cpu', '"100m"'),
+  request('memory', '"128Mi"'),
+  inContainers('securityContext', '{}'),
+  inContainers('securityContext.runAsNonRoot', 'true', 'true'),
+  `(${IS_LINUX} ? ${ON_LINUX} : [])`,
 ].join(' + ');
 
 /** A policy with one patch for the creates of a resource, and its binding. */

@@ -14,16 +14,10 @@ spec:
       containers:
         - name: web
           image: nginx
-          resources:
-            requests:
-              cpu: 100m
-              memory: 128Mi
           securityContext:
             privileged: false
             allowPrivilegeEscalation: false
             runAsNonRoot: true
-            seccompProfile:
-              type: RuntimeDefault
             capabilities:
               drop:
                 - ALL
@@ -37,8 +31,9 @@ spec:
             allowPrivilegeEscalation: false
             privileged: false
             runAsNonRoot: true
-            seccompProfile:
-              type: RuntimeDefault
             capabilities:
               drop:
                 - ALL
+      securityContext:
+        seccompProfile:
+          type: RuntimeDefault

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { hasPodResources } from '../support/awkward-pods.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { succeed, until } from '../support/processes.js';
 import { recipe } from '../support/recipes.js';
@@ -112,7 +113,7 @@ describeWithCluster('the container-defaults recipe', (plane) => {
       {
         status: 'reported',
         details: expect.arrayContaining([
-          '--rule template-defaults would set spec.template.spec.containers[0].resources.requests.cpu to "100m"',
+          '--rule template-defaults would set spec.template.spec.containers[0].securityContext.privileged to false',
         ]),
       },
     ]);
@@ -121,7 +122,7 @@ describeWithCluster('the container-defaults recipe', (plane) => {
     expect([await generation(), await backfill()]).toEqual([2, []]);
   });
 
-  test('check --cluster finds nothing wrong with it', async () => {
+  test.runIf(hasPodResources)('check --cluster finds nothing wrong with it', async () => {
     expect(JSON.parse(await succeed(plane.cli(['check', '--cluster', flag, '-ojson'])))).toEqual({
       problems: [],
     });
