@@ -18,6 +18,9 @@ const pod = (file) => ({
   metadata: {},
   spec: recipe(file).spec.template.spec,
 });
+/** The recipe gives requests to a Pod, and not to the template that it comes from. */
+const conformingPod = pod('output.yaml');
+conformingPod.spec.containers[0].resources = { requests: { cpu: '100m', memory: '128Mi' } };
 const labels = Object.fromEntries(FIELDS.map((field) => [`example.com/spec.${field}`, SPEC[field]]));
 
 const CASES = {
@@ -33,9 +36,9 @@ const CASES = {
     rule: recipe('rules.yaml').rules[0],
     byHand: policyByHand(builtIn.pods, CONTAINER_DEFAULTS_BY_HAND),
     path: (namespace) => `/api/v1/namespaces/${namespace}/pods`,
-    objects: { bare: pod('input.yaml'), conforming: pod('output.yaml') },
+    objects: { bare: pod('input.yaml'), conforming: conformingPod },
     ruled: ({ spec }) =>
-      spec.containers.map(({ resources, securityContext }) => ({ resources, securityContext })),
+      [spec, ...spec.containers].map(({ resources, securityContext }) => ({ resources, securityContext })),
   },
 };
 

@@ -41,7 +41,10 @@ describeWithCluster('with the webhook down, and no policies', (plane) => {
     const [bare] = defaults.input;
     expect((await plane.send('POST', DEPLOYMENTS, bare)).text).toEqual(REFUSED);
 
-    await plane.apply(await succeed(cli(['mutate', ...flags, 'examples/container-defaults/input.yaml'])));
+    // The recipe gives requests only to Pods, so a template that has none needs the webhook for those.
+    const sized = structuredClone(bare);
+    sized.spec.template.spec.containers[0].resources = { requests: { cpu: '50m', memory: '64Mi' } };
+    await plane.apply(await succeed(cli(['mutate', ...flags, '-'], { input: JSON.stringify(sized) })));
     expect((await podOf(plane, 'shop')).spec.containers).toMatchObject(
       defaults.output[0].spec.template.spec.containers,
     );
