@@ -139,12 +139,16 @@ function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[
   if (!before) return { path, target, draft };
 
   const original = spareName();
+  const isLinked = before.nlink > 1 && mode === undefined;
+  if (isLinked) fs.copyFileSync(target, original);
+  else linkOrCopy(target, original);
+  return { path, target, draft, original, isLinked };
+}
+
+function linkOrCopy(target: string, name: string): void {
   // In a sticky folder, a link to someone else's file could not be removed again.
   const isSticky = (fs.statSync(dirname(target)).mode & 0o1000) !== 0;
-  const isLinked = before.nlink > 1 && mode === undefined;
-  if (isLinked || isSticky || !attempt(() => fs.linkSync(target, original)))
-    fs.copyFileSync(target, original);
-  return { path, target, draft, original, isLinked };
+  if (isSticky || !attempt(() => fs.linkSync(target, name))) fs.copyFileSync(target, name);
 }
 
 function flushAndClose(descriptor: number, path: string): Flush {

@@ -11,7 +11,7 @@ import { readInstalledRules } from '../installed-rules.js';
 import { askService, askUrl, type ServerAnswer, type ServiceReference } from './ask-server.js';
 import type { Check, Problem } from './checks.js';
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
-import { readServerPods } from './server-pods.js';
+import { readServerPods, type ServerPods } from './server-pods.js';
 
 /** What the checks of the server share. */
 export interface ServerCheckOptions {
@@ -19,8 +19,6 @@ export interface ServerCheckOptions {
   ruleSet: RuleSet;
   signal: AbortSignal;
 }
-
-const APPLY_WORKLOAD = 'apply "kube-usher manifests --only workload"';
 
 /** A check of each server that the installed webhooks call: is it up, and does it run these rules? With no webhook there is none. */
 export function serverChecks(
@@ -58,7 +56,7 @@ async function* checkUrl(
   const answer = await askUrl(url, { ca, signal });
   if (answer.state === 'down')
     yield { check: 'down', message: `the webhook is down, as seen from this machine: ${answer.why}` };
-  else if (answer.digest === undefined) yield cannotTell(answer, answer.why);
+  else if (answer.digest === undefined) yield cannotTell(answer);
   else if (answer.digest !== rulesDigest(ruleSet))
     yield { check: 'other-rules', message: 'the webhook runs other rules; restart it with these' };
 }
@@ -75,36 +73,58 @@ async function* checkService(
     readServerPods(client, namespace).catch(asValue),
     readInstalledRules(client, namespace).catch(asValue),
   ]);
-  const known = pods instanceof ReportedError ? undefined : pods;
-  const advice = `see "kubectl -n ${namespace} describe pods"`;
-  const digest = rulesDigest(ruleSet);
-  const installedDigest = installed instanceof RuleSet ? rulesDigest(installed) : undefined;
-  const otherRules = (message: string): Problem => ({ check: 'other-rules', message });
+  const problem =
+    whyDown(answer, pods instanceof ReportedError ? undefined : pods, namespace) ??
+    whyOtherRules(rulesDigest(ruleSet), { answer, pods, installed }, namespace);
+  if (problem) yield problem;
+}
 
-  if (answer.state === 'down') {
-    const firewall = known?.ready.length ? ', and any firewall between the API server and the pods' : '';
-    yield { check: 'down', message: `the webhook is down: ${answer.why}; ${advice}${firewall}` };
-  } else if (answer.state === 'unknown' && known?.ready.length === 0)
-    yield { check: 'down', message: `the webhook is down: it has no ready pod; ${advice}` };
-  else if (answer.digest !== digest && installedDigest !== undefined && installedDigest !== digest)
-    yield otherRules(`the webhook is installed with other rules; ${APPLY_WORKLOAD}`);
-  else if (answer.digest !== undefined && answer.digest !== digest)
-    yield otherRules(`the webhook runs other rules; ${restartAdvice(namespace)}`);
-  else if (installedDigest === digest && known?.outdated.length)
-    yield otherRules(
-      `the webhook runs other rules in ${known.outdated.join(', ')}, which started before the rules last changed; ${restartAdvice(namespace)}`,
+function whyDown(answer: ServerAnswer, pods: ServerPods | undefined, namespace: string): Problem | undefined {
+  const down = (why: string, more = ''): Problem => ({
+    check: 'down',
+    message: `the webhook is down: ${why}; see "kubectl -n ${namespace} describe pods"${more}`,
+  });
+  if (answer.state === 'down')
+    return down(
+      answer.why,
+      pods?.ready.length ? ', and any firewall between the API server and the pods' : '',
     );
-  else if (answer.digest === undefined && !(installedDigest === digest && known?.ready.length)) {
-    const refusal = [pods, installed].find((part) => part instanceof ReportedError);
-    yield cannotTell(answer, refusal?.message ?? answer.why);
-  }
+  return answer.state === 'unknown' && pods?.ready.length === 0 ? down('it has no ready pod') : undefined;
 }
 
-function restartAdvice(namespace: string): string {
-  return `wait for its rollout, or run "kubectl -n ${namespace} rollout restart deployment/${WEBHOOK_APP.name}"`;
+/** What is known of an install. A part that could not be read is the error that says why. */
+interface InstallState {
+  answer: ServerAnswer;
+  pods: ServerPods | ReportedError;
+  installed: RuleSet | ReportedError | undefined;
 }
 
-function cannotTell({ state }: ServerAnswer, why: string): Problem {
+function whyOtherRules(
+  digest: string,
+  { answer, pods, installed }: InstallState,
+  namespace: string,
+): Problem | undefined {
+  const found = (message: string): Problem => ({ check: 'other-rules', message });
+  const restart = `wait for its rollout, or run "kubectl -n ${namespace} rollout restart deployment/${WEBHOOK_APP.name}"`;
+  const isInstalled = installed instanceof RuleSet ? rulesDigest(installed) === digest : undefined;
+  const isRunning = answer.digest === digest;
+  if (!isRunning && isInstalled === false)
+    return found('the webhook is installed with other rules; apply "kube-usher manifests --only workload"');
+  if (!isRunning && answer.digest !== undefined) return found(`the webhook runs other rules; ${restart}`);
+
+  // The pods show only whether they run what the ConfigMap holds.
+  const { ready = [], outdated = [] } = isInstalled && !(pods instanceof ReportedError) ? pods : {};
+  if (outdated.length > 0)
+    return found(
+      `the webhook runs other rules in ${outdated.join(', ')}, which started before the rules last changed; ${restart}`,
+    );
+  return isRunning || ready.length > 0 ? undefined : cannotTell(answer, pods, installed);
+}
+
+/** The warning for a server that gave no digest. An error among `others` is why they could not stand in for it. */
+function cannotTell(answer: ServerAnswer, ...others: unknown[]): Problem {
+  const { state } = answer;
+  const why = others.find((other) => other instanceof ReportedError)?.message ?? answer.why;
   const question =
     state === 'up' ? 'which rules the webhook runs' : 'whether the webhook is up, or which rules it runs';
   return {

@@ -36,9 +36,10 @@ function isNearGroup(left: GroupKind, right: GroupKind): boolean {
   return isTypo(left.group, right.group) || cannotExist(left) || cannotExist(right);
 }
 
-/** Whether two words differ at most in case, and in one letter or the order of two. */
+/** Whether two words differ at most in case and width, and in one letter or the order of two. */
 function isTypo(first: string, second: string): boolean {
-  const [left, right] = [first.toLowerCase(), second.toLowerCase()];
+  const folded = (word: string): string => word.normalize('NFKC').toLowerCase();
+  const [left, right] = [folded(first), folded(second)];
   if (Math.abs(left.length - right.length) > 1) return false;
   const sorted = (word: string): string => word.split('').sort().join('');
   return distance(left, right) <= (sorted(left) === sorted(right) ? 2 : 1);

@@ -26,29 +26,33 @@ export function remarksOn(
   { object, result, leftAlone }: Judged,
   { ruleSet, stored }: JudgeOptions,
 ): Remark[] {
-  const remarks: Remark[] = leftAlone?.warns ? [{ severity: 'warning', message: leftAlone.reason }] : [];
-  const nearMiss = leftAlone ? undefined : whyNearMiss(object, ruleSet);
-  if (nearMiss !== undefined) remarks.push({ severity: 'warning', message: nearMiss });
-  // With `--old`, we know what is stored. An object with a generated name is never updated from its file.
-  const mayBeStored = stored.length === 0 && nameOf(object) !== '';
+  if (leftAlone) return leftAlone.warns ? [{ severity: 'warning', message: leftAlone.reason }] : [];
+  const nearMiss = whyNearMiss(object, ruleSet);
+  if (nearMiss !== undefined) return [{ severity: 'warning', message: nearMiss }];
+  const remarks: Remark[] = [];
   for (const step of result.steps) {
     const { rule, outcome, denial, warnings, missingLookups = [] } = step;
     const add = (severity: Remark['severity'], text: string): void =>
       void remarks.push({ severity, message: `${rule.name}: ${text}` });
     if (outcome === 'denied') add('error', denial?.message ?? '');
     for (const warning of result.denial ? [] : warnings) add('warning', warning);
-    for (const field of mayBeStored && !result.denial ? immutableFieldsWritten(step, object) : [])
-      add(
-        'warning',
-        `an update cannot change ${field}, so if this ${typeOf(object).kind} is already stored, applying the result may be refused; pass the stored one with --old`,
-      );
+    // With `--old`, we know what is stored.
+    if (stored.length === 0 && !result.denial)
+      for (const warning of immutableFieldWarnings(step, object)) add('warning', warning);
     if (missingLookups.length > 0)
       add('warning', `the webhook's result may differ; pass --objects with ${missingLookups.join(', ')}`);
   }
   return remarks;
 }
 
-function immutableFieldsWritten({ outcome, edits }: Step, object: JsonMap): Set<string> {
-  const fields = outcome === 'patched' ? edits.map(({ path }) => immutableFieldAt(object, path)) : [];
-  return new Set(fields.filter((field) => field !== undefined).map(formatPath));
+function immutableFieldWarnings({ outcome, edits }: Step, object: JsonMap): string[] {
+  // An object with a generated name is never updated from its file.
+  if (outcome !== 'patched' || nameOf(object) === '') return [];
+  const fields = edits
+    .map(({ path }) => immutableFieldAt(object, path))
+    .filter((field) => field !== undefined);
+  return [...new Set(fields.map(formatPath))].map(
+    (field) =>
+      `an update cannot change ${field}, so if this ${typeOf(object).kind} is already stored, applying the result may be refused; pass the stored one with --old`,
+  );
 }

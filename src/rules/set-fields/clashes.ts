@@ -40,18 +40,22 @@ function onOneField(earlier: Assignment, later: Assignment): string | undefined 
       ? 'is both overwritten and appended to, here and by'
       : undefined;
   }
-  const { mergeKey } = later;
+  return betweenAppends(earlier, later);
+}
+
+function betweenAppends(earlier: Assignment, later: Assignment): string | undefined {
+  const [{ append: first = [] }, { append: second = [], mergeKey }] = [earlier, later];
   if (earlier.mergeKey !== mergeKey)
     return earlier.overwrite || later.overwrite
       ? `has elements that are known by ${mergeKey} here, and by ${earlier.mergeKey} in`
       : undefined;
   if (!later.overwrite) return undefined;
   const idOf = (element: Json): string | undefined => elementId(element, mergeKey);
-  const [before, after] = [earlier.append.map(idOf), later.append.map(idOf).filter(Boolean)];
+  const [before, after] = [first.map(idOf), second.map(idOf).filter(Boolean)];
   if (earlier.overwrite && after.some((id) => before.includes(id)))
     return 'has an element that is also overwritten by';
   // An element with no name may be held by the one that is then replaced.
-  return after.length > 0 && earlier.append.some((element) => isMap(element) && !idOf(element))
+  return after.length > 0 && first.some((element) => isMap(element) && !idOf(element))
     ? 'has elements replaced after it is searched for one with no name by'
     : undefined;
 }

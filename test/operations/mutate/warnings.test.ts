@@ -28,6 +28,7 @@ describe('a kind that no rule matches', () => {
       ['apps/v1', 'deployment', 'Deployment.apps'],
       ['apps/v1', 'Deployments', 'Deployment.apps'],
       ['apps/v1', 'Deploymnet', 'Deployment.apps'],
+      ['apps/v1', 'Ｄｅｐｌｏｙｍｅｎｔ', 'Deployment.apps'],
       ['apps/v1', 'deploy', 'Deployment.apps'],
       ['v1', 'Deployment', 'Deployment.apps'],
       ['app/v1', 'Deployment', 'Deployment.apps'],

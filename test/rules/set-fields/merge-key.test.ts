@@ -74,6 +74,13 @@ test('two mounts at one path still load, with a warning, and the first is append
   ]);
 });
 
+test('of two rules that overwrite one path with different volumes, the last wins', async () => {
+  const ruleSet = rules(...['a', 'b'].map((name) => setting(appending([mount(name, '/a')], true))));
+  const { object } = await admit(ruleSet, widgets.object('w', {}));
+  expect(object.spec.volumeMounts).toEqual([mount('b', '/a')]);
+  expect((await admit(ruleSet, object)).object).toEqual(object);
+});
+
 const forcing = (field, value) => ({ field: `spec.volumeMounts${field}`, value, overwrite: true });
 
 test.each([
