@@ -1,6 +1,7 @@
 import { textOf } from '../base/json.js';
 import { isFanOut, type Path } from '../base/paths.js';
 import { celTest, costOf, type CelTest, type CelWriter } from './cel.js';
+import { equalsString } from './cel-values.js';
 import { LABELS } from './objects.js';
 import type { Requirement } from './selectors.js';
 
@@ -28,7 +29,8 @@ export function changes(path: Path): CelTest {
 
 /** Whether an update changes or removes a value that was set. */
 export function changesSetValue(path: Path): CelTest {
-  const test = celTest((cel) => comparing(cel, path, `v[1][0]!=null && v[1][0]!="" && ${DIFFERS}`));
+  const wasSet = `v[1][0]!=null && !${equalsString('v[1][0]', '""')}`;
+  const test = celTest((cel) => comparing(cel, path, `${wasSet} && ${DIFFERS}`));
   return { ...test, fallback: changesLongList(path) };
 }
 

@@ -3,6 +3,20 @@ import { allOf, anyOf, bind, celString, type CelWriter } from './cel.js';
 import { LABEL_TEXT, MAX_LABEL_LENGTH } from './labels.js';
 
 // CEL that gives the engine's own answer about a value of any type.
+//
+// From Kubernetes 1.37, the maps and lists of a built-in kind are no longer CEL's own. Comparing one with a value
+// of another type, other than null, is an error, and inside a list that error counts as "equal". So code tests a
+// value's type before it compares. `in` needs no such test, since it takes the error for "not this one".
+
+/** Whether a value of any type is a given string. */
+export function equalsString(value: string, text: string): string {
+  return `(type(${value})==string && ${value}==${text})`;
+}
+
+/** Whether two values are both maps, both lists, or both neither, and so can be compared. */
+export function areComparable(left: string, right: string): string {
+  return allOf(['map', 'list'].map((type) => `(type(${left})==${type})==(type(${right})==${type})`));
+}
 
 /** Whether a value is null or "". It is written out once, so it may be a long expression. */
 export function isNullOrEmpty(value: string): string {
@@ -42,7 +56,7 @@ export function hasText(cel: CelWriter, value: string, texts: readonly string[])
 function isAmong(cel: CelWriter, value: string, texts: readonly string[]): string {
   if (texts.length !== 1) return `${value} in ${listOfTexts(cel, texts)}`;
   cel.extraCost += searchCost(texts);
-  return `${value}==${cel.text(texts.join(''))}`;
+  return equalsString(value, cel.text(texts.join('')));
 }
 
 /** A rule's texts as a list to search. They travel as one text, so that lists of any length share their code. */
@@ -113,11 +127,8 @@ export function matchesConstant(
   how: 'equals' | 'includes',
 ): string {
   if (wanted === null) return how === 'equals' ? `${value}==null` : 'true';
-  if (typeof wanted !== 'object') {
-    const isLarge = (typeof wanted === 'number' || typeof wanted === 'bigint') && holdsLargeNumber(wanted);
-    const hasType = isLarge ? `type(${value})==${numberType(wanted)}` : 'true';
-    return allOf([hasType, `${value}==${constant(cel, wanted)}`]);
-  }
+  if (typeof wanted !== 'object')
+    return allOf([hasTypeOf(value, wanted), `${value}==${constant(cel, wanted)}`]);
   const isList = Array.isArray(wanted);
   const parts = Object.entries(wanted).map(([key, part]) => {
     const step = isList ? key : cel.text(key);
@@ -126,6 +137,14 @@ export function matchesConstant(
   });
   const hasSize = isList || how === 'equals' ? `size(${value})==${parts.length}` : 'true';
   return allOf([`type(${value})==${isList ? 'list' : 'map'}`, hasSize, ...parts]);
+}
+
+/** Whether a value has the type of a scalar. A small number may be written as an integer or as a double. */
+function hasTypeOf(value: string, scalar: string | boolean | number | bigint): string {
+  if (typeof scalar === 'string') return `type(${value})==string`;
+  if (typeof scalar === 'boolean') return `type(${value})==bool`;
+  const types = holdsLargeNumber(scalar) ? [numberType(scalar)] : ['int', 'double'];
+  return anyOf(types.map((type) => `type(${value})==${type}`));
 }
 
 /**

@@ -2,6 +2,7 @@ import { scalarText, type JsonMap } from '../base/json.js';
 import { formatPath, stringAt, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { allOf, anyOf, celString } from '../kubernetes/cel.js';
+import { isNullOrEmpty } from '../kubernetes/cel-values.js';
 import {
   compassStem,
   hexDigest,
@@ -165,7 +166,7 @@ function mayAct(naming: Naming, { cel, object }: Scene): string {
   const isSetAnd = (path: Path, test: string): string =>
     `[${cel.value(object, path)}].exists(s, type(s)==string && s!="" && ${test})`;
   const hasId = (field: Path): string =>
-    allOf([isSetAnd(NAME, 'true'), `[${cel.value(object, field)}].exists(id, id!=null && id!="")`]);
+    allOf([isSetAnd(NAME, 'true'), `[${cel.value(object, field)}].exists(id, !(${isNullOrEmpty('id')}))`]);
   cel.extraCost += 2 * NAME_MATCH_COST;
   return allOf([
     IS_CREATE,

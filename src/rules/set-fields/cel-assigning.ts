@@ -1,7 +1,8 @@
-import { anyOf, bind, choose } from '../../kubernetes/cel.js';
+import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import type { CelPlace } from '../../kubernetes/cel-places.js';
 import type { Search } from '../../kubernetes/cel-search.js';
 import {
+  areComparable,
   constant,
   differ,
   hasOtherSpelling,
@@ -55,9 +56,17 @@ export function valueFindings(spot: Spot, ifTouched: (finding: string) => string
     const edit = setHere(spot, () => constant(cel, fallback), String(holdsLargeNumber(fallback)));
     return choose(isDone, found.none, ifTouched(edit));
   }
-  const isDone = anyOf(['v==null', overwrite ? `!${differ(cel, 'v', 'c')}` : 'false']);
+  const isDone = anyOf([
+    'v==null',
+    overwrite ? allOf([mayEqual(spot, 'c'), `!${differ(cel, 'v', 'c')}`]) : 'false',
+  ]);
   const isUnsure = scene.namespace === 'trusted' ? 'false' : isUnknown('v');
   return bind('v', wantedValue(spot), choose(isDone, found.none, ifTouched(copyHere(spot, 'v', isUnsure))));
+}
+
+/** Whether the wanted value `v` can be compared with the field's. Only `from` can give a map or list of another type. */
+function mayEqual({ assignment: { from, field } }: Spot, value: string): string {
+  return from && !holdsText(field) ? areComparable('v', value) : 'true';
 }
 
 /** What a source gives, or else the fallback. It is null if there is nothing to write, and may be `UNKNOWN`. */
@@ -91,7 +100,7 @@ export function restoredValue(spot: Spot): string {
   const value = from
     ? wantedValue(spot)
     : `dyn(${constant(cel, asWritten(assignment.value, field) ?? null)})`;
-  const isGiven = `${allHold(when, place.here, search)} && ${bind('v', value, `${isUnknown('v')} || [v]==[s]`)}`;
+  const isGiven = `${allHold(when, place.here, search)} && ${bind('v', value, anyOf([isUnknown('v'), allOf([mayEqual(spot, 's'), '[v]==[s]'])]))}`;
   // Whether a hash or a large integer is the stored value takes the webhook to tell.
   const isUnsure = from && holdsText(field) ? `c!=null && ${isUnknown(wantedValue(spot))}` : 'false';
   return choose(`c==null || ${isGiven}`, copyHere(spot, 's', isUnsure), found.none);

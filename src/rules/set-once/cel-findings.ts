@@ -1,5 +1,6 @@
 import { formatPath, type Path } from '../../base/paths.js';
 import { anyOf, bind, choose, type CelWriter } from '../../kubernetes/cel.js';
+import { equalsString } from '../../kubernetes/cel-values.js';
 
 // What the checks of a frozen field find. The two versions of the value in hand are always `v[0]` and `v[1]`.
 
@@ -36,7 +37,7 @@ export function atPath(cel: CelWriter, path: Path, body: string): string {
 
 /** Whether a value is null or "". For a name it costs less than `isNullOrEmpty`, which builds a list. */
 export function isUnsetValue(value: string): string {
-  return anyOf([`${value}==null`, `${value}==""`]);
+  return anyOf([`${value}==null`, equalsString(value, '""')]);
 }
 
 /** Whether both values in hand have a type. */
