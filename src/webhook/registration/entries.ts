@@ -35,19 +35,25 @@ export function entryName(entry: WebhookEntry): string {
   return `${entry.selector ? `${entry.selector.id}.` : ''}${resourceName(entry)}.kube-usher.dev`;
 }
 
+/** The subresources through which an update can change what an entry's rules judge. */
+export function subresourcesOf(entry: WebhookEntry): string[] {
+  const { phase, rules } = entry;
+  const judged =
+    phase === 'validate' ? rules.flatMap((rule) => [...rule.reads, ...scopeReads(rule, entry)]) : [];
+  return subresourcesChanging(entry, judged);
+}
+
 /** The requests that an entry concerns, in the keys that a webhook and a policy's `matchConstraints` share. */
 export function requestsOf(
   entry: WebhookEntry,
   installNamespace: string,
 ): { rules: JsonMap[]; matchPolicy: string; namespaceSelector: JsonMap } {
-  const { group, version = '*', resource, rules, selector, phase } = entry;
+  const { group, version = '*', resource, rules, selector } = entry;
   const operations = [
     ...(rules.some(({ trigger }) => trigger.create) ? ['CREATE'] : []),
     ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
   ];
-  const frozen =
-    phase === 'validate' ? rules.flatMap((rule) => [...rule.reads, ...scopeReads(rule, entry)]) : [];
-  const resources = [resource, ...subresourcesChanging(entry, frozen).map((name) => `${resource}/${name}`)];
+  const resources = [resource, ...subresourcesOf(entry).map((name) => `${resource}/${name}`)];
   const spared = protectedNamespaces(installNamespace);
   return {
     rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
@@ -66,14 +72,16 @@ export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
   return rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore';
 }
 
-/** The rules of other entries that a call to this one runs too, and that repair an old object or read its Namespace. */
+/**
+ * The rules of other entries that a call to this one runs too, and that repair an old object or read its Namespace.
+ * A rule in warn mode is not among them: it changes nothing, so this entry need not be called for its sake.
+ */
 export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Rule[] {
   const canMeet = (other: WebhookEntry): boolean =>
     !isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
   if (entry.phase !== 'mutate') return [];
   return entries
     .filter((other) => other !== entry && canMeet(other))
-    .flatMap(({ rules }) =>
-      rules.filter((rule) => rule.steps(entry).some(({ repairs, lookup }) => repairs ?? lookup)),
-    );
+    .flatMap(({ rules }) => rules.filter(({ mode }) => mode === 'enforce'))
+    .filter((rule) => rule.steps(entry).some(({ repairs, lookup }) => repairs ?? lookup));
 }
