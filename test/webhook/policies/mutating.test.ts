@@ -72,10 +72,11 @@ describeWithCluster(
       },
     });
 
-    const [moving, global, claims] = [
+    const [moving, global, claims, rehearsed] = [
       customKind('example.com', 'Moving'),
       customKind('example.com', 'Global', { namespaced: false }),
       customKind('example.com', 'Claim'),
+      customKind('example.com', 'Rehearsed'),
     ];
     const team = { fromNamespace: 'metadata.labels.team' };
     const hasTeam = { matchExpressions: [{ key: 'team', operator: 'Exists' }] };
@@ -83,7 +84,8 @@ describeWithCluster(
     beforeAll(async () => {
       if (!servesPolicies) return;
       await plane.startControllers();
-      await plane.define(widgets, nested, moving, global, claims);
+      await plane.define(widgets, nested, moving, global, claims, rehearsed);
+      await plane.create(rehearsed.path(), rehearsed.object('old', { size: 1, text: 'unlabelled' }));
       await plane.create(
         claims.path(),
         claims.object('old', { classRef: { name: 'a' } }, { labels: { team: 'shoes' } }),
@@ -156,9 +158,16 @@ describeWithCluster(
             namespaceSelector: hasTeam,
             copyToLabels: { fields: [{ ...team, label: 'team' }] },
           },
+          { match: [rehearsed.match], setFields: { fields: [{ field: 'spec.size', value: 1 }] } },
+          {
+            match: [rehearsed.match],
+            mode: 'warn',
+            namespaceSelector: { matchLabels: { team: 'hats' } },
+            copyToLabels: { fields: ['spec.text'] },
+          },
         ),
       ]);
-      for (const kind of [widgets, nested])
+      for (const kind of [widgets, nested, rehearsed])
         await until(async () => typeof (await dry(kind.path(), kind.object('probe', {}))) === 'object');
     });
 
@@ -221,6 +230,11 @@ describeWithCluster(
       const patch = { metadata: { labels: { team: 'forged' } }, spec: { classRef: null } };
       const { json } = await plane.merge(`${claims.path('old')}?dryRun=All`, patch);
       expect(json.metadata.labels).toEqual({ team: 'shoes' });
+    });
+
+    check('needs no call for what a warn-mode rule of other namespaces would repair', async () => {
+      const { json, text } = await plane.merge(`${rehearsed.path('old')}?dryRun=All`, { spec: { size: 2 } });
+      expect(json.spec?.size, text).toBe(2);
     });
 
     check('sees a Namespace that comes in the same apply as its objects', async () => {
