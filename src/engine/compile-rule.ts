@@ -6,6 +6,7 @@ import { namespaceWatch } from '../rules/namespace.js';
 import type { Phase } from '../rules/phase.js';
 import { RULE_TYPES } from '../rules/registry.js';
 import type { Behaviour, SettingsReader } from '../rules/rule.js';
+import { pathWarning } from '../rules/wildcards.js';
 import { compileSelector, type ScopeSelector } from './compile-selector.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
 import { keywiseCheck } from './schema-check.js';
@@ -137,9 +138,11 @@ function settingsReader(
       );
       if (!path) return [];
       const problem = objection(path, use);
+      const wildcard = pathWarning(path);
       if (problem !== undefined) refuse(at, problem);
       else if (use.startsWith('write') && hasInvalidKey(path))
         warn(at, 'Kubernetes allows no such key, so it can never be stored');
+      else if (wildcard !== undefined) warn(at, wildcard);
       return path;
     },
   };

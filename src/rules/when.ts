@@ -2,6 +2,7 @@ import { textOf, type Json } from '../base/json.js';
 import { valuesAt, type Path } from '../base/paths.js';
 import type { SettingsOf, SettingsReader } from './rule.js';
 import { pathSchema } from './schema-parts.js';
+import { valueWarning } from './wildcards.js';
 
 /** The schema of `when`, and of other lists of requirements on fields. */
 export const whenSchema = {
@@ -46,7 +47,12 @@ export function readFieldTests(
     const values = given.map(String);
     const problem = whyWrongValues(operator, values);
     if (problem !== undefined) reader.refuse([...at, index, 'values'], `${operator} ${problem}`);
-    return { field: readPath(field, [...at, index, 'field']), operator, values };
+    const path = readPath(field, [...at, index, 'field']);
+    values.forEach((value, position) => {
+      const warning = valueWarning(value, path);
+      if (warning !== undefined) reader.warn([...at, index, 'values', position], warning);
+    });
+    return { field: path, operator, values };
   });
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadRules } from '../../src/index.js';
 import { rules } from '../support/admit.js';
-import { widgets } from '../support/kinds.js';
+import { widgetClasses, widgets } from '../support/kinds.js';
 
 const load = (text) => loadRules([{ name: 'rules.yaml', text }]);
 const HEADER = 'apiVersion: kube-usher.dev/v1alpha1\nkind: RuleSet\nrules:\n';
@@ -99,6 +99,48 @@ test.each([
     installNamespace: 'ours',
   });
   expect(warnings).toEqual([expect.stringContaining(`rules.yaml:7: rules[0].${warning}`)]);
+});
+
+const exempting = (settings) => ({ setOnce: { fields: ['spec.a'], ...settings } });
+const when = (field, ...values) => ({
+  setFields: { fields: [{ field: 'spec.a', value: 1, when: [{ field, operator: 'In', values }] }] },
+});
+const classWhere = (field, value) => ({
+  selectClass: { classes: [{ ...widgetClasses.match, where: [{ field, operator: 'In', values: [value] }] }] },
+});
+
+test.each([
+  [
+    'exemptUsers[1]: "system:serviceaccount:ci:*" exempts nobody, since * is no wildcard here; write exemptGroups: ["system:serviceaccounts:ci"]',
+    exempting({ exemptUsers: ['jo', 'system:serviceaccount:ci:*'] }),
+  ],
+  ['["system:serviceaccounts:NAMESPACE"]', exempting({ exemptUsers: ['system:serviceaccount:ci-*:runner'] })],
+  ['exemptGroups: ["system:nodes"]', exempting({ exemptUsers: ['system:node:*'] })],
+  ['put a group that they share in exemptGroups', exempting({ exemptUsers: ['*@example.com'] })],
+  [
+    'exemptGroups: ["system:serviceaccounts:ci"]',
+    exempting({ exemptGroups: ['system:serviceaccounts:ci:*'] }),
+  ],
+  ['exemptGroups[0]: "team-*" exempts nobody', exempting({ exemptGroups: ['team-*'] })],
+  ['fields[0]: * is no wildcard in the key "a.io/*"', exempting({ fields: ['metadata.labels["a.io/*"]'] })],
+  ['except[0]: * is no wildcard in "istio-*"', exempting({ except: ['spec.a[name=istio-*]'] })],
+  ['when[0].values[1]: * is no wildcard in "nginx:*"', when('spec.image', 'redis', 'nginx:*')],
+  ['values[0]: * is no wildcard in "ssd-*"', classWhere('spec.disk', 'ssd-*')],
+  ['field: * is no wildcard in the key "a.io/*"', classWhere('metadata.labels["a.io/*"]', 'x')],
+  ['defaultSelector: * is no wildcard in "gold-*"', { selectClass: { defaultSelector: { tier: 'gold-*' } } }],
+])('a name that looks like a pattern loads with the warning %s', (warning, rule) => {
+  expect(rules(rule).warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+test.each([
+  exempting({
+    exemptUsers: ['system:serviceaccount:ci:runner'],
+    exemptGroups: ['system:serviceaccounts:ci'],
+  }),
+  exempting({ fields: ['spec.rules[host=*.example.com].http', 'spec.list[*].name'] }),
+  when('rules[*].verbs[*]', '*'),
+])('exact names, and a * where Kubernetes stores one, draw no warning: case %#', (rule) => {
+  expect(rules(rule).warnings).toEqual([]);
 });
 
 test.each([

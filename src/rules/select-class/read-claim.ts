@@ -7,6 +7,7 @@ import { ANNOTATIONS, holdsAnnotation, kindName, resourceName, sameKind } from '
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
 import type { SettingsReader } from '../rule.js';
 import { selectorProperties } from '../schema-parts.js';
+import { pathWarning, selectorWarning } from '../wildcards.js';
 import { readFieldTests } from '../when.js';
 import { picksClasses, type Claim, type ClassKind } from './claim.js';
 import type { SelectClassSettings } from './settings.js';
@@ -91,11 +92,16 @@ function readClassKind(
 ): ClassKind {
   if (resourceName(kind) === 'secrets' && kind.where.length > 0)
     reader.refuse(at, "rules may not touch a Secret's data");
-  const readPath = (text: string, key: Path): Path =>
-    attempt(
-      () => parsePath(text),
-      (problem) => reader.refuse(key, problem),
-    ) ?? [];
+  const readPath = (text: string, key: Path): Path => {
+    const path =
+      attempt(
+        () => parsePath(text),
+        (problem) => reader.refuse(key, problem),
+      ) ?? [];
+    const warning = pathWarning(path);
+    if (warning !== undefined) reader.warn(key, warning);
+    return path;
+  };
   return { ...kind, where: readFieldTests(kind.where, at, reader, readPath) };
 }
 
@@ -124,7 +130,10 @@ function readDefaultSelector(
   }
   const compile = isText ? strictMatcher : selectorMatcher;
   const refuse = (problem: string): void => reader.refuse(['defaultSelector'], problem);
-  return attempt(() => compile(selector), refuse) && selector;
+  const matcher = attempt(() => compile(selector), refuse);
+  const warning = selectorWarning(matcher?.requirements ?? []);
+  if (warning !== undefined) reader.warn(['defaultSelector'], warning);
+  return matcher && selector;
 }
 
 /** Only valid labels can be written as text. */

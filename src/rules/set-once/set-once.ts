@@ -6,6 +6,7 @@ import { IS_UPDATE } from '../cel-facts.js';
 import { webhookStep } from '../cel-step.js';
 import type { RuleType, SettingsOf, SettingsReader, Verdict, Write } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
+import { exemptionWarning } from '../wildcards.js';
 import { freezeInCel, IMMUTABLE, LEAVES } from './cel-freeze.js';
 import { forbiddenChanges, type FrozenField } from './frozen-field.js';
 import { updateTestsOf } from './update-tests.js';
@@ -78,6 +79,11 @@ export const setOnce: RuleType<Settings> = {
         ['message'],
         `Flux with force deletes an object whose denial says ${quote(phrase)}; reword it`,
       );
+    for (const key of ['exemptUsers', 'exemptGroups'] as const)
+      settings[key].forEach((name, index) => {
+        const warning = exemptionWarning(name, key);
+        if (warning !== undefined) reader.warn([key, index], warning);
+      });
     return {
       reads: paths,
       free: except,
