@@ -7,6 +7,7 @@ import type { Rule } from './compile-rule.js';
 import { unlessGuessed } from './placeholders.js';
 import { whyHarmful } from './safeguards.js';
 import type { Skip } from './scope.js';
+import { keepSelectedLabels } from './template-labels.js';
 
 /** `would-patch` and `would-deny` are warn mode's. */
 export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
@@ -50,7 +51,7 @@ function add(done: Applied & { step: Step }, verdict: Verdict, write: Write): vo
     step.outcome = 'denied';
     step.denial = verdict.denial;
   } else {
-    const { edits, warnings } = harmless(verdict.edits ?? [], step, write);
+    const { edits, warnings } = harmless(verdict.edits ?? [], done, write);
     const applied = applyEdits(done.object, edits);
     if ('blocked' in applied) {
       reason = `${formatPath(applied.blocked)} cannot be written: a parent of it is not a map, or its list is too short`;
@@ -72,15 +73,25 @@ function pushAll<Item>(list: Item[], items: readonly Item[] = []): void {
   for (const item of items) list.push(item);
 }
 
-function harmless(wanted: Change[], step: Step, write: Write): { edits: Change[]; warnings: string[] } {
+function harmless(
+  wanted: Change[],
+  { step, object }: Applied & { step: Step },
+  write: Write,
+): { edits: Change[]; warnings: string[] } {
   const edits: Change[] = [];
   const warnings: string[] = [];
-  for (const edit of wanted) {
-    const harm = whyHarmful(edit, write);
-    if (harm === undefined) edits.push(edit);
-    else (step.withheld ??= []).push({ ...edit, warning: harm });
-    const warning = harm ?? edit.warning;
-    if (warning !== undefined) warnings.push(warning);
+  for (const change of wanted) {
+    const harm = whyHarmful(change, write);
+    const { edit, withheld } =
+      harm === undefined
+        ? keepSelectedLabels(change, object, write)
+        : { edit: undefined, withheld: [{ ...change, warning: harm }] };
+    if (edit) edits.push(edit);
+    if (edit?.warning !== undefined) warnings.push(edit.warning);
+    for (const each of withheld) {
+      (step.withheld ??= []).push(each);
+      warnings.push(each.warning);
+    }
   }
   return { edits, warnings };
 }

@@ -3,7 +3,9 @@ import { labelsMeet } from '../kubernetes/cel-tests.js';
 import type { GroupKind } from '../kubernetes/objects.js';
 import type { CelStep, Scene } from '../rules/cel-step.js';
 import { safeguarded } from './cel-safeguards.js';
+import { keepingSelectedLabels } from './cel-template-labels.js';
 import type { Rule } from './compile-rule.js';
+import { isMirrorPodRequest, writesPodSpec } from './mirror-pods.js';
 import { ownLabelRequirements } from './scope.js';
 
 /** A step, and the rule that it is part of. */
@@ -29,6 +31,11 @@ export function findingsOf(
 ): string {
   // A rule that only judges also sees an object on its way out of the selector.
   const requirements = rule.phase === 'mutate' ? ownLabelRequirements(rule, kind) : [];
-  const findings = step.findings(safeguarded(scene, kind));
+  const isMirror = writesPodSpec(step, kind) ? isMirrorPodRequest(scene.cel) : 'false';
+  const findings = choose(
+    isMirror,
+    scene.found.none,
+    step.findings(safeguarded(keepingSelectedLabels(scene), kind)),
+  );
   return choose(labelsMeet(scene.cel, beforeRule, requirements), findings, scene.found.none);
 }

@@ -1,6 +1,7 @@
-import type { JsonMap } from '../base/json.js';
+import { sameContent, type JsonMap } from '../base/json.js';
 import { applyEdits, type PatchOperation } from '../base/patch.js';
-import { labelKeyAt } from '../kubernetes/objects.js';
+import { pathsOverlap, valueAt } from '../base/paths.js';
+import { labelKeyAt, SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
 import { LookupError } from '../rules/lookups.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Denial, Write } from '../rules/rule.js';
@@ -32,6 +33,17 @@ const MAX_ROUNDS = 5;
 
 /** Runs the rules for an object's kind, each on the result of the last. */
 export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptions = {}): Promise<Result> {
+  const result = await runPhases(ruleSet, write, options);
+  const finalSelector = valueAt(result.object, SELECTOR);
+  // Which template labels must be kept depends on the selector, so rules that change both run again with the new one.
+  const changesBoth =
+    result.patch.length > 0 &&
+    !sameContent(finalSelector, valueAt(write.submitted, SELECTOR)) &&
+    result.steps.some(({ rule }) => rule.writes.some((path) => pathsOverlap(path, TEMPLATE_LABELS)));
+  return changesBoth ? runPhases(ruleSet, { ...write, finalSelector: finalSelector ?? {} }, options) : result;
+}
+
+async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): Promise<Result> {
   const { phases = PHASES, installNamespace } = options;
   const target = ruleSet.targetFor(write);
   const result: Result = { object: write.submitted, patch: [], steps: [] };

@@ -6,6 +6,7 @@ import { labelKeyAt, NAME } from '../kubernetes/objects.js';
 import { ORIGINAL_NAME } from '../rules/normalize-name.js';
 import type { Change, Write } from '../rules/rule.js';
 import { isFoundByLabels, mayEditLabel } from './controlled-labels.js';
+import { isInSpec, isMirrorPodWrite, MIRROR_REASON } from './mirror-pods.js';
 
 /** A controller that does not find these as it made them makes the object again. */
 export const HOW_IT_IS_KNOWN: Path[] = [NAME, ORIGINAL_NAME, ['spec', 'template'], ['spec', 'selector']];
@@ -13,6 +14,8 @@ export const HOW_IT_IS_KNOWN: Path[] = [NAME, ORIGINAL_NAME, ['spec', 'template'
 /** Why an edit would do harm, whichever rule wants it: set a controller spinning, or get the write refused. */
 export function whyHarmful({ path, value, restores }: Change, write: Write): string | undefined {
   const isAmong = (paths: Path[]): boolean => paths.some((other) => pathsOverlap(other, path));
+  if (isInSpec(path) && isMirrorPodWrite(write))
+    return `${formatPath(path)} is left as it is: ${MIRROR_REASON}`;
   if (isFoundByLabels(write)) {
     const key = labelKeyAt(path);
     if (key !== undefined && !mayEditLabel(key, value, write))

@@ -20,6 +20,7 @@ import { PHASES, type Phase } from '../rules/phase.js';
 import type { Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
 import type { ScopeSelector } from './compile-selector.js';
+import { isMirrorPodWrite, MIRROR_REASON, writesPodSpec } from './mirror-pods.js';
 import type { Target } from './rule-set.js';
 
 // Whether a rule applies to a write is decided here, for the server, the registration and every command.
@@ -67,7 +68,10 @@ export function whySkipped(
 ): Skip | undefined | Promise<Skip | undefined> {
   const doubt = write.hasPlaceholders ? whyScopeIsOpen(rule, object, write, installNamespace) : undefined;
   if (doubt !== undefined) return { reason: `skipped, since ${doubt}`, isUncertain: true };
-  const reason = whyNotIn(write.namespace, rule, installNamespace) ?? whyNotSelected(rule, object, write);
+  const reason =
+    whyNotIn(write.namespace, rule, installNamespace) ??
+    whyNotSelected(rule, object, write) ??
+    whyMirrorIsSpared(rule, write);
   if (reason !== undefined) return { reason };
   const pinned = target.version ?? write.version;
   const otherVersion =
@@ -100,6 +104,12 @@ function whyNotSelected(rule: Rule, object: JsonMap, write: Write): string | und
   if (isSelected(rule, object, write)) return undefined;
   if (rule.phase === 'validate' && write.stored && isSelected(rule, write.stored, write)) return undefined;
   return `the ${write.kind}'s labels do not match the rule's selector`;
+}
+
+/** A rule that writes only in the spec does not run on a mirror Pod, so it cannot deny one for lack of a value. */
+function whyMirrorIsSpared(rule: Rule, write: Write): string | undefined {
+  const isSpared = isMirrorPodWrite(write) && rule.steps(write).every((step) => writesPodSpec(step, write));
+  return isSpared ? MIRROR_REASON : undefined;
 }
 
 /** The API server's verdict on the entry that it called stands, whatever we know of the Namespace. */

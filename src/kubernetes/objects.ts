@@ -6,6 +6,8 @@ export const NAME: Path = ['metadata', 'name'];
 export const LABELS: Path = ['metadata', 'labels'];
 export const ANNOTATIONS: Path = ['metadata', 'annotations'];
 export const OWNERS: Path = ['metadata', 'ownerReferences'];
+export const SELECTOR: Path = ['spec', 'selector'];
+export const TEMPLATE_LABELS: Path = ['spec', 'template', ...LABELS];
 export const RESOURCE_VERSION: Path = ['metadata', 'resourceVersion'];
 
 /** A type of object, in any version. */

@@ -15,7 +15,7 @@ export interface CelTarget {
 
 /**
  * What a step can find. A call condition writes each as a number, and a policy as its edits. Values are functions,
- * since a condition has no use for them.
+ * since a condition seldom has a use for them.
  */
 export interface Findings extends Fold {
   /** An edit is wanted where a parent is no map, so the step makes none at all. */

@@ -1,5 +1,5 @@
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
-import type { JsonMap } from '../base/json.js';
+import type { Json, JsonMap } from '../base/json.js';
 import type { Edit } from '../base/patch.js';
 import type { Path } from '../base/paths.js';
 import type { CelTest } from '../kubernetes/cel.js';
@@ -35,6 +35,8 @@ export interface Write extends GroupKind {
   repairs?: 'metadata' | 'everything';
   /** What earlier rules might have written, had they known the Namespace or a placeholder's value. */
   undecided?: readonly Path[];
+  /** The `spec.selector` that the object ends up with, if rules change it. */
+  finalSelector?: Json;
   /** Offline, the manifest or its Namespace holds a `${VAR}`, which is filled in before the webhook sees it. */
   hasPlaceholders?: boolean;
   /** Offline, why the object must not get this new name, if other files know it by its old one. */

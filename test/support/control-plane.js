@@ -28,6 +28,9 @@ export const MUTATING_POLICY_FLAGS = [
   '--runtime-config=admissionregistration.k8s.io/v1beta1=true',
 ];
 
+/** The node whose kubelet the user `node` is. */
+export const NODE_NAME = 'worker';
+
 const ADMISSION = '/apis/admissionregistration.k8s.io';
 const PROBED = {
   apiGroups: [''],
@@ -59,9 +62,9 @@ const PROBE_POLICIES = [
 /** A real kube-apiserver and etcd on loopback. Services get loopback addresses too. */
 export async function startControlPlane(programs, extraFlags = []) {
   const [port, etcdPort, peerPort] = [await freePort(), await freePort(), await freePort()];
-  const tokens = { admin: randomUUID(), guest: randomUUID() };
+  const tokens = { admin: randomUUID(), guest: randomUUID(), node: randomUUID() };
   const folder = scratch({
-    'tokens.csv': `${tokens.admin},admin,1,system:masters\n${tokens.guest},guest,2,guests\n`,
+    'tokens.csv': `${tokens.admin},admin,1,system:masters\n${tokens.guest},guest,2,guests\n${tokens.node},system:node:${NODE_NAME},3,system:nodes\n`,
     'accounts.key': generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({
       type: 'sec1',
       format: 'pem',

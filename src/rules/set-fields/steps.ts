@@ -1,10 +1,16 @@
 import { namesAlong, withPickedKeys } from '../../base/elements.js';
-import { isFanOut, type Path } from '../../base/paths.js';
+import { isFanOut, pathCovers, type Path } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose, share } from '../../kubernetes/cel.js';
 import { atEachPlace, valueFrom, type CelPlace } from '../../kubernetes/cel-places.js';
 import { Search } from '../../kubernetes/cel-search.js';
 import { differ, holdsLargeNumber } from '../../kubernetes/cel-values.js';
-import { holdsLabelValue, OWNERS, sameKind, type GroupKind } from '../../kubernetes/objects.js';
+import {
+  holdsLabelValue,
+  OWNERS,
+  sameKind,
+  TEMPLATE_LABELS,
+  type GroupKind,
+} from '../../kubernetes/objects.js';
 import { byController, IS_TERMINATING, IS_UPDATE, isFixed, STORED } from '../cel-facts.js';
 import type { CelStep, Scene } from '../cel-step.js';
 import { NAMESPACES } from '../namespace.js';
@@ -43,8 +49,11 @@ function hardPartOf({
   from,
   fromNamespace,
   append = [],
+  overwrite,
 }: Assignment): string | undefined {
   if (holdsLabelValue(field) && (from ?? fromNamespace?.[1] === 'annotations')) return 'a value to hash';
+  if (overwrite && field.length > 1 && pathCovers(field, TEMPLATE_LABELS))
+    return "the template labels that a workload's selector needs";
   return !holdsText(field) && holdsLargeNumber([value, ...append]) ? 'an integer past 2^53' : undefined;
 }
 
