@@ -16,6 +16,10 @@ export interface CallCondition {
   matchConditions: { name: string; expression: string }[];
   /** The part that tells whether a write concerns the rules at all. */
   concerns: string;
+  /** False if the rules did not fit a condition, so that every create in their scope calls the webhook. */
+  testsConformance: boolean;
+  /** The mutating policy that the condition relies on, if there is one. */
+  backstop?: Backstop;
   warning?: string;
 }
 
@@ -53,6 +57,8 @@ export function callCondition(
   return {
     matchConditions: asMatchConditions(concerns.expression, work ?? mayHaveWork(rules, kind)),
     concerns: concerns.expression,
+    testsConformance: work !== undefined,
+    backstop: options.backstop,
     warning:
       concerns.isExact && best !== undefined
         ? undefined
