@@ -14,6 +14,7 @@ import {
   registrationWarnings,
   type RegistrationOptions,
 } from '../../webhook/registration/registration.js';
+import { podWarnings } from './pod-warnings.js';
 
 /** How the webhook is to be installed. */
 export interface InstallOptions extends WorkloadOptions, Pick<RegistrationOptions, 'external' | 'inProcess'> {
@@ -65,7 +66,7 @@ export async function writeChart(
 function describe(ruleSet: RuleSet, options: RegistrationOptions): { app: App; warnings: string[] } {
   const division = divide(ruleSet, options);
   const app = webhookApp(ruleSet, division, options);
-  const warnings = registrationWarnings(division);
+  const warnings = [...registrationWarnings(division), ...podWarnings(ruleSet, division, options)];
   if (app.firstMinor === FIRST_MINOR.v1beta1)
     warnings.push(
       `before Kubernetes 1.${FIRST_MINOR.v1}, mutating policies need an API server with ${BETA_FLAGS}`,
