@@ -262,6 +262,7 @@ export async function startControlPlane(programs, extraFlags = []) {
         `--kubeconfig=${env.KUBECONFIG}`,
         '--secure-port=0',
         '--leader-elect=false',
+        `--service-account-private-key-file=${folder}/accounts.key`,
         [
           '--controllers=deployment,replicaset,statefulset,job,serviceaccount,garbagecollector,clusterrole-aggregation',
           ...others,
