@@ -16,6 +16,7 @@ export interface IndexFlags extends Omit<ClusterFlags, 'context'>, ServerFlags {
   changeHome?: boolean;
   ownCluster?: string;
   aggregated?: boolean;
+  authorizeCallers?: boolean;
 }
 
 const [DAY_MS, MAX_RETAINED_DAYS] = [86_400_000, 3650];
@@ -47,6 +48,10 @@ export function addIndex(program: Command): void {
     new Option('--home <context>', 'the cluster that says who a caller is; its admins see everything'),
     new Option('--change-home', 'accept another --home than the database has'),
     new Option('--aggregated', "also answer through the home's API server").conflicts('clientCa'),
+    new Option(
+      '--authorize-callers',
+      'answer only those whom the home lets list results.search.kube-usher.dev',
+    ),
     ...listenOptions('/search', 8444, 8081),
     ...certificateOptions('share certificates through this Secret of the home cluster'),
   ];

@@ -33,17 +33,21 @@ export async function printIndexInstall(words: string[], flags: IndexManifestsFl
 /** Prints a collector's account, or writes its chart. */
 export async function printCollectorInstall(
   words: string[],
-  { namespace, user = [], helm }: CollectorManifestsFlags,
+  { namespace, user: users = [], tokenSecret, helm }: CollectorManifestsFlags,
 ): Promise<void> {
   const resources = collectedResources(words, warn);
   if (helm === undefined) {
     const own = namespaceManifest({ ...COLLECTOR_CHART, hasPods: false }, { namespace });
-    await print(toYaml(own, ...collectorAccount(resources, namespace, user)));
+    await print(toYaml(own, ...collectorAccount(resources, { namespace, users, tokenSecret })));
     return;
   }
   await writeChartTo(
     helm,
-    fixedChart(COLLECTOR_CHART, collectorAccount(resources, RELEASE_NAMESPACE, user), version),
+    fixedChart(
+      COLLECTOR_CHART,
+      collectorAccount(resources, { namespace: RELEASE_NAMESPACE, users, tokenSecret }),
+      version,
+    ),
   );
 }
 
@@ -56,6 +60,7 @@ async function workloadOptions(flags: IndexManifestsFlags): Promise<WorkloadOpti
     tunables: flags.dbSecret === undefined ? withStorage(tunables, storage) : tunables,
     monitorLabels,
     certManager: flags.certManager,
+    readers: flags.reader,
     clientCa: clientCa === undefined ? undefined : await readCaFile(clientCa),
   };
 }

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { JsonMap } from '../base/json.js';
 import { COLLECTOR_NAME, INDEX_APP } from '../install/index-names.js';
 import type { InstallPart } from '../install/render.js';
 import { isValidName } from '../kubernetes/names.js';
@@ -6,6 +7,7 @@ import { numberIn, repeatable, withExamples } from './flags.js';
 import { retention } from './index-command.js';
 import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './manifests-flags.js';
 import { withPlatformFlags, type PlatformFlags } from './platform-flags.js';
+import { readerOption } from './reader-flag.js';
 import { withOptions } from './server-flags.js';
 
 /** The flags of `manifests index`. */
@@ -18,6 +20,7 @@ export interface IndexManifestsFlags extends PlatformFlags {
   kubeconfigSecret?: string;
   dbSecret?: string;
   aggregated?: boolean;
+  reader?: JsonMap[];
   only?: InstallPart;
   certManager?: boolean;
   clientCa?: string;
@@ -31,6 +34,7 @@ export interface IndexManifestsFlags extends PlatformFlags {
 export interface CollectorManifestsFlags {
   namespace: string;
   user?: string[];
+  tokenSecret?: boolean;
   helm?: string;
 }
 
@@ -63,6 +67,7 @@ export function addIndexManifests(manifests: Command): void {
       '--aggregated',
       'answer through the API server too; while the index is down, no namespace can be deleted',
     )
+    .addOption(readerOption('ask the index'))
     .addOption(onlyOption())
     .option('--cert-manager', 'have cert-manager issue the certificate')
     .addOption(
@@ -99,6 +104,7 @@ export function addCollectorManifests(manifests: Command): void {
     .argument(...RESOURCES)
     .addOption(ownNamespaceOption("a namespace of the account's own", COLLECTOR_NAME))
     .option('--user <name>', 'let this user impersonate the account; repeatable', userName)
+    .option('--token-secret', 'add a Secret, which Kubernetes fills with a token that does not expire')
     .addOption(helmOption());
   withExamples(
     command,

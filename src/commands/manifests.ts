@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
+import type { JsonMap } from '../base/json.js';
 import { APP_NAME } from '../base/product.js';
 import { renderInstall, writeChart, type InstallNotes } from '../operations/manifests/manifests.js';
 import { WEBHOOK_APP } from '../webhook/names.js';
@@ -11,6 +12,7 @@ import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './manif
 import { addCollectorManifests, addIndexManifests } from './manifests-index.js';
 import { note, print } from './output.js';
 import { platformOptions, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
+import { readerOption } from './reader-flag.js';
 import { leaveFlagsToSubcommands } from './subcommands.js';
 import { version } from './version.js';
 
@@ -20,13 +22,23 @@ interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
   only?: 'workload' | 'registration';
   certManager?: boolean;
   clientCa?: string;
+  reader?: JsonMap[];
   helm?: string;
   url?: string;
   caFile?: string;
 }
 
 /** The flags that matter with no server to run or call. */
-const FLAGS_WITHOUT_SERVER = ['rules', 'preset', 'namespace', 'only', 'helm', 'inProcess', 'kubeVersion'];
+const FLAGS_WITHOUT_SERVER = [
+  'rules',
+  'preset',
+  'namespace',
+  'only',
+  'reader',
+  'helm',
+  'inProcess',
+  'kubeVersion',
+];
 
 /** Adds `manifests`, with its subcommands for the index. */
 export function addManifests(program: Command): void {
@@ -40,6 +52,7 @@ export function addManifests(program: Command): void {
     .addOption(onlyOption())
     .option('--cert-manager', 'have cert-manager issue the certificate')
     .option('--client-ca <file>', "require the API server's client certificate, signed by this CA")
+    .addOption(readerOption('read the rules').conflicts('url'))
     .addOption(helmOption())
     .addOption(
       new Option('--url <url>', 'only register a server outside the cluster')
@@ -77,6 +90,7 @@ async function run(flags: ManifestsFlags, command: Command): Promise<void> {
     only,
     certManager,
     inProcess,
+    readers: flags.reader,
     clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
     external:
       url === undefined || caFile === undefined ? undefined : { url, caBundle: await readCaFile(caFile) },

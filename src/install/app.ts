@@ -27,7 +27,7 @@ export interface App extends AppIdentity {
   config: {
     name: string;
     files: Record<string, string>;
-    /** Lets any authenticated user read it. */
+    /** Lets the install's readers read it. */
     isPublic: boolean;
     /** The message for files that pass a ConfigMap's limit. */
     tooLarge: (bytes: number, limit: number) => string;
@@ -50,6 +50,11 @@ export interface App extends AppIdentity {
     /** A ClusterRole that gathers the rules of all those whose `label` is "true". */
     aggregated?: { name: string; label: string };
   };
+  /**
+   * For an app that answers users: the RBAC rule that lets the install's readers ask it, and the flag that makes it
+   * check that rule itself. The flag is passed only if a site names its readers.
+   */
+  callers?: { rule: JsonMap; flag: string };
   /** Without pods, the workload is the ConfigMap and the permission to read it. */
   hasPods: boolean;
   /** The objects that put it to work, which are applied once it runs. */

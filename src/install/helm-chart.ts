@@ -1,7 +1,9 @@
 import type { JsonMap } from '../base/json.js';
 import { toYaml } from '../yaml/output.js';
 import { labelsFor, type App, type AppIdentity } from './app.js';
+import { readersValue } from './helm-readers.js';
 import { HelmTemplate, literal, onlyIf, RELEASE_NAMESPACE } from './helm-template.js';
+import { callersRole, EVERYONE } from './rbac.js';
 import { serviceMonitor } from './service-monitor.js';
 import {
   HOST_NETWORK,
@@ -20,12 +22,19 @@ import { workload, type WorkloadOptions } from './workload.js';
 export function helmChart(app: App, options: WorkloadOptions, version: string): Record<string, string> {
   const template = new HelmTemplate();
   const namespace = RELEASE_NAMESPACE;
+  const { readers: defaultReaders = [EVERYONE] } = options;
+  const readers = readersValue(defaultReaders);
   const marked = {
     ...options,
     namespace,
     tunables: expressions(template, options.tunables),
     monitorLabels: undefined,
+    readers: template.value(readers.subjects),
   };
+  const flags = [
+    ...app.flags,
+    ...(app.callers ? [template.elementIf(readers.areNamed, app.callers.flag)] : []),
+  ];
   const monitor = serviceMonitor(app, namespace, template.entries(MONITOR_LABELS));
   // Empty rather than left out, so that it replaces the file of an earlier chart in the same folder.
   const forPods = (text: string): string => (app.hasPods ? text : '');
@@ -35,10 +44,17 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
     'Chart.yaml': chartFile(app, version),
     'values.yaml': toYaml({
       ...(app.hasPods && podValues(options)),
+      readers: defaultReaders,
       ...(registers && { registration: true }),
     }),
-    'templates/checks.yaml': forPods(checks(app, options.tunables)),
-    'templates/workload.yaml': template.print(workload(app, marked)),
+    'templates/checks.yaml': readers.check + forPods(checks(app, options.tunables)),
+    'templates/workload.yaml': template.print(workload({ ...app, flags }, marked)),
+    ...(app.callers && {
+      'templates/callers.yaml': onlyIf(
+        registers ? `or ${readers.areNamed} .Values.registration` : readers.areNamed,
+        template.print(callersRole(app, marked.readers)),
+      ),
+    }),
     'templates/registration.yaml': registers
       ? onlyIf('.Values.registration', template.print(app.registration))
       : '',

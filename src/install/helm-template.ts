@@ -21,6 +21,11 @@ export class HelmTemplate {
     return { [this.#standIn('entries', expression)]: null };
   }
 
+  /** Stands for an element of a list of texts, which is there only if a condition holds. */
+  elementIf(condition: string, text: string): string {
+    return this.#standIn('element', onlyIf(condition, `- ${JSON.stringify(text)}\n`).trimEnd());
+  }
+
   /** Any other `{{` in the objects stays text. */
   print(objects: readonly JsonMap[]): string {
     const marked = (kind: string): string => `${this.#mark}-${kind}-(\\d+)@`;
@@ -31,6 +36,9 @@ export class HelmTemplate {
       .replace(
         new RegExp(`("?)${marked('value')}\\1`, 'g'),
         (_all, _quote, index: string) => `{{ toJson ${at(index)} }}`,
+      )
+      .replace(new RegExp(`^( *)- "${marked('element')}"$`, 'gm'), (_all, indent: string, index: string) =>
+        at(index).replace(/^/gm, indent),
       )
       .replace(
         new RegExp(`^( *)"${marked('entries')}": null$`, 'gm'),

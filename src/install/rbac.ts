@@ -1,10 +1,15 @@
-import type { JsonMap } from '../base/json.js';
+import type { Json, JsonMap } from '../base/json.js';
 import { manifest, type App, type AppIdentity } from './app.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
-/** The subject that stands for anyone who has logged in. */
-export const EVERYONE = { apiGroup: RBAC, kind: 'Group', name: 'system:authenticated' };
+/** A user or a group, as the subject of a binding. */
+export function subject(kind: 'User' | 'Group', name: string): JsonMap {
+  return { apiGroup: RBAC, kind, name };
+}
+
+/** The subject that stands for anyone who has logged in. On GKE that is every Google account. */
+export const EVERYONE = subject('Group', 'system:authenticated');
 
 /** The app's account, and the least that it needs. */
 export function rbac(
@@ -39,10 +44,17 @@ export function rbac(
   ];
 }
 
-/** Lets any authenticated user read the app's ConfigMap. */
-export function configReaders(app: App, namespace: string): JsonMap[] {
+/** Lets some subjects read the app's ConfigMap. */
+export function configReaders(app: App, namespace: string, readers: Json = [EVERYONE]): JsonMap[] {
   const { name } = app.config;
-  return grant(app, 'Role', { name, namespace }, [EVERYONE], [allowedOn('', 'configmaps', name, ['get'])]);
+  return grant(app, 'Role', { name, namespace }, readers, [allowedOn('', 'configmaps', name, ['get'])]);
+}
+
+/** Lets some subjects ask the app, if it has callers. */
+export function callersRole(app: App, readers: Json = [EVERYONE]): JsonMap[] {
+  return app.callers
+    ? grant(app, 'ClusterRole', { name: `${app.name}-callers` }, readers, [app.callers.rule])
+    : [];
 }
 
 /** A role, and the binding that gives it to some subjects. */
@@ -50,7 +62,7 @@ export function grant(
   app: Pick<AppIdentity, 'name'>,
   kind: 'Role' | 'ClusterRole',
   metadata: JsonMap & { name: string },
-  subjects: JsonMap[],
+  subjects: Json,
   rules: JsonMap[] | { aggregationRule: JsonMap },
 ): JsonMap[] {
   return [

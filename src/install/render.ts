@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { JsonMap } from '../base/json.js';
 import { writeWhole } from '../base/write-whole.js';
 import type { App } from './app.js';
+import { callersRole } from './rbac.js';
 import { namespaceManifest, workload, type WorkloadOptions } from './workload.js';
 
 /** One half of an install: what runs, or what has the API server call it. */
@@ -10,9 +11,25 @@ export type InstallPart = 'workload' | 'registration';
 /** The objects of an install or of one half, in the order in which to apply them. */
 export function installObjects(app: App, options: WorkloadOptions, only?: InstallPart): JsonMap[] {
   return [
-    ...(only === 'registration' ? [] : [namespaceManifest(app, options), ...workload(app, options)]),
-    ...(only === 'workload' ? [] : app.registration),
+    ...(only === 'registration' ? [] : workloadPart(app, options)),
+    ...(only === 'workload' ? [] : registrationPart(app, options)),
   ];
+}
+
+/** Pods that check their callers need the callers' role from the start, so it comes with them. */
+function workloadPart(app: App, options: WorkloadOptions): JsonMap[] {
+  const { readers } = options;
+  const flags = [...app.flags, ...(readers && app.callers ? [app.callers.flag] : [])];
+  return [
+    namespaceManifest(app, options),
+    ...workload({ ...app, flags }, options),
+    ...(readers ? callersRole(app, readers) : []),
+  ];
+}
+
+/** The API server checks each request that it passes on, so a registered app needs the callers' role in any case. */
+function registrationPart(app: App, { readers }: WorkloadOptions): JsonMap[] {
+  return [...(!readers && app.registration.length > 0 ? callersRole(app) : []), ...app.registration];
 }
 
 /** Writes the files of a chart into a folder, all of them or none. */

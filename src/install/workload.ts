@@ -1,4 +1,4 @@
-import type { JsonMap } from '../base/json.js';
+import type { Json, JsonMap } from '../base/json.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { labelsFor, manifest, type App } from './app.js';
 import { certManagerResources } from './cert-manager.js';
@@ -19,6 +19,8 @@ export interface WorkloadOptions {
   clientCa?: string;
   /** Adds a ServiceMonitor, with these labels. */
   monitorLabels?: JsonMap;
+  /** The RBAC subjects who may read the app's ConfigMap or ask it. Without them, anyone who has logged in may. */
+  readers?: Json;
 }
 
 /** With the strictest Pod Security level that admits our pods. */
@@ -44,7 +46,7 @@ export function workload(app: App, options: WorkloadOptions): JsonMap[] {
   assertFitsConfigMap(data, app.config.tooLarge);
   const hasConfig = Object.keys(data).length > 0;
   const config = [
-    ...(app.config.isPublic ? configReaders(app, namespace) : []),
+    ...(app.config.isPublic ? configReaders(app, namespace, options.readers) : []),
     ...(hasConfig ? [manifest(app, 'v1', 'ConfigMap', { name: app.config.name, namespace }, { data })] : []),
   ];
   if (!app.hasPods) return config;

@@ -69,7 +69,7 @@ describeWithMutatingPolicies('a chart with policies', (plane) => {
 
         await write(rulesFlag(FREEZE_ID), ...MODE_FLAGS.validation);
         expect([file('values.yaml'), file('Chart.yaml').kubeVersion]).toEqual([
-          { registration: true },
+          { readers: [expect.objectContaining({ name: 'system:authenticated' })], registration: true },
           '>=1.30.0-0',
         ]);
         await runHelm('lint', '--strict', chart);

@@ -2,13 +2,11 @@ import type { JsonMap } from '../../base/json.js';
 import { manifest } from '../../install/app.js';
 import { injectionAnnotation } from '../../install/cert-manager.js';
 import { INDEX_APP } from '../../install/index-names.js';
-import { EVERYONE, grant } from '../../install/rbac.js';
 import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
 
-/** The APIService, and the role that lets anyone who has logged in ask it. What they see is the index's to decide. */
-export function apiServiceObjects(namespace: string, certManager = false): JsonMap[] {
-  const { group, version, resource } = SEARCH_API;
-  const mayAsk = { apiGroups: [group], resources: [resource], verbs: ['list'] };
+/** The APIService that has the API server pass queries on to the index. */
+export function apiService(namespace: string, certManager = false): JsonMap {
+  const { group, version } = SEARCH_API;
   const metadata = {
     name: API_SERVICE.name,
     ...(certManager && { annotations: injectionAnnotation(INDEX_APP, namespace) }),
@@ -21,8 +19,5 @@ export function apiServiceObjects(namespace: string, certManager = false): JsonM
     groupPriorityMinimum: 100,
     versionPriority: 10,
   };
-  return [
-    ...grant(INDEX_APP, 'ClusterRole', { name: `${INDEX_APP.name}-callers` }, [EVERYONE], [mayAsk]),
-    manifest(INDEX_APP, `${API_SERVICE.group}/v1`, 'APIService', metadata, { spec }),
-  ];
+  return manifest(INDEX_APP, `${API_SERVICE.group}/v1`, 'APIService', metadata, { spec });
 }

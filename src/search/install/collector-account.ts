@@ -2,7 +2,7 @@ import type { JsonMap } from '../../base/json.js';
 import { manifest } from '../../install/app.js';
 import type { ChartIdentity } from '../../install/helm-chart.js';
 import { COLLECTOR_NAME } from '../../install/index-names.js';
-import { allowedOn, grant } from '../../install/rbac.js';
+import { allowedOn, grant, subject } from '../../install/rbac.js';
 import { OLDEST_MINOR } from './index-app.js';
 import { collectingRules, type Collected } from './resources.js';
 
@@ -13,28 +13,46 @@ export const COLLECTOR_CHART: ChartIdentity = {
   firstMinor: OLDEST_MINOR,
 };
 
+/** Where the collector's account is, and how an index comes to act as it. */
+export interface CollectorOptions {
+  namespace: string;
+  /** Those who may impersonate it. */
+  users: string[];
+  /** Adds a Secret for its token. */
+  tokenSecret?: boolean;
+}
+
 /** An account that may collect some resources, and a role that lets some users impersonate it and nothing else. */
 export function collectorAccount(
   resources: readonly Collected[],
-  namespace: string,
-  users: string[],
+  { namespace, users, tokenSecret }: CollectorOptions,
 ): JsonMap[] {
   const { name } = COLLECTOR_CHART;
   const account = { kind: 'ServiceAccount', name, namespace };
   return [
     manifest(COLLECTOR_CHART, 'v1', 'ServiceAccount', { name, namespace }),
+    // After the account, because the token controller deletes a Secret whose account does not exist.
+    ...(tokenSecret ? [secretForToken(name, namespace)] : []),
     ...grant(COLLECTOR_CHART, 'ClusterRole', { name }, [account], collectingRules(resources)),
     // Printed with no users too, so that an apply takes the right from those of an earlier one.
     ...grant(
       COLLECTOR_CHART,
       'Role',
       { name, namespace },
-      [...new Set(users)].map((user) => ({
-        apiGroup: 'rbac.authorization.k8s.io',
-        kind: 'User',
-        name: user,
-      })),
+      [...new Set(users)].map((user) => subject('User', user)),
       [allowedOn('', 'serviceaccounts', name, ['impersonate'])],
     ),
   ];
+}
+
+/** The token controller fills this Secret. An API server can shorten only the tokens of `kubectl create token`. */
+function secretForToken(account: string, namespace: string): JsonMap {
+  const annotations = { 'kubernetes.io/service-account.name': account };
+  return manifest(
+    COLLECTOR_CHART,
+    'v1',
+    'Secret',
+    { name: `${account}-token`, namespace, annotations },
+    { type: 'kubernetes.io/service-account-token' },
+  );
 }

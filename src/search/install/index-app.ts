@@ -2,8 +2,8 @@ import type { App, SecretMount } from '../../install/app.js';
 import { INDEX_APP } from '../../install/index-names.js';
 import { allowedOn, keepingCurrent } from '../../install/rbac.js';
 import { AUTHENTICATION_CONFIG_MAP } from '../access/home.js';
-import { API_SERVICE } from '../aggregated/names.js';
-import { apiServiceObjects } from './api-service.js';
+import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
+import { apiService } from './api-service.js';
 import { collectingRules, type Collected } from './resources.js';
 
 /** What to collect, where to keep it and how it is reached. */
@@ -64,8 +64,12 @@ export function indexApp(install: IndexInstall): App {
         ? [keepingCurrent(API_SERVICE.group, API_SERVICE.resource, API_SERVICE.name)]
         : [],
     },
+    callers: {
+      rule: { apiGroups: [SEARCH_API.group], resources: [SEARCH_API.resource], verbs: ['list'] },
+      flag: '--authorize-callers',
+    },
     hasPods: true,
-    registration: aggregated ? apiServiceObjects(namespace, install.certManager) : [],
+    registration: aggregated ? [apiService(namespace, install.certManager)] : [],
     firstMinor: OLDEST_MINOR,
   };
 }

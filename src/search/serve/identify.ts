@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { TLSSocket, type PeerCertificate } from 'node:tls';
 import type { Caller, Home } from '../access/home.js';
 import { proxiedCaller } from '../aggregated/front-proxy.js';
+import { SEARCH_API } from '../aggregated/names.js';
 import type { ClientAuthorities } from './client-authorities.js';
 
 /** Longer than any token of Kubernetes or of an identity provider. */
@@ -31,6 +32,19 @@ export async function identify(
     ['', 'system:anonymous'].includes(caller.name) ||
     caller.groups.includes('system:unauthenticated');
   return isAnonymous ? undefined : caller;
+}
+
+/** The message for a caller whom `mayAsk` refuses. */
+export const MAY_NOT_ASK = `you may not ask this index: it takes the right to list ${SEARCH_API.resource}.${SEARCH_API.group} in its home cluster`;
+
+/** Whether the home gives a caller the right that its API server demands of a query to an aggregated index. */
+export async function mayAsk(caller: Caller, home: Pick<Home, 'decide'>): Promise<boolean> {
+  const decision = await home.decide(caller, {
+    verb: 'list',
+    group: SEARCH_API.group,
+    resource: SEARCH_API.resource,
+  });
+  return decision === 'allowed' || decision === 'by-rbac';
 }
 
 function certifiedCaller(request: IncomingMessage, certifier: Certifier): Caller | undefined {

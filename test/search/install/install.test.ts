@@ -75,7 +75,7 @@ describe.skipIf(!programs)('an index in a cluster', () => {
     }
     await plane.create(widgets.path(), widgets.object('w', { word: 'gadget' }));
     await grant(plane, 'guest', LIST_MAPS, 'a');
-    await plane.startControllers();
+    await plane.startControllers('serviceaccount-token');
   });
   afterEach(() =>
     succeed(

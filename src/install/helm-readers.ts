@@ -1,0 +1,28 @@
+import type { Json } from '../base/json.js';
+import { literal, onlyIf } from './helm-template.js';
+import { EVERYONE } from './rbac.js';
+
+/** Helm code for the value `readers`, which lists the RBAC subjects who may read an app's ConfigMap or ask it. */
+export interface ReadersValue {
+  /** An expression for the subjects. */
+  subjects: string;
+  /** A condition that holds unless the readers are anyone who has logged in. */
+  areNamed: string;
+  /** A template that prints nothing, and fails unless the value is a list of subjects. */
+  check: string;
+}
+
+/** `defaults` stand in for a value that is absent, as after `helm upgrade --reuse-values`. An empty list is nobody. */
+export function readersValue(defaults: Json): ReadersValue {
+  const listOf = (subjects: Json): string => `(fromJsonArray ${literal(JSON.stringify(subjects))})`;
+  const subjects = `(kindIs "invalid" .Values.readers | ternary ${listOf(defaults)} .Values.readers)`;
+  const refusal = `{{- fail "readers must be a list of RBAC subjects, such as [{kind: Group, name: sre}]" }}\n`;
+  return {
+    subjects,
+    areNamed: `(ne (toJson ${subjects}) (toJson ${listOf([EVERYONE])}))`,
+    check: [
+      onlyIf(`not (kindIs "slice" ${subjects})`, refusal),
+      `{{- range ${subjects} }}\n${onlyIf('not (and (kindIs "map" .) .kind .name)', refusal)}{{- end }}\n`,
+    ].join(''),
+  };
+}
