@@ -86,6 +86,7 @@ async function serve(plan: Plan, flags: IndexFlags, clusters: Clusters, home: st
     homeClient,
     mayChangeHome: flags.changeHome === true,
     isAggregated: flags.aggregated === true,
+    authorizesCallers: flags.authorizeCallers,
     isImpersonating: flags.as !== undefined,
   });
   stopOnSignals();

@@ -14,7 +14,7 @@ import { QUERY_LIMITS, readQuery, type Query } from '../query/query.js';
 import { QueryTimeout } from '../query/timeout.js';
 import { refusalJson } from '../refusal.js';
 import type { StoreReader } from '../store/store.js';
-import { identify, type Certifier } from './identify.js';
+import { identify, MAY_NOT_ASK, mayAsk, type Certifier } from './identify.js';
 import type { IndexMetrics } from './metrics.js';
 import { TooManyQueries, Turns } from './turns.js';
 import { MAX_UNSENT_BYTES_EACH, UnsentAnswers } from './unsent-answers.js';
@@ -28,6 +28,8 @@ export interface SearchRouteOptions {
   certifier?: Certifier;
   /** Also answers what an API server asks of an aggregated API. */
   isAggregated: boolean;
+  /** Refuses a caller whom the home does not let ask. */
+  authorizesCallers?: boolean;
   logger: Logger;
   metrics: IndexMetrics;
 }
@@ -89,6 +91,8 @@ export function searchRoutes(options: SearchRouteOptions): Router {
           `give a bearer token${options.certifier ? ' or a client certificate' : ''} of the home cluster`,
         );
       user = shorten(caller.name, MAX_LOGGED_LENGTH);
+      if (options.authorizesCallers && !(await mayAsk(caller, home)))
+        return { ...refusal(403, 'Forbidden', MAY_NOT_ASK), user };
       const query = readQuery(searchParameters(request));
       const { origins, accessOf } = await collector.everything();
       const review = (): ReturnType<typeof sightFor> => sightFor(caller, query, origins, { home, accessOf });

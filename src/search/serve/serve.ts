@@ -35,6 +35,8 @@ export interface IndexServerOptions
   isImpersonating: boolean;
   /** Believes the home's front proxy, and keeps the APIService's `caBundle`. */
   isAggregated: boolean;
+  /** Refuses a caller whom the home does not let ask. */
+  authorizesCallers?: boolean;
 }
 
 /** Callers are given the CA by hand, from the Secret. */
@@ -94,6 +96,7 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
           home,
           certifier: clients,
           isAggregated,
+          authorizesCallers: options.authorizesCallers,
           logger,
           metrics,
         }),
