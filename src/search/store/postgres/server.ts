@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { InputError, messageOf } from '../../../base/errors.js';
 import { StoreError } from '../store.js';
+import { tlsAdvice, withTlsSettings } from './tls.js';
 
 /** Runs one statement, and gives its rows. A failure is a `StoreError`, whose cause is PostgreSQL's code for it. */
 export type RunSql = <Row extends object = never>(sql: string, values?: unknown[]) => Promise<Row[]>;
@@ -22,7 +23,7 @@ export class PostgresServer {
   constructor(url: string) {
     this.config = {
       // A Secret that was made from a file ends in a line break.
-      connectionString: url.trim(),
+      connectionString: withTlsSettings(url.trim()),
       fallback_application_name: 'kube-usher',
       connectionTimeoutMillis: CONNECT_MS,
       keepAlive: true,
@@ -45,7 +46,8 @@ export class PostgresServer {
     if (error instanceof StoreError) return error;
     const { code } = error as { code?: string };
     // When each address of a name refuses, only the code says so.
-    return new StoreError(`cannot use ${this.place}: ${messageOf(error) || String(code)}`, { cause: code });
+    const problem = [messageOf(error) || String(code), tlsAdvice(error)].filter(Boolean).join('; ');
+    return new StoreError(`cannot use ${this.place}: ${problem}`, { cause: code });
   };
 
   /** The statements of one connection. */
