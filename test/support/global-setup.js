@@ -4,17 +4,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { postgresPrograms } from './postgres.js';
 import { helm3Program, helmProgram, kubernetesPrograms, kustomizeProgram } from './programs.js';
-import { releasedTree } from './released.js';
+import { releasedTrees } from './released.js';
 
 function skipping(message) {
   if (process.env.CI === 'true') throw new Error(message);
   console.error(`\n${message} They are skipped.\n`);
 }
 
-export default function setup({ provide }) {
+export default async function setup({ provide }) {
   const programs = kubernetesPrograms();
   const helm = helmProgram();
-  const released = releasedTree();
+  const released = await releasedTrees();
   if (!released) skipping("The compatibility tests cannot run. They need Git's whole history.");
   if (!programs || !helm) {
     skipping(
