@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import https from 'node:https';
 import { join } from 'node:path';
+import { createSecureContext } from 'node:tls';
 import { customKind } from '../test/support/kinds.js';
 import { accountToken, createMap, grant, LIST_MAPS, RBAC } from '../test/support/served-index.js';
 import { putInEtcd } from './fleet.js';
@@ -75,12 +76,11 @@ async function statusOf(server, token, parameters) {
   return response.statusCode;
 }
 
+let secureContext;
+
 function get({ url }, token, parameters) {
-  const options = {
-    ca: readFileSync(join(CERT_DIR, 'ca.crt')),
-    headers: { authorization: `Bearer ${token}` },
-    agent: false,
-  };
+  secureContext ??= createSecureContext({ ca: readFileSync(join(CERT_DIR, 'ca.crt')) });
+  const options = { secureContext, headers: { authorization: `Bearer ${token}` }, agent: false };
   return https.get(`${url}/search?${new URLSearchParams(parameters)}`, options).on('error', () => {});
 }
 

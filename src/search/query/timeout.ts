@@ -20,8 +20,13 @@ export interface QueryEnd {
 }
 
 /** Lets other work run, and throws if the query must end. It is awaited between the small steps of a query. */
-export async function pause({ deadline, signal }: QueryEnd): Promise<void> {
+export async function pause(end: QueryEnd): Promise<void> {
   await nextTurn();
+  checkDeadline(end);
+}
+
+/** Throws if the query is past its deadline, or its caller has gone. */
+export function checkDeadline({ deadline, signal }: QueryEnd): void {
   signal?.throwIfAborted();
   if (performance.now() > deadline) throw new QueryTimeout();
 }

@@ -24,6 +24,26 @@ it('keeps a verdict on a token or a right for ten seconds, however often it is u
   expect(await verdicts()).toEqual([undefined, 'no-opinion']);
 });
 
+it('renews a verdict that is in use before it expires, and lets it expire if that fails', async () => {
+  let answer = () => ({ allowed: true });
+  const post = vi.fn(() => answer());
+  const home = homeThat(post);
+  const decide = () => home.decide({ name: 'ann', groups: [] }, LIST);
+  await decide();
+  await vi.advanceTimersByTimeAsync(7000);
+  await Promise.all([decide(), decide()]);
+  await vi.advanceTimersByTimeAsync(4000);
+  expect([await decide(), post.mock.calls.length]).toEqual(['allowed', 2]);
+
+  answer = () => {
+    throw new ApiError('down');
+  };
+  await vi.advanceTimersByTimeAsync(5999);
+  expect(await decide()).toBe('allowed');
+  await vi.advanceTimersByTimeAsync(1);
+  await expect(decide()).rejects.toThrow('down');
+});
+
 it.each([{ uid: '2' }, { groups: ['other'] }, { extra: { scope: ['other'] } }])(
   'asks again for %j',
   async (difference) => {

@@ -137,7 +137,8 @@ describeWithCluster("validating policies at CEL's limits, with the webhook dead"
 
   test('no shape of nested lists passes the limit', async () => {
     const limit = walkedBy('Nested');
-    for (const outer of [1, 4, 11, 50, limit]) {
+    const mostReordered = Math.floor(Math.sqrt(limit * 20));
+    for (const outer of [1, 4, 11, mostReordered, limit]) {
       const lists = (last) =>
         numbered(outer, (nth) => ({
           name: `o${nth}`,

@@ -3,15 +3,17 @@ import { parseJson } from '../../../base/json-text.js';
 import { timeSliced } from '../../../base/time-slices.js';
 import { testFor } from '../../query/criteria.js';
 import { compareCursors } from '../../query/cursor.js';
-import { pause } from '../../query/timeout.js';
+import { checkDeadline, pause } from '../../query/timeout.js';
 import { addCounts } from '../facet-counts.js';
 import { sourceId, StoreError, type Matches, type Row, type Selection, type SourceKey } from '../store.js';
 import { asksForTokens, candidates, inOrder, Values, type SourceIds } from './filter.js';
 import { declareHeads, firstHeads, fitting, rowsOf, type Head } from './heads.js';
 import type { RunSql } from './server.js';
 
-/** So much is read at once of objects that must be checked here. */
-const [CHECKED_ROWS, CHECKED_BYTES] = [200, 2 ** 20];
+/** So many rows are fetched at once where objects must be checked here. */
+const CHECKED_ROWS = 200;
+/** Objects are read in batches of this size, since the driver decodes all that has arrived before other work can run. */
+const BATCH_BYTES = 2 ** 19;
 const LONGEST_STATEMENT_MS = 60_000;
 /** A statement may run this long past the deadline, which spares most of them a round trip. */
 const DEADLINE_SLACK_MS = 100;
@@ -22,14 +24,15 @@ export async function findMatches(run: RunSql, selection: Selection): Promise<Ma
   const { criteria, facets } = selection;
   const sources = await run<SourceKey & { id: number }>('SELECT id, cluster, resource FROM sources');
   const ids = new Map(sources.map((source) => [sourceId(source), source.id]));
-  if (asksForTokens(criteria)) await run('SET LOCAL enable_seqscan = off');
   const step = withinDeadline(run, selection);
   if (criteria.checks.length > 0) return checkedMatches(step, selection, ids);
 
   const heads = await firstHeads(step, selection, ids);
   const page = fitting(heads.slice(0, selection.maxRows), selection.maxBytes);
+  const rows: Row[] = [];
+  for await (const row of withObjects(run, page)) rows.push({ ...row, json: Buffer.from(row.json) });
   return {
-    rows: await rowsOf(run, page),
+    rows,
     hasMore: page.length < heads.length,
     counts: facets.length > 0 ? await countMatches(step, selection, ids) : [],
   };
@@ -72,8 +75,13 @@ async function* eachRow(step: RunSql): AsyncGenerator<Head & Row & { json: strin
   for (;;) {
     const heads = await step<Head>(`FETCH ${CHECKED_ROWS} FROM heads`);
     if (heads.length === 0) return;
-    while (heads.length > 0) yield* await rowsOf(step, heads.splice(0, fitting(heads, CHECKED_BYTES).length));
+    yield* withObjects(step, heads);
   }
+}
+
+async function* withObjects(run: RunSql, heads: Head[]): AsyncGenerator<Head & Row & { json: string }> {
+  const rest = [...heads];
+  while (rest.length > 0) yield* await rowsOf(run, rest.splice(0, fitting(rest, BATCH_BYTES).length));
 }
 
 function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promise<Matches['counts']> {
@@ -87,15 +95,16 @@ function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promi
   );
 }
 
-/** Has PostgreSQL end a statement at the query's deadline. */
+/** Has PostgreSQL end a statement at the query's deadline. The planner's setting goes along, to spare a round trip. */
 function withinDeadline(run: RunSql, selection: Selection): RunSql {
+  const preferIndex = asksForTokens(selection.criteria) ? ", set_config('enable_seqscan', 'off', true)" : '';
   let setAt = -Infinity;
   return async (sql, values) => {
-    await pause(selection);
+    checkDeadline(selection);
     if (performance.now() - setAt > DEADLINE_SLACK_MS) {
       setAt = performance.now();
       const leftMs = Math.min(Math.max(selection.deadline - setAt, 0), LONGEST_STATEMENT_MS);
-      await run(`SET LOCAL statement_timeout = ${Math.ceil(leftMs) + 1}`);
+      await run(`SELECT set_config('statement_timeout', '${Math.ceil(leftMs) + 1}', true)${preferIndex}`);
     }
     try {
       return await run(sql, values);
