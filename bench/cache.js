@@ -43,7 +43,7 @@ async function peakUnderLoad(plane) {
 async function picksAfterChanges(plane, ruleSet, lookups) {
   const heardAt = () =>
     performance.now() -
-    lookups.reports().find(({ resource }) => resource.startsWith('widgetclasses')).ageSeconds * 1000;
+    lookups.cacheStats().find(({ resource }) => resource.startsWith('widgetclasses')).ageSeconds * 1000;
   const times = [];
   for (let turn = 0; turn < 100; turn++) {
     const name = `class-${Math.floor(Math.random() * CLASSES)}`;

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch } from 'rfc6902';
-import { newMaterial, toFiles } from '../dist/certificates/rotation.js';
+import { issueCertificateSet, toSecretFiles } from '../dist/certificates/rotation.js';
 import { startControlPlane } from '../test/support/control-plane.js';
 import { reviewOf, widgets } from '../test/support/kinds.js';
 import {
@@ -94,8 +94,10 @@ export const controlPlane = (flags) =>
     flags,
   );
 
-const lifetimes = { leaf: 86_400_000, authority: 864_000_000 };
-const certificates = toFiles(await newMaterial({ names: ['localhost', '127.0.0.1', '::1'], lifetimes }, []));
+const lifetimes = { leaf: 86_400_000, ca: 864_000_000 };
+const certificates = toSecretFiles(
+  await issueCertificateSet({ names: ['localhost', '127.0.0.1', '::1'], lifetimes }, []),
+);
 export const CERT_DIR = scratch(certificates);
 
 /** Starts a server on core 0. Its log goes through a pipe, as in a container, to a reader on core 1. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { loadRules } from '../dist/index.js';
-import { registration } from '../dist/webhook/registration/registration.js';
+import { registrationObjects } from '../dist/webhook/registration/registration.js';
 
 export const MODES = {
   webhook: undefined,
@@ -11,7 +11,7 @@ export const MODES = {
 /** The objects that register a server, with the text of a rules file, in one of the modes. */
 export function registrationFor(server, text, mode) {
   const external = { url: server.url, caBundle: readFileSync(server.caFile, 'utf8') };
-  return registration(loadRules([{ name: 'rules.yaml', text }]), {
+  return registrationObjects(loadRules([{ name: 'rules.yaml', text }]), {
     namespace: 'kube-usher',
     external,
     inProcess: MODES[mode],

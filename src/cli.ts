@@ -9,7 +9,7 @@ import { addInit } from './commands/init.js';
 import { Interrupted } from './commands/interruption.js';
 import { addManifests } from './commands/manifests.js';
 import { addMutate } from './commands/mutate.js';
-import { EXIT, note, OutputClosed, print } from './commands/output.js';
+import { EXIT, printNote, OutputClosed, print } from './commands/output.js';
 import { warnOfRepeatedFlags } from './commands/repeated-flags.js';
 import { addReview } from './commands/review.js';
 import { addSearch } from './commands/search.js';
@@ -18,10 +18,10 @@ import { addTest } from './commands/test.js';
 import { version } from './commands/version.js';
 
 /** Help and the version. Commander would not notice a failed write, so they go through `print`. */
-let answer = '';
+let helpOutput = '';
 
 /** A URL that was given in the wrong place is quoted by the error, and may hold a password. */
-function withoutDatabaseUrl(message: string): string {
+function redactDatabaseUrl(message: string): string {
   return message.replace(/postgres(ql)?:\/\/(.*@\S*|\S+)/gi, 'postgres://…');
 }
 
@@ -33,8 +33,8 @@ const program = new Command('kube-usher')
     '\nExit codes: 0 success, 1 a denial or a finding, 2 a bad call, bad input, a failed write or an unreachable cluster.',
   )
   .configureOutput({
-    writeOut: (text) => (answer += text),
-    outputError: (text, write) => write(withoutDatabaseUrl(text)),
+    writeOut: (text) => (helpOutput += text),
+    outputError: (text, write) => write(redactDatabaseUrl(text)),
   })
   .exitOverride();
 
@@ -59,16 +59,16 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 
 try {
   await program.parseAsync().catch((error: unknown) => {
-    if (error instanceof CommanderError && error.exitCode === 0) return print(answer);
+    if (error instanceof CommanderError && error.exitCode === 0) return print(helpOutput);
     throw error;
   });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = EXIT.badInput;
   // The work has ended, and a shell expects the process to die of the signal.
-  else if (error instanceof Interrupted) process.kill(process.pid, error.by);
+  else if (error instanceof Interrupted) process.kill(process.pid, error.signal);
   else if (!(error instanceof OutputClosed)) {
     if (error instanceof ReportedError)
-      for (const line of error.message.split('\n')) note(`error: ${withoutDatabaseUrl(line)}`);
+      for (const line of error.message.split('\n')) printNote(`error: ${redactDatabaseUrl(line)}`);
     else console.error(error);
     process.exitCode = EXIT.badInput;
   }

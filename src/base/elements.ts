@@ -1,11 +1,20 @@
-import { scalarText, type Json } from './json.js';
-import { childAt, EVERY, indexesOf, isFanOut, listAt, sameStep, type Path, type PathStep } from './paths.js';
+import { nonEmptyTextOf, type Json } from './json.js';
+import {
+  childAt,
+  EVERY_ELEMENT,
+  matchingIndexes,
+  isEveryOrFilter,
+  listAt,
+  sameStep,
+  type Path,
+  type PathStep,
+} from './paths.js';
 
 /** One place that a path with `[*]` or `[name=x]` stands for. The field itself need not exist. */
 export interface Place {
   path: Path;
   /** The same place in another version of the object. Absent if that lacks an element on the way. */
-  twin?: Path;
+  pairedPath?: Path;
 }
 
 /**
@@ -15,21 +24,21 @@ export interface Place {
 export function placesOf(root: Json, pattern: Path, other?: Json): Place[] {
   const places: Place[] = [];
 
-  function visit(value: Json | undefined, otherValue: Json | undefined, path: Path, twin?: Path): void {
+  function visit(value: Json | undefined, otherValue: Json | undefined, path: Path, pairedPath?: Path): void {
     const rest = pattern.slice(path.length);
-    const split = rest.findIndex(isFanOut);
+    const split = rest.findIndex(isEveryOrFilter);
     const step = split === -1 ? undefined : rest[split];
     if (step === undefined) {
-      places.push({ path: [...path, ...rest], twin: twin && [...twin, ...rest] });
+      places.push({ path: [...path, ...rest], pairedPath: pairedPath && [...pairedPath, ...rest] });
       return;
     }
-    const way = rest.slice(0, split);
-    const [list, otherList] = [listAt(value, way), listAt(otherValue, way)];
-    const twinOf = twin && pairing(otherList, step);
-    for (const index of indexesOf(list, step)) {
-      const at = twinOf?.(list[index]);
-      const next = twin && at !== undefined ? [...twin, ...way, at] : undefined;
-      visit(list[index], at === undefined ? undefined : otherList[at], [...path, ...way, index], next);
+    const listPath = rest.slice(0, split);
+    const [list, otherList] = [listAt(value, listPath), listAt(otherValue, listPath)];
+    const pairedIndexOf = pairedPath && pairByName(otherList, step);
+    for (const index of matchingIndexes(list, step)) {
+      const at = pairedIndexOf?.(list[index]);
+      const next = pairedPath && at !== undefined ? [...pairedPath, ...listPath, at] : undefined;
+      visit(list[index], at === undefined ? undefined : otherList[at], [...path, ...listPath, index], next);
     }
   }
 
@@ -39,13 +48,13 @@ export function placesOf(root: Json, pattern: Path, other?: Json): Place[] {
 
 /** What an element is known by, if it has a name. */
 export function elementName(element: Json | undefined): string | undefined {
-  return scalarText(childAt(element, 'name'));
+  return nonEmptyTextOf(childAt(element, 'name'));
 }
 
 /** Gives each element, asked in order, the index of its twin. Those of one name, or of none, pair up in turn. */
-function pairing(list: Json[], step: PathStep): (element: Json | undefined) => number | undefined {
+function pairByName(list: Json[], step: PathStep): (element: Json | undefined) => number | undefined {
   const byName = new Map<string | undefined, number[]>();
-  for (const index of indexesOf(list, step).reverse()) {
+  for (const index of matchingIndexes(list, step).reverse()) {
     const name = elementName(list[index]);
     if (!byName.get(name)?.push(index)) byName.set(name, [index]);
   }
@@ -53,30 +62,32 @@ function pairing(list: Json[], step: PathStep): (element: Json | undefined) => n
 }
 
 /** How many steps at the start of two paths are the same. */
-export function sharedStart(left: Path, right: Path): number {
+export function commonPrefixLength(left: Path, right: Path): number {
   const differing = left.findIndex((step, index) => !sameStep(step, right[index]));
   return differing === -1 ? left.length : differing;
 }
 
 /** A path as seen from one place of `pattern`: where the two start alike, it means the same elements. */
-export function boundTo(path: Path, pattern: Path, place: Path): Path {
-  const shared = sharedStart(path, pattern);
+export function bindPath(path: Path, pattern: Path, place: Path): Path {
+  const shared = commonPrefixLength(path, pattern);
   return [...place.slice(0, shared), ...path.slice(shared)];
 }
 
 /** The paths of the names by which a path's elements pair up. */
-export function namesAlong(path: Path): Path[] {
-  return path.flatMap((step, index) => (isFanOut(step) ? [[...path.slice(0, index + 1), 'name']] : []));
+export function elementNamePaths(path: Path): Path[] {
+  return path.flatMap((step, index) =>
+    isEveryOrFilter(step) ? [[...path.slice(0, index + 1), 'name']] : [],
+  );
 }
 
 /** The paths of the keys by which a path's `[name=x]` steps pick elements. */
-export function pickedKeysOf(path: Path): Path[] {
+export function filterKeyPaths(path: Path): Path[] {
   return path.flatMap((step, index): Path[] =>
-    typeof step === 'object' ? [[...path.slice(0, index), EVERY, step.key]] : [],
+    typeof step === 'object' ? [[...path.slice(0, index), EVERY_ELEMENT, step.key]] : [],
   );
 }
 
 /** The paths, and all else that decides what they reach. */
-export function withPickedKeys(paths: readonly Path[]): Path[] {
-  return [...paths, ...paths.flatMap(pickedKeysOf)];
+export function withFilterKeyPaths(paths: readonly Path[]): Path[] {
+  return [...paths, ...paths.flatMap(filterKeyPaths)];
 }

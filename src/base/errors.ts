@@ -14,7 +14,10 @@ export function messageOf(error: unknown): string {
 }
 
 /** What `read` gives, or nothing if its input is bad. `report` is then told why. Any other error is thrown. */
-export function attempt<Value>(read: () => Value, report?: (problem: string) => void): Value | undefined {
+export function catchInputError<Value>(
+  read: () => Value,
+  report?: (problem: string) => void,
+): Value | undefined {
   try {
     return read();
   } catch (error) {

@@ -1,17 +1,17 @@
 import { InputError } from './errors.js';
-import { isMap, own, type Json, type JsonMap } from './json.js';
+import { isMap, getOwn, type Json, type JsonMap } from './json.js';
 import {
-  closes,
+  isClosingBracket,
   digitsEnd,
   isDigit,
   isLargeNumber,
   numberEnd,
-  opens,
+  isOpeningBracket,
   stringEnd,
-  Token,
+  CharCode,
 } from './json-tokens.js';
 
-const { quote, comma, colon, minus } = Token;
+const { quote, comma, colon, minus } = CharCode;
 /** The largest double has this many. */
 const MAX_DIGITS = 309;
 
@@ -25,18 +25,18 @@ export function restoreIntegers(text: string, value: Json): Json {
   let lastString = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (isDigit(code)) at = restore(text, at, cursor) - 1;
+    if (isDigit(code)) at = restoreNumberAt(text, at, cursor) - 1;
     else if (code === comma) cursor.next();
     else if (code === quote) at = stringEnd(text, (lastString = at));
     else if (code === colon) cursor.toKey(lastString);
-    else if (opens(code)) cursor.enter();
-    else if (closes(code)) cursor.leave();
+    else if (isOpeningBracket(code)) cursor.enter();
+    else if (isClosingBracket(code)) cursor.leave();
   }
   return holder[0] ?? null;
 }
 
 /** Returns where the number ends. Each large one is written, so that the last of a repeated key wins. */
-function restore(text: string, start: number, cursor: Cursor): number {
+function restoreNumberAt(text: string, start: number, cursor: Cursor): number {
   const wholeEnd = digitsEnd(text, start);
   const end = numberEnd(text, wholeEnd);
   if (!isLargeNumber(text, start, wholeEnd, end)) return end;
@@ -45,10 +45,10 @@ function restore(text: string, start: number, cursor: Cursor): number {
     throw new InputError('a number is too large for Kubernetes');
   const isRounded = typeof parsed === 'number' && Math.abs(parsed) > Number.MAX_SAFE_INTEGER;
   if (typeof parsed !== 'bigint' && !(isRounded && end === wholeEnd)) return end;
-  const spelling = text.slice(text.charCodeAt(start - 1) === minus ? start - 1 : start, end);
+  const literal = text.slice(text.charCodeAt(start - 1) === minus ? start - 1 : start, end);
   // Only a repeated key gets here with a longer one, and BigInt is not linear.
   if (end - start > MAX_DIGITS && end === wholeEnd) return end;
-  cursor.write(end === wholeEnd ? BigInt(spelling) : Number(spelling));
+  cursor.write(end === wholeEnd ? BigInt(literal) : Number(literal));
   return end;
 }
 
@@ -106,6 +106,6 @@ class Cursor {
     if (step >= 0) return Array.isArray(parent) ? parent[(this.key = step)] : undefined;
     const key = this.text.slice(~step + 1, stringEnd(this.text, ~step));
     this.key = key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key;
-    return isMap(parent) ? own(parent, this.key) : undefined;
+    return isMap(parent) ? getOwn(parent, this.key) : undefined;
   }
 }

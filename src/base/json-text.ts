@@ -1,16 +1,16 @@
 import { InputError, messageOf } from './errors.js';
 import type { Json } from './json.js';
 import { restoreIntegers } from './json-integers.js';
-import { surveyValue } from './json-survey.js';
+import { measureJsonValue } from './json-survey.js';
 
 /** Parses JSON, keeping integers exact. */
 export function parseJson(text: string): Json {
-  const value = parseRounded(text);
-  return surveyValue(value).hasLargeNumbers ? restoreIntegers(text, value) : value;
+  const value = parseJsonLossy(text);
+  return measureJsonValue(value).hasLargeNumbers ? restoreIntegers(text, value) : value;
 }
 
 /** JSON.parse, which rounds integers past 2^53. Bad syntax is an `InputError`. */
-export function parseRounded(text: string): Json {
+export function parseJsonLossy(text: string): Json {
   try {
     return JSON.parse(text) as Json;
   } catch (error) {
@@ -23,12 +23,12 @@ export function stringifyJson(value: unknown, indent: string | number = ''): str
   try {
     return JSON.stringify(value, undefined, indent);
   } catch {
-    return stringifyStart(value, Infinity, typeof indent === 'number' ? ' '.repeat(indent) : indent);
+    return stringifyPrefix(value, Infinity, typeof indent === 'number' ? ' '.repeat(indent) : indent);
   }
 }
 
 /** A list or map that is being written. */
-interface Open {
+interface StackFrame {
   container: Readonly<Record<string, unknown>>;
   /** Absent for a list. */
   keys?: string[];
@@ -40,8 +40,8 @@ interface Open {
 const PIECES_PER_JOIN = 4096;
 
 /** The JSON text of a value, without recursion. It stops once it has more than `length` characters. */
-export function stringifyStart(value: unknown, length: number, indent = ''): string {
-  const stack: Open[] = [];
+export function stringifyPrefix(value: unknown, length: number, indent = ''): string {
+  const stack: StackFrame[] = [];
   const pieces: string[] = [];
   let text = '';
   let total = 0;
@@ -51,27 +51,27 @@ export function stringifyStart(value: unknown, length: number, indent = ''): str
   };
   const lineBreak = (): string => indent && `\n${indent.repeat(stack.length)}`;
 
-  add(begin(value, stack));
-  for (let open = stack.at(-1); open && total <= length; open = stack.at(-1)) {
-    const { container, keys, size } = open;
-    const index = open.written++;
+  add(beginValue(value, stack));
+  for (let frame = stack.at(-1); frame && total <= length; frame = stack.at(-1)) {
+    const { container, keys, size } = frame;
+    const index = frame.written++;
     if (index === size) {
       stack.pop();
       add((size > 0 ? lineBreak() : '') + (keys ? '}' : ']'));
     } else {
       const key = keys?.[index];
       const label = key === undefined ? '' : `${JSON.stringify(key)}:${indent && ' '}`;
-      add((index > 0 ? ',' : '') + lineBreak() + label + begin(container[key ?? index], stack));
+      add((index > 0 ? ',' : '') + lineBreak() + label + beginValue(container[key ?? index], stack));
     }
   }
   return text + pieces.join('');
 }
 
 /** The whole text of a scalar, or the bracket of a list or map, which it puts on the stack. */
-function begin(value: unknown, stack: Open[]): string {
+function beginValue(value: unknown, stack: StackFrame[]): string {
   if (typeof value === 'bigint') return String(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
-  const container = value as Open['container'];
+  const container = value as StackFrame['container'];
   const keys = Array.isArray(value)
     ? undefined
     : Object.keys(value).filter((key) => container[key] !== undefined);

@@ -1,5 +1,5 @@
 /** The character codes that matter to a scan of JSON text. */
-export const Token = {
+export const CharCode = {
   space: 0x20,
   quote: 0x22,
   plus: 0x2b,
@@ -12,19 +12,19 @@ export const Token = {
   u: 0x75,
 } as const;
 
-const { quote, plus, minus, dot, backslash, e } = Token;
+const { quote, plus, minus, dot, backslash, e } = CharCode;
 /** This one bit tells `{` from `[`, `}` from `]`, and `e` from `E`. */
 const LOWER_CASE = 0x20;
 /** 2^53 has 16 digits. */
 const SAFE_DIGITS = 15;
 
 /** Whether a character code starts a list or map. */
-export function opens(code: number): boolean {
+export function isOpeningBracket(code: number): boolean {
   return (code | LOWER_CASE) === 0x7b;
 }
 
 /** Whether a character code ends a list or map. */
-export function closes(code: number): boolean {
+export function isClosingBracket(code: number): boolean {
   return (code | LOWER_CASE) === 0x7d;
 }
 

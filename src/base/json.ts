@@ -12,7 +12,7 @@ export function isMap(value: unknown): value is JsonMap {
 }
 
 /** The value of a key. Own keys only, so that `constructor` and `__proto__` are ordinary keys. */
-export function own<Value>(map: Readonly<Record<string, Value>>, key: string): Value | undefined {
+export function getOwn<Value>(map: Readonly<Record<string, Value>>, key: string): Value | undefined {
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
@@ -27,7 +27,7 @@ export function textOf(value: Json | undefined): string | undefined {
 }
 
 /** The text of a set string, boolean or number. */
-export function scalarText(value: Json | undefined): string | undefined {
+export function nonEmptyTextOf(value: Json | undefined): string | undefined {
   return textOf(value) || undefined;
 }
 
@@ -37,17 +37,17 @@ export function isInt64(value: bigint): boolean {
 }
 
 /** Whether Kubernetes would store the two as the same value. No depth can overflow the stack. */
-export function sameContent(left: Json | undefined, right: Json | undefined): boolean {
-  const open: Comparison[] = [];
-  if (!mayBeSame(left, right, open)) return false;
-  for (let top = open.at(-1); top; top = open.at(-1)) {
+export function deepEqual(left: Json | undefined, right: Json | undefined): boolean {
+  const stack: Comparison[] = [];
+  if (!compareShallow(left, right, stack)) return false;
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
     const index = --top.remaining;
-    if (index === 0) open.pop();
+    if (index === 0) stack.pop();
     const key = top.keys?.[index];
     const matches =
       key === undefined
-        ? mayBeSame((top.left as Json[])[index], (top.right as Json[])[index], open)
-        : mayBeSame((top.left as JsonMap)[key], own(top.right as JsonMap, key), open);
+        ? compareShallow((top.left as Json[])[index], (top.right as Json[])[index], stack)
+        : compareShallow((top.left as JsonMap)[key], getOwn(top.right as JsonMap, key), stack);
     if (!matches) return false;
   }
   return true;
@@ -62,15 +62,15 @@ interface Comparison {
 }
 
 /** Compares scalars. Lists and maps of one size are left in `open`. */
-function mayBeSame(left: Json | undefined, right: Json | undefined, open: Comparison[]): boolean {
+function compareShallow(left: Json | undefined, right: Json | undefined, stack: Comparison[]): boolean {
   if (left === right) return true;
   if (Array.isArray(left) && Array.isArray(right)) {
-    if (left.length > 0) open.push({ left, right, keys: undefined, remaining: left.length });
+    if (left.length > 0) stack.push({ left, right, keys: undefined, remaining: left.length });
     return left.length === right.length;
   }
   if (isMap(left) && isMap(right)) {
     const keys = Object.keys(left);
-    if (keys.length > 0) open.push({ left, right, keys, remaining: keys.length });
+    if (keys.length > 0) stack.push({ left, right, keys, remaining: keys.length });
     return keys.length === Object.keys(right).length;
   }
   return isNumber(left) && isNumber(right) && storedText(left) === storedText(right);

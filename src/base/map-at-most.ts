@@ -1,6 +1,6 @@
 /** Maps items in their order, with at most so many tasks running. After a failure no more are started. */
-export async function mapAtMost<Item, Value>(
-  atOnce: number,
+export async function mapConcurrently<Item, Value>(
+  concurrency: number,
   items: readonly Item[],
   task: (item: Item) => Promise<Value>,
 ): Promise<Value[]> {
@@ -12,6 +12,6 @@ export async function mapAtMost<Item, Value>(
   const work = async (): Promise<void> => {
     for (const [index, item] of pending) values[index] = await task(item);
   };
-  await Promise.all(items.slice(0, atOnce).map(work));
+  await Promise.all(items.slice(0, concurrency).map(work));
   return values;
 }

@@ -1,5 +1,5 @@
 import { isMap, type Json, type JsonMap } from './json.js';
-import { childAt, indexesOf, type Path, type PathStep } from './paths.js';
+import { childAt, matchingIndexes, type Path, type PathStep } from './paths.js';
 
 /** Sets the value at a path, or removes it when there is no `value`. */
 export interface Edit {
@@ -14,7 +14,7 @@ export type PatchOperation =
   { op: 'add' | 'replace'; path: string; value: Json } | { op: 'remove'; path: string };
 
 /** An object after some edits, and the patch that makes them. */
-export interface Applied {
+export interface PatchResult {
   object: JsonMap;
   patch: PatchOperation[];
 }
@@ -26,7 +26,7 @@ type Container = Json[] | JsonMap;
  * Absent and null parents are created. Any other parent is someone else's data: where it is not the map or
  * list that a path needs, the result names that path and nothing is applied.
  */
-export function applyEdits(original: JsonMap, edits: readonly Edit[]): Applied | { blocked: Path } {
+export function applyEdits(original: JsonMap, edits: readonly Edit[]): PatchResult | { blocked: Path } {
   if (edits.length === 0) return { object: original, patch: [] };
   const object = { ...original };
   // Each container is copied once, however many edits pass through it.
@@ -42,7 +42,7 @@ export function applyEdits(original: JsonMap, edits: readonly Edit[]): Applied |
 
   function apply(parent: Json, edit: Edit, depth: number, parentPointer: string): boolean {
     const isLast = depth === edit.path.length - 1;
-    const step = slotIn(parent, edit.path[depth], isLast && edit.inserts);
+    const step = resolveStep(parent, edit.path[depth], isLast && edit.inserts);
     if (step === undefined || typeof parent !== 'object' || parent === null) return false;
     const path = `${parentPointer}/${typeof step === 'string' ? escapePointer(step) : step}`;
     if (isLast && edit.inserts) return insert(parent, step, edit.value ?? null, path);
@@ -81,10 +81,10 @@ export function escapePointer(key: string): string {
 }
 
 /** The key or index at which a parent holds, or could hold, what a step names. */
-function slotIn(parent: Json, step: PathStep | undefined, mayGrow = false): string | number | undefined {
+function resolveStep(parent: Json, step: PathStep | undefined, mayGrow = false): string | number | undefined {
   if (typeof step === 'string') return isMap(parent) ? step : undefined;
   if (!Array.isArray(parent)) return undefined;
-  if (typeof step === 'object') return indexesOf(parent, step)[0];
+  if (typeof step === 'object') return matchingIndexes(parent, step)[0];
   return typeof step === 'number' && step < parent.length + Number(mayGrow) ? step : undefined;
 }
 

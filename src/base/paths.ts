@@ -1,18 +1,18 @@
 import { InputError } from './errors.js';
-import { isMap, own, textOf, type Json, type JsonMap } from './json.js';
+import { isMap, getOwn, textOf, type Json, type JsonMap } from './json.js';
 import { quote } from './text.js';
 
 /** The step written `[*]`: every element of a list. */
-export const EVERY = Symbol('every element');
+export const EVERY_ELEMENT = Symbol('every element');
 
 /** The step written `[name=web]`: the elements whose key has that text. */
-export interface Having {
+export interface ElementFilter {
   key: string;
   text: string;
 }
 
 /** A key, an index, every element, or some elements. */
-export type PathStep = string | number | typeof EVERY | Having;
+export type PathStep = string | number | typeof EVERY_ELEMENT | ElementFilter;
 /** The way from the root of an object to a value in it. */
 export type Path = readonly PathStep[];
 
@@ -35,26 +35,26 @@ export function parsePath(text: string): Path {
   const dotted = text.startsWith('["') ? text : `.${text}`;
   const steps: PathStep[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < dotted.length;) {
-    const [, key, index, quotedKey, having, wanted = ''] =
+    const [, key, index, quotedKey, filterKey, filterText = ''] =
       STEP.exec(dotted) ?? refuse('write it as spec.a, spec.a[0] or spec["a.b"]');
     if (key !== undefined) {
       steps.push(BARE_KEY.test(key) ? key : refuse(`write the key ${quote(key)} as [${quote(key)}]`));
     } else if (quotedKey !== undefined) {
       steps.push(unquote(quotedKey) ?? refuse('a key in brackets must be a JSON string'));
-    } else if (having !== undefined) {
-      const unquoted = wanted.startsWith('"') ? unquote(wanted) : wanted;
-      steps.push({ key: having, text: unquoted ?? refuse('a value in quotes must be a JSON string') });
-    } else steps.push(index === undefined ? EVERY : Number(index));
+    } else if (filterKey !== undefined) {
+      const unquoted = filterText.startsWith('"') ? unquote(filterText) : filterText;
+      steps.push({ key: filterKey, text: unquoted ?? refuse('a value in quotes must be a JSON string') });
+    } else steps.push(index === undefined ? EVERY_ELEMENT : Number(index));
   }
   return steps.length > MAX_STEPS ? refuse(`it has more than ${MAX_STEPS} steps`) : steps;
 }
 
 /** A path, the first `=` or `==` outside its brackets, and the value. */
-const TERM = /^((?:[^=[]|\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])+)==?(.*)$/s;
+const PATH_AND_VALUE = /^((?:[^=[]|\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])+)==?(.*)$/s;
 
 /** The two sides of `PATH=VALUE`, as text. Nothing, if it has no such `=`. */
-export function splitTerm(text: string): [path: string, value: string] | undefined {
-  const [, path, value] = TERM.exec(text) ?? [];
+export function splitPathAndValue(text: string): [path: string, value: string] | undefined {
+  const [, path, value] = PATH_AND_VALUE.exec(text) ?? [];
   return path === undefined || value === undefined ? undefined : [path, value];
 }
 
@@ -72,7 +72,7 @@ export function formatPath(path: Path): string {
   for (const step of path) {
     if (typeof step === 'object')
       text += `[${step.key}=${BARE_TEXT.test(step.text) ? step.text : JSON.stringify(step.text)}]`;
-    else if (typeof step !== 'string') text += step === EVERY ? '[*]' : `[${step}]`;
+    else if (typeof step !== 'string') text += step === EVERY_ELEMENT ? '[*]' : `[${step}]`;
     else if (!BARE_KEY.test(step)) text += `[${JSON.stringify(step)}]`;
     else text += text === '' ? step : `.${step}`;
   }
@@ -81,24 +81,26 @@ export function formatPath(path: Path): string {
 
 /** The value one step down. Nothing where the parent is not the map or list that the step needs. */
 export function childAt(parent: Json | undefined, step: PathStep): Json | undefined {
-  if (typeof step === 'string') return isMap(parent) ? own(parent, step) : undefined;
-  if (step === EVERY || !Array.isArray(parent)) return undefined;
-  return typeof step === 'number' ? parent[step] : parent.find((element) => isPicked(element, step));
+  if (typeof step === 'string') return isMap(parent) ? getOwn(parent, step) : undefined;
+  if (step === EVERY_ELEMENT || !Array.isArray(parent)) return undefined;
+  return typeof step === 'number' ? parent[step] : parent.find((element) => matchesFilter(element, step));
 }
 
-function isPicked(element: Json, { key, text }: Having): boolean {
+function matchesFilter(element: Json, { key, text }: ElementFilter): boolean {
   return textOf(childAt(element, key)) === text;
 }
 
 /** Whether a step is `[*]` or `[name=x]`, and so may stand for many elements, or none. */
-export function isFanOut(step: PathStep): step is typeof EVERY | Having {
-  return step === EVERY || typeof step === 'object';
+export function isEveryOrFilter(step: PathStep): step is typeof EVERY_ELEMENT | ElementFilter {
+  return step === EVERY_ELEMENT || typeof step === 'object';
 }
 
 /** The indexes of the elements that `[*]` or `[name=x]` stands for. */
-export function indexesOf(list: readonly Json[], step: PathStep): number[] {
+export function matchingIndexes(list: readonly Json[], step: PathStep): number[] {
   const indexes = list.map((_, index) => index);
-  return typeof step === 'object' ? indexes.filter((index) => isPicked(list[index] ?? null, step)) : indexes;
+  return typeof step === 'object'
+    ? indexes.filter((index) => matchesFilter(list[index] ?? null, step))
+    : indexes;
 }
 
 /** Whether two steps are written alike. `[*]` is the same only as `[*]`. */
@@ -134,7 +136,7 @@ export function mapAt(root: Json | undefined, path: Path): JsonMap {
 
 /** Every value that a path reaches: at most one, unless it holds `[*]` or `[name=x]`. */
 export function valuesAt(root: Json | undefined, path: Path): Json[] {
-  const split = path.findIndex(isFanOut);
+  const split = path.findIndex(isEveryOrFilter);
   // V8 looks for the index -1 as for a key, slowly.
   const step = split === -1 ? undefined : path[split];
   if (step === undefined) {
@@ -143,7 +145,7 @@ export function valuesAt(root: Json | undefined, path: Path): Json[] {
   }
   const rest = path.slice(split + 1);
   return listAt(root, path.slice(0, split)).flatMap((element) =>
-    typeof step === 'object' && !isPicked(element, step) ? [] : valuesAt(element, rest),
+    typeof step === 'object' && !matchesFilter(element, step) ? [] : valuesAt(element, rest),
   );
 }
 
@@ -151,7 +153,8 @@ export function valuesAt(root: Json | undefined, path: Path): Json[] {
 export function pathsOverlap(left: Path, right: Path): boolean {
   return left.every((step, index) => {
     const other = right[index];
-    if (other === undefined || step === other || step === EVERY || other === EVERY) return true;
+    if (other === undefined || step === other || step === EVERY_ELEMENT || other === EVERY_ELEMENT)
+      return true;
     if (typeof step === 'object' && typeof other === 'object')
       return step.key !== other.key || step.text === other.text;
     return typeof step === 'object'
@@ -165,7 +168,7 @@ export function pathCovers(outer: Path, inner: Path): boolean {
   return (
     outer.length <= inner.length &&
     outer.every((step, index) =>
-      step === EVERY ? typeof inner[index] !== 'string' : sameStep(step, inner[index]),
+      step === EVERY_ELEMENT ? typeof inner[index] !== 'string' : sameStep(step, inner[index]),
     )
   );
 }

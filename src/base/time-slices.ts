@@ -2,7 +2,7 @@
 const SLICE_MS = 2;
 
 /** For a long loop: gives a function to await in each round, which calls `pause` once a time slice is used up. */
-export function timeSliced(pause: () => Promise<void>): () => Promise<void> | undefined {
+export function createYielder(pause: () => Promise<void>): () => Promise<void> | undefined {
   let sliceEnd = performance.now() + SLICE_MS;
   return () =>
     performance.now() < sliceEnd

@@ -14,13 +14,13 @@ export interface FileToWrite {
 }
 
 /** A new text and, if there is an original, a second name for that. Both lie beside the target. */
-interface Staged {
+interface StagedFile {
   path: string;
   target: string;
-  draft: string;
-  original?: string;
+  tempPath: string;
+  backupPath?: string;
   /** The target has other hard links, which a rename would leave with the old text. `original` is then a copy. */
-  isLinked?: boolean;
+  hasHardLinks?: boolean;
 }
 
 type Undo = () => void;
@@ -29,37 +29,37 @@ type Undo = () => void;
 type Flush = Promise<{ path: string; error: Error } | undefined>;
 
 /** Waiting for the disk after each of many files takes longer than all else, and a file system joins flushes that overlap. */
-const FLUSHES_AT_ONCE = 64;
+const MAX_CONCURRENT_FLUSHES = 64;
 
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const TERMINATION_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
  * Writes every file in full, or throws an InputError and leaves all as they were. Owners, symbolic links and
  * hard links are kept, and missing folders are made.
  */
-export async function writeWhole(files: readonly FileToWrite[]): Promise<void> {
+export async function writeFilesAtomically(files: readonly FileToWrite[]): Promise<void> {
   // A signal waits until the files agree with each other and no draft is left.
   let received: NodeJS.Signals | undefined;
-  const hold = (signal: NodeJS.Signals): void => void (received = signal);
-  for (const signal of ENDING_SIGNALS) process.on(signal, hold);
+  const deferSignal = (signal: NodeJS.Signals): void => void (received = signal);
+  for (const signal of TERMINATION_SIGNALS) process.on(signal, deferSignal);
   try {
     await replaceAll(files);
   } finally {
     // Signals are delivered between two turns.
     await nextTurn();
     await nextTurn();
-    for (const signal of ENDING_SIGNALS) process.off(signal, hold);
+    for (const signal of TERMINATION_SIGNALS) process.off(signal, deferSignal);
     if (received && process.listenerCount(received) === 0) process.kill(process.pid, received);
   }
 }
 
 async function replaceAll(files: readonly FileToWrite[]): Promise<void> {
   const undo: Undo[] = [];
-  const staged: Staged[] = [];
+  const staged: StagedFile[] = [];
   // A few files, such as a server's certificates, are written within one turn.
-  const flushes: Flush[] | undefined = files.length > FLUSHES_AT_ONCE ? [] : undefined;
+  const flushes: Flush[] | undefined = files.length > MAX_CONCURRENT_FLUSHES ? [] : undefined;
   let current = '';
-  async function settle(pending: Flush[]): Promise<void> {
+  async function awaitFlushes(pending: Flush[]): Promise<void> {
     const failure = (await Promise.all(pending.splice(0))).find(Boolean);
     if (!failure) return;
     current = failure.path;
@@ -69,31 +69,31 @@ async function replaceAll(files: readonly FileToWrite[]): Promise<void> {
     for (const file of files) {
       current = file.path;
       staged.push(stage(file, undo, flushes));
-      if (flushes && flushes.length >= FLUSHES_AT_ONCE) await settle(flushes);
+      if (flushes && flushes.length >= MAX_CONCURRENT_FLUSHES) await awaitFlushes(flushes);
     }
-    if (flushes) await settle(flushes);
+    if (flushes) await awaitFlushes(flushes);
     for (const file of staged) {
       current = file.path;
       commit(file, undo);
     }
   } catch (error) {
     await Promise.all(flushes ?? []);
-    undo.reverse().forEach(attempt);
+    undo.reverse().forEach(tryIgnoringErrors);
     throw fileError('write', current, error);
   }
-  for (const { original } of staged) if (original) attempt(() => fs.rmSync(original));
+  for (const { backupPath } of staged) if (backupPath) tryIgnoringErrors(() => fs.rmSync(backupPath));
 }
 
-function commit({ target, draft, original, isLinked }: Staged, undo: Undo[]): void {
-  if (isLinked && original) {
-    const text = fs.readFileSync(draft);
+function commit({ target, tempPath, backupPath, hasHardLinks }: StagedFile, undo: Undo[]): void {
+  if (hasHardLinks && backupPath) {
+    const text = fs.readFileSync(tempPath);
     // This frees the space that the target may need to grow.
-    fs.rmSync(draft);
-    undo.push(() => overwrite(target, fs.readFileSync(original)));
+    fs.rmSync(tempPath);
+    undo.push(() => overwrite(target, fs.readFileSync(backupPath)));
     overwrite(target, text);
   } else {
-    fs.renameSync(draft, target);
-    undo.push(() => (original ? fs.renameSync(original, target) : fs.rmSync(target)));
+    fs.renameSync(tempPath, target);
+    undo.push(() => (backupPath ? fs.renameSync(backupPath, target) : fs.rmSync(target)));
   }
 }
 
@@ -109,26 +109,26 @@ function overwrite(path: string, bytes: Buffer): void {
   }
 }
 
-function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[]): Staged {
+function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[]): StagedFile {
   const before = fs.statSync(path, { throwIfNoEntry: false });
   if (before && !before.isFile()) throw new InputError('not a regular file');
   const target = before ? fs.realpathSync.native(path) : resolve(path);
   makeFolder(dirname(target), undo);
-  const spareName = (): string => {
+  const newTempPath = (): string => {
     const name = join(dirname(target), `.kube-usher-${randomUUID()}`);
     undo.push(() => fs.rmSync(name));
     return name;
   };
 
-  const draft = spareName();
+  const tempPath = newTempPath();
   const wantedMode = mode ?? before?.mode;
-  const descriptor = fs.openSync(draft, 'wx', wantedMode);
+  const descriptor = fs.openSync(tempPath, 'wx', wantedMode);
   try {
     // Unlike a single write, this goes on after a short one, and so meets the error.
     fs.writeFileSync(descriptor, Buffer.from(text));
     // Only root may give a file away, and some file systems have no owners or modes.
-    if (before) attempt(() => fs.fchownSync(descriptor, before.uid, before.gid));
-    if (wantedMode !== undefined) attempt(() => fs.fchmodSync(descriptor, wantedMode));
+    if (before) tryIgnoringErrors(() => fs.fchownSync(descriptor, before.uid, before.gid));
+    if (wantedMode !== undefined) tryIgnoringErrors(() => fs.fchmodSync(descriptor, wantedMode));
     if (!flushes) fs.fsyncSync(descriptor);
   } catch (error) {
     fs.closeSync(descriptor);
@@ -136,19 +136,19 @@ function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[
   }
   if (flushes) flushes.push(flushAndClose(descriptor, path));
   else fs.closeSync(descriptor);
-  if (!before) return { path, target, draft };
+  if (!before) return { path, target, tempPath };
 
-  const original = spareName();
-  const isLinked = before.nlink > 1 && mode === undefined;
-  if (isLinked) fs.copyFileSync(target, original);
-  else linkOrCopy(target, original);
-  return { path, target, draft, original, isLinked };
+  const backupPath = newTempPath();
+  const hasHardLinks = before.nlink > 1 && mode === undefined;
+  if (hasHardLinks) fs.copyFileSync(target, backupPath);
+  else linkOrCopy(target, backupPath);
+  return { path, target, tempPath, backupPath, hasHardLinks };
 }
 
 function linkOrCopy(target: string, name: string): void {
   // In a sticky folder, a link to someone else's file could not be removed again.
   const isSticky = (fs.statSync(dirname(target)).mode & 0o1000) !== 0;
-  if (isSticky || !attempt(() => fs.linkSync(target, name))) fs.copyFileSync(target, name);
+  if (isSticky || !tryIgnoringErrors(() => fs.linkSync(target, name))) fs.copyFileSync(target, name);
 }
 
 function flushAndClose(descriptor: number, path: string): Flush {
@@ -169,7 +169,7 @@ function makeFolder(folder: string, undo: Undo[]): void {
   undo.push(() => fs.rmdirSync(folder));
 }
 
-function attempt(action: () => void): boolean {
+function tryIgnoringErrors(action: () => void): boolean {
   try {
     action();
     return true;

@@ -7,7 +7,7 @@ import type { ApiClient } from '../cluster/client.js';
 // Servers that share certificates must share a clock too, or each undoes what another wrote.
 
 /** An object, and the time by the API server, which is who judges our certificates. */
-export async function getWithTime(
+export async function getWithServerTime(
   client: ApiClient,
   path: string,
 ): Promise<{ object: JsonMap; now: number }> {
@@ -17,7 +17,7 @@ export async function getWithTime(
 }
 
 /** The time that a folder's file system gives a new file. Where none can be made, our own. */
-export function folderTime(directory: string): number {
+export function readFileSystemTime(directory: string): number {
   const probe = join(directory, `.kube-usher-${randomUUID()}`);
   try {
     writeFileSync(probe, '', { flag: 'wx' });

@@ -6,53 +6,49 @@ import { expiryOf, type KeyPair } from './pem.js';
 /** In milliseconds. */
 export interface Lifetimes {
   leaf: number;
-  authority: number;
+  ca: number;
 }
 
-type Options = NonNullable<Parameters<typeof generate>[1]>;
+type GenerateOptions = NonNullable<Parameters<typeof generate>[1]>;
 
-const AUTHORITY_NAME = 'kube-usher CA';
+const CA_NAME = 'kube-usher CA';
 /** An API server whose clock is behind ours must accept a new certificate too. */
 const BACKDATE_MS = 3_600_000;
 
 /** The curve of every key that we make, by its two names. */
 export const CURVE = { nist: 'P-256', openssl: 'prime256v1' } as const;
 
-const AUTHORITY_EXTENSIONS: Options['extensions'] = [
+const CA_EXTENSIONS: GenerateOptions['extensions'] = [
   { name: 'basicConstraints', cA: true, pathLenConstraint: 0, critical: true },
   { name: 'keyUsage', keyCertSign: true, critical: true },
 ];
 
 /** A new CA, valid from an hour ago. */
-export function issueAuthority(lifetimes: Lifetimes, now = Date.now()): Promise<KeyPair> {
+export function issueCa(lifetimes: Lifetimes, now = Date.now()): Promise<KeyPair> {
   // Two authorities share a bundle during a rotation, so each has a name of its own.
-  return issue(`${AUTHORITY_NAME} ${randomUUID()}`, now, now + lifetimes.authority, {
-    extensions: AUTHORITY_EXTENSIONS,
+  return issue(`${CA_NAME} ${randomUUID()}`, now, now + lifetimes.ca, {
+    extensions: CA_EXTENSIONS,
   });
 }
 
 /** The same name and key with new dates, so that either certificate vouches for the leaves of both. */
-export function redateAuthority(
-  { certificate, key }: KeyPair,
-  lifetimes: Lifetimes,
-  now: number,
-): Promise<KeyPair> {
+export function renewCa({ certificate, key }: KeyPair, lifetimes: Lifetimes, now: number): Promise<KeyPair> {
   const publicKey = certificate.publicKey.export({ type: 'spki', format: 'pem' }).toString();
-  return issue(certificate.subject.replace(/^CN=/, ''), now, now + lifetimes.authority, {
-    extensions: AUTHORITY_EXTENSIONS,
+  return issue(certificate.subject.replace(/^CN=/, ''), now, now + lifetimes.ca, {
+    extensions: CA_EXTENSIONS,
     keyPair: { privateKey: key, publicKey },
   });
 }
 
 /** A new serving certificate, which expires no later than its CA. */
 export function issueLeaf(
-  authority: KeyPair,
+  ca: KeyPair,
   names: readonly string[],
   lifetimes: Lifetimes,
   now = Date.now(),
 ): Promise<KeyPair> {
-  return issue('kube-usher', now, Math.min(now + lifetimes.leaf, expiryOf(authority.certificate)), {
-    ca: { cert: authority.certificate.toString(), key: authority.key },
+  return issue('kube-usher', now, Math.min(now + lifetimes.leaf, expiryOf(ca.certificate)), {
+    ca: { cert: ca.certificate.toString(), key: ca.key },
     extensions: [
       { name: 'basicConstraints', cA: false, critical: true },
       { name: 'keyUsage', digitalSignature: true, critical: true },
@@ -65,7 +61,12 @@ export function issueLeaf(
   });
 }
 
-async function issue(commonName: string, now: number, expiry: number, options: Options): Promise<KeyPair> {
+async function issue(
+  commonName: string,
+  now: number,
+  expiry: number,
+  options: GenerateOptions,
+): Promise<KeyPair> {
   const selfsigned = await import('selfsigned');
   const issued = await selfsigned.generate([{ name: 'commonName', value: commonName }], {
     keyType: 'ec',
@@ -81,8 +82,8 @@ async function issue(commonName: string, now: number, expiry: number, options: O
 }
 
 /** Whether a CA of ours is named as the issuer. */
-export function isOurs(certificate: X509Certificate): boolean {
-  return certificate.issuer.startsWith(`CN=${AUTHORITY_NAME} `);
+export function isIssuedByUs(certificate: X509Certificate): boolean {
+  return certificate.issuer.startsWith(`CN=${CA_NAME} `);
 }
 
 /** Milliseconds since we issued it. */
@@ -91,6 +92,6 @@ export function ageOf(certificate: X509Certificate, now: number): number {
 }
 
 /** After two thirds of its life, which leaves a third for whatever goes wrong. */
-export function isDue(certificate: X509Certificate, now: number): boolean {
+export function isDueForRenewal(certificate: X509Certificate, now: number): boolean {
   return ageOf(certificate, now) >= 2 * (expiryOf(certificate) - now);
 }

@@ -3,13 +3,13 @@ import { isMap, type JsonMap } from '../base/json.js';
 import { listAt, mapAt, stringAt, valueAt } from '../base/paths.js';
 import { APP_NAME } from '../base/product.js';
 import { quote } from '../base/text.js';
-import { CURVE, isOurs } from './issue.js';
-import { intactCertificates } from './pem.js';
+import { CURVE, isIssuedByUs } from './issue.js';
+import { readableCertificates } from './pem.js';
 
 const OUR_KEYS = ['ca.crt', 'ca.key', 'tls.crt', 'tls.key'];
 
 /** A Secret's values that are not empty, decoded. */
-export function filesOf(secret: JsonMap): Record<string, string> {
+export function decodeSecretData(secret: JsonMap): Record<string, string> {
   const data = mapAt(secret, ['data']);
   return Object.fromEntries(
     Object.keys(data)
@@ -23,17 +23,17 @@ export function filesOf(secret: JsonMap): Record<string, string> {
  * label or an annotation would outlive a replacement of them.
  */
 export function whyForeign(secret: JsonMap): string | undefined {
-  const files = filesOf(secret);
+  const files = decodeSecretData(secret);
   let holdsOurs = false;
   for (const key of OUR_KEYS) {
-    const certificates = intactCertificates(files[key] ?? '');
-    if (!certificates.every(isOurs)) return `${key} holds a certificate that kube-usher did not issue`;
+    const certificates = readableCertificates(files[key] ?? '');
+    if (!certificates.every(isIssuedByUs)) return `${key} holds a certificate that kube-usher did not issue`;
     if (isForeignKey(files[key] ?? '')) return `${key} holds a key that kube-usher did not make`;
     holdsOurs ||= certificates.length > 0;
   }
   if (holdsOurs) return undefined;
-  const ourDamage = wasFilledByUs(secret) ? OUR_KEYS : [];
-  const unknown = Object.keys(files).find((key) => !ourDamage.includes(key));
+  const keysWrittenByUs = wasFilledByUs(secret) ? OUR_KEYS : [];
+  const unknown = Object.keys(files).find((key) => !keysWrittenByUs.includes(key));
   return unknown && `it holds ${quote(unknown)}, which kube-usher did not write`;
 }
 

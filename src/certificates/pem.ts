@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
-import { attempt, InputError } from '../base/errors.js';
+import { catchInputError, InputError } from '../base/errors.js';
 
 /** A certificate and its private key. `pem` may go on with the chain. */
 export interface KeyPair {
@@ -25,9 +25,9 @@ export function readCertificates(text: string, name: string): [X509Certificate, 
 }
 
 /** Those certificates of a text that can be read. */
-export function intactCertificates(text: string): X509Certificate[] {
+export function readableCertificates(text: string): X509Certificate[] {
   return (text.match(CERTIFICATE_BLOCK) ?? []).flatMap(
-    (block) => attempt(() => readCertificates(block, 'a block')) ?? [],
+    (block) => catchInputError(() => readCertificates(block, 'a block')) ?? [],
   );
 }
 
@@ -51,12 +51,12 @@ export function readKeyPair(
 }
 
 /** Each certificate once, in the order given. */
-export function distinct(certificates: readonly X509Certificate[]): X509Certificate[] {
+export function uniqueCertificates(certificates: readonly X509Certificate[]): X509Certificate[] {
   return [...new Map(certificates.map((each) => [each.fingerprint256, each])).values()];
 }
 
 /** The certificates as one PEM text. */
-export function toBundle(certificates: readonly X509Certificate[]): string {
+export function toPemBundle(certificates: readonly X509Certificate[]): string {
   return certificates.map(String).join('');
 }
 
@@ -71,18 +71,18 @@ export function isExpired(certificate: X509Certificate): boolean {
 }
 
 /** Whether a certificate's validity is yet to begin. */
-export function isEarly(certificate: X509Certificate, now: number): boolean {
+export function isNotYetValid(certificate: X509Certificate, now: number): boolean {
   return now < Date.parse(certificate.validFrom);
 }
 
 /** Whether a time is within a certificate's dates. */
 export function isValidAt(certificate: X509Certificate, now: number): boolean {
-  return !isEarly(certificate, now) && now < expiryOf(certificate);
+  return !isNotYetValid(certificate, now) && now < expiryOf(certificate);
 }
 
 /** Whether a CA is named as the issuer, and its key made the signature. Dates do not count. */
-export function isSignedBy(certificate: X509Certificate, authority: X509Certificate): boolean {
-  return certificate.issuer === authority.subject && certificate.verify(authority.publicKey);
+export function isSignedBy(certificate: X509Certificate, ca: X509Certificate): boolean {
+  return certificate.issuer === ca.subject && certificate.verify(ca.publicKey);
 }
 
 /** Whether a certificate serves for all of these DNS names and addresses. */

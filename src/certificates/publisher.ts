@@ -5,13 +5,13 @@ export interface CaPublisher {
   /** What it publishes in, for messages. */
   description: string;
   /** The objects that hold the CAs. A change to one has them published again. */
-  watched: readonly { path: string; name: string }[];
-  read: () => Promise<Publication>;
+  watchedObjects: readonly { path: string; name: string }[];
+  read: () => Promise<PublishedCas>;
 }
 
 /** What was published at one moment. */
-export interface Publication {
-  authorities: X509Certificate[];
+export interface PublishedCas {
+  cas: X509Certificate[];
   /** Writes a PEM bundle wherever it differs, and names those places. Fails with 409 if one has changed since. */
   replace: (bundle: string) => Promise<string[]>;
 }

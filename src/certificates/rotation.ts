@@ -1,99 +1,103 @@
 import type { X509Certificate } from 'node:crypto';
 import { InputError } from '../base/errors.js';
-import { ageOf, isDue, issueAuthority, issueLeaf, type Lifetimes } from './issue.js';
+import { ageOf, isDueForRenewal, issueCa, issueLeaf, type Lifetimes } from './issue.js';
 import {
   coversNames,
-  isEarly,
+  isNotYetValid,
   isSignedBy,
   isValidAt,
   readCertificates,
   readKeyPair,
-  toBundle,
+  toPemBundle,
   type KeyPair,
 } from './pem.js';
 
 /** What the replicas share. How far a rotation has come can be read from it, so any replica can go on. */
-export interface Material {
+export interface CertificateSet {
   /** The newest CA. */
-  authority: KeyPair;
+  ca: KeyPair;
   /** Earlier CAs, trusted until no replica serves a leaf of theirs. */
-  retiring: X509Certificate[];
+  previousCas: X509Certificate[];
   leaf: KeyPair;
 }
 
 /** What the certificates that we issue must be like. */
-export interface Policy {
+export interface CertificateSpec {
   names: readonly string[];
   lifetimes: Lifetimes;
 }
 
 /** The waits of a rotation. Short lifetimes shorten them, so that it always ends before anything expires. */
-export function paceOf({ leaf }: Lifetimes): { checkMs: number; settleMs: number; overlapMs: number } {
+export function rotationTimingOf({ leaf }: Lifetimes): {
+  checkIntervalMs: number;
+  propagationMs: number;
+  overlapMs: number;
+} {
   return {
-    checkMs: Math.min(leaf / 20, 30_000),
+    checkIntervalMs: Math.min(leaf / 20, 30_000),
     /** For every API server to see a new caBundle. */
-    settleMs: Math.min(leaf / 10, 60_000),
+    propagationMs: Math.min(leaf / 10, 60_000),
     /** For every replica to load a new leaf. */
     overlapMs: Math.min(leaf / 3, 3_600_000),
   };
 }
 
 /** The CAs that callers must trust, the newest first. */
-export function trustedBy({ authority, retiring }: Material): X509Certificate[] {
-  return [authority.certificate, ...retiring];
+export function trustedCasOf({ ca, previousCas }: CertificateSet): X509Certificate[] {
+  return [ca.certificate, ...previousCas];
 }
 
 /** Reads a Secret's files. An `InputError` says how they are damaged. */
-export function readMaterial(files: Record<string, string | undefined>): Material {
-  const authority = readKeyPair(files, 'ca');
-  if (!authority.certificate.ca || authority.certificate.publicKey.asymmetricKeyType !== 'ec')
+export function readCertificateSet(files: Record<string, string | undefined>): CertificateSet {
+  const ca = readKeyPair(files, 'ca');
+  if (!ca.certificate.ca || ca.certificate.publicKey.asymmetricKeyType !== 'ec')
     throw new InputError('ca.crt is not an elliptic-curve CA');
-  const material = {
-    authority,
-    retiring: readCertificates(authority.pem, 'ca.crt').slice(1),
+  const certs = {
+    ca: ca,
+    previousCas: readCertificates(ca.pem, 'ca.crt').slice(1),
     leaf: readKeyPair(files, 'tls'),
   };
-  if (!trustedBy(material).some((trusted) => isSignedBy(material.leaf.certificate, trusted))) {
+  if (!trustedCasOf(certs).some((trusted) => isSignedBy(certs.leaf.certificate, trusted))) {
     throw new InputError('tls.crt is not signed by ca.crt');
   }
-  return material;
+  return certs;
 }
 
 /** The files that `readMaterial` reads. */
-export function toFiles(material: Material): Record<string, string> {
-  const { authority, leaf } = material;
+export function toSecretFiles(certs: CertificateSet): Record<string, string> {
+  const { ca, leaf } = certs;
   return {
-    'ca.crt': toBundle(trustedBy(material)),
-    'ca.key': authority.key,
+    'ca.crt': toPemBundle(trustedCasOf(certs)),
+    'ca.key': ca.key,
     'tls.crt': leaf.pem,
     'tls.key': leaf.key,
   };
 }
 
 /** Whether an API server that has the material's CAs accepts a leaf at that time. */
-export function isAccepted(leaf: X509Certificate, material: Material, now: number): boolean {
+export function isLeafTrusted(leaf: X509Certificate, certs: CertificateSet, now: number): boolean {
   return (
     isValidAt(leaf, now) &&
-    trustedBy(material).some((trusted) => isValidAt(trusted, now) && isSignedBy(leaf, trusted))
+    trustedCasOf(certs).some((trusted) => isValidAt(trusted, now) && isSignedBy(leaf, trusted))
   );
 }
 
 /** Whether a clock that runs ahead wrote it. */
-export function isFromTheFuture({ authority, leaf }: Material, now: number): boolean {
-  return isEarly(authority.certificate, now) || isEarly(leaf.certificate, now);
+export function isFromTheFuture({ ca, leaf }: CertificateSet, now: number): boolean {
+  return isNotYetValid(ca.certificate, now) || isNotYetValid(leaf.certificate, now);
 }
 
 /** A new CA and leaf. Those of `retiring` that are valid stay trusted. */
-export async function newMaterial(
-  { names, lifetimes }: Policy,
-  retiring: X509Certificate[],
+export async function issueCertificateSet(
+  { names, lifetimes }: CertificateSpec,
+  previousCas: X509Certificate[],
   now = Date.now(),
-): Promise<Material> {
-  const authority = await issueAuthority(lifetimes, now);
+): Promise<CertificateSet> {
+  const ca = await issueCa(lifetimes, now);
   return {
-    authority,
-    retiring: retiring.filter((old) => isValidAt(old, now)),
-    leaf: await issueLeaf(authority, names, lifetimes, now),
+    ca,
+    previousCas: previousCas.filter((old) => isValidAt(old, now)),
+    leaf: await issueLeaf(ca, names, lifetimes, now),
   };
 }
 
@@ -101,47 +105,47 @@ export async function newMaterial(
  * The next step, if one is due: publish a second CA, switch the leaf to it, drop the first.
  * `settled` says that the API servers have had time to trust the newest CA.
  */
-export async function nextMaterial(
-  held: Material,
-  policy: Policy,
-  settled: boolean,
+export async function nextRotationStep(
+  current: CertificateSet,
+  spec: CertificateSpec,
+  isCaPropagated: boolean,
   now = Date.now(),
-): Promise<{ material: Material; step: string } | undefined> {
-  const { authority, retiring } = held;
-  const leaf = held.leaf.certificate;
-  const isUsable = isAccepted(leaf, held, now) && coversNames(leaf, policy.names);
-  if (!isValidAt(authority.certificate, now)) {
-    const material = await newMaterial(policy, retiring, now);
+): Promise<{ certs: CertificateSet; step: string } | undefined> {
+  const { ca, previousCas } = current;
+  const leaf = current.leaf.certificate;
+  const isUsable = isLeafTrusted(leaf, current, now) && coversNames(leaf, spec.names);
+  if (!isValidAt(ca.certificate, now)) {
+    const certs = await issueCertificateSet(spec, previousCas, now);
     return {
-      step: `replaced ${isEarly(authority.certificate, now) ? 'a CA that is not valid yet' : 'an expired CA'}`,
-      material: isUsable ? { ...material, leaf: held.leaf } : material,
+      step: `replaced ${isNotYetValid(ca.certificate, now) ? 'a CA that is not valid yet' : 'an expired CA'}`,
+      certs: isUsable ? { ...certs, leaf: current.leaf } : certs,
     };
   }
 
-  const onNewestAuthority = isSignedBy(leaf, authority.certificate);
-  if (onNewestAuthority && isDue(authority.certificate, now)) {
+  const isSignedByNewestCa = isSignedBy(leaf, ca.certificate);
+  if (isSignedByNewestCa && isDueForRenewal(ca.certificate, now)) {
     return {
       step: 'added a new CA',
-      material: {
-        ...held,
-        authority: await issueAuthority(policy.lifetimes, now),
-        retiring: [authority.certificate, ...retiring.filter((old) => isValidAt(old, now))],
+      certs: {
+        ...current,
+        ca: await issueCa(spec.lifetimes, now),
+        previousCas: [ca.certificate, ...previousCas.filter((old) => isValidAt(old, now))],
       },
     };
   }
-  if (!isUsable || (onNewestAuthority ? isDue(leaf, now) : settled)) {
+  if (!isUsable || (isSignedByNewestCa ? isDueForRenewal(leaf, now) : isCaPropagated)) {
     return {
       step: 'renewed the certificate',
-      material: { ...held, leaf: await issueLeaf(authority, policy.names, policy.lifetimes, now) },
+      certs: { ...current, leaf: await issueLeaf(ca, spec.names, spec.lifetimes, now) },
     };
   }
   if (
-    retiring.length > 0 &&
-    onNewestAuthority &&
-    settled &&
-    ageOf(leaf, now) >= paceOf(policy.lifetimes).overlapMs
+    previousCas.length > 0 &&
+    isSignedByNewestCa &&
+    isCaPropagated &&
+    ageOf(leaf, now) >= rotationTimingOf(spec.lifetimes).overlapMs
   ) {
-    return { step: 'dropped the old CA', material: { ...held, retiring: [] } };
+    return { step: 'dropped the old CA', certs: { ...current, previousCas: [] } };
   }
   return undefined;
 }

@@ -1,48 +1,51 @@
 import { messageOf } from '../base/errors.js';
-import { sharedTask } from '../base/shared-task.js';
-import { hasCode } from '../cluster/api-error.js';
+import { coalesceCalls } from '../base/shared-task.js';
+import { hasStatusCode } from '../cluster/api-error.js';
 import { listAndWatch } from '../cluster/list-and-watch.js';
-import { paceOf } from './rotation.js';
-import { ForeignSecret, SecretKeeper, type KeeperOptions } from './secret-keeper.js';
+import { rotationTimingOf } from './rotation.js';
+import { ForeignSecretError, SecretReconciler, type SecretReconcilerOptions } from './secret-keeper.js';
 
 /** What a keeper needs, and when to stop. */
-export interface SharedSecretOptions extends KeeperOptions {
+export interface CertSecretOptions extends SecretReconcilerOptions {
   signal: AbortSignal;
   /** The Secret is someone else's, and there is no earlier pair to go on with. */
-  onRefused: (error: ForeignSecret) => void;
+  onForeignSecret: (error: ForeignSecretError) => void;
 }
 
-const ROUND_GAP_MS = 50;
+const MIN_RECONCILE_INTERVAL_MS = 50;
 
 /** Keeps the Secret, the published CAs and the served pair in step. There is no leader: every write is conditional. */
-export function followSharedSecret(options: SharedSecretOptions): void {
+export function watchCertSecret(options: CertSecretOptions): void {
   const { client, namespace, name, lifetimes, logger, signal } = options;
-  const keeper = new SecretKeeper({ ...options, client: client.until(signal) });
-  const round = sharedTask(async () => {
+  const reconciler = new SecretReconciler({ ...options, client: client.withSignal(signal) });
+  const runReconcile = coalesceCalls(async () => {
     try {
-      if (!signal.aborted) await keeper.reconcile();
+      if (!signal.aborted) await reconciler.reconcile();
     } catch (error) {
       if (error === signal.reason) return;
-      if (error instanceof ForeignSecret && !keeper.isServing) {
-        options.onRefused(error);
+      if (error instanceof ForeignSecretError && !reconciler.isServing) {
+        options.onForeignSecret(error);
         return;
       }
       // A conflict means that another replica did the work first.
-      if (hasCode(error, 409)) {
-        wake();
+      if (hasStatusCode(error, 409)) {
+        enqueue();
         return;
       }
-      const advice = hasCode(error, 404) ? '; apply the install again to restore it' : '';
+      const advice = hasStatusCode(error, 404) ? '; apply the install again to restore it' : '';
       logger.error(
         { secret: `${namespace}/${name}`, problem: messageOf(error) + advice },
         'cannot keep the certificate current',
       );
     }
-  }, ROUND_GAP_MS);
-  const wake = (): void => void round();
+  }, MIN_RECONCILE_INTERVAL_MS);
+  const enqueue = (): void => void runReconcile();
 
-  const watched = [{ path: `/api/v1/namespaces/${namespace}/secrets`, name }, ...options.publisher.watched];
-  for (const object of watched) {
+  const watchedObjects = [
+    { path: `/api/v1/namespaces/${namespace}/secrets`, name },
+    ...options.publisher.watchedObjects,
+  ];
+  for (const object of watchedObjects) {
     const collection = {
       path: object.path,
       query: { fieldSelector: `metadata.name=${object.name}` },
@@ -53,15 +56,15 @@ export function followSharedSecret(options: SharedSecretOptions): void {
     void listAndWatch(
       client,
       {
-        locate: () => Promise.resolve(collection),
-        beginList: () => ({ add: () => undefined, complete: wake }),
-        change: wake,
-        fail,
+        resolveCollection: () => Promise.resolve(collection),
+        beginList: () => ({ add: () => undefined, complete: enqueue }),
+        onChange: enqueue,
+        onError: fail,
       },
       signal,
     );
   }
-  const timer = setInterval(wake, paceOf(lifetimes).checkMs);
+  const timer = setInterval(enqueue, rotationTimingOf(lifetimes).checkIntervalMs);
   signal.addEventListener('abort', () => clearInterval(timer));
-  wake();
+  enqueue();
 }

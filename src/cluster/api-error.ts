@@ -1,9 +1,9 @@
 import { ReportedError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { stringAt, valueAt } from '../base/paths.js';
-import { printable, shorten } from '../base/text.js';
+import { escapeControlChars, truncate } from '../base/text.js';
 
-const NEXT_STEPS: Record<number, string> = {
+const HINTS_BY_CODE: Record<number, string> = {
   401: '; log in to the cluster again',
   403: '; ask for that permission',
 };
@@ -24,21 +24,25 @@ export class ApiError extends ReportedError {
   /** A 403's own message names the user, the verb and the resource. */
   static fromStatus(status: Json, code = Number(valueAt(status, ['code']) ?? 500)): ApiError {
     const message = stringAt(status, ['message']) || `the API server answered ${code}`;
-    return new ApiError(printable(shorten(message, 1000)) + (NEXT_STEPS[code] ?? ''), code, status);
+    return new ApiError(
+      escapeControlChars(truncate(message, 1000)) + (HINTS_BY_CODE[code] ?? ''),
+      code,
+      status,
+    );
   }
 }
 
 /** Whether the API server answered with one of these statuses. 0 is no answer. */
-export function hasCode(error: unknown, ...codes: number[]): error is ApiError {
+export function hasStatusCode(error: unknown, ...codes: number[]): error is ApiError {
   return error instanceof ApiError && codes.includes(error.code);
 }
 
 /** The answer, or nothing for a 404. */
-export async function unlessMissing<Value>(request: Promise<Value>): Promise<Value | undefined> {
+export async function ignoreNotFound<Value>(request: Promise<Value>): Promise<Value | undefined> {
   try {
     return await request;
   } catch (error) {
-    if (hasCode(error, 404)) return undefined;
+    if (hasStatusCode(error, 404)) return undefined;
     throw error;
   }
 }

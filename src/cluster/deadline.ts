@@ -13,14 +13,14 @@ export class Deadline {
   #timer: NodeJS.Timeout;
 
   constructor(
-    readonly ms: number,
-    readonly caller?: AbortSignal,
+    readonly timeoutMs: number,
+    readonly callerSignal?: AbortSignal,
   ) {
-    caller?.throwIfAborted();
+    callerSignal?.throwIfAborted();
     // Any number of requests may share a caller's signal, and each retry listens to ours.
-    setMaxListeners(0, this.signal, ...(caller ? [caller] : []));
-    caller?.addEventListener('abort', this.#abort);
-    this.#timer = setTimeout(this.#abort, ms);
+    setMaxListeners(0, this.signal, ...(callerSignal ? [callerSignal] : []));
+    callerSignal?.addEventListener('abort', this.#abort);
+    this.#timer = setTimeout(this.#abort, timeoutMs);
   }
 
   get elapsedMs(): number {
@@ -28,20 +28,21 @@ export class Deadline {
   }
 
   /** Stops the clock while a person is being waited for. */
-  async excluding<Value>(wait: Promise<Value>): Promise<Value> {
+  async pauseDuring<Value>(wait: Promise<Value>): Promise<Value> {
     const { elapsedMs } = this;
     clearTimeout(this.#timer);
     try {
       return await wait;
     } finally {
       this.#startedAt = performance.now() - elapsedMs;
-      if (!this.signal.aborted) this.#timer = setTimeout(this.#abort, Math.max(this.ms - elapsedMs, 1));
+      if (!this.signal.aborted)
+        this.#timer = setTimeout(this.#abort, Math.max(this.timeoutMs - elapsedMs, 1));
     }
   }
 
-  end(): void {
+  dispose(): void {
     clearTimeout(this.#timer);
-    this.caller?.removeEventListener('abort', this.#abort);
+    this.callerSignal?.removeEventListener('abort', this.#abort);
   }
 }
 

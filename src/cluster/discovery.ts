@@ -1,7 +1,7 @@
 import type { JsonMap } from '../base/json.js';
 import { listAt, stringAt, valueAt } from '../base/paths.js';
 import type { Resource } from '../kubernetes/objects.js';
-import { ApiError, unlessMissing } from './api-error.js';
+import { ApiError, ignoreNotFound } from './api-error.js';
 import type { ApiClient } from './client.js';
 
 /** A resource in one version that a cluster serves. */
@@ -13,7 +13,7 @@ export interface ServedResource extends Required<Resource> {
 }
 
 /** What discovery learned. A resource that is not among `resources` may yet be behind one of the `failures`. */
-export interface Discovered {
+export interface DiscoveryResult {
   resources: ServedResource[];
   /** With no version, the whole group is unknown. */
   failures: { group: string; version?: string; error: ApiError }[];
@@ -41,35 +41,35 @@ export function objectPath(served: ServedResource, namespace: string, name: stri
 }
 
 /** Every version of every resource of a group, the preferred version first. A broken version hides no other. */
-export async function discoverGroup(client: ApiClient, group: string): Promise<Discovered> {
-  const failures: Discovered['failures'] = [];
-  const failed = (error: unknown, version?: string): never[] => {
+export async function discoverGroup(client: ApiClient, group: string): Promise<DiscoveryResult> {
+  const failures: DiscoveryResult['failures'] = [];
+  const recordFailure = (error: unknown, version?: string): never[] => {
     if (!(error instanceof ApiError)) throw error;
     failures.push({ group, version, error });
     return [];
   };
-  const versions = await versionsOf(client, group).catch(failed);
+  const versions = await fetchVersions(client, group).catch(recordFailure);
   const lists = versions.map((version) =>
-    resourcesOf(client, { group, version }).catch((error: unknown) => failed(error, version)),
+    fetchResources(client, { group, version }).catch((error: unknown) => recordFailure(error, version)),
   );
   return { resources: (await Promise.all(lists)).flat(), failures };
 }
 
 /** The first resource that fits. Nothing means that it is not served: where that is not known, it throws. */
 export function findServed(
-  { resources, failures }: Discovered,
-  fits: (candidate: ServedResource) => boolean,
-  pinned?: string,
+  { resources, failures }: DiscoveryResult,
+  predicate: (candidate: ServedResource) => boolean,
+  pinnedVersion?: string,
 ): ServedResource | undefined {
-  const isWanted = (version?: string): boolean => !pinned || !version || version === pinned;
-  const served = resources.find((candidate) => isWanted(candidate.version) && fits(candidate));
+  const isWanted = (version?: string): boolean => !pinnedVersion || !version || version === pinnedVersion;
+  const served = resources.find((candidate) => isWanted(candidate.version) && predicate(candidate));
   const failure = failures.find(({ version }) => isWanted(version));
   if (!served && failure) throw failure.error;
   return served;
 }
 
 /** The pinned or else the preferred version of a resource, if the cluster serves it. */
-export async function discover(
+export async function discoverResource(
   client: ApiClient,
   { group, resource, version }: Resource,
 ): Promise<ServedResource | undefined> {
@@ -77,15 +77,15 @@ export async function discover(
   return findServed(discovered, (candidate) => candidate.resource === resource, version);
 }
 
-async function versionsOf(client: ApiClient, group: string): Promise<string[]> {
+async function fetchVersions(client: ApiClient, group: string): Promise<string[]> {
   if (group === '') return ['v1'];
-  const answer = await unlessMissing(client.get(`/apis/${group}`));
+  const apiGroup = await ignoreNotFound(client.get(`/apis/${group}`));
   // A 404 says that the group is absent only if it comes from an API server, and not from a wrong URL.
-  if (!answer) await client.get('/api');
-  return listAt(answer, ['versions']).map((entry) => stringAt(entry, ['version']));
+  if (!apiGroup) await client.get('/api');
+  return listAt(apiGroup, ['versions']).map((entry) => stringAt(entry, ['version']));
 }
 
-async function resourcesOf(
+async function fetchResources(
   client: ApiClient,
   groupVersion: Pick<ServedResource, 'group' | 'version'>,
 ): Promise<ServedResource[]> {

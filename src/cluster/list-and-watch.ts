@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { JsonMap } from '../base/json.js';
 import { stringAt } from '../base/paths.js';
-import { rested } from '../base/repeat.js';
+import { sleepUnlessAborted } from '../base/repeat.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
 import { isOlderVersion } from '../kubernetes/resource-versions.js';
-import { ApiError, hasCode } from './api-error.js';
+import { ApiError, hasStatusCode } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { pageReader, type ListOptions } from './pages.js';
 
@@ -14,9 +14,9 @@ export interface Collection extends Pick<ListOptions, 'query' | 'metadataOnly' |
 }
 
 /** Takes one list. Unless `complete` is called, the list failed, and says nothing of the objects that it lacks. */
-export interface Listing {
+export interface ListHandler {
   /** Awaited before each page is asked for. Nothing of the last one is held meanwhile. */
-  mayRead?: () => Promise<void>;
+  beforePage?: () => Promise<void>;
   /** `remaining` is how many objects are to come, where the server says. */
   add: (page: JsonMap[], remaining?: number) => void | Promise<void>;
   /** The version is empty for a resource that is not served. */
@@ -24,81 +24,82 @@ export interface Listing {
 }
 
 /** Whoever wants to know of a collection. Nothing more is read while a promise of theirs is pending. */
-export interface Follower {
+export interface WatchHandler {
   /** Called once, with a function that ends the watch as a failure and has the collection listed again. */
   onStart?: (interrupt: (error: unknown) => void) => void;
   /** Lists again after any failure of a watch, even one that could be resumed. */
-  readonly listsAfterFailure?: boolean;
+  readonly relistsAfterError?: boolean;
   /** Asked before each list. Nothing means that the resource is not served for now, which is an empty list. */
-  locate: () => Promise<Collection | undefined>;
-  beginList: () => Listing;
+  resolveCollection: () => Promise<Collection | undefined>;
+  beginList: () => ListHandler;
   /** Asked before a watch goes on from where it was. If it throws, nothing is watched until the next try. */
-  mayResume?: () => Promise<void>;
+  beforeResume?: () => Promise<void>;
   /**
    * The resource version up to which it knows of every deletion. It is told of later ones after a list, as long as the
    * API server has them, so it learns even of an object that came and went between two lists.
    */
-  heardUpTo?: () => string | undefined;
+  lastSeenVersion?: () => string | undefined;
   /** A change since the last complete list, or such a deletion. */
-  change: (object: JsonMap, isDeleted: boolean) => void | Promise<void>;
+  onChange: (object: JsonMap, isDeleted: boolean) => void | Promise<void>;
   /** The API server has just shown that what the follower holds is current. */
-  confirm?: (heardUpTo?: string) => void;
+  onConfirmed?: (lastSeenVersion?: string) => void;
   /** A list, a watch or the follower itself failed. Another try follows. */
-  fail: (error: unknown) => void;
+  onError: (error: unknown) => void;
 }
 
 /** The waits of list-and-watch, in milliseconds. */
-export interface Timing {
-  firstRetryMs: number;
-  longestRetryMs: number;
-  absentPollMs: number;
+export interface WatchTiming {
+  initialBackoffMs: number;
+  maxBackoffMs: number;
+  absentPollIntervalMs: number;
   /** The server is asked to end a watch after one to two times this. */
-  watchMs: number;
+  minWatchTimeoutMs: number;
   /** How much longer we wait, before we take the connection for dead. */
   watchGraceMs: number;
 }
 
-const DEFAULT_TIMING: Timing = {
-  firstRetryMs: 250,
-  longestRetryMs: 10_000,
-  absentPollMs: 5000,
-  watchMs: 60_000,
+const DEFAULT_TIMING: WatchTiming = {
+  initialBackoffMs: 250,
+  maxBackoffMs: 10_000,
+  absentPollIntervalMs: 5000,
+  minWatchTimeoutMs: 60_000,
   watchGraceMs: 10_000,
 };
 
 /** A 410 is routine, but not a list that expires again and again before it ends. */
 const MAX_QUIET_EXPIRIES = 3;
 
-interface Position {
+interface WatchPosition {
   collection: Collection;
   /** Where the watch goes on. */
   resourceVersion: string;
-  listedAt: string;
+  listResourceVersion: string;
 }
 
 /** Keeps a follower current until the signal, which ends it at once. It never gives up, and never rejects. */
 export async function listAndWatch(
   client: ApiClient,
-  follower: Follower,
+  handler: WatchHandler,
   signal: AbortSignal,
   timing = DEFAULT_TIMING,
 ): Promise<void> {
-  let position: Position | undefined;
-  let retryMs = timing.firstRetryMs;
+  let position: WatchPosition | undefined;
+  let backoffMs = timing.initialBackoffMs;
   let expiries = 0;
-  let watching = new AbortController();
-  const pause = (ms: number): Promise<boolean> => rested(ms * (0.5 + Math.random() / 2), signal);
+  let watchController = new AbortController();
+  const sleepWithJitter = (ms: number): Promise<boolean> =>
+    sleepUnlessAborted(ms * (0.5 + Math.random() / 2), signal);
   // Any number of collections may share one signal.
   setMaxListeners(0, signal);
-  signal.addEventListener('abort', () => watching.abort(signal.reason), { once: true });
-  follower.onStart?.((error) => position && watching.abort(error));
+  signal.addEventListener('abort', () => watchController.abort(signal.reason), { once: true });
+  handler.onStart?.((error) => position && watchController.abort(error));
 
-  async function checkPosition(last: Position): Promise<void> {
+  async function checkPosition(last: WatchPosition): Promise<void> {
     try {
-      if (!(await isResumable(client, follower, last, watching.signal))) position = undefined;
+      if (!(await isResumable(client, handler, last, watchController.signal))) position = undefined;
     } catch (error) {
       // An API server that is down may come back from a backup, with other changes under the same versions.
-      if (!hasCode(error, 429)) position = undefined;
+      if (!hasStatusCode(error, 429)) position = undefined;
       throw error;
     }
   }
@@ -107,25 +108,25 @@ export async function listAndWatch(
     const startedAt = performance.now();
     try {
       if (position) await checkPosition(position);
-      position ??= await list(client, follower, signal);
+      position ??= await list(client, handler, signal);
       if (!position) {
-        retryMs = timing.firstRetryMs;
-        await pause(timing.absentPollMs);
+        backoffMs = timing.initialBackoffMs;
+        await sleepWithJitter(timing.absentPollIntervalMs);
         continue;
       }
       expiries = 0;
-      await watch(client, follower, position, timing, watching.signal);
+      await watch(client, handler, position, timing, watchController.signal);
     } catch (error) {
       if (error === signal.reason) return;
-      const mustList = follower.listsAfterFailure === true || watching.signal.aborted;
+      const mustList = handler.relistsAfterError === true || watchController.signal.aborted;
       position = position && !mustList ? positionAfter(error, position) : undefined;
-      watching = new AbortController();
-      if (!hasCode(error, 410) || ++expiries > MAX_QUIET_EXPIRIES) follower.fail(error);
+      watchController = new AbortController();
+      if (!hasStatusCode(error, 410) || ++expiries > MAX_QUIET_EXPIRIES) handler.onError(error);
     }
     // Only a watch that lasted counts as recovery, so a server that ends each one at once is not hammered.
-    if (performance.now() - startedAt > timing.longestRetryMs) retryMs = timing.firstRetryMs;
-    await pause(retryMs);
-    retryMs = Math.min(retryMs * 2, timing.longestRetryMs);
+    if (performance.now() - startedAt > timing.maxBackoffMs) backoffMs = timing.initialBackoffMs;
+    await sleepWithJitter(backoffMs);
+    backoffMs = Math.min(backoffMs * 2, timing.maxBackoffMs);
   }
 }
 
@@ -135,42 +136,42 @@ export async function listAndWatch(
  */
 async function isResumable(
   client: ApiClient,
-  follower: Follower,
-  { collection, resourceVersion }: Position,
+  handler: WatchHandler,
+  { collection, resourceVersion }: WatchPosition,
   signal: AbortSignal,
 ): Promise<boolean> {
-  await follower.mayResume?.();
+  await handler.beforeResume?.();
   const query = { ...collection.query, limit: '1' };
   const page = await client.get(collection.path, { query, metadataOnly: true, signal });
   return !isOlderVersion(stringAt(page, RESOURCE_VERSION), resourceVersion);
 }
 
-function positionAfter(error: unknown, position: Position): Position | undefined {
+function positionAfter(error: unknown, position: WatchPosition): WatchPosition | undefined {
   // After a broken connection or a 429 the position still holds. After any other refusal it may not.
-  if (hasCode(error, 0, 429)) return position;
+  if (hasStatusCode(error, 0, 429)) return position;
   const wasCatchingUp =
-    error instanceof ApiError && isOlderVersion(position.resourceVersion, position.listedAt);
-  return wasCatchingUp ? { ...position, resourceVersion: position.listedAt } : undefined;
+    error instanceof ApiError && isOlderVersion(position.resourceVersion, position.listResourceVersion);
+  return wasCatchingUp ? { ...position, resourceVersion: position.listResourceVersion } : undefined;
 }
 
 async function list(
   client: ApiClient,
-  follower: Follower,
+  handler: WatchHandler,
   signal: AbortSignal,
-): Promise<Position | undefined> {
-  const collection = await follower.locate();
-  const listing = follower.beginList();
+): Promise<WatchPosition | undefined> {
+  const collection = await handler.resolveCollection();
+  const listHandler = handler.beginList();
   if (!collection) {
-    await listing.complete('');
-    follower.confirm?.();
+    await listHandler.complete('');
+    handler.onConfirmed?.();
     return undefined;
   }
-  const resourceVersion = await readList(client, collection, listing, signal);
-  const heard = follower.heardUpTo?.() ?? '';
+  const resourceVersion = await readList(client, collection, listHandler, signal);
+  const lastSeen = handler.lastSeenVersion?.() ?? '';
   return {
     collection,
-    resourceVersion: isOlderVersion(heard, resourceVersion) ? heard : resourceVersion,
-    listedAt: resourceVersion,
+    resourceVersion: isOlderVersion(lastSeen, resourceVersion) ? lastSeen : resourceVersion,
+    listResourceVersion: resourceVersion,
   };
 }
 
@@ -178,33 +179,33 @@ async function list(
 export async function readList(
   client: ApiClient,
   { path, ...call }: Collection,
-  listing: Listing,
+  listHandler: ListHandler,
   signal: AbortSignal,
 ): Promise<string> {
   const nextPage = pageReader(client, path, { ...call, signal });
   let resourceVersion = '';
-  async function takePage(): Promise<boolean> {
-    await listing.mayRead?.();
+  async function readPage(): Promise<boolean> {
+    await listHandler.beforePage?.();
     const page = await nextPage();
-    await listing.add(page.items, page.remaining);
+    await listHandler.add(page.items, page.remaining);
     resourceVersion = page.resourceVersion;
     return !page.isLast;
   }
-  while (await takePage());
+  while (await readPage());
   signal.throwIfAborted();
-  await listing.complete(resourceVersion);
+  await listHandler.complete(resourceVersion);
   return resourceVersion;
 }
 
 async function watch(
   client: ApiClient,
-  follower: Follower,
-  position: Position,
-  timing: Timing,
+  handler: WatchHandler,
+  position: WatchPosition,
+  timing: WatchTiming,
   signal: AbortSignal,
 ): Promise<void> {
   const { collection, resourceVersion } = position;
-  const seconds = Math.ceil((timing.watchMs * (1 + Math.random())) / 1000);
+  const seconds = Math.ceil((timing.minWatchTimeoutMs * (1 + Math.random())) / 1000);
   const query = {
     ...collection.query,
     resourceVersion,
@@ -214,15 +215,16 @@ async function watch(
   const { path, metadataOnly } = collection;
   const call = { query, metadataOnly, signal, timeoutMs: seconds * 1000 + timing.watchGraceMs };
 
-  const confirm = (): void => follower.confirm?.(position.resourceVersion);
+  const confirm = (): void => handler.onConfirmed?.(position.resourceVersion);
   for await (const { type, object } of client.watch(path, call, confirm)) {
     const version = stringAt(object, RESOURCE_VERSION);
-    const isPast =
-      isOlderVersion(position.resourceVersion, position.listedAt) &&
-      !isOlderVersion(position.listedAt, version);
+    const precedesList =
+      isOlderVersion(position.resourceVersion, position.listResourceVersion) &&
+      !isOlderVersion(position.listResourceVersion, version);
     // The list has shown the outcome of all else. Without a uid, a past deletion could hit a later object of that name.
-    const isNews = !isPast || (type === 'DELETED' && stringAt(object, ['metadata', 'uid']) !== '');
-    if (type !== 'BOOKMARK' && isNews) await follower.change(object, type === 'DELETED');
+    const shouldNotify =
+      !precedesList || (type === 'DELETED' && stringAt(object, ['metadata', 'uid']) !== '');
+    if (type !== 'BOOKMARK' && shouldNotify) await handler.onChange(object, type === 'DELETED');
     position.resourceVersion = version || position.resourceVersion;
     confirm();
   }

@@ -1,8 +1,8 @@
 import { isMap, type JsonMap } from '../base/json.js';
 import { listAt, stringAt, valueAt } from '../base/paths.js';
 import { RESOURCE_VERSION } from '../kubernetes/objects.js';
-import { hasCode } from './api-error.js';
-import type { ApiClient, Call } from './client.js';
+import { hasStatusCode } from './api-error.js';
+import type { ApiClient, CallOptions } from './client.js';
 
 /** One page of a list. */
 export interface Page {
@@ -12,15 +12,15 @@ export interface Page {
   /** Objects after this page, where the server says. */
   remaining?: number;
   /** How many objects like these to ask for at once. */
-  fittingLimit: number;
+  suggestedLimit: number;
 }
 
 /** The options of one list. */
-export interface ListOptions extends Call {
+export interface ListOptions extends CallOptions {
   /** Goes on past an expired continue token, from a newer snapshot. No object is skipped or repeated. */
   acrossSnapshots?: boolean;
   /** Objects to ask for at first, where an earlier list has shown them to be large. */
-  firstLimit?: number;
+  initialLimit?: number;
   /** The apiVersion and kind, for objects that come without them, as in lists of built-in kinds. */
   type?: JsonMap;
 }
@@ -38,7 +38,7 @@ const SHRINK_FACTOR = 8;
  */
 export function pageReader(client: ApiClient, path: string, options: ListOptions = {}): () => Promise<Page> {
   const maxLimit = Number(options.query?.limit ?? PAGE_SIZE);
-  let limit = options.firstLimit ?? maxLimit;
+  let limit = options.initialLimit ?? maxLimit;
   let token = '';
   return async () => {
     for (;;) {
@@ -47,7 +47,7 @@ export function pageReader(client: ApiClient, path: string, options: ListOptions
       try {
         page = await client.getUpTo(limit > 1 ? MAX_PAGE_BYTES : Infinity, path, { ...options, query });
       } catch (error) {
-        const renewed = options.acrossSnapshots ? renewedToken(error) : '';
+        const renewed = options.acrossSnapshots ? continueTokenOf(error) : '';
         if (renewed === '' || renewed === token) throw error;
         token = renewed;
         continue;
@@ -65,7 +65,7 @@ export function pageReader(client: ApiClient, path: string, options: ListOptions
         resourceVersion: stringAt(list, RESOURCE_VERSION),
         isLast: token === '',
         remaining: token === '' ? 0 : remainingAfter(list),
-        fittingLimit: limit,
+        suggestedLimit: limit,
       };
     }
   };
@@ -103,6 +103,6 @@ function remainingAfter(list: JsonMap): number | undefined {
   return typeof count === 'number' ? count : undefined;
 }
 
-function renewedToken(error: unknown): string {
-  return hasCode(error, 410) ? stringAt(error.status, ['metadata', 'continue']) : '';
+function continueTokenOf(error: unknown): string {
+  return hasStatusCode(error, 410) ? stringAt(error.status, ['metadata', 'continue']) : '';
 }

@@ -17,14 +17,16 @@ export interface ApiRequest {
 }
 
 /** A request whose query may repeat a parameter. */
-export type Repeating<Request> = Omit<Request, 'query'> & { query?: ApiRequest['query'] | URLSearchParams };
+export type WithRepeatedParams<Request> = Omit<Request, 'query'> & {
+  query?: ApiRequest['query'] | URLSearchParams;
+};
 
 const CONTENT_TYPES = { POST: 'application/json', PATCH: 'application/json-patch+json' };
 
 /** Sends a request once, and resolves when the head of the answer has come. An abort may cut its body short. */
-export function send(
+export function sendRequest(
   server: string,
-  { path, query, metadataOnly, write }: Repeating<ApiRequest>,
+  { path, query, metadataOnly, write }: WithRepeatedParams<ApiRequest>,
   options: RequestOptions,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
@@ -39,7 +41,7 @@ export function send(
     ...(write && { 'content-type': CONTENT_TYPES[write.method] }),
   };
   const method = write?.method ?? 'GET';
-  const answer = new Promise<IncomingMessage>((resolve, reject) => {
+  const response = new Promise<IncomingMessage>((resolve, reject) => {
     signal.throwIfAborted();
     const request = (url.protocol === 'http:' ? http : https).request(
       url,
@@ -54,11 +56,14 @@ export function send(
     request.end(write && Buffer.from(stringifyJson(write.body)));
   });
   // Node reports an abort only once a request has its socket, which a proxy may never give.
-  return unlessAborted(answer, signal);
+  return unlessAborted(response, signal);
 }
 
 /** The body of an answer. Past `maxBytes` the connection is dropped, and there is none. */
-export async function readAnswer(response: IncomingMessage, maxBytes: number): Promise<Buffer | undefined> {
+export async function readResponseBody(
+  response: IncomingMessage,
+  maxBytes: number,
+): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of response as AsyncIterable<Buffer>) {

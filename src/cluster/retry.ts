@@ -3,22 +3,22 @@ import type { IncomingMessage } from 'node:http';
 // What client-go tries again, and when. Each function gives the wait in milliseconds, or nothing for "do not".
 
 const MAX_RETRIES = 10;
-const DEFAULT_WAIT_MS = 1000;
+const DEFAULT_RETRY_DELAY_MS = 1000;
 const BROKEN_CONNECTION: readonly unknown[] = ['ECONNRESET', 'EPIPE'];
 
 /** After a 429, or a 5xx that has `Retry-After`. */
-export function waitAfterRefusal(
+export function retryDelayForResponse(
   { statusCode = 0, headers }: IncomingMessage,
   retries: number,
 ): number | undefined {
-  const askedMs = 1000 * Number.parseFloat(headers['retry-after'] ?? '');
-  if (statusCode === 429) return askedMs > 0 ? askedMs : DEFAULT_WAIT_MS;
-  return statusCode >= 500 && askedMs >= 0 && retries < MAX_RETRIES ? askedMs : undefined;
+  const retryAfterMs = 1000 * Number.parseFloat(headers['retry-after'] ?? '');
+  if (statusCode === 429) return retryAfterMs > 0 ? retryAfterMs : DEFAULT_RETRY_DELAY_MS;
+  return statusCode >= 500 && retryAfterMs >= 0 && retries < MAX_RETRIES ? retryAfterMs : undefined;
 }
 
 /** After a read lost its connection. The first time that is mostly an idle one which the server had just closed. */
-export function waitAfterFailedRead(error: unknown, retries: number): number | undefined {
+export function retryDelayForReadError(error: unknown, retries: number): number | undefined {
   const broken = error instanceof Error && 'code' in error && BROKEN_CONNECTION.includes(error.code);
   if (!broken || retries >= MAX_RETRIES) return undefined;
-  return retries === 0 ? 0 : DEFAULT_WAIT_MS;
+  return retries === 0 ? 0 : DEFAULT_RETRY_DELAY_MS;
 }

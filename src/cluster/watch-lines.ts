@@ -13,7 +13,7 @@ const MAX_LINE_LENGTH = 20 * 2 ** 20;
 const EVENT_TYPES: readonly unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 /** The events of a watch's body, however it is cut into chunks. An ERROR event is thrown as an `ApiError`. */
-export async function* watchEvents(chunks: AsyncIterable<string>): AsyncGenerator<WatchEvent> {
+export async function* decodeWatchEvents(chunks: AsyncIterable<string>): AsyncGenerator<WatchEvent> {
   let partial = '';
   for await (const chunk of chunks) {
     const [first = '', ...others] = chunk.split('\n');
@@ -26,7 +26,7 @@ export async function* watchEvents(chunks: AsyncIterable<string>): AsyncGenerato
 }
 
 function readEvent(line: string): WatchEvent {
-  const event = parseAnswer(line);
+  const event = tryParseJsonMap(line);
   if (event?.type === 'ERROR') throw ApiError.fromStatus(event.object ?? null);
   if (!event || !EVENT_TYPES.includes(event.type) || !isMap(event.object))
     throw new ApiError('the watch sent something that is not an event');
@@ -34,7 +34,7 @@ function readEvent(line: string): WatchEvent {
 }
 
 /** The JSON map in a text, or nothing. The parser's own error would quote the text, and errors here are logged. */
-export function parseAnswer(text: string): JsonMap | undefined {
+export function tryParseJsonMap(text: string): JsonMap | undefined {
   try {
     const value = parseJson(text);
     return isMap(value) ? value : undefined;

@@ -1,9 +1,9 @@
 import type { SingleBar } from 'cli-progress';
-import { printable } from '../base/text.js';
+import { escapeControlChars } from '../base/text.js';
 import type { BackfillObserver, RuleCounts } from '../operations/backfill/backfill.js';
 import type { Finding, Visit } from '../operations/backfill/visit.js';
 import { toPortableJson, toYaml } from '../yaml/output.js';
-import { note, print, tablePrinter, type Format } from './output.js';
+import { printNote, print, tablePrinter, type Format } from './output.js';
 
 /** Findings are printed as they come, so memory does not grow with their number. */
 interface Printer {
@@ -43,7 +43,7 @@ const PRINTERS: Record<Format, () => Printer> = {
       const objects = new Map(
         findings.map(({ resource, namespace, name }) => [
           `${namespace}/${resource}/${name}`,
-          `${resource}/${printable(name)}\n`,
+          `${resource}/${escapeControlChars(name)}\n`,
         ]),
       );
       return print([...objects.values()].join(''));
@@ -67,7 +67,7 @@ const PRINTERS: Record<Format, () => Printer> = {
 
 /** Prints findings as they come, with a progress bar, and then the counts for each rule. */
 export class BackfillReport implements BackfillObserver {
-  #waiting: Finding[] = [];
+  #buffered: Finding[] = [];
   #started = false;
 
   private constructor(
@@ -89,21 +89,21 @@ export class BackfillReport implements BackfillObserver {
   }
 
   warn(message: string): void {
-    note(`warning: ${message}`);
+    printNote(`warning: ${message}`);
   }
 
-  failed(resource: string, message: string): void {
+  onListError(resource: string, message: string): void {
     this.bar.stop();
-    note(`error: ${resource}: ${message}`);
+    printNote(`error: ${resource}: ${message}`);
   }
 
-  async visited(resource: string, { findings, seen, total }: Visit): Promise<void> {
+  async onVisit(resource: string, { findings, seen, total }: Visit): Promise<void> {
     if (seen === 1) this.bar.start(total, 0, { resource });
     this.bar.setTotal(total);
     this.bar.update(seen);
     if (seen === total) this.bar.stop();
-    this.#waiting.push(...findings);
-    if (this.#waiting.length >= BATCH_SIZE)
+    this.#buffered.push(...findings);
+    if (this.#buffered.length >= BATCH_SIZE)
       await this.#flush().catch((error: unknown) => this.stop.abort(error));
   }
 
@@ -114,9 +114,9 @@ export class BackfillReport implements BackfillObserver {
   }
 
   async #flush(): Promise<void> {
-    if (this.#waiting.length === 0) return;
-    await this.printer.batch(this.#waiting, !this.#started);
-    this.#waiting = [];
+    if (this.#buffered.length === 0) return;
+    await this.printer.batch(this.#buffered, !this.#started);
+    this.#buffered = [];
     this.#started = true;
   }
 }

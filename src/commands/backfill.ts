@@ -1,21 +1,21 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { isLabelKey, isLabelPrefix } from '../kubernetes/labels.js';
-import { backfill, type Tally } from '../operations/backfill/backfill.js';
+import { backfill, type BackfillSummary } from '../operations/backfill/backfill.js';
 import { BackfillReport } from './backfill-report.js';
-import { connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { clientFromFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
-  givenRules,
+  loadRulesFromFlags,
   installNamespaceOption,
-  namespaceName,
-  numberIn,
+  parseNamespace,
+  numberParser,
   outputOption,
   repeatable,
   withExamples,
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
-import { Interrupted, interruption } from './interruption.js';
-import { EXIT, note, plural, type Format } from './output.js';
+import { Interrupted, abortOnInterrupt } from './interruption.js';
+import { EXIT, printNote, plural, type Format } from './output.js';
 
 interface BackfillFlags extends RulesFlags, ClusterFlags {
   apply: boolean;
@@ -46,11 +46,11 @@ export function addBackfill(program: Command): void {
     .option(
       '--remove-label <key>',
       'remove a label that no rule writes, or all under a prefix ending in /; repeatable',
-      labelToRemove,
+      parseLabelToRemove,
     )
-    .option('--limit <count>', 'stop after this many objects that need a change', numberIn(1, Infinity))
-    .option('--qps <rate>', 'objects to change in a second', numberIn(0.01, 10_000, false), 20)
-    .option('-n, --namespace <name>', 'only this namespace, and no cluster-scoped objects', namespaceName)
+    .option('--limit <count>', 'stop after this many objects that need a change', numberParser(1, Infinity))
+    .option('--qps <rate>', 'objects to change in a second', numberParser(0.01, 10_000, false), 20)
+    .option('-n, --namespace <name>', 'only this namespace, and no cluster-scoped objects', parseNamespace)
     .addOption(new Option('-A, --all-namespaces', 'every namespace (the default)').conflicts('namespace'))
     .addOption(installNamespaceOption())
     .addOption(outputOption('table', 'name', 'json', 'yaml').default('table'));
@@ -62,35 +62,39 @@ export function addBackfill(program: Command): void {
   ).action(run);
 }
 
-function labelToRemove(text: string, earlier?: string[]): string[] {
+function parseLabelToRemove(text: string, earlier?: string[]): string[] {
   if (isLabelKey(text) || isLabelPrefix(text)) return repeatable(text, earlier);
   throw new InvalidArgumentError('Give a label key, or a prefix such as example.com/.');
 }
 
-async function run(words: string[], flags: BackfillFlags): Promise<void> {
-  const rules = await givenRules(flags);
-  const client = await connect(flags);
-  const stop = interruption();
+async function run(resourceArgs: string[], flags: BackfillFlags): Promise<void> {
+  const rules = await loadRulesFromFlags(flags);
+  const client = await clientFromFlags(flags);
+  const stop = abortOnInterrupt();
   const report = await BackfillReport.open(flags.output, stop);
   const { removeLabel: removeLabels = [], rule: only } = flags;
-  const tally = await backfill(
+  const summary = await backfill(
     client,
-    { ...flags, rules, only, words, removeLabels, signal: stop.signal },
+    { ...flags, rules, only, resourceArgs, removeLabels, signal: stop.signal },
     report,
   );
 
   const reason: unknown = stop.signal.reason;
   process.exitCode =
-    tally.stoppedBy === 'signal' && reason instanceof Interrupted
+    summary.stoppedBy === 'signal' && reason instanceof Interrupted
       ? reason.exitCode
-      : EXIT_CODES[tally.verdict];
-  await report.end(tally.counts).finally(() => {
-    if (tally.stoppedBy === 'limit') note('stopped at --limit; run it again for the rest');
-    note(conclusion(tally, flags.apply, reason));
+      : EXIT_CODES[summary.verdict];
+  await report.end(summary.counts).finally(() => {
+    if (summary.stoppedBy === 'limit') printNote('stopped at --limit; run it again for the rest');
+    printNote(summaryLine(summary, flags.apply, reason));
   });
 }
 
-function conclusion({ seen, changed, counts, stoppedBy }: Tally, apply: boolean, reason: unknown): string {
+function summaryLine(
+  { seen, changed, counts, stoppedBy }: BackfillSummary,
+  apply: boolean,
+  reason: unknown,
+): string {
   const done = `${plural(seen, 'object')} checked${apply ? `, ${changed} changed` : ''}`;
   if (stoppedBy === 'signal') {
     const cause = reason instanceof Interrupted ? reason.message : 'the output could not be written';

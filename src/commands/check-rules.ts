@@ -1,8 +1,8 @@
 import type { RuleSet } from '../engine/rule-set.js';
 import { resourceName } from '../kubernetes/objects.js';
-import { overall, placementsByRule, type ModePlacement } from '../operations/check/placements.js';
+import { overallRunsIn, placementsByRule, type ModePlacement } from '../operations/check/placements.js';
 import { IN_PROCESS_MODES, type InProcess } from '../webhook/policies/in-process.js';
-import { note, plural, printData, tablePrinter } from './output.js';
+import { printNote, plural, printData, tablePrinter } from './output.js';
 
 interface ListedRule {
   name: string;
@@ -40,16 +40,16 @@ export async function printRules(ruleSet: RuleSet, options: ListingOptions): Pro
     const modes = IN_PROCESS_MODES.map((mode) => `IN-PROCESS=${mode.toUpperCase()}`);
     await tablePrinter([...COLUMNS, ...modes])(rules.map(rowForAllModes));
   }
-  note(
+  printNote(
     `${plural(rules.length, 'rule')}, ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}`,
   );
 }
 
 function rowForAllModes({ name, type, mode, resources, placements }: ListedRule): string[] {
-  const places = IN_PROCESS_MODES.map((each) =>
-    overall(placements.filter(({ inProcess }) => inProcess === each)),
+  const runsIn = IN_PROCESS_MODES.map((each) =>
+    overallRunsIn(placements.filter(({ inProcess }) => inProcess === each)),
   );
-  return [name, type, mode, resources.join(','), ...places];
+  return [name, type, mode, resources.join(','), ...runsIn];
 }
 
 /** Resources on which the rule fares alike share a row. */

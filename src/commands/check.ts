@@ -1,25 +1,25 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
-import { suggest } from '../base/text.js';
+import { didYouMean } from '../base/text.js';
 import { checkCluster, checkSchemas, type CheckReport } from '../operations/check/check.js';
 import { CHECK_NAMES, INCOMPLETE, type CheckName } from '../operations/check/checks.js';
 import { crdCatalog } from '../operations/check/crd-catalog.js';
 import { printRules } from './check-rules.js';
-import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { clientFromFlags, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import { readSources } from './files.js';
 import {
-  givenRules,
+  loadRulesFromFlags,
   installNamespaceOption,
   outputOption,
   repeatable,
-  rulesOrPresets,
+  loadRulesOrPresets,
   withExamples,
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
-import { givenMode, withInProcessFlags, type InProcessFlags } from './in-process-flags.js';
-import { interruption } from './interruption.js';
-import { EXIT, note, plural, printData, tablePrinter } from './output.js';
+import { inProcessModeFromFlags, withInProcessFlags, type InProcessFlags } from './in-process-flags.js';
+import { abortOnInterrupt } from './interruption.js';
+import { EXIT, printNote, plural, printData, tablePrinter } from './output.js';
 
 interface CheckFlags extends RulesFlags, InProcessFlags, ClusterFlags {
   cluster?: boolean;
@@ -52,7 +52,7 @@ export function addCheck(program: Command): void {
     .option(
       '--skip <name>',
       'silence one check of --cluster or --crds, such as scale; repeatable',
-      checkNames,
+      parseCheckName,
     )
     .addOption(installNamespaceOption())
     .addOption(outputOption('table', 'json', 'yaml').default('table'));
@@ -65,32 +65,32 @@ export function addCheck(program: Command): void {
   ).action((flags: CheckFlags) => (flags.cluster ? printClusterCheck(flags) : printOfflineCheck(flags)));
 }
 
-function checkNames(text: string, earlier: CheckName[] = []): CheckName[] {
+function parseCheckName(text: string, earlier: CheckName[] = []): CheckName[] {
   const name = CHECK_NAMES.find((each) => each === text);
-  if (!name) throw new InvalidArgumentError(`There is no such check${suggest(text, CHECK_NAMES)}`);
+  if (!name) throw new InvalidArgumentError(`There is no such check${didYouMean(text, CHECK_NAMES)}`);
   return [...earlier, name];
 }
 
 async function printOfflineCheck(flags: CheckFlags): Promise<void> {
   refuseClusterFlags(flags);
   if (flags.crds) {
-    const ruleSet = await rulesOrPresets(flags);
+    const ruleSet = await loadRulesOrPresets(flags);
     const catalog = crdCatalog(await readSources(flags.crds));
     return printReport(await checkSchemas(catalog, ruleSet, flags.skip), flags);
   }
   if (flags.skip) throw new InputError('--skip needs --cluster or --crds');
-  const inProcess = givenMode(flags);
-  await printRules(await rulesOrPresets(flags), { ...flags, inProcess });
+  const inProcess = inProcessModeFromFlags(flags);
+  await printRules(await loadRulesOrPresets(flags), { ...flags, inProcess });
 }
 
 async function printClusterCheck(flags: CheckFlags): Promise<void> {
-  const inProcess = givenMode(flags);
-  const rules = await givenRules(flags);
-  const report = await checkCluster(await connect(flags), {
+  const inProcess = inProcessModeFromFlags(flags);
+  const rules = await loadRulesFromFlags(flags);
+  const report = await checkCluster(await clientFromFlags(flags), {
     ...flags,
     rules,
     inProcess,
-    signal: interruption().signal,
+    signal: abortOnInterrupt().signal,
   });
   await printReport(report, flags);
 }
@@ -102,8 +102,8 @@ async function printReport(report: CheckReport, { output, skip }: CheckFlags): P
   const unchecked = new Set(
     skipped.filter(({ check }) => check === INCOMPLETE).map(({ subject }) => subject),
   );
-  if (unchecked.size > 0) note(`not checked in full: ${[...unchecked].join(', ')}`);
-  for (const warning of warnings) note(`warning: ${warning}`);
+  if (unchecked.size > 0) printNote(`not checked in full: ${[...unchecked].join(', ')}`);
+  for (const warning of warnings) printNote(`warning: ${warning}`);
   if (output !== 'table')
     return printData(output, {
       problems,
@@ -120,5 +120,5 @@ async function printReport(report: CheckReport, { output, skip }: CheckFlags): P
     ...(warnings.length > 0 ? [plural(warnings.length, 'warning')] : []),
     ...(skipped.length > 0 ? [`${skipped.length} skipped`] : []),
   ];
-  note(summary.join(', '));
+  printNote(summary.join(', '));
 }

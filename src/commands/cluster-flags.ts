@@ -36,13 +36,13 @@ export function refuseClusterFlags({ kubeconfig, context, as, asUid, asGroup }: 
 }
 
 /** The contexts of the kubeconfig that the flags name. */
-export async function clustersOf({ kubeconfig }: Pick<ClusterFlags, 'kubeconfig'>): Promise<Clusters> {
+export async function clustersFromFlags({ kubeconfig }: Pick<ClusterFlags, 'kubeconfig'>): Promise<Clusters> {
   // Commands that need no cluster start sooner without TLS and HTTP.
   const { loadClusters } = await import('../cluster/kubeconfig/clusters.js');
   return loadClusters(kubeconfig);
 }
 
 /** A client for the context that the flags name. It sends nothing yet. */
-export async function connect(flags: ClusterFlags): Promise<ApiClient> {
-  return (await clustersOf(flags)).client(flags);
+export async function clientFromFlags(flags: ClusterFlags): Promise<ApiClient> {
+  return (await clustersFromFlags(flags)).client(flags);
 }

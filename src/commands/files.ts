@@ -1,17 +1,17 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { InputError } from '../base/errors.js';
 import { fileError } from '../base/file-error.js';
-import { DATA_FILES, filesAt, type FileKind } from '../base/files-at.js';
+import { DATA_FILES, collectFiles, type FileFilter } from '../base/files-at.js';
 import { decodeText } from '../base/text.js';
-import { readCertificates, toBundle } from '../certificates/pem.js';
+import { readCertificates, toPemBundle } from '../certificates/pem.js';
 import type { FileText } from '../operations/mutate/file-text.js';
 import type { Source } from '../yaml/documents.js';
-import { note } from './output.js';
+import { printNote } from './output.js';
 
 /** Parsed YAML takes about a hundred times its size in memory. */
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 /** Kustomize's own files need no apiVersion or kind. */
-const MANIFESTS: FileKind = { ...DATA_FILES, passedOver: /^kustomization\.ya?ml$/ };
+const MANIFESTS: FileFilter = { ...DATA_FILES, exclude: /^kustomization\.ya?ml$/ };
 
 /** Reads a file, or standard input for `-`. */
 export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promise<FileText> {
@@ -41,7 +41,7 @@ function chunksOf(file: string, maxBytes: number): AsyncIterable<Buffer> | Buffe
 /** Reads files, and the manifests in and below folders, in name order and each once. */
 export async function readSources(paths: readonly string[] = []): Promise<Source[]> {
   const sources: Source[] = [];
-  for (const file of filesAt(paths, MANIFESTS, (message) => note(`warning: ${message}`)))
+  for (const file of collectFiles(paths, MANIFESTS, (message) => printNote(`warning: ${message}`)))
     sources.push(await readSource(file));
   return sources;
 }
@@ -50,5 +50,5 @@ export async function readSources(paths: readonly string[] = []): Promise<Source
 export async function readCaFile(file: string): Promise<string> {
   const { name, text } = await readSource(file);
   // Only the certificates: the file may hold a key too.
-  return toBundle(readCertificates(text, name));
+  return toPemBundle(readCertificates(text, name));
 }

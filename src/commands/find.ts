@@ -1,24 +1,24 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { stringAt } from '../base/paths.js';
-import { printable } from '../base/text.js';
+import { escapeControlChars } from '../base/text.js';
 import type { ApiClient } from '../cluster/client.js';
 import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';
 import { parseTerm } from '../operations/find/field-query.js';
-import { findInFleet, findSelector, type ClusterAnswer } from '../operations/find/fleet.js';
-import { clustersOf, connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { findInFleet, resolveLabelSelector, type ClusterResult } from '../operations/find/fleet.js';
+import { clustersFromFlags, clientFromFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
-  givenRules,
+  loadRulesFromFlags,
   installNamespaceOption,
-  namespaceName,
+  parseNamespace,
   outputOption,
   repeatable,
   withExamples,
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
-import { interruption } from './interruption.js';
-import { EXIT, note, print, printData, tablePrinter, type Format } from './output.js';
+import { abortOnInterrupt } from './interruption.js';
+import { EXIT, printNote, print, printData, tablePrinter, type Format } from './output.js';
 
 interface FindFlags extends RulesFlags, Omit<ClusterFlags, 'context'> {
   context?: string[];
@@ -38,7 +38,7 @@ export function addFind(program: Command): void {
     .argument('<resource>', 'a plural, kind or short name, as for kubectl')
     .argument('<PATH=VALUE...>', 'all must hold; an empty value means unset');
   withRulesFlags(command, "each cluster's installed rules")
-    .option('-n, --namespace <name>', "default: the context's namespace", namespaceName)
+    .option('-n, --namespace <name>', "default: the context's namespace", parseNamespace)
     .addOption(new Option('-A, --all-namespaces', 'every namespace').conflicts('namespace'))
     .addOption(
       new Option('--print-selector', 'print the label selector for kubectl instead').conflicts([
@@ -60,59 +60,59 @@ export function addFind(program: Command): void {
   ).action(run);
 }
 
-async function run(word: string, texts: string[], flags: FindFlags): Promise<void> {
+async function run(resourceArg: string, termArgs: string[], flags: FindFlags): Promise<void> {
   const query = {
-    word,
-    terms: texts.map(parseTerm),
-    rules: await givenRules(flags),
+    resourceArg,
+    terms: termArgs.map(parseTerm),
+    rules: await loadRulesFromFlags(flags),
     namespace: flags.allNamespaces ? '' : flags.namespace,
     installNamespace: flags.installNamespace,
-    signal: interruption().signal,
+    signal: abortOnInterrupt().signal,
   };
   if (flags.printSelector) {
     const [context, second] = flags.context ?? [];
     if (second !== undefined) throw new InputError('--print-selector takes one context');
-    return print(`${await findSelector(() => connect({ ...flags, context }), query)}\n`);
+    return print(`${await resolveLabelSelector(() => clientFromFlags({ ...flags, context }), query)}\n`);
   }
 
-  const clusters = await clustersOf(flags);
+  const clusters = await clustersFromFlags(flags);
   const clientFor = (context?: string): ApiClient => clusters.client({ ...flags, context });
   const contexts = flags.allContexts ? clusters.contexts : [...new Set(flags.context)];
   if (contexts.length === 0) contexts.push(clientFor().connection.name);
-  const answers = findInFleet(contexts, clientFor, query).map(async (pending) =>
-    noteOn(await pending, contexts.length > 1),
+  const results = findInFleet(contexts, clientFor, query).map(async (pending) =>
+    reportProblems(await pending, contexts.length > 1),
   );
-  await printAnswers(answers, flags.output);
+  await printResults(results, flags.output);
 }
 
 /** Puts an answer's errors and warnings on standard error, and passes it on. */
-function noteOn(answer: ClusterAnswer, isOneOfMany: boolean): ClusterAnswer {
-  const prefix = isOneOfMany ? `${answer.cluster}: ` : '';
-  if ('error' in answer) {
-    for (const line of answer.error.split('\n')) note(`error: ${prefix}${line}`);
+function reportProblems(result: ClusterResult, isOneOfMany: boolean): ClusterResult {
+  const prefix = isOneOfMany ? `${result.cluster}: ` : '';
+  if ('error' in result) {
+    for (const line of result.error.split('\n')) printNote(`error: ${prefix}${line}`);
     process.exitCode = EXIT.badInput;
-    return answer;
+    return result;
   }
-  const { served, objects, warnings, namespace } = answer;
-  for (const warning of warnings) note(`warning: ${prefix}${warning}`);
-  const place = served.namespaced && namespace !== '' ? ` in the namespace ${namespace}` : '';
-  if (objects.length === 0) note(`${prefix}no ${resourceName(served)} found${place}`);
-  return answer;
+  const { served, objects, warnings, namespace } = result;
+  for (const warning of warnings) printNote(`warning: ${prefix}${warning}`);
+  const inNamespace = served.namespaced && namespace !== '' ? ` in the namespace ${namespace}` : '';
+  if (objects.length === 0) printNote(`${prefix}no ${resourceName(served)} found${inNamespace}`);
+  return result;
 }
 
-async function printAnswers(pending: Promise<ClusterAnswer>[], format: Format): Promise<void> {
+async function printResults(pending: Promise<ClusterResult>[], format: Format): Promise<void> {
   if (format === 'json' || format === 'yaml') {
-    const answers = await Promise.all(pending);
-    const items = answers.flatMap(({ cluster, ...answer }) =>
-      'objects' in answer ? answer.objects.map((object) => ({ cluster, object })) : [],
+    const results = await Promise.all(pending);
+    const items = results.flatMap(({ cluster, ...result }) =>
+      'objects' in result ? result.objects.map((object) => ({ cluster, object })) : [],
     );
-    return printData(format, { items, errors: answers.filter((answer) => 'error' in answer) });
+    return printData(format, { items, errors: results.filter((result) => 'error' in result) });
   }
   // Each cluster is printed as it answers, so a slow one holds no other back.
   const printRows = tablePrinter(['CLUSTER', 'NAMESPACE', 'NAME', 'CREATED']);
-  const printAnswer = async (answer: ClusterAnswer): Promise<void> => {
-    if ('error' in answer) return;
-    const { cluster, served, objects } = answer;
+  const printAnswer = async (result: ClusterResult): Promise<void> => {
+    if ('error' in result) return;
+    const { cluster, served, objects } = result;
     if (format === 'table')
       return printRows(
         objects.map((object) => [
@@ -122,10 +122,12 @@ async function printAnswers(pending: Promise<ClusterAnswer>[], format: Format): 
           stringAt(object, ['metadata', 'creationTimestamp']),
         ]),
       );
-    const prefix = pending.length > 1 ? `${printable(cluster)}\t` : '';
+    const prefix = pending.length > 1 ? `${escapeControlChars(cluster)}\t` : '';
     return print(
-      objects.map((object) => `${prefix}${resourceName(served)}/${printable(nameOf(object))}\n`).join(''),
+      objects
+        .map((object) => `${prefix}${resourceName(served)}/${escapeControlChars(nameOf(object))}\n`)
+        .join(''),
     );
   };
-  await Promise.all(pending.map(async (answer) => printAnswer(await answer)));
+  await Promise.all(pending.map(async (result) => printAnswer(await result)));
 }

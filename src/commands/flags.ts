@@ -10,7 +10,7 @@ import { readObjects } from '../kubernetes/manifests.js';
 import { isValidName } from '../kubernetes/names.js';
 import type { Lookups } from '../rules/lookups.js';
 import { readSources } from './files.js';
-import { note, type Format } from './output.js';
+import { printNote, type Format } from './output.js';
 
 // Flags that several commands share, and what they stand for.
 
@@ -20,12 +20,12 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
 }
 
 /** A parser for a flag that takes a number in a range. */
-export function numberIn(minimum: number, maximum: number, whole = true): (text: string) => number {
+export function numberParser(minimum: number, maximum: number, integerOnly = true): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? NaN : Number(text);
-    if (value >= minimum && value <= maximum && (!whole || Number.isInteger(value))) return value;
+    if (value >= minimum && value <= maximum && (!integerOnly || Number.isInteger(value))) return value;
     throw new InvalidArgumentError(
-      `Give a ${whole ? 'whole ' : ''}number ${maximum === Infinity ? `of at least ${minimum}` : `from ${minimum} to ${maximum}`}.`,
+      `Give a ${integerOnly ? 'whole ' : ''}number ${maximum === Infinity ? `of at least ${minimum}` : `from ${minimum} to ${maximum}`}.`,
     );
   };
 }
@@ -46,7 +46,7 @@ export function durationOption(
 }
 
 /** A parser for a flag that takes a namespace. */
-export function namespaceName(text: string): string {
+export function parseNamespace(text: string): string {
   if (isValidName(text, 'label')) return text;
   throw new InvalidArgumentError('A namespace is at most 63 lower-case letters, digits and dashes.');
 }
@@ -59,7 +59,7 @@ export function outputOption(...formats: Format[]): Option {
 /** `--install-namespace`. */
 export function installNamespaceOption(): Option {
   return new Option('--install-namespace <name>', 'where kube-usher is installed; no rule applies there')
-    .argParser(namespaceName)
+    .argParser(parseNamespace)
     .default(APP_NAME);
 }
 
@@ -83,12 +83,12 @@ export function withRulesFlags(command: Command, fallback = 'all presets'): Comm
 }
 
 /** The rules that the flags name, if they name any. */
-export async function givenRules(flags: RulesFlags): Promise<RuleSet | undefined> {
+export async function loadRulesFromFlags(flags: RulesFlags): Promise<RuleSet | undefined> {
   const files = markFoundInFolders(await readSources(flags.rules), flags.rules ?? []);
   const sources = [...[...new Set(flags.preset)].map(preset), ...files];
   if (sources.length === 0) return undefined;
   const ruleSet = loadRules(sources, flags);
-  for (const warning of ruleSet.warnings) note(`warning: ${warning}`);
+  for (const warning of ruleSet.warnings) printNote(`warning: ${warning}`);
   return ruleSet;
 }
 
@@ -96,15 +96,15 @@ export async function givenRules(flags: RulesFlags): Promise<RuleSet | undefined
 export const PRESETS_NOTE = `no --rules or --preset given, so using all presets: ${PRESET_NAMES.join(', ')}`;
 
 /** The rules of every preset. */
-export function allPresets(): RuleSet {
+export function loadAllPresets(): RuleSet {
   return loadRules(PRESET_NAMES.map(preset));
 }
 
 /** Says so when it falls back on the presets, since --rules is easily forgotten. */
-export async function rulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
-  const given = await givenRules(flags);
-  if (!given) note(PRESETS_NOTE);
-  return given ?? allPresets();
+export async function loadRulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
+  const given = await loadRulesFromFlags(flags);
+  if (!given) printNote(PRESETS_NOTE);
+  return given ?? loadAllPresets();
 }
 
 /** `--objects`. */
@@ -115,11 +115,11 @@ export function objectsOption(): Option {
 }
 
 /** The objects in some files and folders. */
-export async function givenObjects(paths?: string[]): Promise<JsonMap[]> {
-  return readObjects(await readSources(paths), (warning) => note(`warning: ${warning}`));
+export async function readObjectFiles(paths?: string[]): Promise<JsonMap[]> {
+  return readObjects(await readSources(paths), (warning) => printNote(`warning: ${warning}`));
 }
 
 /** Lookups in the files of `--objects`, if there are any. */
-export async function givenLookups(ruleSet: RuleSet, files?: string[]): Promise<Lookups | undefined> {
-  return files && staticLookups(ruleSet, await givenObjects(files));
+export async function loadLookups(ruleSet: RuleSet, files?: string[]): Promise<Lookups | undefined> {
+  return files && staticLookups(ruleSet, await readObjectFiles(files));
 }

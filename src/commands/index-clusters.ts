@@ -3,10 +3,10 @@ import { quote } from '../base/text.js';
 import { loadClusters, type Clusters } from '../cluster/kubeconfig/clusters.js';
 import { withOwnCluster } from '../cluster/kubeconfig/own-cluster.js';
 import type { IndexFlags } from './index-command.js';
-import { note } from './output.js';
+import { printNote } from './output.js';
 
 /** The contexts that `index` may collect: those of the kubeconfig, and the one that `--own-cluster` names. */
-export function indexClusters({
+export function loadIndexClusters({
   kubeconfig,
   ownCluster,
 }: Pick<IndexFlags, 'kubeconfig' | 'ownCluster'>): Clusters {
@@ -14,7 +14,7 @@ export function indexClusters({
   if (ownCluster.trim() === '') throw new InputError('--own-cluster is empty; give a name');
   const others = kubeconfig === undefined ? undefined : loadClusters(kubeconfig);
   if (others?.contexts.includes(ownCluster))
-    note(
+    printNote(
       `warning: the kubeconfig's context ${quote(ownCluster)} is not used: that name is our own cluster's`,
     );
   return withOwnCluster(ownCluster, loadClusters(), others);

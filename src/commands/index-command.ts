@@ -31,7 +31,7 @@ export function addIndex(program: Command): void {
     .option('--once', 'exit after one complete pass')
     .addOption(
       new Option('--retain <duration>', 'how long a deleted object stays searchable')
-        .argParser(retention)
+        .argParser(parseRetention)
         .default(DAY_MS, '24h'),
     );
   withClusterFlags(
@@ -44,7 +44,7 @@ export function addIndex(program: Command): void {
     .addOption(
       new Option('--serve', "answer queries over HTTPS, filtered by each caller's RBAC").conflicts('once'),
     );
-  const served = [
+  const serveOptions = [
     new Option('--home <context>', 'the cluster that says who a caller is; its admins see everything'),
     new Option('--change-home', 'accept another --home than the database has'),
     new Option('--aggregated', "also answer through the home's API server").conflicts('clientCa'),
@@ -56,17 +56,19 @@ export function addIndex(program: Command): void {
     ...certificateOptions('share certificates through this Secret of the home cluster'),
   ];
   withExamples(
-    withOptions(command, served),
+    withOptions(command, serveOptions),
     'kube-usher index deployments ingresses --all-contexts --once',
     'kube-usher index deployments ingresses --all-contexts --serve --home hub',
-  ).action(async (words: string[], flags: IndexFlags) => {
+  ).action(async (resourceArgs: string[], flags: IndexFlags) => {
     // The webhook loads none of the index's code, nor its database driver.
     const { runIndex } = await import('./index-run.js');
-    const given = served.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli');
+    const givenServeOptions = serveOptions.filter(
+      (option) => command.getOptionValueSource(option.attributeName()) === 'cli',
+    );
     await runIndex(
-      words,
+      resourceArgs,
       flags,
-      given.map(({ long = '' }) => long),
+      givenServeOptions.map(({ long = '' }) => long),
     );
   });
 }
@@ -80,7 +82,7 @@ export function databaseOption(purpose: string): Option {
 }
 
 /** The milliseconds of `--retain`. */
-export function retention(text: string): number {
+export function parseRetention(text: string): number {
   const ms = text === '0' ? 0 : parseDuration(text);
   if (ms !== undefined && ms <= MAX_RETAINED_DAYS * DAY_MS) return Math.round(ms);
   throw new InvalidArgumentError(`Give 0, or a duration up to ${MAX_RETAINED_DAYS}d, such as 24h.`);

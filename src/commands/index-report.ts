@@ -1,7 +1,7 @@
 import type { SingleBar } from 'cli-progress';
-import { printable } from '../base/text.js';
+import { escapeControlChars } from '../base/text.js';
 import type { Progress } from '../search/collect/collecting.js';
-import { note, plural } from './output.js';
+import { printNote, plural } from './output.js';
 
 /** Tells on standard error how a collection is going: a line for each source, and on a terminal a bar. */
 export class IndexReport {
@@ -17,23 +17,23 @@ export class IndexReport {
     );
   }
 
-  add(progress: Progress): void {
+  update(progress: Progress): void {
     const subject = `${progress.cluster}: ${progress.resource}`;
     const before = this.#latest.get(subject);
     this.#latest.set(subject, progress);
-    if (progress.state === 'current') this.#say(`${subject}: ${plural(progress.objects, 'object')}`);
-    else if (progress.state === 'failed') this.#say(`error: ${subject}: ${progress.message}`);
+    if (progress.state === 'current') this.#printLine(`${subject}: ${plural(progress.objects, 'object')}`);
+    else if (progress.state === 'failed') this.#printLine(`error: ${subject}: ${progress.message}`);
     else if (progress.state !== 'listing' && before?.state !== 'absent')
-      this.#say(`warning: ${progress.cluster}: ${progress.message}`);
-    this.#draw(progress.resource);
+      this.#printLine(`warning: ${progress.cluster}: ${progress.message}`);
+    this.#updateBar(progress.resource);
   }
 
-  handOver(cluster: string, isOurs: boolean): void {
-    this.#say(`${cluster}: ${isOurs ? 'collecting' : 'no longer collecting'}`);
+  reportAssignment(cluster: string, isAssigned: boolean): void {
+    this.#printLine(`${cluster}: ${isAssigned ? 'collecting' : 'no longer collecting'}`);
   }
 
   warn(cluster: string, message: string): void {
-    this.#say(`warning: ${cluster && `${cluster}: `}${message}`);
+    this.#printLine(`warning: ${cluster && `${cluster}: `}${message}`);
   }
 
   stop(): void {
@@ -41,33 +41,33 @@ export class IndexReport {
   }
 
   /** Sums up one pass, and says whether it was whole. A resource that no cluster has is taken for a mistake. */
-  conclude(clusters: number, place: string): boolean {
+  printSummary(clusterCount: number, location: string): boolean {
     const all = [...this.#latest.values()];
     const absent = all.filter(({ state }) => state === 'absent').map(({ resource }) => resource);
-    const nowhere = [...new Set(absent)].filter(
-      (resource) => absent.filter((other) => other === resource).length === clusters,
+    const unserved = [...new Set(absent)].filter(
+      (resource) => absent.filter((other) => other === resource).length === clusterCount,
     );
-    for (const resource of nowhere) note(`error: no cluster serves ${resource}`);
+    for (const resource of unserved) printNote(`error: no cluster serves ${resource}`);
     const objects = all.reduce(
       (sum, progress) => sum + (progress.state === 'current' ? progress.objects : 0),
       0,
     );
-    note(`indexed ${plural(objects, 'object')} in ${place}`);
-    return nowhere.length === 0 && all.every(({ state }) => state !== 'failed');
+    printNote(`indexed ${plural(objects, 'object')} in ${location}`);
+    return unserved.length === 0 && all.every(({ state }) => state !== 'failed');
   }
 
-  #say(line: string): void {
+  #printLine(line: string): void {
     this.bar.stop();
-    note(line);
+    printNote(line);
   }
 
-  #draw(resource: string): void {
+  #updateBar(resource: string): void {
     const listing = [...this.#latest.values()].filter((progress) => progress.state === 'listing');
     const done = listing.reduce((sum, { objects }) => sum + objects, 0);
     const total = listing.reduce((sum, { remaining = 0 }) => sum + remaining, done);
     if (done === total) return;
-    if (!this.bar.isActive) this.bar.start(total, done, { resource: printable(resource) });
+    if (!this.bar.isActive) this.bar.start(total, done, { resource: escapeControlChars(resource) });
     this.bar.setTotal(total);
-    this.bar.update(done, { resource: printable(resource) });
+    this.bar.update(done, { resource: escapeControlChars(resource) });
   }
 }

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { connect, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { clientFromFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import { readSources } from './files.js';
 import { repeatable, withExamples } from './flags.js';
 import { print } from './output.js';
@@ -23,16 +23,16 @@ export function addInit(program: Command): void {
     withClusterFlags(command),
     'kube-usher init deployments > rules.yaml',
     'kube-usher init widgets --crds config/crd > rules.yaml',
-  ).action(printStarter);
+  ).action(printStarterRules);
 }
 
-async function printStarter(word: string, flags: InitFlags): Promise<void> {
+async function printStarterRules(resourceArg: string, flags: InitFlags): Promise<void> {
   const { initFromCluster, initFromCrds } = await import('../operations/init/init.js');
   // The copy that came with this command: it fits this version, and resolves from any folder.
-  const options = { word, schemaUrl: new URL('../../rules.schema.json', import.meta.url).href };
+  const options = { resourceArg, schemaUrl: new URL('../../rules.schema.json', import.meta.url).href };
   await print(
     flags.crds
       ? await initFromCrds(await readSources(flags.crds), options)
-      : await initFromCluster(await connect(flags), options),
+      : await initFromCluster(await clientFromFlags(flags), options),
   );
 }

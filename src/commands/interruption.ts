@@ -4,22 +4,22 @@ import { constants } from 'node:os';
 export class Interrupted extends Error {
   override name = 'Interrupted';
 
-  constructor(readonly by: NodeJS.Signals) {
+  constructor(readonly signal: NodeJS.Signals) {
     super('interrupted');
   }
 
   /** What a shell reports for a process that the signal ended. */
   get exitCode(): number {
-    return 128 + constants.signals[this.by];
+    return 128 + constants.signals[this.signal];
   }
 }
 
 /** Aborts on the first SIGINT or SIGTERM, so that work can end tidily. A second one kills as usual. */
-export function interruption(): AbortController {
+export function abortOnInterrupt(): AbortController {
   const controller = new AbortController();
-  const interrupt = (by: NodeJS.Signals): void => {
+  const interrupt = (signal: NodeJS.Signals): void => {
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
-    controller.abort(new Interrupted(by));
+    controller.abort(new Interrupted(signal));
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   return controller;

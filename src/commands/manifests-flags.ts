@@ -1,19 +1,19 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { APP_NAME } from '../base/product.js';
-import { namespaceName } from './flags.js';
+import { parseNamespace } from './flags.js';
 import { version } from './version.js';
 
 // Flags that `manifests` and its subcommands share.
 
 /** `--namespace`, which refuses those that Kubernetes makes. */
 export function ownNamespaceOption(description: string, fallback: string): Option {
-  return new Option('-n, --namespace <name>', description).argParser(ownNamespace).default(fallback);
+  return new Option('-n, --namespace <name>', description).argParser(parseOwnNamespace).default(fallback);
 }
 
 /** `--image`, which is this release by default. */
 export function imageOption(): Option {
   return new Option('--image <image>', 'the image, built from the Dockerfile')
-    .argParser(imageName)
+    .argParser(parseImage)
     .default(`${APP_NAME}:${version}`);
 }
 
@@ -31,15 +31,15 @@ export function helmOption(): Option {
   ]);
 }
 
-function ownNamespace(text: string): string {
+function parseOwnNamespace(text: string): string {
   if (text !== 'default' && !['kube-system', 'kube-public', 'kube-node-lease'].includes(text))
-    return namespaceName(text);
+    return parseNamespace(text);
   throw new InvalidArgumentError(
     'The install restricts the pods of its namespace, and uninstalling deletes it. Choose a new one.',
   );
 }
 
-function imageName(text: string): string {
+function parseImage(text: string): string {
   if (/^\S+$/.test(text)) return text;
   throw new InvalidArgumentError('Give an image, such as example.com/kube-usher:1.0.');
 }

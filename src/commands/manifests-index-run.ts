@@ -1,8 +1,8 @@
 import { InputError } from '../base/errors.js';
-import { fixedChart, helmChart } from '../install/helm-chart.js';
+import { staticChart, helmChart } from '../install/helm-chart.js';
 import { RELEASE_NAMESPACE } from '../install/helm-template.js';
 import { INDEX_APP } from '../install/index-names.js';
-import { installObjects, saveChart } from '../install/render.js';
+import { installObjects, writeChartFiles } from '../install/render.js';
 import { withStorage } from '../install/tunables.js';
 import { namespaceManifest, type WorkloadOptions } from '../install/workload.js';
 import { COLLECTOR_CHART, collectorAccount } from '../search/install/collector-account.js';
@@ -11,20 +11,20 @@ import { collectedResources } from '../search/install/resources.js';
 import { toYaml } from '../yaml/output.js';
 import { readCaFile } from './files.js';
 import type { CollectorManifestsFlags, IndexManifestsFlags } from './manifests-index.js';
-import { note, print } from './output.js';
-import { platformOptions } from './platform-flags.js';
+import { printNote, print } from './output.js';
+import { platformOptionsFromFlags } from './platform-flags.js';
 import { version } from './version.js';
 
 /** Prints the install of an index, or writes its chart. */
-export async function printIndexInstall(words: string[], flags: IndexManifestsFlags): Promise<void> {
+export async function printIndexInstall(resourceArgs: string[], flags: IndexManifestsFlags): Promise<void> {
   const { helm, only } = flags;
   if (only === 'registration' && !flags.aggregated)
     throw new InputError('an index has a registration only with --aggregated');
-  const options = await workloadOptions(flags);
+  const options = await workloadOptionsFromFlags(flags);
   const app = indexApp({
     ...flags,
     namespace: options.namespace,
-    resources: collectedResources(words, warn),
+    resources: collectedResources(resourceArgs, warn),
   });
   if (helm === undefined) await print(toYaml(...installObjects(app, options, only)));
   else await writeChartTo(helm, helmChart(app, options, version));
@@ -32,18 +32,18 @@ export async function printIndexInstall(words: string[], flags: IndexManifestsFl
 
 /** Prints a collector's account, or writes its chart. */
 export async function printCollectorInstall(
-  words: string[],
+  resourceArgs: string[],
   { namespace, user: users = [], tokenSecret, helm }: CollectorManifestsFlags,
 ): Promise<void> {
-  const resources = collectedResources(words, warn);
+  const resources = collectedResources(resourceArgs, warn);
   if (helm === undefined) {
-    const own = namespaceManifest({ ...COLLECTOR_CHART, hasPods: false }, { namespace });
-    await print(toYaml(own, ...collectorAccount(resources, { namespace, users, tokenSecret })));
+    const namespaceObject = namespaceManifest({ ...COLLECTOR_CHART, hasPods: false }, { namespace });
+    await print(toYaml(namespaceObject, ...collectorAccount(resources, { namespace, users, tokenSecret })));
     return;
   }
   await writeChartTo(
     helm,
-    fixedChart(
+    staticChart(
       COLLECTOR_CHART,
       collectorAccount(resources, { namespace: RELEASE_NAMESPACE, users, tokenSecret }),
       version,
@@ -51,9 +51,9 @@ export async function printCollectorInstall(
   );
 }
 
-async function workloadOptions(flags: IndexManifestsFlags): Promise<WorkloadOptions> {
+async function workloadOptionsFromFlags(flags: IndexManifestsFlags): Promise<WorkloadOptions> {
   const { storageSize, storageClass = null, fsGroup, clientCa } = flags;
-  const { tunables, monitorLabels } = platformOptions(INDEX_APP, flags, flags.image);
+  const { tunables, monitorLabels } = platformOptionsFromFlags(INDEX_APP, flags, flags.image);
   const storage = { storageSize, storageClass, fsGroup: fsGroup === false ? null : fsGroup };
   return {
     namespace: flags.helm === undefined ? flags.namespace : RELEASE_NAMESPACE,
@@ -66,10 +66,10 @@ async function workloadOptions(flags: IndexManifestsFlags): Promise<WorkloadOpti
 }
 
 async function writeChartTo(folder: string, files: Record<string, string>): Promise<void> {
-  await saveChart(folder, files);
-  note(`wrote a chart to ${folder}`);
+  await writeChartFiles(folder, files);
+  printNote(`wrote a chart to ${folder}`);
 }
 
 function warn(message: string): void {
-  note(`warning: ${message}`);
+  printNote(`warning: ${message}`);
 }

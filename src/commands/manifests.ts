@@ -2,16 +2,16 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import type { JsonMap } from '../base/json.js';
 import { APP_NAME } from '../base/product.js';
-import { renderInstall, writeChart, type InstallNotes } from '../operations/manifests/manifests.js';
+import { renderInstall, writeChart, type InstallSummary } from '../operations/manifests/manifests.js';
 import { WEBHOOK_APP } from '../webhook/names.js';
 import { toYaml } from '../yaml/output.js';
 import { readCaFile } from './files.js';
-import { rulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
-import { givenInProcess, withInProcessFlags, type InProcessFlags } from './in-process-flags.js';
+import { loadRulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from './flags.js';
+import { inProcessFromFlags, withInProcessFlags, type InProcessFlags } from './in-process-flags.js';
 import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './manifests-flags.js';
 import { addCollectorManifests, addIndexManifests } from './manifests-index.js';
-import { note, print } from './output.js';
-import { platformOptions, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
+import { printNote, print } from './output.js';
+import { platformOptionsFromFlags, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
 import { readerOption } from './reader-flag.js';
 import { leaveFlagsToSubcommands } from './subcommands.js';
 import { version } from './version.js';
@@ -56,7 +56,7 @@ export function addManifests(program: Command): void {
     .addOption(helmOption())
     .addOption(
       new Option('--url <url>', 'only register a server outside the cluster')
-        .argParser(webhookUrl)
+        .argParser(parseWebhookUrl)
         .conflicts(['image', 'certManager', 'clientCa']),
     )
     .option('--ca-file <file>', "with --url: the CA of that server's certificate");
@@ -72,7 +72,7 @@ export function addManifests(program: Command): void {
   leaveFlagsToSubcommands(command);
 }
 
-function webhookUrl(text: string): string {
+function parseWebhookUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === 'https:' && url.href === url.origin + url.pathname)
     return url.href.replace(/\/$/, '');
@@ -83,8 +83,8 @@ async function run(flags: ManifestsFlags, command: Command): Promise<void> {
   const { namespace, only, url, caFile, certManager } = flags;
   if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
   if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
-  const inProcess = givenInProcess(flags);
-  const ruleSet = await rulesOrPresets({ ...flags, installNamespace: namespace });
+  const inProcess = inProcessFromFlags(flags);
+  const ruleSet = await loadRulesOrPresets({ ...flags, installNamespace: namespace });
   const options = {
     namespace,
     only,
@@ -94,25 +94,25 @@ async function run(flags: ManifestsFlags, command: Command): Promise<void> {
     clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
     external:
       url === undefined || caFile === undefined ? undefined : { url, caBundle: await readCaFile(caFile) },
-    ...platformOptions(WEBHOOK_APP, flags, flags.image),
+    ...platformOptionsFromFlags(WEBHOOK_APP, flags, flags.image),
   };
   if (flags.helm !== undefined) {
-    report(await writeChart(flags.helm, ruleSet, options, version), command);
-    note(`wrote a chart to ${flags.helm}`);
+    printInstallNotes(await writeChart(flags.helm, ruleSet, options, version), command);
+    printNote(`wrote a chart to ${flags.helm}`);
     return;
   }
   const install = renderInstall(ruleSet, options);
   await print(toYaml(...install.objects));
-  report(install, command);
+  printInstallNotes(install, command);
 }
 
-function report({ warnings, needsServer }: InstallNotes, command: Command): void {
-  for (const warning of warnings) note(`warning: ${warning}`);
+function printInstallNotes({ warnings, needsServer }: InstallSummary, command: Command): void {
+  for (const warning of warnings) printNote(`warning: ${warning}`);
   if (needsServer) return;
-  note('policies do all that these rules ask, so there is no server to run');
+  printNote('policies do all that these rules ask, so there is no server to run');
   for (const option of command.options) {
     const key = option.attributeName();
     if (command.getOptionValueSource(key) === 'cli' && !FLAGS_WITHOUT_SERVER.includes(key))
-      note(`warning: --${option.name()} has no effect without a server`);
+      printNote(`warning: --${option.name()} has no effect without a server`);
   }
 }

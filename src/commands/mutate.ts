@@ -1,29 +1,29 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
-import { printable } from '../base/text.js';
+import { escapeControlChars } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { concatenate, mutateFiles, type MutatedFiles } from '../operations/mutate/files.js';
+import { toYamlStream, mutateFiles, type MutatedFiles } from '../operations/mutate/files.js';
 import { readInputs } from '../operations/mutate/inputs.js';
-import type { Judged, Remark } from '../operations/mutate/remarks.js';
-import { functionRules, soleResourceList } from '../operations/mutate/resource-list.js';
+import type { EvaluatedManifest, Diagnostic } from '../operations/mutate/remarks.js';
+import { loadFunctionConfigRules, soleResourceList } from '../operations/mutate/resource-list.js';
 import { readSource } from './files.js';
 import {
-  givenLookups,
-  givenObjects,
-  givenRules,
+  loadLookups,
+  readObjectFiles,
+  loadRulesFromFlags,
   installNamespaceOption,
-  namespaceName,
+  parseNamespace,
   objectsOption,
   outputOption,
   repeatable,
-  rulesOrPresets,
+  loadRulesOrPresets,
   withExamples,
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
 import { reportInputs, reportManifest } from './mutate-report.js';
-import { EXIT, note, print, printData } from './output.js';
+import { EXIT, printNote, print, printData } from './output.js';
 
 interface MutateFlags extends RulesFlags {
   rule?: string[];
@@ -49,7 +49,7 @@ export function addMutate(program: Command): void {
     .option('--exclude <glob>', 'leave out these files and folders; repeatable', repeatable)
     .option('--old <file>', 'stored objects; a manifest of the same kind and name is an update', repeatable)
     .addOption(objectsOption())
-    .option('-n, --namespace <name>', 'for manifests that name none (default: "default")', namespaceName)
+    .option('-n, --namespace <name>', 'for manifests that name none (default: "default")', parseNamespace)
     .addOption(installNamespaceOption())
     .addOption(new Option('-i, --in-place', 'rewrite the files that change').conflicts(['check', 'output']))
     .addOption(
@@ -71,53 +71,55 @@ export function addMutate(program: Command): void {
 async function run(paths: string[], flags: MutateFlags): Promise<void> {
   if (flags.inPlace && paths.includes('-')) throw new InputError('--in-place cannot rewrite standard input');
   // A mistake in the rules is reported before we wait for input.
-  const given = await givenRules(flags);
+  const rulesFromFlags = await loadRulesFromFlags(flags);
   const inputs = await readInputs(paths, flags.exclude ?? [], readSource);
   const resourceList = soleResourceList(inputs.files);
-  const ruleSet = (configuredRules(resourceList, flags) ?? given ?? (await rulesOrPresets({}))).only(
-    flags.rule,
-  );
-  const stored = await givenObjects(flags.old);
-  const lookups = await givenLookups(ruleSet, flags.objects);
+  const ruleSet = (
+    loadFunctionRules(resourceList, flags) ??
+    rulesFromFlags ??
+    (await loadRulesOrPresets({}))
+  ).only(flags.rule);
+  const stored = await readObjectFiles(flags.old);
+  const lookups = await loadLookups(ruleSet, flags.objects);
   const addsResults = resourceList !== undefined && !(flags.inPlace ?? flags.check ?? flags.output);
 
   reportInputs(inputs, flags.explain);
   let updates = 0;
-  const onJudged = (judged: Judged, remarks: Remark[]): void => {
-    if (judged.isUpdate) updates++;
-    reportManifest(judged, remarks, flags.explain);
+  const onEvaluated = (evaluated: EvaluatedManifest, remarks: Diagnostic[]): void => {
+    if (evaluated.isUpdate) updates++;
+    reportManifest(evaluated, remarks, flags.explain);
   };
-  const warn = (message: string): void => note(`warning: ${message}`);
+  const warn = (message: string): void => printNote(`warning: ${message}`);
   const mutated = await mutateFiles(inputs, {
     ...flags,
     ruleSet,
     stored,
     lookups,
     addsResults,
-    onJudged,
+    onEvaluated,
     warn,
   });
   if (flags.old && updates === 0)
-    note('warning: no object in --old has the kind, namespace and name of a manifest');
+    printNote('warning: no object in --old has the kind, namespace and name of a manifest');
 
   if (mutated.isDenied) process.exitCode = EXIT.finding;
   // A KRM function answers a denial too, in its results.
   if (!mutated.isDenied || addsResults) await printOutcome(mutated, flags);
 }
 
-function configuredRules(resourceList: Json | undefined, flags: MutateFlags): RuleSet | undefined {
-  const ruleSet = functionRules(resourceList, flags);
-  for (const warning of ruleSet?.warnings ?? []) note(`warning: ${warning}`);
+function loadFunctionRules(resourceList: Json | undefined, flags: MutateFlags): RuleSet | undefined {
+  const ruleSet = loadFunctionConfigRules(resourceList, flags);
+  for (const warning of ruleSet?.warnings ?? []) printNote(`warning: ${warning}`);
   return ruleSet;
 }
 
 async function printOutcome({ files, changed }: MutatedFiles, flags: MutateFlags): Promise<void> {
-  if (flags.inPlace) for (const { source } of changed) note(`rewrote ${source.name}`);
+  if (flags.inPlace) for (const { source } of changed) printNote(`rewrote ${source.name}`);
   else if (flags.check) {
     if (changed.length > 0) process.exitCode = EXIT.finding;
-    await print(changed.map(({ source }) => `${printable(source.name)}\n`).join(''));
+    await print(changed.map(({ source }) => `${escapeControlChars(source.name)}\n`).join(''));
   } else if (flags.output) {
     const items = files.flatMap(({ objects }) => objects);
     await printData(flags.output, items.length === 1 ? items[0] : { apiVersion: 'v1', kind: 'List', items });
-  } else await print(concatenate(files));
+  } else await print(toYamlStream(files));
 }

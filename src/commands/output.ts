@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import type { Writable } from 'node:stream';
 import { fileError } from '../base/file-error.js';
-import { printable } from '../base/text.js';
+import { escapeControlChars } from '../base/text.js';
 import { toPortableJson, toYaml } from '../yaml/output.js';
 
 /** The exit codes other than 0. */
@@ -33,8 +33,8 @@ export async function print(text: string): Promise<void> {
 }
 
 /** One line on standard error. It may hold users' text. */
-export function note(line: string): void {
-  process.stderr.write(`${printable(line)}\n`);
+export function printNote(line: string): void {
+  process.stderr.write(`${escapeControlChars(line)}\n`);
 }
 
 /** Prints a value as one JSON or YAML document. */
@@ -53,7 +53,7 @@ export function tablePrinter(header: readonly string[]): (rows: readonly string[
   let pending = [header];
   return async (rows) => {
     if (rows.length === 0) return;
-    const lines = [...pending, ...rows].map((row) => row.map((cell) => printable(cell) || '-'));
+    const lines = [...pending, ...rows].map((row) => row.map((cell) => escapeControlChars(cell) || '-'));
     pending = [];
     for (const row of lines)
       row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));

@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { labelsFor, type AppIdentity } from '../install/app.js';
-import { defaultTunables, HOST_NETWORK, OWN_NETWORK, PORT_RANGE, reservedKeys } from '../install/tunables.js';
+import { defaultTunables, HOST_NETWORK, POD_NETWORK, PORT_RANGE, reservedKeys } from '../install/tunables.js';
 import type { WorkloadOptions } from '../install/workload.js';
-import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
-import { numberIn } from './flags.js';
+import { isLabelKey, isLabelValue, LABEL_VALUE_HINT } from '../kubernetes/labels.js';
+import { numberParser } from './flags.js';
 
 type Entries = Record<string, string>;
 
@@ -21,24 +21,24 @@ export interface PlatformFlags {
 
 /** Adds the flags that fit an install to its cluster. */
 export function withPlatformFlags(command: Command, app: AppIdentity): Command {
-  const port = numberIn(...PORT_RANGE);
+  const parsePort = numberParser(...PORT_RANGE);
   const options = [
     new Option('--host-network', "use the nodes' network, where the API server cannot reach pods"),
     new Option('--port <port>', `the pods' port for the ${app.port.name}`)
-      .argParser(port)
+      .argParser(parsePort)
       .default(app.port.number),
     new Option('--metrics-port <port>', "the pods' port for probes and metrics")
-      .argParser(port)
-      .default(app.statusPort),
+      .argParser(parsePort)
+      .default(app.metricsPort),
     new Option('--pod-label <key=value>', 'a label for the pods; repeatable').argParser(
-      entry('label', reservedKeys(app).podLabels),
+      keyValueParser('label', reservedKeys(app).podLabels),
     ),
     new Option('--pod-annotation <key=value>', 'an annotation for the pods; repeatable').argParser(
-      entry('annotation', reservedKeys(app).podAnnotations),
+      keyValueParser('annotation', reservedKeys(app).podAnnotations),
     ),
     new Option('--service-monitor', 'add a ServiceMonitor for the Prometheus Operator'),
     new Option('--service-monitor-label <key=value>', 'add one, with this label; repeatable')
-      .argParser(entry('label', Object.keys(labelsFor(app))))
+      .argParser(keyValueParser('label', Object.keys(labelsFor(app))))
       .implies({ serviceMonitor: true }),
   ];
   command.optionsGroup('Platform options:');
@@ -46,7 +46,7 @@ export function withPlatformFlags(command: Command, app: AppIdentity): Command {
   return command;
 }
 
-function entry(
+function keyValueParser(
   kind: 'label' | 'annotation',
   reserved: readonly string[],
 ): (text: string, earlier?: Entries) => Entries {
@@ -57,13 +57,13 @@ function entry(
     if (reserved.includes(key))
       throw new InvalidArgumentError(`The install uses ${key}. Choose another key.`);
     if (kind === 'label' && !isLabelValue(value))
-      throw new InvalidArgumentError(`A label's value is ${LABEL_SYNTAX}.`);
+      throw new InvalidArgumentError(`A label's value is ${LABEL_VALUE_HINT}.`);
     return { ...earlier, [key]: value };
   };
 }
 
 /** What the flags stand for. */
-export function platformOptions(
+export function platformOptionsFromFlags(
   app: AppIdentity,
   flags: PlatformFlags,
   image: string,
@@ -77,7 +77,7 @@ export function platformOptions(
       metricsPort,
       podLabels: podLabel,
       podAnnotations: podAnnotation,
-      network: flags.hostNetwork ? HOST_NETWORK : OWN_NETWORK,
+      network: flags.hostNetwork ? HOST_NETWORK : POD_NETWORK,
     },
     monitorLabels: flags.serviceMonitor ? serviceMonitorLabel : undefined,
   };

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { note } from './output.js';
+import { printNote } from './output.js';
 
 /** The flags that say which cluster a command asks, where in it, and as whom. */
 const CLUSTER_FLAGS = [
@@ -25,7 +25,7 @@ export function warnOfRepeatedFlags(command: Command): void {
     command.hook('preAction', () => {
       const isRepeatable = Array.isArray(command.getOptionValue(option.attributeName()));
       if (new Set(values).size > 1 && !isRepeatable)
-        note(
+        printNote(
           `warning: --${option.name()} is given ${values.length} times, but ${command.name()} takes one, and uses only the last: ${values.at(-1) ?? ''}`,
         );
     });

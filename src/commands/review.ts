@@ -4,11 +4,11 @@ import { review } from '../webhook/answer.js';
 import { MAX_REVIEW_BYTES } from '../webhook/read-review.js';
 import { readSource } from './files.js';
 import {
-  givenLookups,
+  loadLookups,
   installNamespaceOption,
   objectsOption,
   outputOption,
-  rulesOrPresets,
+  loadRulesOrPresets,
   withExamples,
   withRulesFlags,
   type RulesFlags,
@@ -38,8 +38,8 @@ export function addReview(program: Command): void {
 }
 
 async function run(file: string, flags: ReviewFlags): Promise<void> {
-  const ruleSet = await rulesOrPresets(flags);
-  const lookups = await givenLookups(ruleSet, flags.objects);
+  const ruleSet = await loadRulesOrPresets(flags);
+  const lookups = await loadLookups(ruleSet, flags.objects);
   const { name, text } = await readSource(file, MAX_REVIEW_BYTES);
   const reply = await review(ruleSet, text, { lookups, installNamespace: flags.installNamespace }).catch(
     (error: unknown) => {

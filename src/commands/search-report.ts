@@ -1,18 +1,18 @@
 import { InputError } from '../base/errors.js';
 import { isMap, textOf, type Json, type JsonMap } from '../base/json.js';
-import { surveyValue } from '../base/json-survey.js';
+import { measureJsonValue } from '../base/json-survey.js';
 import { formatPath, listAt, stringAt } from '../base/paths.js';
-import { printable, shorten } from '../base/text.js';
+import { escapeControlChars, truncate } from '../base/text.js';
 import { nameOf, namespaceOf } from '../kubernetes/objects.js';
 import type { Query } from '../search/query/query.js';
 import { matchOf } from '../search/query/terms.js';
 import { toPortableJson, toYaml } from '../yaml/output.js';
-import { note, print, tablePrinter, type Format } from './output.js';
+import { printNote, print, tablePrinter, type Format } from './output.js';
 
 /** Prints each page's items as it comes, so that memory does not grow with their number. */
 interface Printer {
   items: (items: Json[], isFirst: boolean) => Promise<void>;
-  end: (rest: JsonMap, isEmpty: boolean) => Promise<void>;
+  end: (metadata: JsonMap, isEmpty: boolean) => Promise<void>;
 }
 
 const MAX_SHOWN_LENGTH = 60;
@@ -28,18 +28,19 @@ const PRINTERS: Record<Format, (query: Query) => Printer> = {
             .map((item) => `\n${toPortableJson(item, isDeep(item) ? 0 : 2)}`.replaceAll('\n', '\n    '))
             .join(),
       ),
-    end: (rest, isEmpty) =>
-      print(`${isEmpty ? '{\n  "items": [' : '\n  '}],${toPortableJson(rest, 2).slice(1)}\n`),
+    end: (metadata, isEmpty) =>
+      print(`${isEmpty ? '{\n  "items": [' : '\n  '}],${toPortableJson(metadata, 2).slice(1)}\n`),
   }),
   yaml: () => ({
     items: (items, isFirst) => print((isFirst ? 'items:\n' : '') + items.map(yamlElement).join('')),
-    end: (rest, isEmpty) => print((isEmpty ? 'items: []\n' : '') + toYaml(rest)),
+    end: (metadata, isEmpty) => print((isEmpty ? 'items: []\n' : '') + toYaml(metadata)),
   }),
   name: () => ({
-    items: (items) => print(items.map((item) => `${identityOf(item).map(printable).join('\t')}\n`).join('')),
-    end: remarkOn,
+    items: (items) =>
+      print(items.map((item) => `${identityOf(item).map(escapeControlChars).join('\t')}\n`).join('')),
+    end: printPagingNote,
   }),
-  table: tableOf,
+  table: createTablePrinter,
 };
 
 /** Prints pages as one answer. It has the first page's facets, the last's `continue`, and the `stale` and `warnings` of all. */
@@ -47,24 +48,26 @@ export async function printPages(pages: AsyncIterable<JsonMap>, query: Query, fo
   const printer = PRINTERS[format](query);
   const stale = new Map<string, Json>();
   const warnings = new Set<string>();
-  const rest: JsonMap = {};
+  const metadata: JsonMap = {};
   let isEmpty = true;
   for await (const page of pages) {
     const items = listAt(page, ['items']);
     if (items.length > 0) await printer.items(items, isEmpty);
     isEmpty &&= items.length === 0;
-    rest.facets ??= page.facets ?? {};
-    rest.continue = page.continue ?? null;
+    metadata.facets ??= page.facets ?? {};
+    metadata.continue = page.continue ?? null;
     for (const entry of listAt(page, ['stale']))
       stale.set(`${stringAt(entry, ['cluster'])}: ${stringAt(entry, ['resource'])}`, entry);
     for (const warning of listAt(page, ['warnings'])) warnings.add(textOf(warning) ?? '');
   }
-  rest.stale = [...stale.values()];
-  if (warnings.size > 0) rest.warnings = [...warnings];
-  await printer.end(rest, isEmpty);
-  for (const warning of warnings) note(`warning: ${warning}`);
+  metadata.stale = [...stale.values()];
+  if (warnings.size > 0) metadata.warnings = [...warnings];
+  await printer.end(metadata, isEmpty);
+  for (const warning of warnings) printNote(`warning: ${warning}`);
   for (const [source, entry] of stale)
-    note(`warning: ${source} is stale since ${stringAt(entry, ['since'])}: ${stringAt(entry, ['reason'])}`);
+    printNote(
+      `warning: ${source} is stale since ${stringAt(entry, ['since'])}: ${stringAt(entry, ['reason'])}`,
+    );
 }
 
 function yamlElement(item: Json): string {
@@ -73,7 +76,7 @@ function yamlElement(item: Json): string {
 
 function isDeep(item: Json): boolean {
   try {
-    surveyValue(item, MAX_INDENTED_DEPTH);
+    measureJsonValue(item, MAX_INDENTED_DEPTH);
     return false;
   } catch (error) {
     if (error instanceof InputError) return true;
@@ -95,7 +98,7 @@ function identityOf(item: Json): string[] {
   ];
 }
 
-function tableOf({ terms, isDeleted }: Query): Printer {
+function createTablePrinter({ terms, isDeleted }: Query): Printer {
   const printRows = tablePrinter([
     'CLUSTER',
     'NAMESPACE',
@@ -108,8 +111,8 @@ function tableOf({ terms, isDeleted }: Query): Printer {
     terms.flatMap((term) => {
       const match = matchOf(object, term);
       if (!match) return [];
-      const path = shorten(formatPath(match.path()), 2 * MAX_SHOWN_LENGTH);
-      return match.isKey ? path : `${path}=${shorten(match.text, MAX_SHOWN_LENGTH)}`;
+      const path = truncate(formatPath(match.path()), 2 * MAX_SHOWN_LENGTH);
+      return match.isKey ? path : `${path}=${truncate(match.text, MAX_SHOWN_LENGTH)}`;
     });
   const rowOf = (item: Json): string[] => [
     ...identityOf(item),
@@ -119,8 +122,10 @@ function tableOf({ terms, isDeleted }: Query): Printer {
   ];
   return {
     items: (items) => printRows(items.map(rowOf)),
-    async end(rest, isEmpty) {
-      for (const [facet, counts] of isEmpty || !isMap(rest.facets) ? [] : Object.entries(rest.facets)) {
+    async end(metadata, isEmpty) {
+      for (const [facet, counts] of isEmpty || !isMap(metadata.facets)
+        ? []
+        : Object.entries(metadata.facets)) {
         await print('\n');
         const rows = Object.entries(isMap(counts) ? counts : {}).map(([value, count]) => [
           value,
@@ -128,13 +133,13 @@ function tableOf({ terms, isDeleted }: Query): Printer {
         ]);
         await tablePrinter([facet.toUpperCase(), 'COUNT'])(rows);
       }
-      await remarkOn(rest, isEmpty);
+      await printPagingNote(metadata, isEmpty);
     },
   };
 }
 
-function remarkOn(rest: JsonMap, isEmpty: boolean): Promise<void> {
-  if (isEmpty) note('nothing found');
-  else if (rest.continue !== null) note('there are more; pass --all, or a higher --limit');
+function printPagingNote(metadata: JsonMap, isEmpty: boolean): Promise<void> {
+  if (isEmpty) printNote('nothing found');
+  else if (metadata.continue !== null) printNote('there are more; pass --all, or a higher --limit');
   return Promise.resolve();
 }

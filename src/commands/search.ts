@@ -55,7 +55,7 @@ export function addSearch(program: Command): void {
     .addOption(outputOption('table', 'name', 'json', 'yaml').default('table'))
     .optionsGroup('Where to ask:')
     .addOption(databaseOption('its database'))
-    .addOption(new Option('--server <url>', 'a served index').argParser(serverUrl).conflicts('db'))
+    .addOption(new Option('--server <url>', 'a served index').argParser(parseServerUrl).conflicts('db'))
     .addOption(
       new Option('--aggregated', "the index behind a context's API server").conflicts([
         'db',
@@ -89,7 +89,7 @@ export function addSearch(program: Command): void {
   });
 }
 
-function serverUrl(text: string): string {
+function parseServerUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === 'https:' && url.href === url.origin + url.pathname)
     return url.href.replace(/\/$/, '');

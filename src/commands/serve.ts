@@ -1,21 +1,21 @@
 import type { Command } from 'commander';
-import { connect, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { clientFromFlags, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
 import {
-  allPresets,
-  givenLookups,
-  givenRules,
+  loadAllPresets,
+  loadLookups,
+  loadRulesFromFlags,
   objectsOption,
   PRESETS_NOTE,
   withExamples,
   withRulesFlags,
   type RulesFlags,
 } from './flags.js';
-import { note } from './output.js';
+import { printNote } from './output.js';
 import {
   certificateOptions,
   listenOptions,
   refuseBadServerFlags,
-  serverOptions,
+  serverOptionsFromFlags,
   withOptions,
   type ServerFlags,
 } from './server-flags.js';
@@ -46,12 +46,12 @@ export function addServe(program: Command): void {
 
 async function run(flags: ServeFlags): Promise<void> {
   refuseBadServerFlags(flags);
-  const given = await givenRules(flags);
-  const ruleSet = given ?? allPresets();
-  const client = flags.cluster || flags.certSecret ? await connect(flags) : undefined;
+  const rulesFromFlags = await loadRulesFromFlags(flags);
+  const ruleSet = rulesFromFlags ?? loadAllPresets();
+  const client = flags.cluster || flags.certSecret ? await clientFromFlags(flags) : undefined;
   if (!client) refuseClusterFlags(flags);
-  const lookups = await givenLookups(ruleSet, flags.objects);
-  const { stopOnSignals, ...options } = await serverOptions(flags, client);
+  const lookups = await loadLookups(ruleSet, flags.objects);
+  const { stopOnSignals, ...options } = await serverOptionsFromFlags(flags, client);
 
   // Express, pino and prom-client would slow the start of every other command.
   const { startWebhook } = await import('../webhook/serve.js');
@@ -63,6 +63,6 @@ async function run(flags: ServeFlags): Promise<void> {
   });
   stopOnSignals();
   // Only now, so that a bad start stays one line.
-  if (!given) note(PRESETS_NOTE);
+  if (!rulesFromFlags) printNote(PRESETS_NOTE);
   await ended;
 }

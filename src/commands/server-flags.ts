@@ -3,9 +3,9 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import type { ApiClient } from '../cluster/client.js';
 import { isValidName } from '../kubernetes/names.js';
-import type { CertificatePlace, ServerOptions } from '../server/serve.js';
+import type { CertificateLocation, ServerOptions } from '../server/serve.js';
 import { readCaFile } from './files.js';
-import { durationOption, numberIn, repeatable } from './flags.js';
+import { durationOption, numberParser, repeatable } from './flags.js';
 
 /** The flags of any command that serves. */
 export interface ServerFlags {
@@ -25,7 +25,7 @@ export interface ServerFlags {
 /** Where a server listens, and how it logs and stops. */
 export function listenOptions(routes: string, port: number, metricsPort: number): Option[] {
   const portOption = (flags: string, description: string, fallback: number): Option =>
-    new Option(flags, description).argParser(numberIn(0, 65535)).default(fallback);
+    new Option(flags, description).argParser(numberParser(0, 65535)).default(fallback);
   return [
     new Option('--host <address>', 'the address to listen on, or :: for all of them').default('127.0.0.1'),
     portOption('--port <port>', `HTTPS port for ${routes}`, port),
@@ -41,15 +41,15 @@ export function listenOptions(routes: string, port: number, metricsPort: number)
 }
 
 /** The flags for a server's certificates. `secretUse` is the help of `--cert-secret`. */
-export function certificateOptions(secretUse: string): Option[] {
+export function certificateOptions(secretHelp: string): Option[] {
   return [
     new Option('--cert-dir <folder>', 'holds tls.crt and tls.key; an empty one is filled').default('certs'),
     new Option(
       '--cert-name <host>',
       'another DNS name or address for a certificate made there; repeatable',
-    ).argParser(certificateName),
-    new Option('--cert-secret <namespace/name>', secretUse)
-      .argParser(secretName)
+    ).argParser(parseCertificateName),
+    new Option('--cert-secret <namespace/name>', secretHelp)
+      .argParser(parseSecretName)
       .conflicts(['certDir', 'certName']),
     durationOption('--cert-lifetime <duration>', 'of a serving certificate that we issue', '90d', [
       '10s',
@@ -66,14 +66,14 @@ export function withOptions(command: Command, options: Option[]): Command {
   return command;
 }
 
-function secretName(text: string): ServerFlags['certSecret'] {
+function parseSecretName(text: string): ServerFlags['certSecret'] {
   const [namespace = '', name = '', ...rest] = text.split('/');
   if (rest.length === 0 && isValidName(namespace, 'label') && isValidName(name, 'subdomain'))
     return { namespace, name };
   throw new InvalidArgumentError('Write it as NAMESPACE/NAME.');
 }
 
-function certificateName(text: string, earlier?: string[]): string[] {
+function parseCertificateName(text: string, earlier?: string[]): string[] {
   if (isIP(text) || isValidName(text, 'subdomain')) return repeatable(text, earlier);
   throw new InvalidArgumentError('Give a lower-case DNS name or an IP address, with no port.');
 }
@@ -86,11 +86,11 @@ export function refuseBadServerFlags({ host, caLifetime, certLifetime }: ServerF
 }
 
 /** What the flags stand for. `client` is for `--cert-secret`. Once `stopOnSignals` is called, SIGTERM and SIGINT stop the server. */
-export async function serverOptions(
+export async function serverOptionsFromFlags(
   flags: ServerFlags,
   client?: ApiClient,
 ): Promise<
-  Omit<ServerOptions, 'certificates'> & { certificates: CertificatePlace; stopOnSignals: () => void }
+  Omit<ServerOptions, 'certificates'> & { certificates: CertificateLocation; stopOnSignals: () => void }
 > {
   const { host, port, metricsPort, logLevel, certSecret } = flags;
   const stop = new AbortController();
@@ -103,7 +103,7 @@ export async function serverOptions(
       client && certSecret
         ? { client, ...certSecret }
         : { directory: flags.certDir, names: flags.certName ?? [] },
-    lifetimes: { leaf: flags.certLifetime, authority: flags.caLifetime },
+    lifetimes: { leaf: flags.certLifetime, ca: flags.caLifetime },
     clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
     signal: stop.signal,
     shutdownDelayMs: () => (stop.signal.reason === 'SIGINT' ? 0 : flags.shutdownDelay),

@@ -13,9 +13,10 @@ export function leaveFlagsToSubcommands(command: Command): void {
     return isForSubcommand ? { operands: [], unknown: args } : parseOptions(args);
   };
   command.hook('preSubcommand', (_command, subcommand) => {
-    const early = command.options.find(
+    const misplacedOption = command.options.find(
       (option) => command.getOptionValueSource(option.attributeName()) === 'cli',
     );
-    if (early) throw new InputError(`put --${early.name()} after "${command.name()} ${subcommand.name()}"`);
+    if (misplacedOption)
+      throw new InputError(`put --${misplacedOption.name()} after "${command.name()} ${subcommand.name()}"`);
   });
 }

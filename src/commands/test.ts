@@ -1,9 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { printable } from '../base/text.js';
-import { writeWhole } from '../base/write-whole.js';
+import { escapeControlChars } from '../base/text.js';
+import { writeFilesAtomically } from '../base/write-whole.js';
 import { readSources } from './files.js';
 import { installNamespaceOption, withExamples } from './flags.js';
-import { EXIT, note, plural, print } from './output.js';
+import { EXIT, printNote, plural, print } from './output.js';
 
 interface TestFlags {
   junit?: string;
@@ -16,7 +16,7 @@ export function addTest(program: Command): void {
     .command('test')
     .description('run the cases in RuleTest files against their rules')
     .argument('<path...>', 'test files, or folders to search for *.test.yaml')
-    .option('--junit <file>', 'also write the results as JUnit XML', reportFile)
+    .option('--junit <file>', 'also write the results as JUnit XML', parseJunitPath)
     .addOption(installNamespaceOption());
   withExamples(command, 'kube-usher test rules.test.yaml', 'kube-usher test --junit report.xml .').action(
     run,
@@ -24,7 +24,7 @@ export function addTest(program: Command): void {
 }
 
 /** In `--junit *.test.yaml`, the first test would be taken for the report and overwritten. */
-function reportFile(path: string): string {
+function parseJunitPath(path: string): string {
   if (path !== '' && path !== '-' && !/\.ya?ml$/i.test(path)) return path;
   throw new InvalidArgumentError('Name the XML file to write, such as report.xml.');
 }
@@ -39,19 +39,19 @@ async function run(paths: string[], { junit, installNamespace }: TestFlags): Pro
   if (failed > 0) process.exitCode = EXIT.finding;
   if (junit !== undefined) {
     const { toJunit } = await import('../operations/test/junit.js');
-    await writeWhole([{ path: junit, text: toJunit(testRun) }]);
+    await writeFilesAtomically([{ path: junit, text: toJunit(testRun) }]);
   }
 
-  for (const warning of testRun.warnings) note(`warning: ${warning}`);
+  for (const warning of testRun.warnings) printNote(`warning: ${warning}`);
   const lines = [
     ...cases.flatMap((result) => [
-      `${hasFailed(result) ? 'FAIL' : 'ok  '} ${result.place}: ${result.name}`,
+      `${hasFailed(result) ? 'FAIL' : 'ok  '} ${result.location}: ${result.name}`,
       ...[...(hasFailed(result) ? failureLines(result) : []), ...warningLines(result)].map(
         (line) => `     ${line}`,
       ),
     ]),
-    ...testRun.idleRules.map(({ place, name }) => `idle ${place}: no case made the rule ${name} act`),
+    ...testRun.idleRules.map(({ location, name }) => `idle ${location}: no case made the rule ${name} act`),
     `${plural(cases.length, 'case')}: ${cases.length - failed} passed${warned > 0 ? ` (${warned} with warnings)` : ''}, ${failed} failed`,
   ];
-  await print(lines.map((line) => `${printable(line)}\n`).join(''));
+  await print(lines.map((line) => `${escapeControlChars(line)}\n`).join(''));
 }

@@ -1,11 +1,11 @@
 import type { JsonMap } from '../base/json.js';
-import { applyEdits, type Applied } from '../base/patch.js';
+import { applyEdits, type PatchResult } from '../base/patch.js';
 import { formatPath, type Path } from '../base/paths.js';
 import { quote, quoteName } from '../base/text.js';
 import type { Change, Verdict, Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
-import { unlessGuessed } from './placeholders.js';
-import { whyHarmful } from './safeguards.js';
+import { skipIfUnresolved } from './placeholders.js';
+import { whyEditUnsafe } from './safeguards.js';
 import type { Skip } from './scope.js';
 import { keepSelectedLabels } from './template-labels.js';
 
@@ -13,7 +13,7 @@ import { keepSelectedLabels } from './template-labels.js';
 export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
 
 /** What one rule made of the object. */
-export interface Step extends Verdict, Pick<Skip, 'needsVersion'> {
+export interface RuleResult extends Verdict, Pick<Skip, 'needsVersion'> {
   rule: Rule;
   outcome: Outcome;
   edits: Change[];
@@ -23,18 +23,22 @@ export interface Step extends Verdict, Pick<Skip, 'needsVersion'> {
 }
 
 /** Has a rule judge an object, and makes those of its edits that are harmless. */
-export async function carryOut(rule: Rule, object: JsonMap, write: Write): Promise<Applied & { step: Step }> {
-  const step: Step = { rule, outcome: 'unchanged', reason: '', edits: [], warnings: [] };
-  const done = { step, object, patch: [] };
-  for (const judge of Array.isArray(rule.judge) ? rule.judge : [rule.judge]) {
-    const verdict = judge(done.object, withUndecided(write, step.undecided));
-    add(
-      done,
-      unlessGuessed(verdict instanceof Promise ? await verdict : verdict, rule, done.object, write),
+export async function applyRule(
+  rule: Rule,
+  object: JsonMap,
+  write: Write,
+): Promise<PatchResult & { ruleResult: RuleResult }> {
+  const ruleResult: RuleResult = { rule, outcome: 'unchanged', reason: '', edits: [], warnings: [] };
+  const progress = { ruleResult, object, patch: [] };
+  for (const evaluate of Array.isArray(rule.evaluate) ? rule.evaluate : [rule.evaluate]) {
+    const verdict = evaluate(progress.object, withUndecided(write, ruleResult.undecided));
+    applyVerdict(
+      progress,
+      skipIfUnresolved(verdict instanceof Promise ? await verdict : verdict, rule, progress.object, write),
       write,
     );
   }
-  return done;
+  return progress;
 }
 
 /** The write as later rules must see it, once some paths are left open. */
@@ -42,30 +46,34 @@ export function withUndecided(write: Write, paths?: readonly Path[]): Write {
   return paths ? { ...write, undecided: [...(write.undecided ?? []), ...paths] } : write;
 }
 
-function add(done: Applied & { step: Step }, verdict: Verdict, write: Write): void {
-  const { step } = done;
+function applyVerdict(
+  progress: PatchResult & { ruleResult: RuleResult },
+  verdict: Verdict,
+  write: Write,
+): void {
+  const { ruleResult } = progress;
   let { reason } = verdict;
-  if (verdict.missingLookups) step.missingLookups = verdict.missingLookups;
-  if (verdict.undecided) step.undecided = [...(step.undecided ?? []), ...verdict.undecided];
+  if (verdict.missingLookups) ruleResult.missingLookups = verdict.missingLookups;
+  if (verdict.undecided) ruleResult.undecided = [...(ruleResult.undecided ?? []), ...verdict.undecided];
   if (verdict.denial) {
-    step.outcome = 'denied';
-    step.denial = verdict.denial;
+    ruleResult.outcome = 'denied';
+    ruleResult.denial = verdict.denial;
   } else {
-    const { edits, warnings } = harmless(verdict.edits ?? [], done, write);
-    const applied = applyEdits(done.object, edits);
+    const { edits, warnings } = withholdUnsafeEdits(verdict.edits ?? [], progress, write);
+    const applied = applyEdits(progress.object, edits);
     if ('blocked' in applied) {
       reason = `${formatPath(applied.blocked)} cannot be written: a parent of it is not a map, or its list is too short`;
-      step.warnings.push(reason);
+      ruleResult.warnings.push(reason);
     } else {
-      if (edits.length > 0) step.outcome = 'patched';
-      pushAll(step.edits, edits);
-      pushAll(step.warnings, warnings);
-      pushAll(step.warnings, verdict.warnings);
-      done.object = applied.object;
-      pushAll(done.patch, applied.patch);
+      if (edits.length > 0) ruleResult.outcome = 'patched';
+      pushAll(ruleResult.edits, edits);
+      pushAll(ruleResult.warnings, warnings);
+      pushAll(ruleResult.warnings, verdict.warnings);
+      progress.object = applied.object;
+      pushAll(progress.patch, applied.patch);
     }
   }
-  step.reason += step.reason === '' ? reason : `; ${reason}`;
+  ruleResult.reason += ruleResult.reason === '' ? reason : `; ${reason}`;
 }
 
 /** Quicker than `concat`, and unlike a spread it takes a list of any length. */
@@ -73,23 +81,23 @@ function pushAll<Item>(list: Item[], items: readonly Item[] = []): void {
   for (const item of items) list.push(item);
 }
 
-function harmless(
+function withholdUnsafeEdits(
   wanted: Change[],
-  { step, object }: Applied & { step: Step },
+  { ruleResult, object }: PatchResult & { ruleResult: RuleResult },
   write: Write,
 ): { edits: Change[]; warnings: string[] } {
   const edits: Change[] = [];
   const warnings: string[] = [];
   for (const change of wanted) {
-    const harm = whyHarmful(change, write);
+    const unsafeReason = whyEditUnsafe(change, write);
     const { edit, withheld } =
-      harm === undefined
+      unsafeReason === undefined
         ? keepSelectedLabels(change, object, write)
-        : { edit: undefined, withheld: [{ ...change, warning: harm }] };
+        : { edit: undefined, withheld: [{ ...change, warning: unsafeReason }] };
     if (edit) edits.push(edit);
     if (edit?.warning !== undefined) warnings.push(edit.warning);
     for (const each of withheld) {
-      (step.withheld ??= []).push(each);
+      (ruleResult.withheld ??= []).push(each);
       warnings.push(each.warning);
     }
   }
@@ -97,23 +105,23 @@ function harmless(
 }
 
 /** Warn mode's account of a step: what the rule would have done. */
-export function asRehearsal(step: Step): Step {
-  if (step.denial)
-    return { ...step, outcome: 'would-deny', warnings: [`would deny: ${step.denial.message}`] };
-  if (step.edits.length === 0) return step;
+export function asDryRun(ruleResult: RuleResult): RuleResult {
+  if (ruleResult.denial)
+    return { ...ruleResult, outcome: 'would-deny', warnings: [`would deny: ${ruleResult.denial.message}`] };
+  if (ruleResult.edits.length === 0) return ruleResult;
   return {
-    ...step,
+    ...ruleResult,
     outcome: 'would-patch',
     warnings: [
-      ...step.edits.map((edit) => `would ${describeEdit(edit)}`),
-      ...(step.withheld ?? []).map(({ warning }) => warning),
+      ...ruleResult.edits.map((edit) => `would ${describeEdit(edit)}`),
+      ...(ruleResult.withheld ?? []).map(({ warning }) => warning),
     ],
   };
 }
 
 /** `set PATH to VALUE`, `add VALUE at PATH` or `remove PATH`, for a user to read. */
-export function describeEdit({ path, value, described, inserts }: Change): string {
+export function describeEdit({ path, value, valueDescription, inserts }: Change): string {
   if (value === undefined) return `remove ${formatPath(path)}`;
-  const text = described ?? (typeof value === 'string' ? quoteName(value) : quote(value));
+  const text = valueDescription ?? (typeof value === 'string' ? quoteName(value) : quote(value));
   return inserts ? `add ${text} at ${formatPath(path)}` : `set ${formatPath(path)} to ${text}`;
 }

@@ -2,9 +2,9 @@ import { pathsOverlap } from '../base/paths.js';
 import { bind, celString, choose } from '../kubernetes/cel.js';
 import { labelKeyAt, LABELS, type GroupKind } from '../kubernetes/objects.js';
 import { byController, labelsIn, STORED } from '../rules/cel-facts.js';
-import type { CelTarget, Scene } from '../rules/cel-step.js';
+import type { CelTarget, CodegenContext } from '../rules/cel-step.js';
 import { mayBeFoundByLabels, WRITTEN_LABELS } from './controlled-labels.js';
-import { HOW_IT_IS_KNOWN } from './safeguards.js';
+import { CONTROLLER_IDENTITY_PATHS } from './safeguards.js';
 
 // `whyHarmful` and `mayEditLabel` in CEL. Each step sees to the fields that an update cannot change.
 
@@ -25,21 +25,21 @@ export function recordIn(root: string): string {
 export const WITHHELD = ['withheld'];
 
 /** The scene, with findings that leave out the edits which would set a controller spinning. */
-export function safeguarded(scene: Scene, kind: GroupKind): Scene {
-  if (!mayBeFoundByLabels(kind)) return scene;
-  const { found, cel } = scene;
+export function safeguarded(context: CodegenContext, kind: GroupKind): CodegenContext {
+  if (!mayBeFoundByLabels(kind)) return context;
+  const { found, cel } = context;
 
   function guard(target: CelTarget, edit: string): string {
     const fixedKey = labelKeyAt(target.path);
     const key = fixedKey === undefined ? target.key : cel.text(fixedKey);
     if (key !== undefined && pathsOverlap(target.path, LABELS))
-      return bind('z', edit, byController(scene, BOTH_VERSIONS, controlledLabel(scene, kind, key), 'z'));
-    const isKnownBy = HOW_IT_IS_KNOWN.some((path) => pathsOverlap(path, target.path));
-    return isKnownBy ? byController(scene, BOTH_VERSIONS, found.none, edit) : edit;
+      return bind('z', edit, byController(context, BOTH_VERSIONS, controlledLabel(context, kind, key), 'z'));
+    const isKnownBy = CONTROLLER_IDENTITY_PATHS.some((path) => pathsOverlap(path, target.path));
+    return isKnownBy ? byController(context, BOTH_VERSIONS, found.none, edit) : edit;
   }
 
   return {
-    ...scene,
+    ...context,
     found: {
       ...found,
       set: (target, value) => guard(target, found.set(target, value)),
@@ -50,7 +50,7 @@ export function safeguarded(scene: Scene, kind: GroupKind): Scene {
 }
 
 /** What becomes of the edit `z` of a controlled object's label. */
-function controlledLabel({ cel, found }: Scene, { kind }: GroupKind, key: string): string {
+function controlledLabel({ cel, found }: CodegenContext, { kind }: GroupKind, key: string): string {
   cel.extraCost += LABEL_GUARD_COST;
   const isTooMuch = [
     `q.exists(r, size(r)>${MAX_RECORD_LENGTH} || size(r.split(","))>${MAX_RECORD_ENTRIES})`,

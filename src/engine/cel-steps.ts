@@ -1,7 +1,7 @@
 import { choose } from '../kubernetes/cel.js';
 import { labelsMeet } from '../kubernetes/cel-tests.js';
 import type { GroupKind } from '../kubernetes/objects.js';
-import type { CelStep, Scene } from '../rules/cel-step.js';
+import type { CelStep, CodegenContext } from '../rules/cel-step.js';
 import { safeguarded } from './cel-safeguards.js';
 import { keepingSelectedLabels } from './cel-template-labels.js';
 import type { Rule } from './compile-rule.js';
@@ -26,16 +26,16 @@ export function stepsOf(rules: readonly Rule[], kind: GroupKind): RuleStep[] {
 export function findingsOf(
   { rule, step }: RuleStep,
   kind: GroupKind,
-  scene: Scene,
-  beforeRule = scene.object,
+  context: CodegenContext,
+  beforeRule = context.object,
 ): string {
   // A rule that only judges also sees an object on its way out of the selector.
   const requirements = rule.phase === 'mutate' ? ownLabelRequirements(rule, kind) : [];
-  const isMirror = writesPodSpec(step, kind) ? isMirrorPodRequest(scene.cel) : 'false';
+  const isMirror = writesPodSpec(step, kind) ? isMirrorPodRequest(context.cel) : 'false';
   const findings = choose(
     isMirror,
-    scene.found.none,
-    step.findings(safeguarded(keepingSelectedLabels(scene), kind)),
+    context.found.none,
+    step.findings(safeguarded(keepingSelectedLabels(context), kind)),
   );
-  return choose(labelsMeet(scene.cel, beforeRule, requirements), findings, scene.found.none);
+  return choose(labelsMeet(context.cel, beforeRule, requirements), findings, context.found.none);
 }

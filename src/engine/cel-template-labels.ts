@@ -2,7 +2,7 @@ import { pathCovers } from '../base/paths.js';
 import { bind, choose, type CelWriter } from '../kubernetes/cel.js';
 import { equalsString } from '../kubernetes/cel-values.js';
 import { SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
-import type { Findings, Scene } from '../rules/cel-step.js';
+import type { Findings, CodegenContext } from '../rules/cel-step.js';
 
 // `keepSelectedLabels` in CEL. It reads the selector as it was submitted. If a policy changes the selector too, the
 // call condition then finds the label's edit harmless, and the webhook makes it.
@@ -13,10 +13,10 @@ const [MAX_EXPRESSIONS, MAX_VALUES] = [20, 200];
 const SELECTOR_COST = MAX_EXPRESSIONS * 160 + 2 * MAX_VALUES;
 
 /** The scene, with findings that leave out an edit which would take a template label out of the workload's selector. */
-export function keepingSelectedLabels(scene: Scene): Scene {
-  const { cel, found } = scene;
+export function keepingSelectedLabels(context: CodegenContext): CodegenContext {
+  const { cel, found } = context;
   // With no policy, the webhook is called for such an edit, since only it can warn that the label is kept.
-  if (!found.indexed) return scene;
+  if (!found.indexed) return context;
 
   const set: Findings['set'] = (target, value) => {
     const { path } = target;
@@ -33,15 +33,15 @@ export function keepingSelectedLabels(scene: Scene): Scene {
       return edit;
 
     cel.extraCost += SELECTOR_COST;
-    const current = cel.value(scene.object, path);
+    const current = cel.value(context.object, path);
     // A condition cannot see a value of the Namespace. It trusts the policy, unless the label is out of the selector.
     const finding =
-      scene.namespace === 'trusted'
+      context.namespace === 'trusted'
         ? choose(`${selectorAllows(cel, key, [current])}[0]`, edit, found.unsure)
         : choose(`${selectorAllows(cel, key, [current, value()])}==[true,false]`, found.none, edit);
     return choose(isSelectorTooLarge(cel), found.unsure, finding);
   };
-  return { ...scene, found: { ...found, set } };
+  return { ...context, found: { ...found, set } };
 }
 
 function expressions(cel: CelWriter): string {

@@ -1,6 +1,6 @@
-import { attempt } from '../base/errors.js';
+import { catchInputError } from '../base/errors.js';
 import { isMap, type Json, type JsonMap } from '../base/json.js';
-import { childAt, EVERY, parsePath, pathsOverlap, type Path } from '../base/paths.js';
+import { childAt, EVERY_ELEMENT, parsePath, pathsOverlap, type Path } from '../base/paths.js';
 import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
 import { namespaceWatch } from '../rules/namespace.js';
 import type { Phase } from '../rules/phase.js';
@@ -9,7 +9,7 @@ import type { Behaviour, SettingsReader } from '../rules/rule.js';
 import { pathWarning } from '../rules/wildcards.js';
 import { compileSelector, type ScopeSelector } from './compile-selector.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
-import { keywiseCheck } from './schema-check.js';
+import { lazySchemaCheck } from './schema-check.js';
 import { isSelected, type Selectors } from './scope.js';
 
 /** A loaded rule: its common keys, and what its type made of its settings. */
@@ -26,7 +26,7 @@ export interface Rule extends Behaviour, Omit<CommonSettings, keyof Selectors>, 
 }
 
 /** Where the problems of a rule go. `at` is the key within the rule. */
-export type Complaints = Pick<SettingsReader, 'refuse' | 'warn'>;
+export type Diagnostics = Pick<SettingsReader, 'refuse' | 'warn'>;
 
 /** Leader election and every authorization go through these, also for the webhook's own pods. */
 const DEADLOCKING_GROUPS = ['authentication.k8s.io', 'authorization.k8s.io'];
@@ -36,29 +36,29 @@ const SECRET_DATA: Path[] = [
   [...ANNOTATIONS, 'kubectl.kubernetes.io/last-applied-configuration'],
 ];
 
-const checkRule = keywiseCheck(ruleSchema, [
+const checkRule = lazySchemaCheck(ruleSchema, [
   'namespaceSelector',
   'objectSelector',
   ...RULE_TYPES.map(({ key }) => key),
 ]);
 
 /** Reports every problem of one rule. There is a result unless its shape is wrong. */
-export function compileRule(source: Json, { refuse, warn }: Complaints): Rule | undefined {
-  const filled = structuredClone(source);
-  const problems = checkRule(filled);
+export function compileRule(source: Json, { refuse, warn }: Diagnostics): Rule | undefined {
+  const withDefaults = structuredClone(source);
+  const problems = checkRule(withDefaults);
   for (const { at, message } of problems) refuse(at, message);
-  if (!isMap(source) || !isMap(filled)) return undefined;
+  if (!isMap(source) || !isMap(withDefaults)) return undefined;
 
-  const [type, second] = RULE_TYPES.filter(({ key }) => Object.hasOwn(filled, key));
+  const [type, second] = RULE_TYPES.filter(({ key }) => Object.hasOwn(withDefaults, key));
   if (!type) refuse([], `needs one of ${RULE_TYPES.map(({ key }) => key).join(', ')}`);
   else if (second) refuse([second.key], `a rule has one type, and this one also has ${type.key}`);
   if (!type || second || problems.some(({ at }) => at[0] === type.key)) return undefined;
 
-  const common = filled as unknown as CommonSettings;
+  const common = withDefaults as unknown as CommonSettings;
   const match = problems.length > 0 ? [] : common.match;
   match.forEach((resource, index) => checkResource(resource, (problem) => refuse(['match', index], problem)));
   const selectorAt = (key: keyof Selectors): ScopeSelector | undefined =>
-    problems.length > 0 ? undefined : compileSelector(filled[key], (problem) => refuse([key], problem));
+    problems.length > 0 ? undefined : compileSelector(withDefaults[key], (problem) => refuse([key], problem));
   const selectors = {
     namespaceSelector: selectorAt('namespaceSelector'),
     objectSelector: selectorAt('objectSelector'),
@@ -67,7 +67,7 @@ export function compileRule(source: Json, { refuse, warn }: Complaints): Rule | 
     refuse: (at, problem) => refuse([type.key, ...at], problem),
     warn: (at, problem) => warn([type.key, ...at], problem),
   });
-  const behaviour = type.compile(filled[type.key] as never, reader);
+  const behaviour = type.compile(withDefaults[type.key] as never, reader);
   if (problems.length > 0) return undefined;
 
   const {
@@ -112,15 +112,16 @@ function settingsReader(
   match: Resource[],
   selectors: Selectors,
   given: Json | undefined,
-  { refuse, warn }: Complaints,
+  { refuse, warn }: Diagnostics,
 ): SettingsReader {
   const matchesSecrets = match.some((resource) => resourceName(resource) === 'secrets');
 
-  function objection(path: Path, use: string): string | undefined {
+  function whyPathRefused(path: Path, use: string): string | undefined {
     if (path[0] === 'status') return 'status is written through a subresource, which rules do not see';
     if (matchesSecrets && SECRET_DATA.some((data) => pathsOverlap(data, path)))
       return "rules may not touch a Secret's data";
-    if (!use.endsWith('List') && path.includes(EVERY)) return 'this is one field, so it cannot hold [*]';
+    if (!use.endsWith('List') && path.includes(EVERY_ELEMENT))
+      return 'this is one field, so it cannot hold [*]';
     return use.startsWith('write') && !isWritable(path) ? 'this rule cannot write there' : undefined;
   }
 
@@ -132,12 +133,12 @@ function settingsReader(
     selects: (object, kind) => isSelected(selectors, object, kind),
     isGiven: (key) => childAt(given, key) !== undefined,
     path(text, at, use = 'read') {
-      const path = attempt(
+      const path = catchInputError(
         () => parsePath(text),
         (problem) => refuse(at, problem),
       );
       if (!path) return [];
-      const problem = objection(path, use);
+      const problem = whyPathRefused(path, use);
       const wildcard = pathWarning(path);
       if (problem !== undefined) refuse(at, problem);
       else if (use.startsWith('write') && hasInvalidKey(path))

@@ -1,12 +1,12 @@
-import { attempt } from '../base/errors.js';
+import { catchInputError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { quote } from '../base/text.js';
-import { isLabelKey, isLabelValue, LABEL_SYNTAX } from '../kubernetes/labels.js';
+import { isLabelKey, isLabelValue, LABEL_VALUE_HINT } from '../kubernetes/labels.js';
 import { hexDigest } from '../kubernetes/names.js';
 import {
   isEmptySelector,
   selectorMatcher,
-  toExpressions,
+  toMatchExpressions,
   type LabelMatcher,
   type Requirement,
 } from '../kubernetes/selectors.js';
@@ -25,15 +25,15 @@ export function compileSelector(
   refuse: (problem: string) => void,
 ): ScopeSelector | undefined {
   if (isEmptySelector(source)) return undefined;
-  const matcher = attempt(() => selectorMatcher(source), refuse);
+  const matcher = catchInputError(() => selectorMatcher(source), refuse);
   if (!matcher) return undefined;
   const { matches, requirements } = matcher;
   for (const { key, values = [] } of requirements) {
     if (!isLabelKey(key)) refuse(`${quote(key)} is not a label key`);
     for (const value of values)
       if (typeof value !== 'string' || !isLabelValue(value))
-        refuse(`${quote(value)} is not a label value: use ${LABEL_SYNTAX}`);
+        refuse(`${quote(value)} is not a label value: use ${LABEL_VALUE_HINT}`);
   }
-  const id = hexDigest('sha256', JSON.stringify(toExpressions(requirements))).slice(0, 12);
+  const id = hexDigest('sha256', JSON.stringify(toMatchExpressions(requirements))).slice(0, 12);
   return { id, requirements, matches };
 }

@@ -1,6 +1,6 @@
-import { pickedKeysOf, withPickedKeys } from '../base/elements.js';
+import { filterKeyPaths, withFilterKeyPaths } from '../base/elements.js';
 import { formatPath, pathsOverlap, type Path } from '../base/paths.js';
-import { labelCovers } from '../kubernetes/labels.js';
+import { matchesKeyOrPrefix } from '../kubernetes/labels.js';
 import {
   kindName,
   LABELS,
@@ -10,16 +10,16 @@ import {
   type Resource,
 } from '../kubernetes/objects.js';
 import { NAMESPACES } from '../rules/namespace.js';
-import { whyClash } from '../rules/set-fields/clashes.js';
+import { whyConflictIsFatal } from '../rules/set-fields/clashes.js';
 import type { Rule } from './compile-rule.js';
-import { canMeet, scopeReads } from './scope.js';
+import { scopesOverlap, scopeReads } from './scope.js';
 
 type Report = (rule: Rule, at: Path, problem: string) => void;
 
 /** Finds rules that are each fine alone and cannot work together. */
 export function findConflicts(rules: readonly Rule[], report: Report): void {
   const names = new Set<string>();
-  const spellings = new Map<string, { rule: Rule; resource: Resource }>();
+  const firstMatches = new Map<string, { rule: Rule; resource: Resource }>();
   const rulesByKind = new Map<string, Set<Rule>>();
 
   for (const rule of rules) {
@@ -30,20 +30,20 @@ export function findConflicts(rules: readonly Rule[], report: Report): void {
     names.add(rule.name);
     rule.match.forEach((resource, index) => {
       const kind = kindName(resource);
-      const first = spellings.get(`kind ${kind}`) ??
-        spellings.get(resourceName(resource)) ?? { rule, resource };
-      spellings.set(`kind ${kind}`, first).set(resourceName(resource), first);
-      if (spell(first.resource) !== spell(resource)) {
+      const first = firstMatches.get(`kind ${kind}`) ??
+        firstMatches.get(resourceName(resource)) ?? { rule, resource };
+      firstMatches.set(`kind ${kind}`, first).set(resourceName(resource), first);
+      if (describeResource(first.resource) !== describeResource(resource)) {
         report(
           rule,
           ['match', index],
-          `rule "${first.rule.name}" matches this as ${spell(first.resource)}; a resource has one kind and one version`,
+          `rule "${first.rule.name}" matches this as ${describeResource(first.resource)}; a resource has one kind and one version`,
         );
       }
 
-      const neighbours = (rulesByKind.get(kind) ?? new Set<Rule>()).add(rule);
-      rulesByKind.set(kind, neighbours);
-      for (const other of neighbours) {
+      const rulesOfKind = (rulesByKind.get(kind) ?? new Set<Rule>()).add(rule);
+      rulesByKind.set(kind, rulesOfKind);
+      for (const other of rulesOfKind) {
         const problem =
           other === rule ? conflictWithin(rule, resource) : conflictBetween(other, rule, resource);
         if (problem !== undefined) report(rule, [rule.type], `on ${kind}, ${problem}`);
@@ -56,61 +56,61 @@ function conflictWithin(rule: Rule, kind: GroupKind): string | undefined {
   // `setFields` checks its own entries. A rule may write the label that it selects by: it then acts once.
   if (rule.assignments) return undefined;
   const ownNamespace = sameKind(kind, NAMESPACES) ? (rule.namespaceReads ?? []) : [];
-  return sharedWrite(rule, rule) ?? lateWrite(rule, [...rule.reads, ...ownNamespace], rule);
+  return whyWrittenTwice(rule, rule) ?? whyReadBeforeWrite(rule, [...rule.reads, ...ownNamespace], rule);
 }
 
 /** `earlier` comes first in the files. */
 function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | undefined {
-  if (!canMeet(earlier, later, kind, isWrittenBy([earlier, later]))) return undefined;
+  if (!scopesOverlap(earlier, later, kind, writesLabelPredicate([earlier, later]))) return undefined;
   if (earlier.assignments && later.assignments) {
     const { assignments } = later;
-    const clashes = earlier.assignments.flatMap((first) =>
-      assignments.map((second) => whyClash(first, second, `rule "${earlier.name}"`)),
+    const conflicts = earlier.assignments.flatMap((first) =>
+      assignments.map((second) => whyConflictIsFatal(first, second, `rule "${earlier.name}"`)),
     );
-    return clashes.find(Boolean) ?? lateWrite(earlier, scopeReads(earlier, kind), later);
+    return conflicts.find(Boolean) ?? whyReadBeforeWrite(earlier, scopeReads(earlier, kind), later);
   }
   const readsOf = (rule: Rule): Path[] => [
-    ...withPickedKeys(rule.reads),
+    ...withFilterKeyPaths(rule.reads),
     ...scopeReads(rule, kind),
-    ...rule.writes.flatMap(pickedKeysOf),
+    ...rule.writes.flatMap(filterKeyPaths),
   ];
   return (
-    sharedWrite(later, earlier) ??
-    lateWrite(later, readsOf(later), earlier) ??
-    lateWrite(earlier, readsOf(earlier), later)
+    whyWrittenTwice(later, earlier) ??
+    whyReadBeforeWrite(later, readsOf(later), earlier) ??
+    whyReadBeforeWrite(earlier, readsOf(earlier), later)
   );
 }
 
-function spell({ kind, resource, version }: Resource): string {
+function describeResource({ kind, resource, version }: Resource): string {
   return `${kind} (${resource}) in ${version ?? 'any version'}`;
 }
 
 /** A label prefix stands in a path as if it were a key. */
-function writtenPaths({ writes, shared = [], labels = [] }: Rule): Path[] {
+function writtenPaths({ writes, sharedLists = [], labels = [] }: Rule): Path[] {
   return [
-    ...writes.filter((path) => !shared.includes(path)),
+    ...writes.filter((path) => !sharedLists.includes(path)),
     ...labels.map(({ label }) => [...LABELS, label]),
   ];
 }
 
 /** A test of whether any of some rules writes a label. */
-export function isWrittenBy(rules: readonly Rule[]): (label: string) => boolean {
+export function writesLabelPredicate(rules: readonly Rule[]): (label: string) => boolean {
   let written: Path[] | undefined;
   return (label) =>
-    (written ??= rules.flatMap(writtenPaths)).some((path) => collide(path, [...LABELS, label]));
+    (written ??= rules.flatMap(writtenPaths)).some((path) => pathsCollide(path, [...LABELS, label]));
 }
 
 /** Whether two paths can reach the same data, where a label prefix stands for every key under it. */
-export function collide(left: Path, right: Path): boolean {
+export function pathsCollide(left: Path, right: Path): boolean {
   const [leftKey, rightKey] = [left, right].map((path) => (pathsOverlap(path, LABELS) ? path[2] : undefined));
   if (typeof leftKey !== 'string' || typeof rightKey !== 'string') return pathsOverlap(left, right);
-  return labelCovers(leftKey, rightKey) || labelCovers(rightKey, leftKey);
+  return matchesKeyOrPrefix(leftKey, rightKey) || matchesKeyOrPrefix(rightKey, leftKey);
 }
 
-function sharedWrite(rule: Rule, other: Rule): string | undefined {
+function whyWrittenTwice(rule: Rule, other: Rule): string | undefined {
   const theirs = writtenPaths(other);
   const shared = writtenPaths(rule).find((path, index) =>
-    theirs.some((their, theirIndex) => (rule !== other || theirIndex < index) && collide(path, their)),
+    theirs.some((their, theirIndex) => (rule !== other || theirIndex < index) && pathsCollide(path, their)),
   );
   return (
     shared &&
@@ -119,10 +119,10 @@ function sharedWrite(rule: Rule, other: Rule): string | undefined {
 }
 
 /** A rule that reads what is written after it would give another result on a second pass. */
-function lateWrite(reader: Rule, reads: Path[], writer: Rule): string | undefined {
+function whyReadBeforeWrite(reader: Rule, reads: Path[], writer: Rule): string | undefined {
   if (writer.stage < reader.stage) return undefined;
   const written = writtenPaths(writer);
-  const read = reads.find((path) => written.some((their) => collide(path, their)));
+  const read = reads.find((path) => written.some((their) => pathsCollide(path, their)));
   return (
     read && `rule "${reader.name}" reads ${formatPath(read)} before rule "${writer.name}" has written it`
   );

@@ -1,8 +1,8 @@
-import { attempt, InputError } from '../base/errors.js';
+import { catchInputError, InputError } from '../base/errors.js';
 import { formatPath, listAt, stringAt, type Path } from '../base/paths.js';
-import { printable, shorten } from '../base/text.js';
+import { escapeControlChars, truncate } from '../base/text.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
-import { compileRule, type Complaints, type Rule } from './compile-rule.js';
+import { compileRule, type Diagnostics, type Rule } from './compile-rule.js';
 import { findConflicts } from './conflicts.js';
 import { RuleSet } from './rule-set.js';
 import { RULE_TEST_KIND, ruleSetSchema } from './rules-schema.js';
@@ -34,45 +34,46 @@ export function markFoundInFolders(sources: readonly Source[], named: readonly s
 export function loadRules(sources: readonly RulesSource[], { installNamespace }: LoadOptions = {}): RuleSet {
   const problems = new Set<string>();
   const warnings = new Set<string>();
-  const origins = new Map<Rule, Complaints>();
+  const diagnosticsByRule = new Map<Rule, Diagnostics>();
   let hasRuleSet = false;
 
   for (const source of sources) {
     for (const document of documentsOf(source, problems)) {
       hasRuleSet = true;
-      const complaintsAt = (...start: Path): Complaints => {
+      const diagnosticsAt = (...start: Path): Diagnostics => {
         const line = (at: Path, problem: string): string => {
           const path = [...start, ...at];
-          const key = path.length > 0 ? `${shorten(formatPath(path), 200)}: ` : '';
-          return printable(`${document.locate(path)}: ${key}${problem}`);
+          const key = path.length > 0 ? `${truncate(formatPath(path), 200)}: ` : '';
+          return escapeControlChars(`${document.locate(path)}: ${key}${problem}`);
         };
         return {
           refuse: (at, problem) => problems.add(line(at, problem)),
           warn: (at, problem) => warnings.add(line(at, problem)),
         };
       };
-      for (const { at, message } of checkHeader(document.value)) complaintsAt().refuse(at, message);
+      for (const { at, message } of checkHeader(document.value)) diagnosticsAt().refuse(at, message);
       listAt(document.value, ['rules']).forEach((entry, index) => {
-        const complaints = complaintsAt('rules', index);
+        const diagnostics = diagnosticsAt('rules', index);
         const problemsBefore = problems.size;
-        const rule = compileRule(entry, complaints);
-        if (rule && problems.size === problemsBefore) origins.set(rule, complaints);
+        const rule = compileRule(entry, diagnostics);
+        if (rule && problems.size === problemsBefore) diagnosticsByRule.set(rule, diagnostics);
       });
     }
   }
 
   // A folder of tests alone must not pass for an empty set of rules.
-  if (!hasRuleSet && problems.size === 0) for (const source of sources) problems.add(onlyTests(source));
+  if (!hasRuleSet && problems.size === 0)
+    for (const source of sources) problems.add(onlyTestsMessage(source));
 
-  const rules = [...origins.keys()];
-  findConflicts(rules, (rule, at, problem) => origins.get(rule)?.refuse(at, problem));
+  const rules = [...diagnosticsByRule.keys()];
+  findConflicts(rules, (rule, at, problem) => diagnosticsByRule.get(rule)?.refuse(at, problem));
   if (problems.size > 0) throw new InputError([...problems].join('\n'));
-  for (const [rule, { warn }] of origins) warnOfIdleNamespaces(rule, warn, installNamespace);
-  for (const [rule, { warn }] of origins) warnOfSetFields(rule, rules, warn);
+  for (const [rule, { warn }] of diagnosticsByRule) warnOfExcludedNamespaces(rule, warn, installNamespace);
+  for (const [rule, { warn }] of diagnosticsByRule) warnOfSetFields(rule, rules, warn);
   return new RuleSet(rules, [...warnings]);
 }
 
-function warnOfIdleNamespaces(rule: Rule, warn: Complaints['warn'], installNamespace?: string): void {
+function warnOfExcludedNamespaces(rule: Rule, warn: Diagnostics['warn'], installNamespace?: string): void {
   rule.namespaces?.forEach((name, index) => {
     if (protectedNamespaces(installNamespace).includes(name))
       warn(
@@ -84,12 +85,12 @@ function warnOfIdleNamespaces(rule: Rule, warn: Complaints['warn'], installNames
   });
 }
 
-function onlyTests({ name }: Source): string {
+function onlyTestsMessage({ name }: Source): string {
   return `${name}: the file holds a ${RULE_TEST_KIND} and no RuleSet; run it with "kube-usher test"`;
 }
 
 function documentsOf(source: RulesSource, problems: Set<string>): YamlDocument[] {
-  const all = attempt(
+  const all = catchInputError(
     () => readDocuments(source),
     (problem) => problems.add(problem),
   );
@@ -98,6 +99,6 @@ function documentsOf(source: RulesSource, problems: Set<string>): YamlDocument[]
   if (documents.length === 0) problems.add(`${source.name}: the file holds no RuleSet`);
   const ruleSets = documents.filter(({ value }) => stringAt(value, ['kind']) !== RULE_TEST_KIND);
   if (documents.length > 0 && ruleSets.length === 0 && !source.isFoundInFolder)
-    problems.add(onlyTests(source));
+    problems.add(onlyTestsMessage(source));
   return ruleSets;
 }

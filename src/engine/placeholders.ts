@@ -1,21 +1,21 @@
 import type { JsonMap } from '../base/json.js';
 import type { Path } from '../base/paths.js';
 import { labelPath } from '../rules/label-copy.js';
-import { whyOpen } from '../rules/open-values.js';
+import { whyUnresolved } from '../rules/open-values.js';
 import type { Verdict, Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
 
 /** What a rule that may or may not apply leaves open. */
-export function mayWrite({ writes, labels = [] }: Rule, { hasPlaceholders }: Write): Path[] {
+export function possibleWrites({ writes, labels = [] }: Rule, { hasPlaceholders }: Write): Path[] {
   return hasPlaceholders ? [...writes, ...labels.map(labelPath)] : writes;
 }
 
 /** The verdict, unless it acts on a placeholder: then the rule is left to the webhook, with a warning. */
-export function unlessGuessed(verdict: Verdict, rule: Rule, object: JsonMap, write: Write): Verdict {
+export function skipIfUnresolved(verdict: Verdict, rule: Rule, object: JsonMap, write: Write): Verdict {
   // Rules with labels or assignments leave single fields open, and do the rest.
   if (!write.hasPlaceholders || rule.assignments || rule.labels?.length) return verdict;
   if (!verdict.denial && !verdict.edits?.length && !verdict.warnings?.length) return verdict;
-  const cause = whyOpen([...rule.reads, ...rule.writes], object, write);
+  const cause = whyUnresolved([...rule.reads, ...rule.writes], object, write);
   if (cause === undefined) return verdict;
   const reason = `skipped, since ${cause}`;
   return { reason, warnings: [reason], undecided: rule.writes };

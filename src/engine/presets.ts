@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../base/errors.js';
-import { quote, suggest } from '../base/text.js';
+import { quote, didYouMean } from '../base/text.js';
 import type { Source } from '../yaml/documents.js';
 
 /** The rules files in `presets/`. */
@@ -10,7 +10,7 @@ export const PRESET_NAMES: readonly string[] = ['service-catalog', 'kyma', 'cros
 /** One of the rules files that ship with kube-usher, for `loadRules`. */
 export function preset(name: string): Source {
   if (!PRESET_NAMES.includes(name))
-    throw new InputError(`there is no preset ${quote(name)}${suggest(name, PRESET_NAMES)}`);
+    throw new InputError(`there is no preset ${quote(name)}${didYouMean(name, PRESET_NAMES)}`);
   return { name: `presets/${name}.yaml`, text: readFileSync(presetFile(name), 'utf8') };
 }
 

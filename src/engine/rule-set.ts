@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { quote, suggest } from '../base/text.js';
+import { quote, didYouMean } from '../base/text.js';
 import { kindName, resourceName, type GroupKind, type Resource } from '../kubernetes/objects.js';
 import { mergeWatches, type Watch } from '../rules/lookups.js';
 import type { Rule } from './compile-rule.js';
@@ -10,10 +10,10 @@ export interface Target extends Resource {
 }
 
 /** What a mutating rule does in the validating phase, as a rule of the same name and scope. */
-function validatingHalf({ validation, ...rule }: Rule): Rule[] {
+function validatingRuleOf({ validation, ...rule }: Rule): Rule[] {
   if (!validation) return [];
-  const nothingElse = { writes: [], samples: [], labels: [], references: undefined, inspect: undefined };
-  return [{ ...rule, ...nothingElse, ...validation, phase: 'validate' }];
+  const withoutMutation = { writes: [], samples: [], labels: [], references: undefined, inspect: undefined };
+  return [{ ...rule, ...withoutMutation, ...validation, phase: 'validate' }];
 }
 
 /** Rules that are known to work together. Their order in the files counts only for `setFields`. */
@@ -31,7 +31,7 @@ export class RuleSet {
       (left, right) =>
         left.stage - right.stage || (left.keepsFileOrder ? 0 : left.name < right.name ? -1 : 1),
     );
-    for (const rule of [...this.rules, ...this.rules.flatMap(validatingHalf)]) {
+    for (const rule of [...this.rules, ...this.rules.flatMap(validatingRuleOf)]) {
       for (const resource of rule.match) {
         const target = this.targetFor(resource) ?? { ...resource, rules: [] };
         if (!target.rules.includes(rule)) target.rules.push(rule);
@@ -62,7 +62,7 @@ export class RuleSet {
     const known = this.rules.map(({ name }) => name);
     for (const name of names) {
       if (!known.includes(name))
-        throw new InputError(`there is no rule ${quote(name)}${suggest(name, known)}`);
+        throw new InputError(`there is no rule ${quote(name)}${didYouMean(name, known)}`);
     }
     return names.length === 0 ? this : new RuleSet(this.rules.filter(({ name }) => names.includes(name)));
   }

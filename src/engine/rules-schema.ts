@@ -3,7 +3,7 @@ import type { SettingsOf } from '../rules/rule.js';
 import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/schema-parts.js';
 
 /** What every rules file starts with. */
-export const RULE_SET_HEADER = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
+export const RULE_SET_TYPE_META = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
 
 /** The kind of the documents that `kube-usher test` runs, which may lie beside the rules. */
 export const RULE_TEST_KIND = 'RuleTest';
@@ -87,8 +87,8 @@ export function ruleSetSchema(rule: object): object {
     additionalProperties: false,
     required: ['apiVersion', 'kind', 'rules'],
     properties: {
-      apiVersion: { enum: [RULE_SET_HEADER.apiVersion] },
-      kind: { enum: [RULE_SET_HEADER.kind] },
+      apiVersion: { enum: [RULE_SET_TYPE_META.apiVersion] },
+      kind: { enum: [RULE_SET_TYPE_META.kind] },
       metadata: {
         type: 'object',
         description: 'For tools that need a name, such as kustomize. It means nothing here.',

@@ -1,23 +1,23 @@
-import { sameContent, type JsonMap } from '../base/json.js';
+import { deepEqual, type JsonMap } from '../base/json.js';
 import { applyEdits, type PatchOperation } from '../base/patch.js';
 import { pathsOverlap, valueAt } from '../base/paths.js';
 import { labelKeyAt, SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
 import { LookupError } from '../rules/lookups.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Denial, Write } from '../rules/rule.js';
-import { asRehearsal, carryOut, withUndecided, type Step } from './carry-out.js';
+import { asDryRun, applyRule, withUndecided, type RuleResult } from './carry-out.js';
 import type { Rule } from './compile-rule.js';
-import { isFoundByLabels, recordEdits } from './controlled-labels.js';
-import { mayWrite } from './placeholders.js';
+import { isFoundByLabels, writtenLabelsEdits } from './controlled-labels.js';
+import { possibleWrites } from './placeholders.js';
 import type { RuleSet, Target } from './rule-set.js';
 import { whySkipped, type Skip } from './scope.js';
 
 /** What the rules made of one write. With a denial, nothing is changed. */
-export interface Result {
+export interface RunResult {
   /** The object after every enforced rule. It shares what is unchanged with the submitted one. */
   object: JsonMap;
   patch: PatchOperation[];
-  steps: Step[];
+  ruleResults: RuleResult[];
   denial?: Denial;
 }
 
@@ -32,96 +32,101 @@ export interface RunOptions {
 const MAX_ROUNDS = 5;
 
 /** Runs the rules for an object's kind, each on the result of the last. */
-export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptions = {}): Promise<Result> {
+export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptions = {}): Promise<RunResult> {
   const result = await runPhases(ruleSet, write, options);
   const finalSelector = valueAt(result.object, SELECTOR);
   // Which template labels must be kept depends on the selector, so rules that change both run again with the new one.
   const changesBoth =
     result.patch.length > 0 &&
-    !sameContent(finalSelector, valueAt(write.submitted, SELECTOR)) &&
-    result.steps.some(({ rule }) => rule.writes.some((path) => pathsOverlap(path, TEMPLATE_LABELS)));
+    !deepEqual(finalSelector, valueAt(write.submitted, SELECTOR)) &&
+    result.ruleResults.some(({ rule }) => rule.writes.some((path) => pathsOverlap(path, TEMPLATE_LABELS)));
   return changesBoth ? runPhases(ruleSet, { ...write, finalSelector: finalSelector ?? {} }, options) : result;
 }
 
-async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): Promise<Result> {
+async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): Promise<RunResult> {
   const { phases = PHASES, installNamespace } = options;
   const target = ruleSet.targetFor(write);
-  const result: Result = { object: write.submitted, patch: [], steps: [] };
+  const result: RunResult = { object: write.submitted, patch: [], ruleResults: [] };
   if (!target) return result;
-  let current = write;
+  let currentWrite = write;
 
-  async function attempt(rule: Rule, within: Target): Promise<Step> {
-    const pending = whySkipped(rule, within, result.object, current, installNamespace);
+  async function runRule(rule: Rule, within: Target): Promise<RuleResult> {
+    const pending = whySkipped(rule, within, result.object, currentWrite, installNamespace);
     const skip = pending instanceof Promise ? await pending : pending;
-    if (skip?.isUncertain && rule.mode === 'enforce') current = withUndecided(current, mayWrite(rule, write));
-    if (skip) return skipped(rule, skip);
-    const { step, object, patch } = await carryOut(rule, result.object, current);
-    if (rule.mode === 'warn') return asRehearsal(step);
-    current = withUndecided(current, step.undecided);
+    if (skip?.isUncertain && rule.mode === 'enforce')
+      currentWrite = withUndecided(currentWrite, possibleWrites(rule, write));
+    if (skip) return skippedResult(rule, skip);
+    const { ruleResult, object, patch } = await applyRule(rule, result.object, currentWrite);
+    if (rule.mode === 'warn') return asDryRun(ruleResult);
+    currentWrite = withUndecided(currentWrite, ruleResult.undecided);
     result.object = object;
     result.patch = result.patch.concat(patch);
-    if (step.denial) result.denial = mergeDenials(result.denial, step.denial);
-    return step;
+    if (ruleResult.denial) result.denial = mergeDenials(result.denial, ruleResult.denial);
+    return ruleResult;
   }
 
-  async function run(phase: Phase, within: Target): Promise<Step[]> {
-    const steps: Step[] = [];
+  async function runPhase(phase: Phase, within: Target): Promise<RuleResult[]> {
+    const ruleResults: RuleResult[] = [];
     for (const rule of within.rules) {
       if (rule.phase !== phase) continue;
-      const step = attempt(rule, within);
-      steps.push(await (rule.mode === 'warn' ? step.catch((error: unknown) => notTried(rule, error)) : step));
+      const ruleResult = runRule(rule, within);
+      ruleResults.push(
+        await (rule.mode === 'warn'
+          ? ruleResult.catch((error: unknown) => lookupFailureResult(rule, error))
+          : ruleResult),
+      );
       // Validators go on, so that the user learns of every field at once.
       if (result.denial && phase === 'mutate') break;
     }
-    return steps;
+    return ruleResults;
   }
 
   for (const phase of PHASES) {
     if (result.denial || !phases.includes(phase)) continue;
-    let steps = await run(phase, target);
-    result.steps.push(...steps);
-    for (let round = 1; round < MAX_ROUNDS && mayTouchMore(steps, write, result); round++) {
-      steps = (await run(phase, target)).filter(
+    let ruleResults = await runPhase(phase, target);
+    result.ruleResults.push(...ruleResults);
+    for (let round = 1; round < MAX_ROUNDS && needsAnotherRound(ruleResults, write, result); round++) {
+      ruleResults = (await runPhase(phase, target)).filter(
         ({ outcome }) => outcome === 'patched' || outcome === 'denied',
       );
-      result.steps.push(...steps);
+      result.ruleResults.push(...ruleResults);
     }
   }
   if (result.denial) return { ...result, object: write.submitted, patch: [] };
-  return isFoundByLabels(write) ? withRecord(result, write) : result;
+  return isFoundByLabels(write) ? withWrittenLabels(result, write) : result;
 }
 
 /** `setFields` acts on what an update changes, and that includes what a later `setFields` has just changed. */
-function mayTouchMore(steps: Step[], { stored }: Write, { denial }: Result): boolean {
+function needsAnotherRound(ruleResults: RuleResult[], { stored }: Write, { denial }: RunResult): boolean {
   return (
     stored !== undefined &&
     !denial &&
-    steps.some(({ rule, outcome }) => rule.assignments && outcome === 'patched')
+    ruleResults.some(({ rule, outcome }) => rule.assignments && outcome === 'patched')
   );
 }
 
-function skipped(rule: Rule, { reason, needsVersion, isUncertain }: Skip): Step {
+function skippedResult(rule: Rule, { reason, needsVersion, isUncertain }: Skip): RuleResult {
   return { rule, outcome: 'skipped', reason, needsVersion, edits: [], warnings: isUncertain ? [reason] : [] };
 }
 
 /** Warn mode holds nothing up, even when its lookups fail. */
-function notTried(rule: Rule, error: unknown): Step {
+function lookupFailureResult(rule: Rule, error: unknown): RuleResult {
   if (!(error instanceof LookupError)) throw error;
-  return { ...skipped(rule, { reason: error.message }), warnings: [`was not tried: ${error.message}`] };
+  return { ...skippedResult(rule, { reason: error.message }), warnings: [`was not tried: ${error.message}`] };
 }
 
-function withRecord(result: Result, write: Write): Result {
-  const enforced = result.steps.filter(({ rule }) => rule.mode === 'enforce');
+function withWrittenLabels(result: RunResult, write: Write): RunResult {
+  const enforced = result.ruleResults.filter(({ rule }) => rule.mode === 'enforce');
   if (!enforced.some(concernsLabels)) return result;
   const made = enforced.flatMap(({ edits }) => edits);
-  const withheld = enforced.flatMap((step) => step.withheld ?? []);
-  const applied = applyEdits(result.object, recordEdits(write, made, withheld));
+  const withheld = enforced.flatMap((ruleResult) => ruleResult.withheld ?? []);
+  const applied = applyEdits(result.object, writtenLabelsEdits(write, made, withheld));
   return 'blocked' in applied
     ? result
     : { ...result, ...applied, patch: [...result.patch, ...applied.patch] };
 }
 
-function concernsLabels({ edits, withheld }: Step): boolean {
+function concernsLabels({ edits, withheld }: RuleResult): boolean {
   return withheld !== undefined || edits.some(({ path }) => labelKeyAt(path) !== undefined);
 }
 

@@ -1,7 +1,7 @@
-import { sameContent } from '../base/json.js';
+import { deepEqual } from '../base/json.js';
 import { formatPath, pathsOverlap, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
-import { fixedFields } from '../kubernetes/fixed-fields.js';
+import { guardedImmutableFields } from '../kubernetes/fixed-fields.js';
 import { labelKeyAt, NAME } from '../kubernetes/objects.js';
 import { ORIGINAL_NAME } from '../rules/normalize-name.js';
 import type { Change, Write } from '../rules/rule.js';
@@ -9,26 +9,31 @@ import { isFoundByLabels, mayEditLabel } from './controlled-labels.js';
 import { isInSpec, isMirrorPodWrite, MIRROR_REASON } from './mirror-pods.js';
 
 /** A controller that does not find these as it made them makes the object again. */
-export const HOW_IT_IS_KNOWN: Path[] = [NAME, ORIGINAL_NAME, ['spec', 'template'], ['spec', 'selector']];
+export const CONTROLLER_IDENTITY_PATHS: Path[] = [
+  NAME,
+  ORIGINAL_NAME,
+  ['spec', 'template'],
+  ['spec', 'selector'],
+];
 
 /** Why an edit would do harm, whichever rule wants it: set a controller spinning, or get the write refused. */
-export function whyHarmful({ path, value, restores }: Change, write: Write): string | undefined {
-  const isAmong = (paths: Path[]): boolean => paths.some((other) => pathsOverlap(other, path));
+export function whyEditUnsafe({ path, value, restores }: Change, write: Write): string | undefined {
+  const overlapsAny = (paths: Path[]): boolean => paths.some((other) => pathsOverlap(other, path));
   if (isInSpec(path) && isMirrorPodWrite(write))
     return `${formatPath(path)} is left as it is: ${MIRROR_REASON}`;
   if (isFoundByLabels(write)) {
     const key = labelKeyAt(path);
     if (key !== undefined && !mayEditLabel(key, value, write))
       return `label ${quote(key)} is left as it is: the ${write.kind}'s controller may select by it`;
-    if (isAmong(HOW_IT_IS_KNOWN))
+    if (overlapsAny(CONTROLLER_IDENTITY_PATHS))
       return `${formatPath(path)} is left as it is: the ${write.kind}'s controller knows it by that`;
   }
   const { stored } = write;
   if (
     stored &&
     !restores &&
-    isAmong(fixedFields(write, stored)) &&
-    !sameContent(value, valueAt(stored, path))
+    overlapsAny(guardedImmutableFields(write, stored)) &&
+    !deepEqual(value, valueAt(stored, path))
   )
     return `${formatPath(path)} is left as it is: an update of this ${write.kind} cannot change it`;
   return undefined;

@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import type { Json } from '../base/json.js';
 import { childAt, type Path, type PathStep } from '../base/paths.js';
-import { quote, suggest } from '../base/text.js';
+import { quote, didYouMean } from '../base/text.js';
 
 /** One way in which a value breaks its schema. */
 export interface Violation {
@@ -36,12 +36,12 @@ export function schemaCheck(schema: object): (value: Json) => Violation[] {
   return (value) => {
     validate ??= ajv.compile(schema);
     validate(value);
-    return (validate.errors ?? []).map((error) => describe(error, pathOf(value, error.instancePath)));
+    return (validate.errors ?? []).map((error) => violationOf(error, pathOf(value, error.instancePath)));
   };
 }
 
 /** As `schemaCheck`, but the schema of each `optional` key is compiled only once a value has it, to start sooner. */
-export function keywiseCheck(
+export function lazySchemaCheck(
   schema: { properties: Record<string, object> },
   optional: readonly string[],
 ): (value: Json) => Violation[] {
@@ -71,7 +71,7 @@ function pathOf(root: Json, pointer: string): Path {
     });
 }
 
-function describe(error: ErrorObject, at: Path): Violation {
+function violationOf(error: ErrorObject, at: Path): Violation {
   const schema = error.parentSchema as {
     properties?: object;
     title?: string;
@@ -84,7 +84,7 @@ function describe(error: ErrorObject, at: Path): Violation {
       const key = String(error.params.additionalProperty);
       return {
         at: [...at, key],
-        message: `unknown key${suggest(key, Object.keys(schema.properties ?? {}))}`,
+        message: `unknown key${didYouMean(key, Object.keys(schema.properties ?? {}))}`,
       };
     }
     case 'required':
@@ -92,10 +92,10 @@ function describe(error: ErrorObject, at: Path): Violation {
     case 'enum':
       return {
         at,
-        message: `${quote(value)} is not allowed${suggest(typeof value === 'string' ? value : '', schema.enum ?? [])}`,
+        message: `${quote(value)} is not allowed${didYouMean(typeof value === 'string' ? value : '', schema.enum ?? [])}`,
       };
     case 'type':
-      return { at, message: wrongType([schema.type ?? []].flat(), value) };
+      return { at, message: wrongTypeMessage([schema.type ?? []].flat(), value) };
     case 'pattern':
       return { at, message: `${quote(value)} must be ${schema.title ?? 'valid'}` };
     case 'minItems':
@@ -106,7 +106,7 @@ function describe(error: ErrorObject, at: Path): Violation {
   }
 }
 
-function wrongType(types: string[], value: Json): string {
+function wrongTypeMessage(types: string[], value: Json): string {
   const expected = `must be ${types.map((type) => TYPE_NAMES[type]).join(' or ')}`;
   if (value === null)
     return `${expected}, but is empty${types.includes('object') ? '; write {} for the defaults' : ''}`;

@@ -1,7 +1,12 @@
 import type { JsonMap } from '../base/json.js';
 import type { Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
-import { allBut, intersect, onlyIn, type NamespaceSet } from '../kubernetes/namespace-set.js';
+import {
+  allNamespacesExcept,
+  namespacesOverlap,
+  onlyNamespaces,
+  type NamespaceSet,
+} from '../kubernetes/namespace-set.js';
 import {
   kindName,
   LABELS,
@@ -9,13 +14,13 @@ import {
   nameOf,
   namespaceOf,
   sameKind,
-  typeOf,
+  groupVersionKindOf,
   type GroupKind,
 } from '../kubernetes/objects.js';
 import { isPlaceholder } from '../kubernetes/placeholders.js';
 import { isContradictory, type Requirement } from '../kubernetes/selectors.js';
-import { namespaceLabels, namespaceOfWrite, NAMESPACES } from '../rules/namespace.js';
-import { placeholderIn, whyOpen } from '../rules/open-values.js';
+import { namespaceLabels, lookUpNamespace, NAMESPACES } from '../rules/namespace.js';
+import { placeholderReason, whyUnresolved } from '../rules/open-values.js';
 import { PHASES, type Phase } from '../rules/phase.js';
 import type { Write } from '../rules/rule.js';
 import type { Rule } from './compile-rule.js';
@@ -50,11 +55,13 @@ export function protectedNamespaces(installNamespace?: string): string[] {
 
 /** The namespace that admission takes an object to be in. A Namespace is in itself. */
 export function namespaceInAdmission(object: JsonMap, fallback = ''): string {
-  return kindName(typeOf(object)) === 'Namespace' ? nameOf(object) : namespaceOf(object) || fallback;
+  return kindName(groupVersionKindOf(object)) === 'Namespace'
+    ? nameOf(object)
+    : namespaceOf(object) || fallback;
 }
 
 /** The phases that see a write. An update of a subresource can change a frozen label, but is no place to write one. */
-export function phasesSeeing(subresource: string): readonly Phase[] {
+export function phasesForSubresource(subresource: string): readonly Phase[] {
   return subresource === '' ? PHASES : ['validate'];
 }
 
@@ -66,12 +73,14 @@ export function whySkipped(
   write: Write,
   installNamespace?: string,
 ): Skip | undefined | Promise<Skip | undefined> {
-  const doubt = write.hasPlaceholders ? whyScopeIsOpen(rule, object, write, installNamespace) : undefined;
-  if (doubt !== undefined) return { reason: `skipped, since ${doubt}`, isUncertain: true };
+  const unresolved = write.hasPlaceholders
+    ? whyScopeUnresolved(rule, object, write, installNamespace)
+    : undefined;
+  if (unresolved !== undefined) return { reason: `skipped, since ${unresolved}`, isUncertain: true };
   const reason =
-    whyNotIn(write.namespace, rule, installNamespace) ??
+    whyNamespaceExcluded(write.namespace, rule, installNamespace) ??
     whyNotSelected(rule, object, write) ??
-    whyMirrorIsSpared(rule, write);
+    whyMirrorPodSkipped(rule, write);
   if (reason !== undefined) return { reason };
   const pinned = target.version ?? write.version;
   const otherVersion =
@@ -87,16 +96,16 @@ export function whySkipped(
 }
 
 /** Why a placeholder keeps us from telling whether a rule applies. */
-function whyScopeIsOpen(
+function whyScopeUnresolved(
   rule: Rule,
   object: JsonMap,
   write: Write,
   installNamespace?: string,
 ): string | undefined {
   if (isPlaceholder(write.namespace) && (rule.namespaces || rule.excludeNamespaces.length > 0))
-    return placeholderIn('the namespace');
-  if (whyNotIn(write.namespace, rule, installNamespace) !== undefined) return undefined;
-  return whyOpen(selectorPaths(rule, write), object, write);
+    return placeholderReason('the namespace');
+  if (whyNamespaceExcluded(write.namespace, rule, installNamespace) !== undefined) return undefined;
+  return whyUnresolved(selectorPaths(rule, write), object, write);
 }
 
 /** A rule that only judges sees an object on its way out of the selector too, or two writes would get round it. */
@@ -107,17 +116,17 @@ function whyNotSelected(rule: Rule, object: JsonMap, write: Write): string | und
 }
 
 /** A rule that writes only in the spec does not run on a mirror Pod, so it cannot deny one for lack of a value. */
-function whyMirrorIsSpared(rule: Rule, write: Write): string | undefined {
-  const isSpared = isMirrorPodWrite(write) && rule.steps(write).every((step) => writesPodSpec(step, write));
-  return isSpared ? MIRROR_REASON : undefined;
+function whyMirrorPodSkipped(rule: Rule, write: Write): string | undefined {
+  const isSkipped = isMirrorPodWrite(write) && rule.steps(write).every((step) => writesPodSpec(step, write));
+  return isSkipped ? MIRROR_REASON : undefined;
 }
 
 /** The API server's verdict on the entry that it called stands, whatever we know of the Namespace. */
 async function whyNamespaceNotSelected(rule: Rule, target: Target, write: Write): Promise<Skip | undefined> {
   const selector = entrySelectorOf(rule, write);
-  if (write.entry === entryOf(rule, write)) return undefined;
+  if (write.entry === webhookEntryIdOf(rule, write)) return undefined;
   const called = target.rules.find(
-    (other) => other.phase === rule.phase && entryOf(other, write) === write.entry,
+    (other) => other.phase === rule.phase && webhookEntryIdOf(other, write) === write.entry,
   );
   // Rules that only judge do not depend on each other, so each can be left to its own entry.
   if (called && rule.phase === 'validate')
@@ -129,12 +138,12 @@ async function whyNamespaceNotSelected(rule: Rule, target: Target, write: Write)
   };
   if (isContradictory([...selector.requirements, ...(called?.namespaceSelector?.requirements ?? [])]))
     return unselected;
-  const namespace = await namespaceOfWrite(write);
+  const namespace = await lookUpNamespace(write);
   if (typeof namespace === 'string')
     return { reason: `its namespaceSelector cannot be judged, since ${namespace}`, isUncertain: true };
   const labels = namespaceLabels(namespace.name, namespace.labels);
   if (write.hasPlaceholders && selector.requirements.some(({ key }) => isPlaceholder(labels[key])))
-    return { reason: `skipped, since ${placeholderIn('a label of the Namespace')}`, isUncertain: true };
+    return { reason: `skipped, since ${placeholderReason('a label of the Namespace')}`, isUncertain: true };
   return selector.matches(labels) ? undefined : unselected;
 }
 
@@ -147,7 +156,7 @@ export function entrySelectorOf(
 }
 
 /** The ID of the webhook entry through which the API server calls for a rule. */
-export function entryOf(rule: Selectors, kind: GroupKind): string {
+export function webhookEntryIdOf(rule: Selectors, kind: GroupKind): string {
   return entrySelectorOf(rule, kind)?.id ?? ANY_NAMESPACE;
 }
 
@@ -186,20 +195,24 @@ export function scopeReads(rule: Rule, kind: GroupKind): Path[] {
  * Whether two rules can apply to one object. `isWritten` tells the labels that either of them writes, and so
  * could move an object from one's selector into the other's.
  */
-export function canMeet(
+export function scopesOverlap(
   left: Rule,
   right: Rule,
   kind: GroupKind,
   isWritten: (label: string) => boolean,
 ): boolean {
-  if (!intersect(namespacesOf(left), namespacesOf(right))) return false;
+  if (!namespacesOverlap(namespacesOf(left), namespacesOf(right))) return false;
   const onObject = [left, right].flatMap((rule) => ownLabelRequirements(rule, kind));
   const onNamespace = [left, right].flatMap((rule) => entrySelectorOf(rule, kind)?.requirements ?? []);
   return !isContradictory(onObject.filter(({ key }) => !isWritten(key))) && !isContradictory(onNamespace);
 }
 
 /** Why a rule applies to nothing in a namespace, which is "" for cluster-scoped objects. */
-export function whyNotIn(namespace: string, rule: Rule, installNamespace?: string): string | undefined {
+export function whyNamespaceExcluded(
+  namespace: string,
+  rule: Rule,
+  installNamespace?: string,
+): string | undefined {
   if (protectedNamespaces(installNamespace).includes(namespace)) return `no rule applies in ${namespace}`;
   if (rule.excludeNamespaces.includes(namespace)) return `the rule excludes the namespace ${namespace}`;
   if (rule.namespaces && !rule.namespaces.includes(namespace))
@@ -208,7 +221,7 @@ export function whyNotIn(namespace: string, rule: Rule, installNamespace?: strin
 }
 
 /** Why a rule leaves out some objects of a search in one namespace or, with "", in all. */
-export function whyNotThroughout(
+export function whyPartlyOutOfScope(
   namespace: string,
   namespaced: boolean,
   rule: Rule,
@@ -217,17 +230,19 @@ export function whyNotThroughout(
   const bySelector =
     rule.objectSelector || (namespaced && rule.namespaceSelector) ? 'it has a selector' : undefined;
   if (!namespaced || namespace !== '')
-    return whyNotIn(namespaced ? namespace : '', rule, installNamespace) ?? bySelector;
+    return whyNamespaceExcluded(namespaced ? namespace : '', rule, installNamespace) ?? bySelector;
   const { only, names } = namespacesOf(rule);
   return only || names.length > 0 ? 'it does not apply in every namespace' : bySelector;
 }
 
 /** Whether a rule can never apply to a resource, since it lists namespaces and the resource has none. */
-export function missesClusterScoped(rule: Rule, resource: GroupKind & { namespaced: boolean }): boolean {
-  return !resource.namespaced && kindName(resource) !== 'Namespace' && whyNotIn('', rule) !== undefined;
+export function excludesClusterScoped(rule: Rule, resource: GroupKind & { namespaced: boolean }): boolean {
+  return (
+    !resource.namespaced && kindName(resource) !== 'Namespace' && whyNamespaceExcluded('', rule) !== undefined
+  );
 }
 
 /** The namespaces that a rule's own keys give it, for a call condition. */
 export function namespacesOf({ namespaces, excludeNamespaces }: Rule): NamespaceSet {
-  return namespaces ? onlyIn(namespaces, excludeNamespaces) : allBut(excludeNamespaces);
+  return namespaces ? onlyNamespaces(namespaces, excludeNamespaces) : allNamespacesExcept(excludeNamespaces);
 }

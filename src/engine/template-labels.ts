@@ -1,4 +1,4 @@
-import { own, sameContent, type Json, type JsonMap } from '../base/json.js';
+import { getOwn, deepEqual, type Json, type JsonMap } from '../base/json.js';
 import { applyEdits } from '../base/patch.js';
 import { listAt, mapAt, pathsOverlap, stringAt, valueAt } from '../base/paths.js';
 import { quote } from '../base/text.js';
@@ -28,19 +28,17 @@ export function keepSelectedLabels(edit: Change, object: JsonMap, write: Write):
 
   const withheld = keys.map((key) => ({
     path: [...TEMPLATE_LABELS, key],
-    value: own(after, key),
+    value: getOwn(after, key),
     warning: Object.hasOwn(before, key)
       ? `template label ${quote(key)} is left as it is: the ${write.kind}'s selector needs it`
       : `template label ${quote(key)} is not added: the ${write.kind}'s selector rules it out`,
   }));
   const restored = applyEdits(
     applied.object,
-    keys.map((key) => ({ path: [...TEMPLATE_LABELS, key], value: own(before, key) })),
+    keys.map((key) => ({ path: [...TEMPLATE_LABELS, key], value: getOwn(before, key) })),
   );
   const value = valueAt('blocked' in restored ? object : restored.object, edit.path);
-  return sameContent(value, valueAt(object, edit.path))
-    ? { withheld }
-    : { edit: { ...edit, value }, withheld };
+  return deepEqual(value, valueAt(object, edit.path)) ? { withheld } : { edit: { ...edit, value }, withheld };
 }
 
 /**
@@ -65,7 +63,7 @@ function requirementsOf(selector: Json | undefined): Requirement[] {
 
 function unmetKeys(requirements: readonly Requirement[], labels: JsonMap): Set<string> {
   const unmet = requirements.filter(({ key, values, negated }) => {
-    const value = own(labels, key);
+    const value = getOwn(labels, key);
     return (typeof value === 'string' && (values?.has(value) ?? true)) === negated;
   });
   return new Set(unmet.map(({ key }) => key));

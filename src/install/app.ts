@@ -8,17 +8,17 @@ export interface AppIdentity {
   description: string;
   /** The Service's ports, and by default the pods' too, so both are unprivileged. */
   port: { name: string; number: number };
-  statusPort: number;
+  metricsPort: number;
   /** The Secret through which its replicas share certificates. */
   certificateSecret: string;
   /** The DNS names and addresses that its certificate has beside the Service's. */
-  otherNames?: string[];
+  extraAltNames?: string[];
   /** The pod annotation that holds a hash of its configuration, so that a change rolls the pods. */
   hashAnnotation: string;
   /** What a pod asks for, and what it is killed at. */
   memory: { request: string; limit: string };
   /** How long a pod may take before it listens. */
-  startSeconds: number;
+  startupTimeoutSeconds: number;
 }
 
 /** All that an install is made from. */
@@ -30,7 +30,7 @@ export interface App extends AppIdentity {
     /** Lets the install's readers read it. */
     isPublic: boolean;
     /** The message for files that pass a ConfigMap's limit. */
-    tooLarge: (bytes: number, limit: number) => string;
+    tooLargeMessage: (bytes: number, limit: number) => string;
   };
   /** The arguments before and after those for its address and certificates. */
   command: string[];
@@ -44,9 +44,9 @@ export interface App extends AppIdentity {
   /** RBAC rules: what it needs for its work, and to publish its CA unless cert-manager does. */
   permissions: {
     work: JsonMap[];
-    publishing: JsonMap[];
+    caPublishing: JsonMap[];
     /** What it needs in `kube-system` alone. */
-    system?: JsonMap[];
+    kubeSystem?: JsonMap[];
     /** A ClusterRole that gathers the rules of all those whose `label` is "true". */
     aggregated?: { name: string; label: string };
   };
@@ -60,7 +60,7 @@ export interface App extends AppIdentity {
   /** The objects that put it to work, which are applied once it runs. */
   registration: JsonMap[];
   /** The first Kubernetes 1.x that serves all of its objects. */
-  firstMinor: number;
+  minKubeMinor: number;
 }
 
 /** A Secret of the install's namespace, as a folder of the container. */

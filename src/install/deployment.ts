@@ -1,13 +1,13 @@
 import type { JsonMap } from '../base/json.js';
 import { labelsFor, manifest, type App } from './app.js';
-import { defined, podTemplate, type PodOptions } from './pod.js';
+import { omitUndefined, podTemplate, type PodOptions } from './pod.js';
 
 /** The Deployment of an app that keeps no files, and the budget that lets a drain take one replica at a time. */
 export function deployment(app: App, options: PodOptions): JsonMap[] {
   const { replicas, network } = options.tunables;
   const metadata = { name: app.name, namespace: options.namespace };
   const selector = { matchLabels: labelsFor(app) };
-  const spec = defined({
+  const spec = omitUndefined({
     replicas,
     selector,
     strategy: network.strategy,

@@ -2,18 +2,18 @@ import type { JsonMap } from '../base/json.js';
 import { toYaml } from '../yaml/output.js';
 import { labelsFor, type App, type AppIdentity } from './app.js';
 import { readersValue } from './helm-readers.js';
-import { HelmTemplate, literal, onlyIf, RELEASE_NAMESPACE } from './helm-template.js';
-import { callersRole, EVERYONE } from './rbac.js';
+import { HelmTemplate, helmLiteral, helmIf, RELEASE_NAMESPACE } from './helm-template.js';
+import { callersRole, ALL_AUTHENTICATED } from './rbac.js';
 import { serviceMonitor } from './service-monitor.js';
 import {
   HOST_NETWORK,
-  OWN_NETWORK,
+  POD_NETWORK,
   PORT_RANGE,
   reservedKeys,
-  type PodNetwork,
+  type NetworkSettings,
   type Tunables,
 } from './tunables.js';
-import { workload, type WorkloadOptions } from './workload.js';
+import { workloadObjects, type WorkloadOptions } from './workload.js';
 
 /**
  * The files of a chart, by path. Its templates are the plain install with Helm's expressions put in. The app must be
@@ -22,12 +22,12 @@ import { workload, type WorkloadOptions } from './workload.js';
 export function helmChart(app: App, options: WorkloadOptions, version: string): Record<string, string> {
   const template = new HelmTemplate();
   const namespace = RELEASE_NAMESPACE;
-  const { readers: defaultReaders = [EVERYONE] } = options;
+  const { readers: defaultReaders = [ALL_AUTHENTICATED] } = options;
   const readers = readersValue(defaultReaders);
-  const marked = {
+  const templatedOptions = {
     ...options,
     namespace,
-    tunables: expressions(template, options.tunables),
+    tunables: tunablesAsExpressions(template, options.tunables),
     monitorLabels: undefined,
     readers: template.value(readers.subjects),
   };
@@ -38,37 +38,37 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
   const monitor = serviceMonitor(app, namespace, template.entries(MONITOR_LABELS));
   // Empty rather than left out, so that it replaces the file of an earlier chart in the same folder.
   const forPods = (text: string): string => (app.hasPods ? text : '');
-  const registers = app.registration.length > 0;
+  const hasRegistration = app.registration.length > 0;
 
   return {
     'Chart.yaml': chartFile(app, version),
     'values.yaml': toYaml({
       ...(app.hasPods && podValues(options)),
       readers: defaultReaders,
-      ...(registers && { registration: true }),
+      ...(hasRegistration && { registration: true }),
     }),
-    'templates/checks.yaml': readers.check + forPods(checks(app, options.tunables)),
-    'templates/workload.yaml': template.print(workload({ ...app, flags }, marked)),
+    'templates/checks.yaml': readers.check + forPods(valueChecksTemplate(app, options.tunables)),
+    'templates/workload.yaml': template.render(workloadObjects({ ...app, flags }, templatedOptions)),
     ...(app.callers && {
-      'templates/callers.yaml': onlyIf(
-        registers ? `or ${readers.areNamed} .Values.registration` : readers.areNamed,
-        template.print(callersRole(app, marked.readers)),
+      'templates/callers.yaml': helmIf(
+        hasRegistration ? `or ${readers.areNamed} .Values.registration` : readers.areNamed,
+        template.render(callersRole(app, templatedOptions.readers)),
       ),
     }),
-    'templates/registration.yaml': registers
-      ? onlyIf('.Values.registration', template.print(app.registration))
+    'templates/registration.yaml': hasRegistration
+      ? helmIf('.Values.registration', template.render(app.registration))
       : '',
     'templates/service-monitor.yaml': forPods(
-      onlyIf('(.Values.serviceMonitor).enabled', template.print([monitor])),
+      helmIf('(.Values.serviceMonitor).enabled', template.render([monitor])),
     ),
   };
 }
 
 /** What a chart says of itself. */
-export type ChartIdentity = Pick<AppIdentity, 'name' | 'description'> & Pick<App, 'firstMinor'>;
+export type ChartIdentity = Pick<AppIdentity, 'name' | 'description'> & Pick<App, 'minKubeMinor'>;
 
 /** The files of a chart with no values, for objects that were made for `RELEASE_NAMESPACE`. */
-export function fixedChart(
+export function staticChart(
   chart: ChartIdentity,
   objects: JsonMap[],
   version: string,
@@ -76,25 +76,25 @@ export function fixedChart(
   return {
     'Chart.yaml': chartFile(chart, version),
     'values.yaml': toYaml({}),
-    'templates/objects.yaml': new HelmTemplate().print(objects),
+    'templates/objects.yaml': new HelmTemplate().render(objects),
   };
 }
 
-function chartFile({ name, description, firstMinor }: ChartIdentity, version: string): string {
+function chartFile({ name, description, minKubeMinor }: ChartIdentity, version: string): string {
   return toYaml({
     apiVersion: 'v2',
     name,
     description,
     version,
     appVersion: version,
-    kubeVersion: `>=1.${firstMinor}.0-0`,
+    kubeVersion: `>=1.${minKubeMinor}.0-0`,
   });
 }
 
 // `helm upgrade --reuse-values` leaves out values that the earlier chart lacked, so expressions allow for that.
 const MONITOR_LABELS = '(.Values.serviceMonitor).labels';
 
-function portOf(key: 'port' | 'metricsPort', defaults: Tunables): string {
+function portExpression(key: 'port' | 'metricsPort', defaults: Tunables): string {
   return `(.Values.${key} | default ${defaults[key]} | int)`;
 }
 
@@ -112,11 +112,11 @@ function podValues({ tunables: { network, storage, ...tunables }, monitorLabels 
   };
 }
 
-function expressions(template: HelmTemplate, defaults: Tunables): Required<Tunables> {
+function tunablesAsExpressions(template: HelmTemplate, defaults: Tunables): Required<Tunables> {
   const value = (key: string): string => template.value(`.Values.${key}`);
-  const byNetwork = (key: keyof PodNetwork): string =>
+  const byNetwork = (key: keyof NetworkSettings): string =>
     template.value(
-      `(.Values.hostNetwork | default false | ternary ${literal(HOST_NETWORK[key] ?? false)} ${literal(OWN_NETWORK[key] ?? false)})`,
+      `(.Values.hostNetwork | default false | ternary ${helmLiteral(HOST_NETWORK[key] ?? false)} ${helmLiteral(POD_NETWORK[key] ?? false)})`,
     );
   return {
     image: value('image'),
@@ -134,8 +134,8 @@ function expressions(template: HelmTemplate, defaults: Tunables): Required<Tunab
     tolerations: value('tolerations'),
     affinity: value('affinity'),
     priorityClassName: value('priorityClassName'),
-    port: template.value(portOf('port', defaults)),
-    metricsPort: template.value(portOf('metricsPort', defaults)),
+    port: template.value(portExpression('port', defaults)),
+    metricsPort: template.value(portExpression('metricsPort', defaults)),
     podLabels: template.entries('.Values.podLabels'),
     podAnnotations: template.entries('.Values.podAnnotations'),
     network: {
@@ -147,29 +147,29 @@ function expressions(template: HelmTemplate, defaults: Tunables): Required<Tunab
 }
 
 /** A template that prints nothing, and fails on the values that the flags refuse too. */
-function checks(app: App, defaults: Tunables): string {
-  const refuse = (condition: string, message: string): string =>
-    onlyIf(condition, `{{- fail ${literal(message)} }}\n`);
-  const reserve = (name: string, keys: string[], map = `.Values.${name}`): string[] =>
+function valueChecksTemplate(app: App, defaults: Tunables): string {
+  const failIf = (condition: string, message: string): string =>
+    helmIf(condition, `{{- fail ${helmLiteral(message)} }}\n`);
+  const failIfKeysSet = (name: string, keys: string[], map = `.Values.${name}`): string[] =>
     keys.map((key) =>
-      refuse(
-        `hasKey (${map} | default dict) ${literal(key)}`,
+      failIf(
+        `hasKey (${map} | default dict) ${helmLiteral(key)}`,
         `${name} cannot set ${key}, which the install uses`,
       ),
     );
   const [lowest, highest] = PORT_RANGE;
   return [
     ...(['port', 'metricsPort'] as const).map((key) =>
-      refuse(
-        `or (lt ${portOf(key, defaults)} ${lowest}) (gt ${portOf(key, defaults)} ${highest})`,
+      failIf(
+        `or (lt ${portExpression(key, defaults)} ${lowest}) (gt ${portExpression(key, defaults)} ${highest})`,
         `${key} must be from ${lowest} to ${highest}`,
       ),
     ),
-    refuse(
-      `eq ${portOf('port', defaults)} ${portOf('metricsPort', defaults)}`,
+    failIf(
+      `eq ${portExpression('port', defaults)} ${portExpression('metricsPort', defaults)}`,
       'port and metricsPort must differ',
     ),
-    ...Object.entries(reservedKeys(app)).flatMap(([name, keys]) => reserve(name, keys)),
-    ...reserve('serviceMonitor.labels', Object.keys(labelsFor(app)), MONITOR_LABELS),
+    ...Object.entries(reservedKeys(app)).flatMap(([name, keys]) => failIfKeysSet(name, keys)),
+    ...failIfKeysSet('serviceMonitor.labels', Object.keys(labelsFor(app)), MONITOR_LABELS),
   ].join('');
 }

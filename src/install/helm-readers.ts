@@ -1,6 +1,6 @@
 import type { Json } from '../base/json.js';
-import { literal, onlyIf } from './helm-template.js';
-import { EVERYONE } from './rbac.js';
+import { helmLiteral, helmIf } from './helm-template.js';
+import { ALL_AUTHENTICATED } from './rbac.js';
 
 /** Helm code for the value `readers`, which lists the RBAC subjects who may read an app's ConfigMap or ask it. */
 export interface ReadersValue {
@@ -14,15 +14,15 @@ export interface ReadersValue {
 
 /** `defaults` stand in for a value that is absent, as after `helm upgrade --reuse-values`. An empty list is nobody. */
 export function readersValue(defaults: Json): ReadersValue {
-  const listOf = (subjects: Json): string => `(fromJsonArray ${literal(JSON.stringify(subjects))})`;
+  const listOf = (subjects: Json): string => `(fromJsonArray ${helmLiteral(JSON.stringify(subjects))})`;
   const subjects = `(kindIs "invalid" .Values.readers | ternary ${listOf(defaults)} .Values.readers)`;
-  const refusal = `{{- fail "readers must be a list of RBAC subjects, such as [{kind: Group, name: sre}]" }}\n`;
+  const failAction = `{{- fail "readers must be a list of RBAC subjects, such as [{kind: Group, name: sre}]" }}\n`;
   return {
     subjects,
-    areNamed: `(ne (toJson ${subjects}) (toJson ${listOf([EVERYONE])}))`,
+    areNamed: `(ne (toJson ${subjects}) (toJson ${listOf([ALL_AUTHENTICATED])}))`,
     check: [
-      onlyIf(`not (kindIs "slice" ${subjects})`, refusal),
-      `{{- range ${subjects} }}\n${onlyIf('not (and (kindIs "map" .) .kind .name)', refusal)}{{- end }}\n`,
+      helmIf(`not (kindIs "slice" ${subjects})`, failAction),
+      `{{- range ${subjects} }}\n${helmIf('not (and (kindIs "map" .) .kind .name)', failAction)}{{- end }}\n`,
     ].join(''),
   };
 }

@@ -8,43 +8,44 @@ export const RELEASE_NAMESPACE = `@${randomUUID()}-namespace@`;
 /** Hands out stand-ins for Helm expressions, and prints objects that hold them as a template. */
 export class HelmTemplate {
   // No rules file can hold this mark, and YAML quotes any text that starts with it.
-  readonly #mark = `@${randomUUID()}`;
+  readonly #placeholderPrefix = `@${randomUUID()}`;
   readonly #expressions: string[] = [];
 
   /** Stands for a value of any type. Inside a longer text, it must be a number. */
   value(expression: string): string {
-    return this.#standIn('value', expression);
+    return this.#addPlaceholder('value', expression);
   }
 
   /** Stands for the entries of a map, as labels or annotations: `--set a=1` gives the text "1". */
   entries(expression: string): JsonMap {
-    return { [this.#standIn('entries', expression)]: null };
+    return { [this.#addPlaceholder('entries', expression)]: null };
   }
 
   /** Stands for an element of a list of texts, which is there only if a condition holds. */
   elementIf(condition: string, text: string): string {
-    return this.#standIn('element', onlyIf(condition, `- ${JSON.stringify(text)}\n`).trimEnd());
+    return this.#addPlaceholder('element', helmIf(condition, `- ${JSON.stringify(text)}\n`).trimEnd());
   }
 
   /** Any other `{{` in the objects stays text. */
-  print(objects: readonly JsonMap[]): string {
-    const marked = (kind: string): string => `${this.#mark}-${kind}-(\\d+)@`;
-    const at = (index = ''): string => this.#expressions[Number(index)] ?? '';
+  render(objects: readonly JsonMap[]): string {
+    const placeholderPattern = (kind: string): string => `${this.#placeholderPrefix}-${kind}-(\\d+)@`;
+    const expressionAt = (index = ''): string => this.#expressions[Number(index)] ?? '';
     return toYaml(...objects)
       .replaceAll('{{', '{{ "{{" }}')
       .replaceAll(RELEASE_NAMESPACE, '{{ .Release.Namespace }}')
       .replace(
-        new RegExp(`("?)${marked('value')}\\1`, 'g'),
-        (_all, _quote, index: string) => `{{ toJson ${at(index)} }}`,
-      )
-      .replace(new RegExp(`^( *)- "${marked('element')}"$`, 'gm'), (_all, indent: string, index: string) =>
-        at(index).replace(/^/gm, indent),
+        new RegExp(`("?)${placeholderPattern('value')}\\1`, 'g'),
+        (_all, _quote, index: string) => `{{ toJson ${expressionAt(index)} }}`,
       )
       .replace(
-        new RegExp(`^( *)"${marked('entries')}": null$`, 'gm'),
+        new RegExp(`^( *)- "${placeholderPattern('element')}"$`, 'gm'),
+        (_all, indent: string, index: string) => expressionAt(index).replace(/^/gm, indent),
+      )
+      .replace(
+        new RegExp(`^( *)"${placeholderPattern('entries')}": null$`, 'gm'),
         (_all, indent: string, index: string) =>
           [
-            `{{- range $key, $value := ${at(index)} }}`,
+            `{{- range $key, $value := ${expressionAt(index)} }}`,
             '{{ toJson $key }}: {{ kindIs "string" $value | ternary $value (toJson $value) | toJson }}',
             '{{- end }}',
           ]
@@ -53,18 +54,18 @@ export class HelmTemplate {
       );
   }
 
-  #standIn(kind: string, expression: string): string {
-    return `${this.#mark}-${kind}-${this.#expressions.push(expression) - 1}@`;
+  #addPlaceholder(kind: string, expression: string): string {
+    return `${this.#placeholderPrefix}-${kind}-${this.#expressions.push(expression) - 1}@`;
   }
 }
 
 /** A value as an operand in a Helm expression. */
-export function literal(value: Json): string {
+export function helmLiteral(value: Json): string {
   const json = JSON.stringify(value);
   return typeof value === 'object' ? `(fromJson \`${json}\`)` : json;
 }
 
 /** A template that prints nothing unless a Helm condition holds. */
-export function onlyIf(condition: string, template: string): string {
+export function helmIf(condition: string, template: string): string {
   return `{{- if ${condition} }}\n${template}{{- end }}\n`;
 }

@@ -1,6 +1,6 @@
 import type { JsonMap } from '../base/json.js';
 import { CONFIG_DIRECTORY, labelsFor, type App, type SecretMount } from './app.js';
-import { certManagerSecret } from './cert-manager.js';
+import { certManagerSecretName } from './cert-manager.js';
 import type { Tunables } from './tunables.js';
 
 /** The key of `--client-ca` in the app's ConfigMap. */
@@ -26,7 +26,7 @@ export function podTemplate(app: App, options: PodOptions): JsonMap {
   const volumes = [
     ...(configHash === undefined ? [] : [{ name: 'config', configMap: { name: app.config.name } }]),
     // The files are root's, and we may be any user. Only our container mounts them.
-    ...secretsOf(app, options).map(({ volume, secretName }) => ({
+    ...secretMountsOf(app, options).map(({ volume, secretName }) => ({
       name: volume,
       secret: { secretName, defaultMode: 0o444 },
     })),
@@ -35,14 +35,14 @@ export function podTemplate(app: App, options: PodOptions): JsonMap {
   return {
     metadata: {
       labels: { ...tunables.podLabels, ...labelsFor(app) },
-      annotations: defined({ ...tunables.podAnnotations, [app.hashAnnotation]: configHash }),
+      annotations: omitUndefined({ ...tunables.podAnnotations, [app.hashAnnotation]: configHash }),
     },
-    spec: defined({
+    spec: omitUndefined({
       serviceAccountName: app.name,
       hostNetwork: network.hostNetwork,
       dnsPolicy: network.dnsPolicy,
       // No user or group: the image names one, and OpenShift insists on its own.
-      securityContext: defined({
+      securityContext: omitUndefined({
         runAsNonRoot: true,
         seccompProfile: { type: 'RuntimeDefault' },
         // A new volume is root's. Were it handed over at every start, the group could read our private files.
@@ -64,12 +64,12 @@ export function podTemplate(app: App, options: PodOptions): JsonMap {
 }
 
 /** The fields that have a value. */
-export function defined(fields: Partial<JsonMap>): JsonMap {
+export function omitUndefined(fields: Partial<JsonMap>): JsonMap {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as JsonMap;
 }
 
-function secretsOf(app: App, { certManager }: PodOptions): SecretMount[] {
-  const certificates = { volume: 'certs', secretName: certManagerSecret(app), directory: CERT_DIRECTORY };
+function secretMountsOf(app: App, { certManager }: PodOptions): SecretMount[] {
+  const certificates = { volume: 'certs', secretName: certManagerSecretName(app), directory: CERT_DIRECTORY };
   return [...(certManager ? [certificates] : []), ...(app.secrets ?? [])];
 }
 
@@ -77,7 +77,7 @@ function container(app: App, options: PodOptions): JsonMap {
   const { namespace, certManager, clientCa, configHash } = options;
   const { image, resources, port, metricsPort } = options.tunables;
   const probe = (path: string): JsonMap => ({ httpGet: { path, port: 'metrics' } });
-  return defined({
+  return omitUndefined({
     name: app.name,
     image,
     resources,
@@ -96,7 +96,7 @@ function container(app: App, options: PodOptions): JsonMap {
       { name: app.port.name, containerPort: port },
       { name: 'metrics', containerPort: metricsPort },
     ],
-    startupProbe: { ...probe('/healthz'), periodSeconds: 1, failureThreshold: app.startSeconds },
+    startupProbe: { ...probe('/healthz'), periodSeconds: 1, failureThreshold: app.startupTimeoutSeconds },
     readinessProbe: { ...probe('/readyz'), periodSeconds: 2, timeoutSeconds: 2 },
     livenessProbe: { ...probe('/healthz'), periodSeconds: 10, timeoutSeconds: 5 },
     securityContext: {
@@ -106,7 +106,7 @@ function container(app: App, options: PodOptions): JsonMap {
     },
     volumeMounts: [
       ...(configHash === undefined ? [] : [{ name: 'config', mountPath: CONFIG_DIRECTORY, readOnly: true }]),
-      ...secretsOf(app, options).map(({ volume, directory }) => ({
+      ...secretMountsOf(app, options).map(({ volume, directory }) => ({
         name: volume,
         mountPath: directory,
         readOnly: true,

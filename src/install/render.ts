@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { JsonMap } from '../base/json.js';
-import { writeWhole } from '../base/write-whole.js';
+import { writeFilesAtomically } from '../base/write-whole.js';
 import type { App } from './app.js';
 import { callersRole } from './rbac.js';
-import { namespaceManifest, workload, type WorkloadOptions } from './workload.js';
+import { namespaceManifest, workloadObjects, type WorkloadOptions } from './workload.js';
 
 /** One half of an install: what runs, or what has the API server call it. */
 export type InstallPart = 'workload' | 'registration';
@@ -22,7 +22,7 @@ function workloadPart(app: App, options: WorkloadOptions): JsonMap[] {
   const flags = [...app.flags, ...(readers && app.callers ? [app.callers.flag] : [])];
   return [
     namespaceManifest(app, options),
-    ...workload({ ...app, flags }, options),
+    ...workloadObjects({ ...app, flags }, options),
     ...(readers ? callersRole(app, readers) : []),
   ];
 }
@@ -33,6 +33,8 @@ function registrationPart(app: App, { readers }: WorkloadOptions): JsonMap[] {
 }
 
 /** Writes the files of a chart into a folder, all of them or none. */
-export async function saveChart(folder: string, files: Record<string, string>): Promise<void> {
-  await writeWhole(Object.entries(files).map(([name, text]) => ({ path: join(folder, name), text })));
+export async function writeChartFiles(folder: string, files: Record<string, string>): Promise<void> {
+  await writeFilesAtomically(
+    Object.entries(files).map(([name, text]) => ({ path: join(folder, name), text })),
+  );
 }

@@ -16,13 +16,16 @@ export function fitsClientSideApply(object: JsonMap): boolean {
   const given = valueAt(object, ANNOTATIONS);
   const annotations = isMap(given) ? given : {};
   const metadata = { ...(isMap(object.metadata) && object.metadata), annotations };
-  const copy = `${JSON.stringify({ ...object, metadata }).replace(ESCAPED_BY_GO, unicodeEscape)}\n`;
+  const lastApplied = `${JSON.stringify({ ...object, metadata }).replace(ESCAPED_BY_GO, unicodeEscape)}\n`;
   const others = Object.keys(annotations).map((key) => key + stringAt(annotations, [key]));
-  return Buffer.byteLength([LAST_APPLIED, copy, ...others].join('')) <= MAX_ANNOTATION_BYTES;
+  return Buffer.byteLength([LAST_APPLIED, lastApplied, ...others].join('')) <= MAX_ANNOTATION_BYTES;
 }
 
 /** Throws unless the API server would take this as the data of a ConfigMap. */
-export function assertFitsConfigMap(data: Record<string, string>, tooLarge: App['config']['tooLarge']): void {
+export function assertFitsConfigMap(
+  data: Record<string, string>,
+  tooLargeMessage: App['config']['tooLargeMessage'],
+): void {
   const size = Buffer.byteLength(Object.values(data).join(''));
-  if (size > MAX_CONFIG_MAP_BYTES) throw new InputError(tooLarge(size, MAX_CONFIG_MAP_BYTES));
+  if (size > MAX_CONFIG_MAP_BYTES) throw new InputError(tooLargeMessage(size, MAX_CONFIG_MAP_BYTES));
 }

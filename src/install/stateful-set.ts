@@ -1,16 +1,16 @@
 import type { JsonMap } from '../base/json.js';
 import { labelsFor, manifest, type App } from './app.js';
-import { DATA_VOLUME, defined, podTemplate, type PodOptions } from './pod.js';
+import { DATA_VOLUME, omitUndefined, podTemplate, type PodOptions } from './pod.js';
 
 /** The StatefulSet of an app that keeps files. It has one replica, since a second would have other files. */
 export function statefulSet(app: App, options: PodOptions): JsonMap {
   const { storage } = options.tunables;
   const claim = {
     metadata: { name: DATA_VOLUME },
-    spec: defined({
+    spec: omitUndefined({
       accessModes: ['ReadWriteOnce'],
       storageClassName: storage?.storageClass ?? undefined,
-      resources: { requests: defined({ storage: storage?.storageSize }) },
+      resources: { requests: omitUndefined({ storage: storage?.storageSize }) },
     }),
   };
   const spec = {

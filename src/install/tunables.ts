@@ -19,23 +19,23 @@ export interface Tunables {
   metricsPort: number | string;
   podLabels: JsonMap;
   podAnnotations: JsonMap;
-  network: PodNetwork;
+  network: NetworkSettings;
 }
 
 /** The volume of an app that keeps files. A null leaves the class or the group to the cluster. */
 export type Storage = Record<'storageSize' | 'storageClass' | 'fsGroup', Json>;
 
 /** What follows from the choice between the pod's own network and the node's. */
-export type PodNetwork = Record<'dnsPolicy' | 'strategy', Json> & { hostNetwork?: Json };
+export type NetworkSettings = Record<'dnsPolicy' | 'strategy', Json> & { hostNetwork?: Json };
 
 /** For a pod with an address of its own. */
-export const OWN_NETWORK: PodNetwork = {
+export const POD_NETWORK: NetworkSettings = {
   dnsPolicy: 'ClusterFirst',
   strategy: { rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
 };
 
 /** For a pod that takes its node's ports. */
-export const HOST_NETWORK: PodNetwork = {
+export const HOST_NETWORK: NetworkSettings = {
   hostNetwork: true,
   dnsPolicy: 'ClusterFirstWithHostNet',
   // A surge pod would wait for ever where every node's ports are taken by a replica.
@@ -73,10 +73,10 @@ export function defaultTunables(app: AppIdentity, image: string): Tunables {
       },
     ],
     port: app.port.number,
-    metricsPort: app.statusPort,
+    metricsPort: app.metricsPort,
     podLabels: {},
     podAnnotations: {},
-    network: OWN_NETWORK,
+    network: POD_NETWORK,
   };
 }
 

@@ -1,10 +1,10 @@
 import type { Json, JsonMap } from '../base/json.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { labelsFor, manifest, type App } from './app.js';
-import { certManagerResources } from './cert-manager.js';
+import { certManagerObjects } from './cert-manager.js';
 import { deployment } from './deployment.js';
 import { CLIENT_CA_KEY } from './pod.js';
-import { configReaders, rbac } from './rbac.js';
+import { configReadersRole, rbacObjects } from './rbac.js';
 import { serviceMonitor } from './service-monitor.js';
 import { assertFitsConfigMap } from './size-limits.js';
 import { statefulSet } from './stateful-set.js';
@@ -36,36 +36,39 @@ export function namespaceManifest(
 }
 
 /** All that runs in the namespace, and the permissions for it. */
-export function workload(app: App, options: WorkloadOptions): JsonMap[] {
+export function workloadObjects(app: App, options: WorkloadOptions): JsonMap[] {
   const { namespace, certManager, clientCa, monitorLabels } = options;
   const metadata = { name: app.name, namespace };
   const data = {
     ...app.config.files,
     ...(app.hasPods && clientCa !== undefined && { [CLIENT_CA_KEY]: clientCa }),
   };
-  assertFitsConfigMap(data, app.config.tooLarge);
+  assertFitsConfigMap(data, app.config.tooLargeMessage);
   const hasConfig = Object.keys(data).length > 0;
   const config = [
-    ...(app.config.isPublic ? configReaders(app, namespace, options.readers) : []),
+    ...(app.config.isPublic ? configReadersRole(app, namespace, options.readers) : []),
     ...(hasConfig ? [manifest(app, 'v1', 'ConfigMap', { name: app.config.name, namespace }, { data })] : []),
   ];
   if (!app.hasPods) return config;
 
-  const pods = { ...options, configHash: hasConfig ? hexDigest('sha256', JSON.stringify(data)) : undefined };
+  const podOptions = {
+    ...options,
+    configHash: hasConfig ? hexDigest('sha256', JSON.stringify(data)) : undefined,
+  };
   const ports = [
     { name: app.port.name, port: app.port.number, targetPort: app.port.name },
-    { name: 'metrics', port: app.statusPort, targetPort: 'metrics' },
+    { name: 'metrics', port: app.metricsPort, targetPort: 'metrics' },
   ];
 
   return [
-    ...rbac(app, options),
+    ...rbacObjects(app, options),
     ...config,
     // Shipped empty: the server fills it, and so never needs permission to create Secrets.
     ...(certManager
-      ? certManagerResources(app, namespace)
+      ? certManagerObjects(app, namespace)
       : [manifest(app, 'v1', 'Secret', { name: app.certificateSecret, namespace }, { type: 'Opaque' })]),
     manifest(app, 'v1', 'Service', metadata, { spec: { selector: labelsFor(app), ports } }),
-    ...(app.dataDirectory === undefined ? deployment(app, pods) : [statefulSet(app, pods)]),
+    ...(app.dataDirectory === undefined ? deployment(app, podOptions) : [statefulSet(app, podOptions)]),
     ...(monitorLabels ? [serviceMonitor(app, namespace, monitorLabels)] : []),
   ];
 }

@@ -1,4 +1,4 @@
-import { isFanOut, type Path } from '../base/paths.js';
+import { isEveryOrFilter, type Path } from '../base/paths.js';
 import { allOf, anyOf, bind, choose, type CelWriter } from './cel.js';
 import { isPickedBy, passesLimit } from './cel-places.js';
 
@@ -56,9 +56,9 @@ export class Search {
       rest: Path,
       lengths: readonly string[],
     ): { code: string; guard: string } => {
-      const split = rest.findIndex(isFanOut);
+      const split = rest.findIndex(isEveryOrFilter);
       const step = rest[split];
-      if (step === undefined || !isFanOut(step))
+      if (step === undefined || !isEveryOrFilter(step))
         return { code: atEnd(cel.value(from, rest)), guard: 'false' };
       const [name, element] = [`S${rest.length}`, `F${rest.length}`];
       const list = cel.list(from, rest.slice(0, split));

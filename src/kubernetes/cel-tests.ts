@@ -1,5 +1,5 @@
 import { textOf } from '../base/json.js';
-import { isFanOut, type Path } from '../base/paths.js';
+import { isEveryOrFilter, type Path } from '../base/paths.js';
 import { celTest, costOf, type CelTest, type CelWriter } from './cel.js';
 import { equalsString } from './cel-values.js';
 import { LABELS } from './objects.js';
@@ -36,7 +36,7 @@ export function changesSetValue(path: Path): CelTest {
 
 /** A list that is too long to walk is compared whole. That is slow, so all paths through it share one test. */
 function changesLongList(path: Path): CelTest | undefined {
-  const split = path.findIndex(isFanOut);
+  const split = path.findIndex(isEveryOrFilter);
   if (split === -1) return undefined;
   return celTest(
     (cel) => `${cel.hasLongList('oldObject', path)} && ${comparing(cel, path.slice(0, split), DIFFERS)}`,

@@ -1,6 +1,6 @@
 import { isInt64, isMap, type Json } from '../base/json.js';
 import { allOf, anyOf, bind, celString, type CelWriter } from './cel.js';
-import { LABEL_TEXT, MAX_LABEL_LENGTH } from './labels.js';
+import { LABEL_VALUE_PATTERN, MAX_LABEL_LENGTH } from './labels.js';
 
 // CEL that gives the engine's own answer about a value of any type.
 //
@@ -39,7 +39,7 @@ const LABEL_MATCH_COST = 90;
 /** Whether a text that is not empty is a label value. */
 export function isLabelText(cel: CelWriter, text: string): string {
   cel.extraCost += LABEL_MATCH_COST;
-  return `(size(${text})<=${MAX_LABEL_LENGTH} && ${text}.matches(${celString(LABEL_TEXT.source)}))`;
+  return `(size(${text})<=${MAX_LABEL_LENGTH} && ${text}.matches(${celString(LABEL_VALUE_PATTERN.source)}))`;
 }
 
 /** Whether a value is a scalar whose text is one of these. */

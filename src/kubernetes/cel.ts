@@ -1,4 +1,4 @@
-import { EVERY, isFanOut, type Having, type Path } from '../base/paths.js';
+import { EVERY_ELEMENT, isEveryOrFilter, type ElementFilter, type Path } from '../base/paths.js';
 
 // Pieces of CEL for call conditions and policies. An error in one rejects the request, so each piece has a
 // result for any object, whatever lies where a map or list was expected, and a cost that no object can raise.
@@ -148,13 +148,13 @@ export class CelWriter {
   }
 
   /** The value at a path, or null; with `[*]` or `[name=x]`, the list of them. A list too long to walk is just "long". */
-  value(root: string, path: Path, nesting = path.filter(isFanOut).length): string {
-    const split = path.findIndex(isFanOut);
+  value(root: string, path: Path, nesting = path.filter(isEveryOrFilter).length): string {
+    const split = path.findIndex(isEveryOrFilter);
     const descent = this.#descend(root, split === -1 ? path : path.slice(0, split));
     const { guards } = descent;
     let { value } = descent;
     const step = path[split];
-    if (step !== undefined && isFanOut(step)) {
+    if (step !== undefined && isEveryOrFilter(step)) {
       const rest = path.slice(split + 1);
       const element = `e${rest.length}`;
       const each = this.#ifPicked(element, step, this.value(element, rest, nesting));
@@ -183,10 +183,13 @@ export class CelWriter {
   }
 
   /** Whether a list along a path is too long to walk. */
-  hasLongList(root: string, path: Path, nesting = path.filter(isFanOut).length): string {
-    const split = path.findIndex(isFanOut);
+  hasLongList(root: string, path: Path, nesting = path.filter(isEveryOrFilter).length): string {
+    const split = path.findIndex(isEveryOrFilter);
     if (split === -1) return 'false';
-    const [list, element] = [`l${path.filter(isFanOut).length}`, `e${path.filter(isFanOut).length}`];
+    const [list, element] = [
+      `l${path.filter(isEveryOrFilter).length}`,
+      `e${path.filter(isEveryOrFilter).length}`,
+    ];
     const value = this.value(root, path.slice(0, split));
     const within = this.hasLongList(element, path.slice(split + 1), nesting);
     const isLong = this.isTooLong(list, within === 'false' ? 0 : costOf(within), nesting);
@@ -195,8 +198,8 @@ export class CelWriter {
   }
 
   /** CEL spells numbers in its own way, so any key that is no string may be the one, and goes with the value. */
-  #ifPicked(element: string, step: typeof EVERY | Having, value: string): string {
-    if (step === EVERY) return value;
+  #ifPicked(element: string, step: typeof EVERY_ELEMENT | ElementFilter, value: string): string {
+    if (step === EVERY_ELEMENT) return value;
     const key = `${element}[${this.text(step.key)}]`;
     const mayBe = `type(${element})==map && ${this.text(step.key)} in ${element} && (type(${key})!=string || ${key}==${this.text(step.text)})`;
     return `${mayBe}, [${key}, ${value}]`;

@@ -1,12 +1,12 @@
-import { own, type JsonMap } from '../base/json.js';
+import { getOwn, type JsonMap } from '../base/json.js';
 import { parsePath, pathCovers, pathsOverlap, type Path } from '../base/paths.js';
-import { kindName, typeOf, type GroupKind } from './objects.js';
+import { kindName, groupVersionKindOf, type GroupKind } from './objects.js';
 
 const paths = (...texts: string[]): Path[] => texts.map(parsePath);
 const SELECTOR = paths('spec.selector');
 const DATA = paths('data', 'binaryData');
 
-const FIXED: Record<string, Path[]> = {
+const GUARDED_IMMUTABLE: Record<string, Path[]> = {
   Pod: paths('spec'),
   PersistentVolumeClaim: paths('spec'),
   'Job.batch': paths('spec.template', 'spec.selector'),
@@ -19,15 +19,15 @@ const FIXED: Record<string, Path[]> = {
 };
 
 /** The parts of a stored built-in object that the API server lets no update change, bar a few special cases. */
-export function fixedFields(kind: GroupKind, stored: JsonMap): Path[] {
+export function guardedImmutableFields(kind: GroupKind, stored: JsonMap): Path[] {
   const name = kindName(kind);
-  return name === 'ConfigMap' && stored.immutable === true ? DATA : (own(FIXED, name) ?? []);
+  return name === 'ConfigMap' && stored.immutable === true ? DATA : (getOwn(GUARDED_IMMUTABLE, name) ?? []);
 }
 
 const ROLE_REF = paths('roleRef');
 
 /** More fields that no update can change. The engine does not guard these, and leaves the refusal to the API server. */
-const ALSO_IMMUTABLE: Record<string, Path[]> = {
+const UNGUARDED_IMMUTABLE: Record<string, Path[]> = {
   Secret: paths('type'),
   Service: paths(
     'spec.clusterIP',
@@ -75,10 +75,10 @@ const MUTABLE: Record<string, Path[]> = {
 
 /** The field at or around a path of a built-in object that the API server lets no update change, if there is one. */
 export function immutableFieldAt(object: JsonMap, path: Path): Path | undefined {
-  const type = typeOf(object);
+  const type = groupVersionKindOf(object);
   const name = kindName(type);
-  if (own(MUTABLE, name)?.some((mutable) => pathCovers(mutable, path))) return undefined;
-  return [...fixedFields(type, object), ...(own(ALSO_IMMUTABLE, name) ?? [])].find((field) =>
-    pathsOverlap(field, path),
+  if (getOwn(MUTABLE, name)?.some((mutable) => pathCovers(mutable, path))) return undefined;
+  return [...guardedImmutableFields(type, object), ...(getOwn(UNGUARDED_IMMUTABLE, name) ?? [])].find(
+    (field) => pathsOverlap(field, path),
   );
 }

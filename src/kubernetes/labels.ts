@@ -7,14 +7,15 @@ export type LabelEncoding = 'safe' | 'raw' | 'sha224';
 export const MAX_LABEL_LENGTH = 63;
 const HASH_LENGTH = 16;
 /** A label value that is not empty, at any length. It means the same in JavaScript and in CEL. */
-export const LABEL_TEXT = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
+export const LABEL_VALUE_PATTERN = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
 
 /** What a label value may be, for messages. */
-export const LABEL_SYNTAX = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
+export const LABEL_VALUE_HINT =
+  'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
 
 /** Whether Kubernetes takes a text as a label value. It takes "". */
 export function isLabelValue(text: string): boolean {
-  return text === '' || (text.length <= MAX_LABEL_LENGTH && LABEL_TEXT.test(text));
+  return text === '' || (text.length <= MAX_LABEL_LENGTH && LABEL_VALUE_PATTERN.test(text));
 }
 
 /** Whether Kubernetes takes a text as a label key: a name, after an optional domain and slash. */
@@ -30,7 +31,7 @@ export function isLabelPrefix(text: string): boolean {
 }
 
 /** Whether a key is the given key, or lies under the given prefix. */
-export function labelCovers(keyOrPrefix: string, key: string): boolean {
+export function matchesKeyOrPrefix(keyOrPrefix: string, key: string): boolean {
   return keyOrPrefix.endsWith('/') ? key.startsWith(keyOrPrefix) : key === keyOrPrefix;
 }
 

@@ -3,7 +3,7 @@ import { isMap, isUnset, type Json, type JsonMap } from '../base/json.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { readManifestDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
-import { NAME, sameKind, typeOf } from './objects.js';
+import { NAME, sameKind, groupVersionKindOf } from './objects.js';
 
 /** A Kubernetes object in a file. */
 export interface Manifest {
@@ -49,11 +49,11 @@ export function manifestsOf(document: YamlDocument): Manifest[] {
 
 /** Whether a value is what kustomize and kpt hand to a KRM function. */
 export function isResourceList(value: Json): boolean {
-  return sameKind(typeOf(value), { group: 'config.kubernetes.io', kind: 'ResourceList' });
+  return sameKind(groupVersionKindOf(value), { group: 'config.kubernetes.io', kind: 'ResourceList' });
 }
 
 /** A new version of a manifest's object, as its place in the document must hold it. */
-export function inPlaceOf({ path, inheritsType }: Manifest, object: JsonMap, root: Json): JsonMap {
+export function withoutInheritedType({ path, inheritsType }: Manifest, object: JsonMap, root: Json): JsonMap {
   if (!inheritsType) return object;
   const typeless = Object.entries(object).flatMap(([key, value]): [string, Json][] => {
     const written = TYPE_KEYS.includes(key) ? valueAt(root, [...path, key]) : value;

@@ -5,15 +5,15 @@ export interface NamespaceSet {
 }
 
 /** Every namespace, and cluster-scoped objects too. */
-export const EVERYWHERE: NamespaceSet = { only: false, names: [] };
+export const ALL_NAMESPACES: NamespaceSet = { only: false, names: [] };
 
 /** These namespaces, less the excluded. */
-export function onlyIn(names: readonly string[], excluded: readonly string[]): NamespaceSet {
+export function onlyNamespaces(names: readonly string[], excluded: readonly string[]): NamespaceSet {
   return { only: true, names: without(names, excluded) };
 }
 
 /** Every namespace except these. */
-export function allBut(names: readonly string[]): NamespaceSet {
+export function allNamespacesExcept(names: readonly string[]): NamespaceSet {
   return { only: false, names: without(names, []) };
 }
 
@@ -33,7 +33,7 @@ function without(names: readonly string[], unwanted: readonly string[]): string[
 }
 
 /** Whether some namespace is in both sets. */
-export function intersect(left: NamespaceSet, right: NamespaceSet): boolean {
-  if (!left.only) return !right.only || intersect(right, left);
+export function namespacesOverlap(left: NamespaceSet, right: NamespaceSet): boolean {
+  if (!left.only) return !right.only || namespacesOverlap(right, left);
   return left.names.some((name) => right.names.includes(name) === right.only);
 }

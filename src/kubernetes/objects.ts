@@ -5,7 +5,7 @@ import { isLabelKey } from './labels.js';
 export const NAME: Path = ['metadata', 'name'];
 export const LABELS: Path = ['metadata', 'labels'];
 export const ANNOTATIONS: Path = ['metadata', 'annotations'];
-export const OWNERS: Path = ['metadata', 'ownerReferences'];
+export const OWNER_REFERENCES: Path = ['metadata', 'ownerReferences'];
 export const SELECTOR: Path = ['spec', 'selector'];
 export const TEMPLATE_LABELS: Path = ['spec', 'template', ...LABELS];
 export const RESOURCE_VERSION: Path = ['metadata', 'resourceVersion'];
@@ -47,7 +47,7 @@ export function labelKeyAt([first, second, key, more]: Path): string | undefined
 }
 
 /** Whether a path names one label: of the object, of a template in it, or of a selector. */
-export function holdsLabelValue(path: Path): boolean {
+export function isLabelPath(path: Path): boolean {
   const [grandparent, parent] = [path.at(-3), path.at(-2)];
   return parent === 'labels'
     ? grandparent === 'metadata'
@@ -55,7 +55,7 @@ export function holdsLabelValue(path: Path): boolean {
 }
 
 /** Whether a path names one annotation: of the object, or of a template in it. */
-export function holdsAnnotation(path: Path): boolean {
+export function isAnnotationPath(path: Path): boolean {
   return path.at(-3) === 'metadata' && path.at(-2) === 'annotations';
 }
 
@@ -63,13 +63,13 @@ export function holdsAnnotation(path: Path): boolean {
 export function hasInvalidKey(path: Path): boolean {
   const key = path.at(-1);
   if (typeof key !== 'string') return false;
-  if (holdsLabelValue(path)) return !isLabelKey(key);
-  return holdsAnnotation(path) && !isLabelKey(key.toLowerCase());
+  if (isLabelPath(path)) return !isLabelKey(key);
+  return isAnnotationPath(path) && !isLabelKey(key.toLowerCase());
 }
 
 /** Whether one of its owners is marked as its controller. */
 export function hasController(object: Json | undefined): boolean {
-  return listAt(object, OWNERS).some((owner) => valueAt(owner, ['controller']) === true);
+  return listAt(object, OWNER_REFERENCES).some((owner) => valueAt(owner, ['controller']) === true);
 }
 
 /** Deleted, and waiting for its finalizers. */
@@ -88,7 +88,7 @@ export function objectKey(namespace: string, name: string): string {
 }
 
 /** The group, version and kind that an object or a reference states. */
-export function typeOf(object: Json | undefined): GroupKind & { version: string } {
+export function groupVersionKindOf(object: Json | undefined): GroupKind & { version: string } {
   const apiVersion = stringAt(object, ['apiVersion']);
   const slash = apiVersion.indexOf('/');
   return {

@@ -15,18 +15,18 @@ const PAIRED_LAST_COMMAS = /[^\s,]\s*(,\s*,\s*)+\)$/;
 const MAX_LENGTH = 4096;
 
 /** Compiles a selector as `kubectl -l` takes it: `a=b,c!=d,e in (f,g),!h`. An empty one is an error. */
-export function textMatcher(text: string): LabelMatcher {
-  return selectorMatcher({ matchExpressions: expressionsIn(text) });
+export function selectorTextMatcher(text: string): LabelMatcher {
+  return selectorMatcher({ matchExpressions: parseSelectorExpressions(text) });
 }
 
 /** One requirement of a selector. Only its text form has `Gt` and `Lt`, for `a>1` and `a<1`. */
-export type Expression = {
+export type SelectorExpression = {
   key: string;
   operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt';
   values?: string[];
 };
 
-const OPERATORS: Record<string, Expression['operator']> = {
+const OPERATORS: Record<string, SelectorExpression['operator']> = {
   '!=': 'NotIn',
   notin: 'NotIn',
   '>': 'Gt',
@@ -34,39 +34,43 @@ const OPERATORS: Record<string, Expression['operator']> = {
 };
 
 /** The requirements of a selector as `kubectl -l` takes it. */
-export function expressionsIn(text: string): Expression[] {
+export function parseSelectorExpressions(text: string): SelectorExpression[] {
   if (text.length > MAX_LENGTH) throw new InputError(`it has more than ${MAX_LENGTH} characters`);
   if (OTHER_SPACE.test(text)) throw new InputError('it has a space that Kubernetes takes for a letter');
-  const matchExpressions: Expression[] = [];
+  const matchExpressions: SelectorExpression[] = [];
   TERM.lastIndex = 0;
   for (let more = true; more;) {
     const [, term, comma] = TERM.exec(text) ?? [];
     if (term === undefined) throw new InputError('its parentheses do not pair up');
-    matchExpressions.push(expressionOf(term.trim()));
+    matchExpressions.push(parseExpression(term.trim()));
     more = comma === ',';
   }
   return matchExpressions;
 }
 
-function expressionOf(term: string): Expression {
-  const [, not, alone] = PRESENCE.exec(term) ?? [];
-  if (alone !== undefined && isLabelKey(alone))
-    return { key: alone, operator: not === '!' ? 'DoesNotExist' : 'Exists' };
+function parseExpression(term: string): SelectorExpression {
+  const [, not, bareKey] = PRESENCE.exec(term) ?? [];
+  if (bareKey !== undefined && isLabelKey(bareKey))
+    return { key: bareKey, operator: not === '!' ? 'DoesNotExist' : 'Exists' };
   const [, key = '', sign, value = '', word, list] = COMPARISON.exec(term) ?? [];
   const values = (list ?? value).split(',').map((item) => item.trim());
   const operator = OPERATORS[sign ?? word ?? ''] ?? 'In';
-  if (!isLabelKey(key) || PAIRED_LAST_COMMAS.test(term) || !values.every((each) => suits(each, operator)))
+  if (
+    !isLabelKey(key) ||
+    PAIRED_LAST_COMMAS.test(term) ||
+    !values.every((each) => isValidOperand(each, operator))
+  )
     throw new InputError(`${quote(term)} is not a requirement such as key=value`);
   return { key, operator, values };
 }
 
-function suits(value: string, operator: Expression['operator']): boolean {
+function isValidOperand(value: string, operator: SelectorExpression['operator']): boolean {
   const isBound = operator === 'Gt' || operator === 'Lt';
   return isLabelValue(value) && (!isBound || (/^\d+$/.test(value) && isInt64(BigInt(value))));
 }
 
 /** Requirements as the text that `textMatcher` and the API server read. */
-export function selectorText(requirements: readonly Requirement[]): string {
+export function formatSelector(requirements: readonly Requirement[]): string {
   const terms = requirements.map(({ key, values, negated }) => {
     if (!values) return negated ? `!${key}` : key;
     const list = [...values].map(textOf).join();

@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { isMap, isUnset, own, type Json, type JsonMap } from '../base/json.js';
+import { isMap, isUnset, getOwn, type Json, type JsonMap } from '../base/json.js';
 import { listAt, stringAt } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { isLabelKey, isLabelValue } from './labels.js';
@@ -24,7 +24,7 @@ export interface Requirement {
 const MAX_REQUIREMENTS = 100;
 
 /** Reads `a=b,c=d` into a label selector. */
-export function parseSelector(text: string): JsonMap {
+export function parseEqualitySelector(text: string): JsonMap {
   const labels = new Map<string, string>();
   for (const term of text.split(',')) {
     const [key = '', value, ...extra] = term.split(/==?/).map((part) => part.trim());
@@ -57,7 +57,7 @@ export function selectorMatcher(selector: Json | undefined): LabelMatcher {
     requirements,
     matches: (labels) =>
       requirements.every(({ key, values, negated }) => {
-        const value = own(labels, key);
+        const value = getOwn(labels, key);
         return (value !== undefined && (values?.has(value) ?? true)) !== negated;
       }),
     required: requirements.flatMap(({ key, values = [], negated }) => {
@@ -69,18 +69,19 @@ export function selectorMatcher(selector: Json | undefined): LabelMatcher {
 
 function requirementsOf(selector: Json | undefined): Requirement[] {
   if (!isMap(selector)) throw new InputError('it is not a map');
-  if (Object.values(selector).every((value) => typeof value === 'string')) return equalities(selector);
+  if (Object.values(selector).every((value) => typeof value === 'string'))
+    return equalityRequirements(selector);
   const labels = selector.matchLabels ?? {};
   const expressions = selector.matchExpressions ?? [];
   if (!isMap(labels) || !Array.isArray(expressions)) {
     throw new InputError('matchLabels must be a map and matchExpressions a list');
   }
-  const requirements = [...equalities(labels), ...expressions.map(requirementOf)];
+  const requirements = [...equalityRequirements(labels), ...expressions.map(requirementOf)];
   if (requirements.length === 0) throw new InputError('it has neither matchLabels nor matchExpressions');
   return requirements;
 }
 
-function equalities(labels: JsonMap): Requirement[] {
+function equalityRequirements(labels: JsonMap): Requirement[] {
   return Object.entries(labels).map(([key, value]) => {
     if (typeof value !== 'string') throw new InputError(`the value of ${quote(key)} is not a string`);
     return { key, values: new Set([value]), negated: false };
@@ -104,7 +105,7 @@ function requirementOf(expression: Json): Requirement {
 }
 
 /** Requirements as `matchExpressions`, in one order however they were written. */
-export function toExpressions(requirements: readonly Requirement[]): JsonMap[] {
+export function toMatchExpressions(requirements: readonly Requirement[]): JsonMap[] {
   const expressions = requirements.map(({ key, values, negated }): JsonMap => {
     if (!values) return { key, operator: negated ? 'DoesNotExist' : 'Exists' };
     return { key, operator: negated ? 'NotIn' : 'In', values: [...values].sort() };

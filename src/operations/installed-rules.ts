@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { stringAt } from '../base/paths.js';
-import { hasCode, unlessMissing } from '../cluster/api-error.js';
+import { hasStatusCode, ignoreNotFound } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import { loadRules } from '../engine/load-rules.js';
 import type { RuleSet } from '../engine/rule-set.js';
@@ -9,7 +9,7 @@ import { RULES_CONFIG_MAP } from '../webhook/names.js';
 /** The rules that a cluster's install runs with, if there is an install in that namespace. */
 export async function readInstalledRules(client: ApiClient, namespace: string): Promise<RuleSet | undefined> {
   const { name, key } = RULES_CONFIG_MAP;
-  const configMap = await unlessMissing(client.get(`/api/v1/namespaces/${namespace}/configmaps/${name}`));
+  const configMap = await ignoreNotFound(client.get(`/api/v1/namespaces/${namespace}/configmaps/${name}`));
   return (
     configMap &&
     loadRules([{ name: `configmap ${namespace}/${name}`, text: stringAt(configMap, ['data', key]) }])
@@ -17,11 +17,11 @@ export async function readInstalledRules(client: ApiClient, namespace: string): 
 }
 
 /** The installed rules, or an `InputError` that says what to pass instead. */
-export async function installedRules(client: ApiClient, namespace: string): Promise<RuleSet> {
+export async function requireInstalledRules(client: ApiClient, namespace: string): Promise<RuleSet> {
   const advice = 'pass --rules or --preset, or --install-namespace if kube-usher is installed elsewhere';
   const ruleSet = await readInstalledRules(client, namespace).catch((error: unknown) => {
     // Where there is no install, nothing grants the right to look for one.
-    throw hasCode(error, 403) ? new InputError(`${error.message}, or ${advice}`) : error;
+    throw hasStatusCode(error, 403) ? new InputError(`${error.message}, or ${advice}`) : error;
   });
   if (!ruleSet) throw new InputError(`no rules are installed in the namespace ${namespace}; ${advice}`);
   return ruleSet;

@@ -1,6 +1,6 @@
 import type { JsonMap } from '../base/json.js';
 import { namespaceInAdmission } from '../engine/scope.js';
-import { typeOf } from '../kubernetes/objects.js';
+import { groupVersionKindOf } from '../kubernetes/objects.js';
 import type { Write } from '../rules/rule.js';
 
 /** The write that the API server would present for an object: a CREATE, or with `stored` an UPDATE. */
@@ -8,7 +8,7 @@ export function writeOf(object: JsonMap, stored?: JsonMap, defaultNamespace = ''
   const namespace = namespaceInAdmission(object, defaultNamespace);
   // No storage key exists yet, so any rename is safe.
   return {
-    ...typeOf(object),
+    ...groupVersionKindOf(object),
     namespace,
     submitted: object,
     stored,

@@ -7,11 +7,11 @@ import type { RuleSet } from '../engine/rule-set.js';
 export async function resolveTarget(
   client: ApiClient,
   ruleSet: RuleSet,
-  word: string,
+  resourceArg: string,
 ): Promise<ServedResource> {
   const served = await resolveResource(
     client,
-    word,
+    resourceArg,
     ruleSet.targets.map(({ group }) => group),
   );
   return { ...served, version: ruleSet.targetFor(served)?.version ?? served.version };

@@ -6,7 +6,7 @@ import { listPages, type Page } from '../cluster/pages.js';
 const PAGE_SIZE = 200;
 
 /** Pages of stored objects, each with the apiVersion and kind that lists of built-in kinds leave out. */
-export function storedPages(
+export function listStoredPages(
   client: ApiClient,
   served: ServedResource,
   namespace = '',

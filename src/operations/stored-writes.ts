@@ -1,5 +1,5 @@
 import type { JsonMap } from '../base/json.js';
-import { hasCode } from '../cluster/api-error.js';
+import { hasStatusCode } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { sameKind } from '../kubernetes/objects.js';
@@ -9,25 +9,25 @@ import type { Write } from '../rules/rule.js';
 import { writeOf } from './offline-write.js';
 
 /** Lists come sorted by namespace, so few need remembering. */
-const MAX_REMEMBERED = 1000;
+const MAX_CACHED_NAMESPACES = 1000;
 
 /**
  * Builds the write by which a stored object is compared with the rules. Its Namespace is read if a rule asks, and is
  * unknown after an answer with one of the `tolerated` statuses.
  */
-export function storedWrites(
+export function storedWriteFactory(
   client: ApiClient,
   ruleSet: RuleSet,
   tolerated = [404],
 ): (object: JsonMap) => Write {
   const watch = ruleSet.watches().find((candidate) => sameKind(candidate, NAMESPACES));
-  const known = new Map<string, Promise<Summary | undefined>>();
+  const namespaceCache = new Map<string, Promise<Summary | undefined>>();
 
-  async function read(name: string): Promise<Summary | undefined> {
+  async function readNamespace(name: string): Promise<Summary | undefined> {
     const namespace = await client
       .get(`/api/v1/namespaces/${encodeURIComponent(name)}`)
       .catch((error: unknown) => {
-        if (!hasCode(error, ...tolerated)) throw error;
+        if (!hasStatusCode(error, ...tolerated)) throw error;
         return undefined;
       });
     return namespace && watch && summarize(namespace, 'v1', watch);
@@ -36,9 +36,9 @@ export function storedWrites(
   return (object) => {
     const write = writeOf(object, object);
     const findNamespace = (): Promise<Summary | undefined> => {
-      if (known.size >= MAX_REMEMBERED) known.clear();
-      const found = known.get(write.namespace) ?? read(write.namespace);
-      known.set(write.namespace, found);
+      if (namespaceCache.size >= MAX_CACHED_NAMESPACES) namespaceCache.clear();
+      const found = namespaceCache.get(write.namespace) ?? readNamespace(write.namespace);
+      namespaceCache.set(write.namespace, found);
       return found;
     };
     return { ...write, findNamespace, repairs: 'metadata' };

@@ -2,9 +2,9 @@ import type { JsonMap } from '../base/json.js';
 import { pathsOverlap, type Path } from '../base/paths.js';
 import { bind, choose, REQUEST_NAMESPACE } from '../kubernetes/cel.js';
 import type { CelPlace } from '../kubernetes/cel-places.js';
-import { fixedFields } from '../kubernetes/fixed-fields.js';
+import { guardedImmutableFields } from '../kubernetes/fixed-fields.js';
 import type { GroupKind } from '../kubernetes/objects.js';
-import type { CelTarget, Scene } from './cel-step.js';
+import type { CelTarget, CodegenContext } from './cel-step.js';
 
 // What the steps of several rule types ask of a request.
 
@@ -18,7 +18,7 @@ export const IS_TERMINATING = `(${IS_UPDATE} && has(oldObject.metadata.deletionT
 /** Whether the write is an update that cannot change a field: `IS_UPDATE`, `false`, or a test of the stored object. */
 export function isFixed(field: Path, kind: GroupKind): string {
   const isAmong = (stored: JsonMap): boolean =>
-    fixedFields(kind, stored).some((path) => pathsOverlap(path, field));
+    guardedImmutableFields(kind, stored).some((path) => pathsOverlap(path, field));
   if (isAmong({})) return IS_UPDATE;
   return isAmong({ immutable: true }) ? `${STORED}.?immutable.orValue(false)==true` : 'false';
 }
@@ -60,7 +60,7 @@ const OWNER_COST = 10;
 
 /** One finding where any of some objects has a controller, and another where none has. */
 export function byController(
-  { cel, found }: Scene,
+  { cel, found }: CodegenContext,
   roots: readonly string[],
   controlled: string,
   free: string,
@@ -75,7 +75,7 @@ export function byController(
 }
 
 /** A label or annotation of the request's Namespace, or its name. Null for a cluster-scoped object. */
-export function valueInNamespace({ cel, namespace }: Scene, path: Path): string {
+export function valueInNamespace({ cel, namespace }: CodegenContext, path: Path): string {
   const [, map = '', key = ''] = path.filter((step) => typeof step === 'string');
   let value = UNKNOWN;
   if (map === 'name') value = 'dyn(request.namespace)';
@@ -89,27 +89,32 @@ export const NONE_MISSING = 99;
 
 /** The finding of an edit at a place, unless a parent there is not the map or list that the path needs. */
 export function editAt(
-  scene: Scene,
+  context: CodegenContext,
   place: CelPlace,
   path: Path,
   edit: (target: CelTarget) => string,
 ): string {
-  const { found } = scene;
+  const { found } = context;
   const [root, rest] = place.here(path);
   const blocked = place.indexes.length > 0 ? found.blocked : found.none;
   const target = { path, indexes: place.indexes, missing: 'w' };
   if (rest.length === 0) return edit({ ...target, missing: String(NONE_MISSING) });
-  return bind('w', reach(scene, root, rest, path.length - rest.length), choose('w<0', blocked, edit(target)));
+  return bind(
+    'w',
+    reach(context, root, rest, path.length - rest.length),
+    choose('w<0', blocked, edit(target)),
+  );
 }
 
 /** The depth of the first parent that is absent or null, as `applyEdits` would find it; or -1 if it would refuse. */
-function reach(scene: Scene, value: string, [step, ...rest]: Path, depth: number): string {
-  const { cel } = scene;
+function reach(context: CodegenContext, value: string, [step, ...rest]: Path, depth: number): string {
+  const { cel } = context;
   const missingAt = (at: number): string =>
     rest.every((each) => typeof each === 'string') ? String(at) : '-1';
   const isKey = typeof step === 'string';
   const slot = isKey ? cel.text(step) : cel.integer(Number(step));
-  const below = rest.length === 0 ? String(NONE_MISSING) : reach(scene, `${value}[${slot}]`, rest, depth + 1);
+  const below =
+    rest.length === 0 ? String(NONE_MISSING) : reach(context, `${value}[${slot}]`, rest, depth + 1);
   if (!isKey) return choose(`type(${value})==list && size(${value})>${slot}`, below, '-1');
   const within = rest.length === 0 ? below : choose(`${slot} in ${value}`, below, missingAt(depth + 1));
   if (depth === 0) return within;

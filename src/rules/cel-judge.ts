@@ -10,7 +10,7 @@ export interface CelCheck {
 }
 
 /** A validating rule's judge in CEL that Kubernetes 1.30 can run. It judges only updates. */
-export interface CelJudge {
+export interface CelEvaluator {
   /** `selector` is what the rule asks of an object's own labels. */
   checks: (selector: readonly Requirement[]) => CelCheck[];
   isExempt: (cel: CelWriter) => string;

@@ -29,7 +29,7 @@ export interface Findings extends Fold {
 }
 
 /** What the code of a step is written with. */
-export interface Scene {
+export interface CodegenContext {
   cel: CelWriter;
   /** Without `indexed`, it is enough to find an edit wherever the engine may make one. With it, code must be exact. */
   found: Findings;
@@ -48,7 +48,7 @@ export interface CelStep {
   reads: readonly Path[];
   writes: readonly Path[];
   /** Code for one of the scene's findings. Where the engine changes or denies, it is never `none`. */
-  findings: (scene: Scene) => string;
+  findings: (context: CodegenContext) => string;
   /** What it takes the webhook for, in a few words. */
   leaves?: string;
   /** A policy makes none of its edits. */
@@ -68,8 +68,9 @@ export interface CelStep {
 export function webhookStep(
   { reads, writes }: Pick<CelStep, 'reads' | 'writes'>,
   leaves: string,
-  mayAct: (scene: Scene) => string,
+  mayAct: (context: CodegenContext) => string,
 ): CelStep {
-  const findings = (scene: Scene): string => choose(mayAct(scene), scene.found.unsure, scene.found.none);
+  const findings = (context: CodegenContext): string =>
+    choose(mayAct(context), context.found.unsure, context.found.none);
   return { reads, writes, leaves, isWebhookOnly: true, findings };
 }

@@ -1,4 +1,4 @@
-import { scalarText, type JsonMap } from '../base/json.js';
+import { nonEmptyTextOf, type JsonMap } from '../base/json.js';
 import { valuesAt, type Path } from '../base/paths.js';
 import { encodeLabel, type LabelEncoding } from '../kubernetes/labels.js';
 import { LABELS } from '../kubernetes/objects.js';
@@ -32,7 +32,7 @@ export function fieldTexts(
   { field, fallback }: Pick<LabelCopy, 'field' | 'fallback'>,
 ): string[] {
   const texts = valuesAt(object, field)
-    .map(scalarText)
+    .map(nonEmptyTextOf)
     .filter((text) => text !== undefined);
   return texts.length === 0 && fallback !== undefined ? [fallback] : texts;
 }

@@ -1,21 +1,21 @@
 import type { Summary } from './lookups.js';
 
 /** How a cache's list came from the one before it. An edit is a removal and then an addition. */
-export interface Revision {
+export interface ListDelta {
   previous: readonly Summary[];
   changes: { item: Summary; isAdded: boolean }[];
 }
 
-const revisions = new WeakMap<readonly Summary[], Revision>();
+const deltas = new WeakMap<readonly Summary[], ListDelta>();
 
 /** Lets what was derived from the previous list be updated, and not derived again. */
-export function recordRevision(list: readonly Summary[], revision: Revision): void {
+export function recordListDelta(list: readonly Summary[], delta: ListDelta): void {
   // Or each list would keep all earlier ones alive.
-  revisions.delete(revision.previous);
-  revisions.set(list, revision);
+  deltas.delete(delta.previous);
+  deltas.set(list, delta);
 }
 
 /** Known only for the newest list of a cache. */
-export function revisionOf(list: readonly Summary[]): Revision | undefined {
-  return revisions.get(list);
+export function listDeltaOf(list: readonly Summary[]): ListDelta | undefined {
+  return deltas.get(list);
 }

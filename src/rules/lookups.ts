@@ -1,4 +1,4 @@
-import { own, type Json, type JsonMap } from '../base/json.js';
+import { getOwn, type Json, type JsonMap } from '../base/json.js';
 import { stringAt, valueAt, type Path } from '../base/paths.js';
 import {
   ANNOTATIONS,
@@ -9,7 +9,7 @@ import {
   type Resource,
 } from '../kubernetes/objects.js';
 import type { LabelMatcher } from '../kubernetes/selectors.js';
-import { keptFields } from './kept-fields.js';
+import { pickFields } from './kept-fields.js';
 
 /** Objects that a rule looks up, and the little of them that it reads. */
 export interface Watch extends Resource {
@@ -71,8 +71,8 @@ export class LookupError extends Error {
 /** Annotations can hold 256 kB, and those that rules read are kept for every object. */
 export const MAX_ANNOTATION_LENGTH = 4096;
 /** Stands in for an annotation that is too long to keep. Rules treat it as malformed. */
-export const TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
-const NOTHING = Object.freeze({});
+export const ANNOTATION_TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
+const EMPTY_MAP = Object.freeze({});
 
 /** It counts characters as CEL does, so that a policy skips the same ones. */
 function isTooLong(text: string): boolean {
@@ -84,7 +84,7 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
   const annotations = watch.keepAnnotations
     .filter((key) => valueAt(object, [...ANNOTATIONS, key]) !== undefined)
     .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
-    .map(([key, value]) => [key, isTooLong(value) ? TOO_LONG : value] as const);
+    .map(([key, value]) => [key, isTooLong(value) ? ANNOTATION_TOO_LONG : value] as const);
   const summary: Summary = {
     apiVersion,
     kind: watch.kind,
@@ -93,14 +93,14 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
     uid: stringAt(object, ['metadata', 'uid']),
     created: stringAt(object, ['metadata', 'creationTimestamp']),
     terminating: isTerminating(object),
-    labels: watch.keepLabels ? labelsOf(object) : NOTHING,
-    annotations: annotations.length > 0 ? Object.fromEntries(annotations) : NOTHING,
+    labels: watch.keepLabels ? labelsOf(object) : EMPTY_MAP,
+    annotations: annotations.length > 0 ? Object.fromEntries(annotations) : EMPTY_MAP,
   };
-  if (watch.keepFields?.length) summary.fields = keptFields(object, watch.keepFields);
+  if (watch.keepFields?.length) summary.fields = pickFields(object, watch.keepFields);
   return summary;
 }
 
 /** A kept annotation, or "". */
 export function annotationOf(summary: Summary, key: string): string {
-  return own(summary.annotations, key) ?? '';
+  return getOwn(summary.annotations, key) ?? '';
 }

@@ -3,8 +3,8 @@ import { formatPath, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { sameKind, type Resource } from '../kubernetes/objects.js';
 import { isPlaceholder } from '../kubernetes/placeholders.js';
-import { TOO_LONG, type Lookups, type Summary, type Watch } from './lookups.js';
-import { placeholderIn } from './open-values.js';
+import { ANNOTATION_TOO_LONG, type Lookups, type Summary, type Watch } from './lookups.js';
+import { placeholderReason } from './open-values.js';
 import type { SettingsReader, Write } from './rule.js';
 
 export const NAMESPACES: Resource = { group: '', kind: 'Namespace', resource: 'namespaces' };
@@ -14,11 +14,13 @@ export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
 /** Finds a Namespace as it is now, and asks at most once. */
 export function namespaceFinder(name: string, lookups?: Lookups, deadline?: number): Write['findNamespace'] {
-  const isIt = (namespace: Summary): boolean => namespace.name === name;
+  const hasName = (namespace: Summary): boolean => namespace.name === name;
   const find = async (): Promise<Summary | undefined> => {
     if (!lookups || name === '') return undefined;
     if (lookups.one) return lookups.one(NAMESPACES, name, deadline);
-    return lookups.cached(NAMESPACES).find(isIt) ?? (await lookups.fresh(NAMESPACES, deadline)).find(isIt);
+    return (
+      lookups.cached(NAMESPACES).find(hasName) ?? (await lookups.fresh(NAMESPACES, deadline)).find(hasName)
+    );
   };
   let found: Promise<Summary | undefined> | undefined;
   return () => (found ??= find());
@@ -30,7 +32,7 @@ export function namespaceLabels(name: string, labels: Readonly<JsonMap>): JsonMa
 }
 
 /** The Namespace of a namespaced object, or why it is not known. It is never guessed. */
-export async function namespaceOfWrite(write: Write): Promise<Summary | string> {
+export async function lookUpNamespace(write: Write): Promise<Summary | string> {
   if (write.isNamespaceAssumed) return 'the object names no namespace; pass -n';
   return (
     (await write.findNamespace()) ??
@@ -52,22 +54,28 @@ export function readNamespacePath(text: string, at: Path, reader: SettingsReader
 type NamespaceValue = { value?: Json } | { unknown: string };
 
 /** What a `fromNamespace` path holds. A Namespace is its own, and other cluster-scoped objects have none. */
-export async function namespaceValue(path: Path, object: JsonMap, write: Write): Promise<NamespaceValue> {
-  const found = await lookUpValue(path, object, write);
+export async function lookUpNamespaceValue(
+  path: Path,
+  object: JsonMap,
+  write: Write,
+): Promise<NamespaceValue> {
+  const found = await lookUpRawValue(path, object, write);
   return write.hasPlaceholders && 'value' in found && isPlaceholder(found.value)
-    ? { unknown: placeholderIn(`the Namespace's ${formatPath(path)}`) }
+    ? { unknown: placeholderReason(`the Namespace's ${formatPath(path)}`) }
     : found;
 }
 
-async function lookUpValue(path: Path, object: JsonMap, write: Write): Promise<NamespaceValue> {
+async function lookUpRawValue(path: Path, object: JsonMap, write: Write): Promise<NamespaceValue> {
   if (sameKind(write, NAMESPACES)) return { value: valueAt(object, path) };
   if (write.namespace === '') return {};
   if (path[1] === 'name' && !write.isNamespaceAssumed) return { value: write.namespace };
-  const namespace = await namespaceOfWrite(write);
+  const namespace = await lookUpNamespace(write);
   if (typeof namespace === 'string') return { unknown: namespace };
   const { name, labels, annotations } = namespace;
   const value = valueAt({ metadata: { labels: namespaceLabels(name, labels), annotations } }, path);
-  return value === TOO_LONG ? { unknown: `the Namespace's ${formatPath(path)} has ${TOO_LONG}` } : { value };
+  return value === ANNOTATION_TOO_LONG
+    ? { unknown: `the Namespace's ${formatPath(path)} has ${ANNOTATION_TOO_LONG}` }
+    : { value };
 }
 
 /** What must be kept of each Namespace to read these paths, and to match selectors. Nothing, if no lookup is needed. */

@@ -1,4 +1,4 @@
-import { scalarText, type JsonMap } from '../base/json.js';
+import { nonEmptyTextOf, type JsonMap } from '../base/json.js';
 import { formatPath, stringAt, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { allOf, anyOf, celString } from '../kubernetes/cel.js';
@@ -13,7 +13,7 @@ import {
 } from '../kubernetes/names.js';
 import { ANNOTATIONS, NAME, nameOf } from '../kubernetes/objects.js';
 import { IS_CREATE } from './cel-facts.js';
-import { webhookStep, type Scene } from './cel-step.js';
+import { webhookStep, type CodegenContext } from './cel-step.js';
 import { deny, type Change, type RuleType, type SettingsOf, type Verdict, type Write } from './rule.js';
 import { pathSchema } from './schema-parts.js';
 
@@ -58,7 +58,7 @@ const schema = {
 } as const;
 
 type Settings = SettingsOf<typeof schema>;
-type Naming = Settings & { maxLength: number; idField?: Path };
+type NamingConfig = Settings & { maxLength: number; idField?: Path };
 
 /** The rule type that gives a new object a name that Kubernetes accepts. */
 export const normalizeName: RuleType<Settings> = {
@@ -78,10 +78,10 @@ export const normalizeName: RuleType<Settings> = {
     return {
       ...paths,
       trigger: { create: true, update: 'never' },
-      steps: () => [webhookStep(paths, 'a name to change', (scene) => mayAct(naming, scene))],
-      judge: (object, write) => judge(naming, object, write),
+      steps: () => [webhookStep(paths, 'a name to change', (context) => mayAct(naming, context))],
+      evaluate: (object, write) => evaluate(naming, object, write),
       inspect(object, kind) {
-        const name = newName(naming, object, kind);
+        const name = normalizedName(naming, object, kind);
         return (
           name &&
           `the name is not in normal form, and cannot be changed; a new object would be named "${name}"`
@@ -91,18 +91,22 @@ export const normalizeName: RuleType<Settings> = {
   },
 };
 
-function judge(naming: Naming, object: JsonMap, { stored, kind, canRename, whyNameStays }: Write): Verdict {
+function evaluate(
+  naming: NamingConfig,
+  object: JsonMap,
+  { stored, kind, canRename, whyNameStays }: Write,
+): Verdict {
   if (stored) return { reason: 'names are normalized on CREATE only' };
-  const name = newName(naming, object, kind);
-  const prefix = newPrefix(naming, object, kind);
+  const name = normalizedName(naming, object, kind);
+  const prefix = normalizedGenerateName(naming, object, kind);
   const edits: Change[] = [];
 
   if (name !== undefined) {
     const refusal = `the name ${quote(nameOf(object))} is not allowed: use "${name}"`;
     if (naming.action === 'deny') return deny(refusal, 'metadata.name is not in normal form');
-    const obstacle = whyNameStays?.(name);
-    if (obstacle !== undefined) {
-      const reason = `not renamed to "${name}", since ${obstacle}; change the name in both places`;
+    const keepReason = whyNameStays?.(name);
+    if (keepReason !== undefined) {
+      const reason = `not renamed to "${name}", since ${keepReason}; change the name in both places`;
       return { reason, warnings: [reason] };
     }
     if (!canRename)
@@ -132,36 +136,36 @@ function judge(naming: Naming, object: JsonMap, { stored, kind, canRename, whyNa
   };
 }
 
-function newName(naming: Naming, object: JsonMap, kind: string): string | undefined {
+function normalizedName(naming: NamingConfig, object: JsonMap, kind: string): string | undefined {
   const name = nameOf(object);
   if (name === '') return undefined;
-  const id = naming.idField && scalarText(valueAt(object, naming.idField));
+  const id = naming.idField && nonEmptyTextOf(valueAt(object, naming.idField));
   const suffix = `-${hexDigest('sha256', id ?? name).slice(0, HASH_LENGTH)}`;
   const lacksSuffix = naming.when === 'always' && id !== undefined && !name.endsWith(suffix);
   if (!lacksSuffix && isValidName(name, naming.format, naming.maxLength)) return undefined;
   return stemOf(naming, name, kind, naming.maxLength - suffix.length) + suffix;
 }
 
-function newPrefix(naming: Naming, object: JsonMap, kind: string): string | undefined {
+function normalizedGenerateName(naming: NamingConfig, object: JsonMap, kind: string): string | undefined {
   const prefix = stringAt(object, GENERATE_NAME);
-  const limit = prefixLimit(naming);
+  const limit = generateNameLimit(naming);
   if (prefix === '' || (!prefix.endsWith('.') && isValidName(`${prefix}x`, naming.format, limit + 1)))
     return undefined;
   const separator = /[\p{L}\p{M}\p{N}]$/u.test(prefix.slice(-2)) ? '' : '-';
   return stemOf(naming, prefix, kind, Math.min(limit, GENERATED.kept) - separator.length) + separator;
 }
 
-function prefixLimit({ maxLength }: Naming): number {
+function generateNameLimit({ maxLength }: NamingConfig): number {
   return maxLength >= GENERATED.kept + GENERATED.added ? maxLength : maxLength - GENERATED.added;
 }
 
-function stemOf({ algorithm, format }: Naming, name: string, kind: string, length: number): string {
+function stemOf({ algorithm, format }: NamingConfig, name: string, kind: string, length: number): string {
   const stem = algorithm === 'compass' ? compassStem(name) : readableStem(name, format);
   return trimStem(stem, length) || trimStem(kind.toLowerCase(), length);
 }
 
 /** `newName` and `newPrefix` in CEL. It has no hashes, so with `always` every object with an ID counts. */
-function mayAct(naming: Naming, { cel, object }: Scene): string {
+function mayAct(naming: NamingConfig, { cel, object }: CodegenContext): string {
   const pattern = celString(NAME_FORMATS[naming.format].pattern.source);
   const isSetAnd = (path: Path, test: string): string =>
     `[${cel.value(object, path)}].exists(s, type(s)==string && s!="" && ${test})`;
@@ -174,7 +178,7 @@ function mayAct(naming: Naming, { cel, object }: Scene): string {
       isSetAnd(NAME, `(size(s)>${cel.integer(naming.maxLength)} || !s.matches(${pattern}))`),
       isSetAnd(
         GENERATE_NAME,
-        `(size(s)>${cel.integer(prefixLimit(naming))} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
+        `(size(s)>${cel.integer(generateNameLimit(naming))} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
       ),
       naming.when === 'always' && naming.idField ? hasId(naming.idField) : 'false',
     ]),

@@ -4,7 +4,7 @@ import type { Edit } from '../base/patch.js';
 import type { Path } from '../base/paths.js';
 import type { CelTest } from '../kubernetes/cel.js';
 import type { GroupKind, Resource } from '../kubernetes/objects.js';
-import type { CelJudge } from './cel-judge.js';
+import type { CelEvaluator } from './cel-judge.js';
 import type { CelStep } from './cel-step.js';
 import type { LabelCopy } from './label-copy.js';
 import type { Lookups, Summary, Watch } from './lookups.js';
@@ -61,7 +61,7 @@ export interface Change extends Edit {
   /** What the user is told once it is made. */
   warning?: string;
   /** The value in a few words, where its JSON would be cut short. */
-  described?: string;
+  valueDescription?: string;
   /** It only puts back what is stored, so it is no change to a field that cannot change. */
   restores?: boolean;
 }
@@ -96,27 +96,27 @@ export interface Trigger {
 }
 
 /** Gives a rule's verdict on a write. `object` is the result of all that ran before. It must not be modified. */
-export type Judge = (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
+export type Evaluator = (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
 
 /** What a configured rule does and touches. Conflicts, conditions, watches and RBAC derive from this. */
 export interface Behaviour {
   reads: Path[];
   writes: Path[];
   /** Lists among `writes` in which it touches only elements of its own, so that other rules may use them too. */
-  shared?: Path[];
+  sharedLists?: Path[];
   /** Paths among `reads` that come from a default, and so need not be in a kind's schema. */
-  assumed?: Path[];
+  optionalReads?: Path[];
   /** For `setFields`, whose rules may share a field: what each of its entries does. */
   assignments?: Assignment[];
   /** Paths inside `reads` whose values make no difference to it. */
-  free?: Path[];
+  ignoredPaths?: Path[];
   /** Values like those that it writes, for `check` to hold against a schema. */
   samples?: Edit[];
   trigger: Trigger;
   /** Its judge in CEL, by which the API server tells that an object conforms, and a policy makes it conform. */
   steps: (kind: GroupKind) => CelStep[];
   /** For a validating rule that a policy can enforce. */
-  celJudge?: CelJudge;
+  celEvaluator?: CelEvaluator;
   /** The labels that it owns, and the fields that they stand for. */
   labels?: LabelCopy[];
   watches?: Watch[];
@@ -125,9 +125,9 @@ export interface Behaviour {
   /** The objects that a stored object names, which `backfill` checks still exist. */
   references?: (object: JsonMap) => { field: Path; target: GroupKind; name: string }[];
   /** Several run in turn, each on the result of the last. */
-  judge: Judge | Judge[];
+  evaluate: Evaluator | Evaluator[];
   /** What a mutating rule also does in the validating phase, where it sees the object as it will be stored. */
-  validation?: Pick<Behaviour, 'reads' | 'trigger' | 'steps' | 'judge' | 'assumed'>;
+  validation?: Pick<Behaviour, 'reads' | 'trigger' | 'steps' | 'evaluate' | 'optionalReads'>;
   /** What is wrong with a stored object that no update can put right. */
   inspect?: (object: JsonMap, kind: string) => string | undefined;
 }

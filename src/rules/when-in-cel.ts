@@ -1,11 +1,11 @@
 import { allOf, bind } from '../kubernetes/cel.js';
-import type { Viewpoint } from '../kubernetes/cel-places.js';
+import type { PathResolver } from '../kubernetes/cel-places.js';
 import type { Search } from '../kubernetes/cel-search.js';
 import { comparesTo, hasText } from '../kubernetes/cel-values.js';
 import type { FieldTest } from './when.js';
 
 /** `holds` in CEL, for all the requirements as seen from one place. */
-export function allHold(tests: readonly FieldTest[], here: Viewpoint, search: Search): string {
+export function allHold(tests: readonly FieldTest[], here: PathResolver, search: Search): string {
   const { cel } = search;
   return allOf(
     tests.map(({ field, operator, values }) => {

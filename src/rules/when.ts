@@ -64,7 +64,7 @@ function whyWrongValues(operator: Entry['operator'], values: string[]): string |
 }
 
 /** Whether a requirement holds of an object. `field` is the requirement's own, unless it was bound to an element. */
-export function holds(test: FieldTest, object: Json | undefined, field = test.field): boolean {
+export function fieldTestHolds(test: FieldTest, object: Json | undefined, field = test.field): boolean {
   const { operator, values } = test;
   const found = valuesAt(object, field);
   if (operator === 'Exists' || operator === 'DoesNotExist')

@@ -6,7 +6,7 @@ import type { Requirement } from '../kubernetes/selectors.js';
 // each function here gives the warning for one such place, with what to write instead.
 
 /** The fields in which Kubernetes itself stores a `*`, so that a rule may well look for one. */
-const HOLDS_STARS =
+const FIELDS_WITH_WILDCARDS =
   /^(verbs|resources|apiGroups|apiVersions|operations|nonResourceURLs|hosts?|hostnames?|dnsNames|schedule)$/;
 
 const SERVICE_ACCOUNTS = /^system:serviceaccounts?(?::([a-z0-9-]+)(?=:|$))?/;
@@ -14,7 +14,7 @@ const SERVICE_ACCOUNTS = /^system:serviceaccounts?(?::([a-z0-9-]+)(?=:|$))?/;
 /** Why an entry of `exemptUsers` or `exemptGroups` exempts nobody, if it looks like a pattern. */
 export function exemptionWarning(name: string, key: 'exemptUsers' | 'exemptGroups'): string | undefined {
   if (!name.includes('*')) return undefined;
-  const group = groupLike(name);
+  const group = builtInGroupFor(name);
   const instead =
     group === undefined
       ? `list each ${key === 'exemptUsers' ? 'user, or put a group that they share in exemptGroups' : 'group'}`
@@ -23,7 +23,7 @@ export function exemptionWarning(name: string, key: 'exemptUsers' | 'exemptGroup
 }
 
 /** The group of Kubernetes' own that holds the users for whom a pattern seems to stand. */
-function groupLike(pattern: string): { name: string; members: string } | undefined {
+function builtInGroupFor(pattern: string): { name: string; members: string } | undefined {
   if (pattern.startsWith('system:node:')) return { name: 'system:nodes', members: 'all nodes' };
   const [prefix, namespace] = SERVICE_ACCOUNTS.exec(pattern) ?? [];
   if (namespace !== undefined)
@@ -37,7 +37,7 @@ export function pathWarning(path: Path): string | undefined {
   for (const step of path) {
     if (typeof step === 'string' && step.includes('*'))
       return `* is no wildcard in the key ${quote(step)}; name each key, or the map that holds them`;
-    if (typeof step === 'object' && step.text.includes('*') && !HOLDS_STARS.test(step.key))
+    if (typeof step === 'object' && step.text.includes('*') && !FIELDS_WITH_WILDCARDS.test(step.key))
       return `* is no wildcard in ${quote(step.text)}; name each element, or write [*] for all of them`;
   }
   return undefined;
@@ -46,7 +46,7 @@ export function pathWarning(path: Path): string | undefined {
 /** Why a value of `In` or `NotIn` on a field matches nothing, if it looks like a pattern. */
 export function valueWarning(value: string, field: Path): string | undefined {
   const key = field.findLast((step) => typeof step === 'string') ?? '';
-  if (!value.includes('*') || HOLDS_STARS.test(key)) return undefined;
+  if (!value.includes('*') || FIELDS_WITH_WILDCARDS.test(key)) return undefined;
   return `* is no wildcard in ${quote(value)}; list each value, or use Exists or DoesNotExist`;
 }
 

@@ -1,35 +1,35 @@
-import { timeSliced } from '../base/time-slices.js';
-import { isNameFor } from '../cluster/resolve-resource.js';
+import { createYielder } from '../base/time-slices.js';
+import { matchesResourceArg } from '../cluster/resolve-resource.js';
 import { criteriaFor } from './query/criteria.js';
 import { writeCursor } from './query/cursor.js';
 import { QUERY_LIMITS, type Facet, type Query } from './query/query.js';
-import { pause, type QueryEnd } from './query/timeout.js';
+import { yieldAndCheckDeadline, type QueryDeadline } from './query/timeout.js';
 import { ScopeBuilder } from './scopes.js';
-import type { Grant, Matches, Origin, Row, StoreReader } from './store/store.js';
+import type { Grant, Matches, SourceStatus, Row, StoreReader } from './store/store.js';
 
 /** What one caller may see of one source. */
-export interface Sight {
+export interface Visibility {
   grants: Grant[];
   /** Whether they may know that it exists, and is stale. */
-  isTold: boolean;
+  mayKnowItExists: boolean;
   /** Why they get less than they may have a right to. */
-  stale?: Origin['stale'];
+  stale?: SourceStatus['stale'];
 }
 
 /** For whoever can read the database. */
-export const FULL_SIGHT: Sight = { grants: [{}], isTold: true };
+export const FULL_VISIBILITY: Visibility = { grants: [{}], mayKnowItExists: true };
 
 /** Where one query is answered from, for whom, and by when. */
-export interface Asking extends QueryEnd {
+export interface QueryContext extends QueryDeadline {
   store: Pick<StoreReader, 'find'>;
-  origins: readonly Origin[];
-  sightOf: (origin: Origin) => Sight;
+  sources: readonly SourceStatus[];
+  visibilityOf: (source: SourceStatus) => Visibility;
   /** Why `sightOf` may give less than the caller has a right to. */
   warnings?: readonly string[];
 }
 
 /** A source that should be watched and has not been confirmed for this long has lost its collector. */
-const MAX_SILENCE_MS = 5 * 60_000;
+const STALE_AFTER_MS = 5 * 60_000;
 
 /** One page of an answer. Its JSON is bytes, since a text of 8 MiB may take twice that and is slow to encode. */
 export interface Answer {
@@ -40,19 +40,19 @@ export interface Answer {
 }
 
 /** Answers a query. Objects are put in as they are stored. */
-export async function answerQuery(query: Query, asking: Asking): Promise<Answer> {
-  const { store, origins, sightOf, deadline, signal } = asking;
+export async function answerQuery(query: Query, context: QueryContext): Promise<Answer> {
+  const { store, sources, visibilityOf, deadline, signal } = context;
   const now = Date.now();
-  const [seen, granted] = [new Map<Origin, Sight>(), new ScopeBuilder()];
-  const takeTurns = timeSliced(() => pause(asking));
-  for (const origin of wantedOrigins(origins, query)) {
-    const sight = sightOf(origin);
-    seen.set(origin, sight);
-    granted.add(origin, sight.grants);
-    await takeTurns();
+  const [visibilities, scopeBuilder] = [new Map<SourceStatus, Visibility>(), new ScopeBuilder()];
+  const yieldIfDue = createYielder(() => yieldAndCheckDeadline(context));
+  for (const source of wantedSources(sources, query)) {
+    const visibility = visibilityOf(source);
+    visibilities.set(source, visibility);
+    scopeBuilder.add(source, visibility.grants);
+    await yieldIfDue();
   }
-  const { scopes, warnings } = granted.build(query.namespaces);
-  warnings.push(...(asking.warnings ?? []));
+  const { scopes, warnings } = scopeBuilder.build(query.namespaces);
+  warnings.push(...(context.warnings ?? []));
   const criteria = criteriaFor(query.terms, query.selector);
   const { namespaces, statuses, isDeleted, sort, after, facets } = query;
   const { rows, hasMore, counts }: Matches =
@@ -68,13 +68,13 @@ export async function answerQuery(query: Query, asking: Asking): Promise<Answer>
   const rest = {
     facets: Object.fromEntries(query.facets.map((facet) => [facet, totalsBy(facet, counts)])),
     continue: last ? writeCursor(last.cursor, query.sort) : null,
-    stale: [...seen].flatMap(([origin, { isTold, stale = stalenessOf(origin, now) }]) =>
-      isTold && stale
+    stale: [...visibilities].flatMap(([source, { mayKnowItExists, stale = stalenessOf(source, now) }]) =>
+      mayKnowItExists && stale
         ? [
             {
-              cluster: origin.cluster,
-              resource: origin.resource,
-              since: timestamp(stale.since),
+              cluster: source.cluster,
+              resource: source.resource,
+              since: formatTimestamp(stale.since),
               reason: stale.reason,
             },
           ]
@@ -84,52 +84,55 @@ export async function answerQuery(query: Query, asking: Asking): Promise<Answer>
   };
   const parts: (string | Uint8Array)[] = [
     '{"items":[',
-    ...rows.flatMap((row, index) => [`${index > 0 ? ',' : ''}${itemStart(row)}`, row.json, '}']),
+    ...rows.flatMap((row, index) => [`${index > 0 ? ',' : ''}${itemJsonPrefix(row)}`, row.json, '}']),
     `],${JSON.stringify(rest).slice(1)}\n`,
   ];
   const bytes: Uint8Array[] = [];
   for (const part of parts) {
     bytes.push(typeof part === 'string' ? Buffer.from(part) : part);
-    await takeTurns();
+    await yieldIfDue();
   }
   return { json: Buffer.concat(bytes), items: rows.length, next: rest.continue };
 }
 
 /** The sources that a query asks for, in the order of their names. */
-export function wantedOrigins(origins: readonly Origin[], query: Query): Origin[] {
+export function wantedSources(sources: readonly SourceStatus[], query: Query): SourceStatus[] {
   const now = Date.now();
-  return withSiblingsNames(origins).filter((origin) => isWanted(origin, query, now));
+  return withResolvedNames(sources).filter((source) => isWanted(source, query, now));
 }
 
 /** A cluster that never answered has only the word that was asked for. Another cluster may have said what it means. */
-function withSiblingsNames(origins: readonly Origin[]): Origin[] {
-  const named = origins.map((origin) => {
-    const sibling = origin.served
+function withResolvedNames(sources: readonly SourceStatus[]): SourceStatus[] {
+  const named = sources.map((source) => {
+    const sibling = source.served
       ? undefined
-      : origins.find(({ served }) => served && isNameFor(origin.resource, served));
-    return sibling ? { ...origin, resource: sibling.resource, served: sibling.served } : origin;
+      : sources.find(({ served }) => served && matchesResourceArg(source.resource, served));
+    return sibling ? { ...source, resource: sibling.resource, served: sibling.served } : source;
   });
-  const keyOf = ({ cluster, resource }: Origin): string => `${cluster} ${resource}`;
+  const keyOf = ({ cluster, resource }: SourceStatus): string => `${cluster} ${resource}`;
   return named.sort((left, right) => (keyOf(left) < keyOf(right) ? -1 : 1));
 }
 
 function isWanted(
-  { cluster, resource, served, expiresAt = Infinity }: Origin,
+  { cluster, resource, served, expiresAt = Infinity }: SourceStatus,
   query: Query,
   now: number,
 ): boolean {
-  const isCalled = (word: string): boolean =>
-    word === resource || (served !== undefined && isNameFor(word, served));
+  const matchesResource = (name: string): boolean =>
+    name === resource || (served !== undefined && matchesResourceArg(name, served));
   return (
     (query.clusters.length === 0 || query.clusters.includes(cluster)) &&
-    (query.resources.length === 0 || query.resources.some(isCalled)) &&
+    (query.resources.length === 0 || query.resources.some(matchesResource)) &&
     // A deleted row has an expiry of its own.
     (query.isDeleted || expiresAt > now)
   );
 }
 
-function stalenessOf({ stale, isWatched, confirmedAt = 0 }: Origin, now: number): Origin['stale'] {
-  if (stale || !isWatched || now - confirmedAt < MAX_SILENCE_MS) return stale;
+function stalenessOf(
+  { stale, isWatched, confirmedAt = 0 }: SourceStatus,
+  now: number,
+): SourceStatus['stale'] {
+  if (stale || !isWatched || now - confirmedAt < STALE_AFTER_MS) return stale;
   return { since: confirmedAt, reason: 'nothing is keeping it current' };
 }
 
@@ -141,17 +144,17 @@ function totalsBy(facet: Facet, counts: Matches['counts']): Record<string, numbe
 }
 
 /** An item's JSON up to its object. */
-function itemStart({ cluster, resource, status, deletedAt }: Row): string {
+function itemJsonPrefix({ cluster, resource, status, deletedAt }: Row): string {
   const head = JSON.stringify({
     cluster,
     resource,
     status,
-    deletedAt: deletedAt === null ? null : timestamp(deletedAt),
+    deletedAt: deletedAt === null ? null : formatTimestamp(deletedAt),
   });
   return `${head.slice(0, -1)},"object":`;
 }
 
 /** As Kubernetes writes a time. */
-function timestamp(ms: number): string {
+function formatTimestamp(ms: number): string {
   return new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
 }

@@ -3,29 +3,29 @@ import { InputError, messageOf } from '../base/errors.js';
 import { isMap, type JsonMap } from '../base/json.js';
 import { parseJson } from '../base/json-text.js';
 import { listAt, stringAt } from '../base/paths.js';
-import { printable, shorten } from '../base/text.js';
+import { escapeControlChars, truncate } from '../base/text.js';
 import { ApiError } from '../cluster/api-error.js';
-import type { Credentials } from '../cluster/client.js';
+import type { RequestCredentials } from '../cluster/client.js';
 import { Deadline } from '../cluster/deadline.js';
-import { readAnswer, send } from '../cluster/request.js';
-import { parseAnswer } from '../cluster/watch-lines.js';
-import { answerQuery, FULL_SIGHT } from './answer.js';
+import { readResponseBody, sendRequest } from '../cluster/request.js';
+import { tryParseJsonMap } from '../cluster/watch-lines.js';
+import { answerQuery, FULL_VISIBILITY } from './answer.js';
 import { QUERY_LIMITS, readQuery } from './query/query.js';
 import type { StoreReader } from './store/store.js';
 
 /** Gives the answer to the parameters of `GET /search`. */
-export type Ask = (parameters: URLSearchParams) => Promise<JsonMap>;
+export type SearchClient = (parameters: URLSearchParams) => Promise<JsonMap>;
 
 /** Asks a database itself, and so sees all of it. */
-export function askingStore(store: StoreReader, signal: AbortSignal): Ask {
+export function storeSearchClient(store: StoreReader, signal: AbortSignal): SearchClient {
   return async (parameters) => {
     const query = readQuery(parameters);
-    const deadline = performance.now() + QUERY_LIMITS.milliseconds;
-    const origins = await store.origins();
+    const deadline = performance.now() + QUERY_LIMITS.timeoutMs;
+    const sources = await store.sources();
     const { json } = await answerQuery(query, {
       store,
-      origins,
-      sightOf: () => FULL_SIGHT,
+      sources,
+      visibilityOf: () => FULL_VISIBILITY,
       deadline,
       signal,
     });
@@ -39,7 +39,7 @@ export interface RemoteIndex {
   server: string;
   /** PEM. Without it, the system's CAs. */
   ca?: string;
-  credentials: (deadline: Deadline) => Promise<Credentials>;
+  credentials: (deadline: Deadline) => Promise<RequestCredentials>;
   timeoutMs: number;
 }
 
@@ -50,7 +50,10 @@ export const MAX_ANSWER_BYTES = QUERY_LIMITS.pageBytes + 32 * 2 ** 20;
  * Asks a served index. Of the credentials it takes only the token and the client certificate, and never the cluster's
  * own trust or proxy, so they go out only over TLS that it has verified. It follows no redirect.
  */
-export function askingServer({ server, ca, credentials, timeoutMs }: RemoteIndex, signal: AbortSignal): Ask {
+export function httpsSearchClient(
+  { server, ca, credentials, timeoutMs }: RemoteIndex,
+  signal: AbortSignal,
+): SearchClient {
   const agent = new https.Agent({ keepAlive: true });
   return async (parameters) => {
     const deadline = new Deadline(timeoutMs, signal);
@@ -65,11 +68,16 @@ export function askingServer({ server, ca, credentials, timeoutMs }: RemoteIndex
         rejectUnauthorized: true,
         headers: authorization?.startsWith('Bearer ') ? { authorization } : {},
       };
-      const response = await send(server, { path: '/search', query: parameters }, options, deadline.signal);
-      const answer = parseAnswer((await readAnswer(response, MAX_ANSWER_BYTES))?.toString() ?? '');
+      const response = await sendRequest(
+        server,
+        { path: '/search', query: parameters },
+        options,
+        deadline.signal,
+      );
+      const answer = tryParseJsonMap((await readResponseBody(response, MAX_ANSWER_BYTES))?.toString() ?? '');
       deadline.signal.throwIfAborted();
       if (response.statusCode === 200 && Array.isArray(answer?.items)) return answer;
-      throw refusalBy(server, response.statusCode ?? 0, answer);
+      throw apiErrorFor(server, response.statusCode ?? 0, answer);
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ApiError || error instanceof InputError) throw error;
@@ -78,26 +86,30 @@ export function askingServer({ server, ca, credentials, timeoutMs }: RemoteIndex
         `cannot reach ${server}: ${cause}${/certificate/.test(cause) ? "; pass the index's CA with --ca-file" : ''}`,
       );
     } finally {
-      deadline.end();
+      deadline.dispose();
     }
   };
 }
 
-function refusalBy(server: string, code: number, status?: JsonMap): ApiError {
-  const message = printable(shorten(stringAt(status, ['message']), 1000)) || meaningOf(code);
+function apiErrorFor(server: string, code: number, status?: JsonMap): ApiError {
+  const message = escapeControlChars(truncate(stringAt(status, ['message']), 1000)) || hintForStatus(code);
   return new ApiError(`${server} answered ${code}: ${message}`, code);
 }
 
-function meaningOf(code: number): string {
+function hintForStatus(code: number): string {
   if (code === 431) return 'the query and the token together may take at most 16 KiB';
   return code >= 300 && code < 400 ? 'a redirect, which is never followed' : 'is it a kube-usher index?';
 }
 
 /** The first answer or, with `all`, every page of it. Only the first has facets. */
-export async function* pagesOf(ask: Ask, parameters: URLSearchParams, all: boolean): AsyncGenerator<JsonMap> {
+export async function* pagesOf(
+  search: SearchClient,
+  parameters: URLSearchParams,
+  all: boolean,
+): AsyncGenerator<JsonMap> {
   const next = new URLSearchParams(parameters);
   for (;;) {
-    const page = await ask(next);
+    const page = await search(next);
     yield page;
     const token = stringAt(page, ['continue']);
     if (!all || token === '' || !listAt(page, ['items']).some(isMap)) return;

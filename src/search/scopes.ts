@@ -15,11 +15,11 @@ export class ScopeBuilder {
   readonly #sources = new Map<Grant, SourceList>();
 
   add({ cluster, resource }: SourceKey, grants: readonly Grant[]): void {
-    const longer = new Map<SourceList | undefined, SourceList>();
+    const extendedLists = new Map<SourceList | undefined, SourceList>();
     for (const grant of grants) {
       const rest = this.#sources.get(grant);
-      const list = longer.get(rest) ?? { source: { cluster, resource }, rest };
-      longer.set(rest, list);
+      const list = extendedLists.get(rest) ?? { source: { cluster, resource }, rest };
+      extendedLists.set(rest, list);
       this.#sources.set(grant, list);
     }
   }
@@ -27,16 +27,16 @@ export class ScopeBuilder {
   /** The scopes within some namespaces, or all if none is given. A warning says if any had to be left out. */
   build(wanted: readonly string[]): { scopes: Scope[]; warnings: string[] } {
     const bySources = new Map<SourceList, Grant[]>();
-    for (const [grant, list] of this.#sources) addTo(bySources, list, narrowed(grant, wanted));
+    for (const [grant, list] of this.#sources) addTo(bySources, list, narrowGrant(grant, wanted));
     const all = [...bySources].flatMap(([list, grants]) => {
       const sources = sourcesIn(list);
-      return merged(grants).map((grant): Scope => ({ ...grant, sources }));
+      return mergeGrants(grants).map((grant): Scope => ({ ...grant, sources }));
     });
-    let room = MAX_NAMED_OBJECTS;
+    let budget = MAX_NAMED_OBJECTS;
     const scopes = all.filter(({ sources, namespaces, names }) => {
       const namedObjects = (names?.length ?? 0) * (namespaces?.length ?? 1) * sources.length;
-      if (namedObjects > room) return false;
-      room -= namedObjects;
+      if (namedObjects > budget) return false;
+      budget -= namedObjects;
       return true;
     });
     const warning = `your roles name more than ${MAX_NAMED_OBJECTS} objects by resourceNames, so some may be missing; name a namespace or a resource`;
@@ -44,13 +44,13 @@ export class ScopeBuilder {
   }
 }
 
-function narrowed(grant: Grant, wanted: readonly string[]): Grant {
+function narrowGrant(grant: Grant, wanted: readonly string[]): Grant {
   if (wanted.length === 0) return grant;
   return { ...grant, namespaces: grant.namespaces?.filter(({ name }) => wanted.includes(name)) };
 }
 
 /** The same grants, with those of whole namespaces made into one, and without those that reach nothing. */
-function merged(grants: readonly Grant[]): Grant[] {
+function mergeGrants(grants: readonly Grant[]): Grant[] {
   const isOfWholeNamespaces = ({ namespaces, names }: Grant): boolean => !!namespaces && !names;
   const whole = {
     namespaces: grants.filter(isOfWholeNamespaces).flatMap(({ namespaces = [] }) => namespaces),

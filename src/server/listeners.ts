@@ -6,7 +6,7 @@ import express, { type Express, type Router } from 'express';
 import type { Registry } from 'prom-client';
 import { InputError, messageOf } from '../base/errors.js';
 import type { KeyPair } from '../certificates/pem.js';
-import type { OptionalCertificates } from './optional-certificates.js';
+import type { ClientCertVerifier } from './optional-certificates.js';
 
 /** The API server keeps an idle connection for 90 s, used or not, and does not retry on one that we closed. */
 const IDLE_TIMEOUT_MS = 100_000;
@@ -19,17 +19,17 @@ const MAX_CONNECTIONS = 1024;
 export interface TlsListener {
   server: https.Server;
   /** For new connections. Those that are open go on. */
-  serveWith: (pair: KeyPair) => void;
+  setCertificate: (pair: KeyPair) => void;
   /** From now on each answer closes its connection, which moves the API server to another replica. */
-  shedConnections: () => void;
+  disableKeepAlive: () => void;
   /** Stops listening, and waits for the requests under way. */
   drain: () => Promise<void>;
 }
 
 /** With the PEM of a client CA, only callers with a certificate from it can connect. */
-export function tlsListener(routes: Router, clientCa?: string | OptionalCertificates): TlsListener {
+export function createTlsListener(routes: Router, clientCa?: string | ClientCertVerifier): TlsListener {
   const app = createApp(routes);
-  let shedding = false;
+  let isKeepAliveDisabled = false;
   const server = https.createServer(
     {
       ...messageClassesFor(app),
@@ -42,7 +42,7 @@ export function tlsListener(routes: Router, clientCa?: string | OptionalCertific
       connectionsCheckingInterval: 1000,
     },
     (request, response) => {
-      if (shedding) response.setHeader('Connection', 'close');
+      if (isKeepAliveDisabled) response.setHeader('Connection', 'close');
       app(request, response);
     },
   );
@@ -52,16 +52,16 @@ export function tlsListener(routes: Router, clientCa?: string | OptionalCertific
 
   return {
     server,
-    serveWith:
+    setCertificate:
       typeof clientCa === 'object'
         ? clientCa.attach(server)
         : ({ pem, key }) => server.setSecureContext({ cert: pem, key, ca: clientCa }),
-    shedConnections: () => (shedding = true),
+    disableKeepAlive: () => (isKeepAliveDisabled = true),
     drain: () =>
       new Promise((resolve) => {
         server.close(() => resolve());
-        const closing = setInterval(() => server.closeIdleConnections(), 100).unref();
-        server.once('close', () => clearInterval(closing));
+        const idleCloseTimer = setInterval(() => server.closeIdleConnections(), 100).unref();
+        server.once('close', () => clearInterval(idleCloseTimer));
         setTimeout(resolve, DRAIN_TIMEOUT_MS).unref();
       }),
   };
@@ -80,7 +80,7 @@ function messageClassesFor(app: Express): http.ServerOptions {
 }
 
 /** `whyUnready` gives nothing when the server is ready. */
-export function statusListener(registry: Registry, whyUnready: () => string | undefined): http.Server {
+export function createMetricsServer(registry: Registry, whyUnready: () => string | undefined): http.Server {
   const routes = express.Router();
   routes.get('/healthz', (_request, response) => void response.type('text').send('ok\n'));
   routes.get('/readyz', (_request, response) => {

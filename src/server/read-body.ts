@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import type { Reserve } from '../base/json-on-demand.js';
+import type { ReserveHeap } from '../base/json-on-demand.js';
 
 /** A request that is turned away before it is parsed. */
-export class Refusal extends Error {
-  override name = 'Refusal';
+export class RequestBodyError extends Error {
+  override name = 'RequestBodyError';
 
   constructor(
     readonly status: 400 | 408 | 413 | 415 | 429,
@@ -16,10 +16,10 @@ export class Refusal extends Error {
 const MiB = 2 ** 20;
 /** A body up to this size has memory set aside, so that large ones cannot crowd out everyday writes. */
 const SMALL_BODY_BYTES = 64 * 2 ** 10;
-const ROOM_BESIDE_LARGEST_BODY = 8 * MiB;
+const BODY_HEADROOM_BYTES = 8 * MiB;
 /** Room for the largest body is no room for more of the others: their answers and garbage take memory too. */
 const OTHER_BODIES_BUDGET_BYTES = 24 * MiB;
-const HEAP_FOR_SMALL_BODIES = 16 * MiB;
+const SMALL_BODIES_HEAP_BYTES = 16 * MiB;
 const BODY_TIMEOUT_MS = 10_000;
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
 
@@ -28,60 +28,62 @@ export interface BodyLimits {
   maxBytes: number;
   maxHeap: number;
   /** What the bodies are, in the plural, for messages. */
-  called: string;
+  pluralNoun: string;
 }
 
 /** `use` reserves the heap that it parses the body into. */
 export type BodyReader = <Value>(
   request: IncomingMessage,
-  use: (body: Buffer, reserve: Reserve) => Promise<Value>,
+  use: (body: Buffer, reserve: ReserveHeap) => Promise<Value>,
 ) => Promise<Value>;
 
 /**
  * Reads bodies within one budget for their bytes, and one for the heap that they take once parsed, which
  * adds up while requests wait. Both count until `use` has ended.
  */
-export function bodyReader({ maxBytes, maxHeap, called }: BodyLimits): BodyReader {
-  const tooMany = (): Refusal => new Refusal(429, `too many large ${called} at once; try again`);
-  const held = { bytes: 0, heap: 0 };
+export function createBodyReader({ maxBytes, maxHeap, pluralNoun }: BodyLimits): BodyReader {
+  const tooManyError = (): RequestBodyError =>
+    new RequestBodyError(429, `too many large ${pluralNoun} at once; try again`);
+  const inFlight = { bytes: 0, heap: 0 };
 
   return async (request, use) => {
     checkHeaders(request, maxBytes);
     let bytes = 0;
     let heap = 0;
-    const admit = (size: number): Refusal | undefined => {
-      if (size > maxBytes) return tooLarge(maxBytes);
+    const reserveBytes = (size: number): RequestBodyError | undefined => {
+      if (size > maxBytes) return tooLargeError(maxBytes);
       if (size <= SMALL_BODY_BYTES) return undefined;
-      held.bytes += size - bytes;
+      inFlight.bytes += size - bytes;
       bytes = size;
       const fits =
-        held.bytes <= maxBytes + ROOM_BESIDE_LARGEST_BODY && held.bytes - size <= OTHER_BODIES_BUDGET_BYTES;
-      return fits ? undefined : tooMany();
+        inFlight.bytes <= maxBytes + BODY_HEADROOM_BYTES &&
+        inFlight.bytes - size <= OTHER_BODIES_BUDGET_BYTES;
+      return fits ? undefined : tooManyError();
     };
-    const reserve: Reserve = (more) => {
-      if (held.heap + more > maxHeap + (bytes === 0 ? HEAP_FOR_SMALL_BODIES : 0)) throw tooMany();
-      held.heap += more;
+    const reserve: ReserveHeap = (more) => {
+      if (inFlight.heap + more > maxHeap + (bytes === 0 ? SMALL_BODIES_HEAP_BYTES : 0)) throw tooManyError();
+      inFlight.heap += more;
       heap += more;
     };
     try {
-      return await use(await collect(request, admit), reserve);
+      return await use(await readBody(request, reserveBytes), reserve);
     } finally {
-      held.bytes -= bytes;
-      held.heap -= heap;
+      inFlight.bytes -= bytes;
+      inFlight.heap -= heap;
     }
   };
 }
 
-function tooLarge(maxBytes: number): Refusal {
-  return new Refusal(413, `the body is larger than ${maxBytes / MiB} MiB`);
+function tooLargeError(maxBytes: number): RequestBodyError {
+  return new RequestBodyError(413, `the body is larger than ${maxBytes / MiB} MiB`);
 }
 
 function checkHeaders({ headers, readableEnded }: IncomingMessage, maxBytes: number): void {
   if (!JSON_TYPE.test(headers['content-type'] ?? ''))
-    throw new Refusal(415, 'Content-Type must be application/json');
+    throw new RequestBodyError(415, 'Content-Type must be application/json');
   if ((headers['content-encoding'] ?? 'identity') !== 'identity')
-    throw new Refusal(415, 'the body must not be compressed');
-  if (Number(headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
+    throw new RequestBodyError(415, 'the body must not be compressed');
+  if (Number(headers['content-length']) > maxBytes) throw tooLargeError(maxBytes);
   if (readableEnded) throw new BodyAlreadyRead();
 }
 
@@ -91,31 +93,34 @@ export class BodyAlreadyRead extends Error {
   override message = "the body was already read; mount kube-usher's routes before any body parser";
 }
 
-function collect(request: IncomingMessage, admit: (size: number) => Refusal | undefined): Promise<Buffer> {
+function readBody(
+  request: IncomingMessage,
+  reserveBytes: (size: number) => RequestBodyError | undefined,
+): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     const timer = setTimeout(
-      () => stop(new Refusal(408, `the body took more than ${BODY_TIMEOUT_MS / 1000} s`)),
+      () => stop(new RequestBodyError(408, `the body took more than ${BODY_TIMEOUT_MS / 1000} s`)),
       BODY_TIMEOUT_MS,
     );
 
     /** The rest of a refused body flows by unread: closing now could reset the connection before the answer. */
-    function stop(refusal?: Refusal): void {
+    function stop(error?: RequestBodyError): void {
       clearTimeout(timer);
       request.off('data', onData).off('end', stop);
-      if (refusal) reject(refusal);
+      if (error) reject(error);
       else resolve(Buffer.concat(chunks, size));
       chunks.length = 0;
     }
     function onData(chunk: Buffer): void {
       chunks.push(chunk);
-      const refusal = admit((size += chunk.length));
-      if (refusal) stop(refusal);
+      const error = reserveBytes((size += chunk.length));
+      if (error) stop(error);
     }
     request
       .on('data', onData)
       .on('end', stop)
-      .on('error', () => stop(new Refusal(400, 'the client went away')));
+      .on('error', () => stop(new RequestBodyError(400, 'the client went away')));
   });
 }

@@ -4,7 +4,7 @@ import { pino, type Logger } from 'pino';
 export type { Logger };
 
 const MAX_UNREAD_BYTES = 4 * 2 ** 20;
-const BATCH_MS = 20;
+const BATCH_INTERVAL_MS = 20;
 const FLUSH_TIMEOUT_MS = 1000;
 
 /** A logger, and a way to wait for its lines. */
@@ -26,7 +26,7 @@ export function createLog(output: Writable, level: string, onDropped: () => void
       onDropped();
       return;
     }
-    if (batch === '') setTimeout(send, BATCH_MS);
+    if (batch === '') setTimeout(send, BATCH_INTERVAL_MS);
     batch += line;
   };
   // A reader that went away is no reason to stop admitting.
@@ -43,7 +43,7 @@ export function createLog(output: Writable, level: string, onDropped: () => void
 }
 
 /** Where an unexpected error came from. Its message is left out, since it may quote an object. */
-export function faultTrace(error: unknown): string {
+export function redactedStack(error: unknown): string {
   if (!(error instanceof Error)) return typeof error;
   const stack = error.stack ?? '';
   const frames = stack.slice(stack.indexOf(error.message) + error.message.length);

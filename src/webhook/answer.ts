@@ -1,10 +1,10 @@
 import { ReportedError } from '../base/errors.js';
 import type { JsonMap } from '../base/json.js';
 import { quote } from '../base/text.js';
-import type { Step } from '../engine/carry-out.js';
+import type { RuleResult } from '../engine/carry-out.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { runRules } from '../engine/run-rules.js';
-import { phasesSeeing } from '../engine/scope.js';
+import { phasesForSubresource } from '../engine/scope.js';
 import { kindName, namespaceOf } from '../kubernetes/objects.js';
 import type { Lookups } from '../rules/lookups.js';
 import { namespaceFinder } from '../rules/namespace.js';
@@ -38,32 +38,36 @@ export async function review(
   body: string,
   options: ReviewOptions = {},
 ): Promise<AdmissionReply> {
-  return (await answer(ruleSet, readReview(body), options)).reply;
+  return (await reviewRequest(ruleSet, readReview(body), options)).reply;
 }
 
 /** The reply to a request that has been read, and what each rule did. */
-export async function answer(
+export async function reviewRequest(
   ruleSet: RuleSet,
   request: AdmissionRequest,
   options: ReviewOptions,
-): Promise<{ reply: AdmissionReply; steps: Step[] }> {
+): Promise<{ reply: AdmissionReply; ruleResults: RuleResult[] }> {
   const { phases = PHASES, installNamespace } = options;
   const stored = request.operation === 'UPDATE' ? (request.oldObject ?? undefined) : undefined;
   if (!request.object || !(writesMainResource(request) || stored))
-    return { reply: buildReply(request), steps: [] };
-  const write = writeFrom(request, request.object, stored, options);
-  const judged = phasesSeeing(request.subResource ?? '').filter((phase) => phases.includes(phase));
-  const result = await runRules(ruleSet, write, { phases: judged, installNamespace });
-  const unjudged = result.steps.find(({ rule, needsVersion }) => needsVersion && rule.mode === 'enforce');
-  if (unjudged) {
+    return { reply: buildReply(request), ruleResults: [] };
+  const write = writeFromRequest(request, request.object, stored, options);
+  const evaluatedPhases = phasesForSubresource(request.subResource ?? '').filter((phase) =>
+    phases.includes(phase),
+  );
+  const result = await runRules(ruleSet, write, { phases: evaluatedPhases, installNamespace });
+  const versionMismatch = result.ruleResults.find(
+    ({ rule, needsVersion }) => needsVersion && rule.mode === 'enforce',
+  );
+  if (versionMismatch) {
     throw new VersionError(
-      `the rules for ${kindName(write)} are pinned to ${unjudged.needsVersion ?? ''}, and the request is in ${quote(write.version)}; the registration must be made from the same rules`,
+      `the rules for ${kindName(write)} are pinned to ${versionMismatch.needsVersion ?? ''}, and the request is in ${quote(write.version)}; the registration must be made from the same rules`,
     );
   }
-  return { reply: buildReply(request, result), steps: result.steps };
+  return { reply: buildReply(request, result), ruleResults: result.ruleResults };
 }
 
-function writeFrom(
+function writeFromRequest(
   request: AdmissionRequest,
   submitted: JsonMap,
   stored: JsonMap | undefined,

@@ -1,7 +1,7 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 
 /** The state of one cache, for metrics. */
-export interface CacheReport {
+export interface CacheStats {
   resource: string;
   usable: boolean;
   objects: number;
@@ -37,8 +37,8 @@ export class WebhookMetrics {
     });
   }
 
-  observeCache(reports: () => CacheReport[]): void {
-    const gauge = (name: string, help: string, read: (report: CacheReport) => number): Gauge =>
+  registerCacheGauges(getStats: () => CacheStats[]): void {
+    const gauge = (name: string, help: string, read: (stats: CacheStats) => number): Gauge =>
       new Gauge({
         name,
         help,
@@ -47,17 +47,17 @@ export class WebhookMetrics {
         collect() {
           // A class kind goes when its CRD does.
           this.reset();
-          for (const report of reports()) this.set({ resource: report.resource }, read(report));
+          for (const stats of getStats()) this.set({ resource: stats.resource }, read(stats));
         },
       });
     gauge(
       'kube_usher_cache_age_seconds',
       'Time since the API server last confirmed the cache.',
-      (report) => report.ageSeconds,
+      (stats) => stats.ageSeconds,
     );
-    gauge('kube_usher_cache_usable', '0 while requests that need this resource fail.', (report) =>
-      Number(report.usable),
+    gauge('kube_usher_cache_usable', '0 while requests that need this resource fail.', (stats) =>
+      Number(stats.usable),
     );
-    gauge('kube_usher_cache_objects', 'Objects in the cache.', (report) => report.objects);
+    gauge('kube_usher_cache_objects', 'Objects in the cache.', (stats) => stats.objects);
   }
 }

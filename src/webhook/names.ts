@@ -7,11 +7,11 @@ export const WEBHOOK_APP: AppIdentity = {
   name: APP_NAME,
   description: 'The kube-usher admission webhook, with its rules built in',
   port: { name: 'webhook', number: 8443 },
-  statusPort: 8080,
+  metricsPort: 8080,
   certificateSecret: 'kube-usher-tls',
   hashAnnotation: 'kube-usher.dev/rules-hash',
   memory: { request: '192Mi', limit: '512Mi' },
-  startSeconds: 60,
+  startupTimeoutSeconds: 60,
 };
 
 /** Where the installed rules are. */

@@ -3,7 +3,7 @@ import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import type { FromSchema } from 'json-schema-to-ts';
 import { InputError } from '../base/errors.js';
 import type { JsonMap } from '../base/json.js';
-import { parseOnDemand, type Reserve } from '../base/json-on-demand.js';
+import { parseJsonLazily, type ReserveHeap } from '../base/json-on-demand.js';
 import { decodeText } from '../base/text.js';
 import { nameOf } from '../kubernetes/objects.js';
 
@@ -18,9 +18,9 @@ export const MAX_REVIEW_HEAP = 192 * 2 ** 20;
 const MAX_DEPTH = 10_100;
 
 /** What a review and its reply both start with. */
-export const REVIEW_HEADER = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;
+export const REVIEW_TYPE_META = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;
 
-const text = { type: 'string' } as const;
+const stringSchema = { type: 'string' } as const;
 const mapOrNull = { type: ['object', 'null'] } as const;
 
 /** The parts of a request that are read. The others may be anything. */
@@ -32,19 +32,19 @@ const requestSchema = {
     kind: {
       type: 'object',
       required: ['version', 'kind'],
-      properties: { group: text, version: text, kind: text },
+      properties: { group: stringSchema, version: stringSchema, kind: stringSchema },
     },
-    resource: { type: 'object', properties: { group: text, resource: text } },
-    subResource: text,
-    name: text,
-    namespace: text,
+    resource: { type: 'object', properties: { group: stringSchema, resource: stringSchema } },
+    subResource: stringSchema,
+    name: stringSchema,
+    namespace: stringSchema,
     operation: { enum: ['CREATE', 'UPDATE', 'DELETE', 'CONNECT'] },
     userInfo: {
       type: 'object',
-      properties: { username: text, groups: { type: ['array', 'null'], items: text } },
+      properties: { username: stringSchema, groups: { type: ['array', 'null'], items: stringSchema } },
     },
     dryRun: { type: ['boolean', 'null'] },
-    options: { ...mapOrNull, properties: { fieldManager: text } },
+    options: { ...mapOrNull, properties: { fieldManager: stringSchema } },
     object: mapOrNull,
     oldObject: mapOrNull,
   },
@@ -54,8 +54,8 @@ const reviewSchema = {
   type: 'object',
   required: ['apiVersion', 'kind', 'request'],
   properties: {
-    apiVersion: { const: REVIEW_HEADER.apiVersion },
-    kind: { const: REVIEW_HEADER.kind },
+    apiVersion: { const: REVIEW_TYPE_META.apiVersion },
+    kind: { const: REVIEW_TYPE_META.kind },
     request: requestSchema,
   },
 } as const;
@@ -77,16 +77,16 @@ export function decodeReview(bytes: Buffer): string {
  * The request in the text of an AdmissionReview v1. An `InputError` says why it is not one. Heavy parts of its
  * objects are parsed when first read, so reading them can throw that too, or what `reserve` throws.
  */
-export function readReview(body: string, reserve?: Reserve): AdmissionRequest {
+export function readReview(body: string, reserve?: ReserveHeap): AdmissionRequest {
   let heap = 0;
-  const review: unknown = parseOnDemand(body, MAX_DEPTH, (bytes) => {
+  const review: unknown = parseJsonLazily(body, MAX_DEPTH, (bytes) => {
     if (heap + bytes > MAX_REVIEW_HEAP)
       throw new InputError(`it could take more than ${MAX_REVIEW_HEAP / 2 ** 20} MiB of memory to read`);
     reserve?.(bytes);
     heap += bytes;
   });
   isReview ??= new Ajv({ allowUnionTypes: true, meta: false, validateSchema: false }).compile(reviewSchema);
-  if (!isReview(review)) throw notAReview(describe(isReview.errors?.[0]));
+  if (!isReview(review)) throw notAReview(describeSchemaError(isReview.errors?.[0]));
   const { request } = review;
   if (writesMainResource(request) && !request.object)
     throw notAReview(`${request.operation} needs request.object`);
@@ -102,10 +102,14 @@ export function writesMainResource({ operation, subResource = '' }: AdmissionReq
   return subResource === '' && (operation === 'CREATE' || operation === 'UPDATE');
 }
 
-function describe({ instancePath = '', message = '', params = {} }: Partial<ErrorObject> = {}): string {
+function describeSchemaError({
+  instancePath = '',
+  message = '',
+  params = {},
+}: Partial<ErrorObject> = {}): string {
   const allowed: unknown = params.allowedValue ?? params.allowedValues;
-  const place = instancePath.slice(1).replaceAll('/', '.') || 'it';
-  return `${place} ${message}${allowed === undefined ? '' : ` ${JSON.stringify(allowed)}`}`;
+  const path = instancePath.slice(1).replaceAll('/', '.') || 'it';
+  return `${path} ${message}${allowed === undefined ? '' : ` ${JSON.stringify(allowed)}`}`;
 }
 
 function notAReview(reason: string): InputError {

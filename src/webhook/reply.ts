@@ -1,12 +1,12 @@
 import { stringifyJson } from '../base/json-text.js';
 import { formatPath } from '../base/paths.js';
-import { quote, shorten } from '../base/text.js';
-import type { Step } from '../engine/carry-out.js';
-import type { Result } from '../engine/run-rules.js';
+import { quote, truncate } from '../base/text.js';
+import type { RuleResult } from '../engine/carry-out.js';
+import type { RunResult } from '../engine/run-rules.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { kindName, nameOf } from '../kubernetes/objects.js';
 import type { Denial } from '../rules/rule.js';
-import { REVIEW_HEADER, type AdmissionRequest } from './read-review.js';
+import { REVIEW_TYPE_META, type AdmissionRequest } from './read-review.js';
 import { responseWarnings } from './warnings.js';
 
 /** The `response` of an AdmissionReview. */
@@ -28,13 +28,13 @@ export interface AdmissionResponse {
 }
 
 /** The whole AdmissionReview that answers one. */
-export type AdmissionReply = typeof REVIEW_HEADER & { response: AdmissionResponse };
+export type AdmissionReply = typeof REVIEW_TYPE_META & { response: AdmissionResponse };
 
 const MAX_AUDIT_LENGTH = 1024;
 
 /** The one place that builds a response. Without a result, the request is allowed untouched. */
-export function buildReply(request: AdmissionRequest, result: Partial<Result> = {}): AdmissionReply {
-  const { denial, patch = [], steps = [] } = result;
+export function buildReply(request: AdmissionRequest, result: Partial<RunResult> = {}): AdmissionReply {
+  const { denial, patch = [], ruleResults = [] } = result;
   const response: AdmissionResponse = { uid: request.uid, allowed: !denial };
   if (denial) response.status = statusOf(denial, request);
   if (patch.length > 0) {
@@ -42,25 +42,25 @@ export function buildReply(request: AdmissionRequest, result: Partial<Result> = 
     response.patch = Buffer.from(stringifyJson(patch)).toString('base64');
   }
   // Nothing was changed for a request that is denied.
-  const reported = denial ? steps.filter(({ outcome }) => outcome !== 'patched') : steps;
+  const reported = denial ? ruleResults.filter(({ outcome }) => outcome !== 'patched') : ruleResults;
   if (reported.some(({ warnings }) => warnings.length > 0)) response.warnings = responseWarnings(reported);
-  for (const step of reported) {
-    if (!hasActed(step)) continue;
-    const [key, value] = auditAnnotation(step);
+  for (const ruleResult of reported) {
+    if (!hasActed(ruleResult)) continue;
+    const [key, value] = auditAnnotation(ruleResult);
     (response.auditAnnotations ??= {})[key] = value;
   }
-  return { apiVersion: REVIEW_HEADER.apiVersion, kind: REVIEW_HEADER.kind, response };
+  return { apiVersion: REVIEW_TYPE_META.apiVersion, kind: REVIEW_TYPE_META.kind, response };
 }
 
 /** Whether a rule changed or denied the write, or in warn mode would have. */
-export function hasActed({ outcome }: Step): boolean {
+export function hasActed({ outcome }: RuleResult): boolean {
   return outcome !== 'skipped' && outcome !== 'unchanged';
 }
 
 function statusOf({ message, causes }: Denial, request: AdmissionRequest): AdmissionResponse['status'] {
   if (!causes) return { status: 'Failure', code: 403, reason: 'Forbidden', message };
   const { group = '', kind } = request.kind;
-  const name = shorten(nameOf(request.object), 253);
+  const name = truncate(nameOf(request.object), 253);
   return {
     status: 'Failure',
     code: 422,
@@ -76,8 +76,8 @@ function statusOf({ message, causes }: Denial, request: AdmissionRequest): Admis
 }
 
 /** Paths, never values. A key may not change its value on reinvocation, so it ends in the value's hash. */
-function auditAnnotation({ rule, outcome, edits }: Step): [string, string] {
+function auditAnnotation({ rule, outcome, edits }: RuleResult): [string, string] {
   const paths = edits.map(({ path }) => formatPath(path)).join(', ');
-  const value = shorten(paths === '' ? outcome : `${outcome} ${paths}`, MAX_AUDIT_LENGTH);
+  const value = truncate(paths === '' ? outcome : `${outcome} ${paths}`, MAX_AUDIT_LENGTH);
   return [`${rule.name.slice(0, 56)}.${hexDigest('sha256', value).slice(0, 6)}`, value];
 }

@@ -3,13 +3,13 @@ import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Router } from 'express';
 import { parseDuration } from '../base/duration.js';
 import { InputError } from '../base/errors.js';
-import { printable } from '../base/text.js';
+import { escapeControlChars } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { LookupError, type Lookups } from '../rules/lookups.js';
 import { PHASES, type Phase } from '../rules/phase.js';
-import { BodyAlreadyRead, bodyReader, Refusal } from '../server/read-body.js';
-import { faultTrace, type Logger } from '../telemetry/logger.js';
-import { answer, VersionError } from './answer.js';
+import { BodyAlreadyRead, createBodyReader, RequestBodyError } from '../server/read-body.js';
+import { redactedStack, type Logger } from '../telemetry/logger.js';
+import { reviewRequest, VersionError } from './answer.js';
 import type { WebhookMetrics } from './metrics.js';
 import {
   decodeReview,
@@ -18,7 +18,7 @@ import {
   readReview,
   type AdmissionRequest,
 } from './read-review.js';
-import { countReview, logReview, type Handled } from './record-review.js';
+import { recordReviewMetrics, logReview, type HandledReview } from './record-review.js';
 import type { AdmissionResponse } from './reply.js';
 import { RULES_DIGEST_PATH, rulesDigest } from './rules-digest.js';
 
@@ -32,16 +32,20 @@ export interface RoutesOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 10_000;
-const LONGEST_TIMEOUT_MS = 30_000;
+const MAX_TIMEOUT_MS = 30_000;
 /** Lookups get this much of the API server's timeout, which started before the request reached us. */
-const LOOKUP_SHARE = 0.7;
+const LOOKUP_TIMEOUT_FRACTION = 0.7;
 
 /**
  * `POST /mutate` and `POST /validate`, the same with the ID of a webhook entry after them, and `GET /rules-digest`.
  * Mount it before any body parser.
  */
 export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): Router {
-  const withBody = bodyReader({ maxBytes: MAX_REVIEW_BYTES, maxHeap: MAX_REVIEW_HEAP, called: 'reviews' });
+  const withBody = createBodyReader({
+    maxBytes: MAX_REVIEW_BYTES,
+    maxHeap: MAX_REVIEW_HEAP,
+    pluralNoun: 'reviews',
+  });
 
   async function handle(
     phase: Phase,
@@ -50,23 +54,23 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
     entry?: string,
   ): Promise<void> {
     const startedAt = performance.now();
-    const deadline = startedAt + LOOKUP_SHARE * timeoutOf(incoming);
+    const deadline = startedAt + LOOKUP_TIMEOUT_FRACTION * timeoutOf(incoming);
     let request: AdmissionRequest | undefined;
-    const handled = await withBody(incoming, async (body, reserve): Promise<Handled> => {
+    const handled = await withBody(incoming, async (body, reserve): Promise<HandledReview> => {
       // Reading all ready sockets, then judging all, then writing all keeps each stage in the CPU's caches.
       await endOfTurn();
       request = readReview(decodeReview(body), reserve);
-      const { reply, steps } = await answer(ruleSet, request, {
+      const { reply, ruleResults } = await reviewRequest(ruleSet, request, {
         phases: [phase],
         lookups: options.lookups,
         deadline,
         entry,
       });
-      return { status: 200, body: JSON.stringify(reply), outcome: outcomeOf(reply.response), steps };
-    }).catch(failure);
+      return { status: 200, body: JSON.stringify(reply), outcome: outcomeOf(reply.response), ruleResults };
+    }).catch(responseForError);
     setImmediate(send, outgoing, handled);
     const finished = { phase, request, handled, durationMs: performance.now() - startedAt };
-    if (options.metrics) countReview(options.metrics, ruleSet, finished);
+    if (options.metrics) recordReviewMetrics(options.metrics, ruleSet, finished);
     if (options.logger) logReview(options.logger, finished);
   }
 
@@ -87,17 +91,17 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
 
 function timeoutOf({ url = '' }: IncomingMessage): number {
   const [, text = ''] = /[?&]timeout=([^&]*)/.exec(url) ?? [];
-  return Math.min(parseDuration(text) ?? DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS);
+  return Math.min(parseDuration(text) ?? DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS);
 }
 
-function outcomeOf({ allowed, patch }: AdmissionResponse): Handled['outcome'] {
+function outcomeOf({ allowed, patch }: AdmissionResponse): HandledReview['outcome'] {
   if (!allowed) return 'denied';
   return patch === undefined ? 'allowed' : 'patched';
 }
 
 /** A denial would bypass `failurePolicy`, so our own faults are 5xx. */
-function failure(error: unknown): Handled {
-  if (error instanceof Refusal) {
+function responseForError(error: unknown): HandledReview {
+  if (error instanceof RequestBodyError) {
     return {
       status: error.status,
       body: error.message,
@@ -114,12 +118,12 @@ function failure(error: unknown): Handled {
     status: 500,
     body: error instanceof BodyAlreadyRead ? error.message : 'internal error',
     outcome: 'error',
-    problem: faultTrace(error),
+    problem: redactedStack(error),
   };
 }
 
-function send(outgoing: ServerResponse, { status, body }: Handled): void {
-  const text = status === 200 ? body : `${printable(body)}\n`;
+function send(outgoing: ServerResponse, { status, body }: HandledReview): void {
+  const text = status === 200 ? body : `${escapeControlChars(body)}\n`;
   if (status === 429) outgoing.setHeader('Retry-After', '1');
   if (status === 408) outgoing.setHeader('Connection', 'close');
   // Express's res.json would add an ETag and content negotiation to every write in the cluster.

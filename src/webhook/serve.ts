@@ -2,9 +2,9 @@ import type { ApiClient } from '../cluster/client.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import type { Lookups } from '../rules/lookups.js';
 import {
-  certificateSource,
+  certificateSourceFor,
   startServer,
-  type CertificatePlace,
+  type CertificateLocation,
   type RunningServer,
   type ServerOptions,
 } from '../server/serve.js';
@@ -20,7 +20,7 @@ export interface WebhookOptions extends Omit<ServerOptions, 'certificates'> {
   /** Where classes and namespaces come from: a cluster, or else fixed lookups. */
   cluster?: ApiClient;
   lookups?: Lookups;
-  certificates: CertificatePlace;
+  certificates: CertificateLocation;
 }
 
 /** Starts the webhook, and resolves once it listens. */
@@ -29,7 +29,7 @@ export function startWebhook(options: WebhookOptions): Promise<RunningServer> {
   return startServer(
     {
       ...options,
-      certificates: certificateSource(
+      certificates: certificateSourceFor(
         options.certificates,
         options.host,
         WEBHOOK_APP.name,
@@ -40,12 +40,12 @@ export function startWebhook(options: WebhookOptions): Promise<RunningServer> {
       const metrics = new WebhookMetrics(registry);
       const live =
         cluster && startLiveLookups({ client: cluster, watches: ruleSet.watches(), logger, signal });
-      if (live) metrics.observeCache(live.reports);
+      if (live) metrics.registerCacheGauges(live.cacheStats);
       return {
         name: 'webhook',
         routes: admissionRoutes(ruleSet, { lookups: live ?? options.lookups, logger, metrics }),
         whyUnready: () => (live && !live.isReady() ? 'the first sync has not ended' : undefined),
-        facts: { rules: ruleSet.rules.length },
+        logFields: { rules: ruleSet.rules.length },
       };
     },
   );

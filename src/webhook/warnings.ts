@@ -1,56 +1,56 @@
-import { printable, shorten } from '../base/text.js';
-import type { Step } from '../engine/carry-out.js';
+import { escapeControlChars, truncate } from '../base/text.js';
+import type { RuleResult } from '../engine/carry-out.js';
 
 const MAX_WARNINGS = 20;
 /** Once a request's warnings pass 4,096 characters, the API server cuts each to 256, and drops what is still over. */
 const MAX_TOTAL_LENGTH = 4096;
-const CUT_LENGTH = 256;
+const TRUNCATED_LENGTH = 256;
 
 /**
  * The warnings of a response, each after its rule's name. If they do not all fit, every rule gets an equal share,
  * and a last warning says how many of which rule were dropped.
  */
-export function responseWarnings(steps: readonly Step[]): string[] {
+export function responseWarnings(ruleResults: readonly RuleResult[]): string[] {
   // A rule may have several steps, and the API server shows a repeated text once.
   const byRule = new Map<string, Set<string>>();
-  for (const { rule, warnings } of steps)
+  for (const { rule, warnings } of ruleResults)
     for (const text of warnings)
       byRule.set(rule.name, (byRule.get(rule.name) ?? new Set<string>()).add(text));
   const rules = [...byRule].map(([name, texts]) => ({ name, texts: [...texts] }));
 
-  const all = share(rules, MAX_WARNINGS, MAX_TOTAL_LENGTH);
+  const all = allocateWarnings(rules, MAX_WARNINGS, MAX_TOTAL_LENGTH);
   if (all.every(({ dropped }) => dropped === 0)) return all.flatMap(({ kept }) => kept);
 
-  const shares = share(rules, MAX_WARNINGS - 1, MAX_TOTAL_LENGTH - CUT_LENGTH);
-  const total = shares.reduce((sum, { dropped }) => sum + dropped, 0);
-  const counts = shares
+  const allocations = allocateWarnings(rules, MAX_WARNINGS - 1, MAX_TOTAL_LENGTH - TRUNCATED_LENGTH);
+  const total = allocations.reduce((sum, { dropped }) => sum + dropped, 0);
+  const counts = allocations
     .filter(({ dropped }) => dropped > 0)
     .map(({ name, dropped }) => `${dropped} of ${name}`);
   const summary = `${total} more ${total === 1 ? 'warning was' : 'warnings were'} dropped: ${counts.join(', ')}`;
-  return [...shares.flatMap(({ kept }) => kept), shorten(summary, CUT_LENGTH - '...'.length)];
+  return [...allocations.flatMap(({ kept }) => kept), truncate(summary, TRUNCATED_LENGTH - '...'.length)];
 }
 
 /** Takes each rule's first warning, then each one's second, and so on, until the next would pass a limit. */
-function share(
+function allocateWarnings(
   rules: readonly { name: string; texts: string[] }[],
   maxCount: number,
   maxLength: number,
 ): { name: string; kept: string[]; dropped: number }[] {
-  const shares = rules.map(({ name, texts }) => ({
+  const allocations = rules.map(({ name, texts }) => ({
     name,
     texts,
     kept: [] as string[],
     dropped: texts.length,
   }));
   let [count, length] = [0, 0];
-  while (shares.some(({ dropped }) => dropped > 0)) {
-    for (const rule of shares.filter(({ dropped }) => dropped > 0)) {
-      const warning = printable(`${rule.name}: ${rule.texts[rule.kept.length] ?? ''}`);
-      length += Math.min(warning.length, CUT_LENGTH);
-      if (++count > maxCount || length > maxLength) return shares;
+  while (allocations.some(({ dropped }) => dropped > 0)) {
+    for (const rule of allocations.filter(({ dropped }) => dropped > 0)) {
+      const warning = escapeControlChars(`${rule.name}: ${rule.texts[rule.kept.length] ?? ''}`);
+      length += Math.min(warning.length, TRUNCATED_LENGTH);
+      if (++count > maxCount || length > maxLength) return allocations;
       rule.kept.push(warning);
       rule.dropped--;
     }
   }
-  return shares;
+  return allocations;
 }

@@ -4,8 +4,8 @@ import type { Path } from '../base/paths.js';
 import { parseYaml } from './parse.js';
 import { parseByLines } from './parse-by-lines.js';
 import { parseJsonSyntax } from './parse-json.js';
-import { isCollection, keyOfEntry, SyntaxProblem, type Syntax } from './syntax.js';
-import { meaningOf, type Meaning } from './values.js';
+import { isCollection, keyOfEntry, YamlSyntaxError, type SyntaxNode } from './syntax.js';
+import { resolveDocument, type ResolvedDocument } from './values.js';
 
 /** The text of a file. */
 export interface Source {
@@ -15,11 +15,11 @@ export interface Source {
 }
 
 /** One document of a file, as text, syntax and value. The value is null for a document of nothing but comments. */
-export interface YamlDocument extends Meaning {
+export interface YamlDocument extends ResolvedDocument {
   /** The `---` line before the document, if any. Separators and texts add up to the file. */
   separator: string;
   text: string;
-  syntax: Syntax;
+  syntax: SyntaxNode;
   /** Each has its file and line. */
   warnings: string[];
   /** `file:line` of the key or element at a path, or of its nearest parent. */
@@ -28,7 +28,7 @@ export interface YamlDocument extends Meaning {
 
 const SEPARATOR = /((?<=^|\n)---[ \t]*(?:#[^\n]*)?(?:\r?\n|$))/;
 /** From here on, a document is not given to the library whole. */
-const LONG_DOCUMENT = 64 * 2 ** 10;
+const LONG_DOCUMENT_LENGTH = 64 * 2 ** 10;
 
 /** Whether a whole text is one JSON value. */
 export function isJsonText(text: string): boolean {
@@ -63,12 +63,12 @@ function read({ name, text }: Source, allowsRepeatedKeys: boolean): YamlDocument
     const [separator = '', body = ''] = pieces.slice(index, index + 2);
     const start = end + separator.length;
     end = start + body.length;
-    const place = (offset: number): string => `${name}:${lineAt(start + offset)}`;
+    const locationAt = (offset: number): string => `${name}:${lineAt(start + offset)}`;
     try {
-      documents.push({ separator, ...readDocument(body, place, allowsRepeatedKeys) });
+      documents.push({ separator, ...readDocument(body, locationAt, allowsRepeatedKeys) });
     } catch (error) {
-      if (!(error instanceof SyntaxProblem)) throw error;
-      problems.push(`${place(error.offset)}: ${error.message}`);
+      if (!(error instanceof YamlSyntaxError)) throw error;
+      problems.push(`${locationAt(error.offset)}: ${error.message}`);
     }
   }
   if (problems.length > 0) throw new InputError(problems.join('\n'));
@@ -77,20 +77,20 @@ function read({ name, text }: Source, allowsRepeatedKeys: boolean): YamlDocument
 
 function readDocument(
   text: string,
-  place: (offset: number) => string,
+  locationAt: (offset: number) => string,
   allowsRepeatedKeys: boolean,
 ): Omit<YamlDocument, 'separator'> {
-  const syntax = syntaxOf(text);
+  const syntax = parseSyntax(text);
   const warnings: string[] = [];
-  const meaning = meaningOf(syntax, (problem) => {
+  const resolved = resolveDocument(syntax, (problem) => {
     if (!allowsRepeatedKeys) throw problem;
-    warnings.push(`${place(problem.offset)}: ${problem.message}; the last one counts`);
+    warnings.push(`${locationAt(problem.offset)}: ${problem.message}; the last one counts`);
   });
-  return { text, syntax, ...meaning, warnings, locate: (path) => place(offsetOf(syntax, path)) };
+  return { text, syntax, ...resolved, warnings, locate: (path) => locationAt(offsetOf(syntax, path)) };
 }
 
-function syntaxOf(text: string): Syntax {
-  if (text.length < LONG_DOCUMENT) return parseYaml(text);
+function parseSyntax(text: string): SyntaxNode {
+  if (text.length < LONG_DOCUMENT_LENGTH) return parseYaml(text);
   return isJsonText(text) ? parseJsonSyntax(text) : (parseByLines(text) ?? parseYaml(text));
 }
 
@@ -106,7 +106,7 @@ function lineFinder(text: string): (offset: number) => number {
   };
 }
 
-function offsetOf(root: Syntax, path: Path): number {
+function offsetOf(root: SyntaxNode, path: Path): number {
   let [node, offset] = [root, root.start];
   for (const step of path) {
     if (!isCollection(node)) break;

@@ -1,11 +1,11 @@
-import { isCollection, type Syntax } from './syntax.js';
+import { isCollection, type SyntaxNode } from './syntax.js';
 
 /**
  * Whether a node ends in a `|` or `>` block whose last line is the last of the text, and has no line break. Readers
  * disagree on such a block: kubectl ends its value with a newline, and kustomize does not. With a line after it, all
  * read the newline.
  */
-export function endsInUnterminatedBlock(node: Syntax | undefined, text: string): boolean {
+export function endsInUnterminatedBlock(node: SyntaxNode | undefined, text: string): boolean {
   if (node?.end !== text.length) return false;
   if (isCollection(node)) return endsInUnterminatedBlock(node.entries.at(-1)?.value, text);
   const isBlock = /[|>]/.test(text.charAt(node.start));

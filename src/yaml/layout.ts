@@ -1,6 +1,6 @@
 import { isMap, type Json } from '../base/json.js';
 import { scalarYaml, toPortableJson } from './output.js';
-import { columnOf, isCollection, type CollectionSyntax, type Syntax } from './syntax.js';
+import { columnOf, isCollection, type CollectionNode, type SyntaxNode } from './syntax.js';
 
 /** How a document is written, so that what is added to it looks the same. */
 export interface Layout {
@@ -18,9 +18,9 @@ export interface Layout {
 const MAX_EXAMPLES = 100;
 
 /** The layout that a document shows. The first example of each thing counts. */
-export function layoutOf(text: string, root: Syntax, isJson: boolean): Layout {
+export function layoutOf(text: string, root: SyntaxNode, isJson: boolean): Layout {
   const seen: Partial<Layout> = {};
-  function visit(parent: CollectionSyntax): void {
+  function visit(parent: CollectionNode): void {
     if (parent.isFlow && parent.type === 'map' && parent.entries.length > 0)
       seen.padding ??= text[parent.start + 1] === ' ' ? ' ' : '';
     for (const { start, value } of parent.entries.slice(0, MAX_EXAMPLES)) {
@@ -40,23 +40,23 @@ export function layoutOf(text: string, root: Syntax, isJson: boolean): Layout {
 }
 
 /** What an entry is to hold. One with no key is an element of a list. */
-export interface Content {
+export interface EntryContent {
   key?: string;
   value: Json;
 }
 
-function contentsOf(value: Json): Content[] {
+function contentsOf(value: Json): EntryContent[] {
   if (Array.isArray(value)) return value.map((element) => ({ value: element }));
   return isMap(value) ? Object.entries(value).map(([key, child]) => ({ key, value: child })) : [];
 }
 
 /** A value on one line, unless it is JSON and the `margin` of its line is given. */
-export function inlineText(value: Json, layout: Layout, place: 'block' | 'flow', margin?: string): string {
+export function inlineText(value: Json, layout: Layout, style: 'block' | 'flow', indent?: string): string {
   const { json, lineBreak, padding } = layout;
-  if (json && margin !== undefined)
-    return toPortableJson(value, json.indent).replaceAll('\n', lineBreak + margin);
+  if (json && indent !== undefined)
+    return toPortableJson(value, json.indent).replaceAll('\n', lineBreak + indent);
   if (typeof value !== 'object' || value === null)
-    return json ? toPortableJson(value) : scalarYaml(value, place);
+    return json ? toPortableJson(value) : scalarYaml(value, style);
   const parts = contentsOf(value).map((content) => flowEntryText(content, layout));
   const inside = parts.join(`,${json?.space ?? ' '}`);
   if (Array.isArray(value)) return `[${inside}]`;
@@ -64,13 +64,13 @@ export function inlineText(value: Json, layout: Layout, place: 'block' | 'flow',
 }
 
 /** An entry of a flow map or list, with no comma. `margin` is as for `inlineText`. */
-export function flowEntryText({ key, value }: Content, layout: Layout, margin?: string): string {
-  const text = inlineText(value, layout, 'flow', margin);
+export function flowEntryText({ key, value }: EntryContent, layout: Layout, indent?: string): string {
+  const text = inlineText(value, layout, 'flow', indent);
   return key === undefined ? text : `${inlineText(key, layout, 'flow')}:${layout.json?.space ?? ' '}${text}`;
 }
 
 /** The lines of an entry of a block map or list, as if it began in the first column. */
-export function blockEntryLines({ key, value }: Content, layout: Layout): string[] {
+export function blockEntryLines({ key, value }: EntryContent, layout: Layout): string[] {
   const lines = blockValueLines(value, key === undefined ? 'list' : 'map', layout);
   const head = key === undefined ? '-' : `${scalarYaml(key, 'block')}:`;
   const [first, ...rest] = lines;
@@ -81,8 +81,8 @@ export function blockEntryLines({ key, value }: Content, layout: Layout): string
 /** The lines of a map or list below its key or dash. None for a scalar, or an empty one. */
 export function blockValueLines(value: Json, parent: 'map' | 'list', layout: Layout): string[] {
   const underKey = Array.isArray(value) ? layout.listIndent : layout.mapIndent;
-  const margin = ' '.repeat(parent === 'list' ? layout.elementIndent : underKey);
+  const indent = ' '.repeat(parent === 'list' ? layout.elementIndent : underKey);
   return contentsOf(value).flatMap((content) =>
-    blockEntryLines(content, layout).map((line) => margin + line),
+    blockEntryLines(content, layout).map((line) => indent + line),
   );
 }

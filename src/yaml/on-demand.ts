@@ -1,21 +1,21 @@
-import type { EntrySyntax, Syntax } from './syntax.js';
+import type { EntryNode, SyntaxNode } from './syntax.js';
 
-type Read = (start: number, limit: number) => Syntax;
+type Read = (start: number, limit: number) => SyntaxNode;
 
-class LazyElement implements EntrySyntax {
+class LazyElement implements EntryNode {
   readonly #limit: number;
   readonly #read: Read;
 
   constructor(
     readonly start: number,
-    readonly opening: number,
+    readonly indicatorEnd: number,
     limit: number,
     read: Read,
   ) {
     [this.#limit, this.#read] = [limit, read];
   }
 
-  get value(): Syntax {
+  get value(): SyntaxNode {
     return this.#read(this.start, this.#limit);
   }
 }
@@ -24,11 +24,13 @@ class LazyElement implements EntrySyntax {
  * Makes elements that keep only their place, and are read whenever they are asked for, bar the last. It is for the
  * items of a List, whose syntax would take twenty times the memory of their text.
  */
-export function onDemand(read: Read): (start: number, opening: number, limit: number) => EntrySyntax {
-  let last: { start: number; value: Syntax } | undefined;
-  const readOnce: Read = (start, limit) => {
+export function lazyElementFactory(
+  read: Read,
+): (start: number, indicatorEnd: number, limit: number) => EntryNode {
+  let last: { start: number; value: SyntaxNode } | undefined;
+  const readCached: Read = (start, limit) => {
     if (last?.start !== start) last = { start, value: read(start, limit) };
     return last.value;
   };
-  return (start, opening, limit) => new LazyElement(start, opening, limit, readOnce);
+  return (start, indicatorEnd, limit) => new LazyElement(start, indicatorEnd, limit, readCached);
 }

@@ -2,10 +2,10 @@ import { Document, visit } from 'yaml';
 import type { Json } from '../base/json.js';
 import { stringifyJson } from '../base/json-text.js';
 import { unicodeEscape } from '../base/text.js';
-import { plainValue } from './scalars.js';
+import { resolvePlainScalar } from './scalars.js';
 
 /** Text that kubectl or another reader may take for a number, a date, a time or a merge. */
-const MISREADABLE = /^([-+.\d][\da-fotxz\s:._+-]*|<<|=)$/i;
+const AMBIGUOUS_SCALAR = /^([-+.\d][\da-fotxz\s:._+-]*|<<|=)$/i;
 /** The library writes these as they are, but kubectl misreads or refuses them, or a terminal acts on them. */
 const UNSAFE_CHARACTER = /[\u007f-\u009f\u2028\u2029\ufffe\uffff\p{Bidi_Control}]/gu;
 
@@ -26,13 +26,13 @@ const PLAIN = {
 };
 
 /** A scalar on one line, which every reader takes the same way. */
-export function scalarYaml(value: Json, place: 'block' | 'flow'): string {
+export function scalarYaml(value: Json, style: 'block' | 'flow'): string {
   if (typeof value !== 'string') return toPortableJson(value);
   const isPlain =
     value.length < 1000 &&
-    PLAIN[place].test(value) &&
-    !MISREADABLE.test(value) &&
-    plainValue(value) === value;
+    PLAIN[style].test(value) &&
+    !AMBIGUOUS_SCALAR.test(value) &&
+    resolvePlainScalar(value) === value;
   return isPlain ? value : toPortableJson(value);
 }
 
@@ -46,7 +46,7 @@ function documentText(value: unknown): string {
   visit(tree, {
     Scalar(_key, node) {
       if (typeof node.value !== 'string') return;
-      if (node.value.search(UNSAFE_CHARACTER) !== -1 || MISREADABLE.test(node.value))
+      if (node.value.search(UNSAFE_CHARACTER) !== -1 || AMBIGUOUS_SCALAR.test(node.value))
         node.type = 'QUOTE_DOUBLE';
     },
   });

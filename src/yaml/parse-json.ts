@@ -1,23 +1,30 @@
 import type { Json } from '../base/json.js';
-import { closes, opens, stringEnd, Token } from '../base/json-tokens.js';
-import { onDemand } from './on-demand.js';
-import { plainValue } from './scalars.js';
-import { endOf, MAX_NESTING, skipBlanks, SyntaxProblem, type EntrySyntax, type Syntax } from './syntax.js';
+import { isClosingBracket, isOpeningBracket, stringEnd, CharCode } from '../base/json-tokens.js';
+import { lazyElementFactory } from './on-demand.js';
+import { resolvePlainScalar } from './scalars.js';
+import {
+  matchEnd,
+  MAX_DEPTH,
+  skipBlanks,
+  YamlSyntaxError,
+  type EntryNode,
+  type SyntaxNode,
+} from './syntax.js';
 
 const WORD = /[^\s,\]}]+/y;
 
 /** As `parseYaml` but much quicker, for a text that is known to be JSON. */
-export function parseJsonSyntax(text: string): Syntax {
-  const itemAt = onDemand((start) => read(start, 2));
+export function parseJsonSyntax(text: string): SyntaxNode {
+  const itemAt = lazyElementFactory((start) => read(start, 2));
 
-  function read(start: number, depth: number): Syntax {
-    if (depth > MAX_NESTING) throw new SyntaxProblem(start, `nested more than ${MAX_NESTING} levels deep`);
+  function read(start: number, depth: number): SyntaxNode {
+    if (depth > MAX_DEPTH) throw new YamlSyntaxError(start, `nested more than ${MAX_DEPTH} levels deep`);
     const first = text[start];
     if (first !== '{' && first !== '[') return scalar(start);
-    const entries: EntrySyntax[] = [];
+    const entries: EntryNode[] = [];
     let at = skipBlanks(text, start + 1);
-    while (!closes(text.charCodeAt(at))) {
-      const isItem = first === '[' && depth === 1 && opens(text.charCodeAt(at));
+    while (!isClosingBracket(text.charCodeAt(at))) {
+      const isItem = first === '[' && depth === 1 && isOpeningBracket(text.charCodeAt(at));
       const itemEnd = isItem ? collectionEnd(text, at) : undefined;
       const entry = itemEnd === undefined ? entryAt(at, first === '{', depth + 1) : itemAt(at, at, itemEnd);
       entries.push(entry);
@@ -27,21 +34,21 @@ export function parseJsonSyntax(text: string): Syntax {
     return { type: first === '{' ? 'map' : 'list', start, end: at + 1, isFlow: true, entries };
   }
 
-  function entryAt(start: number, hasKey: boolean, depth: number): EntrySyntax {
+  function entryAt(start: number, hasKey: boolean, depth: number): EntryNode {
     const key = hasKey ? scalar(start) : undefined;
-    const opening = key ? skipBlanks(text, key.end) + 1 : start;
-    return { start, key, opening, value: read(skipBlanks(text, opening), depth) };
+    const indicatorEnd = key ? skipBlanks(text, key.end) + 1 : start;
+    return { start, key, indicatorEnd, value: read(skipBlanks(text, indicatorEnd), depth) };
   }
 
-  function scalar(start: number): Syntax {
+  function scalar(start: number): SyntaxNode {
     const isString = text[start] === '"';
-    const end = isString ? stringEnd(text, start) + 1 : endOf(WORD, text, start);
+    const end = isString ? stringEnd(text, start) + 1 : matchEnd(WORD, text, start);
     const source = text.slice(start, end);
     return {
       type: 'scalar',
       start,
       end,
-      value: isString ? (JSON.parse(source) as Json) : plainValue(source),
+      value: isString ? (JSON.parse(source) as Json) : resolvePlainScalar(source),
     };
   }
 
@@ -51,8 +58,8 @@ export function parseJsonSyntax(text: string): Syntax {
 function collectionEnd(text: string, start: number): number {
   for (let [at, depth] = [start, 0]; ; at++) {
     const code = text.charCodeAt(at);
-    if (code === Token.quote) at = stringEnd(text, at);
-    else if (opens(code)) depth++;
-    else if (closes(code) && --depth === 0) return at + 1;
+    if (code === CharCode.quote) at = stringEnd(text, at);
+    else if (isOpeningBracket(code)) depth++;
+    else if (isClosingBracket(code) && --depth === 0) return at + 1;
   }
 }

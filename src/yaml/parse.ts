@@ -1,8 +1,15 @@
 import { isAlias, isMap, isNode, isPair, isScalar, parseDocument, type Node, type Scalar } from 'yaml';
 import type { Json } from '../base/json.js';
-import { printable, shorten } from '../base/text.js';
-import { KUBECTL_YAML } from './scalars.js';
-import { endOf, MAX_NESTING, skipBlanks, SyntaxProblem, type EntrySyntax, type Syntax } from './syntax.js';
+import { escapeControlChars, truncate } from '../base/text.js';
+import { KUBECTL_YAML_OPTIONS } from './scalars.js';
+import {
+  matchEnd,
+  MAX_DEPTH,
+  skipBlanks,
+  YamlSyntaxError,
+  type EntryNode,
+  type SyntaxNode,
+} from './syntax.js';
 
 const PROPERTY = /!<[^>]*>|[&!][^\s,[\]{}]*/y;
 const DIRECTIVE_OR_MARKER = /%.*|---(?=\s)/y;
@@ -11,34 +18,37 @@ const DIRECTIVE_OR_MARKER = /%.*|---(?=\s)/y;
  * Any one YAML document, read by the library. `shift` is added to every position, for a text that was cut from
  * another. The library gives the place of each scalar, and the rest is found from there.
  */
-export function parseYaml(text: string, shift = 0): Syntax {
-  const { errors, contents } = parseDocument(text, KUBECTL_YAML);
+export function parseYaml(text: string, shift = 0): SyntaxNode {
+  const { errors, contents } = parseDocument(text, KUBECTL_YAML_OPTIONS);
   const [error] = errors;
   if (error) {
     const cause = error.code === 'RESOURCE_EXHAUSTION' ? 'nested too deeply' : error.message;
     const hint = text.includes('\u00a0')
       ? '; the document holds no-break spaces, which YAML reads as text'
       : '';
-    throw new SyntaxProblem(error.pos[0] + shift, `not valid YAML: ${printable(shorten(cause, 200))}${hint}`);
+    throw new YamlSyntaxError(
+      error.pos[0] + shift,
+      `not valid YAML: ${escapeControlChars(truncate(cause, 200))}${hint}`,
+    );
   }
   /** Just past what has been read. */
   let at = 0;
-  const take = (indicator: string): boolean => {
+  const consume = (indicator: string): boolean => {
     const next = skipBlanks(text, at);
     if (text[next] === indicator) at = next + 1;
     return text[next] === indicator;
   };
 
-  function read(node: unknown, depth: number): Syntax {
+  function read(node: unknown, depth: number): SyntaxNode {
     if (!isNode(node)) return { type: 'scalar', start: at + shift, end: at + shift, value: null };
     const [from = 0, to = 0] = node.range ?? [];
-    if (depth > MAX_NESTING)
-      throw new SyntaxProblem(from + shift, `nested more than ${MAX_NESTING} levels deep`);
+    if (depth > MAX_DEPTH)
+      throw new YamlSyntaxError(from + shift, `nested more than ${MAX_DEPTH} levels deep`);
     if (isAlias(node))
       return { type: 'alias', start: from + shift, end: (at = to) + shift, name: node.source };
     const { anchor, tag } = node;
     for (const property of [anchor, tag])
-      if (property) at = Math.max(at, endOf(PROPERTY, text, skipBlanks(text, at)));
+      if (property) at = Math.max(at, matchEnd(PROPERTY, text, skipBlanks(text, at)));
     if (!isScalar(node)) return { anchor, tag, ...readCollection(node, depth) };
     const start = from === to ? at : from;
     // A block scalar's range takes in its last line break.
@@ -46,28 +56,28 @@ export function parseYaml(text: string, shift = 0): Syntax {
     return { type: 'scalar', start: start + shift, end: at + shift, anchor, tag, value: valueOf(node) };
   }
 
-  function readCollection(node: Node & { items: unknown[]; flow?: boolean }, depth: number): Syntax {
+  function readCollection(node: Node & { items: unknown[]; flow?: boolean }, depth: number): SyntaxNode {
     const start = skipBlanks(text, at);
     const isFlow = node.flow === true;
     // In a flow list, `a: b` is a map with no braces.
-    const hasBrackets = isFlow && node.range?.[0] === start && take(isMap(node) ? '{' : '[');
-    const entries = node.items.map((item): EntrySyntax => {
-      if (hasBrackets) take(',');
+    const hasBrackets = isFlow && node.range?.[0] === start && consume(isMap(node) ? '{' : '[');
+    const entries = node.items.map((item): EntryNode => {
+      if (hasBrackets) consume(',');
       const entryStart = skipBlanks(text, at) + shift;
       if (!isPair(item)) {
-        const opening = isFlow || !take('-') ? entryStart : at + shift;
-        return { start: entryStart, opening, value: read(item, depth + 1) };
+        const indicatorEnd = isFlow || !consume('-') ? entryStart : at + shift;
+        return { start: entryStart, indicatorEnd, value: read(item, depth + 1) };
       }
-      if (/^\?\s/.test(text.slice(entryStart - shift, entryStart - shift + 2))) take('?');
+      if (/^\?\s/.test(text.slice(entryStart - shift, entryStart - shift + 2))) consume('?');
       const key = read(item.key, depth + 1);
-      const opening = item.value !== null && take(':') ? at + shift : undefined;
-      return { start: entryStart, key, opening, value: read(item.value, depth + 1) };
+      const indicatorEnd = item.value !== null && consume(':') ? at + shift : undefined;
+      return { start: entryStart, key, indicatorEnd, value: read(item.value, depth + 1) };
     });
     if (hasBrackets) at = node.range?.[1] ?? at;
     return { type: isMap(node) ? 'map' : 'list', start: start + shift, end: at + shift, isFlow, entries };
   }
 
-  for (let end = 0; end !== -1; end = endOf(DIRECTIVE_OR_MARKER, text, skipBlanks(text, at))) at = end;
+  for (let end = 0; end !== -1; end = matchEnd(DIRECTIVE_OR_MARKER, text, skipBlanks(text, at))) at = end;
   return read(contents, 0);
 }
 

@@ -50,14 +50,14 @@ const TAGS = [
 const MAY_BE_TYPED = /^(?:[-+.\d]|(?:~|null|y|yes|on|true|n|no|off|false)?$)/i;
 
 /** What a scalar with no quotes and no tag stands for. */
-export function plainValue(text: string): Json {
+export function resolvePlainScalar(text: string): Json {
   if (!MAY_BE_TYPED.test(text)) return text;
   const found = TAGS.find(({ test }) => test.test(text));
   return found ? found.resolve(text) : text;
 }
 
 /** Options that make the YAML library read scalars as kubectl does. */
-export const KUBECTL_YAML: ParseOptions & DocumentOptions & SchemaOptions = {
+export const KUBECTL_YAML_OPTIONS: ParseOptions & DocumentOptions & SchemaOptions = {
   schema: 'failsafe',
   // They would give a Date or a Buffer, where kubectl has a string.
   resolveKnownTags: false,

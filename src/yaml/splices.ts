@@ -4,31 +4,31 @@ import {
   blockValueLines,
   flowEntryText,
   inlineText,
-  type Content,
+  type EntryContent,
   type Layout,
 } from './layout.js';
 import {
   columnOf,
-  endOf,
+  matchEnd,
   isCollection,
   lineEnd,
   lineStart,
   skipBlanks,
-  type CollectionSyntax,
-  type EntrySyntax,
-  type Syntax,
+  type CollectionNode,
+  type EntryNode,
+  type SyntaxNode,
 } from './syntax.js';
 
 /** The place of an entry. */
-export interface Slot {
-  parent: CollectionSyntax;
-  entry: EntrySyntax;
+export interface EntryRef {
+  parent: CollectionNode;
+  entry: EntryNode;
 }
 
 /** What becomes of a collection's entries: which go, and what comes after each. New first ones come after -1. */
 export interface Rearrangement {
-  removed: Set<EntrySyntax>;
-  added: Map<number, Content[]>;
+  removed: Set<EntryNode>;
+  added: Map<number, EntryContent[]>;
 }
 
 const SPACES = /[ \t]*/y;
@@ -36,8 +36,8 @@ const COMMENT_LINE = /\r?\n *#[^\r\n]*/y;
 const END_OF_LINE = /[ \t]*(?:#[^\r\n]*)?(?=\r?\n|$)/y;
 
 /** Changes to a document's text, each as small as its syntax allows. Inner ones must be made before outer ones. */
-export class Splices {
-  readonly #splices: { start: number; end: number; text: string }[] = [];
+export class TextEdits {
+  readonly #edits: { start: number; end: number; text: string }[] = [];
 
   constructor(
     readonly text: string,
@@ -47,7 +47,7 @@ export class Splices {
   /** The text with all the changes. */
   result(): string {
     let at = 0;
-    const sorted = this.#splices.toSorted((left, right) => left.start - right.start || left.end - right.end);
+    const sorted = this.#edits.toSorted((left, right) => left.start - right.start || left.end - right.end);
     const pieces = sorted.map(({ start, end, text }) => {
       const kept = this.text.slice(at, start);
       at = Math.max(at, end);
@@ -57,14 +57,14 @@ export class Splices {
   }
 
   /** Writes another value in an entry. Its anchor and tag go, and its comment stays. */
-  replace({ parent, entry }: Slot, value: Json): void {
+  replace({ parent, entry }: EntryRef, value: Json): void {
     const { text, layout } = this;
-    const { opening, value: old } = entry;
+    const { indicatorEnd, value: old } = entry;
     const column = parent.isFlow ? 0 : columnOf(text, entry.start);
     const staysFlow = parent.isFlow || (isCollection(old) && old.isFlow && old.entries.length > 0);
-    const lines = staysFlow || opening === undefined ? [] : blockValueLines(value, parent.type, layout);
+    const lines = staysFlow || indicatorEnd === undefined ? [] : blockValueLines(value, parent.type, layout);
     const inline = lines.length > 0 ? '' : this.#inline(value, parent, entry);
-    if (opening === undefined) {
+    if (indicatorEnd === undefined) {
       const colon = parent.isFlow ? ':' : `${layout.lineBreak}${' '.repeat(column)}:`;
       this.#splice(old.start, old.end, `${colon} ${inline}`);
     } else if (this.#isBlock(old)) this.#replaceBlock(entry, inline, lines, column);
@@ -72,18 +72,18 @@ export class Splices {
   }
 
   /** Removes and adds entries. At least one must be left. */
-  rearrange(node: CollectionSyntax, changes: Rearrangement): void {
+  rearrange(node: CollectionNode, changes: Rearrangement): void {
     if (node.isFlow) this.#rearrangeFlow(node, changes);
     else this.#rearrangeBlock(node, changes);
   }
 
   #splice(start: number, end: number, text: string): void {
-    this.#splices.push({ start, end, text });
+    this.#edits.push({ start, end, text });
   }
 
   #addLines(at: number, lines: string[], column: number): void {
-    const margin = this.layout.lineBreak + ' '.repeat(column);
-    this.#splice(at, at, lines.map((line) => margin + line).join(''));
+    const newLine = this.layout.lineBreak + ' '.repeat(column);
+    this.#splice(at, at, lines.map((line) => newLine + line).join(''));
   }
 
   /** Each goes with the line break before it, so that the last line may have none after it. */
@@ -93,96 +93,100 @@ export class Splices {
   }
 
   /** The space before a position, if nothing else is before it on its line. */
-  #marginOf(at: number): string | undefined {
+  #indentBefore(at: number): string | undefined {
     let start = at;
     while (this.text[start - 1] === ' ' || this.text[start - 1] === '\t') start--;
     return start === 0 || this.text[start - 1] === '\n' ? this.text.slice(start, at) : undefined;
   }
 
-  #isBlock(node: Syntax): boolean {
+  #isBlock(node: SyntaxNode): boolean {
     if (isCollection(node)) return !node.isFlow;
     return node.start < node.end && '|>'.includes(this.text.charAt(node.start));
   }
 
   /** A string keeps the quotes of the one that it replaces. */
-  #inline(value: Json, parent: CollectionSyntax, { start, value: old }: EntrySyntax): string {
+  #inline(value: Json, parent: CollectionNode, { start, value: old }: EntryNode): string {
     const quote = old.start < old.end ? this.text[old.start] : undefined;
     if (typeof value === 'string' && /^[ -~]*$/.test(value)) {
       if (quote === '"') return JSON.stringify(value);
       if (quote === "'") return `'${value.replaceAll("'", "''")}'`;
     }
-    return inlineText(value, this.layout, parent.isFlow ? 'flow' : 'block', this.#marginOf(start));
+    return inlineText(value, this.layout, parent.isFlow ? 'flow' : 'block', this.#indentBefore(start));
   }
 
   #replaceInline(
-    { opening = 0, key, value: old }: EntrySyntax,
+    { indicatorEnd = 0, key, value: old }: EntryNode,
     inline: string,
     lines: string[],
     column: number,
   ): void {
     const { text } = this;
-    const from = Math.min(skipBlanks(text, opening), old.start);
+    const from = Math.min(skipBlanks(text, indicatorEnd), old.start);
     if (lines.length === 0) {
       this.#splice(from, old.end, from === old.end ? ` ${inline}` : inline);
       return;
     }
-    if (lineEnd(text, opening) < from) this.#removeLines(from, old.end);
-    else this.#splice(opening, old.end, key ? '' : (lines.shift()?.slice(1) ?? ''));
+    if (lineEnd(text, indicatorEnd) < from) this.#removeLines(from, old.end);
+    else this.#splice(indicatorEnd, old.end, key ? '' : (lines.shift()?.slice(1) ?? ''));
     this.#addLines(lineEnd(text, old.end), lines, column);
   }
 
   #replaceBlock(
-    { opening = 0, value: old }: EntrySyntax,
+    { indicatorEnd = 0, value: old }: EntryNode,
     inline: string,
     lines: string[],
     column: number,
   ): void {
     const { text } = this;
-    const headEnd = lineEnd(text, opening);
+    const headEnd = lineEnd(text, indicatorEnd);
     // A collection that starts on the line of its dash has no head of its own.
     const isCompact = isCollection(old) && old.start < headEnd;
-    const comment = isCompact ? undefined : /[ \t]+#.*/.exec(text.slice(opening, headEnd))?.[0];
-    this.#splice(opening, lineEnd(text, old.end), (inline && ` ${inline}`) + (comment ?? ''));
+    const comment = isCompact ? undefined : /[ \t]+#.*/.exec(text.slice(indicatorEnd, headEnd))?.[0];
+    this.#splice(indicatorEnd, lineEnd(text, old.end), (inline && ` ${inline}`) + (comment ?? ''));
     this.#addLines(lineEnd(text, old.end), lines, column);
   }
 
-  #rearrangeBlock({ entries, start }: CollectionSyntax, { removed, added }: Rearrangement): void {
+  #rearrangeBlock({ entries, start }: CollectionNode, { removed, added }: Rearrangement): void {
     const { text, layout } = this;
     const column = columnOf(text, start);
     const linesAfter = (index: number): string[] =>
       (added.get(index) ?? []).flatMap((content) => blockEntryLines(content, layout));
-    const margin = layout.lineBreak + ' '.repeat(column);
-    if (added.has(-1)) this.#splice(start, start, linesAfter(-1).join(margin) + margin);
+    const newLine = layout.lineBreak + ' '.repeat(column);
+    if (added.has(-1)) this.#splice(start, start, linesAfter(-1).join(newLine) + newLine);
     for (const [index, entry] of entries.entries()) {
       const { end } = entry.value;
       if (removed.has(entry)) {
-        if (this.#marginOf(entry.start) !== undefined) this.#removeLines(entry.start, end);
+        if (this.#indentBefore(entry.start) !== undefined) this.#removeLines(entry.start, end);
         else
           this.#splice(text[entry.start - 1] === ' ' ? entry.start - 1 : entry.start, lineEnd(text, end), '');
       }
       if (added.has(index))
-        this.#addLines(this.#pastInnerComments(lineEnd(text, end), column), linesAfter(index), column);
+        this.#addLines(this.#skipInnerComments(lineEnd(text, end), column), linesAfter(index), column);
     }
   }
 
   /** Comments that are indented below an entry are about that entry. */
-  #pastInnerComments(from: number, column: number): number {
+  #skipInnerComments(from: number, column: number): number {
     let at = from;
-    for (let end = endOf(COMMENT_LINE, this.text, at); end !== -1; end = endOf(COMMENT_LINE, this.text, at)) {
+    for (
+      let end = matchEnd(COMMENT_LINE, this.text, at);
+      end !== -1;
+      end = matchEnd(COMMENT_LINE, this.text, at)
+    ) {
       if (columnOf(this.text, this.text.indexOf('#', at)) <= column) break;
       at = end;
     }
     return at;
   }
 
-  #rearrangeFlow({ entries }: CollectionSyntax, { removed, added }: Rearrangement): void {
+  #rearrangeFlow({ entries }: CollectionNode, { removed, added }: Rearrangement): void {
     const { layout } = this;
     const last = entries.findLast((entry) => !removed.has(entry));
     if (!last) return;
-    const margin = this.#marginOf(last.start);
-    const gap = margin === undefined ? (layout.json?.space ?? ' ') : layout.lineBreak + margin;
-    const textOf = (contents: Content[]): string =>
-      contents.map((content) => flowEntryText(content, layout, margin)).join(`,${gap}`);
+    const indent = this.#indentBefore(last.start);
+    const gap = indent === undefined ? (layout.json?.space ?? ' ') : layout.lineBreak + indent;
+    const textOf = (contents: EntryContent[]): string =>
+      contents.map((content) => flowEntryText(content, layout, indent)).join(`,${gap}`);
 
     // What is added goes before the next entry that stays.
     let pending = added.get(-1) ?? [];
@@ -196,40 +200,40 @@ export class Splices {
   }
 
   /** Writes what follows the last entry that stays, and leaves a final comma only where there was one. */
-  #endFlow(last: EntrySyntax, more: string, endsInComma: boolean): void {
+  #endFlow(last: EntryNode, more: string, endsInComma: boolean): void {
     const comma = this.#commaAfter(last);
     if (more === '') {
-      if (comma !== undefined && !endsInComma) this.#splice(comma, this.#pastSpaces(comma + 1), '');
+      if (comma !== undefined && !endsInComma) this.#splice(comma, this.#skipSpaces(comma + 1), '');
       return;
     }
     const after = comma === undefined ? last.value.end : comma + 1;
     if (comma === undefined) this.#splice(after, after, ',');
-    const isOwnLine = this.#marginOf(last.start) !== undefined;
-    const at = isOwnLine ? Math.max(after, endOf(END_OF_LINE, this.text, after)) : after;
+    const isOwnLine = this.#indentBefore(last.start) !== undefined;
+    const at = isOwnLine ? Math.max(after, matchEnd(END_OF_LINE, this.text, after)) : after;
     this.#splice(
       at,
-      comma === undefined || endsInComma ? at : this.#pastSpaces(at),
+      comma === undefined || endsInComma ? at : this.#skipSpaces(at),
       more + (endsInComma ? ',' : ''),
     );
   }
 
-  #commaAfter({ value }: EntrySyntax): number | undefined {
+  #commaAfter({ value }: EntryNode): number | undefined {
     const next = skipBlanks(this.text, value.end);
     return this.text[next] === ',' ? next : undefined;
   }
 
-  #removeFlowEntry(entry: EntrySyntax): void {
+  #removeFlowEntry(entry: EntryNode): void {
     const [{ start, value }, comma] = [entry, this.#commaAfter(entry)];
     const isBeside = comma !== undefined && comma < lineEnd(this.text, value.end);
     const end = isBeside ? comma + 1 : value.end;
     if (comma !== undefined && !isBeside) this.#splice(comma, comma + 1, '');
-    if (this.#marginOf(start) !== undefined && endOf(END_OF_LINE, this.text, end) !== -1)
+    if (this.#indentBefore(start) !== undefined && matchEnd(END_OF_LINE, this.text, end) !== -1)
       this.#removeLines(start, end);
-    else this.#splice(start, isBeside ? this.#pastSpaces(end) : end, '');
+    else this.#splice(start, isBeside ? this.#skipSpaces(end) : end, '');
   }
 
   /** Those before a comment or a line break are left. */
-  #pastSpaces(at: number): number {
-    return endOf(END_OF_LINE, this.text, at) === -1 ? endOf(SPACES, this.text, at) : at;
+  #skipSpaces(at: number): number {
+    return matchEnd(END_OF_LINE, this.text, at) === -1 ? matchEnd(SPACES, this.text, at) : at;
   }
 }

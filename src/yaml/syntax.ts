@@ -13,41 +13,41 @@ interface Span {
 }
 
 /** A string, number, boolean or null. */
-export interface ScalarSyntax extends Span {
+export interface ScalarNode extends Span {
   type: 'scalar';
   /** NaN for any number that is not finite. */
   value: Json;
 }
 
 /** `*name`. */
-export interface AliasSyntax extends Span {
+export interface AliasNode extends Span {
   type: 'alias';
   name: string;
 }
 
 /** A map or a list. */
-export interface CollectionSyntax extends Span {
+export interface CollectionNode extends Span {
   type: 'map' | 'list';
   /** It is written with commas, and not by indentation. */
   isFlow: boolean;
-  entries: EntrySyntax[];
+  entries: EntryNode[];
 }
 
 /** A value, and where its text is. */
-export type Syntax = ScalarSyntax | AliasSyntax | CollectionSyntax;
+export type SyntaxNode = ScalarNode | AliasNode | CollectionNode;
 
 /** A key and its value, or an element of a list. */
-export interface EntrySyntax {
+export interface EntryNode {
   /** Of its key, or its `-`. */
   start: number;
-  key?: Syntax;
+  key?: SyntaxNode;
   /** Just past its `:` or `-`. In a flow list that is its start, and a key with no colon has none. */
-  opening?: number;
-  value: Syntax;
+  indicatorEnd?: number;
+  value: SyntaxNode;
 }
 
 /** Text that is not YAML, or that Kubernetes could not hold. */
-export class SyntaxProblem extends Error {
+export class YamlSyntaxError extends Error {
   constructor(
     readonly offset: number,
     message: string,
@@ -57,25 +57,25 @@ export class SyntaxProblem extends Error {
 }
 
 /** The most levels in a document. It keeps the readers, which recurse, within the stack. */
-export const MAX_NESTING = 200;
+export const MAX_DEPTH = 200;
 
 /** Whether a node is a map or a list. */
-export function isCollection(node: Syntax): node is CollectionSyntax {
+export function isCollection(node: SyntaxNode): node is CollectionNode {
   return node.type === 'map' || node.type === 'list';
 }
 
 /** An entry's key as text, if it is a scalar. */
-export function keyOfEntry({ key }: EntrySyntax): string | undefined {
+export function keyOfEntry({ key }: EntryNode): string | undefined {
   return key?.type === 'scalar' && typeof key.value !== 'object' ? String(key.value) : undefined;
 }
 
 /** Whether an entry is a plain `<<`, which merges in other maps. */
-export function isMerge({ key }: EntrySyntax): boolean {
+export function isMerge({ key }: EntryNode): boolean {
   return key?.type === 'scalar' && key.value === '<<' && key.end - key.start === 2;
 }
 
 /** Where what a sticky pattern matches at a position ends, or -1. */
-export function endOf(pattern: RegExp, text: string, at: number): number {
+export function matchEnd(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
   return pattern.test(text) ? pattern.lastIndex : -1;
 }

@@ -1,38 +1,41 @@
 import { isMap, type Json, type JsonMap } from '../base/json.js';
 import { setChild } from '../base/patch.js';
 import { quote } from '../base/text.js';
-import { isMerge, SyntaxProblem, type CollectionSyntax, type Syntax } from './syntax.js';
+import { isMerge, YamlSyntaxError, type CollectionNode, type SyntaxNode } from './syntax.js';
 
 /** How much aliases may add to a document, in values and characters: more than Kubernetes would store. */
-const MAX_ALIASED = 3 * 2 ** 20;
+const MAX_ALIAS_EXPANSION = 3 * 2 ** 20;
 
 /** What a document means, and what each of its aliases and `<<` entries stands for, by where it starts. */
-export interface Meaning {
+export interface ResolvedDocument {
   value: Json;
-  borrowed: Map<number, Json>;
+  aliasValues: Map<number, Json>;
 }
 
 /**
  * The value of a document, or a `SyntaxProblem`. Aliases share their anchor's value, and are charged its size so
  * that a bomb is refused unexpanded. Of a repeated key the last counts, unless `onRepeated` throws.
  */
-export function meaningOf(root: Syntax, onRepeated: (problem: SyntaxProblem) => void): Meaning {
+export function resolveDocument(
+  root: SyntaxNode,
+  onRepeatedKey: (problem: YamlSyntaxError) => void,
+): ResolvedDocument {
   const anchors = new Map<string, { value: Json; size: number }>();
-  const borrowed = new Map<number, Json>();
+  const aliasValues = new Map<number, Json>();
   let size = 0;
   let aliased = 0;
-  const refuse = ({ start }: Syntax, problem: string): never => {
-    throw new SyntaxProblem(start, problem);
+  const refuse = ({ start }: SyntaxNode, problem: string): never => {
+    throw new YamlSyntaxError(start, problem);
   };
 
-  function convert(node: Syntax): Json {
+  function convert(node: SyntaxNode): Json {
     if (node.type === 'alias') {
       const anchor =
         anchors.get(node.name) ?? refuse(node, `no anchor ${quote(node.name)} ends before this alias`);
       size += anchor.size;
       aliased += anchor.size;
-      borrowed.set(node.start, anchor.value);
-      return aliased > MAX_ALIASED ? refuse(node, 'aliases expand to more than 3 MiB') : anchor.value;
+      aliasValues.set(node.start, anchor.value);
+      return aliased > MAX_ALIAS_EXPANSION ? refuse(node, 'aliases expand to more than 3 MiB') : anchor.value;
     }
     const sizeBefore = size++;
     let value: Json;
@@ -46,14 +49,14 @@ export function meaningOf(root: Syntax, onRepeated: (problem: SyntaxProblem) => 
     return value;
   }
 
-  function convertMap(node: CollectionSyntax): Json {
+  function convertMap(node: CollectionNode): Json {
     const map: JsonMap = {};
-    const written = new Set<string>();
+    const seenKeys = new Set<string>();
     for (const entry of node.entries) {
       const { key: keyNode = node } = entry;
       const [key, value] = [convert(keyNode), convert(entry.value)];
       if (isMerge(entry)) {
-        borrowed.set(entry.value.start, value);
+        aliasValues.set(entry.value.start, value);
         for (const merged of [value].flat().toReversed()) {
           if (!isMap(merged)) return refuse(keyNode, '<< takes a map or a list of maps');
           for (const [mergedKey, mergedValue] of Object.entries(merged))
@@ -63,13 +66,13 @@ export function meaningOf(root: Syntax, onRepeated: (problem: SyntaxProblem) => 
       }
       if (typeof key === 'object')
         return refuse(keyNode, 'a key must be text; is this an unrendered template?');
-      if (written.has(String(key)))
-        onRepeated(new SyntaxProblem(keyNode.start, `the key ${quote(key)} is given twice`));
-      written.add(String(key));
+      if (seenKeys.has(String(key)))
+        onRepeatedKey(new YamlSyntaxError(keyNode.start, `the key ${quote(key)} is given twice`));
+      seenKeys.add(String(key));
       setChild(map, String(key), value);
     }
     return map;
   }
 
-  return { value: convert(root), borrowed };
+  return { value: convert(root), aliasValues };
 }

@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { watchEvents } from '../../src/cluster/watch-lines.js';
+import { decodeWatchEvents } from '../../src/cluster/watch-lines.js';
 import { ReportedError } from '../../src/base/errors.js';
 import { loadRules } from '../../src/index.js';
 import { parseJson, stringifyJson } from '../../src/base/json-text.js';
-import { EVERY, formatPath, parsePath } from '../../src/base/paths.js';
-import { parseSelector, selectorMatcher } from '../../src/kubernetes/selectors.js';
+import { EVERY_ELEMENT, formatPath, parsePath } from '../../src/base/paths.js';
+import { parseEqualitySelector, selectorMatcher } from '../../src/kubernetes/selectors.js';
 import { readDocuments } from '../../src/yaml/documents.js';
 import { rewriteDocument } from '../../src/yaml/edit.js';
 import { toYaml } from '../../src/yaml/output.js';
@@ -56,7 +56,7 @@ test.each([
   ['find terms', parseTerm, soup('a', '.', '=', '["', '"]', '\\')],
   [
     'selector text',
-    (text) => selectorMatcher(parseSelector(text)).matches({}),
+    (text) => selectorMatcher(parseEqualitySelector(text)).matches({}),
     soup('a', '=', ',', ' ', '/', '!', '__proto__'),
   ],
   [
@@ -100,7 +100,7 @@ test.each([
   ],
   [
     'watch lines',
-    (text) => Readable.from(watchEvents(Readable.from([text]))).toArray(),
+    (text) => Readable.from(decodeWatchEvents(Readable.from([text]))).toArray(),
     soup('{"type":"ADDED","object":', '{"type":"ERROR","object":', '{}', '{"code":[]}', 'null', '}', '\n'),
   ],
 ])('%s are read or refused, never a crash', async (_name, parse, input) => {
@@ -111,7 +111,7 @@ test.each([
 });
 
 test('a path survives being written and read', () => {
-  const step = fc.oneof(fc.string({ unit: 'binary' }), fc.string(), fc.nat(999), fc.constant(EVERY));
+  const step = fc.oneof(fc.string({ unit: 'binary' }), fc.string(), fc.nat(999), fc.constant(EVERY_ELEMENT));
   fc.assert(
     fc.property(
       fc.string(),
@@ -147,7 +147,7 @@ test('watch events do not depend on how the stream is cut', async () => {
           .map((event) => `${JSON.stringify(event)}\n`)
           .join('')
           .match(new RegExp(`[^]{1,${size}}`, 'g')) ?? [];
-      expect(await Readable.from(watchEvents(Readable.from(chunks))).toArray()).toEqual(sent);
+      expect(await Readable.from(decodeWatchEvents(Readable.from(chunks))).toArray()).toEqual(sent);
     }),
     seeded(300),
   );

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, review } from '../../src/index.js';
-import { sameContent } from '../../src/base/json.js';
-import { parseOnDemand } from '../../src/base/json-on-demand.js';
-import { parseJson, stringifyJson, stringifyStart } from '../../src/base/json-text.js';
+import { deepEqual } from '../../src/base/json.js';
+import { parseJsonLazily } from '../../src/base/json-on-demand.js';
+import { parseJson, stringifyJson, stringifyPrefix } from '../../src/base/json-text.js';
 import { readDocuments } from '../../src/yaml/documents.js';
 import { patchOf, rules } from '../support/admit.js';
 import { listOf, nested, reviewWithData } from '../support/hard-bodies.js';
@@ -21,8 +21,8 @@ describe('numbers', () => {
     ]) {
       const { response } = await review(frozen, reviewWithData(`[${after}]`, `[${before}]`));
       expect(response.allowed).toBe(same);
-      expect(sameContent(fromYaml(before), fromYaml(after))).toBe(same);
-      expect(sameContent(fromYaml(before), parseJson(after))).toBe(same);
+      expect(deepEqual(fromYaml(before), fromYaml(after))).toBe(same);
+      expect(deepEqual(fromYaml(before), parseJson(after))).toBe(same);
     }
   });
 
@@ -95,7 +95,7 @@ describe('parsing on demand', () => {
     const heavy = [`["${long}",9007199254740993]`, [long, 9007199254740993n]];
     fc.assert(
       fc.property(spelled(heavy, heavy), ([text, value]) => {
-        expect(parseOnDemand(text, 10, () => {})).toEqual(value);
+        expect(parseJsonLazily(text, 10, () => {})).toEqual(value);
       }),
       seeded(500),
     );
@@ -104,7 +104,7 @@ describe('parsing on demand', () => {
   test('a heavy part takes memory once, when it is read', () => {
     let reserved = 0;
     const text = `{"light":1,"heavy":${listOf('{}', 100_000)}}`;
-    const value = parseOnDemand(text, 10, (bytes) => (reserved += bytes));
+    const value = parseJsonLazily(text, 10, (bytes) => (reserved += bytes));
     expect([value.light, reserved < 3 * text.length]).toEqual([1, true]);
     expect(value.heavy).toHaveLength(100_000);
     const afterReading = reserved;
@@ -131,7 +131,7 @@ describe('parsing on demand', () => {
       fc.property(fc.array(fc.constantFrom(...tokens)), (parts) => {
         try {
           stringifyJson(
-            parseOnDemand(parts.join(''), 10, (bytes) => expect(bytes).toBeGreaterThanOrEqual(0)),
+            parseJsonLazily(parts.join(''), 10, (bytes) => expect(bytes).toBeGreaterThanOrEqual(0)),
           );
         } catch (error) {
           expect(error).toBeInstanceOf(InputError);
@@ -146,7 +146,7 @@ test('the writer for bigints and depth writes what JSON.stringify does', () => {
   fc.assert(
     fc.property(fc.jsonValue({ maxDepth: 3 }), fc.constantFrom('', '  ', '\t'), (json, indent) => {
       const value = { json, absent: undefined, list: [undefined] };
-      expect(stringifyStart(value, Infinity, indent)).toBe(JSON.stringify(value, undefined, indent));
+      expect(stringifyPrefix(value, Infinity, indent)).toBe(JSON.stringify(value, undefined, indent));
     }),
     seeded(500),
   );

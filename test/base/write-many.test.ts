@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { writeWhole } from '../../src/base/write-whole.js';
+import { writeFilesAtomically } from '../../src/base/write-whole.js';
 import { scratch } from '../support/processes.js';
 import { filesIn } from '../support/repositories.js';
 
 const names = Array.from({ length: 150 }, (_, index) => `${index}.yaml`);
 const allWith = (text) => Object.fromEntries(names.map((name) => [name, text]));
-const rewrite = (folder) => writeWhole(names.map((name) => ({ path: join(folder, name), text: 'new' })));
+const rewrite = (folder) =>
+  writeFilesAtomically(names.map((name) => ({ path: join(folder, name), text: 'new' })));
 
 afterEach(() => vi.restoreAllMocks());
 

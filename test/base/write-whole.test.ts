@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { newMaterial, toFiles } from '../../src/certificates/rotation.js';
-import { writeWhole } from '../../src/base/write-whole.js';
+import { issueCertificateSet, toSecretFiles } from '../../src/certificates/rotation.js';
+import { writeFilesAtomically } from '../../src/base/write-whole.js';
 import { reviewOf, rulesText, widgets } from '../support/kinds.js';
 import {
   cli,
@@ -81,7 +81,7 @@ describe('files', () => {
           throw new Error('not supported');
         });
       await expect(
-        writeWhole(['a', 'new/b', 'c'].map((name) => ({ path: join(cwd, name), text: 'new' }))),
+        writeFilesAtomically(['a', 'new/b', 'c'].map((name) => ({ path: join(cwd, name), text: 'new' }))),
       ).rejects.toThrow(`cannot write ${cwd}/c: busy`);
       expect(contents(cwd)).toEqual({ a: 'old', c: 'old' });
     },
@@ -107,9 +107,9 @@ describe('files', () => {
         expect(fs.readFileSync(join(cwd, 'b'), 'utf8')).toBe(text);
         throw new Error('busy');
       });
-      await expect(writeWhole(['a', 'c'].map((name) => ({ path: join(cwd, name), text })))).rejects.toThrow(
-        'c: busy',
-      );
+      await expect(
+        writeFilesAtomically(['a', 'c'].map((name) => ({ path: join(cwd, name), text }))),
+      ).rejects.toThrow('c: busy');
       expect([contents(cwd), fs.statSync(join(cwd, 'a')).nlink]).toEqual([
         { a: 'old', b: 'old', c: 'old' },
         2,
@@ -120,7 +120,7 @@ describe('files', () => {
   test('a new private key does not reach a hard link of the old one', async () => {
     const cwd = scratch({ key: 'old' });
     fs.linkSync(join(cwd, 'key'), join(cwd, 'backup'));
-    await writeWhole([{ path: join(cwd, 'key'), text: 'new', mode: 0o600 }]);
+    await writeFilesAtomically([{ path: join(cwd, 'key'), text: 'new', mode: 0o600 }]);
     expect(contents(cwd)).toEqual({ key: 'new', backup: 'old' });
   });
 
@@ -157,8 +157,8 @@ describe('files', () => {
   test.each(['a first start', 'a renewal'])(
     'a key that fits is not kept without its certificate, in %s',
     async (when) => {
-      const expired = { names: ['localhost'], lifetimes: { leaf: -1000, authority: 86_400_000 } };
-      const files = when === 'a renewal' ? toFiles(await newMaterial(expired, [])) : {};
+      const expired = { names: ['localhost'], lifetimes: { leaf: -1000, ca: 86_400_000 } };
+      const files = when === 'a renewal' ? toSecretFiles(await issueCertificateSet(expired, [])) : {};
       const cwd = scratch(files);
       const { code, stderr } = await inShell(
         'ulimit -f 1; "$@"',

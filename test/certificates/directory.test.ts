@@ -3,8 +3,13 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
-import { issueAuthority, issueLeaf, redateAuthority } from '../../src/certificates/issue.js';
-import { newMaterial, nextMaterial, readMaterial, toFiles } from '../../src/certificates/rotation.js';
+import { issueCa, issueLeaf, renewCa } from '../../src/certificates/issue.js';
+import {
+  issueCertificateSet,
+  nextRotationStep,
+  readCertificateSet,
+  toSecretFiles,
+} from '../../src/certificates/rotation.js';
 import { DAY, isValidNow, LIFETIMES as lifetimes, shiftedClock } from '../support/certificates.js';
 import { reviewOf, widgets } from '../support/kinds.js';
 import { cli, scratch, scratchFile, startServer } from '../support/processes.js';
@@ -46,11 +51,11 @@ test('the first start makes a backdated P-256 certificate with private keys at 0
 });
 
 test.each([
-  ['leaf', { leaf: -1000, authority: DAY }, true],
-  ['CA', { leaf: -1000, authority: -1000 }, false],
+  ['leaf', { leaf: -1000, ca: DAY }, true],
+  ['CA', { leaf: -1000, ca: -1000 }, false],
 ])('an expired %s of our own is renewed', async (_name, expired, keepsCa) => {
-  const files = toFiles(
-    await newMaterial({ names: ['localhost', '127.0.0.1', '::1'], lifetimes: expired }, []),
+  const files = toSecretFiles(
+    await issueCertificateSet({ names: ['localhost', '127.0.0.1', '::1'], lifetimes: expired }, []),
   );
   const certDir = scratch(files);
   expect((await (await start([], { certDir })).post('/mutate', body)).status).toBe(200);
@@ -62,7 +67,7 @@ const local = { names: ['localhost', '127.0.0.1', '::1'], lifetimes };
 test.each([61, 4000, -4000])(
   'a folder that was filled %i days off is healed, and keeps the key of its CA',
   async (days) => {
-    const files = toFiles(await newMaterial(local, [], Date.now() + days * DAY));
+    const files = toSecretFiles(await issueCertificateSet(local, [], Date.now() + days * DAY));
     const certDir = scratch(files);
     expect((await (await start([], { certDir })).post('/mutate', body)).status).toBe(200);
     expect(read(certDir, 'ca.key')).toBe(files['ca.key']);
@@ -70,25 +75,29 @@ test.each([61, 4000, -4000])(
 );
 
 test('the registered CA works again after the whole machine has had a wrong clock', async () => {
-  const registered = await issueAuthority(lifetimes, Date.now() - DAY);
+  const registered = await issueCa(lifetimes, Date.now() - DAY);
   const then = Date.now() + 4000 * DAY;
-  const authority = await redateAuthority(registered, lifetimes, then);
+  const authority = await renewCa(registered, lifetimes, then);
   const certDir = scratch(
-    toFiles({ authority, retiring: [], leaf: await issueLeaf(authority, local.names, lifetimes, then) }),
+    toSecretFiles({
+      ca: authority,
+      previousCas: [],
+      leaf: await issueLeaf(authority, local.names, lifetimes, then),
+    }),
   );
   const server = await start([], { certDir });
   expect((await server.post('/mutate', body, { ca: registered.pem })).status).toBe(200);
 });
 
 test('a leaf that is not valid yet is replaced while the server runs', async () => {
-  const material = await newMaterial(local, []);
-  const certDir = scratch(toFiles(material));
+  const material = await issueCertificateSet(local, []);
+  const certDir = scratch(toSecretFiles(material));
   await start([], { certDir });
-  const early = await issueLeaf(material.authority, local.names, lifetimes, Date.now() + 61 * DAY);
+  const early = await issueLeaf(material.ca, local.names, lifetimes, Date.now() + 61 * DAY);
   writeFileSync(join(certDir, 'tls.key'), early.key);
   writeFileSync(join(certDir, 'tls.crt'), early.pem);
   await expect.poll(() => isValidNow(read(certDir, 'tls.crt'))).toBe(true);
-  expect(read(certDir, 'ca.crt')).toBe(material.authority.pem);
+  expect(read(certDir, 'ca.crt')).toBe(material.ca.pem);
 });
 
 test.each([61, 4000, -4000])(
@@ -152,17 +161,17 @@ test('--client-ca admits only callers with a certificate from that CA', async ()
 
 test('a rotation does not switch the leaf until the new CA is trusted', async () => {
   const policy = { names: ['a.svc'], lifetimes };
-  const old = await issueAuthority(lifetimes);
-  const rotating = readMaterial(
-    toFiles({
-      authority: await issueAuthority(lifetimes),
-      retiring: [old.certificate],
+  const old = await issueCa(lifetimes);
+  const rotating = readCertificateSet(
+    toSecretFiles({
+      ca: await issueCa(lifetimes),
+      previousCas: [old.certificate],
       leaf: await issueLeaf(old, policy.names, lifetimes),
     }),
   );
-  expect(await nextMaterial(rotating, policy, false)).toBeUndefined();
-  const { material } = await nextMaterial(rotating, policy, true);
-  expect(material.leaf.certificate.issuer).toBe(rotating.authority.certificate.subject);
+  expect(await nextRotationStep(rotating, policy, false)).toBeUndefined();
+  const { certs } = await nextRotationStep(rotating, policy, true);
+  expect(certs.leaf.certificate.issuer).toBe(rotating.ca.certificate.subject);
   // The old CA stays through the overlap.
-  expect([material.retiring.length, await nextMaterial(material, policy, true)]).toEqual([1, undefined]);
+  expect([certs.previousCas.length, await nextRotationStep(certs, policy, true)]).toEqual([1, undefined]);
 });

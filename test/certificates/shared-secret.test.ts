@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { issueAuthority, issueLeaf } from '../../src/certificates/issue.js';
-import { newMaterial, readMaterial, toFiles } from '../../src/certificates/rotation.js';
+import { issueCa, issueLeaf } from '../../src/certificates/issue.js';
+import { issueCertificateSet, readCertificateSet, toSecretFiles } from '../../src/certificates/rotation.js';
 import { serviceDnsNames } from '../../src/kubernetes/objects.js';
 import { DAY, foreignFiles, isValidNow, LIFETIMES, shiftedClock } from '../support/certificates.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
@@ -11,7 +11,7 @@ import { SIZE_RULE } from '../support/rolling-writes.js';
 
 const policy = { names: serviceDnsNames('kube-usher', 'kube-usher'), lifetimes: LIFETIMES };
 const inDays = (days) => Date.now() + days * DAY;
-const ourFiles = async (days = 0) => toFiles(await newMaterial(policy, [], inDays(days)));
+const ourFiles = async (days = 0) => toSecretFiles(await issueCertificateSet(policy, [], inDays(days)));
 const pair = (files) => ({ 'tls.crt': files['tls.crt'], 'tls.key': files['tls.key'] });
 const JUNK = { 'ca.crt': 'junk', 'ca.key': 'junk', 'tls.crt': 'junk', 'tls.key': 'junk' };
 
@@ -109,7 +109,7 @@ describeWithCluster('the certificate Secret', (plane) => {
       await install.setFiles({ ...files, ...damage(files), note: 'kept' });
       await install.start({});
       const healed = await install.files();
-      expect([[readMaterial(healed).leaf.pem], healed.note]).toEqual([await install.served(), 'kept']);
+      expect([[readCertificateSet(healed).leaf.pem], healed.note]).toEqual([await install.served(), 'kept']);
     });
 
     test('heals when every value is damaged, since the API server recorded who filled it', async () => {
@@ -149,12 +149,12 @@ describeWithCluster('the certificate Secret', (plane) => {
 
     const withLeaf = async (held, now) => ({
       ...held,
-      leaf: await issueLeaf(held.authority, policy.names, LIFETIMES, now),
+      leaf: await issueLeaf(held.ca, policy.names, LIFETIMES, now),
     });
     const withAuthority = async (held, now) => ({
       ...held,
-      authority: await issueAuthority(LIFETIMES, now),
-      retiring: [held.authority.certificate],
+      ca: await issueCa(LIFETIMES, now),
+      previousCas: [held.ca.certificate],
     });
 
     test.each([
@@ -166,13 +166,16 @@ describeWithCluster('the certificate Secret', (plane) => {
         async (held) => withLeaf(await withAuthority(held, inDays(2600)), inDays(2600)),
       ],
       ['a CA from 11 years behind', (held) => withAuthority(held, inDays(-4000))],
-      ['nothing but a CA and leaf from 11 years ahead', () => newMaterial(policy, [], inDays(4000))],
-      ['nothing but a CA and leaf from 11 years behind', () => newMaterial(policy, [], inDays(-4000))],
+      ['nothing but a CA and leaf from 11 years ahead', () => issueCertificateSet(policy, [], inDays(4000))],
+      [
+        'nothing but a CA and leaf from 11 years behind',
+        () => issueCertificateSet(policy, [], inDays(-4000)),
+      ],
     ])('%s is replaced, and the CA in use stays trusted', async (_name, spoil) => {
       const install = await fresh();
       await install.start({});
       const before = await install.files();
-      await install.setFiles(toFiles(await spoil(readMaterial(before))));
+      await install.setFiles(toSecretFiles(await spoil(readCertificateSet(before))));
       await expect
         .poll(async () => {
           const files = await install.files();
@@ -194,7 +197,7 @@ describeWithCluster('the certificate Secret', (plane) => {
     test('a writer that insists on its own clock gets no race, and breaks no write', async () => {
       const install = await fresh();
       await install.start({});
-      const early = toFiles(await withLeaf(readMaterial(await install.files()), inDays(61)));
+      const early = toSecretFiles(await withLeaf(readCertificateSet(await install.files()), inDays(61)));
       const startedAt = performance.now();
       for (let turn = 0; turn < 50; turn++) {
         await install.setFiles(early);

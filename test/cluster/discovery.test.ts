@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { discover } from '../../src/cluster/discovery.js';
+import { discoverResource } from '../../src/cluster/discovery.js';
 import { loadClusters } from '../../src/cluster/kubeconfig/clusters.js';
 import { resolveResource } from '../../src/cluster/resolve-resource.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
@@ -75,17 +75,19 @@ describeWithCluster('discovery, with one version of a group down', (plane) => {
   );
 
   test('the version that works is found, and only what is known to be absent is called so', async () => {
-    expect(await discover(client(), widgets.match)).toMatchObject({ version: 'v1' });
-    expect(await discover(client(), { ...SPROCKETS, version: 'v1' })).toBeUndefined();
-    expect(await discover(client(), { ...SPROCKETS, group: 'absent.example.com' })).toBeUndefined();
+    expect(await discoverResource(client(), widgets.match)).toMatchObject({ version: 'v1' });
+    expect(await discoverResource(client(), { ...SPROCKETS, version: 'v1' })).toBeUndefined();
+    expect(await discoverResource(client(), { ...SPROCKETS, group: 'absent.example.com' })).toBeUndefined();
     for (const unknown of [SPROCKETS, { ...widgets.match, version: 'v2' }])
-      await expect(discover(client(), unknown)).rejects.toMatchObject({ code: 503 });
+      await expect(discoverResource(client(), unknown)).rejects.toMatchObject({ code: 503 });
   });
 
   test('a URL that answers 404 to everything is not a cluster with no resources', async () => {
     const config = readFileSync(plane.env.KUBECONFIG, 'utf8').replace(plane.url, `${plane.url}/wrong`);
     for (const group of ['', 'example.com'])
-      await expect(discover(client(scratchFile(config)), { ...SPROCKETS, group })).rejects.toMatchObject({
+      await expect(
+        discoverResource(client(scratchFile(config)), { ...SPROCKETS, group }),
+      ).rejects.toMatchObject({
         code: 404,
       });
   });

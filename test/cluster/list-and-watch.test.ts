@@ -5,10 +5,10 @@ import { listAndWatch } from '../../src/cluster/list-and-watch.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 
 const timing = {
-  firstRetryMs: 10,
-  longestRetryMs: 100,
-  absentPollMs: 50,
-  watchMs: 60_000,
+  initialBackoffMs: 10,
+  maxBackoffMs: 100,
+  absentPollIntervalMs: 50,
+  minWatchTimeoutMs: 60_000,
   watchGraceMs: 1000,
 };
 
@@ -25,11 +25,11 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
   });
 
   /** Follows a namespace's ConfigMaps, two to a page, and writes down all that it is told. */
-  function follow(namespace, onPage = () => {}, heardUpTo = undefined) {
+  function follow(namespace, onPage = () => {}, lastSeenVersion = undefined) {
     const [told, objects, stop, client] = [[], [], new AbortController(), connect()];
     const reads = vi.spyOn(client, 'getUpTo');
     const follower = {
-      locate: async () => ({
+      resolveCollection: async () => ({
         path: pathOf(namespace),
         query: { limit: '2' },
         type: { apiVersion: 'v1', kind: 'ConfigMap' },
@@ -41,9 +41,9 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
         },
         complete: () => void told.push('complete'),
       }),
-      heardUpTo: () => heardUpTo,
-      change: (object, isDeleted) => void told.push(`${isDeleted ? '-' : '+'}${object.data.of}`),
-      fail: (error) => told.push(error.message),
+      lastSeenVersion: () => lastSeenVersion,
+      onChange: (object, isDeleted) => void told.push(`${isDeleted ? '-' : '+'}${object.data.of}`),
+      onError: (error) => told.push(error.message),
     };
     onTestFinished(() => stop.abort());
     return { told, objects, reads, stop, ended: listAndWatch(client, follower, stop.signal, timing) };

@@ -16,7 +16,13 @@ const NAMESPACES = {
   keepLabels: false,
   keepAnnotations: ['kept'],
 };
-const timing = { firstRetryMs: 10, longestRetryMs: 100, absentPollMs: 50, watchMs: 500, watchGraceMs: 200 };
+const timing = {
+  initialBackoffMs: 10,
+  maxBackoffMs: 100,
+  absentPollIntervalMs: 50,
+  minWatchTimeoutMs: 500,
+  watchGraceMs: 200,
+};
 
 const object = (name, resourceVersion = '1') => ({ metadata: { name, resourceVersion } });
 const page = (names, metadata) => (response) =>
@@ -284,10 +290,10 @@ test('after an abort a follower hears nothing more, not even of events that have
   const stop = new AbortController();
   const heard = [];
   const follower = {
-    locate: async () => ({ path: PATH }),
+    resolveCollection: async () => ({ path: PATH }),
     beginList: () => ({ add() {}, complete() {} }),
-    change: ({ metadata }) => (heard.push(metadata.name), stop.abort()),
-    fail: (error) => heard.push(error),
+    onChange: ({ metadata }) => (heard.push(metadata.name), stop.abort()),
+    onError: (error) => heard.push(error),
   };
   await listAndWatch(client, follower, stop.signal, timing);
   expect(heard).toEqual(['a']);

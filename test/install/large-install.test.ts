@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { afterEach, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { issueAuthority } from '../../src/certificates/issue.js';
+import { issueCa } from '../../src/certificates/issue.js';
 import { LIFETIMES } from '../support/certificates.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { removeClusterWideObjects } from '../support/installed.js';
@@ -41,7 +41,7 @@ describeWithCluster('an install with large rules', (plane) => {
   });
 
   test('a registration that is too large is named too', async () => {
-    const { pem } = await issueAuthority(LIFETIMES);
+    const { pem } = await issueCa(LIFETIMES);
     const { stdout, stderr } = await manifests(
       1,
       '--url=https://127.0.0.1:1',

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { issueAuthority } from '../../src/certificates/issue.js';
+import { issueCa } from '../../src/certificates/issue.js';
 import { describeWithCluster, helm } from '../support/cluster-suite.js';
 import { removeClusterWideObjects } from '../support/installed.js';
 import { customKind, rulesText } from '../support/kinds.js';
@@ -64,7 +64,7 @@ describeWithCluster('other ways to install', (plane) => {
   });
 
   test('with cert-manager the server mounts its certificate and may write nothing', async () => {
-    const { pem, key } = await issueAuthority({ authority: 60_000 });
+    const { pem, key } = await issueCa({ ca: 60_000 });
     await plane.define(customKind('cert-manager.io', 'Issuer'), customKind('cert-manager.io', 'Certificate'));
     const text = await succeed(
       cli([

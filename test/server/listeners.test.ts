@@ -3,8 +3,8 @@ import net from 'node:net';
 import { Router } from 'express';
 import { Registry } from 'prom-client';
 import { expect, onTestFinished, test } from 'vitest';
-import { newMaterial } from '../../src/certificates/rotation.js';
-import { listen, statusListener, tlsListener } from '../../src/server/listeners.js';
+import { issueCertificateSet } from '../../src/certificates/rotation.js';
+import { listen, createMetricsServer, createTlsListener } from '../../src/server/listeners.js';
 import { request } from '../support/processes.js';
 
 async function listening(server) {
@@ -13,8 +13,8 @@ async function listening(server) {
 }
 
 test.each([
-  ['webhook', () => tlsListener(Router()).server],
-  ['status', () => statusListener(new Registry(), () => undefined)],
+  ['webhook', () => createTlsListener(Router()).server],
+  ['status', () => createMetricsServer(new Registry(), () => undefined)],
 ])('the %s port takes 1,024 connections, and drops the next', async (_name, create) => {
   const server = create();
   await listening(server);
@@ -35,22 +35,20 @@ test.each([
 test('express has no prototype to change on a request or a response', async () => {
   const prototypes = [];
   const record = (...messages) => prototypes.push(messages.slice(0, 2).map(Object.getPrototypeOf));
-  const { server, serveWith } = tlsListener(
+  const { server, setCertificate } = createTlsListener(
     Router().get('/', (incoming, outgoing) => {
       record(incoming, outgoing);
       outgoing.json(incoming.path);
     }),
   );
   server.prependListener('request', record);
-  const { leaf, authority } = await newMaterial(
-    { names: ['127.0.0.1'], lifetimes: { leaf: 600_000, authority: 600_000 } },
+  const { leaf, ca } = await issueCertificateSet(
+    { names: ['127.0.0.1'], lifetimes: { leaf: 600_000, ca: 600_000 } },
     [],
   );
-  serveWith(leaf);
+  setCertificate(leaf);
 
-  expect(
-    (await request(`https://${await listening(server)}`, { ca: authority.pem, agent: false })).json,
-  ).toBe('/');
+  expect((await request(`https://${await listening(server)}`, { ca: ca.pem, agent: false })).json).toBe('/');
   const [built, routed] = prototypes;
   expect(built.map((prototype, index) => prototype === routed[index])).toEqual([true, true]);
 });

@@ -12,13 +12,13 @@ const stop = new AbortController();
 const options = {
   host: '127.0.0.1', port: 0, metricsPort: Number(process.env.METRICS_PORT), logLevel: 'info',
   certificates: { directory: process.env.FOLDER, names: ['localhost'] },
-  lifetimes: { leaf: 600_000, authority: 6_000_000 },
+  lifetimes: { leaf: 600_000, ca: 6_000_000 },
   signal: stop.signal, shutdownDelayMs: () => 0,
 };
 const service = ({ signal }) => {
   const work = setInterval(() => {}, 1000);
   signal.addEventListener('abort', () => clearInterval(work));
-  return { name: 'things', routes: Router(), whyUnready() {}, facts: {} };
+  return { name: 'things', routes: Router(), whyUnready() {}, logFields: {} };
 };
 await startServer(options, service).then(({ ended }) => (stop.abort(), ended), ({ message }) => console.error(message));
 `;

@@ -4,7 +4,7 @@ import tls from 'node:tls';
 import { generate } from 'selfsigned';
 
 export const DAY = 86_400_000;
-export const LIFETIMES = { leaf: 90 * DAY, authority: 3650 * DAY };
+export const LIFETIMES = { leaf: 90 * DAY, ca: 3650 * DAY };
 
 /** The environment of a process whose clock is wrong by so many days. */
 export const shiftedClock = (days) => ({

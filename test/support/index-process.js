@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { askingStore } from '../../src/search/ask.js';
+import { storeSearchClient } from '../../src/search/ask.js';
 import { openStoreToRead } from '../../src/search/store/open-store.js';
 import { CLI, launch, scratch, scratchFile } from './processes.js';
 
 /** What a store answers to the parameters of `GET /search`. */
 export const askStore = (store, parameters = '') =>
-  askingStore(store, new AbortController().signal)(new URLSearchParams(parameters));
+  storeSearchClient(store, new AbortController().signal)(new URLSearchParams(parameters));
 
 /** A context is a control plane, which is reached as `user`, or anything else that has a `url`. */
 function kubeconfigOf(contexts) {
@@ -52,7 +52,7 @@ export function indexOf(contexts, onFinished, folder = scratch()) {
     start: (...args) => command('index', ...args),
     once: (...args) => command('index', '--once', ...args).ended,
     search: (...args) => command('search', ...args).ended,
-    origins: () => read((store) => store.origins()),
+    sources: () => read((store) => store.sources()),
     names: async (parameters) => (await ask(parameters)).items.map(({ object }) => object.metadata.name),
     stale: async () => (await ask('limit=1')).stale,
   };

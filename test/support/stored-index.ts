@@ -1,5 +1,5 @@
-import { answerQuery, FULL_SIGHT } from '../../src/search/answer.js';
-import { sightingOf } from '../../src/search/collect/sighting.js';
+import { answerQuery, FULL_VISIBILITY } from '../../src/search/answer.js';
+import { observedObjectOf } from '../../src/search/collect/sighting.js';
 import { readQuery } from '../../src/search/query/query.js';
 import { parseExact } from './differential/exact-json.js';
 import { newFile, openWhole } from './stores.js';
@@ -15,14 +15,14 @@ export const widget = (name, spec = {}, metadata = {}) => ({
 export async function storedIndex(objects, origin = {}, newLocation = newFile) {
   const file = await newLocation();
   const store = await openWhole(file);
-  await store.saveOrigin({ ...SOURCE, isWatched: false, ...origin });
-  await store.beginList(SOURCE).add(objects.map((object) => sightingOf(object, 'tenant')));
+  await store.saveSource({ ...SOURCE, isWatched: false, ...origin });
+  await store.beginList(SOURCE).add(objects.map((object) => observedObjectOf(object, 'tenant')));
   return {
     file,
     store,
-    put: (object) => store.change(SOURCE, sightingOf(object, 'tenant')),
+    put: (object) => store.change(SOURCE, observedObjectOf(object, 'tenant')),
     remove: (object, retainMs = 0) =>
-      store.change(SOURCE, sightingOf(object, 'tenant'), {
+      store.change(SOURCE, observedObjectOf(object, 'tenant'), {
         at: Date.now(),
         expiresAt: Date.now() + retainMs,
       }),
@@ -31,7 +31,7 @@ export async function storedIndex(objects, origin = {}, newLocation = newFile) {
 
 /** One page, for whoever can read the database. */
 export async function pageFrom(store, parameters, deadline = Infinity) {
-  const asking = { store, origins: await store.origins(), sightOf: () => FULL_SIGHT, deadline };
+  const asking = { store, sources: await store.sources(), visibilityOf: () => FULL_VISIBILITY, deadline };
   return parseExact((await answerQuery(readQuery(new URLSearchParams(parameters)), asking)).json.toString());
 }
 

@@ -39,10 +39,10 @@ export async function openWhole(location, clusters = ['', 'eu', 'us']) {
   const store = await openStore(location);
   if (!store.claim) return store;
   const writer = await store.claim(clusters);
-  const writes = ['notes', 'saveNote', 'saveOrigin', 'beginList', 'change', 'purge', 'drop'];
+  const writes = ['metadata', 'saveMetadata', 'saveSource', 'beginList', 'change', 'purge', 'drop'];
   return {
     ...Object.fromEntries(writes.map((name) => [name, writer[name].bind(writer)])),
-    origins: () => store.origins(),
+    sources: () => store.sources(),
     find: (selection) => store.find(selection),
     close: () => Promise.all([writer.close(), store.close()]),
   };

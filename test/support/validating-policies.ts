@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { registration } from '../../src/webhook/registration/registration.js';
+import { registrationObjects } from '../../src/webhook/registration/registration.js';
 import { freePort, until } from './processes.js';
 
 export const VALIDATION = { namespace: 'kube-usher', inProcess: { mode: 'validation' } } as const;
@@ -9,7 +9,7 @@ const POLICIES = '/apis/admissionregistration.k8s.io/v1/validatingadmissionpolic
 /** Applies the policies for some rules, with a webhook that is dead, and waits until all are in force. */
 export async function enforceWithDeadWebhook(plane, ruleSet) {
   const external = { url: `https://127.0.0.1:${await freePort()}`, caBundle: '' };
-  const items = registration(ruleSet, { ...VALIDATION, external });
+  const items = registrationObjects(ruleSet, { ...VALIDATION, external });
   await plane.apply({ apiVersion: 'v1', kind: 'List', items });
   await plane.admissionSettled();
   await policiesSettled(plane);

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { sameContent } from '../../src/base/json.js';
+import { deepEqual } from '../../src/base/json.js';
 import { parseJson } from '../../src/base/json-text.js';
 import { readObjects } from '../../src/kubernetes/manifests.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
@@ -107,7 +107,7 @@ describeWithCluster('hard objects that a real API server stores', (plane) => {
     const text = `apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: yaml}\nspec: {data: [${spellings.join(', ')}]}`;
     const [read] = readObjects([{ name: 'widget', text }]);
     const stored = parseJson(await succeed(plane.kubectl(['create', '-ojson', '-f', '-'], text)));
-    expect(spellings.filter((_, at) => !sameContent(read.spec.data[at], stored.spec.data[at]))).toEqual([]);
+    expect(spellings.filter((_, at) => !deepEqual(read.spec.data[at], stored.spec.data[at]))).toEqual([]);
   });
 
   test.each(NUMBER_PAIRS)('%s and %s are stored as the same value: %s', async (left, right, same) => {

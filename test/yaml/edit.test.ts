@@ -8,7 +8,7 @@ import { rewriteDocument } from '../../src/yaml/edit.js';
 import { parseYaml } from '../../src/yaml/parse.js';
 import { parseByLines } from '../../src/yaml/parse-by-lines.js';
 import { parseJsonSyntax } from '../../src/yaml/parse-json.js';
-import { meaningOf } from '../../src/yaml/values.js';
+import { resolveDocument } from '../../src/yaml/values.js';
 import { programs } from '../support/cluster-suite.js';
 import { diceFor } from '../support/differential/dice.js';
 import { run, scratch, succeed } from '../support/processes.js';
@@ -215,7 +215,7 @@ test('whatever the reader by lines accepts, the library reads in the same way', 
   const attempt = (parse, text) => {
     try {
       const syntax = parse(text);
-      return JSON.stringify([meaningOf(syntax, () => undefined).value, syntax], (_key, value) =>
+      return JSON.stringify([resolveDocument(syntax, () => undefined).value, syntax], (_key, value) =>
         withValue(value),
       );
     } catch {

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { InputError } from '../../base/errors.js';
-import { quote, suggest } from '../../base/text.js';
+import { quote, didYouMean } from '../../base/text.js';
 import { ApiClient, type Connection } from '../client.js';
 import { endpointOf } from './endpoint.js';
-import { readKubeconfigs, textAt, type Entry, type Kubeconfig } from './files.js';
-import { identityOf, type Plugins } from './identity.js';
+import { readKubeconfigs, textAt, type KubeconfigEntry, type Kubeconfig } from './files.js';
+import { credentialsProviderFor, type ExecPluginCache } from './identity.js';
 import { impersonationHeaders, type Impersonation } from './impersonation.js';
-import { ACCOUNT_FOLDER, podKubeconfig, podNamespace } from './pod-account.js';
+import { SERVICE_ACCOUNT_FOLDER, inClusterKubeconfig, inClusterNamespace } from './pod-account.js';
 
 /** Which context to use, and as whom. */
 export interface ClientOptions extends Impersonation {
@@ -24,31 +24,36 @@ export interface Clusters {
   client: (options: ClientOptions) => ApiClient;
 }
 
-const NOBODY: Entry = { fields: {}, folder: '' };
+const ANONYMOUS_USER: KubeconfigEntry = { fields: {}, folder: '' };
 
 /** Finds clusters as kubectl does: the given file, `KUBECONFIG`, `~/.kube/config`, then the pod's account. */
-export function loadClusters(kubeconfig?: string, accountFolder = ACCOUNT_FOLDER): Clusters {
-  const config = findKubeconfig(kubeconfig, accountFolder);
+export function loadClusters(kubeconfig?: string, serviceAccountFolder = SERVICE_ACCOUNT_FOLDER): Clusters {
+  const config = findKubeconfig(kubeconfig, serviceAccountFolder);
   const contexts = [...config.context.keys()];
-  const plugins: Plugins = new Map();
+  const plugins: ExecPluginCache = new Map();
   return {
     contexts,
     client(options) {
       const { context: name = config.currentContext, requestTimeout: timeoutMs } = options;
       if (name === undefined) throw new InputError('the kubeconfig has no current context; pass --context');
       const context = config.context.get(name)?.fields;
-      if (!context) throw new InputError(`there is no context ${quote(name)}${suggest(name, contexts)}`);
+      if (!context) throw new InputError(`there is no context ${quote(name)}${didYouMean(name, contexts)}`);
       const cluster = config.cluster.get(textAt(context, 'cluster') ?? '');
       if (!cluster)
         throw new InputError(`the context ${quote(name)} names a cluster that the kubeconfig does not have`);
-      const user = config.user.get(textAt(context, 'user') ?? '') ?? NOBODY;
-      const namespace = textAt(context, 'namespace') ?? podNamespace(accountFolder) ?? 'default';
-      return new ApiClient({ name, namespace, timeoutMs, ...access(cluster, user, options, plugins) });
+      const user = config.user.get(textAt(context, 'user') ?? '') ?? ANONYMOUS_USER;
+      const namespace = textAt(context, 'namespace') ?? inClusterNamespace(serviceAccountFolder) ?? 'default';
+      return new ApiClient({
+        name,
+        namespace,
+        timeoutMs,
+        ...createTransport(cluster, user, options, plugins),
+      });
     },
   };
 }
 
-function findKubeconfig(given: string | undefined, accountFolder: string): Kubeconfig {
+function findKubeconfig(given: string | undefined, serviceAccountFolder: string): Kubeconfig {
   const searched = process.env.KUBECONFIG
     ? process.env.KUBECONFIG.split(delimiter)
     : [join(homedir(), '.kube', 'config')];
@@ -56,8 +61,8 @@ function findKubeconfig(given: string | undefined, accountFolder: string): Kubec
   const config = readKubeconfigs(files);
   if (config.context.size > 0 || config.currentContext !== undefined) return config;
   // A file that was asked for by name never stands for another cluster.
-  const inPod = given === undefined && podKubeconfig(accountFolder);
-  if (inPod) return inPod;
+  const inCluster = given === undefined && inClusterKubeconfig(serviceAccountFolder);
+  if (inCluster) return inCluster;
   throw new InputError(
     files.length === 0
       ? `there is no kubeconfig at ${searched.join(' or ')}; set KUBECONFIG or pass --kubeconfig`
@@ -65,19 +70,23 @@ function findKubeconfig(given: string | undefined, accountFolder: string): Kubec
   );
 }
 
-function access(
-  cluster: Entry,
-  user: Entry,
+function createTransport(
+  cluster: KubeconfigEntry,
+  user: KubeconfigEntry,
   flags: Impersonation,
-  plugins: Plugins,
+  plugins: ExecPluginCache,
 ): Pick<Connection, 'server' | 'credentials'> {
   const endpoint = endpointOf(cluster);
-  const identity = identityOf(endpoint.takesCredentials ? user : NOBODY, endpoint, plugins);
+  const getCredentials = credentialsProviderFor(
+    endpoint.takesCredentials ? user : ANONYMOUS_USER,
+    endpoint,
+    plugins,
+  );
   const impersonation = impersonationHeaders(user.fields, flags);
   return {
     server: endpoint.server,
     async credentials(deadline) {
-      const { authorization, ...rest } = await identity(deadline);
+      const { authorization, ...rest } = await getCredentials(deadline);
       const headers = { ...impersonation, ...(authorization !== undefined && { authorization }) };
       return { ...(await endpoint.options(deadline.signal)), ...rest, headers };
     },

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, messageOf } from '../../base/errors.js';
-import { textAt, type Entry } from './files.js';
+import { textAt, type KubeconfigEntry } from './files.js';
 
 /** Gives a token or PEM text as it is now. */
 export type TextReader = () => string;
@@ -10,7 +10,11 @@ export type TextReader = () => string;
  * The file that a field names, read on each use so that it can rotate. While it is missing or empty, the
  * last text that it had serves. It throws at once if there is none.
  */
-export function fileIn({ fields, folder }: Entry, key: string, fallback?: string): TextReader | undefined {
+export function fileReaderFor(
+  { fields, folder }: KubeconfigEntry,
+  key: string,
+  fallback?: string,
+): TextReader | undefined {
   const path = textAt(fields, key);
   if (path === undefined) return undefined;
   const file = resolve(folder, path);
@@ -30,8 +34,8 @@ export function fileIn({ fields, folder }: Entry, key: string, fallback?: string
 }
 
 /** The PEM text that an entry gives as the file `key`, or in base64 as `key-data`. */
-export function pemIn(entry: Entry, key: string): TextReader | undefined {
-  const file = fileIn(entry, key);
+export function pemReaderFor(entry: KubeconfigEntry, key: string): TextReader | undefined {
+  const file = fileReaderFor(entry, key);
   const data = textAt(entry.fields, `${key}-data`);
   if (file || data === undefined) return file;
   const pem = Buffer.from(data, 'base64').toString();

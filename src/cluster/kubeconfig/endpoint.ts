@@ -6,10 +6,10 @@ import { urlToHttpOptions } from 'node:url';
 import { InputError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import { listAt, valueAt } from '../../base/paths.js';
-import { pemIn } from './credential-files.js';
-import { isOn, textAt, type Entry } from './files.js';
+import { pemReaderFor } from './credential-files.js';
+import { isTrueAt, textAt, type KubeconfigEntry } from './files.js';
 import { proxyAgent } from './proxy-agent.js';
-import { proxyFor, withScheme } from './proxy-choice.js';
+import { proxyFor, parseUrlOrHost } from './proxy-choice.js';
 
 /** How a kubeconfig's cluster is reached, whoever the user is. */
 export interface Endpoint {
@@ -19,31 +19,31 @@ export interface Endpoint {
   /** The agent and TLS settings for a request that the signal ends. */
   options: (signal: AbortSignal) => Promise<RequestOptions>;
   /** The cluster as a credential plugin is told of it. */
-  describe: () => Record<string, Json | undefined>;
+  execClusterInfo: () => Record<string, Json | undefined>;
 }
 
 const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
 
 /** Reads where a kubeconfig's cluster is, and how to connect to it. */
-export function endpointOf(cluster: Entry): Endpoint {
+export function endpointOf(cluster: KubeconfigEntry): Endpoint {
   const { fields } = cluster;
   const url = serverUrl(textAt(fields, 'server'));
   const secure = url.protocol === 'https:';
-  const insecure = isOn(fields, 'insecure-skip-tls-verify');
-  const ca = secure ? pemIn(cluster, 'certificate-authority') : undefined;
+  const insecure = isTrueAt(fields, 'insecure-skip-tls-verify');
+  const ca = secure ? pemReaderFor(cluster, 'certificate-authority') : undefined;
   const proxy = proxyFor(url, textAt(fields, 'proxy-url'));
-  const direct = new (secure ? https : http).Agent({ keepAlive: true });
+  const directAgent = new (secure ? https : http).Agent({ keepAlive: true });
   const { auth, hostname } = urlToHttpOptions(url);
   const name = textAt(fields, 'tls-server-name') ?? hostname ?? '';
 
-  const trust = (): ConnectionOptions => ({
+  const trustOptions = (): ConnectionOptions => ({
     ca: ca?.(),
     // As in Go, any certificate that is given is trusted, be it no root.
     allowPartialTrustChain: true,
     ...(insecure && { rejectUnauthorized: false }),
   });
   // An address cannot be a `servername`, and behind a proxy Node would then check the proxy's name.
-  const identity: ConnectionOptions = isIP(name)
+  const serverNameOptions: ConnectionOptions = isIP(name)
     ? { servername: '', checkServerIdentity: (_host, certificate) => checkServerIdentity(name, certificate) }
     : { servername: name };
 
@@ -51,16 +51,16 @@ export function endpointOf(cluster: Entry): Endpoint {
     server: url.origin + url.pathname.replace(/\/+$/, ''),
     takesCredentials: secure || insecure,
     async options(signal) {
-      const agent = proxy ? await proxyAgent(proxy, secure, trust(), signal) : direct;
-      return { ...trust(), ...identity, auth, agent };
+      const agent = proxy ? await proxyAgent(proxy, secure, trustOptions(), signal) : directAgent;
+      return { ...trustOptions(), ...serverNameOptions, auth, agent };
     },
-    describe: () => ({
+    execClusterInfo: () => ({
       server: fields.server,
       'tls-server-name': textAt(fields, 'tls-server-name'),
       'insecure-skip-tls-verify': insecure || undefined,
       'certificate-authority-data': ca && Buffer.from(ca()).toString('base64'),
       'proxy-url': textAt(fields, 'proxy-url'),
-      'disable-compression': isOn(fields, 'disable-compression') || undefined,
+      'disable-compression': isTrueAt(fields, 'disable-compression') || undefined,
       config:
         valueAt(
           listAt(fields, ['extensions']).find((extension) => textAt(extension, 'name') === EXEC_EXTENSION),
@@ -72,7 +72,7 @@ export function endpointOf(cluster: Entry): Endpoint {
 
 function serverUrl(server: string | undefined): URL {
   if (server === undefined) throw new InputError("the context's cluster has no server");
-  const url = withScheme(server);
+  const url = parseUrlOrHost(server);
   if (url?.protocol === 'https:' || url?.protocol === 'http:') return url;
   throw new InputError("the server of the context's cluster is not an https:// or http:// URL");
 }

@@ -4,8 +4,8 @@ import { basename, resolve } from 'node:path';
 import { isatty } from 'node:tty';
 import { InputError, messageOf } from '../../base/errors.js';
 import { listAt } from '../../base/paths.js';
-import { printable, quote } from '../../base/text.js';
-import { textAt, textsAt, type Entry } from './files.js';
+import { escapeControlChars, quote } from '../../base/text.js';
+import { textAt, textsAt, type KubeconfigEntry } from './files.js';
 
 /** How to run a credential plugin. */
 export interface ExecCommand {
@@ -21,7 +21,7 @@ export interface ExecCommand {
 const MAX_OUTPUT_LENGTH = 2 ** 20;
 
 /** Reads a user's `exec`. `cluster` is what the plugin is told of the cluster, if anything. */
-export function execCommandOf({ fields, folder }: Entry, cluster?: object): ExecCommand {
+export function execCommandOf({ fields, folder }: KubeconfigEntry, cluster?: object): ExecCommand {
   const command = textAt(fields, 'command');
   if (command === undefined) throw new InputError("the exec of the context's user has no command");
   const mode = textAt(fields, 'interactiveMode');
@@ -44,7 +44,7 @@ export function execCommandOf({ fields, folder }: Entry, cluster?: object): Exec
 
 /** An error that names the plugin. It never holds its arguments or output, which may be secret. */
 export function pluginError({ program }: ExecCommand, problem: string): InputError {
-  return new InputError(printable(`the credential plugin ${program} ${problem}`));
+  return new InputError(escapeControlChars(`the credential plugin ${program} ${problem}`));
 }
 
 /** What the plugin prints. Its standard error is ours, and the signal ends it. */

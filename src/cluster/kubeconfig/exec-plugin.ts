@@ -1,52 +1,55 @@
 import { unlessAborted, type Deadline } from '../deadline.js';
-import { parseAnswer } from '../watch-lines.js';
+import { tryParseJsonMap } from '../watch-lines.js';
 import { pluginError, runCommand, type ExecCommand } from './exec-command.js';
 import { textAt } from './files.js';
-import type { Proof } from './identity.js';
+import type { Credentials } from './identity.js';
 
 interface Run {
-  result: Promise<Proof>;
-  stop: AbortController;
-  waiting: number;
+  result: Promise<Credentials>;
+  controller: AbortController;
+  waiters: number;
 }
 
 /** A credential plugin. One run serves every request, until its credential expires or is discarded. */
 export class ExecPlugin {
-  #held?: { proof: Proof; expiresAt: number };
+  #cached?: { credentials: Credentials; expiresAt: number };
   #run?: Run;
 
   constructor(private readonly command: ExecCommand) {}
 
-  async proof(deadline: Deadline): Promise<Proof> {
-    if (this.#held && Date.now() < this.#held.expiresAt) return this.#held.proof;
+  async credentials(deadline: Deadline): Promise<Credentials> {
+    if (this.#cached && Date.now() < this.#cached.expiresAt) return this.#cached.credentials;
     const run = (this.#run ??= this.#start());
-    run.waiting++;
+    run.waiters++;
     try {
       const result = unlessAborted(run.result, deadline.signal);
-      return await (this.command.interactive ? deadline.excluding(result) : result);
+      return await (this.command.interactive ? deadline.pauseDuring(result) : result);
     } catch (error) {
       if (!deadline.signal.aborted) throw error;
-      throw pluginError(this.command, `gave no answer within ${deadline.ms / 1000} s; see --request-timeout`);
+      throw pluginError(
+        this.command,
+        `gave no answer within ${deadline.timeoutMs / 1000} s; see --request-timeout`,
+      );
     } finally {
-      if (--run.waiting === 0) {
+      if (--run.waiters === 0) {
         // This ends a run that nobody waits for any more.
-        run.stop.abort();
+        run.controller.abort();
         this.#run = undefined;
       }
     }
   }
 
   #start(): Run {
-    const stop = new AbortController();
+    const controller = new AbortController();
     return {
-      stop,
-      waiting: 0,
-      result: runCommand(this.command, stop.signal).then((text) => this.#hold(text)),
+      controller,
+      waiters: 0,
+      result: runCommand(this.command, controller.signal).then((text) => this.#parseAndCache(text)),
     };
   }
 
-  #hold(output: string): Proof {
-    const status = parseAnswer(output)?.status;
+  #parseAndCache(output: string): Credentials {
+    const status = tryParseJsonMap(output)?.status;
     const [token, cert, key, expiry] = [
       'token',
       'clientCertificateData',
@@ -60,11 +63,11 @@ export class ExecPlugin {
     if (Number.isNaN(expiresAt))
       throw pluginError(this.command, 'gave an expirationTimestamp that is no time');
 
-    const discard = (): void => {
-      if (this.#held?.proof === proof) this.#held = undefined;
+    const invalidate = (): void => {
+      if (this.#cached?.credentials === credentials) this.#cached = undefined;
     };
-    const proof: Proof = { authorization: token && `Bearer ${token}`, cert, key, discard };
-    this.#held = { proof, expiresAt };
-    return proof;
+    const credentials: Credentials = { authorization: token && `Bearer ${token}`, cert, key, invalidate };
+    this.#cached = { credentials, expiresAt };
+    return credentials;
   }
 }

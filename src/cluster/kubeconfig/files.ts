@@ -2,18 +2,18 @@ import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { InputError, messageOf } from '../../base/errors.js';
-import { isMap, scalarText, type Json, type JsonMap } from '../../base/json.js';
+import { isMap, nonEmptyTextOf, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, mapAt, valueAt } from '../../base/paths.js';
 
 /** A cluster, user or context as it is written. Nothing in it is checked until it is used. */
-export interface Entry {
+export interface KubeconfigEntry {
   fields: JsonMap;
   /** The folder of its kubeconfig, where its relative paths start. */
   folder: string;
 }
 
 /** The entries of one or more kubeconfigs, by name. */
-export interface Kubeconfig extends Record<'cluster' | 'user' | 'context', Map<string, Entry>> {
+export interface Kubeconfig extends Record<'cluster' | 'user' | 'context', Map<string, KubeconfigEntry>> {
   currentContext?: string;
 }
 
@@ -37,16 +37,16 @@ export function readKubeconfigs(files: readonly string[]): Kubeconfig {
 
 /** The text of a field, or nothing if it is absent or empty. */
 export function textAt(fields: Json | undefined, key: string): string | undefined {
-  return scalarText(valueAt(fields, [key]));
+  return nonEmptyTextOf(valueAt(fields, [key]));
 }
 
 /** The texts in a field that is a list. */
 export function textsAt(fields: Json | undefined, key: string): string[] {
-  return listAt(fields, [key]).map((item) => scalarText(item) ?? '');
+  return listAt(fields, [key]).map((item) => nonEmptyTextOf(item) ?? '');
 }
 
 /** Whether a field is true, in any spelling that kubectl takes. */
-export function isOn(fields: Json | undefined, key: string): boolean {
+export function isTrueAt(fields: Json | undefined, key: string): boolean {
   return /^(true|y|yes|on)$/i.test(textAt(fields, key) ?? '');
 }
 

@@ -13,11 +13,11 @@ export interface Impersonation {
 /** The headers by which a kubeconfig's user acts as another. */
 export function impersonationHeaders(user: JsonMap, flags: Impersonation): Record<string, string[]> {
   const extra = mapAt(user, ['as-user-extra']);
-  const one = (flag: string | undefined, key: string): string[] =>
+  const flagOrField = (flag: string | undefined, key: string): string[] =>
     [flag, textAt(user, key)].filter((value): value is string => Boolean(value)).slice(0, 1);
-  const name = one(flags.as, 'as');
+  const name = flagOrField(flags.as, 'as');
   const details = Object.entries({
-    Uid: one(flags.asUid, 'as-uid'),
+    Uid: flagOrField(flags.asUid, 'as-uid'),
     Group: flags.asGroup?.length ? flags.asGroup : textsAt(user, 'as-groups'),
     ...Object.fromEntries(Object.keys(extra).map((key) => [`Extra-${escapeKey(key)}`, textsAt(extra, key)])),
   }).filter(([, values]) => values.length > 0);
@@ -26,7 +26,7 @@ export function impersonationHeaders(user: JsonMap, flags: Impersonation): Recor
     return Object.fromEntries(
       [['User', name] as const, ...details].map(([key, values]) => [
         `Impersonate-${key}`,
-        values.map(asBytes),
+        values.map(utf8AsLatin1),
       ]),
     );
   if (details.length > 0)
@@ -39,6 +39,6 @@ function escapeKey(key: string): string {
 }
 
 /** The API server reads a header as UTF-8, and Node writes one as Latin-1. */
-function asBytes(text: string): string {
+function utf8AsLatin1(text: string): string {
   return Buffer.from(text).toString('latin1');
 }

@@ -8,7 +8,7 @@ import type { ConnectionOptions } from 'node:tls';
 export async function proxyAgent(
   proxy: URL,
   toHttps: boolean,
-  trust: ConnectionOptions,
+  trustOptions: ConnectionOptions,
   signal: AbortSignal,
 ): Promise<Agent> {
   if (proxy.protocol.startsWith('socks')) {
@@ -18,10 +18,10 @@ export async function proxyAgent(
   }
   if (!toHttps) {
     const { HttpProxyAgent } = await import('http-proxy-agent');
-    return new HttpProxyAgent(proxy, { ...trust, signal });
+    return new HttpProxyAgent(proxy, { ...trustOptions, signal });
   }
   const { HttpsProxyAgent } = await import('https-proxy-agent');
-  const agent = new HttpsProxyAgent(proxy, { ...trust, signal });
+  const agent = new HttpsProxyAgent(proxy, { ...trustOptions, signal });
   // The library would pass the proxy's 403 or 404 off as the API server's.
   return agent.on('proxyConnect', ({ statusCode }: { statusCode: number }, request: ClientRequest) => {
     if (statusCode !== 200) request.destroy(new Error(`the proxy ${proxy.host} answered ${statusCode}`));

@@ -6,14 +6,14 @@ import { InputError } from '../../base/errors.js';
 const NEVER_PROXIED = ['127.0.0.0/8', '::1'];
 
 /** Reads a URL, where a bare `host:port` means plain HTTP. */
-export function withScheme(text: string): URL | undefined {
+export function parseUrlOrHost(text: string): URL | undefined {
   const whole = text.includes('://') ? text : `http://${text}`;
   return URL.canParse(whole) ? new URL(whole) : undefined;
 }
 
 /** The proxy for a server: the kubeconfig's `proxy-url`, else the one that the environment names for it. */
 export function proxyFor(server: URL, proxyUrl?: string, env = process.env): URL | undefined {
-  if (proxyUrl !== undefined) return readProxy(proxyUrl, "the kubeconfig's proxy-url");
+  if (proxyUrl !== undefined) return parseProxyUrl(proxyUrl, "the kubeconfig's proxy-url");
   const setting = (name: string): string => [env[name], env[name.toLowerCase()]].find(Boolean) ?? '';
   const [variable, defaultPort] =
     server.protocol === 'https:' ? ['HTTPS_PROXY', '443'] : ['HTTP_PROXY', '80'];
@@ -22,27 +22,27 @@ export function proxyFor(server: URL, proxyUrl?: string, env = process.env): URL
   const isDirect =
     setting(variable) === '' ||
     host === 'localhost' ||
-    exempt.some((pattern) => covers(pattern.trim(), host, server.port || defaultPort));
-  return isDirect ? undefined : readProxy(setting(variable), variable);
+    exempt.some((pattern) => matchesNoProxy(pattern.trim(), host, server.port || defaultPort));
+  return isDirect ? undefined : parseProxyUrl(setting(variable), variable);
 }
 
-function readProxy(text: string, source: string): URL {
-  const url = withScheme(text);
+function parseProxyUrl(text: string, source: string): URL {
+  const url = parseUrlOrHost(text);
   if (url && /^(https?|socks(4a?|5h?)?):$/.test(url.protocol)) return url;
   // The value may hold a password.
   throw new InputError(`${source} is not an http://, https:// or socks5:// URL`);
 }
 
-function covers(pattern: string, host: string, port: string): boolean {
+function matchesNoProxy(pattern: string, host: string, port: string): boolean {
   if (pattern === '*') return true;
   const [, name = pattern, onlyPort = port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(pattern) ?? [];
   if (name === '' || onlyPort !== port) return false;
-  if (isIP(host)) return holdsAddress(withoutBrackets(name), host);
+  if (isIP(host)) return cidrContains(withoutBrackets(name), host);
   const domain = name.replace(/^\*\./, '.');
   return domain.startsWith('.') ? host.endsWith(domain) : `.${host}`.endsWith(`.${domain}`);
 }
 
-function holdsAddress(range: string, address: string): boolean {
+function cidrContains(range: string, address: string): boolean {
   const [, network = '', length] = /^([^/]*)(?:\/(\d+))?$/.exec(range) ?? [];
   const [family, bits] = isIP(address) === 6 ? (['ipv6', 128] as const) : (['ipv4', 32] as const);
   const prefix = Number(length ?? bits);

@@ -3,25 +3,25 @@ import { applyEdits, type Edit, type PatchOperation } from '../../base/patch.js'
 import { formatPath, pathsOverlap, valueAt } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { describeEdit, type Step } from '../../engine/carry-out.js';
+import { describeEdit, type RuleResult } from '../../engine/carry-out.js';
 import type { Rule } from '../../engine/compile-rule.js';
-import { isFoundByLabels, recordEdits } from '../../engine/controlled-labels.js';
+import { isFoundByLabels, writtenLabelsEdits } from '../../engine/controlled-labels.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { runRules } from '../../engine/run-rules.js';
-import { whyHarmful } from '../../engine/safeguards.js';
-import { labelCovers } from '../../kubernetes/labels.js';
-import { LABELS, labelsOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
+import { whyEditUnsafe } from '../../engine/safeguards.js';
+import { matchesKeyOrPrefix } from '../../kubernetes/labels.js';
+import { LABELS, labelsOf, namespaceOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import type { Write } from '../../rules/rule.js';
 import { writeOf } from '../offline-write.js';
-import { storedWrites } from '../stored-writes.js';
-import { existenceCheck } from './existence.js';
-import { disowning } from './ownership.js';
+import { storedWriteFactory } from '../stored-writes.js';
+import { createExistenceCheck } from './existence.js';
+import { releaseOwnershipPatch } from './ownership.js';
 
 /** Stands in for a rule's name in findings about `--remove-label`. */
-const REMOVE_LABEL = '--remove-label';
+const REMOVE_LABEL_RULE_NAME = '--remove-label';
 
 /** Stands in for a rule's name in findings about our own entry in `managedFields`. */
-export const OWNERSHIP = 'managedFields';
+export const MANAGED_FIELDS_RULE_NAME = 'managedFields';
 
 /** One way in which a stored object is out of line. */
 export interface Issue {
@@ -45,30 +45,30 @@ export interface AssessOptions {
   /** Keys, or prefixes that end in a slash. */
   removeLabels: readonly string[];
   /** The rules were asked for by name, so `setFields` may change more than labels and annotations. */
-  isByName: boolean;
+  areRulesNamed: boolean;
 }
 
 /** Compares stored objects with what the rules want, by judging an update that changes nothing. */
-export function assessor(
+export function createAssessor(
   client: ApiClient,
-  { ruleSet, installNamespace, removeLabels, isByName }: AssessOptions,
+  { ruleSet, installNamespace, removeLabels, areRulesNamed }: AssessOptions,
 ): (object: JsonMap) => Promise<Assessment> {
-  const whyMissing = existenceCheck(client);
-  const writeFor = storedWrites(client, ruleSet);
-  const mayRestart = ruleSet.rules.some(({ assignments = [] }) =>
+  const whyMissing = createExistenceCheck(client);
+  const writeFor = storedWriteFactory(client, ruleSet);
+  const setsNonMetadataFields = ruleSet.rules.some(({ assignments = [] }) =>
     assignments.some(({ field }) => field[0] !== 'metadata'),
   );
 
   /** What `setFields` would change beyond labels and annotations. */
-  async function leftAlone(object: JsonMap): Promise<Issue[]> {
-    const { steps } = await runRules(
+  async function nonMetadataIssues(object: JsonMap): Promise<Issue[]> {
+    const { ruleResults } = await runRules(
       ruleSet,
       { ...writeFor(object), repairs: 'everything' },
       { installNamespace },
     );
-    return steps
+    return ruleResults
       .filter(({ rule, outcome }) => rule.assignments && outcome !== 'skipped')
-      .flatMap((step) => issuesOf(step, object))
+      .flatMap((ruleResult) => issuesOf(ruleResult, object))
       .map(({ rule, detail, fixable }) => ({
         rule,
         detail: fixable ? `--rule ${rule} would ${detail}` : detail,
@@ -76,8 +76,8 @@ export function assessor(
       }));
   }
 
-  async function unfixable(rule: Rule, object: JsonMap): Promise<string[]> {
-    const details = [rule.inspect?.(object, typeOf(object).kind)];
+  async function unfixableDetails(rule: Rule, object: JsonMap): Promise<string[]> {
+    const details = [rule.inspect?.(object, groupVersionKindOf(object).kind)];
     for (const { field, target, name } of rule.references?.(object) ?? []) {
       const problem = await whyMissing(target, namespaceOf(object), name);
       if (problem !== undefined)
@@ -87,41 +87,52 @@ export function assessor(
   }
 
   return async (object) => {
-    const write: Write = { ...writeFor(object), repairs: isByName ? 'everything' : 'metadata' };
+    const write: Write = { ...writeFor(object), repairs: areRulesNamed ? 'everything' : 'metadata' };
     const result = await runRules(ruleSet, write, { installNamespace });
     const issues: Issue[] = [];
-    for (const step of result.steps.filter(({ outcome }) => outcome !== 'skipped')) {
-      issues.push(...issuesOf(step, object));
-      for (const detail of await unfixable(step.rule, result.object))
-        issues.push({ rule: step.rule.name, detail, fixable: false });
+    for (const ruleResult of result.ruleResults.filter(({ outcome }) => outcome !== 'skipped')) {
+      issues.push(...issuesOf(ruleResult, object));
+      for (const detail of await unfixableDetails(ruleResult.rule, result.object))
+        issues.push({ rule: ruleResult.rule.name, detail, fixable: false });
     }
-    if (mayRestart && !isByName) issues.push(...(await leftAlone(result.object)));
+    if (setsNonMetadataFields && !areRulesNamed) issues.push(...(await nonMetadataIssues(result.object)));
 
-    const removal = labelRemoval(result.object, write, removeLabels);
+    const removal = assessLabelRemoval(result.object, write, removeLabels);
     issues.push(...removal.issues);
-    if (namespaceOf(object) !== installNamespace && disowning(object).length > 0)
-      issues.push({ rule: OWNERSHIP, detail: 'an earlier backfill still owns fields', fixable: true });
+    if (namespaceOf(object) !== installNamespace && releaseOwnershipPatch(object).length > 0)
+      issues.push({
+        rule: MANAGED_FIELDS_RULE_NAME,
+        detail: 'an earlier backfill still owns fields',
+        fixable: true,
+      });
     return { issues, patch: [...result.patch, ...removal.patch] };
   };
 }
 
 /** What `--remove-label` calls for in an object as the rules leave it. */
-function labelRemoval(object: JsonMap, write: Write, removeLabels: readonly string[]): Assessment {
+function assessLabelRemoval(object: JsonMap, write: Write, removeLabels: readonly string[]): Assessment {
   const issues: Issue[] = [];
   const removals: Edit[] = [];
   for (const key of Object.keys(labelsOf(object))) {
-    if (!removeLabels.some((label) => labelCovers(label, key))) continue;
+    if (!removeLabels.some((label) => matchesKeyOrPrefix(label, key))) continue;
     const removal = { path: [...LABELS, key] };
-    const harm = whyHarmful(removal, write);
+    const harm = whyEditUnsafe(removal, write);
     if (harm === undefined) removals.push(removal);
-    issues.push({ rule: REMOVE_LABEL, detail: harm ?? `unwanted label ${key}`, fixable: harm === undefined });
+    issues.push({
+      rule: REMOVE_LABEL_RULE_NAME,
+      detail: harm ?? `unwanted label ${key}`,
+      fixable: harm === undefined,
+    });
   }
-  const record = isFoundByLabels(write) ? recordEdits(writeOf(object), removals, []) : [];
+  const record = isFoundByLabels(write) ? writtenLabelsEdits(writeOf(object), removals, []) : [];
   const applied = applyEdits(object, [...removals, ...record]);
   return { issues, patch: 'patch' in applied ? applied.patch : [] };
 }
 
-function issuesOf({ rule, outcome, edits, withheld = [], warnings, denial }: Step, object: JsonMap): Issue[] {
+function issuesOf(
+  { rule, outcome, edits, withheld = [], warnings, denial }: RuleResult,
+  object: JsonMap,
+): Issue[] {
   const issue = (detail: string, fixable = false): Issue => ({ rule: rule.name, detail, fixable });
   if (outcome === 'patched')
     return [

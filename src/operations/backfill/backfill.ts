@@ -16,16 +16,16 @@ export interface BackfillOptions extends BackfillRequest, Pick<VisitOptions, 'ap
 export interface BackfillObserver {
   warn: (message: string) => void;
   /** The next object waits for this. */
-  visited: (resource: string, visit: Visit) => Promise<void>;
+  onVisit: (resource: string, visit: Visit) => Promise<void>;
   /** A resource could not be listed to its end. The others are still visited. */
-  failed: (resource: string, message: string) => void;
+  onListError: (resource: string, message: string) => void;
 }
 
 /** How many objects each rule had in each status. */
 export type RuleCounts = { rule: string } & Record<FindingStatus, number>;
 
 /** What a backfill did. */
-export interface Tally {
+export interface BackfillSummary {
   seen: number;
   changed: number;
   counts: RuleCounts[];
@@ -40,47 +40,47 @@ export async function backfill(
   client: ApiClient,
   options: BackfillOptions,
   observer: BackfillObserver,
-): Promise<Tally> {
+): Promise<BackfillSummary> {
   const { signal } = options;
-  const tally: Tally = { seen: 0, changed: 0, counts: [], verdict: 'in-line' };
-  const isByName = (options.only ?? []).length > 0;
-  let left = options.limit ?? Infinity;
+  const summary: BackfillSummary = { seen: 0, changed: 0, counts: [], verdict: 'in-line' };
+  const areRulesNamed = (options.only ?? []).length > 0;
+  let remaining = options.limit ?? Infinity;
 
   async function visitResource(served: ServedResource, ruleSet: RuleSet): Promise<void> {
     try {
-      for await (const visit of visitObjects(client, served, { ...options, ruleSet, isByName })) {
-        count(tally, visit.findings);
-        await observer.visited(resourceName(served), visit);
-        if (visit.findings.some(({ status }) => status !== 'reported') && --left === 0) return;
+      for await (const visit of visitObjects(client, served, { ...options, ruleSet, areRulesNamed })) {
+        addToSummary(summary, visit.findings);
+        await observer.onVisit(resourceName(served), visit);
+        if (visit.findings.some(({ status }) => status !== 'reported') && --remaining === 0) return;
       }
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      observer.failed(resourceName(served), error.message);
-      tally.verdict = 'incomplete';
+      observer.onListError(resourceName(served), error.message);
+      summary.verdict = 'incomplete';
     }
   }
 
   try {
-    const { ruleSet, resources, absent } = await planBackfill(client.until(signal), options);
-    if (absent.length > 0) observer.warn(`not served by this cluster, and skipped: ${absent.join(', ')}`);
+    const { ruleSet, resources, unserved } = await planBackfill(client.withSignal(signal), options);
+    if (unserved.length > 0) observer.warn(`not served by this cluster, and skipped: ${unserved.join(', ')}`);
     for (const served of resources) {
       await visitResource(served, ruleSet);
-      if (left === 0) return { ...tally, stoppedBy: 'limit' };
+      if (remaining === 0) return { ...summary, stoppedBy: 'limit' };
     }
-    return tally;
+    return summary;
   } catch (error) {
     if (!signal.aborted) throw error;
-    return { ...tally, stoppedBy: 'signal', verdict: 'incomplete' };
+    return { ...summary, stoppedBy: 'signal', verdict: 'incomplete' };
   }
 }
 
-function count(tally: Tally, findings: readonly Finding[]): void {
-  tally.seen++;
-  if (findings.some(({ status }) => status === 'fixed')) tally.changed++;
+function addToSummary(summary: BackfillSummary, findings: readonly Finding[]): void {
+  summary.seen++;
+  if (findings.some(({ status }) => status === 'fixed')) summary.changed++;
   for (const { rule, status } of findings) {
-    let counts = tally.counts.find((row) => row.rule === rule);
-    if (!counts) tally.counts.push((counts = { rule, pending: 0, fixed: 0, failed: 0, reported: 0 }));
+    let counts = summary.counts.find((row) => row.rule === rule);
+    if (!counts) summary.counts.push((counts = { rule, pending: 0, fixed: 0, failed: 0, reported: 0 }));
     counts[status]++;
-    if (status !== 'fixed' && tally.verdict === 'in-line') tally.verdict = 'out-of-line';
+    if (status !== 'fixed' && summary.verdict === 'in-line') summary.verdict = 'out-of-line';
   }
 }

@@ -1,19 +1,19 @@
 import { messageOf } from '../../base/errors.js';
-import { unlessMissing } from '../../cluster/api-error.js';
+import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { discoverGroup, findServed, objectPath, type Discovered } from '../../cluster/discovery.js';
+import { discoverGroup, findServed, objectPath, type DiscoveryResult } from '../../cluster/discovery.js';
 import { kindName, type GroupKind } from '../../kubernetes/objects.js';
 
-const MAX_REMEMBERED_OWNERS = 5000;
+const MAX_CACHED_OWNERS = 5000;
 
 /** Tells why a named object is missing, if it is. Many name the same owner, so answers are remembered, up to a bound. */
-export function existenceCheck(
+export function createExistenceCheck(
   client: ApiClient,
 ): (target: GroupKind, namespace: string, name: string) => Promise<string | undefined> {
-  const groups = new Map<string, Discovered>();
-  const answers = new Map<string, string | undefined>();
+  const groups = new Map<string, DiscoveryResult>();
+  const reasonCache = new Map<string, string | undefined>();
 
-  async function ask(
+  async function whyMissing(
     { group, kind }: GroupKind,
     namespace: string,
     name: string,
@@ -22,23 +22,23 @@ export function existenceCheck(
     groups.set(group, resources);
     const served = findServed(resources, (candidate) => candidate.kind === kind);
     // A URL cannot carry these as names, and no object has them.
-    const isName = name !== '.' && name !== '..' && !/[/%]/.test(name);
-    return served && isName && (await unlessMissing(client.get(objectPath(served, namespace, name))))
+    const isValidName = name !== '.' && name !== '..' && !/[/%]/.test(name);
+    return served && isValidName && (await ignoreNotFound(client.get(objectPath(served, namespace, name))))
       ? undefined
       : 'is gone';
   }
 
   return async (target, namespace, name) => {
     const key = `${kindName(target)}/${namespace}/${name}`;
-    if (!answers.has(key)) {
-      if (answers.size >= MAX_REMEMBERED_OWNERS) answers.clear();
-      answers.set(
+    if (!reasonCache.has(key)) {
+      if (reasonCache.size >= MAX_CACHED_OWNERS) reasonCache.clear();
+      reasonCache.set(
         key,
-        await ask(target, namespace, name).catch(
+        await whyMissing(target, namespace, name).catch(
           (error: unknown) => `could not be checked: ${messageOf(error)}`,
         ),
       );
     }
-    return answers.get(key);
+    return reasonCache.get(key);
   };
 }

@@ -1,11 +1,11 @@
 import { InputError } from '../../base/errors.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { discover, type ServedResource } from '../../cluster/discovery.js';
+import { discoverResource, type ServedResource } from '../../cluster/discovery.js';
 import { RuleSet } from '../../engine/rule-set.js';
-import { labelCovers } from '../../kubernetes/labels.js';
+import { matchesKeyOrPrefix } from '../../kubernetes/labels.js';
 import { resourceName, sameKind } from '../../kubernetes/objects.js';
 import { NAMESPACES } from '../../rules/namespace.js';
-import { installedRules, readInstalledRules } from '../installed-rules.js';
+import { requireInstalledRules, readInstalledRules } from '../installed-rules.js';
 import { resolveTarget } from '../resolve-target.js';
 
 /** What a user asks to have backfilled. */
@@ -15,7 +15,7 @@ export interface BackfillRequest {
   /** Names of rules. With none, all run. */
   only?: readonly string[];
   /** Resources, as kubectl would take them. With none, all that a rule matches. */
-  words: readonly string[];
+  resourceArgs: readonly string[];
   removeLabels: readonly string[];
   /** When absent, all namespaces. */
   namespace?: string;
@@ -27,24 +27,24 @@ export interface BackfillPlan {
   ruleSet: RuleSet;
   resources: ServedResource[];
   /** Resources that a rule matches and the cluster does not serve. */
-  absent: string[];
+  unserved: string[];
 }
 
 /** Settles which rules run on which resources, and refuses what would do nothing or be undone. */
 export async function planBackfill(client: ApiClient, request: BackfillRequest): Promise<BackfillPlan> {
-  const { words, removeLabels, installNamespace } = request;
+  const { resourceArgs, removeLabels, installNamespace } = request;
   // Cleaning up must work after an uninstall too.
-  const isCleanUp = removeLabels.length > 0 && words.length > 0;
+  const isCleanUp = removeLabels.length > 0 && resourceArgs.length > 0;
   const allRules =
     request.rules ??
     (isCleanUp
       ? ((await readInstalledRules(client, installNamespace)) ?? new RuleSet([]))
-      : await installedRules(client, installNamespace));
+      : await requireInstalledRules(client, installNamespace));
   const ruleSet = allRules.only(request.only);
   const found = await Promise.all(
-    words.length > 0
-      ? words.map((word) => resolveTarget(client, allRules, word))
-      : ruleSet.targets.map((target) => discover(client, target)),
+    resourceArgs.length > 0
+      ? resourceArgs.map((resourceArg) => resolveTarget(client, allRules, resourceArg))
+      : ruleSet.targets.map((target) => discoverResource(client, target)),
   );
   // Two words may name one resource.
   const byName = new Map(
@@ -62,8 +62,10 @@ export async function planBackfill(client: ApiClient, request: BackfillRequest):
     resources: resources
       .filter(({ namespaced }) => namespaced || request.namespace === undefined)
       .sort((left, right) => Number(sameKind(right, NAMESPACES)) - Number(sameKind(left, NAMESPACES))),
-    absent:
-      words.length > 0 ? [] : ruleSet.targets.filter((_target, index) => !found[index]).map(resourceName),
+    unserved:
+      resourceArgs.length > 0
+        ? []
+        : ruleSet.targets.filter((_target, index) => !found[index]).map(resourceName),
   };
 }
 
@@ -71,7 +73,7 @@ function refuseOwnedLabels(ruleSet: RuleSet, served: ServedResource, removeLabel
   const enforced = ruleSet.targetFor(served)?.rules.filter(({ mode }) => mode === 'enforce') ?? [];
   for (const { name, labels = [] } of enforced) {
     const owned = labels.find(({ label }) =>
-      removeLabels.some((key) => labelCovers(key, label) || labelCovers(label, key)),
+      removeLabels.some((key) => matchesKeyOrPrefix(key, label) || matchesKeyOrPrefix(label, key)),
     );
     if (owned)
       throw new InputError(

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ReportedError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
-import { hasCode, unlessMissing } from '../../cluster/api-error.js';
+import { hasStatusCode, ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { objectPath, type ServedResource } from '../../cluster/discovery.js';
 import { nameOf, namespaceOf, RESOURCE_VERSION, resourceName } from '../../kubernetes/objects.js';
-import { storedPages } from '../stored-objects.js';
-import { assessor, OWNERSHIP, type Assessment, type AssessOptions } from './assess.js';
-import { disowning } from './ownership.js';
+import { listStoredPages } from '../stored-objects.js';
+import { createAssessor, MANAGED_FIELDS_RULE_NAME, type Assessment, type AssessOptions } from './assess.js';
+import { releaseOwnershipPatch } from './ownership.js';
 
 /** `pending` is what `--apply` would fix, and `reported` what it would not. */
 export type FindingStatus = 'pending' | 'fixed' | 'failed' | 'reported';
@@ -51,24 +51,24 @@ export async function* visitObjects(
   served: ServedResource,
   options: VisitOptions,
 ): AsyncGenerator<Visit> {
-  const assess = assessor(client, options);
-  const pace = pacer(options.qps, options.signal);
+  const assess = createAssessor(client, options);
+  const throttle = rateLimiter(options.qps, options.signal);
 
   /** Patches until the object is stable, and then gives up the fields. Each round's issues are added to `all`. */
-  async function repair(first: JsonMap, all: Assessment): Promise<void> {
-    const path = objectPath(served, namespaceOf(first), nameOf(first));
-    let object: JsonMap | undefined = first;
+  async function repair(original: JsonMap, accumulated: Assessment): Promise<void> {
+    const path = objectPath(served, namespaceOf(original), nameOf(original));
+    let object: JsonMap | undefined = original;
     try {
-      for (let round = 0, { patch } = all; patch.length > 0; round++) {
+      for (let round = 0, { patch } = accumulated; patch.length > 0; round++) {
         const next: JsonMap | undefined = await patchOrReread(client, path, object, patch, round);
         if (!(object = next)) return;
         const assessment = await assess(object);
-        all.issues.push(...assessment.issues.filter(({ rule }) => rule !== OWNERSHIP));
+        accumulated.issues.push(...assessment.issues.filter(({ rule }) => rule !== MANAGED_FIELDS_RULE_NAME));
         patch = assessment.patch;
       }
     } finally {
-      for (let round = 0; object && disowning(object).length > 0; round++)
-        object = await patchOrReread(client, path, object, disowning(object), round);
+      for (let round = 0; object && releaseOwnershipPatch(object).length > 0; round++)
+        object = await patchOrReread(client, path, object, releaseOwnershipPatch(object), round);
     }
   }
 
@@ -76,7 +76,7 @@ export async function* visitObjects(
     const assessment = await assess(object);
     if (!options.apply || !assessment.issues.some(({ fixable }) => fixable))
       return findingsOf(served, object, assessment, 'pending');
-    await pace();
+    await throttle();
     try {
       await repair(object, assessment);
       return findingsOf(served, object, assessment, 'fixed');
@@ -87,8 +87,8 @@ export async function* visitObjects(
   }
 
   let seen = 0;
-  for await (const { items, remaining = 0 } of storedPages(
-    client.until(options.signal),
+  for await (const { items, remaining = 0 } of listStoredPages(
+    client.withSignal(options.signal),
     served,
     options.namespace,
   )) {
@@ -100,7 +100,7 @@ export async function* visitObjects(
   }
 }
 
-function versionOf(object: JsonMap): string {
+function resourceVersionOf(object: JsonMap): string {
   return stringAt(object, RESOURCE_VERSION);
 }
 
@@ -114,16 +114,16 @@ async function patchOrReread(
 ): Promise<JsonMap | undefined> {
   if (round === MAX_ROUNDS)
     throw new ReportedError(`still changing after ${MAX_ROUNDS} tries; is a controller undoing the patch?`);
-  const next = await unlessMissing(
+  const next = await ignoreNotFound(
     client.patch(path, object, patch).catch(async (error: unknown) => {
       // A patch that no longer applies is refused with 422, before its resourceVersion is looked at.
-      if (!hasCode(error, 409, 422)) throw error;
+      if (!hasStatusCode(error, 409, 422)) throw error;
       const current = await client.get(path);
-      if (versionOf(current) === versionOf(object)) throw error;
+      if (resourceVersionOf(current) === resourceVersionOf(object)) throw error;
       return current;
     }),
   );
-  if (next && versionOf(next) === versionOf(object))
+  if (next && resourceVersionOf(next) === resourceVersionOf(object))
     throw new ReportedError('the API server dropped the change; see kube-usher check --cluster');
   return next;
 }
@@ -153,7 +153,7 @@ function findingsOf(
   return [...findings.values()];
 }
 
-function pacer(perSecond: number, signal: AbortSignal): () => Promise<void> {
+function rateLimiter(perSecond: number, signal: AbortSignal): () => Promise<void> {
   let nextAt = 0;
   return async () => {
     const now = performance.now();

@@ -1,21 +1,21 @@
 import type { Json } from '../../base/json.js';
 import { listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
-import { unlessMissing } from '../../cluster/api-error.js';
+import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { discoverGroup, type Discovered, type ServedResource } from '../../cluster/discovery.js';
+import { discoverGroup, type DiscoveryResult, type ServedResource } from '../../cluster/discovery.js';
 import { listAll } from '../../cluster/pages.js';
 import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import { CRDS, definedKinds } from '../../rules/select-class/class-kinds.js';
-import { selectorText } from '../../kubernetes/selector-text.js';
-import { publishedSchema, type KindSchema } from './kind-schema.js';
+import { CRDS, classKindsFromCrds } from '../../rules/select-class/class-kinds.js';
+import { formatSelector } from '../../kubernetes/selector-text.js';
+import { readPublishedSchema, type KindSchema } from './kind-schema.js';
 
 /** The resources that rules are held against: those of a cluster, or those that CRD files define. */
 export interface Catalog {
   /** How a message says that it lacks a resource, what to do about that, and that it lacks all of several. */
-  wording: { lacks: string; remedy: string; lacksAll: string };
-  group: (name: string) => Promise<Discovered>;
-  schema: (served: ServedResource) => Promise<KindSchema | undefined>;
+  messages: { notServed: string; remedy: string; noneServed: string };
+  discoverGroup: (name: string) => Promise<DiscoveryResult>;
+  readSchema: (served: ServedResource) => Promise<KindSchema | undefined>;
   /** The fields that `/scale` writes, in any version, of a resource that has that subresource. */
   scaledPaths: (served: ServedResource) => Promise<Path[]>;
   isAggregated: (served: ServedResource) => Promise<boolean>;
@@ -24,39 +24,42 @@ export interface Catalog {
 }
 
 /** What `/scale` writes in a built-in kind, and in most others. */
-export const REPLICAS: Path = ['spec', 'replicas'];
+export const REPLICAS_PATH: Path = ['spec', 'replicas'];
 
 const CRD_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
 
 /** What a cluster serves. Each question is a request. */
 export function clusterCatalog(client: ApiClient): Catalog {
   return {
-    wording: {
-      lacks: 'the cluster does not serve',
+    messages: {
+      notServed: 'the cluster does not serve',
       remedy: 'install its CRD or remove the rule',
-      lacksAll: 'the cluster serves none of',
+      noneServed: 'the cluster serves none of',
     },
-    group: (name) => discoverGroup(client, name),
-    schema: (served) => publishedSchema(client, served),
+    discoverGroup: (name) => discoverGroup(client, name),
+    readSchema: (served) => readPublishedSchema(client, served),
     async scaledPaths(served) {
-      const crd = await unlessMissing(client.get(`${CRD_PATH}/${resourceName(served)}`));
-      return crd ? scaledPathsOf(crd) : [REPLICAS];
+      const crd = await ignoreNotFound(client.get(`${CRD_PATH}/${resourceName(served)}`));
+      return crd ? scaledPathsOf(crd) : [REPLICAS_PATH];
     },
     async isAggregated({ group, version }) {
-      const service = await unlessMissing(
+      const service = await ignoreNotFound(
         client.get(`/apis/apiregistration.k8s.io/v1/apiservices/${version}.${group}`),
       );
       return Boolean(valueAt(service, ['spec', 'service']));
     },
     async selectedKinds(selector) {
-      const query = { labelSelector: selectorText(selector.requirements) };
+      const query = { labelSelector: formatSelector(selector.requirements) };
       return kindsSelectedAmong(await listAll(client, CRD_PATH, { query, metadataOnly: true }), selector);
     },
   };
 }
 
 /** The fields that `/scale` writes in a resource, given its versions. None if no version has that subresource. */
-export async function scaledFields(catalog: Catalog, versions: readonly ServedResource[]): Promise<Path[]> {
+export async function readScaledPaths(
+  catalog: Catalog,
+  versions: readonly ServedResource[],
+): Promise<Path[]> {
   const scalable = versions.find(({ subresources }) => subresources.includes('scale'));
   return scalable ? catalog.scaledPaths(scalable) : [];
 }
@@ -72,5 +75,5 @@ export function scaledPathsOf(crd: Json | undefined): Path[] {
 /** The resources of those CRDs whose labels match. */
 export function kindsSelectedAmong(crds: readonly Json[], selector: LabelMatcher): Resource[] {
   const definitions = crds.map((crd) => ({ name: nameOf(crd), labels: labelsOf(crd) }));
-  return definedKinds(definitions, [selector]);
+  return classKindsFromCrds(definitions, [selector]);
 }

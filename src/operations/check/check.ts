@@ -1,12 +1,12 @@
 import type { ApiClient } from '../../cluster/client.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { InProcess } from '../../webhook/policies/in-process.js';
-import { installedRules } from '../installed-rules.js';
+import { requireInstalledRules } from '../installed-rules.js';
 import { clusterCatalog, type Catalog } from './catalog.js';
 import { INCOMPLETE, runChecks, type Check, type CheckName, type FoundProblem } from './checks.js';
 import { classChecks } from './classes.js';
 import { expectedRegistration } from './expected-registration.js';
-import { inInstalledMode } from './installed-mode.js';
+import { expectedForInstalledMode } from './installed-mode.js';
 import { readRegistration } from './installed-registration.js';
 import { policyCheck } from './policies.js';
 import { registrationChecks } from './registration.js';
@@ -41,14 +41,14 @@ export interface CheckReport {
 /** Holds the rules against what a cluster serves, and against its registration. */
 export async function checkCluster(cluster: ApiClient, options: ClusterCheckOptions): Promise<CheckReport> {
   const { installNamespace: namespace } = options;
-  const client = cluster.until(options.signal);
+  const client = cluster.withSignal(options.signal);
   // An unreachable cluster is one error, not one for each check.
   await client.get('/api');
-  const ruleSet = options.rules ?? (await installedRules(client, namespace));
+  const ruleSet = options.rules ?? (await requireInstalledRules(client, namespace));
   const installed = await readRegistration(client);
   const expected = options.inProcess
     ? expectedRegistration(ruleSet, namespace, options.inProcess)
-    : inInstalledMode(ruleSet, namespace, installed);
+    : expectedForInstalledMode(ruleSet, namespace, installed);
   const catalog = clusterCatalog(client);
   const checks = [
     ...resourceChecks(catalog, ruleSet),
@@ -57,7 +57,7 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
     policyCheck(installed, expected),
     ...serverChecks(installed, { client, ruleSet, signal: options.signal }),
   ];
-  return { ...(await report(ruleSet, checks, options.skip)), mode: expected.mode };
+  return { ...(await runAndReport(ruleSet, checks, options.skip)), mode: expected.mode };
 }
 
 /** Makes those checks of `checkCluster` that need nothing but resources and their schemas. */
@@ -66,10 +66,10 @@ export function checkSchemas(
   ruleSet: RuleSet,
   skip?: readonly CheckName[],
 ): Promise<CheckReport> {
-  return report(ruleSet, [...resourceChecks(catalog, ruleSet), ...classChecks(catalog, ruleSet)], skip);
+  return runAndReport(ruleSet, [...resourceChecks(catalog, ruleSet), ...classChecks(catalog, ruleSet)], skip);
 }
 
-async function report(
+async function runAndReport(
   ruleSet: RuleSet,
   checks: Check[],
   skip: readonly CheckName[] = [],
@@ -77,7 +77,7 @@ async function report(
   const all = await runChecks(checks);
   const found = all.filter(({ isWarning }) => !isWarning);
   const problems = found.filter(({ check }) => !skip.includes(check));
-  const fault = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';
+  const failureVerdict = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';
   return {
     ruleCount: ruleSet.rules.length,
     problems,
@@ -85,6 +85,6 @@ async function report(
     warnings: all
       .filter(({ check, isWarning }) => isWarning && !skip.includes(check))
       .map(({ subject, message }) => `${subject}: ${message}`),
-    verdict: problems.length > 0 ? fault : 'sound',
+    verdict: problems.length > 0 ? failureVerdict : 'sound',
   };
 }

@@ -1,26 +1,26 @@
 import { formatPath, valueAt } from '../../base/paths.js';
-import { unlessMissing } from '../../cluster/api-error.js';
+import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { findServed, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { Watch } from '../../rules/lookups.js';
-import { selectorText } from '../../kubernetes/selector-text.js';
+import { formatSelector } from '../../kubernetes/selector-text.js';
 import { AGGREGATE_TO_CLASSES } from '../../webhook/app.js';
 import { WEBHOOK_APP } from '../../webhook/names.js';
 import type { Catalog } from './catalog.js';
 import type { Check, Problem } from './checks.js';
-import { schemaProbe } from './openapi.js';
+import { schemaInspector } from './openapi.js';
 
 /** Where the server runs, whose account must be able to read the classes. */
-interface Install {
+interface InstallLocation {
   client: ApiClient;
   namespace: string;
 }
 
 /** Checks of the class kinds that each rule lists or selects. */
-export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: Install): Check[] {
+export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: InstallLocation): Check[] {
   return ruleSet.rules.map((rule) => ({
     subject: rule.name,
     run: () => checkClasses(catalog, rule, install),
@@ -31,14 +31,14 @@ export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: Instal
 async function* checkClasses(
   catalog: Catalog,
   { watches = [] }: Rule,
-  install?: Install,
+  install?: InstallLocation,
 ): AsyncGenerator<Problem> {
   const listed = watches.filter(({ group, kindSelectors }) => group !== '' && !kindSelectors);
   const [selector] = watches.flatMap(({ kindSelectors = [] }) => kindSelectors);
   const served = await Promise.all(
     listed.map(async (watch) =>
       findServed(
-        await catalog.group(watch.group),
+        await catalog.discoverGroup(watch.group),
         ({ resource }) => resource === watch.resource,
         watch.version,
       ),
@@ -47,25 +47,25 @@ async function* checkClasses(
   const selected = selector ? await catalog.selectedKinds(selector) : [];
 
   const absent = [
-    ...(listed.length > 0 ? [`${catalog.wording.lacksAll} ${listed.map(resourceName).join(', ')}`] : []),
-    ...(selector ? [`no CRD matches ${selectorText(selector.requirements)}`] : []),
+    ...(listed.length > 0 ? [`${catalog.messages.noneServed} ${listed.map(resourceName).join(', ')}`] : []),
+    ...(selector ? [`no CRD matches ${formatSelector(selector.requirements)}`] : []),
   ];
   if (absent.length > 0 && !served.some(Boolean) && selected.length === 0)
     yield { check: 'classes', message: absent.join(', and ') };
-  for (const [index, watch] of listed.entries()) yield* checkWhere(catalog, watch, served[index]);
+  for (const [index, watch] of listed.entries()) yield* checkWherePaths(catalog, watch, served[index]);
   if (install) yield* checkAccess(install, selected);
 }
 
-async function* checkWhere(
+async function* checkWherePaths(
   catalog: Catalog,
   { keepFields = [] }: Watch,
   served?: ServedResource,
 ): AsyncGenerator<Problem> {
   if (!served || keepFields.length === 0) return;
-  const schema = await catalog.schema(served);
-  const probe = schema && schemaProbe(schema);
+  const schema = await catalog.readSchema(served);
+  const inspector = schema && schemaInspector(schema);
   for (const path of keepFields) {
-    const reason = probe?.whyUnknown(path);
+    const reason = inspector?.whyUnknownField(path);
     if (reason !== undefined)
       yield {
         check: 'schema',
@@ -75,22 +75,25 @@ async function* checkWhere(
 }
 
 /** A server outside the cluster has no ServiceAccount there, and who it is cannot be known. */
-async function* checkAccess({ client, namespace }: Install, kinds: Resource[]): AsyncGenerator<Problem> {
+async function* checkAccess(
+  { client, namespace }: InstallLocation,
+  kinds: Resource[],
+): AsyncGenerator<Problem> {
   const { name } = WEBHOOK_APP;
-  const account = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}`;
-  if (kinds.length === 0 || !(await unlessMissing(client.get(account)))) return;
-  const may = async (verb: string, { group, resource }: Resource): Promise<boolean> => {
-    const answer = await client.post('/apis/authorization.k8s.io/v1/subjectaccessreviews', {
+  const serviceAccountPath = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}`;
+  if (kinds.length === 0 || !(await ignoreNotFound(client.get(serviceAccountPath)))) return;
+  const isAllowed = async (verb: string, { group, resource }: Resource): Promise<boolean> => {
+    const review = await client.post('/apis/authorization.k8s.io/v1/subjectaccessreviews', {
       spec: {
         user: `system:serviceaccount:${namespace}:${name}`,
         groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
         resourceAttributes: { verb, group, resource },
       },
     });
-    return valueAt(answer, ['status', 'allowed']) === true;
+    return valueAt(review, ['status', 'allowed']) === true;
   };
   for (const kind of kinds) {
-    if ((await may('list', kind)) && (await may('watch', kind))) continue;
+    if ((await isAllowed('list', kind)) && (await isAllowed('watch', kind))) continue;
     yield {
       check: 'class-access',
       message: `the server may not list and watch ${resourceName(kind)}, so its claims get 503; grant both in a ClusterRole labelled ${AGGREGATE_TO_CLASSES}: "true"`,

@@ -1,12 +1,12 @@
 import { isMap, type Json } from '../../base/json.js';
 import { listAt, stringAt, valueAt } from '../../base/paths.js';
 import { ApiError } from '../../cluster/api-error.js';
-import type { Discovered, ServedResource } from '../../cluster/discovery.js';
+import type { DiscoveryResult, ServedResource } from '../../cluster/discovery.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import type { Source } from '../../yaml/documents.js';
 import { kindsSelectedAmong, scaledPathsOf, type Catalog } from './catalog.js';
 import { readCrds } from './crd-files.js';
-import { definedSchema } from './kind-schema.js';
+import { schemaFromCrd } from './kind-schema.js';
 
 /** The groups that Kubernetes keeps for itself. */
 const RESERVED_GROUP = /^[^.]*$|\.k8s\.io$/;
@@ -20,9 +20,9 @@ export interface CrdCatalog extends Catalog {
 /** What a cluster would serve with the CRDs in these files and no others. Of built-in kinds it cannot tell. */
 export function crdCatalog(sources: readonly Source[]): CrdCatalog {
   const crds = readCrds(sources);
-  const resources = [...crds.values()].flatMap(servedVersions).sort(byPreference);
+  const resources = [...crds.values()].flatMap(servedVersions).sort(byVersionPriority);
 
-  function discovered(group: string): Discovered {
+  function discoveryOf(group: string): DiscoveryResult {
     const inGroup = resources.filter((resource) => resource.group === group);
     if (inGroup.length > 0 || !RESERVED_GROUP.test(group)) return { resources: inGroup, failures: [] };
     const error = new ApiError(
@@ -33,17 +33,17 @@ export function crdCatalog(sources: readonly Source[]): CrdCatalog {
 
   return {
     resources,
-    wording: {
-      lacks: 'the CRDs do not serve',
+    messages: {
+      notServed: 'the CRDs do not serve',
       remedy: 'give its CRD to --crds or remove the rule',
-      lacksAll: 'the CRDs serve none of',
+      noneServed: 'the CRDs serve none of',
     },
-    group: (name) => Promise.resolve(discovered(name)),
-    schema(served) {
+    discoverGroup: (name) => Promise.resolve(discoveryOf(name)),
+    readSchema(served) {
       const version = { key: 'name', text: served.version };
       const crd = crds.get(resourceName(served));
       const schema = valueAt(crd, ['spec', 'versions', version, 'schema', 'openAPIV3Schema']);
-      return Promise.resolve(isMap(schema) ? definedSchema(schema) : undefined);
+      return Promise.resolve(isMap(schema) ? schemaFromCrd(schema) : undefined);
     },
     scaledPaths: (served) => Promise.resolve(scaledPathsOf(crds.get(resourceName(served)))),
     isAggregated: () => Promise.resolve(false),
@@ -68,9 +68,9 @@ function servedVersions(crd: Json): ServedResource[] {
 }
 
 /** As discovery orders versions: stable, beta, then alpha, each with the highest first; then any others by name. */
-function byPreference({ version: left }: ServedResource, { version: right }: ServedResource): number {
-  const [ours, theirs] = [rankOf(left), rankOf(right)];
-  const difference = ours.map((part, index) => (theirs[index] ?? 0) - part).find((each) => each !== 0);
+function byVersionPriority({ version: left }: ServedResource, { version: right }: ServedResource): number {
+  const [leftRank, rightRank] = [rankOf(left), rankOf(right)];
+  const difference = leftRank.map((part, index) => (rightRank[index] ?? 0) - part).find((each) => each !== 0);
   return difference ?? Number(left > right) - Number(left < right);
 }
 

@@ -1,18 +1,18 @@
 import { InputError } from '../../base/errors.js';
-import { isMap, sameContent, type Json } from '../../base/json.js';
+import { isMap, deepEqual, type Json } from '../../base/json.js';
 import { formatPath, listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
-import { nameOf, sameKind, typeOf } from '../../kubernetes/objects.js';
+import { nameOf, sameKind, groupVersionKindOf } from '../../kubernetes/objects.js';
 import { CRDS } from '../../rules/select-class/class-kinds.js';
 import { readManifestDocuments, type Source } from '../../yaml/documents.js';
 
 interface FoundCrd {
   crd: Json;
   /** `file:line`. */
-  place: string;
+  location: string;
 }
 
-const REQUIRED_TEXTS: Path[] = [['group'], ['names', 'kind'], ['names', 'plural'], ['scope']];
+const REQUIRED_SPEC_FIELDS: Path[] = [['group'], ['names', 'kind'], ['names', 'plural'], ['scope']];
 
 /** The CRDs in some files, by name, with Lists opened. Other documents are passed over, as are patches of a CRD. */
 export function readCrds(sources: readonly Source[]): Map<string, Json> {
@@ -23,7 +23,7 @@ export function readCrds(sources: readonly Source[]): Map<string, Json> {
     .flatMap((document) =>
       crdPaths(document.value, []).map((path) => ({
         crd: valueAt(document.value, path) ?? null,
-        place: document.locate(path),
+        location: document.locate(path),
       })),
     );
   if (found.length === 0) throw new InputError(`--crds names no file that holds a ${CRDS.kind}`);
@@ -31,18 +31,18 @@ export function readCrds(sources: readonly Source[]): Map<string, Json> {
   const byName = new Map<string, FoundCrd>();
   for (const each of found) {
     const name = `${stringAt(each.crd, ['spec', 'names', 'plural'])}.${stringAt(each.crd, ['spec', 'group'])}`;
-    const fault = whyUnusable(each.crd) ?? whyAmbiguous(each, byName.get(name));
-    if (fault !== undefined)
-      throw new InputError(`${each.place}: the CRD ${quoteName(nameOf(each.crd))} ${fault}`);
+    const problem = whyUnusable(each.crd) ?? whyAmbiguous(each, byName.get(name));
+    if (problem !== undefined)
+      throw new InputError(`${each.location}: the CRD ${quoteName(nameOf(each.crd))} ${problem}`);
     byName.set(name, each);
   }
   return new Map([...byName].map(([name, { crd }]) => [name, crd]));
 }
 
 /** The items of a CustomResourceDefinitionList need not state their kind. */
-function crdPaths(value: Json, path: Path, isImplied = false): Path[] {
-  const type = typeOf(value);
-  if (isImplied || sameKind(type, CRDS)) return isMap(valueAt(value, ['spec', 'names'])) ? [path] : [];
+function crdPaths(value: Json, path: Path, isKindImplied = false): Path[] {
+  const type = groupVersionKindOf(value);
+  if (isKindImplied || sameKind(type, CRDS)) return isMap(valueAt(value, ['spec', 'names'])) ? [path] : [];
   if (!type.kind.endsWith('List')) return [];
   return listAt(value, ['items']).flatMap((item, index) =>
     crdPaths(item, [...path, 'items', index], type.kind === `${CRDS.kind}List`),
@@ -50,20 +50,20 @@ function crdPaths(value: Json, path: Path, isImplied = false): Path[] {
 }
 
 function whyUnusable(crd: Json): string | undefined {
-  if (typeOf(crd).version === 'v1beta1')
+  if (groupVersionKindOf(crd).version === 'v1beta1')
     return `is in ${CRDS.group}/v1beta1, which Kubernetes dropped in 1.22; give its v1 form`;
-  const missing = REQUIRED_TEXTS.find((path) => stringAt(crd, ['spec', ...path]) === '');
+  const missing = REQUIRED_SPEC_FIELDS.find((path) => stringAt(crd, ['spec', ...path]) === '');
   if (missing) return `has no spec.${formatPath(missing)}`;
   const versions = listAt(crd, ['spec', 'versions']);
-  const isWhole = (version: Json): boolean =>
+  const isComplete = (version: Json): boolean =>
     stringAt(version, ['name']) !== '' && isMap(valueAt(version, ['schema', 'openAPIV3Schema']));
-  return versions.length > 0 && versions.every(isWhole)
+  return versions.length > 0 && versions.every(isComplete)
     ? undefined
     : 'needs spec.versions, each with a name and a schema.openAPIV3Schema';
 }
 
 function whyAmbiguous({ crd }: FoundCrd, earlier?: FoundCrd): string | undefined {
-  return earlier && !sameContent(valueAt(earlier.crd, ['spec']), valueAt(crd, ['spec']))
-    ? `differs from the one at ${earlier.place}; give only one of them`
+  return earlier && !deepEqual(valueAt(earlier.crd, ['spec']), valueAt(crd, ['spec']))
+    ? `differs from the one at ${earlier.location}; give only one of them`
     : undefined;
 }

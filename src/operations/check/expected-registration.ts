@@ -1,8 +1,8 @@
 import type { JsonMap } from '../../base/json.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { Phase } from '../../rules/phase.js';
-import { inAnyVersion, type InProcess } from '../../webhook/policies/in-process.js';
-import { divide, webhooksFor } from '../../webhook/registration/registration.js';
+import { withDefaultPolicyVersion, type InProcess } from '../../webhook/policies/in-process.js';
+import { planAdmission, webhooksFor } from '../../webhook/registration/registration.js';
 
 /** The registration that the rules call for in one mode. */
 export interface ExpectedRegistration {
@@ -19,15 +19,15 @@ export function expectedRegistration(
   namespace: string,
   mode?: InProcess['mode'],
 ): ExpectedRegistration {
-  const options = { namespace, inProcess: mode && inAnyVersion(mode) };
-  const division = divide(ruleSet, options);
+  const options = { namespace, inProcess: mode && withDefaultPolicyVersion(mode) };
+  const admissionPlan = planAdmission(ruleSet, options);
   return {
     mode,
     webhooks: {
-      mutate: webhooksFor(division, 'mutate', options),
-      validate: webhooksFor(division, 'validate', options),
+      mutate: webhooksFor(admissionPlan, 'mutate', options),
+      validate: webhooksFor(admissionPlan, 'validate', options),
     },
-    policies: division.policies,
+    policies: admissionPlan.policies,
   };
 }
 

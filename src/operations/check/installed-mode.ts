@@ -10,7 +10,7 @@ import { webhookDifferences } from './registration.js';
  * The registration of the mode that a cluster is in. Its policies say which that is, unless its webhooks are exactly
  * those of a lesser mode: then the policies are left over.
  */
-export function inInstalledMode(
+export function expectedForInstalledMode(
   ruleSet: RuleSet,
   namespace: string,
   installed: InstalledRegistration,

@@ -27,9 +27,9 @@ export interface InstalledRegistration {
 /** Reads all that is registered. An `ApiError` is not thrown, but kept in the part that it spoils. */
 export async function readRegistration(client: ApiClient): Promise<InstalledRegistration> {
   const [mutate, validate, policies] = await Promise.all([
-    listAll(client, configurationsPath('mutate')).catch(asValue),
-    listAll(client, configurationsPath('validate')).catch(asValue),
-    readPolicies(client).catch(asValue),
+    listAll(client, configurationsPath('mutate')).catch(returnApiError),
+    listAll(client, configurationsPath('validate')).catch(returnApiError),
+    readPolicies(client).catch(returnApiError),
   ]);
   return { configurations: { mutate, validate }, policies };
 }
@@ -55,7 +55,7 @@ async function readPolicies(client: ApiClient): Promise<Map<string, JsonMap[]>> 
   return byKind;
 }
 
-function asValue(error: unknown): ApiError {
+function returnApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   throw error;
 }

@@ -1,6 +1,6 @@
 import { isMap, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
-import { unlessMissing } from '../../cluster/api-error.js';
+import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { groupVersionPath, type ServedResource } from '../../cluster/discovery.js';
 
@@ -12,11 +12,11 @@ export interface KindSchema {
 }
 
 /** From the published OpenAPI, which covers built-in kinds and needs no permission. */
-export async function publishedSchema(
+export async function readPublishedSchema(
   client: ApiClient,
   served: ServedResource,
 ): Promise<KindSchema | undefined> {
-  const document = await unlessMissing(client.get(`/openapi/v3${groupVersionPath(served)}`));
+  const document = await ignoreNotFound(client.get(`/openapi/v3${groupVersionPath(served)}`));
   const schemas = mapAt(document, ['components', 'schemas']);
   const isOurKind = (type: Json): boolean =>
     (['group', 'version', 'kind'] as const).every((key) => stringAt(type, [key]) === served[key]);
@@ -34,20 +34,20 @@ export async function publishedSchema(
 }
 
 const [STRING, INTEGER, BOOLEAN] = [{ type: 'string' }, { type: 'integer' }, { type: 'boolean' }];
-const mapOf = (properties: JsonMap): JsonMap => ({ type: 'object', properties });
-const listOf = (items: JsonMap): JsonMap => ({ type: 'array', items });
+const objectSchema = (properties: JsonMap): JsonMap => ({ type: 'object', properties });
+const arraySchema = (items: JsonMap): JsonMap => ({ type: 'array', items });
 
-const OBJECT_META = mapOf({
+const OBJECT_META = objectSchema({
   annotations: { type: 'object', additionalProperties: STRING },
   creationTimestamp: STRING,
   deletionGracePeriodSeconds: INTEGER,
   deletionTimestamp: STRING,
-  finalizers: listOf(STRING),
+  finalizers: arraySchema(STRING),
   generateName: STRING,
   generation: INTEGER,
   labels: { type: 'object', additionalProperties: STRING },
-  managedFields: listOf(
-    mapOf({
+  managedFields: arraySchema(
+    objectSchema({
       apiVersion: STRING,
       fieldsType: STRING,
       fieldsV1: { type: 'object' },
@@ -59,8 +59,8 @@ const OBJECT_META = mapOf({
   ),
   name: STRING,
   namespace: STRING,
-  ownerReferences: listOf(
-    mapOf({
+  ownerReferences: arraySchema(
+    objectSchema({
       apiVersion: STRING,
       blockOwnerDeletion: BOOLEAN,
       controller: BOOLEAN,
@@ -75,16 +75,16 @@ const OBJECT_META = mapOf({
 });
 
 /** A CRD's `openAPIV3Schema` as the API server would publish it. */
-export function definedSchema(schema: JsonMap): KindSchema {
+export function schemaFromCrd(schema: JsonMap): KindSchema {
   return {
-    root: asResource(schema),
+    root: withTypeAndObjectMeta(schema),
     resolve: (part) =>
-      isMap(part) && part['x-kubernetes-embedded-resource'] === true ? asResource(part) : part,
+      isMap(part) && part['x-kubernetes-embedded-resource'] === true ? withTypeAndObjectMeta(part) : part,
   };
 }
 
 /** Every object has these three fields, whatever its CRD says. */
-function asResource(schema: JsonMap): JsonMap {
+function withTypeAndObjectMeta(schema: JsonMap): JsonMap {
   const properties = mapAt(schema, ['properties']);
   return {
     ...schema,

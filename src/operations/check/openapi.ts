@@ -1,15 +1,15 @@
-import { isMap, own, sameContent, type Json } from '../../base/json.js';
+import { isMap, getOwn, deepEqual, type Json } from '../../base/json.js';
 import { formatPath, listAt, mapAt, stringAt, valueAt, type Path, type PathStep } from '../../base/paths.js';
-import { quote, shorten, suggest } from '../../base/text.js';
+import { quote, truncate, didYouMean } from '../../base/text.js';
 import type { KindSchema } from './kind-schema.js';
 
 /** Questions to a kind's schema. Each gives nothing when all is well, or when the schema takes anything there. */
-export interface SchemaProbe {
-  whyUnknown: (path: Path) => string | undefined;
+export interface SchemaInspector {
+  whyUnknownField: (path: Path) => string | undefined;
   /** Why the API server would refuse this value at a path, by its type or that of something in it. */
   whyMistyped: (path: Path, value: Json) => string | undefined;
   /** Why it would refuse this very value, or something in it, as none of those that an `enum` lists. */
-  whyUnlisted: (path: Path, value: Json) => string | undefined;
+  whyNotInEnum: (path: Path, value: Json) => string | undefined;
   /** What the API server fills in there before any webhook sees the object. */
   defaultAt: (path: Path) => Json | undefined;
 }
@@ -17,15 +17,17 @@ export interface SchemaProbe {
 const TYPE_NAMES: Record<string, string> = { object: 'a map', array: 'a list', integer: 'an integer' };
 
 /** The questions that can be put to one schema. */
-export function schemaProbe({ root, resolve }: KindSchema): SchemaProbe {
+export function schemaInspector({ root, resolve }: KindSchema): SchemaInspector {
   const schemaAt = (path: Path): Json | undefined =>
     path.reduce<Json | undefined>((schema, step) => resolve(childSchema(schema, step)), root);
 
-  function whyUnknown(path: Path): string | undefined {
+  function whyUnknownField(path: Path): string | undefined {
     for (const [depth, step] of path.entries()) {
       const parent = schemaAt(path.slice(0, depth));
       if (childSchema(parent, step) === undefined)
-        return keepsAnything(parent) ? undefined : explain(parent, path.slice(0, depth), step);
+        return preservesUnknownFields(parent)
+          ? undefined
+          : describeUnknownField(parent, path.slice(0, depth), step);
     }
     return undefined;
   }
@@ -40,14 +42,14 @@ export function schemaProbe({ root, resolve }: KindSchema): SchemaProbe {
       .find(Boolean);
   }
 
-  function whyUnlisted(path: Path, value: Json): string | undefined {
+  function whyNotInEnum(path: Path, value: Json): string | undefined {
     const choices = listAt(schemaAt(path), ['enum']);
     // Built-in kinds take "" for unset, and do not list it.
     if (value === null || value === '') return undefined;
-    if (choices.length > 0 && !choices.some((choice) => sameContent(choice, value)))
-      return `${formatPath(path)} is one of ${shorten(choices.map(quote).join(', '), 300)}, not ${quote(value)}`;
+    if (choices.length > 0 && !choices.some((choice) => deepEqual(choice, value)))
+      return `${formatPath(path)} is one of ${truncate(choices.map(quote).join(', '), 300)}, not ${quote(value)}`;
     return childrenOf(value)
-      .map(([step, child]) => whyUnlisted([...path, step], child))
+      .map(([step, child]) => whyNotInEnum([...path, step], child))
       .find(Boolean);
   }
 
@@ -61,7 +63,7 @@ export function schemaProbe({ root, resolve }: KindSchema): SchemaProbe {
     return isRequired && !value ? undefined : value;
   }
 
-  return { whyUnknown, whyMistyped, whyUnlisted, defaultAt };
+  return { whyUnknownField, whyMistyped, whyNotInEnum, defaultAt };
 }
 
 function childrenOf(value: Json): [PathStep, Json][] {
@@ -74,7 +76,7 @@ function schemaTypeOf(value: Json): string {
 }
 
 function nameOfType(type: string): string {
-  return own(TYPE_NAMES, type) ?? `a ${type}`;
+  return getOwn(TYPE_NAMES, type) ?? `a ${type}`;
 }
 
 function childSchema(schema: Json | undefined, step: PathStep): Json | undefined {
@@ -83,15 +85,15 @@ function childSchema(schema: Json | undefined, step: PathStep): Json | undefined
   return valueAt(schema, ['properties', step]) ?? (anyKey === false ? undefined : anyKey);
 }
 
-function keepsAnything(schema: Json | undefined): boolean {
+function preservesUnknownFields(schema: Json | undefined): boolean {
   return schema === true || valueAt(schema, ['x-kubernetes-preserve-unknown-fields']) === true;
 }
 
-function explain(schema: Json | undefined, parent: Path, step: PathStep): string {
-  const place = formatPath(parent) || 'the object';
+function describeUnknownField(schema: Json | undefined, parent: Path, step: PathStep): string {
+  const parentName = formatPath(parent) || 'the object';
   const type = stringAt(schema, ['type']);
-  if (typeof step !== 'string') return `${place} is not a list`;
-  if (type !== 'object') return `${place} is ${type === 'array' ? 'a list' : 'not a map'}`;
+  if (typeof step !== 'string') return `${parentName} is not a list`;
+  if (type !== 'object') return `${parentName} is ${type === 'array' ? 'a list' : 'not a map'}`;
   const fields = Object.keys(mapAt(schema, ['properties'])).sort();
-  return `${place} has no field ${formatPath([step])}${suggest(step, fields)}`;
+  return `${parentName} has no field ${formatPath([step])}${didYouMean(step, fields)}`;
 }

@@ -1,6 +1,10 @@
 import type { RuleSet } from '../../engine/rule-set.js';
-import { inAnyVersion, type InProcess, type Placement } from '../../webhook/policies/in-process.js';
-import { divide } from '../../webhook/registration/registration.js';
+import {
+  withDefaultPolicyVersion,
+  type InProcess,
+  type Placement,
+} from '../../webhook/policies/in-process.js';
+import { planAdmission } from '../../webhook/registration/registration.js';
 
 /** Where a rule runs on one resource, with one value of `--in-process`. */
 export interface ModePlacement extends Omit<Placement, 'rule'> {
@@ -15,16 +19,16 @@ export function placementsByRule(
 ): Map<string, ModePlacement[]> {
   const byRule = new Map<string, ModePlacement[]>(ruleSet.rules.map(({ name }) => [name, []]));
   for (const mode of modes) {
-    const { placements } = divide(ruleSet, { namespace, inProcess: inAnyVersion(mode) });
+    const { placements } = planAdmission(ruleSet, { namespace, inProcess: withDefaultPolicyVersion(mode) });
     for (const { rule, resource, runsIn, reason } of placements) {
-      const known = byRule.get(rule) ?? [];
-      const other = known.find(
+      const rulePlacements = byRule.get(rule) ?? [];
+      const existing = rulePlacements.find(
         (placement) => placement.inProcess === mode && placement.resource === resource,
       );
-      if (!other) known.push({ inProcess: mode, resource, runsIn, reason });
+      if (!existing) rulePlacements.push({ inProcess: mode, resource, runsIn, reason });
       else {
-        other.runsIn = overall([other, { runsIn }]);
-        if (other.reason !== reason) other.reason += `; ${reason}`;
+        existing.runsIn = overallRunsIn([existing, { runsIn }]);
+        if (existing.reason !== reason) existing.reason += `; ${reason}`;
       }
     }
   }
@@ -32,7 +36,7 @@ export function placementsByRule(
 }
 
 /** Where a rule runs, over several placements. */
-export function overall(placements: readonly Pick<Placement, 'runsIn'>[]): Placement['runsIn'] {
+export function overallRunsIn(placements: readonly Pick<Placement, 'runsIn'>[]): Placement['runsIn'] {
   if (placements.every(({ runsIn }) => runsIn === 'webhook')) return 'webhook';
   return placements.every(({ runsIn }) => runsIn === 'policy') ? 'policy' : 'both';
 }

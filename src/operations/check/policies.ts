@@ -1,8 +1,8 @@
-import { isMap, sameContent, type Json, type JsonMap } from '../../base/json.js';
+import { isMap, deepEqual, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, mapAt } from '../../base/paths.js';
-import { ApiError, hasCode } from '../../cluster/api-error.js';
-import { nameOf, typeOf } from '../../kubernetes/objects.js';
-import { BETA_FLAGS, FIRST_MINOR } from '../../webhook/policies/in-process.js';
+import { ApiError, hasStatusCode } from '../../cluster/api-error.js';
+import { nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
+import { BETA_API_SERVER_FLAGS, MIN_KUBE_MINOR } from '../../webhook/policies/in-process.js';
 import type { Check, Problem } from './checks.js';
 import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
 import type { InstalledRegistration } from './installed-registration.js';
@@ -13,52 +13,55 @@ export function policyCheck({ policies }: InstalledRegistration, expected: Expec
     subject: 'policies',
     *run() {
       // An install that has no policies takes no permission on them to check.
-      if (hasCode(policies, 403) && expected.policies.length === 0) return;
+      if (hasStatusCode(policies, 403) && expected.policies.length === 0) return;
       if (policies instanceof ApiError) throw policies;
-      yield* checkExpected(policies, expected);
+      yield* checkExpectedPolicies(policies, expected);
       yield* checkLeftovers(policies, expected);
     },
   };
 }
 
-function* checkExpected(
+function* checkExpectedPolicies(
   installed: Map<string, JsonMap[]>,
   expected: ExpectedRegistration,
 ): Generator<Problem> {
-  if (expected.policies.some((wanted) => !installed.has(typeOf(wanted).kind))) {
+  if (expected.policies.some((wanted) => !installed.has(groupVersionKindOf(wanted).kind))) {
     yield {
       check: 'policy',
-      message: `the cluster does not serve every kind of policy that is needed; mutating ones take Kubernetes 1.${FIRST_MINOR.v1}, or 1.${FIRST_MINOR.v1beta1} with ${BETA_FLAGS}`,
+      message: `the cluster does not serve every kind of policy that is needed; mutating ones take Kubernetes 1.${MIN_KUBE_MINOR.v1}, or 1.${MIN_KUBE_MINOR.v1beta1} with ${BETA_API_SERVER_FLAGS}`,
     };
   }
   for (const wanted of expected.policies) {
-    const { kind } = typeOf(wanted);
+    const { kind } = groupVersionKindOf(wanted);
     const ofKind = installed.get(kind);
-    const fault =
+    const difference =
       ofKind &&
-      faultOf(
+      whyPolicyDiffers(
         ofKind.find((object) => nameOf(object) === nameOf(wanted)),
         wanted,
       );
-    if (fault)
-      yield { check: 'policy', message: `${kind} ${nameOf(wanted)} ${fault}; ${reapplyAdvice(expected)}` };
+    if (difference)
+      yield {
+        check: 'policy',
+        message: `${kind} ${nameOf(wanted)} ${difference}; ${reapplyAdvice(expected)}`,
+      };
   }
 }
 
-function faultOf(actual: JsonMap | undefined, wanted: JsonMap): string | undefined {
+function whyPolicyDiffers(actual: JsonMap | undefined, wanted: JsonMap): string | undefined {
   if (!actual) return 'is not installed';
   const denies = (binding: JsonMap): boolean =>
     listAt(binding, ['spec', 'validationActions']).includes('Deny');
   if (denies(wanted) && !denies(actual)) return 'does not deny';
-  const [left, right] = [decidingSpec(actual), decidingSpec(wanted)];
-  const differing = Object.keys({ ...right, ...left }).filter((key) => !sameContent(left[key], right[key]));
+  const [left, right] = [comparableSpec(actual), comparableSpec(wanted)];
+  const differing = Object.keys({ ...right, ...left }).filter((key) => !deepEqual(left[key], right[key]));
   return differing.length > 0 ? `differs from the rules in ${differing.join(', ')}` : undefined;
 }
 
 /** Whether a binding also audits is the site's own business. */
-function decidingSpec(object: JsonMap): JsonMap {
-  const deciding = withoutEmpties({ ...mapAt(object, ['spec']), validationActions: [] });
-  return isMap(deciding) ? deciding : {};
+function comparableSpec(object: JsonMap): JsonMap {
+  const comparable = withoutEmpties({ ...mapAt(object, ['spec']), validationActions: [] });
+  return isMap(comparable) ? comparable : {};
 }
 
 /** The API server fills in empty selectors, and drops empty lists. */
@@ -77,7 +80,7 @@ function* checkLeftovers(
   installed: Map<string, JsonMap[]>,
   { policies }: ExpectedRegistration,
 ): Generator<Problem> {
-  const wanted = new Set(policies.map((object) => `${typeOf(object).kind} ${nameOf(object)}`));
+  const wanted = new Set(policies.map((object) => `${groupVersionKindOf(object).kind} ${nameOf(object)}`));
   for (const [kind, objects] of installed) {
     for (const name of objects.map(nameOf).filter((each) => !wanted.has(`${kind} ${each}`)))
       yield {

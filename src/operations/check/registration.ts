@@ -1,4 +1,4 @@
-import { sameContent, type Json, type JsonMap } from '../../base/json.js';
+import { deepEqual, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, stringAt, valueAt } from '../../base/paths.js';
 import { isExpired } from '../../certificates/pem.js';
 import { ApiError } from '../../cluster/api-error.js';
@@ -6,13 +6,13 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import { nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
 import { PHASES } from '../../rules/phase.js';
 import { WEBHOOK_CONFIGURATIONS } from '../../webhook/names.js';
-import { authoritiesOf } from '../../webhook/registration/ca-bundle.js';
+import { webhookCasOf } from '../../webhook/registration/ca-bundle.js';
 import type { Check, Problem } from './checks.js';
 import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 
 /** What decides whether a webhook is called. Its address and timeout are the site's own business. */
-const DECIDING_KEYS = [
+const COMPARED_KEYS = [
   'rules',
   'matchConditions',
   'matchPolicy',
@@ -38,7 +38,7 @@ export function registrationChecks(
         const installed = ourWebhooks(all, phase) ?? [];
         for (const difference of webhookDifferences(installed, expected.webhooks[phase]))
           yield { check: 'registration', message: `${difference}; ${reapplyAdvice(expected)}` };
-        yield* checkBundles(installed);
+        yield* checkCaBundles(installed);
         if (phase === 'mutate')
           yield* checkLaterWebhooks(
             all.filter((configuration) => nameOf(configuration) > name),
@@ -62,8 +62,8 @@ export function* webhookDifferences(installed: Json[], expected: JsonMap[]): Gen
   for (const wanted of expected) {
     const actual = installed.find((webhook) => webhookName(webhook) === webhookName(wanted));
     // The API server fills in an empty objectSelector.
-    const differing = DECIDING_KEYS.filter(
-      (key) => !sameContent(valueAt(actual, [key]) ?? {}, wanted[key] ?? {}),
+    const differing = COMPARED_KEYS.filter(
+      (key) => !deepEqual(valueAt(actual, [key]) ?? {}, wanted[key] ?? {}),
     );
     if (actual === undefined) yield `webhook ${webhookName(wanted)} is not registered`;
     else if (differing.length > 0)
@@ -74,8 +74,8 @@ export function* webhookDifferences(installed: Json[], expected: JsonMap[]): Gen
   }
 }
 
-function* checkBundles(installed: Json[]): Generator<Problem> {
-  const bundles = installed.map(authoritiesOf);
+function* checkCaBundles(installed: Json[]): Generator<Problem> {
+  const bundles = installed.map(webhookCasOf);
   const states = {
     'is empty or unreadable': bundles.filter((bundle) => bundle.length === 0).length,
     'has expired': bundles.filter((bundle) => bundle.length > 0 && bundle.every(isExpired)).length,
@@ -94,7 +94,9 @@ function* checkLaterWebhooks(later: JsonMap[], ruleSet: RuleSet): Generator<Prob
   const mutated = ruleSet.targets.filter(({ rules }) => rules.some(({ phase }) => phase === 'mutate'));
   for (const configuration of later) {
     const rules = listAt(configuration, ['webhooks']).flatMap((webhook) => listAt(webhook, ['rules']));
-    const shared = mutated.filter((target) => rules.some((rule) => covers(rule, target))).map(resourceName);
+    const shared = mutated
+      .filter((target) => rules.some((rule) => webhookRuleCovers(rule, target)))
+      .map(resourceName);
     if (shared.length > 0) {
       yield {
         check: 'order',
@@ -104,12 +106,12 @@ function* checkLaterWebhooks(later: JsonMap[], ruleSet: RuleSet): Generator<Prob
   }
 }
 
-function covers(rule: Json, { group, resource }: Resource): boolean {
-  const lists = (key: string, ...values: string[]): boolean =>
+function webhookRuleCovers(rule: Json, { group, resource }: Resource): boolean {
+  const listsAny = (key: string, ...values: string[]): boolean =>
     ['*', ...values].some((value) => listAt(rule, [key]).includes(value));
   return (
-    lists('apiGroups', group) &&
-    lists('resources', resource, '*/*', `${resource}/*`) &&
-    lists('operations', 'CREATE', 'UPDATE')
+    listsAny('apiGroups', group) &&
+    listsAny('resources', resource, '*/*', `${resource}/*`) &&
+    listsAny('operations', 'CREATE', 'UPDATE')
   );
 }

@@ -1,15 +1,15 @@
-import { withPickedKeys } from '../../base/elements.js';
+import { withFilterKeyPaths } from '../../base/elements.js';
 import { formatPath, pathCovers, pathsOverlap, stringAt } from '../../base/paths.js';
-import { suggest } from '../../base/text.js';
+import { didYouMean } from '../../base/text.js';
 import { apiVersionOf, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
-import { missesClusterScoped } from '../../engine/scope.js';
+import { excludesClusterScoped } from '../../engine/scope.js';
 import { NAME, resourceName } from '../../kubernetes/objects.js';
 import { checkAssignment } from './assignments.js';
-import { scaledFields, type Catalog } from './catalog.js';
+import { readScaledPaths, type Catalog } from './catalog.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
-import { schemaProbe } from './openapi.js';
+import { schemaInspector } from './openapi.js';
 
 /** Checks of each rule against what is served. */
 export function resourceChecks(catalog: Catalog, ruleSet: RuleSet): Check[] {
@@ -20,20 +20,22 @@ export function resourceChecks(catalog: Catalog, ruleSet: RuleSet): Check[] {
 }
 
 async function* checkTarget(catalog: Catalog, target: Target): AsyncGenerator<Problem> {
-  const { resources: inGroup, failures } = await catalog.group(target.group);
+  const { resources: inGroup, failures } = await catalog.discoverGroup(target.group);
   const versions = inGroup.filter(({ resource }) => resource === target.resource);
-  const judged = versions.filter(({ version }) => (target.version ?? version) === version);
-  const [served] = judged;
+  const evaluatedVersions = versions.filter(({ version }) => (target.version ?? version) === version);
+  const [served] = evaluatedVersions;
 
-  const unknown = failures.filter(({ version }) => !version || (target.version ?? version) === version);
-  for (const { error } of unknown) yield { check: INCOMPLETE, message: error.message };
-  if (!served && unknown.length > 0) return;
+  const discoveryFailures = failures.filter(
+    ({ version }) => !version || (target.version ?? version) === version,
+  );
+  for (const { error } of discoveryFailures) yield { check: INCOMPLETE, message: error.message };
+  if (!served && discoveryFailures.length > 0) return;
 
   if (versions.length === 0) {
     const hint =
-      suggest(target.resource, [...new Set(inGroup.map(({ resource }) => resource))].sort()) ||
-      `; ${catalog.wording.remedy}`;
-    yield { check: 'resource', message: `${catalog.wording.lacks} this resource${hint}` };
+      didYouMean(target.resource, [...new Set(inGroup.map(({ resource }) => resource))].sort()) ||
+      `; ${catalog.messages.remedy}`;
+    yield { check: 'resource', message: `${catalog.messages.notServed} this resource${hint}` };
   } else if (!served) {
     yield {
       check: 'version',
@@ -42,14 +44,14 @@ async function* checkTarget(catalog: Catalog, target: Target): AsyncGenerator<Pr
   } else if (served.kind !== target.kind) {
     yield { check: 'resource', message: `its kind is ${served.kind}, not ${target.kind}, so no rule runs` };
   } else {
-    for (const { name } of target.rules.filter((rule) => missesClusterScoped(rule, served))) {
+    for (const { name } of target.rules.filter((rule) => excludesClusterScoped(rule, served))) {
       yield {
         check: 'scope',
         message: `rule ${name} lists namespaces, but the resource is cluster-scoped, so it never runs`,
       };
     }
     yield* checkRename(catalog, served, target.rules);
-    for (const version of judged) yield* checkSchema(catalog, version, target.rules);
+    for (const version of evaluatedVersions) yield* checkSchema(catalog, version, target.rules);
     yield* checkScale(catalog, versions, target.rules);
   }
 }
@@ -59,26 +61,34 @@ async function* checkSchema(
   served: ServedResource,
   rules: Rule[],
 ): AsyncGenerator<Problem> {
-  const schema = await catalog.schema(served);
+  const schema = await catalog.readSchema(served);
   if (!schema) {
     yield { check: INCOMPLETE, message: `${served.version} publishes no schema, so its paths are unchecked` };
     return;
   }
-  const probe = schemaProbe(schema);
-  for (const { name, reads, writes, free = [], assumed = [], samples = [], assignments = [] } of rules) {
+  const inspector = schemaInspector(schema);
+  for (const {
+    name,
+    reads,
+    writes,
+    ignoredPaths = [],
+    optionalReads = [],
+    samples = [],
+    assignments = [],
+  } of rules) {
     for (const assignment of assignments)
-      yield* checkAssignment(probe, assignment, `in ${served.version}, rule ${name}`);
+      yield* checkAssignment(inspector, assignment, `in ${served.version}, rule ${name}`);
     for (const { path, value = null } of samples) {
-      const reason = probe.whyMistyped(path, value);
+      const reason = inspector.whyMistyped(path, value);
       if (reason !== undefined)
         yield {
           check: 'type',
           message: `in ${served.version}, what rule ${name} writes would be refused: ${reason}`,
         };
     }
-    const named = [...reads.filter((read) => !assumed.includes(read)), ...free, ...writes];
-    for (const path of withPickedKeys(named)) {
-      const reason = probe.whyUnknown(path);
+    const named = [...reads.filter((read) => !optionalReads.includes(read)), ...ignoredPaths, ...writes];
+    for (const path of withFilterKeyPaths(named)) {
+      const reason = inspector.whyUnknownField(path);
       if (reason === undefined) continue;
       const [check, effect] = writes.includes(path)
         ? (['pruned', 'writes would be pruned'] as const)
@@ -96,9 +106,9 @@ async function* checkScale(
   versions: ServedResource[],
   rules: Rule[],
 ): AsyncGenerator<Problem> {
-  const scaled = await scaledFields(catalog, versions);
-  for (const { name, reads, writes, free = [] } of rules) {
-    const watched = scaled.filter((replicas) => !free.some((path) => pathCovers(path, replicas)));
+  const scaled = await readScaledPaths(catalog, versions);
+  for (const { name, reads, writes, ignoredPaths = [] } of rules) {
+    const watched = scaled.filter((replicas) => !ignoredPaths.some((path) => pathCovers(path, replicas)));
     const path = [...reads, ...writes].find((candidate) =>
       watched.some((replicas) => pathsOverlap(candidate, replicas)),
     );

@@ -1,6 +1,6 @@
 import type { JsonMap } from '../../base/json.js';
 import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
-import { unlessMissing } from '../../cluster/api-error.js';
+import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { listAll } from '../../cluster/pages.js';
 import { labelsFor } from '../../install/app.js';
@@ -21,7 +21,7 @@ export async function readServerPods(client: ApiClient, namespace: string): Prom
     .map(([key, value]) => `${key}=${value}`)
     .join();
   const ready = (await listAll(client, `${base}/pods`, { query: { labelSelector } })).filter(isReady);
-  const configMap = await unlessMissing(client.get(`${base}/configmaps/${RULES_CONFIG_MAP.name}`));
+  const configMap = await ignoreNotFound(client.get(`${base}/configmaps/${RULES_CONFIG_MAP.name}`));
   const outdated = configMap ? ready.filter((pod) => isOutdated(pod, configMap)) : [];
   return { ready: ready.map(nameOf), outdated: outdated.map(nameOf) };
 }
@@ -53,8 +53,8 @@ function isOutdated(pod: JsonMap, configMap: JsonMap): boolean {
     'running',
     'startedAt',
   ]);
-  const writes = listAt(configMap, ['metadata', 'managedFields']).filter(
+  const rulesUpdates = listAt(configMap, ['metadata', 'managedFields']).filter(
     (entry) => valueAt(entry, ['fieldsV1', 'f:data', `f:${RULES_CONFIG_MAP.key}`]) !== undefined,
   );
-  return writes.length === 0 || writes.some((entry) => stringAt(entry, ['time']) > startedAt);
+  return rulesUpdates.length === 0 || rulesUpdates.some((entry) => stringAt(entry, ['time']) > startedAt);
 }

@@ -8,7 +8,12 @@ import { PHASES } from '../../rules/phase.js';
 import { WEBHOOK_APP } from '../../webhook/names.js';
 import { rulesDigest } from '../../webhook/rules-digest.js';
 import { readInstalledRules } from '../installed-rules.js';
-import { askService, askUrl, type ServerAnswer, type ServiceReference } from './ask-server.js';
+import {
+  requestDigestFromService,
+  requestDigestFromUrl,
+  type ServerStatus,
+  type ServiceReference,
+} from './ask-server.js';
 import type { Check, Problem } from './checks.js';
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 import { readServerPods, type ServerPods } from './server-pods.js';
@@ -53,11 +58,14 @@ async function* checkUrl(
   ca: string | undefined,
   { ruleSet, signal }: ServerCheckOptions,
 ): AsyncGenerator<Problem> {
-  const answer = await askUrl(url, { ca, signal });
-  if (answer.state === 'down')
-    yield { check: 'down', message: `the webhook is down, as seen from this machine: ${answer.why}` };
-  else if (answer.digest === undefined) yield cannotTell(answer);
-  else if (answer.digest !== rulesDigest(ruleSet))
+  const serverStatus = await requestDigestFromUrl(url, { ca, signal });
+  if (serverStatus.state === 'down')
+    yield {
+      check: 'down',
+      message: `the webhook is down, as seen from this machine: ${serverStatus.reason}`,
+    };
+  else if (serverStatus.digest === undefined) yield inconclusiveWarning(serverStatus);
+  else if (serverStatus.digest !== rulesDigest(ruleSet))
     yield { check: 'other-rules', message: 'the webhook runs other rules; restart it with these' };
 }
 
@@ -68,74 +76,83 @@ async function* checkService(
   { client, ruleSet, signal }: ServerCheckOptions,
 ): AsyncGenerator<Problem> {
   const { namespace } = service;
-  const [answer, pods, installed] = await Promise.all([
-    askService(client, service, { ca, signal }),
-    readServerPods(client, namespace).catch(asValue),
-    readInstalledRules(client, namespace).catch(asValue),
+  const [serverStatus, pods, installed] = await Promise.all([
+    requestDigestFromService(client, service, { ca, signal }),
+    readServerPods(client, namespace).catch(returnReportedError),
+    readInstalledRules(client, namespace).catch(returnReportedError),
   ]);
   const problem =
-    whyDown(answer, pods instanceof ReportedError ? undefined : pods, namespace) ??
-    whyOtherRules(rulesDigest(ruleSet), { answer, pods, installed }, namespace);
+    downProblem(serverStatus, pods instanceof ReportedError ? undefined : pods, namespace) ??
+    otherRulesProblem(rulesDigest(ruleSet), { serverStatus, pods, installed }, namespace);
   if (problem) yield problem;
 }
 
-function whyDown(answer: ServerAnswer, pods: ServerPods | undefined, namespace: string): Problem | undefined {
-  const down = (why: string, more = ''): Problem => ({
+function downProblem(
+  serverStatus: ServerStatus,
+  pods: ServerPods | undefined,
+  namespace: string,
+): Problem | undefined {
+  const down = (reason: string, more = ''): Problem => ({
     check: 'down',
-    message: `the webhook is down: ${why}; see "kubectl -n ${namespace} describe pods"${more}`,
+    message: `the webhook is down: ${reason}; see "kubectl -n ${namespace} describe pods"${more}`,
   });
-  if (answer.state === 'down')
+  if (serverStatus.state === 'down')
     return down(
-      answer.why,
+      serverStatus.reason,
       pods?.ready.length ? ', and any firewall between the API server and the pods' : '',
     );
-  return answer.state === 'unknown' && pods?.ready.length === 0 ? down('it has no ready pod') : undefined;
+  return serverStatus.state === 'unknown' && pods?.ready.length === 0
+    ? down('it has no ready pod')
+    : undefined;
 }
 
 /** What is known of an install. A part that could not be read is the error that says why. */
 interface InstallState {
-  answer: ServerAnswer;
+  serverStatus: ServerStatus;
   pods: ServerPods | ReportedError;
   installed: RuleSet | ReportedError | undefined;
 }
 
-function whyOtherRules(
+function otherRulesProblem(
   digest: string,
-  { answer, pods, installed }: InstallState,
+  { serverStatus, pods, installed }: InstallState,
   namespace: string,
 ): Problem | undefined {
-  const found = (message: string): Problem => ({ check: 'other-rules', message });
+  const problemWith = (message: string): Problem => ({ check: 'other-rules', message });
   const restart = `wait for its rollout, or run "kubectl -n ${namespace} rollout restart deployment/${WEBHOOK_APP.name}"`;
   const isInstalled = installed instanceof RuleSet ? rulesDigest(installed) === digest : undefined;
-  const isRunning = answer.digest === digest;
+  const isRunning = serverStatus.digest === digest;
   if (!isRunning && isInstalled === false)
-    return found('the webhook is installed with other rules; apply "kube-usher manifests --only workload"');
-  if (!isRunning && answer.digest !== undefined) return found(`the webhook runs other rules; ${restart}`);
+    return problemWith(
+      'the webhook is installed with other rules; apply "kube-usher manifests --only workload"',
+    );
+  if (!isRunning && serverStatus.digest !== undefined)
+    return problemWith(`the webhook runs other rules; ${restart}`);
 
   // The pods show only whether they run what the ConfigMap holds.
   const { ready = [], outdated = [] } = isInstalled && !(pods instanceof ReportedError) ? pods : {};
   if (outdated.length > 0)
-    return found(
+    return problemWith(
       `the webhook runs other rules in ${outdated.join(', ')}, which started before the rules last changed; ${restart}`,
     );
-  return isRunning || ready.length > 0 ? undefined : cannotTell(answer, pods, installed);
+  return isRunning || ready.length > 0 ? undefined : inconclusiveWarning(serverStatus, pods, installed);
 }
 
 /** The warning for a server that gave no digest. An error among `others` is why they could not stand in for it. */
-function cannotTell(answer: ServerAnswer, ...others: unknown[]): Problem {
-  const { state } = answer;
-  const why = others.find((other) => other instanceof ReportedError)?.message ?? answer.why;
+function inconclusiveWarning(serverStatus: ServerStatus, ...others: unknown[]): Problem {
+  const { state } = serverStatus;
+  const reason = others.find((other) => other instanceof ReportedError)?.message ?? serverStatus.reason;
   const question =
     state === 'up' ? 'which rules the webhook runs' : 'whether the webhook is up, or which rules it runs';
   return {
     check: state === 'up' ? 'other-rules' : 'down',
-    message: `cannot tell ${question}: ${why}`,
+    message: `cannot tell ${question}: ${reason}`,
     isWarning: true,
   };
 }
 
 /** A refusal, or installed rules that this release cannot load, leaves the other ways to tell. */
-function asValue(error: unknown): ReportedError {
+function returnReportedError(error: unknown): ReportedError {
   if (error instanceof ReportedError) return error;
   throw error;
 }

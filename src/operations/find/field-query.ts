@@ -1,10 +1,10 @@
 import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { formatPath, parsePath, pathCovers, splitTerm, type Path } from '../../base/paths.js';
-import { quote, suggest } from '../../base/text.js';
+import { formatPath, parsePath, pathCovers, splitPathAndValue, type Path } from '../../base/paths.js';
+import { quote, didYouMean } from '../../base/text.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { whyNotIn } from '../../engine/scope.js';
+import { whyNamespaceExcluded } from '../../engine/scope.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../../rules/label-copy.js';
 
@@ -20,7 +20,7 @@ export interface LabelledTerm extends Term {
   copy: LabelCopy;
   /** The term as part of a label selector, and the part that selects objects without its label. */
   selector: string;
-  unlabelled: string;
+  unlabelledSelector: string;
 }
 
 /** A label selector that narrows a search, and the test that finishes it. */
@@ -28,13 +28,13 @@ export interface FieldQuery {
   selector: string;
   labelled: LabelledTerm[];
   /** Terms that no label can answer. They are checked on what the selector finds. */
-  others: Term[];
+  residualTerms: Term[];
   matches: (object: JsonMap) => boolean;
 }
 
 /** Reads `PATH=VALUE`, or throws an `InputError`. */
 export function parseTerm(text: string): Term {
-  const [path, value] = splitTerm(text) ?? [];
+  const [path, value] = splitPathAndValue(text) ?? [];
   if (path === undefined || value === undefined)
     throw new InputError(`${quote(text)} is not PATH=VALUE, such as spec.clusterName=prod`);
   if (path.endsWith('!')) throw new InputError(`${quote(text)}: find tests only for equality`);
@@ -49,43 +49,43 @@ export function fieldQuery(
   namespace = '',
 ): FieldQuery {
   const rules = (ruleSet.targetFor(resource)?.rules ?? []).filter(({ mode }) => mode === 'enforce');
-  const isElsewhere = (rule: Rule): number => Number(whyNotIn(namespace, rule) !== undefined);
+  const scopeRank = (rule: Rule): number => Number(whyNamespaceExcluded(namespace, rule) !== undefined);
   const copies = rules
-    .sort((left, right) => isElsewhere(left) - isElsewhere(right))
+    .sort((left, right) => scopeRank(left) - scopeRank(right))
     .flatMap((rule) =>
       (rule.labels ?? []).filter((copy) => !copy.isFromNamespace).map((copy) => ({ rule, copy })),
     );
   const labelled: LabelledTerm[] = [];
-  const others: Term[] = [];
+  const residualTerms: Term[] = [];
 
   for (const term of terms) {
     const found =
       copies.find(({ copy }) => formatPath(copy.field) === formatPath(term.field)) ??
       copies.find(({ copy }) => labelsEveryElement(copy, term));
     if (found) labelled.push({ ...term, ...found, ...selectorsFor(found.copy, term) });
-    else others.push(term);
+    else residualTerms.push(term);
   }
   if (labelled.length === 0) {
-    const paths = others.map(({ field }) => formatPath(field));
+    const paths = residualTerms.map(({ field }) => formatPath(field));
     const hint =
-      suggest(
+      didYouMean(
         paths[0] ?? '',
         copies.map(({ copy }) => formatPath(copy.field)),
       ) || '; add a copyToLabels rule for it';
     throw new InputError(`no rule labels ${paths.join(' or ')} of ${resourceName(resource)}${hint}`);
   }
 
-  const holds = (object: JsonMap, { field, value }: Term, fallback?: string): boolean => {
+  const matchesTerm = (object: JsonMap, { field, value }: Term, fallback?: string): boolean => {
     const texts = fieldTexts(object, { field, fallback });
     return value === '' ? texts.length === 0 : texts.includes(value);
   };
   return {
     selector: labelled.map(({ selector }) => selector).join(','),
     labelled,
-    others,
+    residualTerms,
     matches: (object) =>
-      labelled.every((term) => holds(object, term, term.copy.fallback)) &&
-      others.every((term) => holds(object, term)),
+      labelled.every((term) => matchesTerm(object, term, term.copy.fallback)) &&
+      residualTerms.every((term) => matchesTerm(object, term)),
   };
 }
 
@@ -99,21 +99,24 @@ function labelsEveryElement({ field, fallback }: LabelCopy, term: Term): boolean
   );
 }
 
-function selectorsFor(copy: LabelCopy, { field, value }: Term): { selector: string; unlabelled: string } {
+function selectorsFor(
+  copy: LabelCopy,
+  { field, value }: Term,
+): { selector: string; unlabelledSelector: string } {
   if (value === '') {
-    const reason = whyUnsetIsUnmarked(copy);
+    const reason = whyUnsetNotSelectable(copy);
     if (reason !== undefined) throw new InputError(`${formatPath(field)} needs a value: ${reason}`);
-    return { selector: `!${copy.label}`, unlabelled: `!${copy.label}` };
+    return { selector: `!${copy.label}`, unlabelledSelector: `!${copy.label}` };
   }
   const label = labelFor(copy, value);
   if (!label)
     throw new InputError(
       `${quote(value)} cannot be a label value, and ${formatPath(field)} is copied with encoding raw`,
     );
-  return { selector: label.join('='), unlabelled: `!${label[0]}` };
+  return { selector: label.join('='), unlabelledSelector: `!${label[0]}` };
 }
 
-function whyUnsetIsUnmarked(copy: LabelCopy): string | undefined {
+function whyUnsetNotSelectable(copy: LabelCopy): string | undefined {
   if (isListCopy(copy)) return 'no label marks an empty list';
   if (copy.fallback !== undefined) return `when unset it is labelled as ${quote(copy.fallback)}`;
   return copy.keepWhenUnset ? 'its label is kept when it is unset' : undefined;

@@ -4,18 +4,18 @@ import type { ApiClient } from '../../cluster/client.js';
 import type { ServedResource } from '../../cluster/discovery.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { runRules } from '../../engine/run-rules.js';
-import { whyNotThroughout } from '../../engine/scope.js';
+import { whyPartlyOutOfScope } from '../../engine/scope.js';
 import { keyOf, resourceName } from '../../kubernetes/objects.js';
 import { resolveTarget } from '../resolve-target.js';
-import { storedPages } from '../stored-objects.js';
-import { storedWrites } from '../stored-writes.js';
+import { listStoredPages } from '../stored-objects.js';
+import { storedWriteFactory } from '../stored-writes.js';
 import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 
 /** What to find in one cluster, and the rules that label it there. */
 export interface FindOptions {
   ruleSet: RuleSet;
   /** A resource, as kubectl would take it. */
-  word: string;
+  resourceArg: string;
   terms: readonly Term[];
   /** Empty for all namespaces. */
   namespace: string;
@@ -23,35 +23,35 @@ export interface FindOptions {
 }
 
 /** One cluster's matches, and the reasons why some may be missing. */
-export interface Found {
+export interface FindResult {
   served: ServedResource;
   objects: JsonMap[];
   warnings: string[];
 }
 
 /** Objects without the label that are looked at for each term, so that the warning stays cheap. */
-const UNLABELLED_SAMPLE = 1000;
+const UNLABELLED_SAMPLE_SIZE = 1000;
 
 /** Selects by label, then checks the real fields: a label can be stale, and a hashed one can collide. */
-export async function find(client: ApiClient, options: FindOptions): Promise<Found> {
-  const served = await resolveTarget(client, options.ruleSet, options.word);
+export async function find(client: ApiClient, options: FindOptions): Promise<FindResult> {
+  const served = await resolveTarget(client, options.ruleSet, options.resourceArg);
   const query = fieldQuery(options.ruleSet, served, options.terms, options.namespace);
-  const awaitsBackfill = backfillTest(client, query, options);
+  const needsBackfill = createBackfillCheck(client, query, options);
   const objects: JsonMap[] = [];
-  let behind = false;
-  for await (const { items } of storedPages(client, served, options.namespace, query.selector)) {
+  let isBackfillPending = false;
+  for await (const { items } of listStoredPages(client, served, options.namespace, query.selector)) {
     objects.push(...items.filter(query.matches));
-    behind ||= await awaitsBackfill(items);
+    isBackfillPending ||= await needsBackfill(items);
   }
-  const gap = behind
+  const coverageWarning = isBackfillPending
     ? backfillWarning(served)
-    : await unlabelledWarning(client, served, query, options.namespace, awaitsBackfill);
+    : await unlabelledWarning(client, served, query, options.namespace, needsBackfill);
 
-  const warnings = query.others.map(
+  const warnings = query.residualTerms.map(
     ({ field }) =>
       `no rule labels ${formatPath(field)}; it was checked only on the objects that the other terms select`,
   );
-  if (gap !== undefined) warnings.push(gap);
+  if (coverageWarning !== undefined) warnings.push(coverageWarning);
   return { served, objects, warnings: [...warnings, ...scopeWarnings(query, served, options)] };
 }
 
@@ -61,15 +61,15 @@ async function unlabelledWarning(
   served: ServedResource,
   query: FieldQuery,
   namespace: string,
-  awaitsBackfill: BackfillTest,
+  needsBackfill: BackfillCheck,
 ): Promise<string | undefined> {
   let missed: JsonMap | undefined;
-  for (const { unlabelled, selector } of query.labelled) {
+  for (const { unlabelledSelector, selector } of query.labelled) {
     let sampled = 0;
-    for await (const { items } of storedPages(client, served, namespace, unlabelled)) {
-      if (await awaitsBackfill(items)) return backfillWarning(served);
-      if (selector !== unlabelled) missed ??= items.find(query.matches);
-      if ((sampled += items.length) >= UNLABELLED_SAMPLE) break;
+    for await (const { items } of listStoredPages(client, served, namespace, unlabelledSelector)) {
+      if (await needsBackfill(items)) return backfillWarning(served);
+      if (selector !== unlabelledSelector) missed ??= items.find(query.matches);
+      if ((sampled += items.length) >= UNLABELLED_SAMPLE_SIZE) break;
     }
   }
   return missed && `${keyOf(missed)} matches too, but no rule labels it, so it and any like it are left out`;
@@ -80,19 +80,24 @@ function backfillWarning(served: ServedResource): string {
 }
 
 /** Whether a backfill would change a label that the query selects by, on any of these objects. */
-type BackfillTest = (objects: JsonMap[]) => Promise<boolean>;
+type BackfillCheck = (objects: JsonMap[]) => Promise<boolean>;
 
-function backfillTest(
+function createBackfillCheck(
   client: ApiClient,
   { labelled }: FieldQuery,
   { ruleSet, installNamespace }: FindOptions,
-): BackfillTest {
+): BackfillCheck {
   // Whoever may list the objects need not be allowed to read their Namespace.
-  const writeFor = storedWrites(client, ruleSet, [403, 404]);
+  const writeFor = storedWriteFactory(client, ruleSet, [403, 404]);
   return async (objects) => {
     for (const object of objects) {
-      const { steps } = await runRules(ruleSet, writeFor(object), { installNamespace });
-      if (steps.some((step) => step.outcome === 'patched' && labelled.some(({ rule }) => rule === step.rule)))
+      const { ruleResults } = await runRules(ruleSet, writeFor(object), { installNamespace });
+      if (
+        ruleResults.some(
+          (ruleResult) =>
+            ruleResult.outcome === 'patched' && labelled.some(({ rule }) => rule === ruleResult.rule),
+        )
+      )
         return true;
     }
     return false;
@@ -105,7 +110,7 @@ function scopeWarnings(
   { namespace, installNamespace }: FindOptions,
 ): string[] {
   return [...new Set(labelled.map(({ rule }) => rule))].flatMap((rule) => {
-    const reason = whyNotThroughout(namespace, namespaced, rule, installNamespace);
+    const reason = whyPartlyOutOfScope(namespace, namespaced, rule, installNamespace);
     return reason === undefined
       ? []
       : [`rule ${rule.name} may not have labelled all of these objects: ${reason}`];

@@ -1,15 +1,15 @@
 import { InputError, ReportedError } from '../../base/errors.js';
 import { formatPath } from '../../base/paths.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { isNameFor } from '../../cluster/resolve-resource.js';
+import { matchesResourceArg } from '../../cluster/resolve-resource.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { installedRules } from '../installed-rules.js';
+import { requireInstalledRules } from '../installed-rules.js';
 import { resolveTarget } from '../resolve-target.js';
 import { fieldQuery } from './field-query.js';
-import { find, type FindOptions, type Found } from './find.js';
+import { find, type FindOptions, type FindResult } from './find.js';
 
 /** What to find in each cluster. */
-export interface FleetQuery extends Pick<FindOptions, 'word' | 'terms' | 'installNamespace'> {
+export interface FleetQuery extends Pick<FindOptions, 'resourceArg' | 'terms' | 'installNamespace'> {
   /** When absent, each cluster's installed rules. */
   rules?: RuleSet;
   /** Empty for all namespaces. When absent, each context's own. */
@@ -18,18 +18,18 @@ export interface FleetQuery extends Pick<FindOptions, 'word' | 'terms' | 'instal
 }
 
 /** What one cluster has, or why it could not say. */
-export type ClusterAnswer = { cluster: string } & ((Found & { namespace: string }) | { error: string });
+export type ClusterResult = { cluster: string } & ((FindResult & { namespace: string }) | { error: string });
 
 /** Asks all the contexts at once. A slow or failing one holds no other back. */
 export function findInFleet(
   contexts: readonly string[],
   connect: (context: string) => ApiClient,
   query: FleetQuery,
-): Promise<ClusterAnswer>[] {
+): Promise<ClusterResult>[] {
   return contexts.map(async (cluster) => {
     try {
-      const client = connect(cluster).until(query.signal);
-      const ruleSet = query.rules ?? (await installedRules(client, query.installNamespace));
+      const client = connect(cluster).withSignal(query.signal);
+      const ruleSet = query.rules ?? (await requireInstalledRules(client, query.installNamespace));
       const namespace = query.namespace ?? client.connection.namespace;
       return { cluster, namespace, ...(await find(client, { ...query, ruleSet, namespace })) };
     } catch (error) {
@@ -40,18 +40,22 @@ export function findInFleet(
 }
 
 /** The label selector for a query. With rules given and a resource that they name, it needs no cluster. */
-export async function findSelector(connect: () => Promise<ApiClient>, query: FleetQuery): Promise<string> {
-  const { word, terms } = query;
+export async function resolveLabelSelector(
+  connect: () => Promise<ApiClient>,
+  query: FleetQuery,
+): Promise<string> {
+  const { resourceArg, terms } = query;
   let client: ApiClient | undefined;
-  const reach = async (): Promise<ApiClient> => (client ??= (await connect()).until(query.signal));
-  const ruleSet = query.rules ?? (await installedRules(await reach(), query.installNamespace));
-  const [named, rival] = ruleSet.targets.filter((target) => isNameFor(word, target));
-  const resource = named && !rival ? named : await resolveTarget(await reach(), ruleSet, word);
-  const { selector, others } = fieldQuery(ruleSet, resource, terms, query.namespace);
+  const getClient = async (): Promise<ApiClient> => (client ??= (await connect()).withSignal(query.signal));
+  const ruleSet = query.rules ?? (await requireInstalledRules(await getClient(), query.installNamespace));
+  const [named, otherMatch] = ruleSet.targets.filter((target) => matchesResourceArg(resourceArg, target));
+  const resource =
+    named && !otherMatch ? named : await resolveTarget(await getClient(), ruleSet, resourceArg);
+  const { selector, residualTerms } = fieldQuery(ruleSet, resource, terms, query.namespace);
   // A selector that left a term out would select too much, and may be on its way to kubectl delete.
-  if (others.length > 0)
+  if (residualTerms.length > 0)
     throw new InputError(
-      `no rule labels ${others.map(({ field }) => formatPath(field)).join(' or ')}, so no selector can express it`,
+      `no rule labels ${residualTerms.map(({ field }) => formatPath(field)).join(' or ')}, so no selector can express it`,
     );
   return selector;
 }

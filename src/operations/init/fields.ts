@@ -12,19 +12,19 @@ export interface Field {
   description: string;
   isRequired: boolean;
   /** Writing it creates no parent that would then lack a required field. */
-  standsAlone: boolean;
+  isSafeToSet: boolean;
 }
 
 /** Deep enough for the Pod spec of a workload's template. */
 const MAX_DEPTH = 4;
 const MAX_KEY_LENGTH = 63;
 /** Fields that Kubernetes or a controller fills in, and the parts of a reference that say its type. */
-const NOT_CHOSEN = /^(metadata|apiVersion|apiGroup|nodeName|volumeName|podCIDR|healthCheckNodePort)$/;
-const NOT_THE_USERS = ['kind', 'status'];
+const SYSTEM_FIELD = /^(metadata|apiVersion|apiGroup|nodeName|volumeName|podCIDR|healthCheckNodePort)$/;
+const EXCLUDED_ROOT_KEYS = ['kind', 'status'];
 
 /** A kind's fields outside lists, `metadata` and `status`: the shallowest first, then `spec`'s, then by name. */
 export function fieldsOf({ root, resolve }: KindSchema): Field[] {
-  function childrenOf(parent: Pick<Field, 'path' | 'schema' | 'isRequired' | 'standsAlone'>): Field[] {
+  function childrenOf(parent: Pick<Field, 'path' | 'schema' | 'isRequired' | 'isSafeToSet'>): Field[] {
     const required = listAt(parent.schema, ['required']);
     const isPresent = parent.isRequired || formatPath(parent.path) === 'spec';
     return propertiesOf(parent).flatMap(([key, property]) => {
@@ -38,12 +38,12 @@ export function fieldsOf({ root, resolve }: KindSchema): Field[] {
         type: stringAt(schema, ['type']),
         description,
         isRequired: required.includes(key),
-        standsAlone: parent.standsAlone && (isPresent || required.every((other) => other === key)),
+        isSafeToSet: parent.isSafeToSet && (isPresent || required.every((other) => other === key)),
       };
     });
   }
 
-  let level = childrenOf({ path: [], schema: isMap(root) ? root : {}, isRequired: true, standsAlone: true });
+  let level = childrenOf({ path: [], schema: isMap(root) ? root : {}, isRequired: true, isSafeToSet: true });
   const levels = [level];
   for (let depth = 1; depth < MAX_DEPTH; depth++) levels.push((level = level.flatMap(childrenOf)));
   return levels.flat();
@@ -55,8 +55,8 @@ function propertiesOf({ path, schema }: Pick<Field, 'path' | 'schema'>): [string
   if (!isMap(properties))
     return path.length === 1 && isMap(additionalProperties) ? [['example', additionalProperties]] : [];
   return Object.entries(properties)
-    .filter(([key]) => key !== '' && !NOT_CHOSEN.test(key) && key.length <= MAX_KEY_LENGTH)
-    .filter(([key]) => path.length > 0 || !NOT_THE_USERS.includes(key))
+    .filter(([key]) => key !== '' && !SYSTEM_FIELD.test(key) && key.length <= MAX_KEY_LENGTH)
+    .filter(([key]) => path.length > 0 || !EXCLUDED_ROOT_KEYS.includes(key))
     .sort(([left], [right]) => Number(right === 'spec') - Number(left === 'spec') || (left < right ? -1 : 1));
 }
 

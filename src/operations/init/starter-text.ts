@@ -1,8 +1,8 @@
 import { isMap, type Json, type JsonMap } from '../../base/json.js';
 import { formatPath } from '../../base/paths.js';
-import { printable, shorten } from '../../base/text.js';
+import { escapeControlChars, truncate } from '../../base/text.js';
 import type { ServedResource } from '../../cluster/discovery.js';
-import { RULE_SET_HEADER } from '../../engine/rules-schema.js';
+import { RULE_SET_TYPE_META } from '../../engine/rules-schema.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import { toPortableJson, toYaml } from '../../yaml/output.js';
 import type { Example } from './examples.js';
@@ -21,7 +21,7 @@ export interface Starter {
 const COMMENT_WIDTH = 110;
 
 /** The rules file. Its first example is in force, and each line of the others has a `#` in the first column. */
-export function starterText(starter: Starter): string {
+export function renderStarter(starter: Starter): string {
   const rules = starter.examples.flatMap((example, index) => [
     ...(index > 0 ? [''] : []),
     ...commentsOn(example).map((line) => `  # ${line}`),
@@ -31,8 +31,8 @@ export function starterText(starter: Starter): string {
     `# yaml-language-server: $schema=${starter.schemaUrl}`,
     '#',
     ...introduction(starter).map((line) => `# ${line}`),
-    `apiVersion: ${RULE_SET_HEADER.apiVersion}`,
-    `kind: ${RULE_SET_HEADER.kind}`,
+    `apiVersion: ${RULE_SET_TYPE_META.apiVersion}`,
+    `kind: ${RULE_SET_TYPE_META.kind}`,
     'rules:',
     ...rules,
   ];
@@ -54,36 +54,36 @@ function introduction({ served, match, hasFields }: Starter): string[] {
   ];
 }
 
-function commentsOn({ about, field }: Example): string[] {
-  if (!field?.description.trim()) return about;
+function commentsOn({ commentLines, field }: Example): string[] {
+  if (!field?.description.trim()) return commentLines;
   // Any line break, of which YAML knows several, would end the comment.
   const line = `About ${formatPath(field.path)}: ${field.description}`.replace(/[\s\p{C}]+/gu, ' ');
   const [sentence = ''] = line.trim().split(/(?<=\w\w\.) /);
-  return [...about, shorten(sentence, COMMENT_WIDTH).replace(/\p{Cs}/u, '')];
+  return [...commentLines, truncate(sentence, COMMENT_WIDTH).replace(/\p{Cs}/u, '')];
 }
 
-function ruleLines({ served, match }: Starter, { name, type, settings }: Example): string[] {
+function ruleLines({ served, match }: Starter, { nameSuffix, type, settings }: Example): string[] {
   return [
-    `  - name: ${served.kind.toLowerCase().slice(0, 50)}-${name}`,
+    `  - name: ${served.kind.toLowerCase().slice(0, 50)}-${nameSuffix}`,
     '    mode: warn',
     '    match:',
-    `      - ${inline(match)}`,
+    `      - ${toFlowYaml(match)}`,
     `    ${type}:`,
     ...Object.entries(settings).flatMap(([key, value]) =>
       Array.isArray(value) && value.length > 0
-        ? [`      ${key}:`, ...value.map((item) => `        - ${inline(item)}`)]
-        : [`      ${key}: ${inline(value)}`],
+        ? [`      ${key}:`, ...value.map((item) => `        - ${toFlowYaml(item)}`)]
+        : [`      ${key}: ${toFlowYaml(value)}`],
     ),
   ];
 }
 
 /** A value on one line, which holds nothing that a terminal would act on. */
-function inline(value: Json): string {
+function toFlowYaml(value: Json): string {
   if (isMap(value))
     return `{ ${Object.entries(value)
-      .map(([key, child]) => `${inline(key)}: ${inline(child)}`)
+      .map(([key, child]) => `${toFlowYaml(key)}: ${toFlowYaml(child)}`)
       .join(', ')} }`;
   if (typeof value === 'string' && /^\w[\w./-]*$/.test(value)) return toYaml(value).trim();
   if (typeof value === 'string' && /^[ -&(-~]*$/.test(value) && value.includes('"')) return `'${value}'`;
-  return printable(toPortableJson(value));
+  return escapeControlChars(toPortableJson(value));
 }

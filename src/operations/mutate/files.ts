@@ -1,4 +1,4 @@
-import { writeWhole } from '../../base/write-whole.js';
+import { writeFilesAtomically } from '../../base/write-whole.js';
 import { isJsonText } from '../../yaml/documents.js';
 import { toYaml } from '../../yaml/output.js';
 import { withByteOrderMark } from './file-text.js';
@@ -20,18 +20,21 @@ export interface MutatedFiles {
 
 /** Runs the rules over the inputs. Every file is judged before any is written. */
 export async function mutateFiles(inputs: Inputs, options: MutateFilesOptions): Promise<MutatedFiles> {
-  const files = await mutateManifests(inputs.files, { ...options, patchedNames: inputs.patchedNames });
+  const files = await mutateManifests(inputs.files, {
+    ...options,
+    kustomizeTargets: inputs.kustomizeTargets,
+  });
   const changed = files.filter(({ source, text }) => text !== source.text);
   const isDenied = files.some((file) => file.isDenied);
   if (options.inPlace && !isDenied)
-    await writeWhole(
+    await writeFilesAtomically(
       changed.map(({ source, text }) => ({ path: source.name, text: withByteOrderMark(source, text) })),
     );
   return { files, changed, isDenied };
 }
 
 /** The files as one stream of YAML documents. */
-export function concatenate(files: readonly MutatedFile[]): string {
+export function toYamlStream(files: readonly MutatedFile[]): string {
   const [first] = files;
   if (first && files.length === 1) return withByteOrderMark(first.source, first.text);
   // kubectl takes a stream that starts with "{" for JSON throughout.

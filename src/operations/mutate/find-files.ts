@@ -3,31 +3,31 @@ import { InputError } from '../../base/errors.js';
 import {
   DATA_FILES,
   fileKey,
-  HIDDEN,
-  holdsNone,
+  IGNORED_NAMES,
+  noFilesError,
   isFolder,
   isSpecialFile,
   listFolder,
-  SPECIAL_FILE,
+  SPECIAL_FILE_REASON,
 } from '../../base/files-at.js';
 import {
   entriesIfReadable,
-  isInCrds,
+  isInChartCrds,
   KUSTOMIZATION_FILE,
   realPath,
-  shownPath,
-  surroundingsFinder,
+  displayPath,
+  folderContextFinder,
 } from './folders.js';
 
 /** A file that may hold manifests, or a folder that is left out. */
 export interface FoundFile {
   path: string;
   /** The user named it, so what it holds has to be objects. */
-  isNamed: boolean;
+  isExplicit: boolean;
   /** Why it is not even read. */
-  whyPassedOver?: string;
+  skipReason?: string;
   /** Its name is that of a manifest, so the user is told that it is passed over. */
-  isSuspect?: boolean;
+  isLikelyManifest?: boolean;
 }
 
 /** What the paths on the command line lead to. */
@@ -37,64 +37,72 @@ export interface FoundFiles {
   kustomizations: Set<string>;
 }
 
-const EXCLUDED = '--exclude matches it';
+const EXCLUDED_REASON = '--exclude matches it';
 
 /** The files named, and those in and below the folders named, in name order and each once. `-` is standard input. */
 export async function findFiles(paths: readonly string[], exclude: readonly string[]): Promise<FoundFiles> {
   const found: FoundFiles = { files: [], kustomizations: new Set() };
   const isExcluded = await globMatcher(exclude);
-  const surroundingsOf = surroundingsFinder();
+  const folderContextOf = folderContextFinder();
 
   /** Notes the kustomizations that may name a folder's files, and says why a chart's files are passed over. */
-  function survey(folder: string): string | undefined {
+  function scanFolderContext(folder: string): string | undefined {
     const real = realPath(folder);
-    const { kustomizations, chart } = surroundingsOf(real);
-    if (chart !== undefined && !isInCrds(chart, real)) return `part of the Helm chart ${shownPath(chart)}`;
+    const { kustomizations, chart } = folderContextOf(real);
+    if (chart !== undefined && !isInChartCrds(chart, real))
+      return `part of the Helm chart ${displayPath(chart)}`;
     for (const file of kustomizations) found.kustomizations.add(file);
     return undefined;
   }
 
   /** An excluded overlay still patches what is not excluded. */
-  function surveyExcluded(folder: string): void {
+  function scanExcludedFolder(folder: string): void {
     for (const entry of entriesIfReadable(folder)) {
-      if (KUSTOMIZATION_FILE.test(entry.name)) survey(folder);
-      else if (entry.isDirectory() && !HIDDEN.test(entry.name)) surveyExcluded(join(folder, entry.name));
+      if (KUSTOMIZATION_FILE.test(entry.name)) scanFolderContext(folder);
+      else if (entry.isDirectory() && !IGNORED_NAMES.test(entry.name))
+        scanExcludedFolder(join(folder, entry.name));
     }
   }
 
   function walk(folder: string, root: string): void {
-    const inChart = survey(folder);
+    const chartSkipReason = scanFolderContext(folder);
     for (const entry of listFolder(folder)) {
       const path = join(folder, entry.name);
-      if (!entry.isDirectory() && !DATA_FILES.wanted.test(entry.name)) continue;
+      if (!entry.isDirectory() && !DATA_FILES.include.test(entry.name)) continue;
       if (isExcluded(path) || isExcluded(relative(root, path))) {
-        found.files.push({ path, isNamed: false, whyPassedOver: EXCLUDED });
-        if (entry.isDirectory()) surveyExcluded(path);
+        found.files.push({ path, isExplicit: false, skipReason: EXCLUDED_REASON });
+        if (entry.isDirectory()) scanExcludedFolder(path);
       } else if (entry.isDirectory()) walk(path, root);
       else if (isSpecialFile(entry, path))
-        found.files.push({ path, isNamed: false, whyPassedOver: SPECIAL_FILE, isSuspect: true });
-      else found.files.push({ path, isNamed: false, whyPassedOver: inChart });
+        found.files.push({
+          path,
+          isExplicit: false,
+          skipReason: SPECIAL_FILE_REASON,
+          isLikelyManifest: true,
+        });
+      else found.files.push({ path, isExplicit: false, skipReason: chartSkipReason });
     }
   }
 
   for (const path of new Set(paths)) {
     const countBefore = found.files.length;
-    if (path === '-') found.files.push({ path, isNamed: true });
-    else if (isExcluded(normalize(path))) found.files.push({ path, isNamed: true, whyPassedOver: EXCLUDED });
+    if (path === '-') found.files.push({ path, isExplicit: true });
+    else if (isExcluded(normalize(path)))
+      found.files.push({ path, isExplicit: true, skipReason: EXCLUDED_REASON });
     else if (isFolder(path)) walk(path, path);
     else {
-      survey(dirname(path));
-      found.files.push({ path, isNamed: true });
+      scanFolderContext(dirname(path));
+      found.files.push({ path, isExplicit: true });
     }
-    if (found.files.length === countBefore) throw holdsNone(path, DATA_FILES);
+    if (found.files.length === countBefore) throw noFilesError(path, DATA_FILES);
   }
-  return { ...found, files: eachOnce(found.files) };
+  return { ...found, files: dedupeFiles(found.files) };
 }
 
 /** Of two ways to one file, that which reads it wins, and then that which names it. */
-function eachOnce(files: readonly FoundFile[]): FoundFile[] {
-  const rank = ({ whyPassedOver, isNamed }: FoundFile): number =>
-    whyPassedOver === undefined ? 1 + Number(isNamed) : 0;
+function dedupeFiles(files: readonly FoundFile[]): FoundFile[] {
+  const rank = ({ skipReason, isExplicit }: FoundFile): number =>
+    skipReason === undefined ? 1 + Number(isExplicit) : 0;
   const best = new Map<string, FoundFile>();
   for (const file of files) {
     const key = fileKey(file.path);

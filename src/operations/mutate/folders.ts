@@ -24,42 +24,42 @@ export function entriesIfReadable(folder: string): Dirent[] {
 }
 
 /** What a folder and those above it hold, up to the root of its Git repository. */
-interface Surroundings {
+interface FolderContext {
   kustomizations: string[];
   /** The outermost Helm chart that it is in. */
   chart?: string;
 }
 
 /** Gives the surroundings of a real path, and lists each folder once. */
-export function surroundingsFinder(): (folder: string) => Surroundings {
-  const known = new Map<string, Surroundings>();
-  return function find(folder): Surroundings {
-    let found = known.get(folder);
+export function folderContextFinder(): (folder: string) => FolderContext {
+  const cache = new Map<string, FolderContext>();
+  return function find(folder): FolderContext {
+    let found = cache.get(folder);
     if (found) return found;
     const entries = entriesIfReadable(folder);
     const names = entries.map(({ name }) => name);
-    const isTop = names.includes('.git') || dirname(folder) === folder;
-    const above: Surroundings = isTop ? { kustomizations: [] } : find(dirname(folder));
+    const isRoot = names.includes('.git') || dirname(folder) === folder;
+    const parent: FolderContext = isRoot ? { kustomizations: [] } : find(dirname(folder));
     const own = entries
       .filter(
         (entry) => KUSTOMIZATION_FILE.test(entry.name) && !isSpecialFile(entry, join(folder, entry.name)),
       )
       .map(({ name }) => join(folder, name));
     found = {
-      kustomizations: [...above.kustomizations, ...own],
-      chart: above.chart ?? (names.includes('Chart.yaml') ? folder : undefined),
+      kustomizations: [...parent.kustomizations, ...own],
+      chart: parent.chart ?? (names.includes('Chart.yaml') ? folder : undefined),
     };
-    known.set(folder, found);
+    cache.set(folder, found);
     return found;
   };
 }
 
 /** Whether a folder is a chart's `crds/`, whose files Helm applies as they are. */
-export function isInCrds(chart: string, folder: string): boolean {
+export function isInChartCrds(chart: string, folder: string): boolean {
   return relative(chart, folder).split(sep)[0] === 'crds';
 }
 
 /** A path as the user would type it here. */
-export function shownPath(path: string): string {
+export function displayPath(path: string): string {
   return relative('.', path) || '.';
 }

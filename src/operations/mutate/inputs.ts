@@ -3,11 +3,11 @@ import { manifestsOf, type Manifest } from '../../kubernetes/manifests.js';
 import type { YamlDocument } from '../../yaml/documents.js';
 import type { FileText } from './file-text.js';
 import { findFiles, type FoundFile } from './find-files.js';
-import { shownPath } from './folders.js';
-import { fileParser, type ParsedFile, type ReadFile } from './parsed-files.js';
-import type { PatchedNames } from './patched-names.js';
-import { Repository } from './repository.js';
-import { isNearlyAnObject, looksLikeManifest, whyNotWhole } from './whole-objects.js';
+import { displayPath } from './folders.js';
+import { cachingFileParser, type ParsedFile, type ReadFile } from './parsed-files.js';
+import type { KustomizeTargets } from './patched-names.js';
+import { ReferenceIndex } from './repository.js';
+import { isNearlyAnObject, looksLikeManifest, whyNotAManifest } from './whole-objects.js';
 
 /** A file with all of its documents. One that is passed over has no manifests. */
 export interface InputFile {
@@ -16,18 +16,18 @@ export interface InputFile {
 }
 
 /** A file or document in a folder that holds nothing to apply. */
-export interface PassedOver {
-  place: string;
+export interface SkippedInput {
+  location: string;
   reason: string;
   /** It may have been meant as a manifest, so the user is told without asking. */
-  isSuspect?: boolean;
+  isLikelyManifest?: boolean;
 }
 
 /** The files to judge, what was left out, and the names that must stay. */
 export interface Inputs {
   files: InputFile[];
-  passedOver: PassedOver[];
-  patchedNames: PatchedNames;
+  skipped: SkippedInput[];
+  kustomizeTargets: KustomizeTargets;
 }
 
 /** Reads the manifests in files and folders, each file once. The `InputError` names every bad file. */
@@ -37,27 +37,27 @@ export async function readInputs(
   read: ReadFile,
 ): Promise<Inputs> {
   const found = await findFiles(paths, exclude);
-  const parse = fileParser(read);
-  const repository = new Repository(parse);
-  const inputs: Inputs = { files: [], passedOver: [], patchedNames: repository.patchedNames };
+  const parse = cachingFileParser(read);
+  const referenceIndex = new ReferenceIndex(parse);
+  const inputs: Inputs = { files: [], skipped: [], kustomizeTargets: referenceIndex.kustomizeTargets };
   const problems = new Set<string>();
 
-  for (const path of [...found.kustomizations].map(shownPath)) {
+  for (const path of [...found.kustomizations].map(displayPath)) {
     const { documents, problem } = await parse(path);
     // Its patches could not be told from the objects of a folder.
-    if (problem !== undefined && found.files.some(({ isNamed }) => !isNamed)) problems.add(problem);
-    await repository.study(documents, path);
+    if (problem !== undefined && found.files.some(({ isExplicit }) => !isExplicit)) problems.add(problem);
+    await referenceIndex.addFile(documents, path);
   }
-  for (const { path, whyPassedOver } of found.files)
-    if (whyPassedOver === undefined && !repository.roleOf(path))
-      await repository.study((await parse(path)).documents, path);
+  for (const { path, skipReason } of found.files)
+    if (skipReason === undefined && !referenceIndex.roleOf(path))
+      await referenceIndex.addFile((await parse(path)).documents, path);
 
   for (const file of found.files) {
     try {
-      const reason = file.whyPassedOver ?? whyNotAResource(file, repository);
+      const reason = file.skipReason ?? whyNotAResource(file, referenceIndex);
       if (reason !== undefined)
-        inputs.passedOver.push({ place: file.path, reason, isSuspect: file.isSuspect });
-      else take(file, await parse(file.path), inputs);
+        inputs.skipped.push({ location: file.path, reason, isLikelyManifest: file.isLikelyManifest });
+      else addToInputs(file, await parse(file.path), inputs);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.add(error.message);
@@ -67,36 +67,40 @@ export async function readInputs(
   return inputs;
 }
 
-function whyNotAResource({ path, isNamed }: FoundFile, repository: Repository): string | undefined {
-  const use = repository.roleOf(path);
-  if (!use) return undefined;
-  const reason = `${use.role} of ${use.namedBy}`;
-  if (isNamed && use.role === 'a patch') throw new InputError(`${path}: not a whole object: it is ${reason}`);
-  return isNamed ? undefined : reason;
+function whyNotAResource(
+  { path, isExplicit }: FoundFile,
+  referenceIndex: ReferenceIndex,
+): string | undefined {
+  const reference = referenceIndex.roleOf(path);
+  if (!reference) return undefined;
+  const reason = `${reference.role} of ${reference.namedBy}`;
+  if (isExplicit && reference.role === 'a patch')
+    throw new InputError(`${path}: not a whole object: it is ${reason}`);
+  return isExplicit ? undefined : reason;
 }
 
-function take(
-  { path, isNamed }: FoundFile,
+function addToInputs(
+  { path, isExplicit }: FoundFile,
   { source, documents, problem = '' }: ParsedFile,
   inputs: Inputs,
 ): void {
   if (!source || problem !== '') {
-    if (isNamed) throw new InputError(problem);
+    if (isExplicit) throw new InputError(problem);
     if (!source || looksLikeManifest(source.text))
       throw new InputError(`${problem}\n${path}: if it is no manifest, leave it out with --exclude`);
-    inputs.passedOver.push({ place: path, reason: 'it cannot be parsed, and does not look like a manifest' });
+    inputs.skipped.push({ location: path, reason: 'it cannot be parsed, and does not look like a manifest' });
     return;
   }
   const opened = documents.map((document) => {
-    const reason = isNamed || document.value === null ? undefined : whyNotWhole(document.value, path);
+    const reason = isExplicit || document.value === null ? undefined : whyNotAManifest(document.value, path);
     if (reason === undefined) return { document, manifests: manifestsOf(document) };
-    inputs.passedOver.push({
-      place: document.locate([]),
+    inputs.skipped.push({
+      location: document.locate([]),
       reason,
-      isSuspect: isNearlyAnObject(document.value),
+      isLikelyManifest: isNearlyAnObject(document.value),
     });
     return { document, manifests: [] };
   });
-  if (isNamed || opened.some(({ manifests }) => manifests.length > 0))
+  if (isExplicit || opened.some(({ manifests }) => manifests.length > 0))
     inputs.files.push({ source: path === '-' ? source : { ...source, name: path }, documents: opened });
 }

@@ -1,27 +1,27 @@
 import type { Json, JsonMap } from '../../base/json.js';
 import { applyEdits, type Edit } from '../../base/patch.js';
-import { inPlaceOf, isResourceList, type Manifest } from '../../kubernetes/manifests.js';
-import { sameKind, typeOf } from '../../kubernetes/objects.js';
+import { withoutInheritedType, isResourceList, type Manifest } from '../../kubernetes/manifests.js';
+import { sameKind, groupVersionKindOf } from '../../kubernetes/objects.js';
 import { NAMESPACES } from '../../rules/namespace.js';
 import type { YamlDocument } from '../../yaml/documents.js';
 import { rewriteDocument } from '../../yaml/edit.js';
 import type { FileText } from './file-text.js';
 import type { InputFile } from './inputs.js';
-import { objectJudge, type JudgeOptions } from './judge.js';
-import { remarksOn, type Judged, type Remark } from './remarks.js';
+import { objectEvaluator, type EvaluateOptions } from './judge.js';
+import { diagnosticsOf, type EvaluatedManifest, type Diagnostic } from './remarks.js';
 import {
   resultsOf,
-  withBookkeepingOf,
-  withoutBookkeeping,
+  withInternalAnnotationsOf,
+  withoutInternalAnnotations,
   withResults,
   type FunctionResult,
 } from './resource-list.js';
-import { isEncrypted, isLocalConfig, LOCAL_CONFIG } from './whole-objects.js';
+import { isSopsEncrypted, isLocalConfig, LOCAL_CONFIG_REASON } from './whole-objects.js';
 
 /** How to judge manifests, and whom to tell. */
-export interface MutateOptions extends JudgeOptions {
+export interface MutateOptions extends EvaluateOptions {
   /** Is told of each manifest in turn. Nothing of it is kept but its object, so that memory stays small. */
-  onJudged?: (manifest: Judged, remarks: Remark[]) => void;
+  onEvaluated?: (manifest: EvaluatedManifest, diagnostics: Diagnostic[]) => void;
   /** Is told what rewriting a file's text could not keep. */
   warn?: (message: string) => void;
   /** Adds `results` to a ResourceList, as a KRM function does. */
@@ -36,7 +36,7 @@ export interface MutatedFile {
   isDenied: boolean;
 }
 
-type Judge = (manifest: Manifest, document: YamlDocument) => Promise<Judged>;
+type Evaluator = (manifest: Manifest, document: YamlDocument) => Promise<EvaluatedManifest>;
 
 /** Runs the rules over files of manifests, once for each object. A document that no rule changes keeps its text. */
 export async function mutateManifests(
@@ -44,70 +44,72 @@ export async function mutateManifests(
   options: MutateOptions,
 ): Promise<MutatedFile[]> {
   // Other objects are judged by their Namespace as the rules leave it, wherever in the input it stands.
-  const namespaces = new Map<Manifest, Judged>();
-  const judgeNamespace = manifestJudge(options, []);
+  const namespaces = new Map<Manifest, EvaluatedManifest>();
+  const evaluateNamespace = manifestEvaluator(options, []);
   for (const { document, manifests } of files.flatMap(({ documents }) => documents)) {
     for (const manifest of manifests)
-      if (sameKind(typeOf(manifest.object), NAMESPACES))
-        namespaces.set(manifest, await judgeNamespace(manifest, document));
+      if (sameKind(groupVersionKindOf(manifest.object), NAMESPACES))
+        namespaces.set(manifest, await evaluateNamespace(manifest, document));
   }
-  const inCluster = [...namespaces.values()].filter(({ leftAlone }) => !leftAlone);
-  const judgeOther = manifestJudge(
+  const inCluster = [...namespaces.values()].filter(({ skipped }) => !skipped);
+  const evaluateOther = manifestEvaluator(
     options,
     inCluster.map(({ result }) => result.object),
   );
-  const judge: Judge = async (manifest, document) =>
-    namespaces.get(manifest) ?? judgeOther(manifest, document);
+  const evaluate: Evaluator = async (manifest, document) =>
+    namespaces.get(manifest) ?? evaluateOther(manifest, document);
 
   const mutated: MutatedFile[] = [];
-  for (const file of files) mutated.push(await mutateFile(file, judge, options));
+  for (const file of files) mutated.push(await mutateFile(file, evaluate, options));
   return mutated;
 }
 
-function manifestJudge(options: JudgeOptions, namespaces: readonly JsonMap[]): Judge {
-  const judge = objectJudge(options, namespaces);
+function manifestEvaluator(options: EvaluateOptions, namespaces: readonly JsonMap[]): Evaluator {
+  const evaluate = objectEvaluator(options, namespaces);
   return async ({ object, path }, document) => {
     const locate = (): string => document.locate(path);
-    const leftAlone = whyLeftAlone(object, document.value);
-    if (leftAlone)
-      return { object, locate, leftAlone, isUpdate: false, result: { object, patch: [], steps: [] } };
-    if (!isResourceList(document.value)) return { object, locate, ...(await judge(object)) };
-    const { result, isUpdate } = await judge(withoutBookkeeping(object));
+    const skipped = whySkipped(object, document.value);
+    if (skipped)
+      return { object, locate, skipped, isUpdate: false, result: { object, patch: [], ruleResults: [] } };
+    if (!isResourceList(document.value)) return { object, locate, ...(await evaluate(object)) };
+    const { result, isUpdate } = await evaluate(withoutInternalAnnotations(object));
     return {
       object,
       locate,
       isUpdate,
-      result: { ...result, object: withBookkeepingOf(object, result.object) },
+      result: { ...result, object: withInternalAnnotationsOf(object, result.object) },
     };
   };
 }
 
-function whyLeftAlone(object: JsonMap, root: Json): Judged['leftAlone'] {
-  if (isEncrypted(object) || isEncrypted(root))
+function whySkipped(object: JsonMap, root: Json): EvaluatedManifest['skipped'] {
+  if (isSopsEncrypted(object) || isSopsEncrypted(root))
     return { reason: 'it is encrypted with SOPS, so it is left to the webhook', warns: true };
-  return isResourceList(root) && isLocalConfig(object) ? { reason: LOCAL_CONFIG, warns: false } : undefined;
+  return isResourceList(root) && isLocalConfig(object)
+    ? { reason: LOCAL_CONFIG_REASON, warns: false }
+    : undefined;
 }
 
 async function mutateFile(
   { source, documents }: InputFile,
-  judge: Judge,
+  evaluate: Evaluator,
   options: MutateOptions,
 ): Promise<MutatedFile> {
   const file: MutatedFile = { source, text: '', objects: [], isDenied: false };
   for (const { document, manifests } of documents) {
-    const isAnswered = options.addsResults === true && isResourceList(document.value);
+    const shouldAddResults = options.addsResults === true && isResourceList(document.value);
     const edits: Edit[] = [];
     const results: FunctionResult[] = [];
     for (const manifest of manifests) {
-      const judged = await judge(manifest, document);
-      const { object, patch, denial } = judged.result;
-      const remarks = remarksOn(judged, options);
-      options.onJudged?.(judged, remarks);
-      if (isAnswered) results.push(...resultsOf(manifest.object, remarks));
+      const evaluated = await evaluate(manifest, document);
+      const { object, patch, denial } = evaluated.result;
+      const diagnostics = diagnosticsOf(evaluated, options);
+      options.onEvaluated?.(evaluated, diagnostics);
+      if (shouldAddResults) results.push(...resultsOf(manifest.object, diagnostics));
       file.objects.push(object);
       if (denial) file.isDenied = true;
       if (patch.length > 0)
-        edits.push({ path: manifest.path, value: inPlaceOf(manifest, object, document.value) });
+        edits.push({ path: manifest.path, value: withoutInheritedType(manifest, object, document.value) });
     }
     // A function that fails hands its items back as they came.
     const value = withResults(withEdits(document.value, file.isDenied ? [] : edits), results);

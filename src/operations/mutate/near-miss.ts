@@ -4,15 +4,17 @@ import { stringAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
 import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
-import { kindName, sameKind, typeOf, type GroupKind } from '../../kubernetes/objects.js';
+import { kindName, sameKind, groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
 
 /** A warning for an object that no rule matches, if a rule's kind differs from its own by what looks like a mistake. */
 export function whyNearMiss(object: JsonMap, ruleSet: RuleSet): string | undefined {
-  const type = typeOf(object);
+  const type = groupVersionKindOf(object);
   if (ruleSet.targetFor(type)) return undefined;
   const near = ruleSet.targets.find(
     (target) =>
-      isNearKind(type.kind, target) && isNearGroup(type, target) && !(builtIn(type) && builtIn(target)),
+      isNearKind(type.kind, target) &&
+      isNearGroup(type, target) &&
+      !(builtInResourceOf(type) && builtInResourceOf(target)),
   );
   return (
     near &&
@@ -20,19 +22,19 @@ export function whyNearMiss(object: JsonMap, ruleSet: RuleSet): string | undefin
   );
 }
 
-function builtIn(kind: GroupKind): (typeof BUILT_IN_RESOURCES)[number] | undefined {
+function builtInResourceOf(kind: GroupKind): (typeof BUILT_IN_RESOURCES)[number] | undefined {
   return BUILT_IN_RESOURCES.find((resource) => sameKind(resource, kind));
 }
 
 /** kubectl's command line takes a kind in any case, its plural and its short name. A manifest does not. */
 function isNearKind(kind: string, target: Target): boolean {
-  const otherNames = [target.resource, ...(builtIn(target)?.shortNames ?? [])];
+  const otherNames = [target.resource, ...(builtInResourceOf(target)?.shortNames ?? [])];
   return isTypo(kind, target.kind) || otherNames.includes(kind.toLowerCase());
 }
 
 /** Custom kinds often share a name with others, as Knative's Service does. Their groups always have a dot. */
 function isNearGroup(left: GroupKind, right: GroupKind): boolean {
-  const cannotExist = (kind: GroupKind): boolean => !kind.group.includes('.') && !builtIn(kind);
+  const cannotExist = (kind: GroupKind): boolean => !kind.group.includes('.') && !builtInResourceOf(kind);
   return isTypo(left.group, right.group) || cannotExist(left) || cannotExist(right);
 }
 

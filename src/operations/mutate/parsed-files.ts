@@ -25,7 +25,7 @@ export function parseFile(source: FileText): ParsedFile {
 }
 
 /** Reads and parses each file once, under the first path by which it is asked for. */
-export function fileParser(read: ReadFile): (path: string) => Promise<ParsedFile> {
+export function cachingFileParser(read: ReadFile): (path: string) => Promise<ParsedFile> {
   const parsed = new Map<string, Promise<ParsedFile>>();
   return (path) => {
     const key = path === '-' ? path : realPath(path);

@@ -5,10 +5,10 @@ import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
 import { loadRules, type LoadOptions } from '../../engine/load-rules.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { isResourceList } from '../../kubernetes/manifests.js';
-import { ANNOTATIONS, nameOf, namespaceOf, typeOf } from '../../kubernetes/objects.js';
+import { ANNOTATIONS, nameOf, namespaceOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import { toYaml } from '../../yaml/output.js';
 import type { InputFile } from './inputs.js';
-import type { Remark } from './remarks.js';
+import type { Diagnostic } from './remarks.js';
 
 // What the KRM functions specification asks of a function that is given a ResourceList.
 
@@ -16,7 +16,7 @@ import type { Remark } from './remarks.js';
 export type FunctionResult = JsonMap;
 
 /** The annotations by which kustomize and kpt keep track of items. They never reach a cluster. */
-const BOOKKEEPING =
+const INTERNAL_ANNOTATION =
   /^(internal\.config\.kubernetes\.io\/|config\.kubernetes\.io\/(path|index)$|config\.k8s\.io\/id$|kustomize\.config\.k8s\.io\/id$)/;
 
 /** The ResourceList, if that is all the input. */
@@ -27,12 +27,12 @@ export function soleResourceList(files: readonly InputFile[]): Json | undefined 
 }
 
 /** The rules of a `functionConfig` of kind RuleSet, if there is one. It has to be their only source. */
-export function functionRules(
+export function loadFunctionConfigRules(
   list: Json | undefined,
   options: LoadOptions & { rules?: string[]; preset?: string[] },
 ): RuleSet | undefined {
   const config = valueAt(list, ['functionConfig']);
-  if (typeOf(config).kind !== 'RuleSet') return undefined;
+  if (groupVersionKindOf(config).kind !== 'RuleSet') return undefined;
   if (options.rules || options.preset)
     throw new InputError(
       `the functionConfig is a RuleSet, so ${options.rules ? '--rules' : '--preset'} cannot be given too`,
@@ -41,29 +41,29 @@ export function functionRules(
 }
 
 /** An item as a cluster would get it, for the rules to judge. */
-export function withoutBookkeeping(item: JsonMap): JsonMap {
-  const kept = bookkeepingOf(item);
-  const isAll = kept.length > 0 && kept.length === Object.keys(mapAt(item, ANNOTATIONS)).length;
-  return edited(item, isAll ? [{ path: ANNOTATIONS }] : kept.map(({ path }) => ({ path })));
+export function withoutInternalAnnotations(item: JsonMap): JsonMap {
+  const internal = internalAnnotationEdits(item);
+  const isAll = internal.length > 0 && internal.length === Object.keys(mapAt(item, ANNOTATIONS)).length;
+  return withEdits(item, isAll ? [{ path: ANNOTATIONS }] : internal.map(({ path }) => ({ path })));
 }
 
 /** The rules' result with the item's bookkeeping back in it. */
-export function withBookkeepingOf(item: JsonMap, result: JsonMap): JsonMap {
-  return edited(result, bookkeepingOf(item));
+export function withInternalAnnotationsOf(item: JsonMap, result: JsonMap): JsonMap {
+  return withEdits(result, internalAnnotationEdits(item));
 }
 
 /** An item's remarks as results, which name the item and its file. */
-export function resultsOf(item: JsonMap, remarks: readonly Remark[]): FunctionResult[] {
+export function resultsOf(item: JsonMap, diagnostics: readonly Diagnostic[]): FunctionResult[] {
   const annotation = (name: string): string =>
     stringAt(item, [...ANNOTATIONS, `internal.config.kubernetes.io/${name}`]) ||
     stringAt(item, [...ANNOTATIONS, `config.kubernetes.io/${name}`]);
   const [path, namespace] = [annotation('path'), namespaceOf(item)];
-  return remarks.map(({ severity, message }) => ({
+  return diagnostics.map(({ severity, message }) => ({
     message,
     severity,
     resourceRef: {
       apiVersion: stringAt(item, ['apiVersion']),
-      kind: typeOf(item).kind,
+      kind: groupVersionKindOf(item).kind,
       name: nameOf(item),
       ...(namespace !== '' && { namespace }),
     },
@@ -78,13 +78,13 @@ export function withResults(list: Json, results: readonly FunctionResult[]): Jso
     : list;
 }
 
-function bookkeepingOf(item: JsonMap): Edit[] {
+function internalAnnotationEdits(item: JsonMap): Edit[] {
   return Object.entries(mapAt(item, ANNOTATIONS))
-    .filter(([key]) => BOOKKEEPING.test(key))
+    .filter(([key]) => INTERNAL_ANNOTATION.test(key))
     .map(([key, value]) => ({ path: [...ANNOTATIONS, key], value }));
 }
 
-function edited(object: JsonMap, edits: readonly Edit[]): JsonMap {
+function withEdits(object: JsonMap, edits: readonly Edit[]): JsonMap {
   const applied = applyEdits(object, edits);
   return 'object' in applied ? applied.object : object;
 }

@@ -1,26 +1,26 @@
 import { isMap, type Json } from '../../base/json.js';
 import { stringAt, valueAt } from '../../base/paths.js';
 import { whyNotAnObject } from '../../kubernetes/manifests.js';
-import { ANNOTATIONS, nameOf, typeOf } from '../../kubernetes/objects.js';
+import { ANNOTATIONS, nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import { isBuiltinPlugin, isKustomization } from './references.js';
 
 /** Why a document that was found in a folder is nothing to apply, if so. */
-export function whyNotWhole(value: Json, file: string): string | undefined {
+export function whyNotAManifest(value: Json, file: string): string | undefined {
   if (isKustomization(value, file) || isBuiltinPlugin(value)) return "kustomize's own configuration";
   const problem = whyNotAnObject(value);
   if (problem !== undefined) return problem;
-  const { group, kind } = typeOf(value);
+  const { group, kind } = groupVersionKindOf(value);
   if (group === 'kube-usher.dev' && (kind === 'RuleSet' || kind === 'RuleTest')) return `a ${kind}`;
-  if (isLocalConfig(value)) return LOCAL_CONFIG;
+  if (isLocalConfig(value)) return LOCAL_CONFIG_REASON;
   if (kind.endsWith('List') && Array.isArray(valueAt(value, ['items']))) return undefined;
-  const isNamed = valueAt(value, ['metadata', 'name']) !== undefined;
-  return isNamed || stringAt(value, ['metadata', 'generateName']) !== ''
+  const hasName = valueAt(value, ['metadata', 'name']) !== undefined;
+  return hasName || stringAt(value, ['metadata', 'generateName']) !== ''
     ? undefined
     : 'it has no metadata.name';
 }
 
 /** The reason that is given for an object of which `isLocalConfig` holds. */
-export const LOCAL_CONFIG = 'it is marked as local-config, so it is not for a cluster';
+export const LOCAL_CONFIG_REASON = 'it is marked as local-config, so it is not for a cluster';
 
 /** Whether kustomize and kpt keep an object from the cluster. */
 export function isLocalConfig(value: Json): boolean {
@@ -44,7 +44,7 @@ export function looksLikeManifest(text: string): boolean {
 }
 
 /** Whether SOPS encrypted a document. Its MAC covers the plain values too, so any edit breaks it. */
-export function isEncrypted(value: Json): boolean {
+export function isSopsEncrypted(value: Json): boolean {
   const sops = valueAt(value, ['sops']);
   return isMap(sops) && (sops.mac !== undefined || sops.lastmodified !== undefined);
 }

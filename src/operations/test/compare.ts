@@ -1,14 +1,14 @@
 import { placesOf } from '../../base/elements.js';
-import { isMap, sameContent, textOf, type Json, type JsonMap } from '../../base/json.js';
+import { isMap, deepEqual, textOf, type Json, type JsonMap } from '../../base/json.js';
 import { childAt, formatPath, valueAt, type Path, type PathStep } from '../../base/paths.js';
-import type { Result } from '../../engine/run-rules.js';
+import type { RunResult } from '../../engine/run-rules.js';
 import { toPortableJson } from '../../yaml/output.js';
 import type { Expectation, ExpectedField } from './expectation.js';
 
 /** One way in which a result is not what its case expects. */
 export interface Mismatch {
   /** `file:line` of the expectation. */
-  place: string;
+  location: string;
   /** A path, or "the write". */
   subject: string;
   expected: string;
@@ -24,17 +24,17 @@ interface Difference {
 }
 
 /** Every way in which a result departs from the expectation. None means that the case passes. */
-export function mismatchesOf(expectation: Expectation, submitted: JsonMap, result: Result): Mismatch[] {
-  const { place, denied, unchanged, fields } = expectation;
+export function mismatchesOf(expectation: Expectation, submitted: JsonMap, result: RunResult): Mismatch[] {
+  const { location, denied, unchanged, fields } = expectation;
   const message = result.denial?.message;
   if (denied !== undefined || message !== undefined) {
     if (denied !== undefined && message?.includes(denied === true ? '' : denied)) return [];
     const actual = message === undefined ? 'allowed' : `denied: ${message}`;
-    return [{ place, subject: 'the write', expected: describeVerdict(denied), actual }];
+    return [{ location, subject: 'the write', expected: describeVerdict(denied), actual }];
   }
-  const changes = unchanged ? differences(submitted, result.object, []) : [];
+  const changes = unchanged ? diffValues(submitted, result.object, []) : [];
   return [
-    ...changes.map((change) => asMismatch(place, change)),
+    ...changes.map((change) => asMismatch(location, change)),
     ...fields.flatMap((field) => fieldMismatches(field, result.object)),
   ];
 }
@@ -45,37 +45,37 @@ function describeVerdict(denied: Expectation['denied']): string {
 }
 
 /** Each element that `[*]` or `[name=x]` reaches must have the value. With no element, the field is absent. */
-function fieldMismatches({ path: pattern, value, place }: ExpectedField, object: JsonMap): Mismatch[] {
+function fieldMismatches({ path: pattern, value, location }: ExpectedField, object: JsonMap): Mismatch[] {
   const expected = value ?? undefined;
   const places = placesOf(object, pattern);
   if (places.length === 0 && expected !== undefined) {
-    const absent = asMismatch(place, { path: pattern, expected, actual: undefined });
+    const absent = asMismatch(location, { path: pattern, expected, actual: undefined });
     return [{ ...absent, hint: 'the path reaches no element' }];
   }
   return places
-    .flatMap(({ path }) => differences(expected, valueAt(object, path) ?? undefined, path))
-    .map((difference) => asMismatch(place, difference));
+    .flatMap(({ path }) => diffValues(expected, valueAt(object, path) ?? undefined, path))
+    .map((difference) => asMismatch(location, difference));
 }
 
-function differences(expected: Json | undefined, actual: Json | undefined, path: Path): Difference[] {
-  if (sameContent(expected, actual)) return [];
+function diffValues(expected: Json | undefined, actual: Json | undefined, path: Path): Difference[] {
+  if (deepEqual(expected, actual)) return [];
   let steps: PathStep[];
   if (isMap(expected) && isMap(actual)) steps = [...Object.keys(expected), ...Object.keys(actual)];
   else if (Array.isArray(expected) && Array.isArray(actual)) steps = [...expected.keys(), ...actual.keys()];
   else return [{ path, expected, actual }];
   return [...new Set(steps)].flatMap((step) =>
-    differences(childAt(expected, step), childAt(actual, step), [...path, step]),
+    diffValues(childAt(expected, step), childAt(actual, step), [...path, step]),
   );
 }
 
-function asMismatch(place: string, { path, expected, actual }: Difference): Mismatch {
-  const show = (value: Json | undefined): string =>
+function asMismatch(location: string, { path, expected, actual }: Difference): Mismatch {
+  const formatValue = (value: Json | undefined): string =>
     value === undefined ? '(absent)' : toPortableJson(value);
   return {
-    place,
+    location,
     subject: formatPath(path),
-    expected: show(expected),
-    actual: show(actual),
+    expected: formatValue(expected),
+    actual: formatValue(actual),
     hint: typeHint(expected, actual),
   };
 }

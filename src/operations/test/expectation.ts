@@ -1,7 +1,7 @@
-import { sameContent, type Json } from '../../base/json.js';
+import { deepEqual, type Json } from '../../base/json.js';
 import { formatPath, parsePath, type Path } from '../../base/paths.js';
-import { holdsAnnotation, holdsLabelValue } from '../../kubernetes/objects.js';
-import type { WrittenCase } from './schema.js';
+import { isAnnotationPath, isLabelPath } from '../../kubernetes/objects.js';
+import type { RawTestCase } from './schema.js';
 import type { TestDocument } from './test-document.js';
 
 /** The value that a path must have; null for none. */
@@ -9,13 +9,13 @@ export interface ExpectedField {
   path: Path;
   value: Json;
   /** `file:line`. */
-  place: string;
+  location: string;
 }
 
 /** What must come of a case. Unless it is `denied`, the write must be allowed. */
 export interface Expectation {
   /** `file:line`. */
-  place: string;
+  location: string;
   /** Text that the denial's message holds, or true for any. */
   denied?: string | true;
   unchanged: boolean;
@@ -26,34 +26,34 @@ export interface Expectation {
 export async function readExpectation(
   document: TestDocument,
   at: Path,
-  { fields, denied, unchanged }: WrittenCase['expect'],
+  { fields, denied, unchanged }: RawTestCase['expect'],
 ): Promise<Expectation> {
-  refuseUnusable(document, at, { fields, denied, unchanged });
+  validateExpectation(document, at, { fields, denied, unchanged });
   const expected = new Map<string, ExpectedField>();
   for (const [text, value] of Object.entries(fields ?? {})) {
     const key = [...at, 'fields', text];
-    const path = await document.attempt(key, () => parsePath(text));
+    const path = await document.catchInputError(key, () => parsePath(text));
     if (!path) continue;
     const earlier = expected.get(formatPath(path));
     const problem =
-      earlier && !sameContent(earlier.value, value)
-        ? `contradicts the same path at ${earlier.place}`
+      earlier && !deepEqual(earlier.value, value)
+        ? `contradicts the same path at ${earlier.location}`
         : whyNeverSet(path);
     if (problem !== undefined) document.refuse(key, problem);
-    expected.set(formatPath(path), { path, value, place: document.yaml.locate(key) });
+    expected.set(formatPath(path), { path, value, location: document.yaml.locate(key) });
   }
   return {
-    place: document.yaml.locate(at),
+    location: document.yaml.locate(at),
     denied: denied || undefined,
     unchanged: unchanged ?? false,
     fields: [...expected.values()],
   };
 }
 
-function refuseUnusable(
+function validateExpectation(
   document: TestDocument,
   at: Path,
-  { fields, denied, unchanged }: WrittenCase['expect'],
+  { fields, denied, unchanged }: RawTestCase['expect'],
 ): void {
   if (fields === undefined && denied === undefined && unchanged === undefined)
     document.refuse(at, 'the case expects nothing; give fields, denied or unchanged');
@@ -74,7 +74,7 @@ function refuseUnusable(
 function whyNeverSet(path: Path): string | undefined {
   const keyIndex = path.findIndex((_, index) => {
     const start = path.slice(0, index + 1);
-    return holdsLabelValue(start) || holdsAnnotation(start);
+    return isLabelPath(start) || isAnnotationPath(start);
   });
   const rest = path.slice(keyIndex);
   if (keyIndex === -1 || rest.length === 1 || !rest.every((step) => typeof step === 'string'))

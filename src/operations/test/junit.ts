@@ -1,24 +1,24 @@
-import { printable, unicodeEscape } from '../../base/text.js';
+import { escapeControlChars, unicodeEscape } from '../../base/text.js';
 import { failureLines, hasFailed, warningLines } from './report.js';
 import type { CaseResult, TestRun } from './run-tests.js';
 
 /** XML has no way to write these, even as references. `printable` sees to the control characters. */
-const NOT_XML = /[\p{Surrogate}\ufffe\uffff]/gu;
+const INVALID_XML_CHARACTER = /[\p{Surrogate}\ufffe\uffff]/gu;
 
 /** One line of any text, fit for an attribute or an element. */
 function escapeXml(text: string): string {
-  return printable(text)
-    .replace(NOT_XML, unicodeEscape)
+  return escapeControlChars(text)
+    .replace(INVALID_XML_CHARACTER, unicodeEscape)
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-function counts(cases: readonly CaseResult[]): string {
+function countAttributes(cases: readonly CaseResult[]): string {
   return `tests="${cases.length}" failures="${cases.filter(hasFailed).length}" errors="0"`;
 }
 
 function caseElement(file: string, result: CaseResult): string[] {
   const [failure, warnings] = [failureLines(result).map(escapeXml), warningLines(result).map(escapeXml)];
-  const line = result.place.slice(result.place.lastIndexOf(':') + 1);
+  const line = result.location.slice(result.location.lastIndexOf(':') + 1);
   return [
     `    <testcase name="${escapeXml(result.name)}" classname="${escapeXml(file)}" file="${escapeXml(file)}" line="${line}">`,
     ...(hasFailed(result)
@@ -33,9 +33,9 @@ function caseElement(file: string, result: CaseResult): string[] {
 export function toJunit({ suites }: TestRun): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="kube-usher" ${counts(suites.flatMap(({ cases }) => cases))}>`,
+    `<testsuites name="kube-usher" ${countAttributes(suites.flatMap(({ cases }) => cases))}>`,
     ...suites.flatMap(({ file, cases }) => [
-      `  <testsuite name="${escapeXml(file)}" ${counts(cases)}>`,
+      `  <testsuite name="${escapeXml(file)}" ${countAttributes(cases)}>`,
       ...cases.flatMap((result) => caseElement(file, result)),
       '  </testsuite>',
     ]),

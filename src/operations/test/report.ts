@@ -1,4 +1,4 @@
-import { inTestTerms, type CaseResult } from './run-tests.js';
+import { rewordForRuleTest, type CaseResult } from './run-tests.js';
 
 /** Whether a case failed. Warnings do not count. */
 export function hasFailed({ mismatches }: CaseResult): boolean {
@@ -6,15 +6,17 @@ export function hasFailed({ mismatches }: CaseResult): boolean {
 }
 
 /** Why a case failed: a diff from the expected to the actual, and each rule's verdict. */
-export function failureLines({ mismatches, steps }: CaseResult): string[] {
+export function failureLines({ mismatches, ruleResults }: CaseResult): string[] {
   return [
-    ...mismatches.flatMap(({ place, subject, expected, actual, hint }) => [
-      `${place}: ${subject}`,
+    ...mismatches.flatMap(({ location, subject, expected, actual, hint }) => [
+      `${location}: ${subject}`,
       `- expected: ${expected}`,
       `+ actual:   ${actual}`,
       ...(hint === undefined ? [] : [`hint: ${hint}`]),
     ]),
-    ...steps.map(({ rule, outcome, reason }) => `rule ${rule.name}: ${outcome}: ${inTestTerms(reason)}`),
+    ...ruleResults.map(
+      ({ rule, outcome, reason }) => `rule ${rule.name}: ${outcome}: ${rewordForRuleTest(reason)}`,
+    ),
   ];
 }
 

@@ -1,5 +1,5 @@
-import { filesAt, type FileKind } from '../../base/files-at.js';
-import type { Outcome, Step } from '../../engine/carry-out.js';
+import { collectFiles, type FileFilter } from '../../base/files-at.js';
+import type { Outcome, RuleResult } from '../../engine/carry-out.js';
 import { runRules } from '../../engine/run-rules.js';
 import { namespaceInAdmission } from '../../engine/scope.js';
 import { kindName } from '../../kubernetes/objects.js';
@@ -13,9 +13,9 @@ import type { DeclaredRule } from './tested-rules.js';
 export interface CaseResult {
   name: string;
   /** `file:line`. */
-  place: string;
+  location: string;
   mismatches: Mismatch[];
-  steps: Step[];
+  ruleResults: RuleResult[];
   /** Why a cluster might answer otherwise, or the case proves less than it seems to. */
   warnings: string[];
 }
@@ -29,14 +29,17 @@ export interface TestRun {
   warnings: string[];
 }
 
-const TEST_FILES: FileKind = { wanted: /\.test\.ya?ml$/i, called: '*.test.yaml file, so no case to run' };
-const ACTING: readonly Outcome[] = ['patched', 'denied', 'would-patch', 'would-deny'];
+const TEST_FILES: FileFilter = {
+  include: /\.test\.ya?ml$/i,
+  description: '*.test.yaml file, so no case to run',
+};
+const ACTED_OUTCOMES: readonly Outcome[] = ['patched', 'denied', 'would-patch', 'would-deny'];
 
 /** Runs the tests in files and folders. If any cannot be loaded, none is run and the `InputError` says why. */
 export async function runTests(paths: readonly string[], options: LoadTestsOptions): Promise<TestRun> {
-  const passedOver: string[] = [];
+  const skipWarnings: string[] = [];
   const loaded = await loadTests(
-    filesAt(paths, TEST_FILES, (message) => passedOver.push(message)),
+    collectFiles(paths, TEST_FILES, (message) => skipWarnings.push(message)),
     options,
   );
   const idle = new Map(loaded.flatMap(({ declared }) => declared.map((rule) => [rule.id, rule] as const)));
@@ -44,20 +47,22 @@ export async function runTests(paths: readonly string[], options: LoadTestsOptio
   for (const suite of loaded) {
     const cases: CaseResult[] = [];
     for (const testCase of suite.cases) cases.push(await runCase(testCase, suite, options.installNamespace));
-    const acted = new Set(cases.flatMap(({ steps }) => steps.filter(isActing).map(({ rule }) => rule.name)));
+    const acted = new Set(
+      cases.flatMap(({ ruleResults }) => ruleResults.filter(hasActed).map(({ rule }) => rule.name)),
+    );
     for (const { id, name } of suite.declared) if (acted.has(name)) idle.delete(id);
     suites.push({ file: suite.file, cases });
   }
   const warnings = new Set(loaded.flatMap(({ ruleSet }) => ruleSet.warnings));
-  return { suites, idleRules: [...idle.values()], warnings: [...passedOver, ...warnings] };
+  return { suites, idleRules: [...idle.values()], warnings: [...skipWarnings, ...warnings] };
 }
 
-function isActing({ outcome }: Step): boolean {
-  return ACTING.includes(outcome);
+function hasActed({ outcome }: RuleResult): boolean {
+  return ACTED_OUTCOMES.includes(outcome);
 }
 
 async function runCase(
-  { name, place, object, old, user, groups, expectation }: TestCase,
+  { name, location, object, old, user, groups, expectation }: TestCase,
   { ruleSet, lookups }: Suite,
   installNamespace: string,
 ): Promise<CaseResult> {
@@ -74,24 +79,26 @@ async function runCase(
     },
     { installNamespace },
   );
-  const { steps } = result;
-  const warnings = steps.length > 0 ? steps.flatMap(warningsOf) : [`no rule matches ${kindName(write)}`];
-  return { name, place, mismatches: mismatchesOf(expectation, object, result), steps, warnings };
+  const { ruleResults } = result;
+  const warnings =
+    ruleResults.length > 0 ? ruleResults.flatMap(warningsOf) : [`no rule matches ${kindName(write)}`];
+  return { name, location, mismatches: mismatchesOf(expectation, object, result), ruleResults, warnings };
 }
 
 /** Leaves out those that only announce an edit, which would bury the ones that matter. */
-function warningsOf({ rule, outcome, edits, warnings, missingLookups = [] }: Step): string[] {
-  const announcements = new Set(edits.map(({ warning }) => warning));
-  const doubts = warnings.filter((warning) => !announcements.has(warning));
+function warningsOf({ rule, outcome, edits, warnings, missingLookups = [] }: RuleResult): string[] {
+  const editWarnings = new Set(edits.map(({ warning }) => warning));
+  const otherWarnings = warnings.filter((warning) => !editWarnings.has(warning));
   const subject = outcome.startsWith('would-') ? `${rule.name} (mode: warn)` : rule.name;
-  const lacking = `a cluster's result may differ; objects has no ${missingLookups.join(', ')}`;
-  return [...doubts.map(inTestTerms), ...(missingLookups.length > 0 ? [lacking] : [])].map(
-    (warning) => `${subject}: ${warning}`,
-  );
+  const missingObjectsWarning = `a cluster's result may differ; objects has no ${missingLookups.join(', ')}`;
+  return [
+    ...otherWarnings.map(rewordForRuleTest),
+    ...(missingLookups.length > 0 ? [missingObjectsWarning] : []),
+  ].map((warning) => `${subject}: ${warning}`);
 }
 
 /** Rewords the engine's advice, which names flags for which a test has keys. */
-export function inTestTerms(text: string): string {
+export function rewordForRuleTest(text: string): string {
   return text
     .replaceAll('; pass -n', '; give it a metadata.namespace')
     .replaceAll('; pass it in --objects, or serve with --cluster', '; add it to objects')

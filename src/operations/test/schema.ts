@@ -1,6 +1,6 @@
 import type { JsonMap } from '../../base/json.js';
 import { PRESET_NAMES } from '../../engine/presets.js';
-import { RULE_SET_HEADER, RULE_TEST_KIND } from '../../engine/rules-schema.js';
+import { RULE_SET_TYPE_META, RULE_TEST_KIND } from '../../engine/rules-schema.js';
 
 const textSchema = { type: 'string', minLength: 1 } as const;
 const fileOrObjectSchema = { type: ['string', 'object'], minLength: 1 } as const;
@@ -42,7 +42,7 @@ function ruleTestSchemaWith(expect: object): object {
     additionalProperties: false,
     required: ['apiVersion', 'kind', 'cases'],
     properties: {
-      apiVersion: { enum: [RULE_SET_HEADER.apiVersion] },
+      apiVersion: { enum: [RULE_SET_TYPE_META.apiVersion] },
       kind: { enum: [RULE_TEST_KIND] },
       metadata: { type: 'object', description: 'For tools that need a name. It means nothing here.' },
       rules: {
@@ -81,7 +81,7 @@ export const ruleTestEditorSchema = {
 };
 
 /** A case that fits `ruleTestSchema`. */
-export interface WrittenCase {
+export interface RawTestCase {
   name: string;
   object: string | JsonMap;
   old?: string | JsonMap;
@@ -91,9 +91,9 @@ export interface WrittenCase {
 }
 
 /** A document that fits `ruleTestSchema`. */
-export interface WrittenTest {
+export interface RawRuleTest {
   rules?: string[];
   presets?: string[];
   objects?: (string | JsonMap)[];
-  cases: WrittenCase[];
+  cases: RawTestCase[];
 }

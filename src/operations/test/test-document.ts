@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
 import { formatPath, type Path } from '../../base/paths.js';
-import { printable, shorten } from '../../base/text.js';
+import { escapeControlChars, truncate } from '../../base/text.js';
 import { manifestsOf, readObjects } from '../../kubernetes/manifests.js';
 import type { Source, YamlDocument } from '../../yaml/documents.js';
 
@@ -20,12 +20,12 @@ export class TestDocument {
   ) {}
 
   refuse(at: Path, problem: string): void {
-    const key = at.length > 0 ? `${shorten(formatPath(at), 200)}: ` : '';
-    this.problems.push(printable(`${this.yaml.locate(at)}: ${key}${problem}`));
+    const key = at.length > 0 ? `${truncate(formatPath(at), 200)}: ` : '';
+    this.problems.push(escapeControlChars(`${this.yaml.locate(at)}: ${key}${problem}`));
   }
 
   /** The result of some work, or nothing once its `InputError` is among the problems of that key. */
-  async attempt<Value>(at: Path, work: () => Value | Promise<Value>): Promise<Value | undefined> {
+  async catchInputError<Value>(at: Path, work: () => Value | Promise<Value>): Promise<Value | undefined> {
     try {
       return await work();
     } catch (error) {
@@ -37,30 +37,30 @@ export class TestDocument {
   }
 
   /** Where a path that the test names is, seen from the working folder. */
-  pathOf(named: string): string {
-    const path = isAbsolute(named) ? named : join(dirname(this.file), named);
+  resolvePath(givenPath: string): string {
+    const path = isAbsolute(givenPath) ? givenPath : join(dirname(this.file), givenPath);
     // Alone, it would be standard input.
     return path === '-' ? './-' : path;
   }
 
-  sourcesAt(at: Path, named: string): Promise<Source[] | undefined> {
-    return this.attempt(at, () => this.read([this.pathOf(named)]));
+  readSourcesAt(at: Path, givenPath: string): Promise<Source[] | undefined> {
+    return this.catchInputError(at, () => this.read([this.resolvePath(givenPath)]));
   }
 
   /** The objects that a key gives, inline or in a file, with Lists opened. */
-  objectsAt(at: Path, given: string | JsonMap): Promise<JsonMap[] | undefined> {
-    return this.attempt(at, async () => {
-      if (typeof given === 'string') return readObjects(await this.read([this.pathOf(given)]));
+  readObjectsAt(at: Path, given: string | JsonMap): Promise<JsonMap[] | undefined> {
+    return this.catchInputError(at, async () => {
+      if (typeof given === 'string') return readObjects(await this.read([this.resolvePath(given)]));
       const locate = (path: Path): string => this.yaml.locate([...at, ...path]);
       return manifestsOf({ ...this.yaml, value: given, locate }).map(({ object }) => object);
     });
   }
 
   /** As `objectsAt`, for a key that must give exactly one. */
-  async objectAt(at: Path, given: string | JsonMap): Promise<JsonMap | undefined> {
-    const objects = await this.objectsAt(at, given);
+  async readObjectAt(at: Path, given: string | JsonMap): Promise<JsonMap | undefined> {
+    const objects = await this.readObjectsAt(at, given);
     if (!objects || objects.length === 1) return objects?.[0];
-    const holder = typeof given === 'string' ? this.pathOf(given) : 'the List';
+    const holder = typeof given === 'string' ? this.resolvePath(given) : 'the List';
     this.refuse(at, `${holder} holds ${objects.length || 'no'} objects, and a case takes exactly one`);
     return undefined;
   }

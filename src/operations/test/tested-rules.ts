@@ -4,7 +4,7 @@ import { loadRules, markFoundInFolders, type RulesSource } from '../../engine/lo
 import { preset, presetFile } from '../../engine/presets.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { readManifestDocuments } from '../../yaml/documents.js';
-import type { WrittenTest } from './schema.js';
+import type { RawRuleTest } from './schema.js';
 import type { TestDocument } from './test-document.js';
 
 /** A rule where it is written. */
@@ -13,7 +13,7 @@ export interface DeclaredRule {
   id: string;
   name: string;
   /** `file:line`. */
-  place: string;
+  location: string;
 }
 
 /** The rules that a test names. */
@@ -25,32 +25,34 @@ export interface TestedRules {
 /** Loads a test's `rules` and `presets` as one set. Nothing means that the document has been told why not. */
 export async function readTestedRules(
   document: TestDocument,
-  { rules = [], presets = [] }: WrittenTest,
+  { rules = [], presets = [] }: RawRuleTest,
   installNamespace: string,
 ): Promise<TestedRules | undefined> {
   const problemsBefore = document.problems.length;
   if (rules.length + presets.length === 0)
     document.refuse([], 'the test names no rules; give rules or presets');
   const byFile = new Map<string, RulesSource>(presets.map((name) => [presetFile(name), preset(name)]));
-  for (const [index, named] of rules.entries()) {
-    const sources = (await document.sourcesAt(['rules', index], named)) ?? [];
-    for (const source of markFoundInFolders(sources, [document.pathOf(named)]))
+  for (const [index, givenPath] of rules.entries()) {
+    const sources = (await document.readSourcesAt(['rules', index], givenPath)) ?? [];
+    for (const source of markFoundInFolders(sources, [document.resolvePath(givenPath)]))
       byFile.set(await realpath(source.name).catch(() => source.name), source);
   }
   if (document.problems.length > problemsBefore) return undefined;
 
-  const ruleSet = await document.attempt([rules.length > 0 ? 'rules' : 'presets'], () =>
+  const ruleSet = await document.catchInputError([rules.length > 0 ? 'rules' : 'presets'], () =>
     loadRules([...byFile.values()], { installNamespace }),
   );
-  return ruleSet && { ruleSet, declared: [...byFile].flatMap(([file, source]) => declaredIn(file, source)) };
+  return (
+    ruleSet && { ruleSet, declared: [...byFile].flatMap(([file, source]) => rulesDeclaredIn(file, source)) }
+  );
 }
 
-function declaredIn(file: string, source: RulesSource): DeclaredRule[] {
+function rulesDeclaredIn(file: string, source: RulesSource): DeclaredRule[] {
   return readManifestDocuments(source).flatMap((document) =>
     listAt(document.value, ['rules'])
       .map((rule, index) => {
         const name = stringAt(rule, ['name']);
-        return { id: `${file}#${name}`, name, place: document.locate(['rules', index]) };
+        return { id: `${file}#${name}`, name, location: document.locate(['rules', index]) };
       })
       // The `rules` of a RuleTest are paths.
       .filter(({ name }) => name !== ''),

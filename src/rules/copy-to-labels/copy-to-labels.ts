@@ -1,11 +1,11 @@
-import { EVERY, isFanOut, type Path } from '../../base/paths.js';
+import { EVERY_ELEMENT, isEveryOrFilter, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { isLabelKey, isLabelPrefix, LABEL_SYNTAX } from '../../kubernetes/labels.js';
+import { isLabelKey, isLabelPrefix, LABEL_VALUE_HINT } from '../../kubernetes/labels.js';
 import { isListCopy, labelFor, type LabelCopy } from '../label-copy.js';
 import { readNamespacePath } from '../namespace.js';
 import type { RuleType, SettingsOf, SettingsReader } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
-import { judgeLabels, lookUpAndJudgeLabels } from './judge.js';
+import { evaluateLabels, lookUpAndEvaluateLabels } from './judge.js';
 import { copyStep } from './steps.js';
 
 const schema = {
@@ -71,10 +71,10 @@ export const copyToLabels: RuleType<Settings> = {
       labels: copies,
       trigger: { create: true, update: 'anyChange' },
       steps: (kind) => copies.map((copy) => copyStep(copy, kind)),
-      judge: (object, write) =>
+      evaluate: (object, write) =>
         namespaceReads.length > 0 || write.hasPlaceholders
-          ? lookUpAndJudgeLabels(copies, object, write)
-          : judgeLabels(copies, object, write),
+          ? lookUpAndEvaluateLabels(copies, object, write)
+          : evaluateLabels(copies, object, write),
     };
   },
 };
@@ -97,7 +97,7 @@ function readCopy(
     fallback: spec.default === '' ? undefined : spec.default?.toString(),
   };
 
-  if (field.includes(EVERY) || (field.some(isFanOut) && isListCopy(copy))) {
+  if (field.includes(EVERY_ELEMENT) || (field.some(isEveryOrFilter) && isListCopy(copy))) {
     if (!isLabelPrefix(label))
       reader.refuse(
         [...at, 'label'],
@@ -106,11 +106,11 @@ function readCopy(
   } else if (field.length > 0 && !isLabelKey(label)) {
     reader.refuse(
       [...at, 'label'],
-      `${quote(label)} is not a label key: after an optional domain and "/" come ${LABEL_SYNTAX}`,
+      `${quote(label)} is not a label key: after an optional domain and "/" come ${LABEL_VALUE_HINT}`,
     );
   }
   if (copy.fallback !== undefined && !labelFor(copy, copy.fallback)) {
-    reader.refuse([...at, 'default'], `with encoding raw it must be a label value: ${LABEL_SYNTAX}`);
+    reader.refuse([...at, 'default'], `with encoding raw it must be a label value: ${LABEL_VALUE_HINT}`);
   }
   return copy;
 }

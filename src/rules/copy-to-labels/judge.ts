@@ -1,21 +1,21 @@
-import { own, sameContent, type JsonMap } from '../../base/json.js';
+import { getOwn, deepEqual, type JsonMap } from '../../base/json.js';
 import { applyEdits, type Edit } from '../../base/patch.js';
 import { formatPath, valuesAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { LABEL_SYNTAX } from '../../kubernetes/labels.js';
+import { LABEL_VALUE_HINT } from '../../kubernetes/labels.js';
 import { LABELS, labelsOf } from '../../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, labelPath, type LabelCopy } from '../label-copy.js';
-import { namespaceValue } from '../namespace.js';
-import { whyOpen } from '../open-values.js';
+import { lookUpNamespaceValue } from '../namespace.js';
+import { whyUnresolved } from '../open-values.js';
 import { deny, type Change, type Verdict, type Write } from '../rule.js';
 
 /** The most elements of one `[*]` path that become labels. */
 export const MAX_ELEMENTS = 100;
 /** Each stray label is a patch operation, and 3 MiB of them would exhaust memory. */
-const MAX_UNDER_PREFIX = 1000;
+const MAX_LABELS_UNDER_PREFIX = 1000;
 
 /** As `judgeLabels`, after reading the Namespace. A label whose source is not known is left as it is, default and all. */
-export async function lookUpAndJudgeLabels(
+export async function lookUpAndEvaluateLabels(
   copies: LabelCopy[],
   object: JsonMap,
   write: Write,
@@ -24,22 +24,22 @@ export async function lookUpAndJudgeLabels(
   const found: Edit[] = [];
   const warnings: string[] = [];
   for (const copy of copies) {
-    const cause = copy.isFromNamespace ? undefined : whyOpen([copy.field], object, write);
+    const cause = copy.isFromNamespace ? undefined : whyUnresolved([copy.field], object, write);
     const inObject = cause === undefined ? {} : { unknown: cause };
-    const looked = copy.isFromNamespace ? await namespaceValue(copy.field, object, write) : inObject;
-    if ('unknown' in looked) warnings.push(`label ${quote(copy.label)} is skipped, since ${looked.unknown}`);
+    const lookup = copy.isFromNamespace ? await lookUpNamespaceValue(copy.field, object, write) : inObject;
+    if ('unknown' in lookup) warnings.push(`label ${quote(copy.label)} is skipped, since ${lookup.unknown}`);
     else known.push(copy);
-    if ('value' in looked) found.push({ path: copy.field, value: looked.value });
+    if ('value' in lookup) found.push({ path: copy.field, value: lookup.value });
   }
   const namespace = applyEdits({}, found);
-  const verdict = judgeLabels(known, object, write, 'object' in namespace ? namespace.object : {});
+  const verdict = evaluateLabels(known, object, write, 'object' in namespace ? namespace.object : {});
   if (write.hasPlaceholders)
     verdict.undecided = copies.filter((copy) => !known.includes(copy)).map(labelPath);
   return { ...verdict, warnings: [...(verdict.warnings ?? []), ...warnings] };
 }
 
 /** The edits that make labels agree with their fields. `namespace` holds what was found of the Namespace. */
-export function judgeLabels(
+export function evaluateLabels(
   copies: LabelCopy[],
   object: JsonMap,
   write: Write,
@@ -52,9 +52,9 @@ export function judgeLabels(
   const empty: string[] = [];
 
   function reconcile(copy: LabelCopy, key: string, value: string | undefined): void {
-    if (own(labels, key) === value) return;
+    if (getOwn(labels, key) === value) return;
     const warning =
-      own(labels, key) === own(storedLabels, key)
+      getOwn(labels, key) === getOwn(storedLabels, key)
         ? undefined
         : `label ${quote(key)} follows ${formatPath(copy.field)}, and was corrected`;
     edits.push({ path: [...LABELS, key], value, warning });
@@ -75,8 +75,8 @@ export function judgeLabels(
     if (wanted.size === 0 && copy.keepWhenUnset) continue;
 
     const ownedKeys = keysOwnedBy(copy, labels);
-    if (ownedKeys.length > MAX_UNDER_PREFIX) {
-      const excess = `more than ${MAX_UNDER_PREFIX} labels start with ${copy.label}; remove them`;
+    if (ownedKeys.length > MAX_LABELS_UNDER_PREFIX) {
+      const excess = `more than ${MAX_LABELS_UNDER_PREFIX} labels start with ${copy.label}; remove them`;
       if (ownedKeys.length > keysOwnedBy(copy, storedLabels).length) return deny(excess, excess);
       warnings.push(excess);
       continue;
@@ -110,7 +110,7 @@ function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, s
   for (const text of texts) {
     const label = labelFor(copy, text);
     if (label) wanted.set(...label);
-    else problem ??= `${formatPath(copy.field)}: ${quote(text)} cannot be a label: use ${LABEL_SYNTAX}`;
+    else problem ??= `${formatPath(copy.field)}: ${quote(text)} cannot be a label: use ${LABEL_VALUE_HINT}`;
   }
   return { wanted, problem };
 }
@@ -118,5 +118,5 @@ function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, s
 /** A request answers for what it submits, not for what was stored or what another rule filled in. */
 function changesField({ submitted, stored }: Write, copy: LabelCopy): boolean {
   if (copy.isFromNamespace) return false;
-  return !stored || !sameContent(fieldTexts(submitted, copy), fieldTexts(stored, copy));
+  return !stored || !deepEqual(fieldTexts(submitted, copy), fieldTexts(stored, copy));
 }

@@ -1,5 +1,5 @@
-import { withPickedKeys } from '../../base/elements.js';
-import { isFanOut } from '../../base/paths.js';
+import { withFilterKeyPaths } from '../../base/elements.js';
+import { isEveryOrFilter } from '../../base/paths.js';
 import { anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { mapOver } from '../../kubernetes/cel-places.js';
 import { Search } from '../../kubernetes/cel-search.js';
@@ -7,7 +7,7 @@ import { LONGEST_LABEL_KEY } from '../../kubernetes/cel-tests.js';
 import { hasOtherSpelling, isLabelText, isScalar } from '../../kubernetes/cel-values.js';
 import { LABELS, sameKind, type GroupKind } from '../../kubernetes/objects.js';
 import { hasLabels, isUnknown, labelsIn, NONE_MISSING, valueInNamespace } from '../cel-facts.js';
-import type { CelStep, CelTarget, Scene } from '../cel-step.js';
+import type { CelStep, CelTarget, CodegenContext } from '../cel-step.js';
 import { isListCopy, labelFor, type LabelCopy } from '../label-copy.js';
 import { NAMESPACES } from '../namespace.js';
 import { MAX_ELEMENTS } from './judge.js';
@@ -24,7 +24,7 @@ export function copyStep(given: LabelCopy, kind: GroupKind): CelStep {
   const source = isFromNamespace ? field[1] : undefined;
   const isAlwaysValid = encoding !== 'sha224' && source !== undefined && source !== 'annotations';
   return {
-    reads: isFromNamespace ? [] : withPickedKeys([field]),
+    reads: isFromNamespace ? [] : withFilterKeyPaths([field]),
     writes: [[...LABELS, copy.label]],
     repairs: true,
     isWebhookOnly: encoding === 'sha224',
@@ -33,7 +33,7 @@ export function copyStep(given: LabelCopy, kind: GroupKind): CelStep {
       source !== 'name' && {
         lookup: { result: isAlwaysValid ? 'edit' : 'edit-or-unsure', showsWhenDone: false },
       }),
-    findings: (scene) => (isListCopy(copy) ? listFindings(copy, scene) : labelFindings(copy, scene)),
+    findings: (context) => (isListCopy(copy) ? listFindings(copy, context) : labelFindings(copy, context)),
   };
 }
 
@@ -43,31 +43,31 @@ function hasNoText(value: string): string {
 }
 
 /** Whether a set value is not its own label. */
-function isHard({ encoding }: LabelCopy, { cel }: Scene, value: string): string {
+function isHard({ encoding }: LabelCopy, { cel }: CodegenContext, value: string): string {
   if (encoding === 'sha224') return 'true';
   return `!${isLabelText(cel, `string(${value})`)} || ${hasOtherSpelling(value)}`;
 }
 
 /** The words of a field with lists: each value's label, or `HARD`. */
-function wordsOf(copy: LabelCopy, scene: Scene, use: (words: string) => string): string {
-  const search = new Search(scene.cel, []);
+function wordsOf(copy: LabelCopy, context: CodegenContext, use: (words: string) => string): string {
+  const search = new Search(context.cel, []);
   const wordOf = (value: string): string =>
-    bind('v', value, choose(hasNoText('v'), '""', choose(isHard(copy, scene, 'v'), HARD, 'string(v)')));
-  const words = `${search.words([scene.object, copy.field], wordOf)}.split(" ").filter(t, t!="")`;
-  return choose(search.isTooLong(), scene.found.unsure, use(words));
+    bind('v', value, choose(hasNoText('v'), '""', choose(isHard(copy, context, 'v'), HARD, 'string(v)')));
+  const words = `${search.words([context.object, copy.field], wordOf)}.split(" ").filter(t, t!="")`;
+  return choose(search.isTooLong(), context.found.unsure, use(words));
 }
 
-function labelTarget(scene: Scene, key: string | { code: string }): CelTarget {
-  const missing = choose(hasLabels(scene.object), `${NONE_MISSING}`, `${LABELS.length}`);
+function labelTarget(context: CodegenContext, key: string | { code: string }): CelTarget {
+  const missing = choose(hasLabels(context.object), `${NONE_MISSING}`, `${LABELS.length}`);
   return typeof key === 'string'
     ? { path: [...LABELS, key], indexes: [], missing }
     : { path: LABELS, key: key.code, indexes: [], missing };
 }
 
-function labelFindings(copy: LabelCopy, scene: Scene): string {
-  const { cel, found, object } = scene;
+function labelFindings(copy: LabelCopy, context: CodegenContext): string {
+  const { cel, found, object } = context;
   const current = `${object}.?metadata.?labels[?${cel.text(copy.label)}]`;
-  const target = labelTarget(scene, copy.label);
+  const target = labelTarget(context, copy.label);
   const setTo = (text: string): string =>
     choose(
       `${current}.orValue("")==${text}`,
@@ -80,22 +80,22 @@ function labelFindings(copy: LabelCopy, scene: Scene): string {
     : choose(`${current}.hasValue()`, found.remove(target), found.none);
   const whenUnset = fallback === undefined ? removal : setTo(cel.text(fallback));
 
-  if (copy.field.some(isFanOut)) {
+  if (copy.field.some(isEveryOrFilter)) {
     const first = choose('size(v)==0', whenUnset, choose(`v[0]==${HARD}`, found.unsure, setTo('v[0]')));
-    return wordsOf(copy, scene, (words) => bind('v', words, first));
+    return wordsOf(copy, context, (words) => bind('v', words, first));
   }
-  let whenSet = choose(isHard(copy, scene, 'v'), found.unsure, setTo('string(v)'));
+  let whenSet = choose(isHard(copy, context, 'v'), found.unsure, setTo('string(v)'));
   if (!copy.isFromNamespace)
     return bind('v', cel.value(object, copy.field), choose(hasNoText('v'), whenUnset, whenSet));
-  if (scene.namespace !== 'visible') {
-    const unseen = scene.namespace === 'trusted' ? found.set(target, () => '') : found.unsure;
+  if (context.namespace !== 'visible') {
+    const unseen = context.namespace === 'trusted' ? found.set(target, () => '') : found.unsure;
     whenSet = choose(isUnknown('v'), unseen, whenSet);
   }
-  return bind('v', valueInNamespace(scene, copy.field), choose('v==null || v==""', whenUnset, whenSet));
+  return bind('v', valueInNamespace(context, copy.field), choose('v==null || v==""', whenUnset, whenSet));
 }
 
-function listFindings(copy: LabelCopy, scene: Scene): string {
-  const { cel, found, object } = scene;
+function listFindings(copy: LabelCopy, context: CodegenContext): string {
+  const { cel, found, object } = context;
   const prefix = cel.text(copy.label);
   const fallback = copy.fallback === undefined ? undefined : labelFor(copy, copy.fallback)?.[0];
   const keys = choose(
@@ -103,7 +103,7 @@ function listFindings(copy: LabelCopy, scene: Scene): string {
     fallback === undefined ? '[]' : `[${cel.text(fallback)}]`,
     `v.map(t, ${prefix}+t)`,
   );
-  const target = labelTarget(scene, { code: 'k' });
+  const target = labelTarget(context, { code: 'k' });
 
   const adding = cel.loop('walk', () => {
     cel.extraCost += found.indexed ? DISTINCT_COST : 0;
@@ -143,7 +143,7 @@ function listFindings(copy: LabelCopy, scene: Scene): string {
     bind('l', labelsIn(object), owned),
   );
   const isTooMuch = `size(v)>${MAX_ELEMENTS} || size(v)>${adding.limit} || ${HARD} in v`;
-  return wordsOf(copy, scene, (words) =>
+  return wordsOf(copy, context, (words) =>
     bind('v', words, choose(isTooMuch, found.unsure, bind('y', keys, edits))),
   );
 }

@@ -1,15 +1,15 @@
 import { placesOf, type Place } from '../../base/elements.js';
 import { isUnset, type Json, type JsonMap } from '../../base/json.js';
-import { EVERY, formatPath, listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
+import { EVERY_ELEMENT, formatPath, listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import { looksHashed, safeLabel } from '../../kubernetes/labels.js';
 import {
   hasInvalidKey,
-  holdsLabelValue,
+  isLabelPath,
   isTerminating,
-  OWNERS,
+  OWNER_REFERENCES,
   sameKind,
-  typeOf,
+  groupVersionKindOf,
   type GroupKind,
 } from '../../kubernetes/objects.js';
 import type { RuleType, SettingsOf, Verdict, Write } from '../rule.js';
@@ -45,49 +45,51 @@ export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
   schema,
   compile({ field: fieldText, owner, dropOwner }, reader) {
     const field = reader.path(fieldText, ['field'], 'writeList');
-    if (dropOwner && field.includes(EVERY))
+    if (dropOwner && field.includes(EVERY_ELEMENT))
       reader.refuse(['dropOwner'], 'a field with [*] can name many owners, so it cannot tell which to drop');
     return {
-      reads: [OWNERS],
-      writes: dropOwner ? [field, OWNERS] : [field],
-      shared: [OWNERS],
+      reads: [OWNER_REFERENCES],
+      writes: dropOwner ? [field, OWNER_REFERENCES] : [field],
+      sharedLists: [OWNER_REFERENCES],
       samples: [{ path: field, value: 'name' }],
       references(object) {
         return placesOf(object, field).flatMap(({ path }) => {
           const name = stringAt(object, path);
-          return name === '' || (holdsLabelValue(field) && looksHashed(name))
+          return name === '' || (isLabelPath(field) && looksHashed(name))
             ? []
             : [{ field: path, target: owner, name }];
         });
       },
       trigger: { create: true, update: 'anyChange', pairsElements: true },
       steps: (kind) => fillSteps({ field, owner, dropOwner }, kind),
-      judge(object, write) {
+      evaluate(object, write) {
         if (hasInvalidKey(field)) return { reason: `Kubernetes allows no ${formatPath(field)}` };
         const places = placesOf(object, field, write.stored);
         if (places.length === 0) return { reason: `${formatPath(field)} reaches no element` };
         const unset = places.filter(({ path }) => isUnset(valueAt(object, path)));
-        if (unset.length > 0) return fill(field, unset, owner, write);
-        return dropOwner ? drop(field, owner, object, write) : { reason: `${formatPath(field)} is set` };
+        if (unset.length > 0) return fillField(field, unset, owner, write);
+        return dropOwner
+          ? dropOwnerReference(field, owner, object, write)
+          : { reason: `${formatPath(field)} is set` };
       },
     };
   },
 };
 
 function ownerName(reference: Json, owner: GroupKind): string {
-  return sameKind(typeOf(reference), owner) ? stringAt(reference, ['name']) : '';
+  return sameKind(groupVersionKindOf(reference), owner) ? stringAt(reference, ['name']) : '';
 }
 
-function fill(field: Path, unset: Place[], owner: GroupKind, { submitted, stored }: Write): Verdict {
-  const neverSet = unset.filter(({ twin }) => isUnset(twin && valueAt(stored, twin)));
+function fillField(field: Path, unset: Place[], owner: GroupKind, { submitted, stored }: Write): Verdict {
+  const neverSet = unset.filter(({ pairedPath }) => isUnset(pairedPath && valueAt(stored, pairedPath)));
   if (neverSet.length === 0) return { reason: `the update itself unsets ${formatPath(field)}` };
   if (isTerminating(stored)) return { reason: 'the object is being deleted' };
   // From the submitted object, since another rule may have dropped the reference.
-  const name = listAt(submitted, OWNERS)
+  const name = listAt(submitted, OWNER_REFERENCES)
     .map((reference) => ownerName(reference, owner))
     .find((text) => text !== '');
   if (name === undefined) return { reason: `the object has no ${owner.kind} owner` };
-  const value = holdsLabelValue(field) ? safeLabel(name) : name;
+  const value = isLabelPath(field) ? safeLabel(name) : name;
   const warning = `${formatPath(field)} set to ${quoteName(value)}, from its ${owner.kind} owner`;
   return {
     reason: `${formatPath(field)} is unset, and the object has a ${owner.kind} owner`,
@@ -95,18 +97,18 @@ function fill(field: Path, unset: Place[], owner: GroupKind, { submitted, stored
   };
 }
 
-function drop(field: Path, owner: GroupKind, object: JsonMap, { stored }: Write): Verdict {
+function dropOwnerReference(field: Path, owner: GroupKind, object: JsonMap, { stored }: Write): Verdict {
   const name = stringAt(object, field);
   // A field that the schema lacks is pruned after admission. Only a stored value proves that the link is safe.
   if (name === '' || stringAt(stored, field) !== name)
     return { reason: `the owner stays until ${formatPath(field)} is stored` };
-  const indexes = listAt(object, OWNERS).flatMap((reference, index) =>
+  const indexes = listAt(object, OWNER_REFERENCES).flatMap((reference, index) =>
     ownerName(reference, owner) === name ? [index] : [],
   );
   if (indexes.length === 0) return { reason: `${formatPath(field)} is set, and there is no owner to drop` };
   return {
     reason: `${formatPath(field)} is stored, so the owner reference can go`,
-    edits: indexes.toReversed().map((index) => ({ path: [...OWNERS, index] })),
+    edits: indexes.toReversed().map((index) => ({ path: [...OWNER_REFERENCES, index] })),
     warnings: [`the owner reference to ${owner.kind} ${quoteName(name)} was removed`],
   };
 }

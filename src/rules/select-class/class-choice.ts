@@ -1,18 +1,24 @@
-import { attempt } from '../../base/errors.js';
+import { catchInputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { quote, quoteName } from '../../base/text.js';
 import { labelsOf, sameKind } from '../../kubernetes/objects.js';
-import { parseSelector } from '../../kubernetes/selectors.js';
+import { parseEqualitySelector } from '../../kubernetes/selectors.js';
 import { annotationOf, LookupError, type Summary } from '../lookups.js';
-import { namespaceLabels, namespaceOfWrite, NAMESPACES } from '../namespace.js';
+import { namespaceLabels, lookUpNamespace, NAMESPACES } from '../namespace.js';
 import type { Verdict, Write } from '../rule.js';
-import { isAllowedIn, isLimited } from './allowed-namespaces.js';
-import { matcherOf, type Claim } from './claim.js';
+import { isAllowedIn, hasAllowedNamespaces } from './allowed-namespaces.js';
+import { matcherOf, type ClaimConfig } from './claim.js';
 import { bestFirst, bestMatch, classesNamed, defaultClasses } from './class-ranking.js';
-import { cachedShelves, freshShelves, missingKinds, serves, type Shelf } from './class-shelves.js';
-import { mayMean, type Reference } from './reference.js';
+import {
+  cachedClassesByKind,
+  fetchClassesByKind,
+  missingKinds,
+  isUsableClass,
+  type ClassesOfKind,
+} from './class-shelves.js';
+import { mayReferTo, type Reference } from './reference.js';
 
-type Picker = (shelves: readonly Shelf[]) => Summary | undefined;
+type Picker = (classesByKind: readonly ClassesOfKind[]) => Summary | undefined;
 
 /** Whether all that can be looked up is what a user gave, and no API server waits for the answer. */
 export function isOffline({ lookups, deadline }: Write): boolean {
@@ -20,7 +26,7 @@ export function isOffline({ lookups, deadline }: Write): boolean {
 }
 
 /** Offline, a verdict that does nothing and says why. A server must not let the claim through, so there it throws. */
-export function undecided(write: Write, why: string): Verdict {
+export function skipOrThrow(write: Write, why: string): Verdict {
   if (!isOffline(write))
     throw new LookupError(
       write.lookups ? "a claim's Namespace cannot be looked up" : 'restrict needs --cluster or --objects',
@@ -29,120 +35,128 @@ export function undecided(write: Write, why: string): Verdict {
 }
 
 /** The questions that one claim asks of the cluster, and what came up in answering them. */
-export class ClassChoice {
+export class ClassResolver {
   readonly warnings: string[] = [];
   readonly missingLookups = new Set<string>();
   /** Why the Namespace is not known, once an answer has depended on it. No answer then counts. */
-  doubt?: string;
-  #freshShelves?: Shelf[];
+  whyNamespaceUnknown?: string;
+  #freshClassesByKind?: ClassesOfKind[];
   #namespaceLabels?: JsonMap;
 
   constructor(
-    private readonly claim: Claim,
+    private readonly config: ClaimConfig,
     private readonly write: Write,
   ) {}
 
-  async namespaceSelector(): Promise<JsonMap | undefined> {
+  async findNamespaceSelector(): Promise<JsonMap | undefined> {
     const { lookups, namespace, deadline } = this.write;
-    const annotation = this.claim.namespaceAnnotation;
+    const annotation = this.config.namespaceAnnotation;
     if (namespace === '') return undefined;
-    const isOurs = ({ name }: Summary): boolean => name === namespace;
+    const hasName = ({ name }: Summary): boolean => name === namespace;
     // Offline, the Namespace may be in the input, which the lookups do not hold.
     const mayBeInInput = isOffline(this.write) && !this.write.isNamespaceAssumed;
     const found =
       (mayBeInInput ? await this.write.findNamespace() : undefined) ??
-      lookups?.cached(NAMESPACES).find(isOurs) ??
-      (await lookups?.fresh(NAMESPACES, deadline))?.find(isOurs);
+      lookups?.cached(NAMESPACES).find(hasName) ??
+      (await lookups?.fresh(NAMESPACES, deadline))?.find(hasName);
     if (!found) this.missingLookups.add(`Namespace ${quote(namespace)}`);
     const text = found ? annotationOf(found, annotation).trim() : '';
     if (text === '') return undefined;
-    return attempt(
-      () => parseSelector(text),
+    return catchInputError(
+      () => parseEqualitySelector(text),
       (problem) => this.warnings.push(`the namespace's ${annotation} is ignored: ${problem}`),
     );
   }
 
-  async defaultClass(): Promise<Summary | undefined> {
-    let marked: Summary[] = [];
-    const best = await this.#search((shelves) => {
-      marked = shelves.flatMap((shelf) => defaultClasses(shelf.classes).filter(this.#fits(shelf)));
-      return marked.sort(bestFirst)[0];
+  async findDefaultClass(): Promise<Summary | undefined> {
+    let defaults: Summary[] = [];
+    const best = await this.#search((classesByKind) => {
+      defaults = classesByKind.flatMap((ofKind) =>
+        defaultClasses(ofKind.classes).filter(this.#eligibilityFilter(ofKind)),
+      );
+      return defaults.sort(bestFirst)[0];
     });
-    const count = marked.filter((item) => this.#namespaceLabels !== undefined || !isLimited(item)).length;
+    const count = defaults.filter(
+      (item) => this.#namespaceLabels !== undefined || !hasAllowedNamespaces(item),
+    ).length;
     if (best && count > 1)
       this.warnings.push(`${count} classes are marked as the default; ${quoteName(best.name)} ranks first`);
     return best;
   }
 
   /** The best class for a selector, or why there is none. */
-  async matchingClass(selector: Json): Promise<Summary | string> {
-    const matcher = matcherOf(this.claim, selector);
+  async findMatchingClass(selector: Json): Promise<Summary | string> {
+    const matcher = matcherOf(this.config, selector);
     if (typeof matcher === 'string') return matcher;
     const best = await this.#search(
-      (shelves) =>
-        shelves
-          .flatMap((shelf) => bestMatch(shelf.classes, matcher, this.#fits(shelf)) ?? [])
+      (classesByKind) =>
+        classesByKind
+          .flatMap((ofKind) => bestMatch(ofKind.classes, matcher, this.#eligibilityFilter(ofKind)) ?? [])
           .sort(bestFirst)[0],
     );
     return best ?? 'matches no class';
   }
 
   /** Whether a reference means a class that the claim may have, and cannot mean one that it may not. */
-  async mayHave(reference: Reference): Promise<boolean> {
-    const found = await this.#search((shelves) => {
-      const meant = shelves.flatMap(({ kind, classes }) =>
+  async allowsReference(reference: Reference): Promise<boolean> {
+    const found = await this.#search((classesByKind) => {
+      const referenced = classesByKind.flatMap(({ kind, classes }) =>
         classesNamed(classes, reference.name)
-          .filter((item) => mayMean(reference, item, kind, this.write.namespace))
+          .filter((item) => mayReferTo(reference, item, kind, this.write.namespace))
           .map((item) => ({ item, kind })),
       );
-      const items = meant.map(({ item }) => item);
-      const isUsable = meant.some(({ item, kind }) => serves(item, kind, this.write.namespace));
-      const isOpen = (item: Summary): boolean =>
+      const items = referenced.map(({ item }) => item);
+      const isUsable = referenced.some(({ item, kind }) => isUsableClass(item, kind, this.write.namespace));
+      const isPermitted = (item: Summary): boolean =>
         ['', this.write.namespace].includes(item.namespace) && this.#isAllowed(item);
-      return isUsable && items.every(isOpen) ? (items.find(isLimited) ?? items[0]) : undefined;
+      return isUsable && items.every(isPermitted)
+        ? (items.find(hasAllowedNamespaces) ?? items[0])
+        : undefined;
     }, reference.group);
     return found !== undefined;
   }
 
-  #fits({ kind }: Shelf): (item: Summary) => boolean {
-    return (item) => serves(item, kind, this.write.namespace) && this.#isAllowed(item);
+  #eligibilityFilter({ kind }: ClassesOfKind): (item: Summary) => boolean {
+    return (item) => isUsableClass(item, kind, this.write.namespace) && this.#isAllowed(item);
   }
 
   #isAllowed(item: Summary): boolean {
-    return this.write.namespace === '' ? !isLimited(item) : isAllowedIn(item, this.#namespaceLabels);
+    return this.write.namespace === ''
+      ? !hasAllowedNamespaces(item)
+      : isAllowedIn(item, this.#namespaceLabels);
   }
 
   /** A class may be milliseconds old, so a miss is checked against the API server, once for each claim. */
   async #search(pick: Picker, group?: string): Promise<Summary | undefined> {
     const { lookups, deadline } = this.write;
-    let shelves = this.#freshShelves;
-    if (lookups && !shelves) {
-      const cached = cachedShelves(this.claim, lookups, group);
+    let classesByKind = this.#freshClassesByKind;
+    if (lookups && !classesByKind) {
+      const cached = cachedClassesByKind(this.config, lookups, group);
       const hit = cached && (await this.#pickAllowed(pick, cached));
       if (hit) return hit;
-      shelves = await freshShelves(this.claim, lookups, deadline, group);
-      if (group === undefined) this.#freshShelves = shelves;
+      classesByKind = await fetchClassesByKind(this.config, lookups, deadline, group);
+      if (group === undefined) this.#freshClassesByKind = classesByKind;
     }
-    for (const kind of missingKinds(this.claim, shelves ?? [])) this.missingLookups.add(kind);
-    return this.#pickAllowed(pick, shelves ?? []);
+    for (const kind of missingKinds(this.config, classesByKind ?? [])) this.missingLookups.add(kind);
+    return this.#pickAllowed(pick, classesByKind ?? []);
   }
 
   /** The Namespace is read only when the class that would win is limited to some. */
-  async #pickAllowed(pick: Picker, shelves: readonly Shelf[]): Promise<Summary | undefined> {
-    const hopeful = pick(shelves);
-    if (!hopeful || !isLimited(hopeful) || this.#namespaceLabels) return hopeful;
+  async #pickAllowed(pick: Picker, classesByKind: readonly ClassesOfKind[]): Promise<Summary | undefined> {
+    const candidate = pick(classesByKind);
+    if (!candidate || !hasAllowedNamespaces(candidate) || this.#namespaceLabels) return candidate;
     const { write } = this;
     const namespace = sameKind(write, NAMESPACES)
       ? { labels: labelsOf(write.submitted) }
-      : await namespaceOfWrite(write);
+      : await lookUpNamespace(write);
     if (typeof namespace === 'string') {
-      this.doubt = namespace;
-      return hopeful;
+      this.whyNamespaceUnknown = namespace;
+      return candidate;
     }
     this.#namespaceLabels = namespaceLabels(write.namespace, namespace.labels);
-    return pick(shelves);
+    return pick(classesByKind);
   }
 }
 
 /** What the log says of a selector that finds no class. The message quotes the selector. */
-export const NO_MATCH = 'the selector is malformed, or matches no class that the claim may have';
+export const NO_MATCH_SUMMARY = 'the selector is malformed, or matches no class that the claim may have';

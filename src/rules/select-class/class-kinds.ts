@@ -16,7 +16,7 @@ export function classWatch({ group, kind, resource }: Resource, keepFields: Path
 }
 
 /** The watch of the CRDs among which a selector finds class kinds. */
-export function definitionWatch(selector: LabelMatcher): Watch {
+export function crdWatch(selector: LabelMatcher): Watch {
   return {
     ...CRDS,
     keepLabels: true,
@@ -27,11 +27,11 @@ export function definitionWatch(selector: LabelMatcher): Watch {
 }
 
 /** The resources whose CRDs any selector matches. Their `kind` is "", since a CRD's metadata does not hold it. */
-export function definedKinds(
-  definitions: readonly Pick<Summary, 'name' | 'labels'>[],
+export function classKindsFromCrds(
+  crds: readonly Pick<Summary, 'name' | 'labels'>[],
   selectors: readonly LabelMatcher[],
 ): Resource[] {
-  return definitions
+  return crds
     .filter(({ labels }) => selectors.some(({ matches }) => matches(labels)))
     .map(({ name }) => {
       const [resource = '', ...group] = name.split('.');

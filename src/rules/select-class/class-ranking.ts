@@ -1,6 +1,6 @@
 import { stringAt } from '../../base/paths.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import { revisionOf } from '../list-revisions.js';
+import { listDeltaOf } from '../list-revisions.js';
 import { annotationOf, type Summary } from '../lookups.js';
 import { ALLOWED_NAMESPACES } from './allowed-namespaces.js';
 
@@ -23,67 +23,67 @@ const rankings = new WeakMap<readonly Summary[], Ranking>();
 export function bestMatch(
   list: readonly Summary[],
   { matches, required }: LabelMatcher,
-  fits: (item: Summary) => boolean,
+  isEligible: (item: Summary) => boolean,
 ): Summary | undefined {
-  const ranking = rank(list);
+  const ranking = rankingOf(list);
   const [candidates = ranking.get(ALL)] = required
     .map((label) => ranking.get(label) ?? [])
     .sort((left, right) => left.length - right.length);
-  return candidates?.find((item) => matches(item.labels) && fits(item));
+  return candidates?.find((item) => matches(item.labels) && isEligible(item));
 }
 
 /** The classes that are annotated as the default. */
 export function defaultClasses(list: readonly Summary[]): readonly Summary[] {
-  return rank(list).get(DEFAULTS) ?? [];
+  return rankingOf(list).get(DEFAULTS) ?? [];
 }
 
 /** The classes of a name, terminating or not. */
 export function classesNamed(list: readonly Summary[], name: string): Summary[] {
   // A ranking follows a cache only while it sees each of its lists.
-  if (rankings.has(revisionOf(list)?.previous ?? list)) rank(list);
+  if (rankings.has(listDeltaOf(list)?.previous ?? list)) rankingOf(list);
   return list.filter((item) => item.name === name);
 }
 
-function rank(list: readonly Summary[]): Ranking {
+function rankingOf(list: readonly Summary[]): Ranking {
   let ranking = rankings.get(list);
-  if (!ranking) rankings.set(list, (ranking = inherit(list) ?? build(list)));
+  if (!ranking) rankings.set(list, (ranking = updatePreviousRanking(list) ?? buildRanking(list)));
   return ranking;
 }
 
-function build(list: readonly Summary[]): Ranking {
+function buildRanking(list: readonly Summary[]): Ranking {
   const ranking: Ranking = new Map();
   for (const item of list.toSorted(bestFirst))
-    for (const heading of headingsOf(item))
-      if (!ranking.get(heading)?.push(item)) ranking.set(heading, [item]);
+    for (const indexKey of indexKeysOf(item))
+      if (!ranking.get(indexKey)?.push(item)) ranking.set(indexKey, [item]);
   return ranking;
 }
 
 /** Takes over the ranking of the list before this one, and moves only the classes that changed. */
-function inherit(list: readonly Summary[]): Ranking | undefined {
-  const revision = revisionOf(list);
-  const ranking = revision && rankings.get(revision.previous);
+function updatePreviousRanking(list: readonly Summary[]): Ranking | undefined {
+  const delta = listDeltaOf(list);
+  const ranking = delta && rankings.get(delta.previous);
   if (!ranking) return undefined;
-  rankings.delete(revision.previous);
-  for (const { item, isAdded } of revision.changes) {
-    for (const heading of headingsOf(item)) {
-      const items = ranking.get(heading) ?? [];
-      if (isAdded) items.splice(placeOf(item, items), 0, item);
-      else items.splice(placeOf(item, items), 1);
-      if (items.length > 0) ranking.set(heading, items);
-      else ranking.delete(heading);
+  rankings.delete(delta.previous);
+  for (const { item, isAdded } of delta.changes) {
+    for (const indexKey of indexKeysOf(item)) {
+      const items = ranking.get(indexKey) ?? [];
+      if (isAdded) items.splice(sortedIndexOf(item, items), 0, item);
+      else items.splice(sortedIndexOf(item, items), 1);
+      if (items.length > 0) ranking.set(indexKey, items);
+      else ranking.delete(indexKey);
     }
   }
   return ranking;
 }
 
-function headingsOf(item: Summary): string[] {
+function indexKeysOf(item: Summary): string[] {
   if (item.terminating) return [];
   const labels = Object.keys(item.labels).map((key) => `${key}=${stringAt(item.labels, [key])}`);
   return annotationOf(item, IS_DEFAULT) === 'true' ? [ALL, DEFAULTS, ...labels] : [ALL, ...labels];
 }
 
 /** How many of the ranked items are better than this one. */
-function placeOf(item: Summary, ranked: readonly Summary[]): number {
+function sortedIndexOf(item: Summary, ranked: readonly Summary[]): number {
   let [low, high] = [0, ranked.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

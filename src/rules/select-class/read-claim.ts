@@ -1,19 +1,19 @@
-import { attempt, InputError } from '../../base/errors.js';
+import { catchInputError, InputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { parsePath, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { isLabelKey, isLabelValue } from '../../kubernetes/labels.js';
-import { ANNOTATIONS, holdsAnnotation, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
+import { ANNOTATIONS, isAnnotationPath, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
 import type { SettingsReader } from '../rule.js';
 import { selectorProperties } from '../schema-parts.js';
 import { pathWarning, selectorWarning } from '../wildcards.js';
 import { readFieldTests } from '../when.js';
-import { picksClasses, type Claim, type ClassKind } from './claim.js';
+import { picksClasses, type ClaimConfig, type ClassKind } from './claim.js';
 import type { SelectClassSettings } from './settings.js';
 
 /** Controllers still honour these annotations, and some prefer them to the field. */
-const OLD_REFERENCES = [
+const LEGACY_CLASS_ANNOTATIONS = [
   {
     group: '',
     kind: 'PersistentVolumeClaim',
@@ -29,22 +29,26 @@ const OLD_REFERENCES = [
 ];
 
 /** Reads a rule's settings, and reports what is wrong with them. */
-export function readClaim(settings: SelectClassSettings, reader: SettingsReader): Claim {
+export function readClaimConfig(settings: SelectClassSettings, reader: SettingsReader): ClaimConfig {
   const { selectorField, refFormat } = settings;
   const selector =
     selectorField === null ? undefined : reader.path(selectorField, ['selectorField'], 'write');
-  const isSelectorText = holdsAnnotation(selector ?? []);
+  const isSelectorText = isAnnotationPath(selector ?? []);
   const ref = reader.path(settings.refField, ['refField'], 'write');
-  const claim: Claim = {
+  const config: ClaimConfig = {
     ...settings,
     selector,
     isSelectorText,
     ref,
-    oldRefs: OLD_REFERENCES.filter(
-      (old) =>
-        refFormat === 'name' && ref.at(-1) === old.field && reader.match.some((kind) => sameKind(kind, old)),
+    legacyRefs: LEGACY_CLASS_ANNOTATIONS.filter(
+      (legacy) =>
+        refFormat === 'name' &&
+        ref.at(-1) === legacy.field &&
+        reader.match.some((kind) => sameKind(kind, legacy)),
     ).map(({ group, kind, key }) => ({ group, kind, path: [...ANNOTATIONS, key] })),
-    placed: settings.skipIfSet.map((text, index) => reader.path(text, ['skipIfSet', index], 'readList')),
+    skipIfSetPaths: settings.skipIfSet.map((text, index) =>
+      reader.path(text, ['skipIfSet', index], 'readList'),
+    ),
     defaultSelector: readDefaultSelector(
       settings.defaultSelector as JsonMap | undefined,
       isSelectorText,
@@ -54,30 +58,34 @@ export function readClaim(settings: SelectClassSettings, reader: SettingsReader)
     classKinds: readClassKinds(settings.classKinds, reader),
   };
 
-  refuseContradictions(claim, reader);
-  warnOfRefField(claim, reader);
-  return claim;
+  refuseContradictions(config, reader);
+  warnOfRefField(config, reader);
+  return config;
 }
 
-function refuseContradictions(claim: Claim, reader: SettingsReader): void {
-  if (!isLabelKey(claim.namespaceAnnotation))
+function refuseContradictions(config: ClaimConfig, reader: SettingsReader): void {
+  if (!isLabelKey(config.namespaceAnnotation))
     reader.refuse(['namespaceAnnotation'], 'is not an annotation key');
-  if (!picksClasses(claim) && !reader.isGiven('classKinds')) {
-    if (claim.restrict)
+  if (!picksClasses(config) && !reader.isGiven('classKinds')) {
+    if (config.restrict)
       reader.refuse(['restrict'], 'needs classes or classKinds, or it would deny every class');
-    if (!claim.selector)
+    if (!config.selector)
       reader.refuse(['selectorField'], 'with no selector to write, the rule needs classes or classKinds');
   }
-  if (claim.restrict && reader.hasObjectSelector)
+  if (config.restrict && reader.hasObjectSelector)
     reader.refuse(['restrict'], 'cannot be combined with objectSelector: a claim could leave the label off');
 }
 
-function warnOfRefField(claim: Claim, reader: SettingsReader): void {
-  const key = claim.ref.at(-1);
-  if (!picksClasses(claim) || typeof key !== 'string') return;
-  if (claim.refFormat === 'object' && (key === 'name' || key.endsWith('ClassName')))
+function warnOfRefField(config: ClaimConfig, reader: SettingsReader): void {
+  const key = config.ref.at(-1);
+  if (!picksClasses(config) || typeof key !== 'string') return;
+  if (config.refFormat === 'object' && (key === 'name' || key.endsWith('ClassName')))
     reader.warn(['refField'], 'this looks like a name, and would be given a map; set refFormat: name');
-  if (key === 'priorityClassName' && !claim.restrict && reader.match.some((kind) => kindName(kind) === 'Pod'))
+  if (
+    key === 'priorityClassName' &&
+    !config.restrict &&
+    reader.match.some((kind) => kindName(kind) === 'Pod')
+  )
     reader.warn(
       ['refField'],
       "the API server refuses a Pod whose priority class a webhook set; match the workload's template",
@@ -94,7 +102,7 @@ function readClassKind(
     reader.refuse(at, "rules may not touch a Secret's data");
   const readPath = (text: string, key: Path): Path => {
     const path =
-      attempt(
+      catchInputError(
         () => parsePath(text),
         (problem) => reader.refuse(key, problem),
       ) ?? [];
@@ -108,7 +116,7 @@ function readClassKind(
 function readClassKinds(selector: JsonMap | undefined, reader: SettingsReader): LabelMatcher | undefined {
   if (!selector) return undefined;
   const refuse = (problem: string): void => reader.refuse(['classKinds'], problem);
-  if (!isEmptySelector(selector)) return attempt(() => strictMatcher(selector), refuse);
+  if (!isEmptySelector(selector)) return catchInputError(() => strictMatcher(selector), refuse);
   refuse('must not be empty, or every CRD would be a kind of class');
   return undefined;
 }
@@ -120,17 +128,17 @@ function readDefaultSelector(
 ): Json | undefined {
   if (!selector || isEmptySelector(selector)) return undefined;
   const isFlat = Object.values(selector).every((value) => typeof value === 'string');
-  const stray = Object.keys(selector).find((key) => !Object.hasOwn(selectorProperties, key));
-  if (!isFlat && stray !== undefined) {
+  const unknownKey = Object.keys(selector).find((key) => !Object.hasOwn(selectorProperties, key));
+  if (!isFlat && unknownKey !== undefined) {
     reader.refuse(
-      ['defaultSelector', stray],
+      ['defaultSelector', unknownKey],
       'a selector holds matchLabels and matchExpressions, or only labels with quoted values',
     );
     return undefined;
   }
   const compile = isText ? strictMatcher : selectorMatcher;
   const refuse = (problem: string): void => reader.refuse(['defaultSelector'], problem);
-  const matcher = attempt(() => compile(selector), refuse);
+  const matcher = catchInputError(() => compile(selector), refuse);
   const warning = selectorWarning(matcher?.requirements ?? []);
   if (warning !== undefined) reader.warn(['defaultSelector'], warning);
   return matcher && selector;

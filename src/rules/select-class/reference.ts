@@ -1,6 +1,6 @@
 import { isMap, type Json } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
-import { typeOf, type GroupKind } from '../../kubernetes/objects.js';
+import { groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
 import type { Summary } from '../lookups.js';
 
 /** What a claim says of its class. A part that it leaves out can be anything. */
@@ -18,14 +18,14 @@ export function readReference(value: Json | undefined): Reference {
   const part = (key: string): string | undefined => stringAt(value, [key]) || undefined;
   return {
     name: part('name') ?? '',
-    group: part('apiVersion') === undefined ? part('apiGroup') : typeOf(value).group,
+    group: part('apiVersion') === undefined ? part('apiGroup') : groupVersionKindOf(value).group,
     kind: part('kind'),
     namespace: part('namespace'),
   };
 }
 
 /** Whether a controller could take a reference, in a claim in `namespace`, for a class of that name. */
-export function mayMean(
+export function mayReferTo(
   reference: Reference,
   item: Summary,
   { group }: GroupKind,

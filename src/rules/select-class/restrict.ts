@@ -2,43 +2,46 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { formatPath, valueAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { deny, type Verdict, type Write } from '../rule.js';
-import { changesSelector, namesClass, referencePaths, selectorIn, type Claim } from './claim.js';
-import { ClassChoice, isOffline, NO_MATCH, undecided } from './class-choice.js';
+import { changesSelector, namesClass, referencePaths, selectorIn, type ClaimConfig } from './claim.js';
+import { ClassResolver, isOffline, NO_MATCH_SUMMARY, skipOrThrow } from './class-choice.js';
 import { readReference } from './reference.js';
 
 /** Denies a claim that newly asks for a class that it may not have. */
-export async function judgeRestricted(claim: Claim, object: JsonMap, write: Write): Promise<Verdict> {
-  const stored = write.stored && !changesSelector(claim, object, write.stored) ? write.stored : undefined;
-  const selector = stored ? undefined : selectorIn(claim, object);
-  const references = referencePaths(claim, write).filter((path) => {
+export async function evaluateRestrict(config: ClaimConfig, object: JsonMap, write: Write): Promise<Verdict> {
+  const stored = write.stored && !changesSelector(config, object, write.stored) ? write.stored : undefined;
+  const selector = stored ? undefined : selectorIn(config, object);
+  const references = referencePaths(config, write).filter((path) => {
     const [value, before] = [valueAt(object, path), valueAt(stored, path)];
-    return namesClass(claim, value) && !(namesClass(claim, before) && isSameReference(value, before));
+    return namesClass(config, value) && !(namesClass(config, before) && isSameReference(value, before));
   });
   if (references.length === 0 && selector === undefined) return { reason: 'the claim asks for no new class' };
-  if (!write.lookups) return undecided(write, 'there are no classes to look in; pass them in --objects');
+  if (!write.lookups) return skipOrThrow(write, 'there are no classes to look in; pass them in --objects');
 
-  const choice = new ClassChoice(claim, write);
-  const refuse = (message: string, summary: string): Verdict =>
-    isOffline(write) && choice.missingLookups.size > 0
-      ? undecided(write, `no class is known; pass --objects with ${[...choice.missingLookups].join(', ')}`)
+  const resolver = new ClassResolver(config, write);
+  const denyOrSkip = (message: string, summary: string): Verdict =>
+    isOffline(write) && resolver.missingLookups.size > 0
+      ? skipOrThrow(
+          write,
+          `no class is known; pass --objects with ${[...resolver.missingLookups].join(', ')}`,
+        )
       : deny(message, summary);
 
   for (const path of references) {
     // It names no class, since the API server or a webhook may have filled this in, and hides which ones exist.
-    if (!(await choice.mayHave(readReference(valueAt(object, path)))))
-      return refuse(
+    if (!(await resolver.allowsReference(readReference(valueAt(object, path)))))
+      return denyOrSkip(
         `${formatPath(path)} names a class that is unknown, or not allowed in this namespace`,
         `${formatPath(path)} names an unknown or forbidden class`,
       );
   }
-  if (claim.selector && selector !== undefined) {
-    const match = await choice.matchingClass(selector);
+  if (config.selector && selector !== undefined) {
+    const match = await resolver.findMatchingClass(selector);
     if (typeof match === 'string')
-      return refuse(`${formatPath(claim.selector)} ${match}: ${quote(selector)}`, NO_MATCH);
+      return denyOrSkip(`${formatPath(config.selector)} ${match}: ${quote(selector)}`, NO_MATCH_SUMMARY);
   }
-  return choice.doubt === undefined
+  return resolver.whyNamespaceUnknown === undefined
     ? { reason: 'the claim may have the class that it asks for' }
-    : undecided(write, choice.doubt);
+    : skipOrThrow(write, resolver.whyNamespaceUnknown);
 }
 
 function isSameReference(left: Json | undefined, right: Json | undefined): boolean {

@@ -4,15 +4,15 @@ import { webhookStep } from '../cel-step.js';
 import type { Watch } from '../lookups.js';
 import { NAMESPACES } from '../namespace.js';
 import type { Behaviour, RuleType } from '../rule.js';
-import { picksClasses, type Claim } from './claim.js';
-import { classWatch, definitionWatch } from './class-kinds.js';
-import { asKept, carryOver, place } from './place.js';
-import { readClaim } from './read-claim.js';
-import { judgeRestricted } from './restrict.js';
+import { picksClasses, type ClaimConfig } from './claim.js';
+import { classWatch, crdWatch } from './class-kinds.js';
+import { serializeSelector, keepStoredClass, assignClass } from './place.js';
+import { readClaimConfig } from './read-claim.js';
+import { evaluateRestrict } from './restrict.js';
 import { selectClassSchema, type SelectClassSettings } from './settings.js';
 import { mayAsk, mayPlace } from './steps.js';
 
-const SAMPLE_REFS: Record<Claim['refFormat'], Json> = {
+const SAMPLE_REFS: Record<ClaimConfig['refFormat'], Json> = {
   object: { apiVersion: 'example.com/v1', kind: 'Class', name: 'name' },
   name: 'name',
 };
@@ -23,57 +23,61 @@ export const selectClass: RuleType<SelectClassSettings> = {
   phase: 'mutate',
   schema: selectClassSchema,
   compile(settings, reader) {
-    const claim = readClaim(settings, reader);
-    const writes = claim.selector ? [claim.selector, claim.ref] : [claim.ref];
-    const oldRefs = claim.oldRefs.map(({ path }) => path);
-    const asked = [...writes, ...oldRefs];
+    const config = readClaimConfig(settings, reader);
+    const writes = config.selector ? [config.selector, config.ref] : [config.ref];
+    const legacyRefs = config.legacyRefs.map(({ path }) => path);
+    const classPaths = [...writes, ...legacyRefs];
     const validation: Behaviour['validation'] = {
-      reads: asked,
+      reads: classPaths,
       // `check` holds them against the schema once, as what the rule writes.
-      assumed: asked,
+      optionalReads: classPaths,
       trigger: { create: true, update: 'anyChange' },
       steps: (kind) => [
-        webhookStep({ reads: asked, writes: [] }, 'a class to allow', (scene) => mayAsk(claim, kind, scene)),
+        webhookStep({ reads: classPaths, writes: [] }, 'a class to allow', (context) =>
+          mayAsk(config, kind, context),
+        ),
       ],
-      judge: (object, write) => judgeRestricted(claim, object, write),
+      evaluate: (object, write) => evaluateRestrict(config, object, write),
     };
-    const reads = [...claim.placed, ...oldRefs];
+    const reads = [...config.skipIfSetPaths, ...legacyRefs];
     return {
       reads,
-      assumed: reader.isGiven('skipIfSet') ? [] : claim.placed,
+      optionalReads: reader.isGiven('skipIfSet') ? [] : config.skipIfSetPaths,
       writes,
-      samples: samplesOf(claim),
+      samples: samplesOf(config),
       // An UPDATE only gets back what it drops, unless a new selector makes it count as a CREATE.
-      trigger: { create: true, update: claim.restrict && claim.selector ? 'anyChange' : 'setValueChange' },
+      trigger: { create: true, update: config.restrict && config.selector ? 'anyChange' : 'setValueChange' },
       steps: (kind) => [
-        webhookStep({ reads, writes }, 'a class to pick', (scene) => mayPlace(claim, kind, scene)),
+        webhookStep({ reads, writes }, 'a class to pick', (context) => mayPlace(config, kind, context)),
       ],
-      watches: watchesOf(claim),
-      judge: (object, write) =>
-        write.stored ? carryOver(claim, object, write.stored, write) : place(claim, object, write),
-      ...(claim.restrict && { validation }),
+      watches: watchesOf(config),
+      evaluate: (object, write) =>
+        write.stored
+          ? keepStoredClass(config, object, write.stored, write)
+          : assignClass(config, object, write),
+      ...(config.restrict && { validation }),
     };
   },
 };
 
-function samplesOf(claim: Claim): Edit[] {
-  const selector = asKept(claim, claim.defaultSelector ?? { matchLabels: { key: 'value' } });
+function samplesOf(config: ClaimConfig): Edit[] {
+  const selector = serializeSelector(config, config.defaultSelector ?? { matchLabels: { key: 'value' } });
   return [
-    ...(claim.selector ? [{ path: claim.selector, value: selector }] : []),
-    ...(picksClasses(claim) ? [{ path: claim.ref, value: SAMPLE_REFS[claim.refFormat] }] : []),
+    ...(config.selector ? [{ path: config.selector, value: selector }] : []),
+    ...(picksClasses(config) ? [{ path: config.ref, value: SAMPLE_REFS[config.refFormat] }] : []),
   ];
 }
 
-function watchesOf(claim: Claim): Watch[] {
+function watchesOf(config: ClaimConfig): Watch[] {
   return [
     // Any class may be limited to namespaces with some labels.
-    { ...NAMESPACES, keepLabels: picksClasses(claim), keepAnnotations: [claim.namespaceAnnotation] },
-    ...claim.classes.map((kind) =>
+    { ...NAMESPACES, keepLabels: picksClasses(config), keepAnnotations: [config.namespaceAnnotation] },
+    ...config.classes.map((kind) =>
       classWatch(
         kind,
         kind.where.map(({ field }) => field),
       ),
     ),
-    ...(claim.classKinds ? [definitionWatch(claim.classKinds)] : []),
+    ...(config.classKinds ? [crdWatch(config.classKinds)] : []),
   ];
 }

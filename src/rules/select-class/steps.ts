@@ -1,23 +1,23 @@
-import { isFanOut, type Path } from '../../base/paths.js';
+import { isEveryOrFilter, type Path } from '../../base/paths.js';
 import { allOf, anyOf, choose } from '../../kubernetes/cel.js';
 import { Search } from '../../kubernetes/cel-search.js';
 import { isScalar, isNullOrEmpty } from '../../kubernetes/cel-values.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
 import { IS_CREATE, STORED } from '../cel-facts.js';
-import type { Scene } from '../cel-step.js';
-import { picksClasses, referencePaths, type Claim } from './claim.js';
+import type { CodegenContext } from '../cel-step.js';
+import { picksClasses, referencePaths, type ClaimConfig } from './claim.js';
 
 /** The most keys or elements of one value that are looked at. */
 const MAX_CHILDREN = 20;
 const CHILD_COST = 20;
 
 /** `place` and `carryOver` in CEL: it holds unless the claim is certainly left as it is. */
-export function mayPlace(claim: Claim, kind: GroupKind, scene: Scene): string {
-  const { cel, object } = scene;
-  const isChosen = anyOf(referencePaths(claim, kind).map((path) => choosesAt(claim, path, scene)));
-  const hasSelector = claim.selector ? isSet(scene, claim.selector, 'selector') : 'false';
+export function mayPlace(claim: ClaimConfig, kind: GroupKind, context: CodegenContext): string {
+  const { cel, object } = context;
+  const isChosen = anyOf(referencePaths(claim, kind).map((path) => choosesAt(claim, path, context)));
+  const hasSelector = claim.selector ? isSet(context, claim.selector, 'selector') : 'false';
   const isPlaced = anyOf([
-    ...claim.placed.map((path) => isSet(scene, path)),
+    ...claim.skipIfSetPaths.map((path) => isSet(context, path)),
     picksClasses(claim) ? 'false' : hasSelector,
   ]);
   const pairAt = (path: Path): [string, string] => [cel.value(object, path), cel.value(STORED, path)];
@@ -32,19 +32,19 @@ export function mayPlace(claim: Claim, kind: GroupKind, scene: Scene): string {
 }
 
 /** Whether a claim asks for anything that `restrict` must look up. */
-export function mayAsk(claim: Claim, kind: GroupKind, { cel, object }: Scene): string {
+export function mayAsk(claim: ClaimConfig, kind: GroupKind, { cel, object }: CodegenContext): string {
   const paths = [...referencePaths(claim, kind), ...(claim.selector ? [claim.selector] : [])];
   return anyOf(paths.map((path) => `!(${isNullOrEmpty(cel.value(object, path))})`));
 }
 
 /** `chosenAt` for one path. */
-function choosesAt(claim: Claim, path: Path, scene: Scene): string {
-  if (claim.refFormat === 'name') return `(type(${scene.cel.value(scene.object, path)})==string)`;
-  return isSet(scene, picksClasses(claim) ? [...path, 'name'] : path);
+function choosesAt(claim: ClaimConfig, path: Path, context: CodegenContext): string {
+  if (claim.refFormat === 'name') return `(type(${context.cel.value(context.object, path)})==string)`;
+  return isSet(context, picksClasses(claim) ? [...path, 'name'] : path);
 }
 
 /** Holds only if a value is not blank: it is a set scalar, or has one within two levels. */
-function isSet({ cel, object }: Scene, path: Path, form?: 'selector'): string {
+function isSet({ cel, object }: CodegenContext, path: Path, form?: 'selector'): string {
   const isSetScalar = (value: string): string => `${isScalar(value)} && ${value}!=""`;
   const within = (value: string, child: string, test: string): string => {
     const children = `(type(${value})==map ? ${value}.map(k, ${value}[k]) : ${value})`;
@@ -54,7 +54,7 @@ function isSet({ cel, object }: Scene, path: Path, form?: 'selector'): string {
   // A selector is empty only if it has no requirement, even one whose value is "".
   const deepest = form ? 'true' : isSetScalar('c');
   const test = `${isSetScalar('v')} || ${within('v', 'b', `${isSetScalar('b')} || ${within('b', 'c', deepest)}`)}`;
-  if (!path.some(isFanOut)) return `[${cel.value(object, path)}].exists(v, ${test})`;
+  if (!path.some(isEveryOrFilter)) return `[${cel.value(object, path)}].exists(v, ${test})`;
   const search = new Search(cel, []);
   const isFound = search.some([object, path], (value) => `[${value}].exists(v, ${isSetScalar('v')})`);
   return allOf([`!(${search.isTooLong()})`, isFound]);

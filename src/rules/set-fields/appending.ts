@@ -1,4 +1,4 @@
-import { isMap, own, sameContent, type Json } from '../../base/json.js';
+import { isMap, getOwn, deepEqual, type Json } from '../../base/json.js';
 import { formatPath, listAt, type Path } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import type { Change } from '../rule.js';
@@ -18,7 +18,7 @@ export function appendEdits(
   const list = (current ?? []).map((element, index) => {
     const id = overwrite ? elementId(element, mergeKey) : undefined;
     const wanted = id && elements.find((candidate) => elementId(candidate, mergeKey) === id);
-    if (!wanted || sameContent(wanted, element)) return element;
+    if (!wanted || deepEqual(wanted, element)) return element;
     edits.push({
       path: [...path, index],
       value: wanted,
@@ -27,7 +27,7 @@ export function appendEdits(
     return wanted;
   });
   for (const value of elements)
-    if (indexOfHolder(list, value, mergeKey) === -1)
+    if (indexOfMatch(list, value, mergeKey) === -1)
       edits.push({ path: [...path, list.push(value) - 1], value, inserts: true });
   return isAbsent ? [{ path, value: list }] : edits;
 }
@@ -43,8 +43,8 @@ export function restoringEdits(
   if (!Array.isArray(stored) || !Array.isArray(current ?? [])) return [];
   const list = listAt(current, []);
   const dropped = elements
-    .filter((element) => indexOfHolder(list, element, mergeKey) === -1)
-    .map((element) => indexOfHolder(stored, element, mergeKey));
+    .filter((element) => indexOfMatch(list, element, mergeKey) === -1)
+    .map((element) => indexOfMatch(stored, element, mergeKey));
   const kept = [...stored.entries()].filter(([index]) => dropped.includes(index));
   if (kept.length === 0) return [];
   if (!current) return [{ path, value: kept.map(([, value]) => value) }];
@@ -56,7 +56,7 @@ export function restoringEdits(
 }
 
 /** An element is known by its merge key. One with none is held by any that has all its keys and values. */
-export function indexOfHolder(list: readonly Json[], wanted: Json, mergeKey: string): number {
+export function indexOfMatch(list: readonly Json[], wanted: Json, mergeKey: string): number {
   const id = elementId(wanted, mergeKey);
   return list.findIndex((element) =>
     id ? elementId(element, mergeKey) === id : includesAll(element, wanted),
@@ -66,12 +66,14 @@ export function indexOfHolder(list: readonly Json[], wanted: Json, mergeKey: str
 /** The API server may add defaults at any depth, also in place of a null. */
 function includesAll(value: Json | undefined, wanted: Json): boolean {
   if (isMap(wanted))
-    return isMap(value) && Object.entries(wanted).every(([key, part]) => includesAll(own(value, key), part));
+    return (
+      isMap(value) && Object.entries(wanted).every(([key, part]) => includesAll(getOwn(value, key), part))
+    );
   if (Array.isArray(wanted))
     return (
       Array.isArray(value) &&
       value.length === wanted.length &&
       wanted.every((part, index) => includesAll(value[index], part))
     );
-  return wanted === null || sameContent(value, wanted);
+  return wanted === null || deepEqual(value, wanted);
 }

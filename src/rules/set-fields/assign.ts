@@ -1,31 +1,31 @@
-import { boundTo, placesOf, type Place } from '../../base/elements.js';
-import { sameContent, textOf, type Json, type JsonMap } from '../../base/json.js';
+import { bindPath, placesOf, type Place } from '../../base/elements.js';
+import { deepEqual, textOf, type Json, type JsonMap } from '../../base/json.js';
 import { formatPath, listAt, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { fixedFields } from '../../kubernetes/fixed-fields.js';
+import { guardedImmutableFields } from '../../kubernetes/fixed-fields.js';
 import { safeLabel } from '../../kubernetes/labels.js';
-import { hasController, holdsLabelValue, isTerminating, sameKind } from '../../kubernetes/objects.js';
-import { NAMESPACES, namespaceValue } from '../namespace.js';
-import { whyAwaited } from '../open-values.js';
-import type { Change, Judge, Verdict, Write } from '../rule.js';
-import { holds } from '../when.js';
+import { hasController, isLabelPath, isTerminating, sameKind } from '../../kubernetes/objects.js';
+import { NAMESPACES, lookUpNamespaceValue } from '../namespace.js';
+import { whyUndecided } from '../open-values.js';
+import type { Change, Evaluator, Verdict, Write } from '../rule.js';
+import { fieldTestHolds } from '../when.js';
 import { appendEdits, restoringEdits } from './appending.js';
 import { holdsText, valueReads, type Assignment } from './assignment.js';
-import { whyUnfilled } from './unfilled.js';
+import { whyAssignmentUnresolved } from './unfilled.js';
 
 /** A controller whose object differs from its own template in these makes another, without end. */
-const FROM_A_TEMPLATE: Path[] = [
+const TEMPLATED_PATHS: Path[] = [
   ['spec', 'template'],
   ['spec', 'selector'],
 ];
 
 /** Whether a field overlaps what a controller gives an object from its own template. */
 export function isTemplated(field: Path): boolean {
-  return FROM_A_TEMPLATE.some((path) => pathsOverlap(path, field));
+  return TEMPLATED_PATHS.some((path) => pathsOverlap(path, field));
 }
 
 /** The judge of one assignment. It waits for a lookup only if there is a place to write. */
-export function assigner(assignment: Assignment): Judge {
+export function assignmentEvaluator(assignment: Assignment): Evaluator {
   const name = formatPath(assignment.field);
   const isOwnMetadata = assignment.field[0] === 'metadata';
   const isFromTemplate = isTemplated(assignment.field);
@@ -37,17 +37,17 @@ export function assigner(assignment: Assignment): Judge {
   ];
 
   /** A guess would be committed, and then kept. */
-  function leaveOpen(cause: string): Verdict {
+  function leaveUndecided(cause: string): Verdict {
     const reason = `${name} is skipped, since ${cause}`;
     return { reason, warnings: [reason], undecided: [assignment.field] };
   }
 
   /** `looked` is what the Namespace gave for a `fromNamespace`. */
-  function finish(places: Place[], object: JsonMap, looked?: Json): Verdict {
+  function verdictFor(places: Place[], object: JsonMap, lookedUp?: Json): Verdict {
     const warnings: string[] = [];
     const edits: Change[] = [];
     for (const { path } of places)
-      for (const edit of editsAt(path, assignment, object, looked, warnings)) edits.push(edit);
+      for (const edit of editsAt(path, assignment, object, lookedUp, warnings)) edits.push(edit);
     if (edits.length === 0) return { reason: `${name} needs nothing`, warnings };
     if (!isFromTemplate || !hasController(object))
       return { reason: `${name} needs writing`, edits, warnings };
@@ -55,16 +55,16 @@ export function assigner(assignment: Assignment): Judge {
     return { reason, warnings: [reason] };
   }
 
-  function fill(touched: Place[], object: JsonMap, write: Write): ReturnType<Judge> {
+  function evaluatePlaces(touched: Place[], object: JsonMap, write: Write): ReturnType<Evaluator> {
     const { fromNamespace, overwrite, append } = assignment;
-    const open =
+    const writable =
       overwrite || append ? touched : touched.filter(({ path }) => (valueAt(object, path) ?? null) === null);
-    if (open.length === 0) return finish(open, object);
-    const cause = whyAwaited(decidedBy, write);
-    if (cause !== undefined) return leaveOpen(cause);
-    if (!fromNamespace) return finish(open, object);
-    return namespaceValue(fromNamespace, object, write).then((looked) =>
-      'unknown' in looked ? leaveOpen(looked.unknown) : finish(open, object, looked.value),
+    if (writable.length === 0) return verdictFor(writable, object);
+    const cause = whyUndecided(decidedBy, write);
+    if (cause !== undefined) return leaveUndecided(cause);
+    if (!fromNamespace) return verdictFor(writable, object);
+    return lookUpNamespaceValue(fromNamespace, object, write).then((lookedUp) =>
+      'unknown' in lookedUp ? leaveUndecided(lookedUp.unknown) : verdictFor(writable, object, lookedUp.value),
     );
   }
 
@@ -75,48 +75,56 @@ export function assigner(assignment: Assignment): Judge {
       return { reason: `changing ${name} could restart a workload` };
     const before = repairs ? undefined : stored;
     const all = placesOf(object, assignment.field, before);
-    if (before && fixedFields(write, before).some((path) => pathsOverlap(path, assignment.field)))
-      return restore(all, assignment, object, before);
-    const cause = write.hasPlaceholders ? whyUnfilled(assignment, all, object, write) : undefined;
-    if (cause !== undefined) return leaveOpen(cause);
+    if (before && guardedImmutableFields(write, before).some((path) => pathsOverlap(path, assignment.field)))
+      return restoreStored(all, assignment, object, before);
+    const cause = write.hasPlaceholders ? whyAssignmentUnresolved(assignment, all, object, write) : undefined;
+    if (cause !== undefined) return leaveUndecided(cause);
 
     const wanted = all.filter(({ path }) => whenHolds(assignment, object, path));
     if (wanted.length === 0)
       return { reason: all.length > 0 ? `${name} fails its when` : `${name} is in no element` };
     const touched = before ? wanted.filter((place) => isTouched(place, assignment, object, write)) : wanted;
     if (touched.length === 0) return { reason: `the update does not change ${name}` };
-    return fill(touched, object, write);
+    return evaluatePlaces(touched, object, write);
   };
 }
 
 function whenHolds({ when, field }: Assignment, object: Json | undefined, place: Path): boolean {
-  return when.every((test) => holds(test, object, boundTo(test.field, field, place)));
+  return when.every((test) => fieldTestHolds(test, object, bindPath(test.field, field, place)));
 }
 
 /** Whether an update changes the field or its source, adds its element, or turns an overwrite's `when` true. */
-function isTouched({ path, twin }: Place, assignment: Assignment, object: JsonMap, write: Write): boolean {
-  if (!twin) return true;
+function isTouched(
+  { path, pairedPath }: Place,
+  assignment: Assignment,
+  object: JsonMap,
+  write: Write,
+): boolean {
+  if (!pairedPath) return true;
   const { field, fromNamespace, overwrite } = assignment;
   const from = assignment.from ?? (sameKind(write, NAMESPACES) ? fromNamespace : undefined);
   const changes = (read: Path): boolean =>
-    !sameContent(
-      valueAt(object, boundTo(read, field, path)) ?? null,
-      valueAt(write.stored, boundTo(read, field, twin)) ?? null,
+    !deepEqual(
+      valueAt(object, bindPath(read, field, path)) ?? null,
+      valueAt(write.stored, bindPath(read, field, pairedPath)) ?? null,
     );
   return (
     changes(field) ||
     (from !== undefined && changes(from)) ||
-    (overwrite && !whenHolds(assignment, write.stored, twin))
+    (overwrite && !whenHolds(assignment, write.stored, pairedPath))
   );
 }
 
 /** Where nothing can change, an update only gets back what is stored: what it drops, and what an overwrite gave. */
-function restore(places: Place[], assignment: Assignment, object: JsonMap, stored: JsonMap): Verdict {
+function restoreStored(places: Place[], assignment: Assignment, object: JsonMap, stored: JsonMap): Verdict {
   const { field, append, mergeKey } = assignment;
-  const edits = places.flatMap(({ path, twin }): Change[] => {
-    const [current, value] = [valueAt(object, path) ?? null, (twin && valueAt(stored, twin)) ?? null];
+  const edits = places.flatMap(({ path, pairedPath }): Change[] => {
+    const [current, value] = [
+      valueAt(object, path) ?? null,
+      (pairedPath && valueAt(stored, pairedPath)) ?? null,
+    ];
     if (current === null && !append) return value === null ? [] : [{ path, value }];
-    const kept = overwritesTo(value, path, assignment, object);
+    const kept = overwritesMatchingStored(value, path, assignment, object);
     return append ? [...kept, ...restoringEdits(path, current, value, append, mergeKey)] : kept;
   });
   return {
@@ -126,12 +134,17 @@ function restore(places: Place[], assignment: Assignment, object: JsonMap, store
 }
 
 /** An overwrite's edits that lead to the stored value. Without them, applying a Job's file again would be refused. */
-function overwritesTo(stored: Json, path: Path, assignment: Assignment, object: JsonMap): Change[] {
+function overwritesMatchingStored(
+  stored: Json,
+  path: Path,
+  assignment: Assignment,
+  object: JsonMap,
+): Change[] {
   const { overwrite, append, fromNamespace } = assignment;
   if (!overwrite || fromNamespace || !whenHolds(assignment, object, path)) return [];
   const values = append ? listAt(stored, []) : [stored];
   return editsAt(path, assignment, object, undefined, []).filter(
-    (edit) => edit.warning !== undefined && values.some((value) => sameContent(value, edit.value)),
+    (edit) => edit.warning !== undefined && values.some((value) => deepEqual(value, edit.value)),
   );
 }
 
@@ -139,7 +152,7 @@ function editsAt(
   path: Path,
   assignment: Assignment,
   object: JsonMap,
-  looked: Json | undefined,
+  lookedUp: Json | undefined,
   warnings: string[],
 ): Change[] {
   const { field, from, append, mergeKey, overwrite } = assignment;
@@ -149,11 +162,11 @@ function editsAt(
     if (!edits) warnings.push(`${formatPath(path)} is not a list, so nothing is appended`);
     return edits ?? [];
   }
-  const source = (from ? valueAt(object, boundTo(from, field, path)) : looked) ?? assignment.value;
+  const source = (from ? valueAt(object, bindPath(from, field, path)) : lookedUp) ?? assignment.value;
   if (source === undefined) return [];
-  const value = asWritten(source, field);
+  const value = coerceForField(source, field);
   if (value === undefined) warnings.push(`${formatPath(path)} holds text, and its source is a list or map`);
-  if (value === undefined || sameContent(value, current)) return [];
+  if (value === undefined || deepEqual(value, current)) return [];
   return [
     {
       path,
@@ -164,8 +177,8 @@ function editsAt(
 }
 
 /** A value as a field can hold it: in a label or annotation, as text. A list or map has none. */
-export function asWritten(value: Json | undefined, field: Path): Json | undefined {
+export function coerceForField(value: Json | undefined, field: Path): Json | undefined {
   if (!holdsText(field)) return value;
   const text = textOf(value);
-  return text !== undefined && holdsLabelValue(field) ? safeLabel(text) : text;
+  return text !== undefined && isLabelPath(field) ? safeLabel(text) : text;
 }

@@ -1,8 +1,8 @@
-import { sharedStart, withPickedKeys } from '../../base/elements.js';
+import { commonPrefixLength, withFilterKeyPaths } from '../../base/elements.js';
 import type { Json } from '../../base/json.js';
-import { EVERY, pathsOverlap, type Path } from '../../base/paths.js';
+import { EVERY_ELEMENT, pathsOverlap, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { hasInvalidKey, holdsAnnotation, holdsLabelValue } from '../../kubernetes/objects.js';
+import { hasInvalidKey, isAnnotationPath, isLabelPath } from '../../kubernetes/objects.js';
 import { readNamespacePath } from '../namespace.js';
 import type { SettingsOf, SettingsReader } from '../rule.js';
 import { pathSchema } from '../schema-parts.js';
@@ -75,14 +75,15 @@ export function readAssignment(
     when: readFieldTests(entry.when, [...at, 'when'], reader),
   };
   const [key, problem] =
-    (assignment.field.length > 0 && (badKeys(assignment) ?? badValues(assignment) ?? badPaths(assignment))) ||
+    (assignment.field.length > 0 &&
+      (findKeyProblem(assignment) ?? findValueProblem(assignment) ?? findPathProblem(assignment))) ||
     [];
   if (problem !== undefined) reader.refuse(key === undefined ? at : [...at, key], problem);
-  return withoutRepeatedPaths(assignment, at, reader);
+  return dropDuplicateElements(assignment, at, reader);
 }
 
 /** Two mounts at one path cannot both be stored. Released rules files may hold them, so they draw only a warning. */
-function withoutRepeatedPaths(assignment: Assignment, at: Path, reader: SettingsReader): Assignment {
+function dropDuplicateElements(assignment: Assignment, at: Path, reader: SettingsReader): Assignment {
   const { append, mergeKey } = assignment;
   const repeated = repeatedElements(append ?? [], mergeKey);
   for (const element of repeated)
@@ -93,9 +94,9 @@ function withoutRepeatedPaths(assignment: Assignment, at: Path, reader: Settings
   return { ...assignment, append: append?.filter((element) => !repeated.includes(element)) };
 }
 
-type Objection = [key: string | undefined, problem: string] | undefined;
+type KeyProblem = [key: string | undefined, problem: string] | undefined;
 
-function badKeys({ value, from, fromNamespace, append }: Assignment): Objection {
+function findKeyProblem({ value, from, fromNamespace, append }: Assignment): KeyProblem {
   if (value === null) return ['value', 'must not be null; no rule removes a field'];
   const hasValue = (value ?? from ?? fromNamespace) !== undefined;
   if (!append && !hasValue) return [undefined, 'needs one of value, from, fromNamespace and append'];
@@ -103,7 +104,7 @@ function badKeys({ value, from, fromNamespace, append }: Assignment): Objection 
   return from && fromNamespace ? ['fromNamespace', 'cannot go with from'] : undefined;
 }
 
-function badValues({ field, value, append, mergeKey }: Assignment): Objection {
+function findValueProblem({ field, value, append, mergeKey }: Assignment): KeyProblem {
   if (append?.includes(null)) return ['append', 'must not hold null'];
   if (holdsText(field) && (append ?? typeof value === 'object'))
     return [append ? 'append' : 'value', 'a label or annotation holds text, and no list or map'];
@@ -112,19 +113,19 @@ function badValues({ field, value, append, mergeKey }: Assignment): Objection {
   return name === undefined ? undefined : ['append', `two elements are named ${quote(name)}`];
 }
 
-function badPaths({ field, from }: Assignment): Objection {
+function findPathProblem({ field, from }: Assignment): KeyProblem {
   if (hasInvalidKey(field)) return ['field', 'Kubernetes allows no such key'];
   if (!from || from.length === 0) return undefined;
-  if (from.slice(sharedStart(from, field)).includes(EVERY))
+  if (from.slice(commonPrefixLength(from, field)).includes(EVERY_ELEMENT))
     return ['from', 'it gives one value, so a [*] in it must be one that field has too'];
-  return withPickedKeys([from]).some((read) => pathsOverlap(read, field))
+  return withFilterKeyPaths([from]).some((read) => pathsOverlap(read, field))
     ? ['from', 'it overlaps field, so a second pass would differ']
     : undefined;
 }
 
 /** Whether a path names a label or an annotation, which can hold nothing but text. */
 export function holdsText(path: Path): boolean {
-  return holdsLabelValue(path) || holdsAnnotation(path);
+  return isLabelPath(path) || isAnnotationPath(path);
 }
 
 /** The paths in the object whose values an assignment reads. */
@@ -133,6 +134,6 @@ export function valueReads({ from, when }: Assignment): Path[] {
 }
 
 /** An assignment as it acts on a Namespace, which is its own source. */
-export function onNamespace(assignment: Assignment): Assignment {
+export function asNamespaceAssignment(assignment: Assignment): Assignment {
   return { ...assignment, from: assignment.from ?? assignment.fromNamespace };
 }

@@ -1,4 +1,4 @@
-import { own, scalarText, type Json } from '../../base/json.js';
+import { getOwn, nonEmptyTextOf, type Json } from '../../base/json.js';
 import { childAt, type Path } from '../../base/paths.js';
 
 /** The lists that Kubernetes merges by a path and not by `name`, which there says what is mounted. */
@@ -10,13 +10,13 @@ const PATH_KEYS: Record<string, string> = { volumeMounts: 'mountPath', volumeDev
  */
 export function mergeKeyOf(field: Path, elements: readonly Json[]): string {
   const list = field.at(-1);
-  const key = typeof list === 'string' ? own(PATH_KEYS, list) : undefined;
+  const key = typeof list === 'string' ? getOwn(PATH_KEYS, list) : undefined;
   return key !== undefined && elements.every((element) => elementId(element, key)) ? key : 'name';
 }
 
 /** The value of an element's merge key, if it has one. */
 export function elementId(element: Json | undefined, mergeKey: string): string | undefined {
-  return scalarText(childAt(element, mergeKey));
+  return nonEmptyTextOf(childAt(element, mergeKey));
 }
 
 /** The elements that have the same value of a merge key as an earlier one. */

@@ -2,16 +2,16 @@ import type { Edit } from '../../base/patch.js';
 import { sameKind } from '../../kubernetes/objects.js';
 import { NAMESPACES } from '../namespace.js';
 import type { RuleType, SettingsOf, SettingsReader } from '../rule.js';
-import { assigner } from './assign.js';
+import { assignmentEvaluator } from './assign.js';
 import {
   assignmentSchema,
   holdsText,
-  onNamespace,
+  asNamespaceAssignment,
   readAssignment,
   valueReads,
   type Assignment,
 } from './assignment.js';
-import { findClash, whyClash } from './clashes.js';
+import { whyAssignmentsConflict, whyConflictIsFatal } from './clashes.js';
 import { warnOfPodFields } from './pod-warnings.js';
 import { assignmentStep } from './steps.js';
 
@@ -33,7 +33,7 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
     const assignments = settings.fields.map((entry, index) =>
       readAssignment(entry, ['fields', index], reader),
     );
-    reportClashes(assignments, reader);
+    reportConflicts(assignments, reader);
     warnOfPodFields(assignments, reader);
     return {
       reads: assignments.flatMap(valueReads),
@@ -43,21 +43,25 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
       samples: assignments.flatMap(sampleOf),
       trigger: { create: true, update: 'anyChange', pairsElements: true },
       steps: (kind) => assignments.map((assignment) => assignmentStep(assignment, kind)),
-      judge: assignments.map(assigner),
+      evaluate: assignments.map(assignmentEvaluator),
     };
   },
 };
 
-function reportClashes(assignments: readonly Assignment[], reader: SettingsReader): void {
+function reportConflicts(assignments: readonly Assignment[], reader: SettingsReader): void {
   // A path that could not be read is empty, and would overlap any other.
   if (assignments.some((each) => [each.field, ...valueReads(each)].some((path) => path.length === 0))) return;
   const isOnNamespaces = reader.match.some((resource) => sameKind(resource, NAMESPACES));
   for (const [index, later] of assignments.entries()) {
     for (const [before, earlier] of assignments.slice(0, index).entries()) {
-      const pair = [isOnNamespaces ? onNamespace(earlier) : earlier, later, `fields[${before}]`] as const;
-      const problem = findClash(...pair);
+      const pair = [
+        isOnNamespaces ? asNamespaceAssignment(earlier) : earlier,
+        later,
+        `fields[${before}]`,
+      ] as const;
+      const problem = whyAssignmentsConflict(...pair);
       if (problem !== undefined)
-        (whyClash(...pair) ? reader.refuse : reader.warn)(['fields', index, 'field'], problem);
+        (whyConflictIsFatal(...pair) ? reader.refuse : reader.warn)(['fields', index, 'field'], problem);
     }
   }
 }

@@ -8,7 +8,7 @@ import {
   LOOK_ALIKE,
   NOTHING,
   UNSURE,
-  type FrozenSpot,
+  type FrozenLocation,
 } from './cel-findings.js';
 import { reachesElement, walkPairs } from './cel-lists.js';
 import { compareKeys, withEmptyParents } from './cel-maps.js';
@@ -31,23 +31,23 @@ function anyHolds(except: readonly Exception[]): string {
 }
 
 /** Compares the values in hand outside `except`, which does not free all of them. */
-export function differenceOutside(spot: FrozenSpot, except: readonly Exception[]): string {
+export function differenceOutside(location: FrozenLocation, except: readonly Exception[]): string {
   const deeper = except.filter(({ rest, holds }) => rest.length > 0 && holds !== 'false');
   const inMaps = deeper.filter(({ rest }) => typeof rest[0] === 'string');
   const inLists = deeper.filter((exception) => !inMaps.includes(exception));
-  let finding = choose(LOOK_ALIKE, NOTHING, changed(spot));
+  let finding = choose(LOOK_ALIKE, NOTHING, changed(location));
   if (deeper.length === 0) return finding;
-  if (inLists.length > 0) finding = choose(areBoth('list'), throughList(spot, inLists), finding);
-  if (inMaps.length > 0) finding = choose(areBoth('map'), throughMap(spot, inMaps), finding);
-  return choose(LOOK_ALIKE, NOTHING, choose(anyHolds(deeper), withEmptyParents(finding), changed(spot)));
+  if (inLists.length > 0) finding = choose(areBoth('list'), throughList(location, inLists), finding);
+  if (inMaps.length > 0) finding = choose(areBoth('map'), throughMap(location, inMaps), finding);
+  return choose(LOOK_ALIKE, NOTHING, choose(anyHolds(deeper), withEmptyParents(finding), changed(location)));
 }
 
-function throughMap(spot: FrozenSpot, except: readonly Exception[]): string {
+function throughMap(location: FrozenLocation, except: readonly Exception[]): string {
   const children = [...new Set(except.map(({ rest }) => rest[0]))]
     .filter((key) => typeof key === 'string')
     .map((key) => ({
       key,
-      text: spot.cel.text(key),
+      text: location.cel.text(key),
       below: except
         .filter(({ rest }) => rest[0] === key)
         .map(({ rest, holds }) => ({ rest: rest.slice(1), holds })),
@@ -57,11 +57,11 @@ function throughMap(spot: FrozenSpot, except: readonly Exception[]): string {
     const inChild = bind(
       'v',
       `v.map(x, x[?${text}].orValue(null))`,
-      differenceOutside(further(spot, [key]), below),
+      differenceOutside(further(location, [key]), below),
     );
     return [choose(freesAll(below), NOTHING, choose(anyHolds(below), inChild, NOTHING))];
   });
-  return compareKeys(spot, {
+  return compareKeys(location, {
     skipped: children.map(({ text, below }) => choose(anyHolds(below), `[${text}]`, '[]')).join('+'),
     count: children.length,
     tooWide: UNSURE,
@@ -70,18 +70,22 @@ function throughMap(spot: FrozenSpot, except: readonly Exception[]): string {
 }
 
 /** The order of a frozen list is frozen too, so the elements that are not free pair up in turn. */
-function throughList(spot: FrozenSpot, except: readonly Exception[]): string {
+function throughList(location: FrozenLocation, except: readonly Exception[]): string {
   const stepped = (elements: { index: string; value: string }[]): Exception[] =>
     except.map(({ rest: [step = '', ...rest], holds }) => ({
       rest,
-      holds: allOf([holds, ...elements.map((element) => reachesElement(spot, step, element))]),
+      holds: allOf([holds, ...elements.map((element) => reachesElement(location, step, element))]),
     }));
   return walkPairs(
-    spot,
+    location,
     {
       counts: (element) => choose(freesAll(stepped([element])), 'false', 'true'),
       pair: (walk) =>
-        choose('size(I[0])==size(I[1])', walk('X.map(x, x<size(I[0]), [I[0][x],I[1][x]])'), changed(spot)),
+        choose(
+          'size(I[0])==size(I[1])',
+          walk('X.map(x, x<size(I[0]), [I[0][x],I[1][x]])'),
+          changed(location),
+        ),
       isPartial: false,
     },
     (inner, pair) => differenceOutside(inner, stepped(pair)),

@@ -13,7 +13,7 @@ export const NOTHING = 'dyn(null)';
 export const LOOK_ALIKE = `[${OLD}]==[${NEW}]`;
 
 /** Where a check is, and how often its code may run there. */
-export interface FrozenSpot {
+export interface FrozenLocation {
   cel: CelWriter;
   /** The parts of its path: some of a rule's, and code for the old and new index of an element. */
   trail: readonly (Path | string)[];
@@ -46,19 +46,19 @@ export function areBoth(type: 'map' | 'list'): string {
 }
 
 /** The spot one more part down the path. */
-export function further(spot: FrozenSpot, part: Path | string): FrozenSpot {
-  return { ...spot, trail: [...spot.trail, part] };
+export function further(location: FrozenLocation, part: Path | string): FrozenLocation {
+  return { ...location, trail: [...location.trail, part] };
 }
 
 /** A forbidden change of the value in hand, or of one of its keys. */
-export function changed(spot: FrozenSpot, key?: string): string {
+export function changed(location: FrozenLocation, key?: string): string {
   const parts = key === undefined ? [NEW] : [`${NEW}[?${key}].orValue(null)`, key];
-  return `dyn([${[nameOfSpot(spot), ...parts].map((part) => `dyn(${part})`).join()}])`;
+  return `dyn([${[nameOfLocation(location), ...parts].map((part) => `dyn(${part})`).join()}])`;
 }
 
 /** A value that is past a limit. */
-export function tooLarge(spot: FrozenSpot, limit: string, unit: string): string {
-  return `dyn(${nameOfSpot(spot)}+": over "+string(${limit})+" ${unit}")`;
+export function tooLarge(location: FrozenLocation, limit: string, unit: string): string {
+  return `dyn(${nameOfLocation(location)}+": over "+string(${limit})+" ${unit}")`;
 }
 
 /** Left to the webhook, which needs no reason. */
@@ -69,7 +69,7 @@ export function firstFinding(list: string): string {
   return `${list}.filter(f, f!=null)[?0].orValue(null)`;
 }
 
-function nameOfSpot({ cel, trail, side = '1' }: FrozenSpot): string {
+function nameOfLocation({ cel, trail, side = '1' }: FrozenLocation): string {
   const pieces: string[] = [];
   let text = '';
   for (const [position, part] of trail.entries()) {

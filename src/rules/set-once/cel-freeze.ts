@@ -3,7 +3,7 @@ import { labelsMeet } from '../../kubernetes/cel-tests.js';
 import { listOfTexts } from '../../kubernetes/cel-values.js';
 import { LABELS } from '../../kubernetes/objects.js';
 import type { Requirement } from '../../kubernetes/selectors.js';
-import type { CelCheck, CelJudge } from '../cel-judge.js';
+import type { CelCheck, CelEvaluator } from '../cel-judge.js';
 import { atPath, changed, NOTHING, OBJECTS, wordingOf } from './cel-findings.js';
 import { listFinding } from './cel-list-field.js';
 import { isPlainField, plainFindings } from './cel-plain-field.js';
@@ -26,7 +26,7 @@ const GROUPS_COST = 250;
 export function freezeInCel(
   fields: readonly FrozenField[],
   settings: Exemptions & { message?: string },
-): CelJudge {
+): CelEvaluator {
   const findings = fields.flatMap((field) =>
     isPlainField(field) ? plainFindings(field) : [listFinding(field)],
   );

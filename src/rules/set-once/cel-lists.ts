@@ -1,7 +1,7 @@
-import type { EVERY, Having, PathStep } from '../../base/paths.js';
+import type { EVERY_ELEMENT, ElementFilter, PathStep } from '../../base/paths.js';
 import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
 import { isPickedBy, nameOfElement } from '../../kubernetes/cel-places.js';
-import { firstFinding, further, NEW, OLD, UNSURE, type FrozenSpot } from './cel-findings.js';
+import { firstFinding, further, NEW, OLD, UNSURE, type FrozenLocation } from './cel-findings.js';
 
 // Walks through two versions of a list by index. Before 1.33 CEL has no macro that gives one, so a validating
 // policy, which runs on 1.30, cannot pair elements as `atEachPlace` does.
@@ -14,7 +14,7 @@ export interface CelElement {
 }
 
 /** What is found for an old and a new element that belong together. Their values are in hand. */
-export type PairVisitor = (spot: FrozenSpot, pair: [CelElement, CelElement]) => string;
+export type PairVisitor = (location: FrozenLocation, pair: [CelElement, CelElement]) => string;
 
 const DIGITS = '"0123456789".split("")';
 const NUMERALS_COST = 2000;
@@ -22,7 +22,7 @@ const NUMERALS_COST = 2000;
 const [CUT_COST, INDEX_COST] = [310, 120];
 
 /** `body`, in which lists can be walked: `R` is "000001002" and so on, up to 999. */
-export function withNumerals({ cel }: FrozenSpot, body: string): string {
+export function withNumerals({ cel }: FrozenLocation, body: string): string {
   cel.extraCost += NUMERALS_COST;
   const hundred = `${DIGITS}.map(d, "#_0#_1#_2#_3#_4#_5#_6#_7#_8#_9".replace("_",d)).join()`;
   return bind('R', bind('h', hundred, `${DIGITS}.map(d, h.replace("#",d)).join()`), body);
@@ -30,7 +30,7 @@ export function withNumerals({ cel }: FrozenSpot, body: string): string {
 
 /** Whether a step of a path stands for an element. */
 export function reachesElement(
-  { cel }: FrozenSpot,
+  { cel }: FrozenLocation,
   step: PathStep,
   { index, value }: Omit<CelElement, 'exists'>,
 ): string {
@@ -49,12 +49,12 @@ interface Pairing {
 
 /** The first finding among the pairs of elements of the two lists in hand. */
 export function walkPairs(
-  spot: FrozenSpot,
+  location: FrozenLocation,
   { counts, pair, isPartial }: Pairing,
   visit: PairVisitor,
 ): string {
-  const { cel } = spot;
-  const level = spot.lengths.length;
+  const { cel } = location;
+  const level = location.lengths.length;
   const [lists, size, at, pairs] = [`L${level}`, `N${level}`, `P${level}`, `Q${level}`];
   const element = (side: number): CelElement => ({
     index: `${at}[${side}]`,
@@ -63,9 +63,9 @@ export function walkPairs(
   });
   const [old, next] = [element(0), element(1)];
   const inner = {
-    ...further(spot, at),
+    ...further(location, at),
     side: choose(next.exists, '1', '0'),
-    lengths: [...spot.lengths, `size(${pairs})`],
+    lengths: [...location.lengths, `size(${pairs})`],
   };
   const values = [old, next].map(({ exists, value }) => choose(exists, value, 'dyn(null)'));
   const { body } = cel.loop('walk', () => bind('v', `[${values.join()}]`, visit(inner, [old, next])));
@@ -75,7 +75,7 @@ export function walkPairs(
   cel.extraCost += CUT_COST;
   cel.costPerElement += INDEX_COST;
 
-  const isTooLong = (length: string): string => `${[length, ...spot.lengths].join('*')}>@1`;
+  const isTooLong = (length: string): string => `${[length, ...location.lengths].join('*')}>@1`;
   const walk = (list: string): string =>
     bind(
       pairs,
@@ -99,7 +99,7 @@ const NAMING_COST = 250;
 
 /** How the elements of a frozen path's list pair up. */
 export interface ByName {
-  step: typeof EVERY | Having;
+  step: typeof EVERY_ELEMENT | ElementFilter;
   /**
    * On the last list of a path: whether an old element's value binds a second element of its name. On the others
    * a repeated name is left to the webhook.
@@ -108,16 +108,16 @@ export interface ByName {
 }
 
 /** As `pairsOf`: the nth of a name pairs with the nth, and what is left over has no partner. */
-export function byName(spot: FrozenSpot, { step, binds }: ByName): Pairing {
-  const { cel } = spot;
+export function byName(location: FrozenLocation, { step, binds }: ByName): Pairing {
+  const { cel } = location;
   const named = (side: number, name: string): string => `I[${side}].filter(k, A[${side}][k]==${name})`;
   const isWithinLimit = (searches: string, size: string): string =>
-    `${[searches, size, ...spot.lengths].join('*')}<=@1*${COMPARISONS}`;
+    `${[searches, size, ...location.lengths].join('*')}<=@1*${COMPARISONS}`;
 
   function pair(walk: (pairs: string) => string, size: string): string {
     const isBinding = binds?.(`${OLD}[k]`);
-    const twin = `${named(1, 'A[0][i]')}[?${named(0, 'A[0][i]')}.indexOf(i)].orValue(-1)`;
-    const twins = `Y ? X.map(x, x<size(I[0]), I[1][?x].orValue(-1)) : I[0].map(i, ${twin})`;
+    const newIndex = `${named(1, 'A[0][i]')}[?${named(0, 'A[0][i]')}.indexOf(i)].orValue(-1)`;
+    const newIndexes = `Y ? X.map(x, x<size(I[0]), I[1][?x].orValue(-1)) : I[0].map(i, ${newIndex})`;
     const earlier =
       isBinding === undefined
         ? '-1'
@@ -130,7 +130,7 @@ export function byName(spot: FrozenSpot, { step, binds }: ByName): Pairing {
         : isWithinLimit('size(J)', size);
     const rest = bind(
       'T',
-      twins,
+      newIndexes,
       bind(
         'J',
         'Y ? X.map(x, x>=size(T) && x<size(I[1]), I[1][x]) : I[1].filter(j, !(j in T))',
@@ -149,5 +149,5 @@ export function byName(spot: FrozenSpot, { step, binds }: ByName): Pairing {
     );
   }
 
-  return { counts: (element) => reachesElement(spot, step, element), pair, isPartial: true };
+  return { counts: (element) => reachesElement(location, step, element), pair, isPartial: true };
 }

@@ -1,6 +1,6 @@
 import { bind, choose } from '../../kubernetes/cel.js';
 import { passesLimit } from '../../kubernetes/cel-places.js';
-import { changed, isUnsetValue, NEW, NOTHING, OLD, withValues, type FrozenSpot } from './cel-findings.js';
+import { changed, isUnsetValue, NEW, NOTHING, OLD, withValues, type FrozenLocation } from './cel-findings.js';
 import type { FrozenField } from './frozen-field.js';
 
 // The parts of `changesAt` and `differencesOutside` that need no walk through a list.
@@ -12,9 +12,9 @@ const KEY_COST = 125;
 export const KEY_LIMIT = `@1*${KEYS_PER_ELEMENT}`;
 
 /** What comes of a field's being unset in either version, and otherwise `compare`. */
-export function unlessUnset(spot: FrozenSpot, from: FrozenField['from'], compare: string): string {
+export function unlessUnset(location: FrozenLocation, from: FrozenField['from'], compare: string): string {
   const [wasUnset, isUnset] = [isUnsetValue(OLD), isUnsetValue(NEW)];
-  if (from === 'set') return choose(wasUnset, NOTHING, choose(isUnset, changed(spot), compare));
+  if (from === 'set') return choose(wasUnset, NOTHING, choose(isUnset, changed(location), compare));
   return choose(
     `${wasUnset} && ${isUnset}`,
     NOTHING,
@@ -39,12 +39,15 @@ export interface KeyComparison {
 }
 
 /** Compares the two maps in hand, key by key. */
-export function compareKeys(spot: FrozenSpot, { skipped, count, tooWide, otherwise }: KeyComparison): string {
-  spot.cel.costPerElement += KEYS_PER_ELEMENT * (KEY_COST + 2 * count);
-  const isTooWide = [OLD, NEW].map((map) => passesLimit(map, spot.lengths, KEY_LIMIT));
+export function compareKeys(
+  location: FrozenLocation,
+  { skipped, count, tooWide, otherwise }: KeyComparison,
+): string {
+  location.cel.costPerElement += KEYS_PER_ELEMENT * (KEY_COST + 2 * count);
+  const isTooWide = [OLD, NEW].map((map) => passesLimit(map, location.lengths, KEY_LIMIT));
   const altered = `K.filter(k, !(k in ${NEW}) || [${OLD}[k]]!=[${NEW}[k]])`;
   const added = `${NEW}.filter(k, !(k in ${OLD} || k in F))`;
-  const finding = bind('D', `${altered}+${added}`, choose('size(D)>0', changed(spot, 'D[0]'), otherwise));
+  const finding = bind('D', `${altered}+${added}`, choose('size(D)>0', changed(location, 'D[0]'), otherwise));
   return choose(
     isTooWide.join(' || '),
     tooWide,

@@ -1,5 +1,5 @@
 import { bind, celString, choose } from '../../kubernetes/cel.js';
-import { changed, LOOK_ALIKE, NOTHING, OLD, tooLarge, UNSURE, type FrozenSpot } from './cel-findings.js';
+import { changed, LOOK_ALIKE, NOTHING, OLD, tooLarge, UNSURE, type FrozenLocation } from './cel-findings.js';
 
 // CEL rounds an integer to compare it with a double, so values that look alike to it may be stored differently.
 // Their texts tell: there a double has all its digits, and six decimals.
@@ -25,13 +25,13 @@ function mayHold(pattern: string): string {
 }
 
 /** Compares the values in hand as Kubernetes stores them: a double as its shortest decimal. */
-export function compareExactly(spot: FrozenSpot): string {
-  spot.cel.costPerElement += searchCost(LARGE_DOUBLE) + READ * READ_COST;
+export function compareExactly(location: FrozenLocation): string {
+  location.cel.costPerElement += searchCost(LARGE_DOUBLE) + READ * READ_COST;
   const numbers = `t.map(x, x.findAll(${celString(LARGE_NUMBER)}).map(n, quantity(n.contains(".") ? string(double(n)) : n)))`;
-  const byNumbers = bind('n', numbers, choose('n[0]==n[1]', NOTHING, changed(spot)));
+  const byNumbers = bind('n', numbers, choose('n[0]==n[1]', NOTHING, changed(location)));
   const isPlain = `!${mayHold(LARGE_DOUBLE)}`;
   const tooLong = tooLarge(
-    spot,
+    location,
     `@1*${READ}`,
     'characters, with a whole number that is written as a decimal',
   );
@@ -40,14 +40,18 @@ export function compareExactly(spot: FrozenSpot): string {
     NOTHING,
     choose(`t.exists(x, size(x)>@1*${READ})`, tooLong, byNumbers),
   );
-  return choose(LOOK_ALIKE, choose(`type(${OLD})==string`, NOTHING, bind('t', TEXTS, byText)), changed(spot));
+  return choose(
+    LOOK_ALIKE,
+    choose(`type(${OLD})==string`, NOTHING, bind('t', TEXTS, byText)),
+    changed(location),
+  );
 }
 
 /** Whether the values in hand are sure to be the same. It takes no loop, whatever their size. */
 export const IDENTICAL = `${LOOK_ALIKE} && ${bind('t', TEXTS, SAME_TEXTS)}`;
 
 /** `body`, if CEL's own comparison is exact for all that is in the values in hand. */
-export function unlessRounded({ cel }: FrozenSpot, body: string): string {
+export function unlessRounded({ cel }: FrozenLocation, body: string): string {
   cel.costPerElement += searchCost(ODD_DOUBLE);
   return choose(IDENTICAL, NOTHING, choose(bind('t', TEXTS, mayHold(ODD_DOUBLE)), UNSURE, body));
 }

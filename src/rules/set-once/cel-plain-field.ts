@@ -1,5 +1,5 @@
-import { sharedStart } from '../../base/elements.js';
-import { isFanOut, type Path } from '../../base/paths.js';
+import { commonPrefixLength } from '../../base/elements.js';
+import { isEveryOrFilter, type Path } from '../../base/paths.js';
 import { bind, choose } from '../../kubernetes/cel.js';
 import type { CelCheck } from '../cel-judge.js';
 import {
@@ -11,7 +11,7 @@ import {
   OBJECTS,
   OLD,
   tooLarge,
-  type FrozenSpot,
+  type FrozenLocation,
 } from './cel-findings.js';
 import { compareKeys, KEY_LIMIT, unlessUnset, withEmptyParents } from './cel-maps.js';
 import { compareExactly, IDENTICAL } from './cel-numbers.js';
@@ -27,17 +27,17 @@ interface Level {
 /** Whether a field has one place, and all that is free in it is reached through maps. */
 export function isPlainField({ path, except }: FrozenField): boolean {
   const leadsThroughMaps = (free: Path): boolean =>
-    sharedStart(free, path) === path.length &&
+    commonPrefixLength(free, path) === path.length &&
     free.slice(path.length).every((step) => typeof step === 'string');
-  return !path.some(isFanOut) && except.every(leadsThroughMaps);
+  return !path.some(isEveryOrFilter) && except.every(leadsThroughMaps);
 }
 
 /** A check of the field, and one of each map on the way to what is free. Short code is quick to compile. */
 export function plainFindings(field: FrozenField): CelCheck['finding'][] {
   return levelsOf(field.path, field.except).map(({ path, keys }) => (cel) => {
-    const spot = { cel, trail: [path], lengths: [] };
-    const compare = keys.length === 0 ? compareExactly(spot) : compareOutside(spot, keys);
-    if (path === field.path) return atPath(cel, path, unlessUnset(spot, field.from, compare));
+    const location = { cel, trail: [path], lengths: [] };
+    const compare = keys.length === 0 ? compareExactly(location) : compareOutside(location, keys);
+    if (path === field.path) return atPath(cel, path, unlessUnset(location, field.from, compare));
     const wasUnset =
       field.from === 'set' ? bind('x', cel.value(OBJECTS[0], field.path), isUnsetValue('x')) : 'false';
     return choose(wasUnset, NOTHING, atPath(cel, path, compare));
@@ -54,14 +54,18 @@ function levelsOf(path: Path, except: readonly Path[]): Level[] {
 }
 
 /** Gives the values that are left to compare, or else a finding, so that the exact comparison is written once. */
-function compareOutside(spot: FrozenSpot, keys: readonly string[]): string {
-  const byKeys = compareKeys(spot, {
-    skipped: `[${keys.map((key) => spot.cel.text(key)).join()}]`,
+function compareOutside(location: FrozenLocation, keys: readonly string[]): string {
+  const byKeys = compareKeys(location, {
+    skipped: `[${keys.map((key) => location.cel.text(key)).join()}]`,
     count: keys.length,
-    tooWide: tooLarge(spot, KEY_LIMIT, 'keys'),
+    tooWide: tooLarge(location, KEY_LIMIT, 'keys'),
     otherwise: `dyn({"left":[K.map(k, ${OLD}[k]),K.map(k, ${NEW}[k])]})`,
   });
   const outcome = withEmptyParents(choose(areBoth('map'), byKeys, 'dyn({"left":v})'));
-  const finding = bind('r', outcome, choose('type(r)==map', bind('v', 'r.left', compareExactly(spot)), 'r'));
+  const finding = bind(
+    'r',
+    outcome,
+    choose('type(r)==map', bind('v', 'r.left', compareExactly(location)), 'r'),
+  );
   return choose(IDENTICAL, NOTHING, finding);
 }

@@ -1,5 +1,5 @@
-import { isMap, own, sameContent, textOf, type Json, type JsonMap } from '../../base/json.js';
-import { childAt, EVERY, valueAt, type Path, type PathStep } from '../../base/paths.js';
+import { isMap, getOwn, deepEqual, textOf, type Json, type JsonMap } from '../../base/json.js';
+import { childAt, EVERY_ELEMENT, valueAt, type Path, type PathStep } from '../../base/paths.js';
 
 /** A frozen value that an update changes, and what it becomes. */
 export interface Difference {
@@ -20,21 +20,21 @@ export function exceptBelow(except: readonly Path[], versions: [root: JsonMap, p
     const leadsThere = versions.every(([root, place]) =>
       path
         .slice(0, length)
-        .every((step, depth) => reaches(step, [place[depth], valueAt(root, place.slice(0, depth + 1))])),
+        .every((step, depth) => stepMatches(step, [place[depth], valueAt(root, place.slice(0, depth + 1))])),
     );
     return leadsThere ? [path.slice(length)] : [];
   });
 }
 
 /** Whether one of the paths is used up, and so frees all that is here. */
-export function isFree(except: readonly Path[]): boolean {
+export function exceptsAll(except: readonly Path[]): boolean {
   return except.some((path) => path.length === 0);
 }
 
 /** The keys that paths have at a depth, each with the paths that go through it. */
 export function pathsByKey(except: readonly Path[], depth: number): Map<string, Path[]> {
-  const keys = except.map((free) => free[depth]).filter((key) => typeof key === 'string');
-  return new Map(keys.map((key) => [key, except.filter((free) => free[depth] === key)]));
+  const keys = except.map((exceptPath) => exceptPath[depth]).filter((key) => typeof key === 'string');
+  return new Map(keys.map((key) => [key, except.filter((exceptPath) => exceptPath[depth] === key)]));
 }
 
 /** Where two values differ outside `except`, which is relative to them. A parent may come and go with what is free in it. */
@@ -44,7 +44,7 @@ export function* differencesOutside(
   after: Json | undefined,
   path: Path,
 ): Generator<Difference> {
-  if (isFree(except) || sameContent(before, after)) return;
+  if (exceptsAll(except) || deepEqual(before, after)) return;
   const pairs = path.length < MAX_NAMED_DEPTH ? pairChildren(except, before, after) : undefined;
   if (!pairs) yield { path, after };
   for (const [old, next] of pairs ?? [])
@@ -61,12 +61,12 @@ function pairChildren(
   const [old, next] = [before ?? empty, after ?? empty];
   if (isMap(old) && isMap(next))
     return [...new Set([...Object.keys(old), ...Object.keys(next)])].map((key) => [
-      [key, own(old, key)],
-      [key, own(next, key)],
+      [key, getOwn(old, key)],
+      [key, getOwn(next, key)],
     ]);
   if (!Array.isArray(old) || !Array.isArray(next)) return undefined;
   const frozenIn = (list: Json[]): Child[] =>
-    [...list.entries()].filter((element) => !isFree(stepInto(except, [element])));
+    [...list.entries()].filter((element) => !exceptsAll(stepInto(except, [element])));
   const [olds, nexts] = [frozenIn(old), frozenIn(next)];
   if (olds.length !== nexts.length) return undefined;
   return olds.map((element, index) => [element, nexts[index] ?? element]);
@@ -74,12 +74,12 @@ function pairChildren(
 
 function stepInto(except: readonly Path[], versions: Child[]): Path[] {
   return except
-    .filter(([step]) => versions.every((child) => reaches(step, child)))
+    .filter(([step]) => versions.every((child) => stepMatches(step, child)))
     .map((path) => path.slice(1));
 }
 
-function reaches(step: PathStep | undefined, [at, value]: Child): boolean {
+function stepMatches(step: PathStep | undefined, [at, value]: Child): boolean {
   if (typeof step === 'object')
     return typeof at === 'number' && textOf(childAt(value, step.key)) === step.text;
-  return step === EVERY ? typeof at === 'number' : step === at;
+  return step === EVERY_ELEMENT ? typeof at === 'number' : step === at;
 }

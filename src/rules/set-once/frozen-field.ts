@@ -1,7 +1,7 @@
 import { elementName, placesOf } from '../../base/elements.js';
-import { isUnset, sameContent, type JsonMap } from '../../base/json.js';
-import { isFanOut, valueAt, type Path } from '../../base/paths.js';
-import { differencesOutside, exceptBelow, isFree, type Difference } from './except.js';
+import { isUnset, deepEqual, type JsonMap } from '../../base/json.js';
+import { isEveryOrFilter, valueAt, type Path } from '../../base/paths.js';
+import { differencesOutside, exceptBelow, exceptsAll, type Difference } from './except.js';
 
 /** One of a rule's `fields`, with the `except` paths that concern it. */
 export interface FrozenField {
@@ -26,31 +26,31 @@ export function forbiddenChanges(field: FrozenField, stored: JsonMap, object: Js
 }
 
 function pairsOf({ path }: FrozenField, stored: JsonMap, object: JsonMap): Pair[] {
-  if (!path.some(isFanOut)) return [{ old: path, next: path }];
-  const kept = placesOf(stored, path, object).map((place) => ({ old: place.path, next: place.twin }));
-  const added = placesOf(object, path, stored).filter(({ twin }) => !twin);
+  if (!path.some(isEveryOrFilter)) return [{ old: path, next: path }];
+  const kept = placesOf(stored, path, object).map((place) => ({ old: place.path, next: place.pairedPath }));
+  const added = placesOf(object, path, stored).filter(({ pairedPath }) => !pairedPath);
   if (added.length === 0) return kept;
 
   // Of two variables with one name the last wins, so a second element of a name answers for the first one's value.
   const setByName = new Map(
     kept
       .filter(({ old }) => !isUnset(valueAt(stored, old)))
-      .map(({ old }) => [namesTo(stored, path, old), old]),
+      .map(({ old }) => [elementNamesAlong(stored, path, old), old]),
   );
   setByName.delete(undefined);
   return [
     ...kept,
     ...added.map(({ path: next }): Pair => {
-      const old = setByName.get(namesTo(object, path, next));
+      const old = setByName.get(elementNamesAlong(object, path, next));
       return old ? { old, next } : { next };
     }),
   ];
 }
 
 /** The names of the elements on the way to a place, as one text, if all have one. */
-function namesTo(root: JsonMap, pattern: Path, place: Path): string | undefined {
+function elementNamesAlong(root: JsonMap, pattern: Path, place: Path): string | undefined {
   const names = pattern.flatMap((step, depth) =>
-    isFanOut(step) ? [elementName(valueAt(root, place.slice(0, depth + 1)))] : [],
+    isEveryOrFilter(step) ? [elementName(valueAt(root, place.slice(0, depth + 1)))] : [],
   );
   return names.includes(undefined) ? undefined : JSON.stringify(names);
 }
@@ -58,7 +58,7 @@ function namesTo(root: JsonMap, pattern: Path, place: Path): string | undefined 
 function changesAt(field: FrozenField, pair: Pair, stored: JsonMap, object: JsonMap): Iterable<Difference> {
   const { old, next } = pair;
   const [before, after] = [old && valueAt(stored, old), next && valueAt(object, next)];
-  if (isUnset(before) ? field.from === 'set' || isUnset(after) : sameContent(before, after)) return [];
+  if (isUnset(before) ? field.from === 'set' || isUnset(after) : deepEqual(before, after)) return [];
   const path = pair.old ? (pair.next ?? pair.old) : pair.next;
   if (field.except.length === 0) return [{ path, after }];
 
@@ -66,7 +66,7 @@ function changesAt(field: FrozenField, pair: Pair, stored: JsonMap, object: Json
   if (old) versions.push([stored, old]);
   if (next) versions.push([object, next]);
   const except = exceptBelow(field.except, versions);
-  if (isFree(except)) return [];
+  if (exceptsAll(except)) return [];
   // Once it is unset, the next write could give it any value.
   if (field.from === 'set' && isUnset(after)) return [{ path, after }];
   return differencesOutside(except, isUnset(before) ? undefined : before, after, path);

@@ -50,11 +50,11 @@ const schema = {
 } as const;
 
 /** Flux with `force` deletes and recreates an object whose denial holds one of these, whatever its code. */
-const READ_AS_IMMUTABLE = /is\simmutable|immutable\sfield/;
+const FLUX_IMMUTABLE_PATTERN = /is\simmutable|immutable\sfield/;
 
 type Settings = SettingsOf<typeof schema>;
 
-interface Freeze extends Pick<SettingsReader, 'selects'> {
+interface SetOnceConfig extends Pick<SettingsReader, 'selects'> {
   fields: FrozenField[];
   settings: Settings;
 }
@@ -72,8 +72,8 @@ export const setOnce: RuleType<Settings> = {
       except: except.filter((free) => pathsOverlap(free, path)),
       from: settings.from,
     }));
-    const freeze = { fields, settings, selects: reader.selects };
-    const [phrase] = READ_AS_IMMUTABLE.exec(settings.message ?? '') ?? [];
+    const config = { fields, settings, selects: reader.selects };
+    const [phrase] = FLUX_IMMUTABLE_PATTERN.exec(settings.message ?? '') ?? [];
     if (phrase !== undefined)
       reader.warn(
         ['message'],
@@ -86,7 +86,7 @@ export const setOnce: RuleType<Settings> = {
       });
     return {
       reads: paths,
-      free: except,
+      ignoredPaths: except,
       writes: [],
       trigger: {
         create: false,
@@ -95,8 +95,8 @@ export const setOnce: RuleType<Settings> = {
         pairsElements: true,
       },
       steps: () => [webhookStep({ reads: paths, writes: [] }, 'a change to judge', () => IS_UPDATE)],
-      celJudge: freezeInCel(fields, settings),
-      judge: (object, write) => judge(freeze, object, write),
+      celEvaluator: freezeInCel(fields, settings),
+      evaluate: (object, write) => evaluate(config, object, write),
     };
   },
 };
@@ -112,15 +112,15 @@ function readExcept(text: string, at: Path, fields: Path[], reader: SettingsRead
   return path;
 }
 
-function judge({ fields, selects, settings }: Freeze, object: JsonMap, write: Write): Verdict {
+function evaluate({ fields, selects, settings }: SetOnceConfig, object: JsonMap, write: Write): Verdict {
   const { stored } = write;
   if (!stored) return { reason: 'a new object may set any value' };
   const changesByField = fields.map((field) => forbiddenChanges(field, stored, object));
   const changed = changesByField.flat();
-  const leaves = !selects(object, write) && selects(stored, write);
-  if (changed.length === 0 && !leaves) return { reason: 'no set value changes' };
+  const leavesSelector = !selects(object, write) && selects(stored, write);
+  if (changed.length === 0 && !leavesSelector) return { reason: 'no set value changes' };
 
-  const reason = describeUpdate(changed, leaves);
+  const reason = describeUpdate(changed, leavesSelector);
   const exemption = exemptionOf(settings, write);
   if (exemption !== undefined) {
     const allowed = `${reason}, which ${exemption} may do`;
@@ -129,13 +129,13 @@ function judge({ fields, selects, settings }: Freeze, object: JsonMap, write: Wr
   // The paths in `reason` go on into the object's own keys, which can be data.
   const summary = describeUpdate(
     fields.filter((_, index) => changesByField[index]?.length),
-    leaves,
+    leavesSelector,
   );
   if (settings.message !== undefined) return { reason, denial: { message: settings.message, summary } };
 
   const causes = [
-    ...changed.map(({ path, after }) => cause(path, after, IMMUTABLE)),
-    ...(leaves ? [cause(LABELS, valueAt(object, LABELS), `this ${LEAVES}`)] : []),
+    ...changed.map(({ path, after }) => statusCause(path, after, IMMUTABLE)),
+    ...(leavesSelector ? [statusCause(LABELS, valueAt(object, LABELS), `this ${LEAVES}`)] : []),
   ];
   return {
     reason,
@@ -147,14 +147,18 @@ function judge({ fields, selects, settings }: Freeze, object: JsonMap, write: Wr
   };
 }
 
-function describeUpdate(changed: readonly { path: Path }[], leaves: boolean): string {
+function describeUpdate(changed: readonly { path: Path }[], leavesSelector: boolean): string {
   return `the update ${[
     ...(changed.length > 0 ? [`changes ${changed.map(({ path }) => formatPath(path)).join(', ')}`] : []),
-    ...(leaves ? [LEAVES] : []),
+    ...(leavesSelector ? [LEAVES] : []),
   ].join(' and ')}`;
 }
 
-function cause(path: Path, value: Json | undefined, problem: string): { field: string; message: string } {
+function statusCause(
+  path: Path,
+  value: Json | undefined,
+  problem: string,
+): { field: string; message: string } {
   return { field: formatPath(path), message: `Invalid value: ${quote(value ?? null)}: ${problem}` };
 }
 

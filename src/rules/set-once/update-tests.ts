@@ -1,5 +1,5 @@
-import { sharedStart } from '../../base/elements.js';
-import { isFanOut, type Path } from '../../base/paths.js';
+import { commonPrefixLength } from '../../base/elements.js';
+import { isEveryOrFilter, type Path } from '../../base/paths.js';
 import type { CelTest } from '../../kubernetes/cel.js';
 import { changes, changesOtherKey, changesSetValue, removes } from '../../kubernetes/cel-tests.js';
 import { pathsByKey } from './except.js';
@@ -7,20 +7,20 @@ import type { FrozenField } from './frozen-field.js';
 
 /** Tests of which one holds for each forbidden change. They pass over what `except` frees in maps, but not in lists. */
 export function updateTestsOf({ path, except, from }: FrozenField): CelTest[] {
-  const inside = except.filter((free) => sharedStart(free, path) === path.length);
-  if (path.some(isFanOut) || !leadThroughMap(inside, path))
+  const inside = except.filter((exceptPath) => commonPrefixLength(exceptPath, path) === path.length);
+  if (path.some(isEveryOrFilter) || !allContinueWithKey(inside, path))
     return [from === 'set' ? changesSetValue(path) : changes(path)];
   return [...(from === 'set' ? [removes(path)] : []), ...testsOutside(inside, path)];
 }
 
-function leadThroughMap(except: Path[], path: Path): boolean {
-  return except.length > 0 && except.every((free) => typeof free[path.length] === 'string');
+function allContinueWithKey(except: Path[], path: Path): boolean {
+  return except.length > 0 && except.every((exceptPath) => typeof exceptPath[path.length] === 'string');
 }
 
 /** A test for each map on the way to what is free. */
 function testsOutside(except: Path[], path: Path): CelTest[] {
-  if (except.some((free) => free.length === path.length)) return [];
-  if (!leadThroughMap(except, path)) return [changes(path)];
+  if (except.some((exceptPath) => exceptPath.length === path.length)) return [];
+  if (!allContinueWithKey(except, path)) return [changes(path)];
   const byKey = pathsByKey(except, path.length);
   return [
     changesOtherKey(path, [...byKey.keys()]),

@@ -1,24 +1,24 @@
-import { rested } from '../../base/repeat.js';
-import { sharedTask } from '../../base/shared-task.js';
+import { sleepUnlessAborted } from '../../base/repeat.js';
+import { coalesceCalls } from '../../base/shared-task.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { listPages } from '../../cluster/pages.js';
 import { nameOf } from '../../kubernetes/objects.js';
-import { tenantOf, type ClusterAccess, type Tenant } from './cluster-access.js';
+import { namespaceIdentityOf, type ClusterAccess, type NamespaceIdentity } from './cluster-access.js';
 import type { Binding } from './rbac.js';
 
 /** For more namespaces than this, one list of them all is cheaper than a request for each. */
 const MAX_SINGLE_READS = 8;
-const [READ_GAP_MS, RETRY_MS] = [20, 1000];
+const [MIN_READ_INTERVAL_MS, RETRY_INTERVAL_MS] = [20, 1000];
 
 /**
  * Finds which life of its namespace each RoleBinding belongs to, by reading the namespace after the binding was seen.
  * The watch of namespaces will not do: while it is behind, a new tenant's binding would reach the old tenant's objects.
  * The reads are made beside the watch of RoleBindings, for many at once, so that no revocation waits for them.
  */
-export class BindingTenants {
+export class BindingNamespaceResolver {
   /** By key, the bindings that wait. `olderTenants` are the uids of the namespaces that existed before one was seen. */
-  #pending = new Map<string, { binding: Binding; olderTenants?: ReadonlySet<string> }>();
-  readonly #readPending = sharedTask(() => this.#read(), READ_GAP_MS);
+  #pending = new Map<string, { binding: Binding; olderNamespaceUids?: ReadonlySet<string> }>();
+  readonly #readPending = coalesceCalls(() => this.#read(), MIN_READ_INTERVAL_MS);
   #isReading = false;
 
   constructor(
@@ -29,19 +29,19 @@ export class BindingTenants {
 
   /** To be called before a list is asked for. The result is to be called once that list is in the feed. */
   beforeList(): () => Promise<void> {
-    const { namespaces, rolebindings } = this.access.feeds;
-    const olderTenants = new Set([...namespaces.facts.values()].map(({ uid }) => uid));
+    const { namespaces, rolebindings } = this.access.caches;
+    const olderNamespaceUids = new Set([...namespaces.items.values()].map(({ uid }) => uid));
     return () => {
-      for (const [key, binding] of rolebindings.facts)
-        if (!binding.tenant || binding.tenant.uid !== namespaces.facts.get(binding.namespace)?.uid)
-          this.#pending.set(key, { binding, olderTenants });
+      for (const [key, binding] of rolebindings.items)
+        if (!binding.tenant || binding.tenant.uid !== namespaces.items.get(binding.namespace)?.uid)
+          this.#pending.set(key, { binding, olderNamespaceUids });
       return this.#readPending();
     };
   }
 
   /** To be called once a watch event is in the feed. */
   afterChange(key: string): void {
-    const binding = this.access.feeds.rolebindings.facts.get(key);
+    const binding = this.access.caches.rolebindings.items.get(key);
     if (!binding || binding.tenant) return;
     this.#pending.set(key, { binding });
     if (!this.#isReading) void this.#readUntilNonePending();
@@ -50,37 +50,37 @@ export class BindingTenants {
   async #readUntilNonePending(): Promise<void> {
     this.#isReading = true;
     while (this.#pending.size > 0 && !this.signal.aborted)
-      await this.#readPending().catch(() => rested(RETRY_MS, this.signal));
+      await this.#readPending().catch(() => sleepUnlessAborted(RETRY_INTERVAL_MS, this.signal));
     this.#isReading = false;
   }
 
   async #read(): Promise<void> {
-    const { rolebindings } = this.access.feeds;
+    const { rolebindings } = this.access.caches;
     const batch = [...this.#pending];
-    const tenants = await this.#readTenants(new Set(batch.map(([, { binding }]) => binding.namespace)));
+    const identities = await this.#readNamespaces(new Set(batch.map(([, { binding }]) => binding.namespace)));
     for (const [key, pending] of batch) {
       if (this.#pending.get(key) === pending) this.#pending.delete(key);
-      const [binding, tenant] = [rolebindings.facts.get(key), tenants.get(pending.binding.namespace)];
-      if (!tenant || binding?.uid !== pending.binding.uid) continue;
+      const [binding, identity] = [rolebindings.items.get(key), identities.get(pending.binding.namespace)];
+      if (!identity || binding?.uid !== pending.binding.uid) continue;
       // A binding that is older than the namespace may be the last tenant's, with its deletion still on its way to us.
-      const isYounger = !binding.tenant && binding.created >= tenant.created;
-      if (!isYounger && !pending.olderTenants?.has(tenant.uid)) continue;
-      binding.tenant = tenant;
+      const isYounger = !binding.tenant && binding.created >= identity.created;
+      if (!isYounger && !pending.olderNamespaceUids?.has(identity.uid)) continue;
+      binding.tenant = identity;
       rolebindings.revision++;
     }
   }
 
-  async #readTenants(names: ReadonlySet<string>): Promise<Map<string, Tenant>> {
-    const tenants = new Map<string, Tenant>();
+  async #readNamespaces(names: ReadonlySet<string>): Promise<Map<string, NamespaceIdentity>> {
+    const identities = new Map<string, NamespaceIdentity>();
     const read = async (query?: Record<string, string>): Promise<void> => {
       for await (const { items } of listPages(this.client, '/api/v1/namespaces', {
         query,
         metadataOnly: true,
       }))
-        for (const namespace of items) tenants.set(nameOf(namespace), tenantOf(namespace));
+        for (const namespace of items) identities.set(nameOf(namespace), namespaceIdentityOf(namespace));
     };
     if (names.size > MAX_SINGLE_READS) await read();
     else await Promise.all([...names].map((name) => read({ fieldSelector: `metadata.name=${name}` })));
-    return tenants;
+    return identities;
   }
 }

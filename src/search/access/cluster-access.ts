@@ -3,15 +3,15 @@ import type { JsonMap } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
 import { isTerminating } from '../../kubernetes/objects.js';
 import type { GrantedNamespace } from '../store/store.js';
-import { Feed } from './feed.js';
+import { RbacCache } from './feed.js';
 import { readBinding, rulesOfRole, type Binding, type RoleRule } from './rbac.js';
 
 /** RBAC that has not been confirmed for this long grants nothing. */
 const MAX_RBAC_AGE_MS = 5 * 60_000;
-const RBAC = '/apis/rbac.authorization.k8s.io/v1';
+const RBAC_PATH = '/apis/rbac.authorization.k8s.io/v1';
 
 /** One life of a namespace. */
-export interface Tenant {
+export interface NamespaceIdentity {
   uid: string;
   /** As the API server writes it, so that two compare as text. */
   created: string;
@@ -19,7 +19,7 @@ export interface Tenant {
 }
 
 /** The life of a namespace that a Namespace object stands for. */
-export function tenantOf(namespace: JsonMap): Tenant {
+export function namespaceIdentityOf(namespace: JsonMap): NamespaceIdentity {
   const [uid, created] = [
     stringAt(namespace, ['metadata', 'uid']),
     stringAt(namespace, ['metadata', 'creationTimestamp']),
@@ -39,9 +39,9 @@ export interface BoundRole {
 }
 
 /** RoleBindings. One that is altered or listed again keeps the tenant that was found for it. */
-class RoleBindingFeed extends Feed<Binding> {
+class RoleBindingCache extends RbacCache<Binding> {
   override set(key: string, binding: Binding | undefined): void {
-    const known = this.facts.get(key);
+    const known = this.items.get(key);
     const isSame = binding !== undefined && binding.uid === known?.uid;
     super.set(key, isSame ? { ...binding, tenant: known.tenant } : binding);
   }
@@ -52,25 +52,25 @@ class RoleBindingFeed extends Feed<Binding> {
  * nothing can be stored.
  */
 export class ClusterAccess {
-  readonly feeds = {
-    namespaces: new Feed('/api/v1/namespaces', tenantOf),
-    roles: new Feed(`${RBAC}/roles`, rulesOfRole),
-    clusterroles: new Feed(`${RBAC}/clusterroles`, rulesOfRole),
-    rolebindings: new RoleBindingFeed(`${RBAC}/rolebindings`, readBinding),
-    clusterrolebindings: new Feed(`${RBAC}/clusterrolebindings`, readBinding),
+  readonly caches = {
+    namespaces: new RbacCache('/api/v1/namespaces', namespaceIdentityOf),
+    roles: new RbacCache(`${RBAC_PATH}/roles`, rulesOfRole),
+    clusterroles: new RbacCache(`${RBAC_PATH}/clusterroles`, rulesOfRole),
+    rolebindings: new RoleBindingCache(`${RBAC_PATH}/rolebindings`, readBinding),
+    clusterrolebindings: new RbacCache(`${RBAC_PATH}/clusterrolebindings`, readBinding),
   };
 
   #bySubject = new Map<string, Binding[]>();
-  #indexedAt = '';
+  #indexedRevision = '';
 
   /** When all of it was last known to be current, or 0. */
   get confirmedAt(): number {
-    return Math.min(...Object.values(this.feeds).map(({ confirmedAt }) => confirmedAt));
+    return Math.min(...Object.values(this.caches).map(({ confirmedAt }) => confirmedAt));
   }
 
   /** Whether it still grants, though a revocation would not be heard of now. */
   get mayMissRevocations(): boolean {
-    return isRecent(this) && Object.values(this.feeds).some(({ isFollowed }) => !isFollowed);
+    return isRecent(this) && Object.values(this.caches).some(({ isWatching }) => !isWatching);
   }
 
   /**
@@ -78,16 +78,16 @@ export class ClusterAccess {
    * counts only while its namespace is the one that it was seen in.
    */
   rolesOf(subjects: readonly string[], within?: readonly string[]): BoundRole[] {
-    const { namespaces, roles, clusterroles } = this.feeds;
+    const { namespaces, roles, clusterroles } = this.caches;
     const clusterWide = new Set<RoleRule[]>();
     const namespaced = new Map<RoleRule[], GrantedNamespace[]>();
     for (const binding of subjects.flatMap((subject) => this.#bindingsOf(subject))) {
       const { namespace: name, role, roleKind, tenant } = binding;
       if (name !== '' && within?.includes(name) === false) continue;
-      const rules = (roleKind === 'Role' ? roles : clusterroles).facts.get(role);
+      const rules = (roleKind === 'Role' ? roles : clusterroles).items.get(role);
       if (!rules?.length) continue;
       if (name === '') clusterWide.add(rules);
-      else if (tenant && tenant.uid === namespaces.facts.get(name)?.uid)
+      else if (tenant && tenant.uid === namespaces.items.get(name)?.uid)
         addTo(namespaced, rules, { name, tenant: tenant.uid });
     }
     return [
@@ -97,11 +97,11 @@ export class ClusterAccess {
   }
 
   #bindingsOf(subject: string): Binding[] {
-    const { rolebindings, clusterrolebindings } = this.feeds;
+    const { rolebindings, clusterrolebindings } = this.caches;
     const revision = `${rolebindings.revision} ${clusterrolebindings.revision}`;
-    if (revision !== this.#indexedAt) {
-      [this.#bySubject, this.#indexedAt] = [new Map<string, Binding[]>(), revision];
-      for (const binding of [...clusterrolebindings.facts.values(), ...rolebindings.facts.values()])
+    if (revision !== this.#indexedRevision) {
+      [this.#bySubject, this.#indexedRevision] = [new Map<string, Binding[]>(), revision];
+      for (const binding of [...clusterrolebindings.items.values(), ...rolebindings.items.values()])
         for (const each of binding.subjects) addTo(this.#bySubject, each, binding);
     }
     return this.#bySubject.get(subject) ?? [];

@@ -12,7 +12,7 @@ export interface Action {
 }
 
 /** The action of listing a resource. */
-export function listOf({ group, resource }: Omit<Action, 'verb'>): Action {
+export function listActionFor({ group, resource }: Omit<Action, 'verb'>): Action {
   return { verb: 'list', group, resource };
 }
 
@@ -61,9 +61,9 @@ export function readBinding(binding: JsonMap): Binding {
   const subjects = listAt(binding, ['subjects']).flatMap((subject) => {
     const [kind, name] = [stringAt(subject, ['kind']), stringAt(subject, ['name'])];
     if (kind === 'User' || kind === 'Group') return [subjectOf(kind, name)];
-    const home = stringAt(subject, ['namespace']) || namespace;
-    return kind === 'ServiceAccount' && home !== ''
-      ? [subjectOf('User', `system:serviceaccount:${home}:${name}`)]
+    const accountNamespace = stringAt(subject, ['namespace']) || namespace;
+    return kind === 'ServiceAccount' && accountNamespace !== ''
+      ? [subjectOf('User', `system:serviceaccount:${accountNamespace}:${name}`)]
       : [];
   });
   const role = objectKey(roleKind === 'Role' ? namespace : '', stringAt(binding, ['roleRef', 'name']));
@@ -79,9 +79,11 @@ export function namesAllowed(
   rules: readonly RoleRule[],
   { verb, group, resource }: Action,
 ): string[] | undefined {
-  const lists = (values: string[], value: string): boolean => values.includes('*') || values.includes(value);
+  const matches = (values: string[], value: string): boolean =>
+    values.includes('*') || values.includes(value);
   const matching = rules.filter(
-    (rule) => lists(rule.verbs, verb) && lists(rule.apiGroups, group) && lists(rule.resources, resource),
+    (rule) =>
+      matches(rule.verbs, verb) && matches(rule.apiGroups, group) && matches(rule.resources, resource),
   );
   if (matching.some(({ resourceNames }) => resourceNames.length === 0)) return undefined;
   return matching.flatMap(({ resourceNames }) => resourceNames);

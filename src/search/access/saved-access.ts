@@ -1,26 +1,27 @@
-import { sharedTask } from '../../base/shared-task.js';
-import type { Note, StoreWriter } from '../store/store.js';
+import { coalesceCalls } from '../../base/shared-task.js';
+import type { ClusterMetadata, StoreWriter } from '../store/store.js';
 import type { ClusterAccess } from './cluster-access.js';
-import type { Feed } from './feed.js';
+import type { RbacCache } from './feed.js';
 
 // The last known RBAC is stored, so that any replica can answer for any cluster, a restarted index can answer at once, and
 // it knows whom to tell of an outage.
 
-type Times = Record<string, number>;
-const TIMES = 'access';
+type ConfirmedTimes = Record<string, number>;
+const CONFIRMED_TIMES_KEY = 'access';
 /** A feed is stored whole, so a burst of changes is stored in a few writes. */
-const SAVE_GAP_MS = 100;
-const factsNote = (feed: string): string => `access/${feed}`;
+const MIN_SAVE_INTERVAL_MS = 100;
+const itemsKeyOf = (cacheName: string): string => `access/${cacheName}`;
 
-function feedsOf(access: ClusterAccess): [string, Feed<unknown>][] {
-  return Object.entries(access.feeds);
+function cachesOf(access: ClusterAccess): [string, RbacCache<unknown>][] {
+  return Object.entries(access.caches);
 }
 
 /** Takes one of a cluster's notes into its RBAC. A note of something else changes nothing. */
-export function restoreAccess(access: ClusterAccess, { name, text }: Note): void {
-  for (const [feedName, feed] of feedsOf(access))
-    if (name === TIMES) feed.confirmedAt = (JSON.parse(text) as Times)[feedName] ?? 0;
-    else if (name === factsNote(feedName)) feed.restore(JSON.parse(text) as [string, unknown][]);
+export function restoreAccess(access: ClusterAccess, { name, text }: ClusterMetadata): void {
+  for (const [cacheName, cache] of cachesOf(access))
+    if (name === CONFIRMED_TIMES_KEY)
+      cache.confirmedAt = (JSON.parse(text) as ConfirmedTimes)[cacheName] ?? 0;
+    else if (name === itemsKeyOf(cacheName)) cache.restore(JSON.parse(text) as [string, unknown][]);
 }
 
 /**
@@ -30,11 +31,13 @@ export function restoreAccess(access: ClusterAccess, { name, text }: Note): void
 export function accessInvalidator(
   store: StoreWriter,
   cluster: string,
-  notes: readonly Note[],
+  records: readonly ClusterMetadata[],
 ): () => Promise<void> {
-  let isConfirmed = notes.some((note) => note.cluster === cluster && note.name === TIMES);
+  let isConfirmed = records.some(
+    (record) => record.cluster === cluster && record.name === CONFIRMED_TIMES_KEY,
+  );
   return async () => {
-    if (isConfirmed) await store.saveNote(cluster, TIMES, '{}');
+    if (isConfirmed) await store.saveMetadata(cluster, CONFIRMED_TIMES_KEY, '{}');
     isConfirmed = false;
   };
 }
@@ -44,37 +47,37 @@ export class AccessSaver {
   readonly #saved: Map<string, number>;
 
   /** Stores the facts that have changed. The times go last, so that none vouches for older facts. */
-  readonly save = sharedTask(() => this.#save(), SAVE_GAP_MS);
+  readonly save = coalesceCalls(() => this.#save(), MIN_SAVE_INTERVAL_MS);
 
   constructor(
     private readonly store: StoreWriter,
     private readonly cluster: string,
     private readonly access: ClusterAccess,
   ) {
-    this.#saved = new Map(feedsOf(access).map(([name, { revision }]) => [name, revision]));
+    this.#saved = new Map(cachesOf(access).map(([name, { revision }]) => [name, revision]));
   }
 
-  get isBehind(): boolean {
-    return feedsOf(this.access).some(([name, { revision }]) => this.#saved.get(name) !== revision);
+  get hasUnsavedChanges(): boolean {
+    return cachesOf(this.access).some(([name, { revision }]) => this.#saved.get(name) !== revision);
   }
 
   /** Resolves once every revocation that has been heard of is stored. */
   async saveRevocations(): Promise<void> {
-    const isUnsaved = ([name, feed]: [string, Feed<unknown>]): boolean =>
-      feed.revokingRevision > (this.#saved.get(name) ?? 0);
-    if (feedsOf(this.access).some(isUnsaved)) await this.save();
+    const isUnsaved = ([name, cache]: [string, RbacCache<unknown>]): boolean =>
+      cache.revokingRevision > (this.#saved.get(name) ?? 0);
+    if (cachesOf(this.access).some(isUnsaved)) await this.save();
   }
 
   async #save(): Promise<void> {
     const { store, cluster, access } = this;
-    const times: Times = Object.fromEntries(
-      feedsOf(access).map(([name, { confirmedAt }]) => [name, confirmedAt]),
+    const times: ConfirmedTimes = Object.fromEntries(
+      cachesOf(access).map(([name, { confirmedAt }]) => [name, confirmedAt]),
     );
-    for (const [name, { revision, facts }] of feedsOf(access)) {
+    for (const [name, { revision, items }] of cachesOf(access)) {
       if (this.#saved.get(name) !== revision)
-        await store.saveNote(cluster, factsNote(name), JSON.stringify([...facts]));
+        await store.saveMetadata(cluster, itemsKeyOf(name), JSON.stringify([...items]));
       this.#saved.set(name, revision);
     }
-    await store.saveNote(cluster, TIMES, JSON.stringify(times));
+    await store.saveMetadata(cluster, CONFIRMED_TIMES_KEY, JSON.stringify(times));
   }
 }

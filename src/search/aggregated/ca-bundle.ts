@@ -1,7 +1,7 @@
 import { stringAt } from '../../base/paths.js';
-import { intactCertificates } from '../../certificates/pem.js';
+import { readableCertificates } from '../../certificates/pem.js';
 import type { CaPublisher } from '../../certificates/publisher.js';
-import { unlessMissing } from '../../cluster/api-error.js';
+import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { API_SERVICE } from './names.js';
 
@@ -11,12 +11,12 @@ export function apiServicePublisher(client: ApiClient): CaPublisher {
   const path = `/apis/${group}/v1/${resource}`;
   return {
     description: 'the APIService',
-    watched: [{ path, name }],
+    watchedObjects: [{ path, name }],
     async read() {
-      const service = await unlessMissing(client.get(`${path}/${name}`));
+      const service = await ignoreNotFound(client.get(`${path}/${name}`));
       const published = Buffer.from(stringAt(service, ['spec', 'caBundle']), 'base64').toString();
       return {
-        authorities: intactCertificates(published),
+        cas: readableCertificates(published),
         async replace(bundle) {
           if (!service || bundle === published) return [];
           const value = Buffer.from(bundle).toString('base64');

@@ -8,7 +8,7 @@ import type { Caller } from '../access/home.js';
 /** How an API server proves itself when it passes a request on, and the headers in which it says whose that is. */
 export interface FrontProxy {
   /** PEM, or "" where the cluster has no front proxy. */
-  authorities: string;
+  ca: string;
   /** The common names that its certificate may have. With none, as in Kubernetes, any. */
   names: string[];
   headers: Record<'user' | 'uid' | 'group' | 'extraPrefix', string[]>;
@@ -18,7 +18,7 @@ export interface FrontProxy {
 export function frontProxyIn(data: JsonMap): FrontProxy {
   const headers = (key: string): string[] => listIn(data, key).map((name) => name.toLowerCase());
   return {
-    authorities: stringAt(data, ['requestheader-client-ca-file']),
+    ca: stringAt(data, ['requestheader-client-ca-file']),
     names: listIn(data, 'requestheader-allowed-names'),
     headers: {
       user: headers('requestheader-username-headers'),

@@ -2,7 +2,7 @@ import type { Request, Response } from 'express';
 import { InputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { listAt, mapAt, stringAt } from '../../base/paths.js';
-import { shorten, unicodeEscape } from '../../base/text.js';
+import { truncate, unicodeEscape } from '../../base/text.js';
 import { labelsOf, nameOf, namespaceOf } from '../../kubernetes/objects.js';
 import type { Answer } from '../answer.js';
 import { RESULTS_PATH, SEARCH_API, SEARCH_API_VERSION } from './names.js';
@@ -25,7 +25,7 @@ export function searchParameters({ url, path }: Request): URLSearchParams {
 }
 
 /** The JSON of an answer with the fields that a list has, or as the table that `kubectl get` asks for. */
-export function asRequested({ json, next }: Answer, request: Request, response: Response): Buffer {
+export function renderAnswer({ json, next }: Answer, request: Request, response: Response): Buffer {
   if (!request.path.startsWith(RESULTS_PATH)) return json;
   const metadata = next === null ? {} : { continue: next };
   if (!request.headers.accept?.includes(TABLE)) {
@@ -70,7 +70,7 @@ function rowOf(item: Json): JsonMap {
 }
 
 function warningOf(entry: Json): string {
-  const field = (key: string): string => shorten(stringAt(entry, [key]), 300);
+  const field = (key: string): string => truncate(stringAt(entry, [key]), 300);
   return `${field('cluster')}: ${field('resource')} is stale since ${field('since')}: ${field('reason')}`;
 }
 

@@ -1,10 +1,10 @@
 import type { ApiClient } from '../../cluster/client.js';
 import type { ClusterAccess } from '../access/cluster-access.js';
-import type { Origin, SourceKey } from '../store/store.js';
+import type { SourceStatus, SourceKey } from '../store/store.js';
 
 /** What to collect, and whom to tell how it goes. */
 export interface CollectionPlan {
-  words: readonly string[];
+  resourceArgs: readonly string[];
   contexts: readonly string[];
   connect: (context: string) => ApiClient;
   retainMs: number;
@@ -27,21 +27,21 @@ export type Progress = SourceKey &
   );
 
 /** The state of some sources, and the RBAC of their clusters. */
-export interface Knowledge {
-  origins: readonly Origin[];
+export interface IndexState {
+  sources: readonly SourceStatus[];
   accessOf: (cluster: string) => ClusterAccess | undefined;
 }
 
 /** A process's part in keeping a database current: all of it, or one replica's share. */
-export interface Collecting {
+export interface CollectionRunner {
   /** Runs until the signal or, with `once`, for one pass. It has stored all that it can when it ends. */
   run: () => Promise<void>;
   /** Whether every source has something to answer from, or has failed. */
-  readonly hasTried: boolean;
+  readonly isFirstPassDone: boolean;
   /** Of what this process collects. */
-  readonly own: Knowledge;
+  readonly localState: IndexState;
   /** Of the whole database, as it is now. */
-  everything: () => Promise<Knowledge>;
+  readFullState: () => Promise<IndexState>;
   /** Throws unless a context still leads to the cluster that is stored under its name. */
   verify: (cluster: string) => Promise<void>;
 }

@@ -1,79 +1,89 @@
-import { repeat } from '../../base/repeat.js';
+import { repeatUntilAborted } from '../../base/repeat.js';
 import { ClusterAccess } from '../access/cluster-access.js';
 import { accessInvalidator, AccessSaver, restoreAccess } from '../access/saved-access.js';
-import type { Note, StoreWriter } from '../store/store.js';
+import type { ClusterMetadata, StoreWriter } from '../store/store.js';
 import { ClusterCollector } from './cluster-collector.js';
-import { clientOrFailure, PIN } from './cluster-link.js';
-import type { Collecting, CollectionPlan, Knowledge } from './collecting.js';
-import { ListTurns } from './list-turns.js';
-import { abandoned, Origins } from './origins.js';
-import { toleratingStore } from './store-problems.js';
+import { connectOrFailLater, CLUSTER_UID_KEY } from './cluster-link.js';
+import type { CollectionRunner, CollectionPlan, IndexState } from './collecting.js';
+import { PageSemaphore } from './list-turns.js';
+import { abandonedStatusOf, SourceStatusCache } from './origins.js';
+import { storeErrorGuard } from './store-problems.js';
 
 /** How often what memory holds is stored, and what has expired is removed. */
-export const ROUND_MS = 10_000;
+export const MAINTENANCE_INTERVAL_MS = 10_000;
 
 /** Collects some resources of some clusters, and lets go of all else that its writer has. */
-export class Collector implements Collecting {
+export class Collector implements CollectionRunner {
   readonly #clusters = new Map<string, ClusterCollector>();
   readonly #access = new Map<string, ClusterAccess>();
   readonly #savers: AccessSaver[] = [];
   /** A store that cannot be written stops no answer, and the next round tries again. */
-  readonly #tryTo = toleratingStore((message) => this.plan.warn('', message));
+  readonly #runGuarded = storeErrorGuard((message) => this.plan.warn('', message));
 
   private constructor(
     private readonly plan: CollectionPlan,
     private readonly store: StoreWriter,
-    private readonly origins: Origins,
+    private readonly sources: SourceStatusCache,
   ) {}
 
   /** Reads what is stored. It asks no cluster anything yet. Collectors of one process share their `turns`. */
-  static async open(plan: CollectionPlan, store: StoreWriter, turns = new ListTurns()): Promise<Collector> {
-    const notes = await store.notes();
-    const collector = new Collector(plan, store, new Origins(store, await store.origins()));
+  static async open(
+    plan: CollectionPlan,
+    store: StoreWriter,
+    pageSemaphore = new PageSemaphore(),
+  ): Promise<Collector> {
+    const records = await store.metadata();
+    const collector = new Collector(plan, store, new SourceStatusCache(store, await store.sources()));
     if (plan.mode === 'serve')
-      for (const note of notes) restoreAccess(collector.#accessOf(note.cluster), note);
-    for (const name of plan.contexts) collector.#add(name, turns, notes);
+      for (const record of records) restoreAccess(collector.#accessOf(record.cluster), record);
+    for (const name of plan.contexts) collector.#add(name, pageSemaphore, records);
     if (plan.mode !== 'once') collector.#abandonOthers();
     return collector;
   }
 
-  get own(): Knowledge {
-    return { origins: this.origins.all, accessOf: (cluster) => this.#access.get(cluster) };
+  get localState(): IndexState {
+    return { sources: this.sources.all, accessOf: (cluster) => this.#access.get(cluster) };
   }
 
-  everything(): Promise<Knowledge> {
-    return Promise.resolve(this.own);
+  readFullState(): Promise<IndexState> {
+    return Promise.resolve(this.localState);
   }
 
   async verify(cluster: string): Promise<void> {
-    await this.#clusters.get(cluster)?.link.verify();
+    await this.#clusters.get(cluster)?.verifier.verify();
   }
 
-  get hasTried(): boolean {
-    return [...this.#clusters.values()].every(({ hasTried }) => hasTried);
+  get isFirstPassDone(): boolean {
+    return [...this.#clusters.values()].every(({ isFirstPassDone }) => isFirstPassDone);
   }
 
   /** A pass with `once` that cannot store all that it knows rejects. */
   async run(): Promise<void> {
     const { mode, signal } = this.plan;
-    await this.#tryTo(() => this.origins.save());
+    await this.#runGuarded(() => this.sources.save());
     await Promise.all([
       ...[...this.#clusters.values()].map((cluster) => cluster.run()),
-      mode === 'once' ? undefined : repeat(() => this.#tryTo(() => this.#tidy()), ROUND_MS, signal),
+      mode === 'once'
+        ? undefined
+        : repeatUntilAborted(
+            () => this.#runGuarded(() => this.#purgeAndSave()),
+            MAINTENANCE_INTERVAL_MS,
+            signal,
+          ),
     ]);
-    await (mode === 'once' ? this.#endPass() : this.#tryTo(() => this.#save()));
+    await (mode === 'once' ? this.#endPass() : this.#runGuarded(() => this.#save()));
   }
 
   /** Stores changes of RBAC ahead of the next round, for other replicas to read. */
   async publishAccess(): Promise<void> {
-    for (const saver of this.#savers) if (saver.isBehind) await saver.save();
+    for (const saver of this.#savers) if (saver.hasUnsavedChanges) await saver.save();
   }
 
   /** With no rounds, this is the only time that expired rows go. Those of other sources are not its business. */
   async #endPass(): Promise<void> {
     await this.#save();
-    for (const { sources } of this.#clusters.values())
-      for (const source of sources) await this.store.purge(Date.now(), source);
+    for (const { sourceKeys } of this.#clusters.values())
+      for (const source of sourceKeys) await this.store.purge(Date.now(), source);
   }
 
   #accessOf(cluster: string): ClusterAccess {
@@ -82,16 +92,28 @@ export class Collector implements Collecting {
     return access;
   }
 
-  #add(name: string, turns: ListTurns, notes: readonly Note[]): void {
-    const { plan, store, origins } = this;
+  #add(name: string, pageSemaphore: PageSemaphore, records: readonly ClusterMetadata[]): void {
+    const { plan, store, sources } = this;
     const access = this.#accessOf(name);
-    const pin = notes.find((note) => note.cluster === name && note.name === PIN)?.text;
+    const clusterUid = records.find(
+      (record) => record.cluster === name && record.name === CLUSTER_UID_KEY,
+    )?.text;
     const saveRevocations =
-      plan.mode === 'serve' ? this.#addSaver(name, access) : accessInvalidator(store, name, notes);
-    const client = clientOrFailure(name, plan.connect);
+      plan.mode === 'serve' ? this.#addSaver(name, access) : accessInvalidator(store, name, records);
+    const client = connectOrFailLater(name, plan.connect);
     this.#clusters.set(
       name,
-      new ClusterCollector({ ...plan, name, client, store, origins, access, turns, pin, saveRevocations }),
+      new ClusterCollector({
+        ...plan,
+        name,
+        client,
+        store,
+        sources,
+        access,
+        pageSemaphore,
+        clusterUid,
+        saveRevocations,
+      }),
     );
   }
 
@@ -101,29 +123,29 @@ export class Collector implements Collecting {
     this.#savers.push(saver);
     // The next round tries again, and reports a failure.
     const saveSoon = (): void => void saver.save().catch(() => undefined);
-    for (const feed of Object.values(access.feeds)) feed.onRevocation = saveSoon;
+    for (const cache of Object.values(access.caches)) cache.onRevocation = saveSoon;
     return () => saver.saveRevocations();
   }
 
   #abandonOthers(): void {
-    for (const origin of this.origins.all) {
-      const isAsked = this.#clusters
-        .get(origin.cluster)
-        ?.sources.some(({ resource }) => resource === origin.resource);
-      if (!isAsked) this.origins.update(origin, abandoned(origin, this.plan.retainMs));
+    for (const source of this.sources.all) {
+      const isRequested = this.#clusters
+        .get(source.cluster)
+        ?.sourceKeys.some(({ resource }) => resource === source.resource);
+      if (!isRequested) this.sources.update(source, abandonedStatusOf(source, this.plan.retainMs));
     }
   }
 
-  async #tidy(): Promise<void> {
+  async #purgeAndSave(): Promise<void> {
     const now = Date.now();
     await this.store.purge(now);
-    for (const origin of this.origins.all)
-      if ((this.origins.get(origin)?.expiresAt ?? Infinity) <= now) await this.origins.drop(origin);
+    for (const source of this.sources.all)
+      if ((this.sources.get(source)?.expiresAt ?? Infinity) <= now) await this.sources.drop(source);
     await this.#save();
   }
 
   async #save(): Promise<void> {
-    await this.origins.save();
+    await this.sources.save();
     for (const saver of this.#savers) await saver.save();
   }
 }

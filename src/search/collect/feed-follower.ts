@@ -1,125 +1,130 @@
 import { messageOf } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
-import { rested } from '../../base/repeat.js';
+import { sleepUnlessAborted } from '../../base/repeat.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { readList, type Collection, type Follower, type Listing } from '../../cluster/list-and-watch.js';
+import {
+  readList,
+  type Collection,
+  type WatchHandler,
+  type ListHandler,
+} from '../../cluster/list-and-watch.js';
 import { keyOf, RESOURCE_VERSION } from '../../kubernetes/objects.js';
 import { isOlderVersion } from '../../kubernetes/resource-versions.js';
-import type { BindingTenants } from '../access/binding-tenants.js';
-import type { Feed } from '../access/feed.js';
-import type { ClusterLink } from './cluster-link.js';
+import type { BindingNamespaceResolver } from '../access/binding-tenants.js';
+import type { RbacCache } from '../access/feed.js';
+import type { ClusterVerifier } from './cluster-link.js';
 
 /** A feed is listed afresh when its last list is this old. That leaves time to try again within the five minutes. */
-const RELIST_MS = 110_000;
-const RELIST_CHECK_MS = 10_000;
+const RELIST_INTERVAL_MS = 110_000;
+const RELIST_CHECK_INTERVAL_MS = 10_000;
 
-interface FeedOptions {
-  link: ClusterLink;
+interface RbacWatchOptions {
+  verifier: ClusterVerifier;
   /** For the feed of RoleBindings. */
-  tenants?: BindingTenants;
+  namespaceResolver?: BindingNamespaceResolver;
   /** Hears of each complete list, and of each new problem. */
-  onTried: (problem?: string) => void;
+  onListOrError: (problem?: string) => void;
 }
 
 /** A watch event, reduced. A deletion has no fact. */
-interface FeedChange<Fact> {
+interface CacheChange<Item> {
   key: string;
-  fact?: Fact;
+  item?: Item;
   version: string;
 }
 
 /** Keeps a feed current by a watch, and confirms it by lists that are made beside the watch. */
-export class FeedFollower<Fact> implements Follower {
+export class RbacWatchHandler<Item> implements WatchHandler {
   /** A broken watch may be all that shows of a restore of etcd. */
-  readonly listsAfterFailure = true;
+  readonly relistsAfterError = true;
   interrupt: (error: unknown) => void = () => undefined;
   /** When the list that the watch goes on from was asked for. */
-  followedSince = 0;
+  watchingSince = 0;
   readonly #collection: Collection;
   #verifyWatch: () => Promise<void>;
   #problem?: string;
   #listedVersion = '';
   /** The events that have come since the newest list was asked for, while it is being read. */
-  #duringList?: FeedChange<Fact>[];
+  #changesDuringList?: CacheChange<Item>[];
 
   constructor(
-    readonly feed: Feed<Fact>,
-    private readonly options: FeedOptions,
+    readonly cache: RbacCache<Item>,
+    private readonly options: RbacWatchOptions,
   ) {
-    this.#collection = { path: feed.path, metadataOnly: feed.path.endsWith('/namespaces') };
-    this.#verifyWatch = options.link.watchVerifier();
+    this.#collection = { path: cache.path, metadataOnly: cache.path.endsWith('/namespaces') };
+    this.#verifyWatch = options.verifier.watchVerifier();
   }
 
   onStart(interrupt: (error: unknown) => void): void {
     this.interrupt = interrupt;
   }
 
-  async locate(): Promise<Collection> {
-    this.feed.isFollowed = false;
-    await this.mayResume();
-    this.followedSince = Date.now();
+  async resolveCollection(): Promise<Collection> {
+    this.cache.isWatching = false;
+    await this.beforeResume();
+    this.watchingSince = Date.now();
     return this.#collection;
   }
 
-  mayResume(): Promise<void> {
-    this.#verifyWatch = this.options.link.watchVerifier();
-    return this.options.link.verify();
+  beforeResume(): Promise<void> {
+    this.#verifyWatch = this.options.verifier.watchVerifier();
+    return this.options.verifier.verify();
   }
 
-  beginList(): Listing {
-    return this.#listing(() => (this.feed.isFollowed = true));
+  beginList(): ListHandler {
+    return this.#newListing(() => (this.cache.isWatching = true));
   }
 
-  async change(object: JsonMap, isDeleted: boolean): Promise<void> {
+  async onChange(object: JsonMap, isDeleted: boolean): Promise<void> {
     await this.#verifyWatch();
     const [key, version] = [keyOf(object), stringAt(object, RESOURCE_VERSION)];
     // A late event would undo what the last list has shown.
     if (version === this.#listedVersion || isOlderVersion(version, this.#listedVersion)) return;
-    const fact = isDeleted ? undefined : this.feed.reduce(object);
-    this.#duringList?.push({ key, fact, version });
-    this.feed.set(key, fact);
-    this.options.tenants?.afterChange(key);
+    const item = isDeleted ? undefined : this.cache.transform(object);
+    this.#changesDuringList?.push({ key, item, version });
+    this.cache.set(key, item);
+    this.options.namespaceResolver?.afterChange(key);
   }
 
-  fail(error: unknown): void {
-    this.feed.isFollowed = false;
+  onError(error: unknown): void {
+    this.cache.isWatching = false;
     this.#report(error);
   }
 
   /** Lists afresh now and then, until the signal. The watch goes on meanwhile, so no revocation waits for the list. */
-  async keepConfirmed(client: ApiClient, signal: AbortSignal): Promise<void> {
-    const { feed } = this;
-    while (await rested(RELIST_CHECK_MS * (0.5 + Math.random()), signal)) {
-      if (!feed.isFollowed || Math.abs(Date.now() - feed.confirmedAt) < RELIST_MS) continue;
-      await readList(client, this.#collection, this.#listing(), signal).catch(
+  async relistPeriodically(client: ApiClient, signal: AbortSignal): Promise<void> {
+    const { cache } = this;
+    while (await sleepUnlessAborted(RELIST_CHECK_INTERVAL_MS * (0.5 + Math.random()), signal)) {
+      if (!cache.isWatching || Math.abs(Date.now() - cache.confirmedAt) < RELIST_INTERVAL_MS) continue;
+      await readList(client, this.#collection, this.#newListing(), signal).catch(
         (error: unknown) => signal.aborted || this.#report(error),
       );
     }
   }
 
-  #listing(onListed?: () => void): Listing {
-    const { feed, options } = this;
-    const [askedAt, findTenants] = [Date.now(), options.tenants?.beforeList()];
-    const facts = new Map<string, Fact>();
-    const changes: FeedChange<Fact>[] = (this.#duringList = []);
+  #newListing(onListed?: () => void): ListHandler {
+    const { cache, options } = this;
+    const [requestedAt, resolveNamespaces] = [Date.now(), options.namespaceResolver?.beforeList()];
+    const items = new Map<string, Item>();
+    const changes: CacheChange<Item>[] = (this.#changesDuringList = []);
     return {
-      add: (page) => page.forEach((object) => facts.set(keyOf(object), feed.reduce(object))),
+      add: (page) => page.forEach((object) => items.set(keyOf(object), cache.transform(object))),
       complete: async (resourceVersion) => {
-        await options.link.verify();
+        await options.verifier.verify();
         // A list that was asked for later takes its place.
-        if (this.#duringList !== changes) return;
-        for (const { key, fact, version } of changes) {
+        if (this.#changesDuringList !== changes) return;
+        for (const { key, item, version } of changes) {
           if (!isOlderVersion(resourceVersion, version)) continue;
-          if (fact === undefined) facts.delete(key);
-          else facts.set(key, fact);
+          if (item === undefined) items.delete(key);
+          else items.set(key, item);
         }
-        [this.#duringList, this.#listedVersion] = [undefined, resourceVersion];
-        feed.replace(facts);
-        await findTenants?.();
-        [feed.confirmedAt, this.#problem] = [askedAt, undefined];
+        [this.#changesDuringList, this.#listedVersion] = [undefined, resourceVersion];
+        cache.replace(items);
+        await resolveNamespaces?.();
+        [cache.confirmedAt, this.#problem] = [requestedAt, undefined];
         onListed?.();
-        options.onTried();
+        options.onListOrError();
       },
     };
   }
@@ -127,6 +132,6 @@ export class FeedFollower<Fact> implements Follower {
   #report(error: unknown): void {
     const isNew = this.#problem !== messageOf(error);
     this.#problem = messageOf(error);
-    if (isNew) this.options.onTried(this.#problem);
+    if (isNew) this.options.onListOrError(this.#problem);
   }
 }

@@ -1,42 +1,42 @@
 import { ReportedError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { rested } from '../../base/repeat.js';
+import { sleepUnlessAborted } from '../../base/repeat.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { apiVersionOf, collectionPath } from '../../cluster/discovery.js';
-import type { Collection, Follower, Listing } from '../../cluster/list-and-watch.js';
-import { UnknownResource } from '../../cluster/resolve-resource.js';
+import type { Collection, WatchHandler, ListHandler } from '../../cluster/list-and-watch.js';
+import { UnknownResourceError } from '../../cluster/resolve-resource.js';
 import { namespaceOf } from '../../kubernetes/objects.js';
 import type { ClusterAccess } from '../access/cluster-access.js';
-import type { Deletion, Sighting, StoreWriter } from '../store/store.js';
-import type { ClusterLink } from './cluster-link.js';
+import type { Deletion, ObservedObject, StoreWriter } from '../store/store.js';
+import type { ClusterVerifier } from './cluster-link.js';
 import type { CollectionPlan } from './collecting.js';
-import type { ListTurns } from './list-turns.js';
+import type { PageSemaphore } from './list-turns.js';
 import { locateResource } from './locate.js';
-import { sightingOf } from './sighting.js';
+import { observedObjectOf } from './sighting.js';
 import type { TrackedSource } from './tracked-source.js';
 
-interface FollowerOptions extends Pick<CollectionPlan, 'retainMs' | 'signal' | 'onProgress'> {
-  word: string;
+interface ObjectWatchOptions extends Pick<CollectionPlan, 'retainMs' | 'signal' | 'onProgress'> {
+  resourceArg: string;
   client: ApiClient;
-  link: ClusterLink;
+  verifier: ClusterVerifier;
   access: ClusterAccess;
   saveRevocations: () => Promise<void>;
   store: StoreWriter;
-  turns: ListTurns;
+  pageSemaphore: PageSemaphore;
 }
 
 /** So much JSON of one source may wait to be stored. Past it, the watch waits too. */
 const MAX_UNSTORED_LENGTH = 2 ** 20;
-const RBAC_POLL_MS = 100;
+const RBAC_POLL_INTERVAL_MS = 100;
 /** A list of RBAC is routine, so only a longer wait for one makes a source stale. */
-const QUIET_RBAC_WAIT_MS = 2000;
+const RBAC_WAIT_STALE_AFTER_MS = 2000;
 
 /** Keeps the rows of one source current. */
-export class ObjectFollower implements Follower {
+export class ObjectWatchHandler implements WatchHandler {
   interrupt: (error: unknown) => void = () => undefined;
   #type: JsonMap = {};
   /** Why the resource is not served, if it is not. */
-  #absence?: string;
+  #whyNotServed?: string;
   #verifyWatch: () => Promise<void>;
   /** Says whether all the changes since the last list have been stored, once the store is done with them. */
   #stored = Promise.resolve(true);
@@ -44,9 +44,9 @@ export class ObjectFollower implements Follower {
 
   constructor(
     private readonly source: TrackedSource,
-    private readonly options: FollowerOptions,
+    private readonly options: ObjectWatchOptions,
   ) {
-    this.#verifyWatch = options.link.watchVerifier();
+    this.#verifyWatch = options.verifier.watchVerifier();
   }
 
   onStart(interrupt: (error: unknown) => void): void {
@@ -54,50 +54,50 @@ export class ObjectFollower implements Follower {
   }
 
   /** Resolves once the store is done with every change that it was given. */
-  async settled(): Promise<void> {
+  async waitUntilStored(): Promise<void> {
     await this.#stored;
   }
 
-  async locate(): Promise<Collection | undefined> {
-    const { client, word } = this.options;
+  async resolveCollection(): Promise<Collection | undefined> {
+    const { client, resourceArg } = this.options;
     await this.#stored;
     this.#stored = Promise.resolve(true);
-    await this.mayResume();
-    const served = await locateResource(client, word, this.source.origin?.served);
-    this.#absence = served instanceof UnknownResource ? served.message : undefined;
-    if (served instanceof UnknownResource) return undefined;
-    await this.source.take(served);
+    await this.beforeResume();
+    const served = await locateResource(client, resourceArg, this.source.status?.served);
+    this.#whyNotServed = served instanceof UnknownResourceError ? served.message : undefined;
+    if (served instanceof UnknownResourceError) return undefined;
+    await this.source.resolveTo(served);
     this.#type = { apiVersion: apiVersionOf(served), kind: served.kind };
     return { path: collectionPath(served), type: this.#type };
   }
 
-  mayResume(): Promise<void> {
-    this.#verifyWatch = this.options.link.watchVerifier();
-    return this.options.link.verify();
+  beforeResume(): Promise<void> {
+    this.#verifyWatch = this.options.verifier.watchVerifier();
+    return this.options.verifier.verify();
   }
 
-  beginList(): Listing {
-    const { store, link, turns, signal, onProgress, saveRevocations } = this.options;
+  beginList(): ListHandler {
+    const { store, verifier, pageSemaphore, signal, onProgress, saveRevocations } = this.options;
     const { source } = this;
     const list = store.beginList(source.key);
     let objects = 0;
     return {
-      mayRead: () => this.#waitForRbac().then(() => turns.take(this, objects > 0, signal)),
+      beforePage: () => this.#waitForRbac().then(() => pageSemaphore.acquire(this, objects > 0, signal)),
       add: async (page, remaining) => {
-        turns.keep(this);
-        const sightings = await this.#sightingsOf(page, true);
+        pageSemaphore.extend(this);
+        const observedObjects = await this.#observedObjectsOf(page, true);
         // The page may have come from another cluster than the one that was asked for it.
-        await link.verify();
+        await verifier.verify();
         await saveRevocations();
-        await turns.keepDuring(this, list.add(sightings));
+        await pageSemaphore.holdDuring(this, list.add(observedObjects));
         onProgress({ ...source.key, state: 'listing', objects: (objects += page.length), remaining });
       },
       complete: async (resourceVersion) => {
-        turns.end(this);
-        await link.verify();
-        await list.complete(this.#deletion());
-        const message = this.#absence;
-        source.listed(
+        pageSemaphore.release(this);
+        await verifier.verify();
+        await list.complete(this.#newDeletion());
+        const message = this.#whyNotServed;
+        source.markListed(
           message === undefined ? { state: 'current', objects } : { state: 'absent', message },
           resourceVersion,
         );
@@ -105,39 +105,39 @@ export class ObjectFollower implements Follower {
     };
   }
 
-  heardUpTo(): string | undefined {
-    return this.source.origin?.heardUpTo;
+  lastSeenVersion(): string | undefined {
+    return this.source.status?.heardUpTo;
   }
 
   /** It does not wait for the store, so that the changes of a busy watch can share one commit. */
-  async change(object: JsonMap, isDeleted: boolean): Promise<void> {
+  async onChange(object: JsonMap, isDeleted: boolean): Promise<void> {
     await this.#verifyWatch();
-    const sightings = await this.#sightingsOf([{ ...this.#type, ...object }], false);
+    const observedObjects = await this.#observedObjectsOf([{ ...this.#type, ...object }], false);
     await this.#waitForRbac();
     await this.options.saveRevocations();
-    for (const sighting of sightings) await this.#store(sighting, isDeleted);
+    for (const observed of observedObjects) await this.#store(observed, isDeleted);
   }
 
-  confirm(heardUpTo?: string): void {
+  onConfirmed(heardUpTo?: string): void {
     void this.#stored.then((isStored) => isStored && this.source.confirm(heardUpTo));
   }
 
-  fail(error: unknown): void {
-    this.options.turns.end(this);
+  onError(error: unknown): void {
+    this.options.pageSemaphore.release(this);
     // In turn, so that no confirmation of an earlier change can follow it.
     void this.#stored.then(() => this.source.fail(error));
   }
 
-  async #store(sighting: Sighting, isDeleted: boolean): Promise<void> {
-    const content = sighting.content();
+  async #store(observed: ObservedObject, isDeleted: boolean): Promise<void> {
+    const content = observed.content();
     const { length } = content.json;
     const mayWait = (this.#unstoredLength += length) < MAX_UNSTORED_LENGTH;
     const isStored = this.options.store
       .change(
         this.source.key,
         // A row keeps its tenant when it is deleted, since its namespace may be gone or new by now.
-        { ...sighting, keepsTenant: isDeleted, content: () => content },
-        isDeleted ? this.#deletion() : undefined,
+        { ...observed, keepsNamespaceUid: isDeleted, content: () => content },
+        isDeleted ? this.#newDeletion() : undefined,
         mayWait,
       )
       .then(
@@ -158,23 +158,26 @@ export class ObjectFollower implements Follower {
    */
   async #waitForRbac(): Promise<void> {
     const { access, signal } = this.options;
-    for (let waitedMs = 0; access.mayMissRevocations; waitedMs += RBAC_POLL_MS) {
-      if (waitedMs === QUIET_RBAC_WAIT_MS)
+    for (let waitedMs = 0; access.mayMissRevocations; waitedMs += RBAC_POLL_INTERVAL_MS) {
+      if (waitedMs === RBAC_WAIT_STALE_AFTER_MS)
         this.source.fail(new ReportedError("it waits until the cluster's RBAC can be read again"));
-      await rested(RBAC_POLL_MS, signal);
+      await sleepUnlessAborted(RBAC_POLL_INTERVAL_MS, signal);
       signal.throwIfAborted();
     }
   }
 
-  async #sightingsOf(objects: JsonMap[], isListed: boolean): Promise<Sighting[]> {
-    const tenantFor = this.options.link.tenantFinder(this.options.access.feeds.namespaces, isListed);
-    const sightings: Sighting[] = [];
+  async #observedObjectsOf(objects: JsonMap[], isListed: boolean): Promise<ObservedObject[]> {
+    const namespaceUidFor = this.options.verifier.namespaceUidFinder(
+      this.options.access.caches.namespaces,
+      isListed,
+    );
+    const observedObjects: ObservedObject[] = [];
     for (const object of objects)
-      sightings.push(sightingOf(object, await tenantFor(namespaceOf(object), object)));
-    return sightings;
+      observedObjects.push(observedObjectOf(object, await namespaceUidFor(namespaceOf(object), object)));
+    return observedObjects;
   }
 
-  #deletion(): Deletion {
+  #newDeletion(): Deletion {
     const at = Date.now();
     return { at, expiresAt: at + this.options.retainMs };
   }

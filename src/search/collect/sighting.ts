@@ -4,30 +4,30 @@ import { listAt, stringAt } from '../../base/paths.js';
 import { keyOf, nameOf, namespaceOf, RESOURCE_VERSION } from '../../kubernetes/objects.js';
 import { statusOf } from '../query/status.js';
 import { tokensOf } from '../query/tokens.js';
-import type { Sighting } from '../store/store.js';
+import type { ObservedObject } from '../store/store.js';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** An object as the store takes it. Its two copies of itself, which only tools read, are left out. */
-export function sightingOf(object: JsonMap, tenant: string | undefined): Sighting {
+export function observedObjectOf(object: JsonMap, namespaceUid: string | undefined): ObservedObject {
   const version = stringAt(object, RESOURCE_VERSION);
   return {
     // Some aggregated APIs give neither a uid nor a version.
     uid: stringAt(object, ['metadata', 'uid']) || keyOf(object),
     version: `${stringAt(object, ['apiVersion'])} ${version || Date.now()}`,
     namespace: namespaceOf(object),
-    tenant,
+    namespaceUid,
     content() {
       const createdAt = Date.parse(stringAt(object, ['metadata', 'creationTimestamp'])) || 0;
-      const written = listAt(object, ['metadata', 'managedFields']).map(
+      const managedFieldTimes = listAt(object, ['metadata', 'managedFields']).map(
         (entry) => Date.parse(stringAt(entry, ['time'])) || 0,
       );
-      const kept = { ...object, metadata: keptMetadata(object) };
+      const kept = { ...object, metadata: stripMetadata(object) };
       return {
         name: nameOf(object).replaceAll('\0', '\ufffd'),
         status: statusOf(object),
         createdAt,
-        changedAt: written.reduce((latest, time) => Math.max(latest, time), createdAt),
+        changedAt: managedFieldTimes.reduce((latest, time) => Math.max(latest, time), createdAt),
         json: stringifyJson(kept),
         tokens: tokensOf(kept),
       };
@@ -35,7 +35,7 @@ export function sightingOf(object: JsonMap, tenant: string | undefined): Sightin
   };
 }
 
-function keptMetadata({ metadata }: JsonMap): JsonMap {
+function stripMetadata({ metadata }: JsonMap): JsonMap {
   const without = (map: JsonMap, name: string): JsonMap =>
     Object.fromEntries(Object.entries(map).filter(([key]) => key !== name));
   const kept = isMap(metadata) ? without(metadata, 'managedFields') : {};

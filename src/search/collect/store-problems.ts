@@ -1,7 +1,7 @@
 import { StoreError } from '../store/store.js';
 
 /** Runs work that a failure of the store must not end, and tells of such a failure once, until work succeeds again. */
-export function toleratingStore(
+export function storeErrorGuard(
   warn: (message: string) => void,
 ): (work: () => Promise<unknown>) => Promise<void> {
   let problem: string | undefined;

@@ -1,6 +1,6 @@
 import type { JsonMap } from '../../base/json.js';
 import { manifest } from '../../install/app.js';
-import { injectionAnnotation } from '../../install/cert-manager.js';
+import { caInjectionAnnotation } from '../../install/cert-manager.js';
 import { INDEX_APP } from '../../install/index-names.js';
 import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
 
@@ -9,7 +9,7 @@ export function apiService(namespace: string, certManager = false): JsonMap {
   const { group, version } = SEARCH_API;
   const metadata = {
     name: API_SERVICE.name,
-    ...(certManager && { annotations: injectionAnnotation(INDEX_APP, namespace) }),
+    ...(certManager && { annotations: caInjectionAnnotation(INDEX_APP, namespace) }),
   };
   const spec = {
     group,

@@ -2,15 +2,15 @@ import type { JsonMap } from '../../base/json.js';
 import { manifest } from '../../install/app.js';
 import type { ChartIdentity } from '../../install/helm-chart.js';
 import { COLLECTOR_NAME } from '../../install/index-names.js';
-import { allowedOn, grant, subject } from '../../install/rbac.js';
-import { OLDEST_MINOR } from './index-app.js';
-import { collectingRules, type Collected } from './resources.js';
+import { rbacRuleFor, roleWithBinding, rbacSubject } from '../../install/rbac.js';
+import { MIN_KUBE_MINOR } from './index-app.js';
+import { collectorRbacRules, type CollectedResource } from './resources.js';
 
 /** What the collector's chart says of itself. */
 export const COLLECTOR_CHART: ChartIdentity = {
   name: COLLECTOR_NAME,
   description: 'An account by which a kube-usher index collects this cluster',
-  firstMinor: OLDEST_MINOR,
+  minKubeMinor: MIN_KUBE_MINOR,
 };
 
 /** Where the collector's account is, and how an index comes to act as it. */
@@ -24,7 +24,7 @@ export interface CollectorOptions {
 
 /** An account that may collect some resources, and a role that lets some users impersonate it and nothing else. */
 export function collectorAccount(
-  resources: readonly Collected[],
+  resources: readonly CollectedResource[],
   { namespace, users, tokenSecret }: CollectorOptions,
 ): JsonMap[] {
   const { name } = COLLECTOR_CHART;
@@ -33,14 +33,14 @@ export function collectorAccount(
     manifest(COLLECTOR_CHART, 'v1', 'ServiceAccount', { name, namespace }),
     // After the account, because the token controller deletes a Secret whose account does not exist.
     ...(tokenSecret ? [secretForToken(name, namespace)] : []),
-    ...grant(COLLECTOR_CHART, 'ClusterRole', { name }, [account], collectingRules(resources)),
+    ...roleWithBinding(COLLECTOR_CHART, 'ClusterRole', { name }, [account], collectorRbacRules(resources)),
     // Printed with no users too, so that an apply takes the right from those of an earlier one.
-    ...grant(
+    ...roleWithBinding(
       COLLECTOR_CHART,
       'Role',
       { name, namespace },
-      [...new Set(users)].map((user) => subject('User', user)),
-      [allowedOn('', 'serviceaccounts', name, ['impersonate'])],
+      [...new Set(users)].map((user) => rbacSubject('User', user)),
+      [rbacRuleFor('', 'serviceaccounts', name, ['impersonate'])],
     ),
   ];
 }

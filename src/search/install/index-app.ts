@@ -1,14 +1,14 @@
 import type { App, SecretMount } from '../../install/app.js';
 import { INDEX_APP } from '../../install/index-names.js';
-import { allowedOn, keepingCurrent } from '../../install/rbac.js';
+import { rbacRuleFor, watchAndPatchRuleFor } from '../../install/rbac.js';
 import { AUTHENTICATION_CONFIG_MAP } from '../access/home.js';
 import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
 import { apiService } from './api-service.js';
-import { collectingRules, type Collected } from './resources.js';
+import { collectorRbacRules, type CollectedResource } from './resources.js';
 
 /** What to collect, where to keep it and how it is reached. */
 export interface IndexInstall {
-  resources: readonly Collected[];
+  resources: readonly CollectedResource[];
   namespace: string;
   /** The name of the pod's own cluster. */
   home: string;
@@ -24,7 +24,7 @@ export interface IndexInstall {
 }
 
 /** The oldest Kubernetes 1.x that the index is tested on. */
-export const OLDEST_MINOR = 30;
+export const MIN_KUBE_MINOR = 30;
 
 const DATA_DIRECTORY = '/var/lib/kube-usher';
 const CLUSTERS_DIRECTORY = '/var/run/kube-usher-clusters';
@@ -41,9 +41,10 @@ export function indexApp(install: IndexInstall): App {
       name: INDEX_APP.name,
       files: {},
       isPublic: false,
-      tooLarge: (bytes, limit) => `--client-ca takes ${bytes} bytes, and a ConfigMap holds at most ${limit}`,
+      tooLargeMessage: (bytes, limit) =>
+        `--client-ca takes ${bytes} bytes, and a ConfigMap holds at most ${limit}`,
     },
-    command: ['index', ...resources.map(({ word }) => word), '--serve'],
+    command: ['index', ...resources.map(({ resourceArg }) => resourceArg), '--serve'],
     flags: flagsFor(install),
     secrets: [
       ...mount('clusters', CLUSTERS_DIRECTORY, kubeconfigSecret),
@@ -55,13 +56,13 @@ export function indexApp(install: IndexInstall): App {
       : { env: [{ name: 'KUBE_USHER_DB', valueFrom: { secretKeyRef: { name: dbSecret, key: 'url' } } }] }),
     permissions: {
       work: [
-        ...collectingRules(resources),
+        ...collectorRbacRules(resources),
         { apiGroups: ['authentication.k8s.io'], resources: ['tokenreviews'], verbs: ['create'] },
         { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
       ],
-      system: [allowedOn('', 'configmaps', AUTHENTICATION_CONFIG_MAP, ['get'])],
-      publishing: aggregated
-        ? [keepingCurrent(API_SERVICE.group, API_SERVICE.resource, API_SERVICE.name)]
+      kubeSystem: [rbacRuleFor('', 'configmaps', AUTHENTICATION_CONFIG_MAP, ['get'])],
+      caPublishing: aggregated
+        ? [watchAndPatchRuleFor(API_SERVICE.group, API_SERVICE.resource, API_SERVICE.name)]
         : [],
     },
     callers: {
@@ -70,7 +71,7 @@ export function indexApp(install: IndexInstall): App {
     },
     hasPods: true,
     registration: aggregated ? [apiService(namespace, install.certManager)] : [],
-    firstMinor: OLDEST_MINOR,
+    minKubeMinor: MIN_KUBE_MINOR,
   };
 }
 

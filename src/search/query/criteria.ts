@@ -1,7 +1,7 @@
 import { textOf, type JsonMap } from '../../base/json.js';
-import { EVERY, formatPath, parsePath, valueAt } from '../../base/paths.js';
+import { EVERY_ELEMENT, formatPath, parsePath, valueAt } from '../../base/paths.js';
 import { LABELS } from '../../kubernetes/objects.js';
-import type { Expression } from '../../kubernetes/selector-text.js';
+import type { SelectorExpression } from '../../kubernetes/selector-text.js';
 import { matchOf, type FieldTerm, type SearchTerm } from './terms.js';
 import { fieldToken, indexedWord, labelToken, MAX_WORD_LENGTH } from './tokens.js';
 import type { Phrase } from './words.js';
@@ -23,7 +23,7 @@ export type Check =
 /** Nothing, if no object can match. */
 export function criteriaFor(
   terms: readonly SearchTerm[],
-  selector: readonly Expression[],
+  selector: readonly SelectorExpression[],
 ): Criteria | undefined {
   const criteria: Criteria = { phrases: [], oneOf: [], noneOf: [], checks: [] };
   for (const term of terms) {
@@ -47,20 +47,20 @@ export function criteriaFor(
 }
 
 function isIndexed(term: SearchTerm): boolean {
-  if ('field' in term) return term.field.every((step) => typeof step === 'string' || step === EVERY);
+  if ('field' in term) return term.field.every((step) => typeof step === 'string' || step === EVERY_ELEMENT);
   return term.words.every(({ length }) => length < MAX_WORD_LENGTH - 1);
 }
 
 /** For `a[name=x].b=y`, some element has that name, and some that value. */
 function tokensFor({ field, value }: FieldTerm): string[] {
-  const picks = field.flatMap((step, depth) =>
+  const selectorTokens = field.flatMap((step, depth) =>
     typeof step === 'object' ? [fieldToken([...field.slice(0, depth + 1), step.key], step.text)] : [],
   );
-  return [fieldToken(field, value), ...picks];
+  return [fieldToken(field, value), ...selectorTokens];
 }
 
 /** The function that says whether an object passes a check. */
-export function testFor(check: Check): (object: JsonMap) => boolean {
+export function predicateFor(check: Check): (object: JsonMap) => boolean {
   if (!('label' in check)) {
     const term = 'path' in check ? { field: parsePath(check.path), value: check.value } : check;
     return (object) => matchOf(object, term) !== undefined;

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors.js';
-import { quote, suggest } from '../../base/text.js';
-import { expressionsIn, type Expression } from '../../kubernetes/selector-text.js';
+import { quote, didYouMean } from '../../base/text.js';
+import { parseSelectorExpressions, type SelectorExpression } from '../../kubernetes/selector-text.js';
 import { readCursor, SORTS, type Cursor, type Sort } from './cursor.js';
 import { STATUSES, type Status } from './status.js';
 import { readTerm, type SearchTerm } from './terms.js';
@@ -19,14 +19,14 @@ export const QUERY_LIMITS = {
   filterValues: 100,
   rows: 1000,
   pageBytes: 8 * 2 ** 20,
-  milliseconds: 5000,
+  timeoutMs: 5000,
 };
 const DEFAULT_ROWS = 100;
 
 /** All of it must hold. An empty list of clusters, namespaces, resources or statuses means all. */
 export interface Query {
   terms: SearchTerm[];
-  selector: Expression[];
+  selector: SelectorExpression[];
   clusters: string[];
   namespaces: string[];
   resources: string[];
@@ -56,11 +56,12 @@ const PARAMETERS = [
 export function readQuery(parameters: URLSearchParams): Query {
   for (const name of parameters.keys())
     if (!PARAMETERS.includes(name))
-      throw new InputError(`there is no parameter ${quote(name)}${suggest(name, PARAMETERS)}`);
+      throw new InputError(`there is no parameter ${quote(name)}${didYouMean(name, PARAMETERS)}`);
   const all = (name: string): string[] =>
-    atMost(QUERY_LIMITS.filterValues, `values of ${name}`, parameters.getAll(name));
-  const one = (name: string): string | undefined => atMost(1, `value of ${name}`, parameters.getAll(name))[0];
-  const sort = among(SORTS, 'sort', one('sort') ?? 'name');
+    requireAtMost(QUERY_LIMITS.filterValues, `values of ${name}`, parameters.getAll(name));
+  const one = (name: string): string | undefined =>
+    requireAtMost(1, `value of ${name}`, parameters.getAll(name))[0];
+  const sort = requireOneOf(SORTS, 'sort', one('sort') ?? 'name');
   const token = one('continue');
   return {
     terms: readTerms(parameters.getAll('q')),
@@ -68,44 +69,48 @@ export function readQuery(parameters: URLSearchParams): Query {
     clusters: all('cluster'),
     namespaces: all('namespace'),
     resources: all('resource'),
-    statuses: all('status').map((status) => among(STATUSES, 'status', status)),
+    statuses: all('status').map((status) => requireOneOf(STATUSES, 'status', status)),
     isDeleted: ['true', '1', ''].includes(
-      among(['true', 'false', '1', '0', ''], 'deleted', one('deleted') ?? 'false'),
+      requireOneOf(['true', 'false', '1', '0', ''], 'deleted', one('deleted') ?? 'false'),
     ),
-    facets: all('facet').map((facet) => among(FACETS, 'facet', facet)),
+    facets: all('facet').map((facet) => requireOneOf(FACETS, 'facet', facet)),
     sort,
     limit: readLimit(one('limit') ?? String(DEFAULT_ROWS)),
     after: token ? readCursor(token, sort) : undefined,
   };
 }
 
-function atMost<Item>(limit: number, what: string, items: Item[]): Item[] {
+function requireAtMost<Item>(limit: number, what: string, items: Item[]): Item[] {
   if (items.length > limit) throw new InputError(`a query may have at most ${limit} ${what}`);
   return items;
 }
 
-function among<Choice extends string>(choices: readonly Choice[], name: string, value: string): Choice {
+function requireOneOf<Choice extends string>(
+  choices: readonly Choice[],
+  name: string,
+  value: string,
+): Choice {
   const choice = choices.find((each) => each === value);
   if (choice === undefined)
-    throw new InputError(`${name} cannot be ${quote(value)}${suggest(value, choices.filter(Boolean))}`);
+    throw new InputError(`${name} cannot be ${quote(value)}${didYouMean(value, choices.filter(Boolean))}`);
   return choice;
 }
 
 function readTerms(texts: string[]): SearchTerm[] {
-  const { terms: most, termLength, words, prefixes } = QUERY_LIMITS;
+  const { terms: maxTerms, termLength, words, prefixes } = QUERY_LIMITS;
   if (texts.some(({ length }) => length > termLength))
     throw new InputError(`a term may have at most ${termLength} characters`);
   // These two ask for nothing.
-  const terms = atMost(most, 'terms', texts)
+  const terms = requireAtMost(maxTerms, 'terms', texts)
     .filter((text) => text !== '' && text !== '*')
     .map(readTerm);
   const phrases = terms.filter((term) => 'words' in term);
-  atMost(
+  requireAtMost(
     words,
     'words',
     phrases.flatMap((phrase) => phrase.words),
   );
-  atMost(
+  requireAtMost(
     prefixes,
     'terms that end in *',
     phrases.filter(({ isPrefix }) => isPrefix),
@@ -113,15 +118,15 @@ function readTerms(texts: string[]): SearchTerm[] {
   return terms;
 }
 
-function readSelector(texts: string[]): Expression[] {
+function readSelector(texts: string[]): SelectorExpression[] {
   try {
-    const expressions = texts.filter((text) => /[^ \t\r\n]/.test(text)).flatMap(expressionsIn);
-    atMost(
+    const expressions = texts.filter((text) => /[^ \t\r\n]/.test(text)).flatMap(parseSelectorExpressions);
+    requireAtMost(
       QUERY_LIMITS.filterValues,
       'values',
       expressions.flatMap(({ values = [] }) => values),
     );
-    return atMost(QUERY_LIMITS.requirements, 'requirements', expressions);
+    return requireAtMost(QUERY_LIMITS.requirements, 'requirements', expressions);
   } catch (error) {
     throw error instanceof InputError ? new InputError(`in the label selector: ${error.message}`) : error;
   }

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.js';
 import { textOf, type Json, type JsonMap } from '../../base/json.js';
-import { parsePath, splitTerm, valuesAt, type Path } from '../../base/paths.js';
-import { holdsPhrase, wordsOf, type Phrase } from './words.js';
+import { parsePath, splitPathAndValue, valuesAt, type Path } from '../../base/paths.js';
+import { containsPhrase, wordsOf, type Phrase } from './words.js';
 
 /** `PATH=VALUE`: some scalar at the path has exactly that text. */
 export interface FieldTerm {
@@ -14,7 +14,7 @@ export type SearchTerm = Phrase | FieldTerm;
 
 /** Any text is a term. What is not `PATH=VALUE` is a phrase, and one with no word in it matches nothing. */
 export function readTerm(text: string): SearchTerm {
-  const [path, value = ''] = splitTerm(text) ?? [];
+  const [path, value = ''] = splitPathAndValue(text) ?? [];
   try {
     if (path !== undefined) return { field: parsePath(path), value };
   } catch (error) {
@@ -32,35 +32,35 @@ export interface Leaf {
 }
 
 /** The way to a value, from its end. */
-interface Trail {
+interface PathNode {
   step: string | number;
-  before?: Trail;
+  parent?: PathNode;
 }
 
 /** Whether the children of a map are labels or annotations: the object's own, or a template's. */
-export function holdsSearchedKeys(parent: unknown, step: unknown): boolean {
+export function isLabelsOrAnnotations(parent: unknown, step: unknown): boolean {
   return parent === 'metadata' && (step === 'labels' || step === 'annotations');
 }
 
 /** Every text of an object, in order. No depth can overflow the stack. */
 export function* leavesOf(object: JsonMap): Generator<Leaf> {
-  const pending: [Json, Trail?][] = [[object]];
+  const pending: [Json, PathNode?][] = [[object]];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const [value, trail] = next;
-    const path = (): Path => stepsOf(trail);
-    if (typeof trail?.step === 'string' && holdsSearchedKeys(trail.before?.before?.step, trail.before?.step))
-      yield { text: trail.step, isKey: true, path };
+    const [value, node] = next;
+    const path = (): Path => pathOf(node);
+    if (typeof node?.step === 'string' && isLabelsOrAnnotations(node.parent?.parent?.step, node.parent?.step))
+      yield { text: node.step, isKey: true, path };
     if (typeof value !== 'object') yield { text: String(value), isKey: false, path };
     else {
       const children = Array.isArray(value) ? [...value.entries()] : Object.entries(value ?? {});
-      for (const [step, child] of children.reverse()) pending.push([child, { step, before: trail }]);
+      for (const [step, child] of children.reverse()) pending.push([child, { step, parent: node }]);
     }
   }
 }
 
-function stepsOf(end: Trail | undefined): Path {
+function pathOf(end: PathNode | undefined): Path {
   const steps = [];
-  for (let trail = end; trail; trail = trail.before) steps.push(trail.step);
+  for (let node = end; node; node = node.parent) steps.push(node.step);
   return steps.reverse();
 }
 
@@ -71,6 +71,6 @@ export function matchOf(object: JsonMap, term: SearchTerm): Leaf | undefined {
     return isFound ? { text: term.value, isKey: false, path: () => term.field } : undefined;
   }
   if (term.words.length === 0) return undefined;
-  for (const leaf of leavesOf(object)) if (holdsPhrase(leaf.text, term)) return leaf;
+  for (const leaf of leavesOf(object)) if (containsPhrase(leaf.text, term)) return leaf;
   return undefined;
 }

@@ -8,25 +8,25 @@ export class QueryTimeout extends ReportedError {
 
   constructor() {
     super(
-      `the query took more than ${QUERY_LIMITS.milliseconds / 1000} s; narrow it with a word, a cluster or a namespace`,
+      `the query took more than ${QUERY_LIMITS.timeoutMs / 1000} s; narrow it with a word, a cluster or a namespace`,
     );
   }
 }
 
 /** When a query must end: at a deadline in `performance.now()` milliseconds, or once its caller has gone. */
-export interface QueryEnd {
+export interface QueryDeadline {
   deadline: number;
   signal?: AbortSignal;
 }
 
 /** Lets other work run, and throws if the query must end. It is awaited between the small steps of a query. */
-export async function pause(end: QueryEnd): Promise<void> {
+export async function yieldAndCheckDeadline(end: QueryDeadline): Promise<void> {
   await nextTurn();
   checkDeadline(end);
 }
 
 /** Throws if the query is past its deadline, or its caller has gone. */
-export function checkDeadline({ deadline, signal }: QueryEnd): void {
+export function checkDeadline({ deadline, signal }: QueryDeadline): void {
   signal?.throwIfAborted();
   if (performance.now() > deadline) throw new QueryTimeout();
 }

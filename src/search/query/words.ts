@@ -17,6 +17,6 @@ export interface Phrase {
 }
 
 /** Whether a phrase's words stand in a row in a text. */
-export function holdsPhrase(text: string, { words, isPrefix }: Phrase): boolean {
+export function containsPhrase(text: string, { words, isPrefix }: Phrase): boolean {
   return ` ${wordsOf(text).join(' ')} `.includes(` ${words.join(' ')}${isPrefix ? '' : ' '}`);
 }

@@ -1,49 +1,52 @@
-import { sharedTask } from '../../base/shared-task.js';
+import { coalesceCalls } from '../../base/shared-task.js';
 import { ClusterAccess } from '../access/cluster-access.js';
 import { restoreAccess } from '../access/saved-access.js';
-import { PIN } from '../collect/cluster-link.js';
-import type { Knowledge } from '../collect/collecting.js';
+import { CLUSTER_UID_KEY } from '../collect/cluster-link.js';
+import type { IndexState } from '../collect/collecting.js';
 import type { SharedStore } from '../store/store.js';
 
 /** The name of the note that says that a cluster has had its first pass. */
-export const TRIED = 'tried';
+export const FIRST_PASS_DONE_KEY = 'tried';
 
 /** What the notes of one cluster say. */
-interface Noted {
+interface CachedMetadata {
   access: ClusterAccess;
-  pin?: string;
-  hasTried?: boolean;
+  clusterUid?: string;
+  isFirstPassDone?: boolean;
 }
 
 /** What all replicas have stored of their clusters, but for the objects. Only the notes that have changed are read again. */
-export class Mirror {
-  readonly #clusters = new Map<string, Noted>();
-  #stamps: string[] = [];
+export class MetadataCache {
+  readonly #clusters = new Map<string, CachedMetadata>();
+  #revisions: string[] = [];
 
   /** Gives a state that is no older than the call. */
-  readonly refresh = sharedTask(() => this.#read(), 0);
+  readonly refresh = coalesceCalls(() => this.#read(), 0);
 
   constructor(private readonly store: SharedStore) {}
 
   /** As of the last refresh. */
-  get(cluster: string): Readonly<Noted> | undefined {
+  get(cluster: string): Readonly<CachedMetadata> | undefined {
     return this.#clusters.get(cluster);
   }
 
-  async #read(): Promise<Knowledge> {
-    const [origins, notes] = await Promise.all([this.store.origins(), this.store.stampedNotes(this.#stamps)]);
+  async #read(): Promise<IndexState> {
+    const [sources, records] = await Promise.all([
+      this.store.sources(),
+      this.store.metadataWithRevisions(this.#revisions),
+    ]);
     // A cluster's notes go all at once, and a later cluster of that name must get nothing of its RBAC.
-    const unchanged = new Set(notes.flatMap(({ cluster, text }) => (text === null ? [cluster] : [])));
+    const unchanged = new Set(records.flatMap(({ cluster, text }) => (text === null ? [cluster] : [])));
     for (const cluster of this.#clusters.keys()) if (!unchanged.has(cluster)) this.#clusters.delete(cluster);
-    for (const { cluster, name, text } of notes) {
+    for (const { cluster, name, text } of records) {
       if (text === null) continue;
-      const noted = this.#clusters.get(cluster) ?? { access: new ClusterAccess() };
-      this.#clusters.set(cluster, noted);
-      if (name === PIN) noted.pin = text;
-      else if (name === TRIED) noted.hasTried = true;
-      else restoreAccess(noted.access, { cluster, name, text });
+      const cached = this.#clusters.get(cluster) ?? { access: new ClusterAccess() };
+      this.#clusters.set(cluster, cached);
+      if (name === CLUSTER_UID_KEY) cached.clusterUid = text;
+      else if (name === FIRST_PASS_DONE_KEY) cached.isFirstPassDone = true;
+      else restoreAccess(cached.access, { cluster, name, text });
     }
-    this.#stamps = notes.map(({ stamp }) => stamp);
-    return { origins, accessOf: (cluster) => this.#clusters.get(cluster)?.access };
+    this.#revisions = records.map(({ stamp }) => stamp);
+    return { sources, accessOf: (cluster) => this.#clusters.get(cluster)?.access };
   }
 }

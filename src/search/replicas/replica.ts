@@ -1,99 +1,101 @@
 import { InputError } from '../../base/errors.js';
-import { repeat, rested } from '../../base/repeat.js';
+import { repeatUntilAborted, sleepUnlessAborted } from '../../base/repeat.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { clientOrFailure, ClusterLink } from '../collect/cluster-link.js';
-import type { Collecting, CollectionPlan, Knowledge } from '../collect/collecting.js';
-import { toleratingStore } from '../collect/store-problems.js';
+import { connectOrFailLater, ClusterVerifier } from '../collect/cluster-link.js';
+import type { CollectionRunner, CollectionPlan, IndexState } from '../collect/collecting.js';
+import { storeErrorGuard } from '../collect/store-problems.js';
 import type { SharedStore } from '../store/store.js';
-import { Mirror } from './mirror.js';
-import { Share } from './share.js';
+import { MetadataCache } from './mirror.js';
+import { Shard } from './share.js';
 
-const REJOIN_MS = 1000;
-const READINESS_POLL_MS = 200;
+const REJOIN_INTERVAL_MS = 1000;
+const READINESS_POLL_INTERVAL_MS = 200;
 
 /** Collects its share of the clusters into a database that others write too, and answers for all from that database. */
-export class Replica implements Collecting {
+export class Replica implements CollectionRunner {
   readonly #plan: CollectionPlan;
-  readonly #mirror: Mirror;
+  readonly #metadataCache: MetadataCache;
   /** They outlast a shift, with their connections and credentials. */
   readonly #clients = new Map<string, ApiClient>();
-  readonly #links = new Map<string, { pin?: string; link: ClusterLink }>();
-  #share?: Share;
-  #hasTried = false;
+  readonly #verifiers = new Map<string, { clusterUid?: string; verifier: ClusterVerifier }>();
+  #shard?: Shard;
+  #isFirstPassDone = false;
 
   constructor(
     plan: CollectionPlan,
     private readonly store: SharedStore,
   ) {
     this.#plan = { ...plan, connect: (context) => this.#clientOf(context, plan.connect) };
-    this.#mirror = new Mirror(store);
+    this.#metadataCache = new MetadataCache(store);
   }
 
   /** It stays true, so that a replica without its database answers 503, and does not drop out of its Service. */
-  get hasTried(): boolean {
-    return this.#hasTried;
+  get isFirstPassDone(): boolean {
+    return this.#isFirstPassDone;
   }
 
-  get own(): Knowledge {
-    const shifts = this.#share?.shifts;
+  get localState(): IndexState {
+    const assignments = this.#shard?.assignments;
     return {
-      origins: [...(shifts?.values() ?? [])].flatMap(({ collector }) => collector.own.origins),
-      accessOf: (cluster) => shifts?.get(cluster)?.collector.own.accessOf(cluster),
+      sources: [...(assignments?.values() ?? [])].flatMap(({ collector }) => collector.localState.sources),
+      accessOf: (cluster) => assignments?.get(cluster)?.collector.localState.accessOf(cluster),
     };
   }
 
-  everything(): Promise<Knowledge> {
-    return this.#mirror.refresh();
+  readFullState(): Promise<IndexState> {
+    return this.#metadataCache.refresh();
   }
 
   /** Against the pin that the cluster's collector has stored, which may be another replica. */
   async verify(cluster: string): Promise<void> {
-    if (this.#mirror.get(cluster)?.pin === undefined) await this.#mirror.refresh();
-    const pin = this.#mirror.get(cluster)?.pin;
-    let known = this.#links.get(cluster);
-    if (!known || known.pin !== pin) {
-      const client = this.#plan.connect(cluster).until(this.#plan.signal);
-      known = { pin, link: new ClusterLink({ name: cluster, client, pin }) };
-      this.#links.set(cluster, known);
+    if (this.#metadataCache.get(cluster)?.clusterUid === undefined) await this.#metadataCache.refresh();
+    const clusterUid = this.#metadataCache.get(cluster)?.clusterUid;
+    let known = this.#verifiers.get(cluster);
+    if (!known || known.clusterUid !== clusterUid) {
+      const client = this.#plan.connect(cluster).withSignal(this.#plan.signal);
+      known = { clusterUid, verifier: new ClusterVerifier({ name: cluster, client, clusterUid }) };
+      this.#verifiers.set(cluster, known);
     }
-    await known.link.verify();
+    await known.verifier.verify();
   }
 
   /** No failure of the database ends it. */
   async run(): Promise<void> {
     const { contexts, mode, signal, warn } = this.#plan;
-    const tryTo = toleratingStore((message) => warn('', message));
-    const takePart = async (): Promise<void> => {
+    const runGuarded = storeErrorGuard((message) => warn('', message));
+    const joinAndRun = async (): Promise<void> => {
       if (mode !== 'serve') await this.#refuseIfServed();
-      this.#share = new Share(this.#plan, await this.store.join(contexts));
-      await this.#share.run();
+      this.#shard = new Shard(this.#plan, await this.store.join(contexts));
+      await this.#shard.run();
     };
     await Promise.all([
-      repeat(() => tryTo(takePart), REJOIN_MS, signal),
+      repeatUntilAborted(() => runGuarded(joinAndRun), REJOIN_INTERVAL_MS, signal),
       mode === 'serve' ? this.#awaitFirstPass() : undefined,
     ]);
   }
 
   /** It would be handed clusters whose RBAC it does not follow, and revocations there would not count. */
   async #refuseIfServed(): Promise<void> {
-    await this.#mirror.refresh();
+    await this.#metadataCache.refresh();
     // The home is the one note of no cluster.
-    if (this.#mirror.get(''))
-      throw new InputError(`${this.store.place} holds a served index, so each of its replicas needs --serve`);
+    if (this.#metadataCache.get(''))
+      throw new InputError(
+        `${this.store.redactedLocation} holds a served index, so each of its replicas needs --serve`,
+      );
   }
 
   async #awaitFirstPass(): Promise<void> {
     const { contexts, signal } = this.#plan;
     // The tries to join say what is wrong with the database.
-    const tryTo = toleratingStore(() => undefined);
-    while (!this.#hasTried && (await rested(READINESS_POLL_MS, signal))) {
-      await tryTo(this.#mirror.refresh);
-      this.#hasTried = contexts.every((cluster) => this.#mirror.get(cluster)?.hasTried);
+    const runGuarded = storeErrorGuard(() => undefined);
+    while (!this.#isFirstPassDone && (await sleepUnlessAborted(READINESS_POLL_INTERVAL_MS, signal))) {
+      await runGuarded(this.#metadataCache.refresh);
+      this.#isFirstPassDone = contexts.every((cluster) => this.#metadataCache.get(cluster)?.isFirstPassDone);
     }
   }
 
   #clientOf(context: string, connect: CollectionPlan['connect']): ApiClient {
-    const client = this.#clients.get(context) ?? clientOrFailure(context, connect);
+    const client = this.#clients.get(context) ?? connectOrFailLater(context, connect);
     this.#clients.set(context, client);
     return client;
   }

@@ -1,14 +1,14 @@
 import type { CollectionPlan } from '../collect/collecting.js';
 import { Collector } from '../collect/collector.js';
-import type { ListTurns } from '../collect/list-turns.js';
+import type { PageSemaphore } from '../collect/list-turns.js';
 import type { StoreWriter } from '../store/store.js';
-import { TRIED } from './mirror.js';
+import { FIRST_PASS_DONE_KEY } from './mirror.js';
 
 /** One replica's time with one cluster: from its claim until it lets go, or has lost the lock. */
-export class Shift {
+export class ClusterAssignment {
   /** Settles once all is stored that can be, and the cluster is free. */
   readonly ended: Promise<void>;
-  #hasToldTried = false;
+  #hasSavedFirstPass = false;
 
   private constructor(
     readonly cluster: string,
@@ -20,20 +20,20 @@ export class Shift {
   }
 
   /** Takes up a claimed cluster from what is stored of it. */
-  static async begin(
+  static async start(
     plan: CollectionPlan,
     cluster: string,
     writer: StoreWriter,
-    turns: ListTurns,
-  ): Promise<Shift> {
+    pageSemaphore: PageSemaphore,
+  ): Promise<ClusterAssignment> {
     const stopping = new AbortController();
     try {
       const collector = await Collector.open(
         { ...plan, contexts: [cluster], signal: stopping.signal },
         writer,
-        turns,
+        pageSemaphore,
       );
-      return new Shift(cluster, collector, writer, stopping);
+      return new ClusterAssignment(cluster, collector, writer, stopping);
     } catch (error) {
       await writer.close();
       throw error;
@@ -47,10 +47,10 @@ export class Shift {
   /** Stores what other replicas must soon know: changes of RBAC, and that the first pass has ended. */
   async publish(): Promise<void> {
     if (this.stopping.signal.aborted) return;
-    const isNews = this.collector.hasTried && !this.#hasToldTried;
+    const mustSaveFirstPass = this.collector.isFirstPassDone && !this.#hasSavedFirstPass;
     await this.collector.publishAccess();
-    if (!isNews) return;
-    await this.writer.saveNote(this.cluster, TRIED, '');
-    this.#hasToldTried = true;
+    if (!mustSaveFirstPass) return;
+    await this.writer.saveMetadata(this.cluster, FIRST_PASS_DONE_KEY, '');
+    this.#hasSavedFirstPass = true;
   }
 }

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { TLSSocket, type PeerCertificate } from 'node:tls';
-import type { Caller, Home } from '../access/home.js';
+import type { Caller, HomeCluster } from '../access/home.js';
 import { proxiedCaller } from '../aggregated/front-proxy.js';
 import { SEARCH_API } from '../aggregated/names.js';
-import type { ClientAuthorities } from './client-authorities.js';
+import type { ClientCas } from './client-authorities.js';
 
 /** Longer than any token of Kubernetes or of an identity provider. */
 const BEARER = /^Bearer +([!-~]{1,16000})$/i;
@@ -12,21 +12,21 @@ const BEARER = /^Bearer +([!-~]{1,16000})$/i;
 const [UID_ATTRIBUTE, CREDENTIAL_ID] = ['1.3.6.1.4.1.57683.2', 'authentication.kubernetes.io/credential-id'];
 
 /** Says which of the home's CAs a connection's certificate is from. */
-export type Certifier = Pick<ClientAuthorities, 'isUser' | 'proxyFor'>;
+export type CaVerifier = Pick<ClientCas, 'isFromUserCa' | 'proxyFor'>;
 
 /**
  * Who a request is from, as at an API server: by the front proxy's word, its client certificate, or else its bearer
  * token. No other header counts. Without a `certifier`, no certificate does.
  */
-export async function identify(
+export async function authenticateRequest(
   request: IncomingMessage,
-  home: Pick<Home, 'callerOf'>,
-  certifier?: Certifier,
+  home: Pick<HomeCluster, 'authenticateToken'>,
+  caVerifier?: CaVerifier,
 ): Promise<Caller | undefined> {
   const [, token] = BEARER.exec(request.headers.authorization ?? '') ?? [];
   const caller =
-    (certifier && certifiedCaller(request, certifier)) ??
-    (token === undefined ? undefined : await home.callerOf(token));
+    (caVerifier && authenticateByCertificate(request, caVerifier)) ??
+    (token === undefined ? undefined : await home.authenticateToken(token));
   const isAnonymous =
     !caller ||
     ['', 'system:anonymous'].includes(caller.name) ||
@@ -35,11 +35,11 @@ export async function identify(
 }
 
 /** The message for a caller whom `mayAsk` refuses. */
-export const MAY_NOT_ASK = `you may not ask this index: it takes the right to list ${SEARCH_API.resource}.${SEARCH_API.group} in its home cluster`;
+export const MAY_NOT_QUERY_MESSAGE = `you may not ask this index: it takes the right to list ${SEARCH_API.resource}.${SEARCH_API.group} in its home cluster`;
 
 /** Whether the home gives a caller the right that its API server demands of a query to an aggregated index. */
-export async function mayAsk(caller: Caller, home: Pick<Home, 'decide'>): Promise<boolean> {
-  const decision = await home.decide(caller, {
+export async function mayQuery(caller: Caller, home: Pick<HomeCluster, 'authorize'>): Promise<boolean> {
+  const decision = await home.authorize(caller, {
     verb: 'list',
     group: SEARCH_API.group,
     resource: SEARCH_API.resource,
@@ -47,20 +47,21 @@ export async function mayAsk(caller: Caller, home: Pick<Home, 'decide'>): Promis
   return decision === 'allowed' || decision === 'by-rbac';
 }
 
-function certifiedCaller(request: IncomingMessage, certifier: Certifier): Caller | undefined {
+function authenticateByCertificate(request: IncomingMessage, caVerifier: CaVerifier): Caller | undefined {
   const { socket } = request;
   if (!(socket instanceof TLSSocket) || !socket.authorized) return undefined;
   // Node gives null for a socket that has closed, whatever its types say.
-  const holder = holderOf({ ...socket.getPeerCertificate() });
-  if (!holder) return undefined;
-  const proxy = certifier.proxyFor(socket);
+  const user = userOfCertificate({ ...socket.getPeerCertificate() });
+  if (!user) return undefined;
+  const proxy = caVerifier.proxyFor(socket);
   return (
-    (proxy && proxiedCaller(request, holder.name, proxy)) ?? (certifier.isUser(socket) ? holder : undefined)
+    (proxy && proxiedCaller(request, user.name, proxy)) ??
+    (caVerifier.isFromUserCa(socket) ? user : undefined)
   );
 }
 
 /** The common name is the user, and each organization a group. A connection may outlive its certificate. */
-function holderOf({
+function userOfCertificate({
   subject,
   valid_to: expiry = '',
   fingerprint256 = '',

@@ -1,12 +1,12 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
-import type { Collecting } from '../collect/collecting.js';
+import type { CollectionRunner } from '../collect/collecting.js';
 
 /** The index's own metrics. Those of a cluster come from the replica that collects it. No label comes from a request. */
 export class IndexMetrics {
   readonly queries: Counter<'code'>;
   readonly queryDuration: Histogram;
 
-  constructor(registry: Registry, collector: Collecting, contexts: readonly string[]) {
+  constructor(registry: Registry, collector: CollectionRunner, contexts: readonly string[]) {
     const registers = [registry];
     this.queries = new Counter({
       name: 'kube_usher_index_queries_total',
@@ -27,7 +27,7 @@ export class IndexMetrics {
       registers,
       collect() {
         this.reset();
-        for (const { cluster, resource, stale } of collector.own.origins)
+        for (const { cluster, resource, stale } of collector.localState.sources)
           this.set({ cluster, resource }, stale ? 1 : 0);
       },
     });
@@ -38,8 +38,8 @@ export class IndexMetrics {
       registers,
       collect() {
         this.reset();
-        const { origins, accessOf } = collector.own;
-        for (const { cluster } of origins)
+        const { sources, accessOf } = collector.localState;
+        for (const { cluster } of sources)
           this.set({ cluster }, (accessOf(cluster)?.confirmedAt ?? 0) / 1000);
       },
     });
@@ -49,7 +49,7 @@ export class IndexMetrics {
       labelNames: ['cluster'],
       registers,
       collect() {
-        const { accessOf } = collector.own;
+        const { accessOf } = collector.localState;
         for (const cluster of contexts) this.set({ cluster }, accessOf(cluster) ? 1 : 0);
       },
     });

@@ -1,31 +1,31 @@
 import express, { type Request, type Response, type Router } from 'express';
 import { InputError, ReportedError } from '../../base/errors.js';
-import { shorten } from '../../base/text.js';
+import { truncate } from '../../base/text.js';
 import { unlessAborted } from '../../cluster/deadline.js';
-import { faultTrace, type Logger } from '../../telemetry/logger.js';
-import type { Home } from '../access/home.js';
-import { sightFor } from '../access/sight.js';
+import { redactedStack, type Logger } from '../../telemetry/logger.js';
+import type { HomeCluster } from '../access/home.js';
+import { resolveVisibility } from '../access/sight.js';
 import { discoveryRoutes } from '../aggregated/discovery.js';
 import { RESULTS_PATH } from '../aggregated/names.js';
-import { asRequested, searchParameters } from '../aggregated/results.js';
-import { answerQuery, type Asking } from '../answer.js';
-import type { Collecting } from '../collect/collecting.js';
+import { renderAnswer, searchParameters } from '../aggregated/results.js';
+import { answerQuery, type QueryContext } from '../answer.js';
+import type { CollectionRunner } from '../collect/collecting.js';
 import { QUERY_LIMITS, readQuery, type Query } from '../query/query.js';
 import { QueryTimeout } from '../query/timeout.js';
 import { refusalJson } from '../refusal.js';
 import type { StoreReader } from '../store/store.js';
-import { identify, MAY_NOT_ASK, mayAsk, type Certifier } from './identify.js';
+import { authenticateRequest, MAY_NOT_QUERY_MESSAGE, mayQuery, type CaVerifier } from './identify.js';
 import type { IndexMetrics } from './metrics.js';
-import { TooManyQueries, Turns } from './turns.js';
-import { MAX_UNSENT_BYTES_EACH, UnsentAnswers } from './unsent-answers.js';
+import { TooManyQueries, QueryLimiter } from './turns.js';
+import { MAX_UNSENT_BYTES_PER_CALLER, UnsentAnswers } from './unsent-answers.js';
 
 /** What a query is answered from, and who vouches for its caller. */
 export interface SearchRouteOptions {
   store: Pick<StoreReader, 'find'>;
-  collector: Pick<Collecting, 'everything'>;
-  home: Home;
+  collector: Pick<CollectionRunner, 'readFullState'>;
+  home: HomeCluster;
   /** Without it, no certificate says who a caller is. */
-  certifier?: Certifier;
+  caVerifier?: CaVerifier;
   /** Also answers what an API server asks of an aggregated API. */
   isAggregated: boolean;
   /** Refuses a caller whom the home does not let ask. */
@@ -49,58 +49,65 @@ const CHUNK_BYTES = 2 ** 19;
 /** `GET /search`. */
 export function searchRoutes(options: SearchRouteOptions): Router {
   const { store, collector, home, logger, metrics } = options;
-  const unsent = new UnsentAnswers(() => turns.startWaiting());
-  const turns: Turns = new Turns({ isHeld: (caller) => unsent.isFull(caller) });
+  const unsent = new UnsentAnswers(() => queryLimiter.startQueued());
+  const queryLimiter: QueryLimiter = new QueryLimiter({ isPaused: (caller) => unsent.isFull(caller) });
   // The home is asked in turns of their own, so that no query waits while it thinks about another caller.
-  const reviewTurns = new Turns({ maxRunning: Infinity });
+  const reviewLimiter = new QueryLimiter({ maxRunning: Infinity });
 
   /** Answers in the caller's turn. It rejects at the deadline, though a step that cannot be interrupted may run on. */
-  async function answerInTurn(
+  async function answerWithinLimits(
     caller: string,
     query: Query,
-    context: Pick<Asking, 'origins' | 'sightOf' | 'warnings'>,
+    context: Pick<QueryContext, 'sources' | 'visibilityOf' | 'warnings'>,
     response: Response,
-    end: AbortController,
+    abortController: AbortController,
   ): Promise<Pick<Reply, 'body' | 'items'>> {
-    const { signal } = end;
-    const deadline = performance.now() + QUERY_LIMITS.milliseconds;
+    const { signal } = abortController;
+    const deadline = performance.now() + QUERY_LIMITS.timeoutMs;
     const timer = setTimeout(
-      () => end.abort(unsent.isFull(caller) ? tooMuchUnread() : new QueryTimeout()),
-      QUERY_LIMITS.milliseconds,
+      () => abortController.abort(unsent.isFull(caller) ? tooMuchUnread() : new QueryTimeout()),
+      QUERY_LIMITS.timeoutMs,
     );
     const work = async (): Promise<Pick<Reply, 'body' | 'items'>> => {
       const answer = await answerQuery(query, { ...context, store, deadline, signal });
       signal.throwIfAborted();
-      const body = asRequested(answer, response.req, response);
+      const body = renderAnswer(answer, response.req, response);
       unsent.add(caller, body.length, response);
       return { body, items: answer.items };
     };
-    return unlessAborted(turns.take(caller, work, signal), signal).finally(() => clearTimeout(timer));
+    return unlessAborted(queryLimiter.run(caller, work, signal), signal).finally(() => clearTimeout(timer));
   }
 
   async function replyTo(request: Request, response: Response): Promise<Reply> {
-    const end = new AbortController();
-    response.once('close', () => end.abort());
+    const abortController = new AbortController();
+    response.once('close', () => abortController.abort());
     let user: string | undefined;
     try {
-      const caller = await identify(request, home, options.certifier);
+      const caller = await authenticateRequest(request, home, options.caVerifier);
       if (!caller)
         return refusal(
           401,
           'Unauthorized',
-          `give a bearer token${options.certifier ? ' or a client certificate' : ''} of the home cluster`,
+          `give a bearer token${options.caVerifier ? ' or a client certificate' : ''} of the home cluster`,
         );
-      user = shorten(caller.name, MAX_LOGGED_LENGTH);
-      if (options.authorizesCallers && !(await mayAsk(caller, home)))
-        return { ...refusal(403, 'Forbidden', MAY_NOT_ASK), user };
+      user = truncate(caller.name, MAX_LOGGED_LENGTH);
+      if (options.authorizesCallers && !(await mayQuery(caller, home)))
+        return { ...refusal(403, 'Forbidden', MAY_NOT_QUERY_MESSAGE), user };
       const query = readQuery(searchParameters(request));
-      const { origins, accessOf } = await collector.everything();
-      const review = (): ReturnType<typeof sightFor> => sightFor(caller, query, origins, { home, accessOf });
-      const sight = await reviewTurns.take(caller.name, review, end.signal);
+      const { sources, accessOf } = await collector.readFullState();
+      const review = (): ReturnType<typeof resolveVisibility> =>
+        resolveVisibility(caller, query, sources, { home, accessOf });
+      const visibility = await reviewLimiter.run(caller.name, review, abortController.signal);
       return {
         code: 200,
         user,
-        ...(await answerInTurn(caller.name, query, { origins, ...sight }, response, end)),
+        ...(await answerWithinLimits(
+          caller.name,
+          query,
+          { sources, ...visibility },
+          response,
+          abortController,
+        )),
       };
     } catch (error) {
       return {
@@ -115,13 +122,13 @@ export function searchRoutes(options: SearchRouteOptions): Router {
   if (options.isAggregated) routes.use(discoveryRoutes());
   routes.get(paths, async (request, response) => {
     const startedAt = performance.now();
-    const { body, ...line } = await replyTo(request, response);
-    send(response, { code: line.code, body });
+    const { body, ...logFields } = await replyTo(request, response);
+    send(response, { code: logFields.code, body });
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
-    metrics.queries.inc({ code: line.code });
+    metrics.queries.inc({ code: logFields.code });
     metrics.queryDuration.observe(durationMs / 1000);
     // What someone searches for may be a secret, so no term is logged.
-    logger[line.code >= 500 ? 'error' : 'info']({ ...line, durationMs }, 'query');
+    logger[logFields.code >= 500 ? 'error' : 'info']({ ...logFields, durationMs }, 'query');
   });
   routes.all(paths, (_request, response) => {
     send(response.set('Allow', 'GET'), refusal(405, 'MethodNotAllowed', 'search with GET'));
@@ -155,7 +162,7 @@ function refusal(code: number, reason: string, message: string): Reply {
 
 function tooMuchUnread(): TooManyQueries {
   return new TooManyQueries(
-    `you have not read ${MAX_UNSENT_BYTES_EACH / 2 ** 20} MiB of your answers; read them, or close their connections`,
+    `you have not read ${MAX_UNSENT_BYTES_PER_CALLER / 2 ** 20} MiB of your answers; read them, or close their connections`,
   );
 }
 
@@ -171,6 +178,6 @@ function replyToError(error: unknown): Reply {
     };
   return {
     ...refusal(500, 'InternalError', 'a fault in the index; its log says where'),
-    problem: faultTrace(error),
+    problem: redactedStack(error),
   };
 }

@@ -3,21 +3,21 @@ import type { ApiClient } from '../../cluster/client.js';
 import { INDEX_APP } from '../../install/index-names.js';
 import {
   startServer,
-  type CertificatePlace,
+  type CertificateLocation,
   type RunningServer,
   type ServerOptions,
-  certificateSource,
+  certificateSourceFor,
 } from '../../server/serve.js';
 import type { Logger } from '../../telemetry/logger.js';
-import { Home } from '../access/home.js';
-import { settleHome } from '../access/saved-home.js';
+import { HomeCluster } from '../access/home.js';
+import { ensureHomeSaved } from '../access/saved-home.js';
 import { apiServicePublisher } from '../aggregated/ca-bundle.js';
 import type { CollectionPlan, Progress } from '../collect/collecting.js';
-import { openCollecting } from '../start-collecting.js';
-import { whileWriting } from '../store/open-store.js';
+import { openCollectionRunner } from '../start-collecting.js';
+import { withWriter } from '../store/open-store.js';
 import { QueryThreads } from '../store/sqlite/query-threads.js';
 import type { SharedStore, Store } from '../store/store.js';
-import { ClientAuthorities } from './client-authorities.js';
+import { ClientCas } from './client-authorities.js';
 import { IndexMetrics } from './metrics.js';
 import { searchRoutes } from './routes.js';
 
@@ -25,9 +25,9 @@ import { searchRoutes } from './routes.js';
 export interface IndexServerOptions
   extends
     Omit<ServerOptions, 'certificates'>,
-    Pick<CollectionPlan, 'words' | 'retainMs' | 'contexts' | 'connect'> {
+    Pick<CollectionPlan, 'resourceArgs' | 'retainMs' | 'contexts' | 'connect'> {
   store: Store | SharedStore;
-  certificates: CertificatePlace;
+  certificates: CertificateLocation;
   home: string;
   mayChangeHome: boolean;
   /** The home cluster, with no impersonation. */
@@ -42,14 +42,14 @@ export interface IndexServerOptions
 /** Callers are given the CA by hand, from the Secret. */
 const NO_PUBLISHER: CaPublisher = {
   description: 'nothing',
-  watched: [],
-  read: () => Promise.resolve({ authorities: [], replace: () => Promise.resolve([]) }),
+  watchedObjects: [],
+  read: () => Promise.resolve({ cas: [], replace: () => Promise.resolve([]) }),
 };
 
 /** Collects, and answers queries. It resolves once it listens, and has stored all that it knows when it ends. */
 export async function startIndexServer(options: IndexServerOptions): Promise<RunningServer> {
   const { store, home: homeName, homeClient, connect, isAggregated } = options;
-  await whileWriting(store, [''], (writer) => settleHome(writer, homeName, options.mayChangeHome));
+  await withWriter(store, [''], (writer) => ensureHomeSaved(writer, homeName, options.mayChangeHome));
   const stop = new AbortController();
   let log: Logger | undefined;
   const plan: CollectionPlan = {
@@ -61,51 +61,49 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
     warn: (cluster, problem) =>
       log?.warn({ cluster: cluster || undefined, problem }, 'collection is hindered'),
   };
-  const collector = await openCollecting(plan, store);
-  const home = new Home(
+  const collector = await openCollectionRunner(plan, store);
+  const home = new HomeCluster(
     homeName,
     options.isImpersonating ? [homeClient, connect(homeName)] : [homeClient],
     () => collector.verify(homeName),
     stop.signal,
   );
 
-  const certificates = certificateSource(
+  const certificates = certificateSourceFor(
     options.certificates,
     options.host,
     INDEX_APP.name,
     isAggregated ? apiServicePublisher : () => NO_PUBLISHER,
-    INDEX_APP.otherNames,
+    INDEX_APP.extraAltNames,
   );
   // PostgreSQL runs a query in a process of its own.
-  const threads = 'join' in store ? undefined : new QueryThreads(store.place);
-  const { ended } = await startServer(
-    { ...options, certificates, asksForCertificates: true },
-    (surroundings) => {
-      const { logger, registry } = surroundings;
-      log = logger;
-      // With a client CA of its own, a certificate only lets a caller connect: that CA is not the home cluster.
-      const clients =
-        options.clientCa === undefined ? new ClientAuthorities(home, surroundings, isAggregated) : undefined;
-      void clients?.follow();
-      const metrics = new IndexMetrics(registry, collector, options.contexts);
-      return {
-        name: 'search',
-        routes: searchRoutes({
-          store: threads ?? store,
-          collector,
-          home,
-          certifier: clients,
-          isAggregated,
-          authorizesCallers: options.authorizesCallers,
-          logger,
-          metrics,
-        }),
-        whyUnready: () =>
-          collector.hasTried && clients?.hasTried !== false ? undefined : 'the first pass has not ended',
-        facts: { clusters: options.contexts.length, home: homeName },
-      };
-    },
-  ).catch(async (error: unknown) => {
+  const threads = 'join' in store ? undefined : new QueryThreads(store.redactedLocation);
+  const { ended } = await startServer({ ...options, certificates, requestsClientCerts: true }, (context) => {
+    const { logger, registry } = context;
+    log = logger;
+    // With a client CA of its own, a certificate only lets a caller connect: that CA is not the home cluster.
+    const clientCas = options.clientCa === undefined ? new ClientCas(home, context, isAggregated) : undefined;
+    void clientCas?.refreshPeriodically();
+    const metrics = new IndexMetrics(registry, collector, options.contexts);
+    return {
+      name: 'search',
+      routes: searchRoutes({
+        store: threads ?? store,
+        collector,
+        home,
+        caVerifier: clientCas,
+        isAggregated,
+        authorizesCallers: options.authorizesCallers,
+        logger,
+        metrics,
+      }),
+      whyUnready: () =>
+        collector.isFirstPassDone && clientCas?.isFirstLoadDone !== false
+          ? undefined
+          : 'the first pass has not ended',
+      logFields: { clusters: options.contexts.length, home: homeName },
+    };
+  }).catch(async (error: unknown) => {
     stop.abort();
     await threads?.close();
     throw error;

@@ -2,26 +2,26 @@ import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 
 /** A caller who has not read this much gets no further answer. */
-export const MAX_UNSENT_BYTES_EACH = 16 * 2 ** 20;
+export const MAX_UNSENT_BYTES_PER_CALLER = 16 * 2 ** 20;
 /** Past this much in all, the connections with the oldest unread answers are closed. */
 const MAX_UNSENT_BYTES = 64 * 2 ** 20;
 
-interface Unsent {
+interface UnsentAnswer {
   caller: string;
   bytes: number;
   socket: Socket;
-  forget: () => void;
+  release: () => void;
 }
 
 /** Counts the answers that wait in memory for their callers to read them, so that unread ones cannot fill it. */
 export class UnsentAnswers {
   /** Oldest first. */
-  readonly #answers = new Set<Unsent>();
+  readonly #answers = new Set<UnsentAnswer>();
 
   constructor(private readonly onSent: () => void) {}
 
   isFull(caller: string): boolean {
-    return this.#bytesOf((answer) => answer.caller === caller) >= MAX_UNSENT_BYTES_EACH;
+    return this.#bytesOf((answer) => answer.caller === caller) >= MAX_UNSENT_BYTES_PER_CALLER;
   }
 
   /** Counts an answer until it has been sent, or its connection has closed. */
@@ -29,24 +29,24 @@ export class UnsentAnswers {
     // A pipelined response that still waits for the socket is told nothing when that closes.
     const { socket } = response.req;
     if (socket.destroyed) return;
-    const forget = (): void => {
-      socket.off('close', forget);
+    const release = (): void => {
+      socket.off('close', release);
       if (this.#answers.delete(answer)) this.onSent();
     };
-    const answer = { caller, bytes, socket, forget };
-    response.once('close', forget);
-    socket.setMaxListeners(0).once('close', forget);
+    const answer = { caller, bytes, socket, release };
+    response.once('close', release);
+    socket.setMaxListeners(0).once('close', release);
     for (const oldest of this.#answers) {
       if (this.#bytesOf(() => true) + bytes <= MAX_UNSENT_BYTES) break;
       oldest.socket.destroy();
-      oldest.forget();
+      oldest.release();
     }
     this.#answers.add(answer);
   }
 
-  #bytesOf(counts: (answer: Unsent) => boolean): number {
+  #bytesOf(predicate: (answer: UnsentAnswer) => boolean): number {
     let total = 0;
-    for (const answer of this.#answers) if (counts(answer)) total += answer.bytes;
+    for (const answer of this.#answers) if (predicate(answer)) total += answer.bytes;
     return total;
   }
 }

@@ -18,7 +18,7 @@ export async function openStoreToRead(location: string): Promise<StoreReader> {
 }
 
 /** Lends one job the right to write some clusters. */
-export async function whileWriting<Result>(
+export async function withWriter<Result>(
   store: Store | SharedStore,
   clusters: readonly string[],
   job: (writer: StoreWriter) => Promise<Result>,

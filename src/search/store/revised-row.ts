@@ -1,4 +1,4 @@
-import type { Deletion, Sighting } from './store.js';
+import type { Deletion, ObservedObject } from './store.js';
 
 /** What a store must know of a row to tell whether a sighting changes it. */
 export interface StoredRow {
@@ -10,15 +10,18 @@ export interface StoredRow {
 
 /** All that is written of a live object. */
 export type RevisedRow = Record<'uid' | 'namespace' | 'tenant' | 'version', string> &
-  ReturnType<Sighting['content']>;
+  ReturnType<ObservedObject['content']>;
 
 /** The row that a sighting makes, or nothing if that is what is stored. */
-export function revisedRow(sighting: Sighting, stored?: StoredRow): RevisedRow | undefined {
-  const { uid, namespace, version } = sighting;
+export function revisedRow(observed: ObservedObject, stored?: StoredRow): RevisedRow | undefined {
+  const { uid, namespace, version } = observed;
   const tenant =
-    (sighting.keepsTenant ? stored?.tenant : undefined) ?? sighting.tenant ?? stored?.tenant ?? '';
+    (observed.keepsNamespaceUid ? stored?.tenant : undefined) ??
+    observed.namespaceUid ??
+    stored?.tenant ??
+    '';
   if (stored?.deletedAt === null && version === stored.version && tenant === stored.tenant) return undefined;
-  return { uid, namespace, tenant, version, ...sighting.content(), ...(stored && { changedAt: Date.now() }) };
+  return { uid, namespace, tenant, version, ...observed.content(), ...(stored && { changedAt: Date.now() }) };
 }
 
 /** The deletion that a row has had already. */

@@ -1,10 +1,10 @@
 import { ReportedError } from '../../base/errors.js';
-import type { Named } from '../../cluster/resolve-resource.js';
+import type { ResourceNames } from '../../cluster/resolve-resource.js';
 import type { Criteria } from '../query/criteria.js';
 import type { Cursor, Sort } from '../query/cursor.js';
 import type { Facet } from '../query/query.js';
 import type { Status } from '../query/status.js';
-import type { QueryEnd } from '../query/timeout.js';
+import type { QueryDeadline } from '../query/timeout.js';
 
 // What the index asks of a database. Times are milliseconds since 1970.
 
@@ -26,9 +26,9 @@ export function sourceId({ cluster, resource }: SourceKey): string {
 }
 
 /** What is known of collecting a source. */
-export interface Origin extends SourceKey {
+export interface SourceStatus extends SourceKey {
   /** Absent until the cluster has said. */
-  served?: Named & { namespaced: boolean };
+  served?: ResourceNames & { namespaced: boolean };
   /** When its rows were last known to be current. */
   confirmedAt?: number;
   /** The resource version up to which every deletion has been stored. */
@@ -41,13 +41,13 @@ export interface Origin extends SourceKey {
 }
 
 /** An object, as the collector hands it over. */
-export interface Sighting {
+export interface ObservedObject {
   uid: string;
   namespace: string;
   /** The uid of the Namespace that it belongs to. When absent, a stored row keeps the one that it has. */
-  tenant?: string;
+  namespaceUid?: string;
   /** `tenant` counts only for a new row. */
-  keepsTenant?: boolean;
+  keepsNamespaceUid?: boolean;
   /** It differs whenever the object does. */
   version: string;
   /** Asked for only if the object is new or has changed. */
@@ -85,7 +85,7 @@ export interface Scope extends Grant {
 }
 
 /** What a query asks of a database. */
-export interface Selection extends QueryEnd {
+export interface Selection extends QueryDeadline {
   /** Nothing outside these is matched or counted. */
   scopes: Scope[];
   namespaces: string[];
@@ -120,20 +120,20 @@ export interface Matches {
 /** A database that answers queries. */
 export interface StoreReader {
   /** Where it is, for messages: it holds no password. */
-  readonly place: string;
-  origins: () => Promise<Origin[]>;
+  readonly redactedLocation: string;
+  sources: () => Promise<SourceStatus[]>;
   find: (selection: Selection) => Promise<Matches>;
   close: () => Promise<void>;
 }
 
 /** One list of a source. Only `complete` deletes: the live rows that were not added. */
-export interface StoredList {
-  add: (sightings: Sighting[]) => Promise<void>;
+export interface ListWriter {
+  add: (objects: ObservedObject[]) => Promise<void>;
   complete: (deletion: Deletion) => Promise<void>;
 }
 
 /** A small text of a cluster: its pin, or its last known RBAC. The home is a note of the cluster "". */
-export interface Note {
+export interface ClusterMetadata {
   cluster: string;
   name: string;
   text: string;
@@ -143,17 +143,22 @@ export interface Note {
  * The sole right to write some clusters, or all. It knows of no others. Each call is atomic for each object, and lets
  * other work run while it takes long.
  */
-export interface StoreWriter extends Pick<StoreReader, 'origins' | 'close'> {
-  notes: () => Promise<Note[]>;
-  saveNote: (cluster: string, name: string, text: string) => Promise<void>;
-  saveOrigin: (origin: Origin) => Promise<void>;
+export interface StoreWriter extends Pick<StoreReader, 'sources' | 'close'> {
+  metadata: () => Promise<ClusterMetadata[]>;
+  saveMetadata: (cluster: string, name: string, text: string) => Promise<void>;
+  saveSource: (source: SourceStatus) => Promise<void>;
   /** A source must have been saved before it gets rows. */
-  beginList: (source: SourceKey) => StoredList;
+  beginList: (source: SourceKey) => ListWriter;
   /**
    * Changes are stored in the order of the calls, so none needs to be awaited before the next. With `mayWait`, one may be
    * held for up to 600 ms, to share a commit with others. A row that is deleted already keeps its expiry.
    */
-  change: (source: SourceKey, sighting: Sighting, deletion?: Deletion, mayWait?: boolean) => Promise<void>;
+  change: (
+    source: SourceKey,
+    observed: ObservedObject,
+    deletion?: Deletion,
+    mayWait?: boolean,
+  ) => Promise<void>;
   /** Removes the deleted rows that have expired, of one source or of all. It is to be called every few seconds. */
   purge: (now: number, only?: SourceKey) => Promise<void>;
   /** Removes a source's live rows; the source, once it has no rows; and its cluster's notes with its last source. */
@@ -166,7 +171,9 @@ export type Store = StoreReader & StoreWriter;
 /** A database that several replicas write, each its own clusters. */
 export interface SharedStore extends StoreReader {
   /** Every note, as of one moment. A stamp is new with each write, and a note whose stamp is known comes without text. */
-  stampedNotes: (known: string[]) => Promise<(Omit<Note, 'text'> & { stamp: string; text: string | null })[]>;
+  metadataWithRevisions: (
+    knownRevisions: string[],
+  ) => Promise<(Omit<ClusterMetadata, 'text'> & { stamp: string; text: string | null })[]>;
   /** For one job. It is refused if another process collects any of them. */
   claim: (clusters: readonly string[]) => Promise<StoreWriter>;
   /** Offers to collect these clusters. */
@@ -178,9 +185,9 @@ export interface Membership {
   /** Aborts with a `StoreError` when the place is gone. Nothing that was claimed can be written from then on. */
   lost: AbortSignal;
   /** The clusters that this replica should collect now. */
-  share: () => Promise<string[]>;
+  assignedClusters: () => Promise<string[]>;
   /** The stored clusters that no replica offers to collect. */
-  unwanted: () => Promise<string[]>;
+  orphanedClusters: () => Promise<string[]>;
   /** Nothing, while another process still has the cluster. Closing the writer lets go of it. */
   claim: (cluster: string) => Promise<StoreWriter | undefined>;
   leave: () => Promise<void>;

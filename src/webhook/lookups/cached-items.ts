@@ -1,4 +1,4 @@
-import { recordRevision, type Revision } from '../../rules/list-revisions.js';
+import { recordListDelta, type ListDelta } from '../../rules/list-revisions.js';
 import type { Summary } from '../../rules/lookups.js';
 
 /** Past this many, to start afresh is as quick as to replay them, and holds less. */
@@ -8,7 +8,7 @@ const MAX_CHANGES = 2000;
 export class CachedItems {
   #list?: readonly Summary[];
   /** What has changed since the last list was handed out. */
-  #revision?: Revision;
+  #delta?: ListDelta;
 
   constructor(private readonly items: Map<string, Summary>) {}
 
@@ -19,8 +19,8 @@ export class CachedItems {
   list(): readonly Summary[] {
     if (this.#list) return this.#list;
     this.#list = [...this.items.values()];
-    if (this.#revision) recordRevision(this.#list, this.#revision);
-    this.#revision = undefined;
+    if (this.#delta) recordListDelta(this.#list, this.#delta);
+    this.#delta = undefined;
     return this.#list;
   }
 
@@ -30,11 +30,11 @@ export class CachedItems {
     if (item) this.items.set(key, item);
     else this.items.delete(key);
 
-    if (this.#list) this.#revision = { previous: this.#list, changes: [] };
+    if (this.#list) this.#delta = { previous: this.#list, changes: [] };
     this.#list = undefined;
-    const changes = this.#revision?.changes ?? [];
+    const changes = this.#delta?.changes ?? [];
     if (old) changes.push({ item: old, isAdded: false });
     if (item) changes.push({ item, isAdded: true });
-    if (changes.length > MAX_CHANGES) this.#revision = undefined;
+    if (changes.length > MAX_CHANGES) this.#delta = undefined;
   }
 }

@@ -1,17 +1,17 @@
 import type { ApiClient } from '../../cluster/client.js';
-import { listAndWatch, type Timing } from '../../cluster/list-and-watch.js';
+import { listAndWatch, type WatchTiming } from '../../cluster/list-and-watch.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { LookupError, type Lookups, type Watch } from '../../rules/lookups.js';
-import { classWatch, definedKinds } from '../../rules/select-class/class-kinds.js';
+import { classWatch, classKindsFromCrds } from '../../rules/select-class/class-kinds.js';
 import type { Logger } from '../../telemetry/logger.js';
-import type { CacheReport } from '../metrics.js';
+import type { CacheStats } from '../metrics.js';
 import { ResourceCache } from './resource-cache.js';
 
 /** Lookups in caches that follow a cluster. */
 export interface LiveLookups extends Lookups {
   /** Once true it stays true: with a stale cache the server is still of more use than without. */
   isReady: () => boolean;
-  reports: () => CacheReport[];
+  cacheStats: () => CacheStats[];
 }
 
 /** What to watch in which cluster, and until when. */
@@ -20,7 +20,7 @@ export interface LiveLookupsOptions {
   watches: readonly Watch[];
   logger: Logger;
   signal: AbortSignal;
-  timing?: Timing;
+  timing?: WatchTiming;
 }
 
 /** Starts a cache for each watch, and for each class kind while its CRD is selected. They fail and recover independently. */
@@ -33,48 +33,49 @@ export function startLiveLookups({
 }: LiveLookupsOptions): LiveLookups {
   const caches = new Map<string, ResourceCache>();
   /** Ends the cache of each kind that a CRD's labels brought in. */
-  const defined = new Map<string, AbortController>();
+  const classCacheControllers = new Map<string, AbortController>();
   const selectors = watches.flatMap(({ kindSelectors = [] }) => kindSelectors);
   let wasReady = false;
 
-  function start(watch: Watch, until: AbortSignal): ResourceCache {
-    const cache = new ResourceCache(client.until(until), watch, logger);
-    if (watch.kindSelectors?.length) cache.onChange = (crds) => follow(definedKinds(crds, selectors));
+  function startCache(watch: Watch, stopSignal: AbortSignal): ResourceCache {
+    const cache = new ResourceCache(client.withSignal(stopSignal), watch, logger);
+    if (watch.kindSelectors?.length)
+      cache.onItemsChanged = (crds) => syncClassCaches(classKindsFromCrds(crds, selectors));
     caches.set(resourceName(watch), cache);
-    void listAndWatch(client, cache, until, timing);
+    void listAndWatch(client, cache, stopSignal, timing);
     return cache;
   }
 
   /** A live check can find a CRD before the watch delivers it, so a kind's cache also starts when first asked for. */
-  function cacheOf(resource: Resource): ResourceCache {
+  function ensureCache(resource: Resource): ResourceCache {
     const name = resourceName(resource);
     const cache = caches.get(name);
     if (cache) return cache;
     if (selectors.length === 0 || signal.aborted) throw new LookupError(`${name} is not watched`);
-    const end = new AbortController();
-    defined.set(name, end);
-    return start(classWatch(resource), end.signal);
+    const controller = new AbortController();
+    classCacheControllers.set(name, controller);
+    return startCache(classWatch(resource), controller.signal);
   }
 
-  function follow(kinds: readonly Resource[]): void {
+  function syncClassCaches(kinds: readonly Resource[]): void {
     const wanted = new Set(kinds.map(resourceName));
-    for (const [name, end] of defined) {
+    for (const [name, controller] of classCacheControllers) {
       if (wanted.has(name)) continue;
-      end.abort();
-      defined.delete(name);
+      controller.abort();
+      classCacheControllers.delete(name);
       caches.delete(name);
     }
-    kinds.forEach(cacheOf);
+    kinds.forEach(ensureCache);
   }
 
-  for (const watch of watches) start(watch, signal);
-  signal.addEventListener('abort', () => follow([]), { once: true });
+  for (const watch of watches) startCache(watch, signal);
+  signal.addEventListener('abort', () => syncClassCaches([]), { once: true });
 
   return {
-    cached: (resource) => cacheOf(resource).cached(),
-    fresh: (resource, deadline) => cacheOf(resource).fresh(deadline),
-    one: (resource, name, deadline) => cacheOf(resource).one(name, deadline),
-    isReady: () => (wasReady ||= [...caches.values()].every(({ tried }) => tried)),
-    reports: () => [...caches.values()].map((cache) => cache.report()),
+    cached: (resource) => ensureCache(resource).cached(),
+    fresh: (resource, deadline) => ensureCache(resource).fresh(deadline),
+    one: (resource, name, deadline) => ensureCache(resource).one(name, deadline),
+    isReady: () => (wasReady ||= [...caches.values()].every(({ hasAttemptedSync }) => hasAttemptedSync)),
+    cacheStats: () => [...caches.values()].map((cache) => cache.stats()),
   };
 }

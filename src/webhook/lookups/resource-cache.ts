@@ -1,34 +1,34 @@
 import { messageOf } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { sharedTask } from '../../base/shared-task.js';
-import { hasCode } from '../../cluster/api-error.js';
+import { coalesceCalls } from '../../base/shared-task.js';
+import { hasStatusCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { apiVersionOf, collectionPath, discover } from '../../cluster/discovery.js';
-import type { Collection, Follower, Listing } from '../../cluster/list-and-watch.js';
+import { apiVersionOf, collectionPath, discoverResource } from '../../cluster/discovery.js';
+import type { Collection, WatchHandler, ListHandler } from '../../cluster/list-and-watch.js';
 import { listPages, PAGE_SIZE } from '../../cluster/pages.js';
 import { keyOf, resourceName } from '../../kubernetes/objects.js';
 import { LookupError, summarize, type Summary, type Watch } from '../../rules/lookups.js';
 import type { Logger } from '../../telemetry/logger.js';
-import type { CacheReport } from '../metrics.js';
+import type { CacheStats } from '../metrics.js';
 import { CachedItems } from './cached-items.js';
-import { sharedReads } from './shared-reads.js';
+import { coalesceCallsByName } from './shared-reads.js';
 
-const LIVE_CHECK_GAP_MS = 100;
-const DEFAULT_WAIT_MS = 5000;
+const MIN_LIVE_LIST_INTERVAL_MS = 100;
+const LIVE_LIST_TIMEOUT_MS = 5000;
 /** Short, since an API server that is throttling may be holding our read behind the very writes that wait for it. */
-const ONE_OBJECT_WAIT_MS = 1000;
+const LIVE_GET_TIMEOUT_MS = 1000;
 /** An API server that is starting answers 403 until it has read its roles, so one refusal proves nothing. */
-const REFUSALS_BELIEVED = 3;
+const FORBIDDEN_THRESHOLD = 3;
 
 /** What is known of one watched resource. */
-export class ResourceCache implements Follower {
+export class ResourceCache implements WatchHandler {
   /** Whether the first sync has ended, well or badly. */
-  tried = false;
+  hasAttemptedSync = false;
   /** Called after each complete list and each change. */
-  onChange?: (items: readonly Summary[]) => void;
+  onItemsChanged?: (items: readonly Summary[]) => void;
   readonly #name: string;
-  readonly #checkLive = sharedTask(() => this.#listLive(), LIVE_CHECK_GAP_MS);
-  readonly #readLive = sharedReads((name) =>
+  readonly #sharedLiveList = coalesceCalls(() => this.#listLive(), MIN_LIVE_LIST_INTERVAL_MS);
+  readonly #sharedLiveGet = coalesceCallsByName((name) =>
     this.#listLive({ fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}` }),
   );
   #collection?: Collection;
@@ -36,9 +36,9 @@ export class ResourceCache implements Follower {
   #items?: CachedItems;
   #confirmedAt = performance.now();
   #problem?: string;
-  #refusals = 0;
+  #forbiddenCount = 0;
   /** Kept between live checks, so that each need not find out again that the objects are large. */
-  #firstLimit?: number;
+  #initialLimit?: number;
 
   constructor(
     private readonly client: ApiClient,
@@ -54,23 +54,23 @@ export class ResourceCache implements Follower {
     return this.#items.list();
   }
 
-  async fresh(deadline = performance.now() + DEFAULT_WAIT_MS): Promise<readonly Summary[]> {
-    return (await before(deadline, this.#checkLive())) ?? this.cached();
+  async fresh(deadline = performance.now() + LIVE_LIST_TIMEOUT_MS): Promise<readonly Summary[]> {
+    return (await raceDeadline(deadline, this.#sharedLiveList())) ?? this.cached();
   }
 
   async one(name: string, deadline = Infinity): Promise<Summary | undefined> {
-    const patience = Math.min(deadline, performance.now() + ONE_OBJECT_WAIT_MS);
-    const known = (await before(patience, this.#readLive(name))) ?? this.cached();
+    const getDeadline = Math.min(deadline, performance.now() + LIVE_GET_TIMEOUT_MS);
+    const known = (await raceDeadline(getDeadline, this.#sharedLiveGet(name))) ?? this.cached();
     return known.find((item) => item.name === name);
   }
 
-  report(): CacheReport {
+  stats(): CacheStats {
     const ageSeconds = (performance.now() - this.#confirmedAt) / 1000;
     return { resource: this.#name, usable: this.#usable, objects: this.#items?.size ?? 0, ageSeconds };
   }
 
-  async locate(): Promise<Collection | undefined> {
-    const served = await discover(this.client, this.watch);
+  async resolveCollection(): Promise<Collection | undefined> {
+    const served = await discoverResource(this.client, this.watch);
     if (!served) return (this.#collection = undefined);
     const { kind, keepFields = [], onlyWithLabels = [] } = this.watch;
     if (kind === '') this.watch = { ...this.watch, kind: served.kind };
@@ -84,37 +84,37 @@ export class ResourceCache implements Follower {
     });
   }
 
-  beginList(): Listing {
+  beginList(): ListHandler {
     const items = new Map<string, Summary>();
     return {
       add: (page) => page.forEach((object) => items.set(keyOf(object), this.#summarize(object))),
       complete: () => {
         this.#items = new CachedItems(items);
-        this.onChange?.(this.#items.list());
-        this.tried = true;
+        this.onItemsChanged?.(this.#items.list());
+        this.hasAttemptedSync = true;
       },
     };
   }
 
-  change(object: JsonMap, isDeleted: boolean): void {
+  onChange(object: JsonMap, isDeleted: boolean): void {
     if (!this.#items) return;
     this.#items.put(keyOf(object), isDeleted ? undefined : this.#summarize(object));
-    this.onChange?.(this.#items.list());
+    this.onItemsChanged?.(this.#items.list());
   }
 
-  confirm(): void {
+  onConfirmed(): void {
     if (this.#problem !== undefined) this.logger.info({ resource: this.#name }, 'cache recovered');
     this.#confirmedAt = performance.now();
     this.#problem = undefined;
-    this.#refusals = 0;
+    this.#forbiddenCount = 0;
   }
 
-  fail(error: unknown): void {
-    const forbidden = hasCode(error, 403);
-    if (forbidden) this.#refusals++;
+  onError(error: unknown): void {
+    const forbidden = hasStatusCode(error, 403);
+    if (forbidden) this.#forbiddenCount++;
     this.#problem = forbidden ? `missing permission to list and watch ${this.#name}` : messageOf(error);
-    this.tried = true;
-    const { resource, usable, ageSeconds } = this.report();
+    this.hasAttemptedSync = true;
+    const { resource, usable, ageSeconds } = this.stats();
     this.logger.warn(
       { resource, usable, ageSeconds: Math.round(ageSeconds), problem: this.#problem },
       'cache is not current',
@@ -126,20 +126,24 @@ export class ResourceCache implements Follower {
   }
 
   get #usable(): boolean {
-    return this.#items !== undefined && this.#refusals < REFUSALS_BELIEVED;
+    return this.#items !== undefined && this.#forbiddenCount < FORBIDDEN_THRESHOLD;
   }
 
   /** Nothing means that the cache is the best there is. The result is not stored: that would race the watch. */
   async #listLive(query?: Record<string, string>): Promise<Summary[] | undefined> {
     try {
-      const collection = this.#collection ?? (await this.locate());
+      const collection = this.#collection ?? (await this.resolveCollection());
       if (!collection) return this.#items ? undefined : [];
       const items: Summary[] = [];
-      const { path, ...wanted } = collection;
-      const call = { ...wanted, query: { ...wanted.query, ...query }, firstLimit: this.#firstLimit };
+      const { path, ...listOptions } = collection;
+      const call = {
+        ...listOptions,
+        query: { ...listOptions.query, ...query },
+        initialLimit: this.#initialLimit,
+      };
       for await (const page of listPages(this.client, path, call)) {
         const { items: objects, remaining = 0 } = page;
-        if (items.length === 0 && !query) this.#firstLimit = page.fittingLimit;
+        if (items.length === 0 && !query) this.#initialLimit = page.suggestedLimit;
         // Paging through thousands is not worth it when their number shows that none is new.
         // A few are read in full, however many pages their size takes, since a count misses an edit.
         const total = items.length + objects.length + remaining;
@@ -155,10 +159,10 @@ export class ResourceCache implements Follower {
 }
 
 /** The result of some work, or nothing if it is not there by a time in `performance.now()` milliseconds. */
-async function before<Value>(deadline: number, work: Promise<Value>): Promise<Value | undefined> {
+async function raceDeadline<Value>(deadline: number, work: Promise<Value>): Promise<Value | undefined> {
   let timer: NodeJS.Timeout | undefined;
-  const tooLate = new Promise<undefined>((resolve) => {
+  const timeout = new Promise<undefined>((resolve) => {
     timer = setTimeout(() => resolve(undefined), Math.max(deadline - performance.now(), 0));
   });
-  return Promise.race([work, tooLate]).finally(() => clearTimeout(timer));
+  return Promise.race([work, timeout]).finally(() => clearTimeout(timer));
 }

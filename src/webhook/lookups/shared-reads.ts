@@ -1,10 +1,12 @@
-import { sharedTask } from '../../base/shared-task.js';
+import { coalesceCalls } from '../../base/shared-task.js';
 
 /** Reads things by name. Callers who want the same one share a read that starts after they asked. */
-export function sharedReads<Value>(read: (name: string) => Promise<Value>): (name: string) => Promise<Value> {
+export function coalesceCallsByName<Value>(
+  read: (name: string) => Promise<Value>,
+): (name: string) => Promise<Value> {
   const tasks = new Map<string, { run: () => Promise<Value>; callers: number }>();
   return async (name) => {
-    const task = tasks.get(name) ?? { run: sharedTask(() => read(name), 0), callers: 0 };
+    const task = tasks.get(name) ?? { run: coalesceCalls(() => read(name), 0), callers: 0 };
     tasks.set(name, task);
     task.callers++;
     try {

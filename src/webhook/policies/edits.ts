@@ -1,5 +1,5 @@
 import { escapePointer } from '../../base/patch.js';
-import { isFanOut, type Path } from '../../base/paths.js';
+import { isEveryOrFilter, type Path } from '../../base/paths.js';
 import { WITHHELD } from '../../engine/cel-safeguards.js';
 import { allOf, bind, choose, type CelWriter } from '../../kubernetes/cel.js';
 import { TWO_VARIABLE_MAP } from '../../kubernetes/cel-places.js';
@@ -89,8 +89,10 @@ function pointerTo(cel: CelWriter, { path, indexes, key }: CelTarget, end: strin
   let text = '';
   for (const step of path) {
     text +=
-      typeof step === 'string' ? `/${escapePointer(step)}` : `/${INDEX_MARK}${isFanOut(step) ? '' : step}`;
-    if (!isFanOut(step)) continue;
+      typeof step === 'string'
+        ? `/${escapePointer(step)}`
+        : `/${INDEX_MARK}${isEveryOrFilter(step) ? '' : step}`;
+    if (!isEveryOrFilter(step)) continue;
     parts.push(cel.text(text), `string(${indexes[parts.length / 2] ?? ''})`);
     text = '';
   }

@@ -16,13 +16,13 @@ export interface Placement {
 export const IN_PROCESS_MODES = ['validation', 'all'] as const;
 
 /** The first Kubernetes 1.x that serves validating policies, and each version of mutating ones. */
-export const FIRST_MINOR = { validating: 30, v1beta1: 34, v1: 36 } as const;
+export const MIN_KUBE_MINOR = { validating: 30, v1beta1: 34, v1: 36 } as const;
 
 /** What an API server needs to serve mutating policies in `v1beta1`. */
-export const BETA_FLAGS =
+export const BETA_API_SERVER_FLAGS =
   '--feature-gates=MutatingAdmissionPolicy=true --runtime-config=admissionregistration.k8s.io/v1beta1=true';
 
 /** A mode where the version of its policies does not matter: it changes their `apiVersion` and nothing else. */
-export function inAnyVersion(mode: InProcess['mode']): InProcess {
+export function withDefaultPolicyVersion(mode: InProcess['mode']): InProcess {
   return mode === 'all' ? { mode, mutatingVersion: 'v1' } : { mode };
 }

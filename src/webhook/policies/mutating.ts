@@ -3,10 +3,10 @@ import type { Rule } from '../../engine/compile-rule.js';
 import type { Target } from '../../engine/rule-set.js';
 import { allOf, anyOf, celTest, choose, REQUEST_NAMESPACE } from '../../kubernetes/cel.js';
 import { anyTest } from '../../kubernetes/cel-tables.js';
-import { EVERYWHERE } from '../../kubernetes/namespace-set.js';
+import { ALL_NAMESPACES } from '../../kubernetes/namespace-set.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import { asMatchConditions, workCondition } from '../registration/conditions.js';
-import { callsFor, type Division } from '../registration/division.js';
+import { callsFor, type AdmissionPlan } from '../registration/division.js';
 import { entriesOf, type WebhookEntry } from '../registration/entries.js';
 import { concernsRules } from '../registration/update-condition.js';
 import type { Placement } from './in-process.js';
@@ -15,76 +15,86 @@ import { namespaceMeets, programFor, type Program } from './program.js';
 import { needsNamespace, schedule, type Scheduled } from './schedule.js';
 
 /** One MutatingAdmissionPolicy for a resource, if any rule suits one, and the webhook as its backstop. */
-export function divideMutating(target: Target, installNamespace: string, version: string): Division {
+export function planMutating(target: Target, installNamespace: string, version: string): AdmissionPlan {
   const entries = entriesOf(target, 'mutate');
   const rules = target.rules.filter(({ phase }) => phase === 'mutate');
   const steps = schedule(
     rules.filter(({ mode }) => mode === 'enforce'),
     target,
   );
-  const isOfUse = steps.some(({ doneBy }) => doneBy !== 'webhook');
-  const program = isOfUse ? programFor(steps, target, entries.length > 1) : undefined;
+  const needsPolicy = steps.some(({ doneBy }) => doneBy !== 'webhook');
+  const program = needsPolicy ? programFor(steps, target, entries.length > 1) : undefined;
   const backstop = program && { steps, maxWalked: program.walked };
   const selector = entries.length > 1 ? undefined : entries[0]?.selector;
-  const whole: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
+  const mergedEntry: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
   const calls = callsFor(entries, backstop);
   return {
     policies: program
-      ? policyWithBinding(whole, installNamespace, version, specOf(program, whole, calls, steps))
+      ? policyWithBinding(
+          mergedEntry,
+          installNamespace,
+          version,
+          policySpecOf(program, mergedEntry, calls, steps),
+        )
       : [],
     calls,
     placements: rules.map((rule) => {
-      const placed = placementOf(
+      const placement = placementOf(
         rule,
         steps.filter((step) => step.rule === rule),
         program !== undefined,
       );
-      const excess = calls.find(({ entry }) => entry.rules.includes(rule))?.condition.warning;
-      const isOften = excess !== undefined && placed.runsIn !== 'webhook';
+      const conditionWarning = calls.find(({ entry }) => entry.rules.includes(rule))?.condition.warning;
+      const callsTooOften = conditionWarning !== undefined && placement.runsIn !== 'webhook';
       return {
         rule: rule.name,
         resource: resourceName(target),
-        ...(isOften ? { runsIn: 'both', reason: excess } : placed),
+        ...(callsTooOften ? { runsIn: 'both', reason: conditionWarning } : placement),
       };
     }),
   };
 }
 
 /** The policy stands in for a call, so an update that would call no entry is not repaired by it either. */
-function specOf(
+function policySpecOf(
   { variables, patch }: Program,
-  whole: WebhookEntry,
-  calls: Division['calls'],
+  mergedEntry: WebhookEntry,
+  calls: AdmissionPlan['calls'],
   steps: Scheduled[],
 ): JsonMap {
   // A match condition cannot see the Namespace, which says whose rules count.
-  const isByEntry = calls.length > 1 && steps.some(({ step }) => step.repairs);
-  const concerns = (isByEntry ? calls : []).map(({ entry, condition }, index) => {
+  const checksEachEntry = calls.length > 1 && steps.some(({ step }) => step.repairs);
+  const concerns = (checksEachEntry ? calls : []).map(({ entry, condition }, index) => {
     const isSelected = celTest((cel) => namespaceMeets(cel, entry.selector?.requirements));
     const expression = allOf([
-      anyTest([{ namespaces: EVERYWHERE, test: isSelected }]) ?? 'true',
+      anyTest([{ namespaces: ALL_NAMESPACES, test: isSelected }]) ?? 'true',
       condition.concerns,
     ]);
     return { name: `concerns${index + 1}`, expression };
   });
-  const isConcerned = isByEntry ? anyOf(concerns.map(({ name }) => `variables.${name}`)) : 'true';
+  const isConcerned = checksEachEntry ? anyOf(concerns.map(({ name }) => `variables.${name}`)) : 'true';
   return {
     // It would run twice for every edit. What others change after it is seen by the webhook's condition, bar lookups.
     reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
-    matchConditions: matchConditionsOf(whole, calls, steps),
+    matchConditions: matchConditionsOf(mergedEntry, calls, steps),
     variables: [...concerns, ...variables],
     mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: choose(isConcerned, patch, '[]') } }],
   };
 }
 
-function matchConditionsOf(whole: WebhookEntry, calls: Division['calls'], steps: Scheduled[]): JsonMap[] {
+function matchConditionsOf(
+  mergedEntry: WebhookEntry,
+  calls: AdmissionPlan['calls'],
+  steps: Scheduled[],
+): JsonMap[] {
   const [first, second] = calls;
-  const concerns = first && !second ? first.condition.concerns : concernsRules(whole.rules, whole).expression;
+  const concerns =
+    first && !second ? first.condition.concerns : concernsRules(mergedEntry.rules, mergedEntry).expression;
   // Even an empty patch decodes the object again. For a built-in kind that costs more than to ask for work first.
-  const isBuiltIn = !whole.group.includes('.');
+  const isBuiltIn = !mergedEntry.group.includes('.');
   return [
-    ...asMatchConditions(concerns, isBuiltIn ? workCondition(whole.rules, whole) : 'true'),
-    ...(needsNamespace(steps, whole)
+    ...asMatchConditions(concerns, isBuiltIn ? workCondition(mergedEntry.rules, mergedEntry) : 'true'),
+    ...(needsNamespace(steps, mergedEntry)
       ? [{ name: 'has-a-namespace', expression: `${REQUEST_NAMESPACE}!=""` }]
       : []),
   ];
@@ -96,16 +106,16 @@ function placementOf(
   hasPolicy: boolean,
 ): Pick<Placement, 'runsIn' | 'reason'> {
   if (rule.mode === 'warn') return { runsIn: 'webhook', reason: 'a mutating policy cannot warn' };
-  const left = steps.flatMap(({ step, doneBy }) => {
+  const leftToWebhook = steps.flatMap(({ step, doneBy }) => {
     if (step.lookup && doneBy !== 'trusted' && !step.isWebhookOnly)
       return ['a value of the Namespace that no call condition can check'];
     return step.leaves ?? [];
   });
-  const list = [...new Set(left)].join(', or ');
+  const list = [...new Set(leftToWebhook)].join(', or ');
   if (steps.length > 0 && steps.every(({ doneBy }) => doneBy === 'webhook'))
     return { runsIn: 'webhook', reason: `a policy cannot handle ${list}` };
   if (!hasPolicy) return { runsIn: 'webhook', reason: "the resource's rules do not fit one policy" };
-  return left.length > 0
+  return leftToWebhook.length > 0
     ? { runsIn: 'both', reason: `the webhook is called for ${list}` }
     : {
         runsIn: 'policy',

@@ -5,7 +5,7 @@ import { WEBHOOK_APP } from '../names.js';
 import {
   entryName,
   failurePolicyOf,
-  requestsOf,
+  matchResourcesOf,
   subresourcesOf,
   type WebhookEntry,
 } from '../registration/entries.js';
@@ -26,7 +26,7 @@ export function policyWithBinding(
   const kind = isValidating ? 'ValidatingAdmissionPolicy' : 'MutatingAdmissionPolicy';
   return [
     object(kind, {
-      ...matchingOf(entry, installNamespace),
+      ...matchFieldsOf(entry, installNamespace),
       failurePolicy: failurePolicyOf(entry),
       ...spec,
     }),
@@ -43,8 +43,8 @@ export function policyWithBinding(
  * `widgets/*` matches widgets and all their subresources, and a condition leaves out those that no rule concerns.
  * Mutating policies are not type-checked.
  */
-function matchingOf(entry: WebhookEntry, installNamespace: string): JsonMap {
-  const { rules, ...constraints } = requestsOf(entry, installNamespace);
+function matchFieldsOf(entry: WebhookEntry, installNamespace: string): JsonMap {
+  const { rules, ...constraints } = matchResourcesOf(entry, installNamespace);
   if (entry.phase === 'mutate' || entry.version === undefined)
     return { matchConstraints: { resourceRules: rules, ...constraints } };
   const resourceRules = rules.map((rule) => ({ ...rule, resources: [`${entry.resource}/*`] }));

@@ -39,10 +39,10 @@ export function namespaceMeets(cel: CelWriter, requirements: readonly Requiremen
 export function programFor(
   steps: readonly Scheduled[],
   kind: GroupKind,
-  judgesNamespace: boolean,
+  evaluatesNamespace: boolean,
 ): Program | undefined {
   const repertoire = emptyRepertoire();
-  const tests = new Map(steps.map((step) => [step, testOf(step, kind, repertoire, judgesNamespace)]));
+  const tests = new Map(steps.map((step) => [step, testOf(step, kind, repertoire, evaluatesNamespace)]));
   const walked = walkLimit([...tests.values()]);
   const depths = previewDepths(steps);
   const shapes = new Set([...tests.values()].map(({ test }) => test.code)).size;
@@ -135,7 +135,7 @@ function testOf(
   scheduled: Scheduled,
   kind: GroupKind,
   repertoire: Repertoire,
-  judgesNamespace: boolean,
+  evaluatesNamespace: boolean,
 ): ScopedTest {
   const { rule, turn, ruleTurn, doneBy } = scheduled;
   const test = celTest((cel) => {
@@ -147,7 +147,7 @@ function testOf(
       { cel, found, object: objectAt(turn), namespace },
       objectAt(ruleTurn),
     );
-    const selector = judgesNamespace ? entrySelectorOf(rule, kind) : undefined;
+    const selector = evaluatesNamespace ? entrySelectorOf(rule, kind) : undefined;
     return choose(namespaceMeets(cel, selector?.requirements), findings, found.none);
   });
   return { namespaces: namespacesOf(rule), test };

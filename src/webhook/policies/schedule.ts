@@ -1,8 +1,8 @@
 import type { Path } from '../../base/paths.js';
 import type { RuleStep } from '../../engine/cel-steps.js';
 import type { Rule } from '../../engine/compile-rule.js';
-import { collide, isWrittenBy } from '../../engine/conflicts.js';
-import { canMeet, entrySelectorOf, scopeReads } from '../../engine/scope.js';
+import { pathsCollide, writesLabelPredicate } from '../../engine/conflicts.js';
+import { scopesOverlap, entrySelectorOf, scopeReads } from '../../engine/scope.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
 
 /**
@@ -24,16 +24,16 @@ export interface Scheduled extends RuleStep {
 type Placed = Omit<Scheduled, 'doneBy'>;
 
 function overlap(left: readonly Path[], right: readonly Path[]): boolean {
-  return left.some((one) => right.some((other) => collide(one, other)));
+  return left.some((one) => right.some((other) => pathsCollide(one, other)));
 }
 
 /** The steps of some enforced, mutating rules, in the engine's order, each with its place. */
 export function schedule(rules: readonly Rule[], kind: GroupKind): Scheduled[] {
-  const isWritten = isWrittenBy(rules);
+  const isWritten = writesLabelPredicate(rules);
   const byRule: { rule: Rule; steps: Placed[] }[] = [];
   for (const rule of rules) {
     const earlier = byRule
-      .filter((other) => canMeet(other.rule, rule, kind, isWritten))
+      .filter((other) => scopesOverlap(other.rule, rule, kind, isWritten))
       .flatMap(({ steps }) => steps);
     const scope = scopeReads(rule, kind);
     const ruleTurn = turnAfter(earlier, scope);

@@ -1,15 +1,15 @@
-import { shorten } from '../../base/text.js';
+import { truncate } from '../../base/text.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import { namespacesOf, ownLabelRequirements } from '../../engine/scope.js';
 import { anyOf, bind, celTest, choose, type CelWriter } from '../../kubernetes/cel.js';
 import type { ScopedTest } from '../../kubernetes/cel-tables.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
-import type { CelCheck, CelJudge } from '../../rules/cel-judge.js';
+import type { CelCheck, CelEvaluator } from '../../rules/cel-judge.js';
 
 // Each check of a rule gives a policy one line of its denial, or "".
 
 /** A rule that a policy can judge. */
-export type JudgedRule = Rule & { celJudge: CelJudge };
+export type RuleWithCelEvaluator = Rule & { celEvaluator: CelEvaluator };
 
 /** A line that makes the denial a 403 starts with this, and then its rank. The lowest rank wins. */
 export const FORBIDDEN_MARK = '!';
@@ -24,21 +24,23 @@ export const MAX_MESSAGE_BYTES = 5000;
 const LINE_COST = 300;
 
 /** The tests whose results are the lines of a rule's denial. `rank` is its place in the running order. */
-export function lineTests(rule: JudgedRule, rank: number, kind: GroupKind): ScopedTest[] {
-  const judge = rule.celJudge;
-  return judge.checks(ownLabelRequirements(rule, kind)).map((check) => ({
+export function lineTests(rule: RuleWithCelEvaluator, rank: number, kind: GroupKind): ScopedTest[] {
+  const evaluator = rule.celEvaluator;
+  return evaluator.checks(ownLabelRequirements(rule, kind)).map((check) => ({
     namespaces: namespacesOf(rule),
-    test: celTest((cel) => lineOf(cel, check, judge, rank)),
+    test: celTest((cel) => lineOf(cel, check, evaluator, rank)),
   }));
 }
 
-function lineOf(cel: CelWriter, check: CelCheck, judge: CelJudge, rank: number): string {
+function lineOf(cel: CelWriter, check: CelCheck, evaluator: CelEvaluator, rank: number): string {
   const finding = check.finding(cel);
   const denial =
-    judge.message === undefined ? check.wording(cel, 'f') : cel.text(ranked(rank) + asOneLine(judge.message));
+    evaluator.message === undefined
+      ? check.wording(cel, 'f')
+      : cel.text(ranked(rank) + asOneLine(evaluator.message));
   const refusal = `"${ranked(LIMIT_RANK)}"+string(f)+"${LIMIT_EXPLAINED}"`;
-  const isAllowed = anyOf([judge.walksLists ? 'type(f)!=list' : 'f==null', judge.isExempt(cel)]);
-  const line = choose(judge.walksLists ? 'true' : 'type(f)==list', denial, refusal);
+  const isAllowed = anyOf([evaluator.walksLists ? 'type(f)!=list' : 'f==null', evaluator.isExempt(cel)]);
+  const line = choose(evaluator.walksLists ? 'true' : 'type(f)==list', denial, refusal);
   cel.extraCost += LINE_COST + cel.row.join('').length;
   return bind('f', finding, choose(isAllowed, '""', `${line}+"\\n"`));
 }
@@ -51,5 +53,5 @@ function ranked(rank: number): string {
 function asOneLine(message: string): string {
   const line = message.trim().replaceAll('\n', ' ');
   const { read } = new TextEncoder().encodeInto(line, new Uint8Array(MAX_MESSAGE_BYTES));
-  return shorten(line, read);
+  return truncate(line, read);
 }

@@ -7,80 +7,87 @@ import { resourceName, type GroupKind } from '../../kubernetes/objects.js';
 import { IS_UPDATE } from '../../rules/cel-facts.js';
 import { webhookStep } from '../../rules/cel-step.js';
 import { callCondition } from '../registration/conditions.js';
-import { joinDivisions, type Division } from '../registration/division.js';
+import { mergePlans, type AdmissionPlan } from '../registration/division.js';
 import { entriesOf, type WebhookEntry } from '../registration/entries.js';
 import type { Placement } from './in-process.js';
 import { policyWithBinding } from './policy-objects.js';
 import { validatingSpec } from './validating-spec.js';
-import { lineTests, type JudgedRule } from './validating-tests.js';
+import { lineTests, type RuleWithCelEvaluator } from './validating-tests.js';
 
 /** Shares a resource's validating rules between ValidatingAdmissionPolicies and the webhook. */
-export function divideValidating(target: Target, installNamespace: string): Division {
-  return joinDivisions(entriesOf(target, 'validate').map((entry) => divideEntry(entry, installNamespace)));
+export function planValidating(target: Target, installNamespace: string): AdmissionPlan {
+  return mergePlans(entriesOf(target, 'validate').map((entry) => planEntry(entry, installNamespace)));
 }
 
-function divideEntry(entry: WebhookEntry, installNamespace: string): Division {
-  const { taken, policy } = fillPolicy(entry);
-  const placed = entry.rules.map((rule) => ({
+function planEntry(entry: WebhookEntry, installNamespace: string): AdmissionPlan {
+  const { policyRules, policy } = fitRulesInPolicy(entry);
+  const placedRules = entry.rules.map((rule) => ({
     rule,
-    ...placeOf(
+    ...placementOf(
       rule,
-      taken.some((each) => each === rule),
+      policyRules.some((each) => each === rule),
     ),
   }));
-  const left = placed.filter(({ runsIn }) => runsIn !== 'policy');
-  const watched = left.map(({ rule, runsIn }) =>
-    hasCelJudge(rule) && (runsIn === 'both' || rule.mode === 'warn') ? calledOnFindings(rule) : rule,
+  const webhookRules = placedRules.filter(({ runsIn }) => runsIn !== 'policy');
+  const conditionRules = webhookRules.map(({ rule, runsIn }) =>
+    hasCelEvaluator(rule) && (runsIn === 'both' || rule.mode === 'warn') ? withStepsFromChecks(rule) : rule,
   );
-  const backstop = { ...entry, rules: left.map(({ rule }) => rule) };
+  const webhookEntry = { ...entry, rules: webhookRules.map(({ rule }) => rule) };
   return {
-    policies: policy ? policyWithBinding({ ...entry, rules: taken }, installNamespace, 'v1', policy) : [],
-    calls: left.length > 0 ? [{ entry: backstop, condition: callCondition(watched, entry) }] : [],
-    placements: placed.map(({ rule, ...place }) => ({
+    policies: policy
+      ? policyWithBinding({ ...entry, rules: policyRules }, installNamespace, 'v1', policy)
+      : [],
+    calls:
+      webhookRules.length > 0
+        ? [{ entry: webhookEntry, condition: callCondition(conditionRules, entry) }]
+        : [],
+    placements: placedRules.map(({ rule, ...placement }) => ({
       rule: rule.name,
       resource: resourceName(entry),
-      ...place,
+      ...placement,
     })),
   };
 }
 
-function hasCelJudge(rule: Rule): rule is JudgedRule {
-  return rule.celJudge !== undefined;
+function hasCelEvaluator(rule: Rule): rule is RuleWithCelEvaluator {
+  return rule.celEvaluator !== undefined;
 }
 
-function placeOf(rule: Rule, isInPolicy: boolean): Pick<Placement, 'runsIn' | 'reason'> {
+function placementOf(rule: Rule, isInPolicy: boolean): Pick<Placement, 'runsIn' | 'reason'> {
   if (rule.mode === 'warn') return { runsIn: 'webhook', reason: 'it is in warn mode' };
-  if (!hasCelJudge(rule)) return { runsIn: 'webhook', reason: 'it looks up other objects' };
+  if (!hasCelEvaluator(rule)) return { runsIn: 'webhook', reason: 'it looks up other objects' };
   if (!isInPolicy) return { runsIn: 'webhook', reason: "it does not fit within a policy's limits" };
-  return rule.celJudge.walksLists
+  return rule.celEvaluator.walksLists
     ? { runsIn: 'both', reason: 'it has a list path, and a long list is left to the webhook' }
     : { runsIn: 'policy', reason: 'it only compares fields' };
 }
 
 /** As many enforced rules as fit one policy. Those that then need no webhook come first. */
-function fillPolicy(entry: WebhookEntry): { taken: JudgedRule[]; policy?: JsonMap } {
+function fitRulesInPolicy(entry: WebhookEntry): { policyRules: RuleWithCelEvaluator[]; policy?: JsonMap } {
   const candidates = entry.rules
-    .filter(hasCelJudge)
+    .filter(hasCelEvaluator)
     .filter(({ mode }) => mode === 'enforce')
     .map((rule, rank) => ({ rule, tests: lineTests(rule, rank, entry) }))
     .filter(({ tests }) => validatingSpec(tests))
-    .sort((left, right) => Number(left.rule.celJudge.walksLists) - Number(right.rule.celJudge.walksLists));
+    .sort(
+      (left, right) => Number(left.rule.celEvaluator.walksLists) - Number(right.rule.celEvaluator.walksLists),
+    );
   let [fitting, tooMany] = [0, candidates.length + 1];
   let policy: JsonMap | undefined;
   for (let count = candidates.length; count > fitting; count = Math.floor((fitting + tooMany) / 2)) {
-    const tried = validatingSpec(candidates.slice(0, count).flatMap(({ tests }) => tests));
-    if (tried) [fitting, policy] = [count, tried];
+    const spec = validatingSpec(candidates.slice(0, count).flatMap(({ tests }) => tests));
+    if (spec) [fitting, policy] = [count, spec];
     else tooMany = count;
   }
-  return { taken: candidates.slice(0, fitting).map(({ rule }) => rule), policy };
+  return { policyRules: candidates.slice(0, fitting).map(({ rule }) => rule), policy };
 }
 
 /**
  * A rule that has work for the webhook only where its checks find something. A policy's denial ends the request, so
  * what is left is what the policy could not tell, whatever its limits. A rehearsal tells of exempt users too.
  */
-function calledOnFindings(rule: JudgedRule): Rule {
-  const { checks, isExempt } = rule.celJudge;
+function withStepsFromChecks(rule: RuleWithCelEvaluator): Rule {
+  const { checks, isExempt } = rule.celEvaluator;
   const steps = (kind: GroupKind): ReturnType<Rule['steps']> =>
     checks(ownLabelRequirements(rule, kind)).map(({ finding }) =>
       webhookStep(rule, 'a change to judge', ({ cel }) =>

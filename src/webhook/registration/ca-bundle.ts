@@ -1,10 +1,10 @@
 import type { X509Certificate } from 'node:crypto';
-import { attempt } from '../../base/errors.js';
+import { catchInputError } from '../../base/errors.js';
 import type { Json, JsonMap } from '../../base/json.js';
 import { listAt, stringAt } from '../../base/paths.js';
-import { distinct, readCertificates } from '../../certificates/pem.js';
+import { uniqueCertificates, readCertificates } from '../../certificates/pem.js';
 import type { CaPublisher } from '../../certificates/publisher.js';
-import { unlessMissing } from '../../cluster/api-error.js';
+import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { PHASES, type Phase } from '../../rules/phase.js';
 import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../names.js';
@@ -20,14 +20,14 @@ function pathOf(phase: Phase): string {
 export function caBundlePublisher(client: ApiClient): CaPublisher {
   return {
     description: 'the webhook configurations',
-    watched: PHASES.map((phase) => ({
+    watchedObjects: PHASES.map((phase) => ({
       path: configurationsPath(phase),
       name: WEBHOOK_CONFIGURATIONS[phase].name,
     })),
     async read() {
       const configurations = await readConfigurations(client);
       return {
-        authorities: publishedAuthorities(configurations),
+        cas: publishedCasOf(configurations),
         replace: (bundle) => publishBundle(client, configurations, bundle),
       };
     },
@@ -37,7 +37,7 @@ export function caBundlePublisher(client: ApiClient): CaPublisher {
 async function readConfigurations(client: ApiClient): Promise<Configurations> {
   const configurations: Configurations = new Map();
   for (const phase of PHASES) {
-    const configuration = await unlessMissing(client.get(pathOf(phase)));
+    const configuration = await ignoreNotFound(client.get(pathOf(phase)));
     if (configuration) configurations.set(phase, configuration);
   }
   return configurations;
@@ -48,15 +48,15 @@ function bundleOf(webhook: Json): string {
 }
 
 /** The CAs that one webhook of a configuration trusts. */
-export function authoritiesOf(webhook: Json): X509Certificate[] {
-  return attempt(() => readCertificates(bundleOf(webhook), 'caBundle')) ?? [];
+export function webhookCasOf(webhook: Json): X509Certificate[] {
+  return catchInputError(() => readCertificates(bundleOf(webhook), 'caBundle')) ?? [];
 }
 
-function publishedAuthorities(configurations: Configurations): X509Certificate[] {
+function publishedCasOf(configurations: Configurations): X509Certificate[] {
   const all = [...configurations.values()]
     .flatMap((configuration) => listAt(configuration, ['webhooks']))
-    .flatMap(authoritiesOf);
-  return distinct(all);
+    .flatMap(webhookCasOf);
+  return uniqueCertificates(all);
 }
 
 /** Writes `caBundle` where it differs, and nothing else. Returns the names of the configurations written. */

@@ -4,7 +4,7 @@ import { namespacesOf, ownLabelRequirements } from '../../engine/scope.js';
 import { celTest } from '../../kubernetes/cel.js';
 import { anyTest, type ScopedTest } from '../../kubernetes/cel-tables.js';
 import { meetsSelector } from '../../kubernetes/cel-tests.js';
-import { EVERYWHERE } from '../../kubernetes/namespace-set.js';
+import { ALL_NAMESPACES } from '../../kubernetes/namespace-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { IS_UPDATE } from '../../rules/cel-facts.js';
 import type { Scheduled } from '../policies/schedule.js';
@@ -104,7 +104,7 @@ function hasWork(
   // Of a neighbour, which may not apply here at all, count only what the policy cannot have done.
   const others =
     neighbours.length > MAX_NEIGHBOURS
-      ? [{ namespaces: EVERYWHERE, test: celTest(() => IS_UPDATE) }]
+      ? [{ namespaces: ALL_NAMESPACES, test: celTest(() => IS_UPDATE) }]
       : relevant.map((step) => scoped(step, isLeftToPolicy(step) ? 'trusted' : 'portable', true));
   const own = stepsIn(rules).map((step) => scoped(step, step.doneBy === 'trusted' ? 'trusted' : precision));
   return anyTest([...own, ...others], backstop?.maxWalked);

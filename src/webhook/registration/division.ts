@@ -4,7 +4,7 @@ import { callCondition, type Backstop, type CallCondition } from './conditions.j
 import { neighboursOf, type WebhookEntry } from './entries.js';
 
 /** How some rules are shared between the API server's policies and the webhook. */
-export interface Division {
+export interface AdmissionPlan {
   /** Policies and their bindings. */
   policies: JsonMap[];
   /** The entries for which the webhook is still called, and when. */
@@ -13,7 +13,7 @@ export interface Division {
 }
 
 /** Several divisions as one, in their order. */
-export function joinDivisions(parts: readonly Division[]): Division {
+export function mergePlans(parts: readonly AdmissionPlan[]): AdmissionPlan {
   return {
     policies: parts.flatMap(({ policies }) => policies),
     calls: parts.flatMap(({ calls }) => calls),
@@ -22,7 +22,7 @@ export function joinDivisions(parts: readonly Division[]): Division {
 }
 
 /** A call for each of the entries that a resource has in one phase. */
-export function callsFor(entries: readonly WebhookEntry[], backstop?: Backstop): Division['calls'] {
+export function callsFor(entries: readonly WebhookEntry[], backstop?: Backstop): AdmissionPlan['calls'] {
   return entries.map((entry) => ({
     entry,
     condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries), backstop }),

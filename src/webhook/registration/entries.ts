@@ -2,9 +2,9 @@ import type { JsonMap } from '../../base/json.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { ScopeSelector } from '../../engine/compile-selector.js';
 import type { Target } from '../../engine/rule-set.js';
-import { entryOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../../engine/scope.js';
+import { webhookEntryIdOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../../engine/scope.js';
 import { resourceName } from '../../kubernetes/objects.js';
-import { isContradictory, toExpressions } from '../../kubernetes/selectors.js';
+import { isContradictory, toMatchExpressions } from '../../kubernetes/selectors.js';
 import { subresourcesChanging } from '../../kubernetes/subresources.js';
 import { NAMESPACE_NAME_LABEL } from '../../rules/namespace.js';
 import type { Phase } from '../../rules/phase.js';
@@ -20,7 +20,7 @@ export interface WebhookEntry extends Target {
 export function entriesOf(target: Target, phase: Phase): WebhookEntry[] {
   const entries = new Map<string, WebhookEntry>();
   for (const rule of target.rules.filter((candidate) => candidate.phase === phase)) {
-    const id = entryOf(rule, target);
+    const id = webhookEntryIdOf(rule, target);
     const selector = entrySelectorOf(rule, target);
     const entry = entries.get(id) ?? { ...target, phase, id, selector, rules: [] };
     entries.set(id, entry);
@@ -38,13 +38,13 @@ export function entryName(entry: WebhookEntry): string {
 /** The subresources through which an update can change what an entry's rules judge. */
 export function subresourcesOf(entry: WebhookEntry): string[] {
   const { phase, rules } = entry;
-  const judged =
+  const evaluatedPaths =
     phase === 'validate' ? rules.flatMap((rule) => [...rule.reads, ...scopeReads(rule, entry)]) : [];
-  return subresourcesChanging(entry, judged);
+  return subresourcesChanging(entry, evaluatedPaths);
 }
 
 /** The requests that an entry concerns, in the keys that a webhook and a policy's `matchConstraints` share. */
-export function requestsOf(
+export function matchResourcesOf(
   entry: WebhookEntry,
   installNamespace: string,
 ): { rules: JsonMap[]; matchPolicy: string; namespaceSelector: JsonMap } {
@@ -54,14 +54,14 @@ export function requestsOf(
     ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
   ];
   const resources = [resource, ...subresourcesOf(entry).map((name) => `${resource}/${name}`)];
-  const spared = protectedNamespaces(installNamespace);
+  const excludedNamespaces = protectedNamespaces(installNamespace);
   return {
     rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
     matchPolicy: 'Equivalent',
     namespaceSelector: {
       matchExpressions: [
-        { key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values: spared },
-        ...toExpressions(selector?.requirements ?? []),
+        { key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values: excludedNamespaces },
+        ...toMatchExpressions(selector?.requirements ?? []),
       ],
     },
   };
@@ -77,11 +77,11 @@ export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
  * A rule in warn mode is not among them: it changes nothing, so this entry need not be called for its sake.
  */
 export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Rule[] {
-  const canMeet = (other: WebhookEntry): boolean =>
+  const canOverlap = (other: WebhookEntry): boolean =>
     !isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
   if (entry.phase !== 'mutate') return [];
   return entries
-    .filter((other) => other !== entry && canMeet(other))
+    .filter((other) => other !== entry && canOverlap(other))
     .flatMap(({ rules }) => rules.filter(({ mode }) => mode === 'enforce'))
     .filter((rule) => rule.steps(entry).some(({ repairs, lookup }) => repairs ?? lookup));
 }

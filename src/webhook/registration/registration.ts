@@ -1,15 +1,15 @@
 import type { JsonMap } from '../../base/json.js';
 import type { RuleSet, Target } from '../../engine/rule-set.js';
 import { manifest } from '../../install/app.js';
-import { injectionAnnotation } from '../../install/cert-manager.js';
+import { caInjectionAnnotation } from '../../install/cert-manager.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import { PHASES, type Phase } from '../../rules/phase.js';
 import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from '../names.js';
 import type { InProcess } from '../policies/in-process.js';
-import { divideMutating } from '../policies/mutating.js';
-import { divideValidating } from '../policies/validating.js';
-import { callsFor, joinDivisions, type Division } from './division.js';
-import { entriesOf, entryName, failurePolicyOf, requestsOf } from './entries.js';
+import { planMutating } from '../policies/mutating.js';
+import { planValidating } from '../policies/validating.js';
+import { callsFor, mergePlans, type AdmissionPlan } from './division.js';
+import { entriesOf, entryName, failurePolicyOf, matchResourcesOf } from './entries.js';
 
 /** Where the API server finds the webhook, and what it does by itself. */
 export interface RegistrationOptions {
@@ -23,10 +23,10 @@ export interface RegistrationOptions {
 const TIMEOUT_SECONDS = 5;
 
 /** The policies, and both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
-export function registration(
+export function registrationObjects(
   ruleSet: RuleSet,
   options: RegistrationOptions,
-  division: Division = divide(ruleSet, options),
+  admissionPlan: AdmissionPlan = planAdmission(ruleSet, options),
 ): JsonMap[] {
   const { namespace, certManager } = options;
   const configurations = PHASES.map((phase) => {
@@ -36,27 +36,31 @@ export function registration(
       annotations: {
         // Or AKS rewrites each namespaceSelector, and then conflicts with every apply.
         'admissions.enforcer/disabled': 'true',
-        ...(certManager && injectionAnnotation(WEBHOOK_APP, namespace)),
+        ...(certManager && caInjectionAnnotation(WEBHOOK_APP, namespace)),
       },
     };
     return manifest(WEBHOOK_APP, 'admissionregistration.k8s.io/v1', kind, metadata, {
-      webhooks: webhooksFor(division, phase, options),
+      webhooks: webhooksFor(admissionPlan, phase, options),
     });
   });
-  return [...division.policies, ...configurations];
+  return [...admissionPlan.policies, ...configurations];
 }
 
 /** Shares the rules between policies and the webhook. */
-export function divide(ruleSet: RuleSet, options: RegistrationOptions): Division {
-  return joinDivisions(
-    PHASES.flatMap((phase) => ruleSet.targets.map((target) => dividePhase(target, phase, options))),
+export function planAdmission(ruleSet: RuleSet, options: RegistrationOptions): AdmissionPlan {
+  return mergePlans(
+    PHASES.flatMap((phase) => ruleSet.targets.map((target) => planPhase(target, phase, options))),
   );
 }
 
-function dividePhase(target: Target, phase: Phase, { inProcess, namespace }: RegistrationOptions): Division {
+function planPhase(
+  target: Target,
+  phase: Phase,
+  { inProcess, namespace }: RegistrationOptions,
+): AdmissionPlan {
   if (phase === 'mutate' && inProcess?.mode === 'all')
-    return divideMutating(target, namespace, inProcess.mutatingVersion);
-  if (phase === 'validate' && inProcess) return divideValidating(target, namespace);
+    return planMutating(target, namespace, inProcess.mutatingVersion);
+  if (phase === 'validate' && inProcess) return planValidating(target, namespace);
   const entries = entriesOf(target, phase);
   const reason = inProcess ? 'it changes objects, which takes --in-process all' : 'there is no --in-process';
   return {
@@ -69,17 +73,17 @@ function dividePhase(target: Target, phase: Phase, { inProcess, namespace }: Reg
 }
 
 /** The entries of the configuration for a phase. */
-export function webhooksFor({ calls }: Division, phase: Phase, options: RegistrationOptions): JsonMap[] {
+export function webhooksFor({ calls }: AdmissionPlan, phase: Phase, options: RegistrationOptions): JsonMap[] {
   return calls.filter(({ entry }) => entry.phase === phase).map((call) => webhook(call, options));
 }
 
 /** Names the resources for which the API server will call more often than their rules need. */
-export function registrationWarnings({ calls }: Division): string[] {
+export function registrationWarnings({ calls }: AdmissionPlan): string[] {
   return [...new Set(calls.flatMap(({ condition }) => condition.warning ?? []))];
 }
 
 function webhook(
-  { entry, condition }: Division['calls'][number],
+  { entry, condition }: AdmissionPlan['calls'][number],
   { namespace, external }: RegistrationOptions,
 ): JsonMap {
   const { id, phase } = entry;
@@ -89,7 +93,7 @@ function webhook(
     clientConfig: external
       ? { url: external.url + path, caBundle: Buffer.from(external.caBundle).toString('base64') }
       : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path } },
-    ...requestsOf(entry, namespace),
+    ...matchResourcesOf(entry, namespace),
     matchConditions: condition.matchConditions,
     failurePolicy: failurePolicyOf(entry),
     ...(phase === 'mutate' && { reinvocationPolicy: 'IfNeeded' }),

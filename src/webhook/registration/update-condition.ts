@@ -1,11 +1,11 @@
-import { namesAlong } from '../../base/elements.js';
+import { elementNamePaths } from '../../base/elements.js';
 import type { Path } from '../../base/paths.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import { namespacesOf, ownLabelRequirements, scopeReads } from '../../engine/scope.js';
 import { choose, type CelTest } from '../../kubernetes/cel.js';
 import { anyTest, type ScopedTest } from '../../kubernetes/cel-tables.js';
 import { changes, changesLabelUnder, changesSetValue, meetsSelector } from '../../kubernetes/cel-tests.js';
-import { EVERYWHERE, type NamespaceSet } from '../../kubernetes/namespace-set.js';
+import { ALL_NAMESPACES, type NamespaceSet } from '../../kubernetes/namespace-set.js';
 import { LABELS, type GroupKind } from '../../kubernetes/objects.js';
 import type { Requirement } from '../../kubernetes/selectors.js';
 import { IS_CREATE } from '../../rules/cel-facts.js';
@@ -27,7 +27,7 @@ export function concernsRules(
   const onUpdate =
     exact ??
     anyTest(rules.flatMap((rule) => scoped(broadTests(rule, kind), namespacesOf(rule)))) ??
-    anyTest(rules.flatMap((rule) => scoped(broadTests(rule, kind), EVERYWHERE))) ??
+    anyTest(rules.flatMap((rule) => scoped(broadTests(rule, kind), ALL_NAMESPACES))) ??
     'true';
   return { expression: choose(IS_CREATE, 'true', onUpdate), isExact: exact !== undefined };
 }
@@ -45,7 +45,9 @@ function exactTests(rule: Rule, kind: GroupKind): CelTest[] {
   const paths = [...rule.reads, ...rule.writes];
   return [
     ...(trigger.updateTests ?? paths.map(trigger.update === 'anyChange' ? changes : changesSetValue)),
-    ...[...(trigger.pairsElements ? paths.flatMap(namesAlong) : []), ...scopeReads(rule, kind)].map(changes),
+    ...[...(trigger.pairsElements ? paths.flatMap(elementNamePaths) : []), ...scopeReads(rule, kind)].map(
+      changes,
+    ),
     ...labels.map((copy) =>
       isListCopy(copy) ? changesLabelUnder(copy.label) : changes([...LABELS, copy.label]),
     ),

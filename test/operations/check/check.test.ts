@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import https from 'node:https';
 import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { newMaterial } from '../../../src/certificates/rotation.js';
+import { issueCertificateSet } from '../../../src/certificates/rotation.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { builtIn, customKind, rulesText, widgetClasses } from '../../support/kinds.js';
 import { cli, freePort, scratchFile, succeed, until } from '../../support/processes.js';
@@ -23,7 +23,7 @@ const deployments = [{ group: 'apps', kind: 'Deployment', resource: 'deployments
 const setting = (...fields) => ({ match: [builtIn.pods], setFields: { fields } });
 const freeze = (match, ...fields) => ({ match, setOnce: { fields } });
 const materialFor = (authority) =>
-  newMaterial({ names: ['localhost'], lifetimes: { leaf: authority, authority } }, []);
+  issueCertificateSet({ names: ['localhost'], lifetimes: { leaf: authority, ca: authority } }, []);
 
 describeWithCluster('check --cluster', (plane) => {
   beforeAll(() => plane.define(typed, widgetClasses));
@@ -131,7 +131,7 @@ describeWithCluster('check --cluster', (plane) => {
     const copying = (field) =>
       `--rules=${scratchFile(rulesText({ match: v1, copyToLabels: { fields: [field] } }))}`;
     const setBundle = async (lifetime) => {
-      const value = btoa((await materialFor(lifetime)).authority.pem);
+      const value = btoa((await materialFor(lifetime)).ca.pem);
       await plane.must(
         'PATCH',
         `${MUTATING}/zz-kube-usher`,

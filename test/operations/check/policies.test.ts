@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { newMaterial } from '../../../src/certificates/rotation.js';
+import { issueCertificateSet } from '../../../src/certificates/rotation.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import {
   describeWithMutatingPolicies,
@@ -57,11 +57,11 @@ async function check(
 }
 
 async function register(plane, mode: keyof typeof MODE_FLAGS): Promise<void> {
-  const { authority } = await newMaterial(
-    { names: ['localhost'], lifetimes: { leaf: 600_000, authority: 600_000 } },
+  const { ca } = await issueCertificateSet(
+    { names: ['localhost'], lifetimes: { leaf: 600_000, ca: 600_000 } },
     [],
   );
-  const server = [`--url=https://127.0.0.1:${await freePort()}`, `--ca-file=${scratchFile(authority.pem)}`];
+  const server = [`--url=https://127.0.0.1:${await freePort()}`, `--ca-file=${scratchFile(ca.pem)}`];
   await plane.apply(await succeed(cli(['manifests', rules, ...server, ...MODE_FLAGS[mode]])));
 }
 

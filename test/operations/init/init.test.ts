@@ -115,10 +115,12 @@ describeWithCluster('init from a cluster', (plane) => {
     const names = (await succeed(plane.kubectl(['api-resources', '-oname']))).trim().split('\n');
     const refused: string[] = [];
     for (const word of names) {
-      const text = await initFromCluster(client, { word, schemaUrl: 'file:///a' }).catch((error: Error) => {
-        expect(error.message).toMatch(/^no rule may match/);
-        refused.push(word);
-      });
+      const text = await initFromCluster(client, { resourceArg: word, schemaUrl: 'file:///a' }).catch(
+        (error: Error) => {
+          expect(error.message).toMatch(/^no rule may match/);
+          refused.push(word);
+        },
+      );
       if (!text) continue;
       const ruleSet = load(enforced(text));
       const { problems } = await checkSchemas(clusterCatalog(client), ruleSet);

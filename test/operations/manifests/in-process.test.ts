@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { newMaterial } from '../../../src/certificates/rotation.js';
+import { issueCertificateSet } from '../../../src/certificates/rotation.js';
 import { minorVersionOf } from '../../../src/kubernetes/versions.js';
 import { FREEZE_ID, MIXED_RULES, MODE_FLAGS, POLICY_KINDS } from '../../support/in-process-install.js';
 import { cli, rulesFlag, scratchFile } from '../../support/processes.js';
@@ -93,11 +93,11 @@ test('v1 policies have only fields that k8s.io/api/admissionregistration/v1 has 
 });
 
 test('policies belong to the registration, also for a server at a URL', async () => {
-  const { authority } = await newMaterial(
-    { names: ['localhost'], lifetimes: { leaf: 600_000, authority: 600_000 } },
+  const { ca } = await issueCertificateSet(
+    { names: ['localhost'], lifetimes: { leaf: 600_000, ca: 600_000 } },
     [],
   );
-  const url = ['--url=https://127.0.0.1:8443', `--ca-file=${scratchFile(authority.pem)}`];
+  const url = ['--url=https://127.0.0.1:8443', `--ca-file=${scratchFile(ca.pem)}`];
   for (const args of [['--only=registration'], url])
     expect((await manifests(mixed, ...MODE_FLAGS.all, ...args)).kinds).toEqual([
       ...POLICY_KINDS.all,

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { objectJudge } from '../../../src/operations/mutate/judge.js';
+import { objectEvaluator } from '../../../src/operations/mutate/judge.js';
 import { admit, rules } from '../../support/admit.js';
 import { widgets } from '../../support/kinds.js';
 
 const judge = async (entries, object, { namespaces = [], stored = [] } = {}) =>
   (
-    await objectJudge(
+    await objectEvaluator(
       { ruleSet: rules(...entries), namespace: 'shop', installNamespace: 'kube-usher', stored },
       namespaces,
     )(object)
@@ -86,9 +86,9 @@ test.each([
 ])(
   'a placeholder changes and denies nothing, with a warning: %s',
   async (_name, entries, object, options) => {
-    const { patch, denial, steps } = await judge(entries, object, options);
+    const { patch, denial, ruleResults } = await judge(entries, object, options);
     expect([patch, denial]).toEqual([[], undefined]);
-    expect(steps[0].warnings[0]).toContain('placeholder');
+    expect(ruleResults[0].warnings[0]).toContain('placeholder');
   },
 );
 

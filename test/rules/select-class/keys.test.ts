@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parsePath } from '../../../src/base/paths.js';
 import { LookupError, review, staticLookups } from '../../../src/index.js';
-import { keptFields } from '../../../src/rules/kept-fields.js';
+import { pickFields } from '../../../src/rules/kept-fields.js';
 import { summarize } from '../../../src/rules/lookups.js';
 import { classWatch } from '../../../src/rules/select-class/class-kinds.js';
-import { holds } from '../../../src/rules/when.js';
+import { fieldTestHolds } from '../../../src/rules/when.js';
 import { CachedItems } from '../../../src/webhook/lookups/cached-items.js';
 import { admit, patched, rules } from '../../support/admit.js';
 import { builtIn, reviewOf, widgetClasses, widgets } from '../../support/kinds.js';
@@ -170,12 +170,12 @@ test('what is kept of a class meets the same requirements as the whole, and hold
     .map((steps) => parsePath(`a${steps.join('')}`));
   fc.assert(
     fc.property(json, fc.array(path, { minLength: 1, maxLength: 3 }), (a, paths) => {
-      const kept = keptFields({ a, unread: 'bulk' }, paths);
+      const kept = pickFields({ a, unread: 'bulk' }, paths);
       expect(kept).not.toHaveProperty('unread');
       for (const field of paths)
         for (const operator of ['In', 'Exists'])
-          expect(holds({ field, operator, values: ['x'] }, kept)).toBe(
-            holds({ field, operator, values: ['x'] }, { a }),
+          expect(fieldTestHolds({ field, operator, values: ['x'] }, kept)).toBe(
+            fieldTestHolds({ field, operator, values: ['x'] }, { a }),
           );
     }),
     { seed: 11, numRuns: 2000 },

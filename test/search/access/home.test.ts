@@ -1,20 +1,25 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { ApiError } from '../../../src/cluster/api-error.js';
-import { Home } from '../../../src/search/access/home.js';
+import { HomeCluster } from '../../../src/search/access/home.js';
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['performance', 'setTimeout', 'clearTimeout'] }));
 afterEach(() => void vi.useRealTimers());
 
 const homeThat = (answer, verify = async () => {}) =>
-  new Home('hub', [{ post: async () => ({ status: answer() }) }], verify, new AbortController().signal);
+  new HomeCluster(
+    'hub',
+    [{ post: async () => ({ status: answer() }) }],
+    verify,
+    new AbortController().signal,
+  );
 const LIST = { verb: 'list', group: '', resource: 'pods' };
 
 it('keeps a verdict on a token or a right for ten seconds, however often it is used', async () => {
   let isGood = true;
   const home = homeThat(() => ({ authenticated: isGood, allowed: isGood, user: { username: 'ann' } }));
   const verdicts = async () => [
-    (await home.callerOf('token'))?.name,
-    await home.decide({ name: 'ann', groups: [] }, LIST),
+    (await home.authenticateToken('token'))?.name,
+    await home.authorize({ name: 'ann', groups: [] }, LIST),
   ];
   await verdicts();
   isGood = false;
@@ -28,7 +33,7 @@ it('renews a verdict that is in use before it expires, and lets it expire if tha
   let answer = () => ({ allowed: true });
   const post = vi.fn(() => answer());
   const home = homeThat(post);
-  const decide = () => home.decide({ name: 'ann', groups: [] }, LIST);
+  const decide = () => home.authorize({ name: 'ann', groups: [] }, LIST);
   await decide();
   await vi.advanceTimersByTimeAsync(7000);
   await Promise.all([decide(), decide()]);
@@ -50,9 +55,9 @@ it.each([{ uid: '2' }, { groups: ['other'] }, { extra: { scope: ['other'] } }])(
     let allowed = true;
     const home = homeThat(() => ({ allowed }));
     const caller = { name: 'ann', uid: '1', groups: [] };
-    await home.decide(caller, LIST);
+    await home.authorize(caller, LIST);
     allowed = false;
-    expect(await home.decide({ ...caller, ...difference }, LIST)).toBe('no-opinion');
+    expect(await home.authorize({ ...caller, ...difference }, LIST)).toBe('no-opinion');
   },
 );
 
@@ -62,9 +67,9 @@ it('gives up on a home that hangs, and keeps no failure', async () => {
     () => ({ authenticated: true, user: { username: 'ann' } }),
     () => new Promise((resolve) => hangs || resolve()),
   );
-  const asked = home.callerOf('token');
+  const asked = home.authenticateToken('token');
   vi.advanceTimersByTime(10_000);
   await expect(asked).rejects.toThrow(ApiError);
   hangs = false;
-  expect(await home.callerOf('token')).toMatchObject({ name: 'ann' });
+  expect(await home.authenticateToken('token')).toMatchObject({ name: 'ann' });
 });

@@ -92,14 +92,14 @@ describeWithCluster('our reading of RBAC', (plane) => {
     store = await openStore(join(scratch(), 'index.db'));
     const collector = await Collector.open(
       {
-        ...{ words: [], contexts: ['test'], retainMs: 0, mode: 'serve', signal: stop.signal },
+        ...{ resourceArgs: [], contexts: ['test'], retainMs: 0, mode: 'serve', signal: stop.signal },
         connect: (context) => clusters.client({ context, requestTimeout: 30_000 }),
         onProgress: () => {},
         warn: () => {},
       },
       store,
     );
-    [access, running] = [collector.own.accessOf('test'), collector.run()];
+    [access, running] = [collector.localState.accessOf('test'), collector.run()];
   });
   afterAll(async () => {
     stop.abort();
@@ -164,15 +164,15 @@ describeWithCluster('our reading of RBAC', (plane) => {
   });
 
   it("gives a new tenant's binding nothing while the watch of namespaces still shows the old tenant", async () => {
-    const { namespaces } = access.feeds;
+    const { namespaces } = access.caches;
     await plane.createNamespace('late');
-    const old = await until(() => namespaces.facts.get('late'));
+    const old = await until(() => namespaces.items.get('late'));
     await renewNamespace(plane, 'late');
     await grant(plane, 'newcomer', LIST_MAPS, 'late');
     const { uid } = (await plane.get('/api/v1/namespaces/late')).metadata;
-    await until(() => namespaces.facts.get('late')?.uid === uid && ours(listing('newcomer', 'late')));
+    await until(() => namespaces.items.get('late')?.uid === uid && ours(listing('newcomer', 'late')));
 
-    namespaces.facts.set('late', old);
+    namespaces.items.set('late', old);
     expect(ours(listing('newcomer', 'late'))).toBe(false);
   });
 });

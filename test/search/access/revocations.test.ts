@@ -26,17 +26,17 @@ const isNamespaceRead = ({ url }) => /\/namespaces\?(?!.*(watch=true|kube-system
 
 /** Has a relay keep back the events of RoleBinding watches from `hold` on. `pass` sends the next ones. */
 function lateBindingEvents(relay) {
-  const late = { lines: [], isHeld: false };
+  const late = { lines: [], isPaused: false };
   relay.pipe = (request, answer, response) => {
     if (!isBindingWatch(request)) return false;
     late.pass = (count = Infinity) => response.write(late.lines.splice(0, count).join(''));
     answer.setEncoding('utf8').on('error', () => {});
     answer.on('data', (text) =>
-      late.isHeld ? late.lines.push(...text.split(/(?<=\n)/)) : response.write(text),
+      late.isPaused ? late.lines.push(...text.split(/(?<=\n)/)) : response.write(text),
     );
     return true;
   };
-  late.hold = () => until(() => late.pass).then(() => (late.isHeld = true));
+  late.hold = () => until(() => late.pass).then(() => (late.isPaused = true));
   return late;
 }
 
@@ -130,14 +130,21 @@ describe.skipIf(!programs)('a revocation', () => {
     const late = lateBindingEvents(relay);
     const [store, stop] = [await openStore(join(scratch(), 'index.db')), new AbortController()];
     const clusters = loadClusters(fleetConfig(through(relay)));
-    const plan = { words: [], contexts: ['hub'], retainMs: 0, mode: 'serve', signal: stop.signal, warn() {} };
+    const plan = {
+      resourceArgs: [],
+      contexts: ['hub'],
+      retainMs: 0,
+      mode: 'serve',
+      signal: stop.signal,
+      warn() {},
+    };
     const collector = await Collector.open(
       { ...plan, connect: (context) => clusters.client({ context, requestTimeout: 30_000 }) },
       store,
     );
     const running = collector.run();
     onTestFinished(async () => (vi.useRealTimers(), stop.abort(), await running, store.close()));
-    const access = collector.own.accessOf('hub');
+    const access = collector.localState.accessOf('hub');
     const mayList = (user) =>
       grantFinder(access, [`User:${user}`])({ verb: 'list', group: '', resource: 'configmaps' }, true).some(
         (each) => covers(each, 'listed'),

@@ -1,19 +1,19 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { sightFor } from '../../../src/search/access/sight.js';
-import { FULL_SIGHT } from '../../../src/search/answer.js';
+import { resolveVisibility } from '../../../src/search/access/sight.js';
+import { FULL_VISIBILITY } from '../../../src/search/answer.js';
 import { readQuery } from '../../../src/search/query/query.js';
 
-const origins = Array.from({ length: 1000 }, (_, at) => ({ cluster: `edge-${at}` }));
+const sources = Array.from({ length: 1000 }, (_, at) => ({ cluster: `edge-${at}` }));
 const sightWith = (decide) =>
-  sightFor({ name: 'ann', groups: [] }, readQuery(new URLSearchParams()), origins, {
-    home: { name: 'hub', decide },
+  resolveVisibility({ name: 'ann', groups: [] }, readQuery(new URLSearchParams()), sources, {
+    home: { name: 'hub', authorize: decide },
     accessOf: () => undefined,
   });
 
 it('asks the home about a whole fleet, 16 clusters at a time', async () => {
   const counts = { asked: 0, open: 0, mostOpen: 0 };
-  const { sightOf } = await sightWith(async (_caller, _action, cluster) => {
+  const { visibilityOf } = await sightWith(async (_caller, _action, cluster) => {
     counts.asked++;
     counts.mostOpen = Math.max(counts.mostOpen, ++counts.open);
     await nextTurn();
@@ -21,7 +21,9 @@ it('asks the home about a whole fleet, 16 clusters at a time', async () => {
     return cluster.endsWith('777') ? 'allowed' : 'no-opinion';
   });
   expect(counts).toEqual({ asked: 1001, open: 0, mostOpen: 16 });
-  expect(origins.filter((origin) => sightOf(origin) === FULL_SIGHT)).toEqual([{ cluster: 'edge-777' }]);
+  expect(sources.filter((origin) => visibilityOf(origin) === FULL_VISIBILITY)).toEqual([
+    { cluster: 'edge-777' },
+  ]);
 });
 
 it('asks no more once the home has failed', async () => {

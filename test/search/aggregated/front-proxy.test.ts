@@ -2,10 +2,10 @@ import { Agent } from 'node:https';
 import { Router } from 'express';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
-import { newMaterial } from '../../../src/certificates/rotation.js';
+import { issueCertificateSet } from '../../../src/certificates/rotation.js';
 import { frontProxyIn, proxiedCaller } from '../../../src/search/aggregated/front-proxy.js';
-import { listen, tlsListener } from '../../../src/server/listeners.js';
-import { OptionalCertificates } from '../../../src/server/optional-certificates.js';
+import { listen, createTlsListener } from '../../../src/server/listeners.js';
+import { ClientCertVerifier } from '../../../src/server/optional-certificates.js';
 import { request } from '../../support/processes.js';
 
 const HEADERS = { 'requestheader-username-headers': '["X-Who"]' };
@@ -42,19 +42,19 @@ const issue = (value, issuer, cA = true) =>
 
 test('two bundles are told apart by signatures, through intermediates and on every connection', async () => {
   const roots = [await issue('users'), await issue('proxies')];
-  const certificates = new OptionalCertificates();
-  certificates.askFor(roots.map(({ cert }) => cert));
-  const { server, serveWith } = tlsListener(
+  const certificates = new ClientCertVerifier();
+  certificates.setCaBundles(roots.map(({ cert }) => cert));
+  const { server, setCertificate } = createTlsListener(
     Router().get('/', ({ socket }, response) =>
       response.json(roots.map(({ cert }) => certificates.isVerified(socket, cert))),
     ),
     certificates,
   );
-  const own = await newMaterial(
-    { names: ['127.0.0.1'], lifetimes: { leaf: 600_000, authority: 600_000 } },
+  const own = await issueCertificateSet(
+    { names: ['127.0.0.1'], lifetimes: { leaf: 600_000, ca: 600_000 } },
     [],
   );
-  serveWith(own.leaf);
+  setCertificate(own.leaf);
   const url = `https://${await listen(server, '127.0.0.1', 0, '--port')}`;
   onTestFinished(() => void server.close());
 
@@ -62,7 +62,7 @@ test('two bundles are told apart by signatures, through intermediates and on eve
     const intermediate = await issue(name, root);
     const leaf = await issue('proxy', intermediate, false);
     const cert = [leaf, ...others, intermediate].map((each) => each.cert).join('\n');
-    const options = { ca: own.authority.pem, cert, key: leaf.private, agent: new Agent() };
+    const options = { ca: own.ca.pem, cert, key: leaf.private, agent: new Agent() };
     const verdicts = (await request(url, options)).json;
     expect((await request(url, options)).json).toEqual(verdicts);
     return verdicts;

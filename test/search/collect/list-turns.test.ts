@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { ListTurns } from '../../../src/search/collect/list-turns.js';
+import { PageSemaphore } from '../../../src/search/collect/list-turns.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -8,9 +8,9 @@ const { signal } = new AbortController();
 
 /** Five lists that want to begin, and the numbers of those that may. */
 async function five(signalOf = () => signal) {
-  const [turns, lists, begun] = [new ListTurns(), Array.from({ length: 5 }, () => ({})), []];
+  const [turns, lists, begun] = [new PageSemaphore(), Array.from({ length: 5 }, () => ({})), []];
   lists.forEach((list, at) =>
-    turns.take(list, false, signalOf(at)).then(
+    turns.acquire(list, false, signalOf(at)).then(
       () => begun.push(at),
       () => {},
     ),
@@ -22,17 +22,17 @@ async function five(signalOf = () => signal) {
 
 test('a list keeps its turn from page to page, and passes it on when it ends', async () => {
   const { turns, lists, after } = await five();
-  await turns.keepDuring(lists[0], Promise.resolve());
-  await turns.take(lists[0], true, signal);
+  await turns.holdDuring(lists[0], Promise.resolve());
+  await turns.acquire(lists[0], true, signal);
   expect(await after(0)).toEqual([0, 1, 2]);
-  turns.end(lists[0]);
+  turns.release(lists[0]);
   expect(await after(0)).toEqual([0, 1, 2, 3]);
 });
 
 test('a list that is given up without a word loses its turn', async () => {
   const { turns, lists, after } = await five();
-  for (const list of lists.slice(1, 3)) void turns.keepDuring(list, new Promise(() => {}));
-  await expect(turns.keepDuring(lists[0], Promise.reject(new Error('full')))).rejects.toThrow('full');
+  for (const list of lists.slice(1, 3)) void turns.holdDuring(list, new Promise(() => {}));
+  await expect(turns.holdDuring(lists[0], Promise.reject(new Error('full')))).rejects.toThrow('full');
   expect(await after(1000)).toEqual([0, 1, 2, 3]);
 });
 
@@ -43,14 +43,14 @@ test('a cluster that hangs gives up its turn', async () => {
 
 test('a page that came late counts again, until its cluster has hung for longer', async () => {
   const { turns, lists, after } = await five();
-  for (const list of lists.slice(0, 3)) turns.keep(list);
+  for (const list of lists.slice(0, 3)) turns.extend(list);
   expect(await after(4999)).toEqual([0, 1, 2]);
   expect(await after(1)).toEqual([0, 1, 2, 3, 4]);
 });
 
 test('a store that hangs lets no more pages in', async () => {
   const { turns, lists, after } = await five();
-  for (const list of lists.slice(0, 3)) void turns.keepDuring(list, new Promise(() => {}));
+  for (const list of lists.slice(0, 3)) void turns.holdDuring(list, new Promise(() => {}));
   expect(await after(60_000)).toEqual([0, 1, 2]);
 });
 
@@ -58,6 +58,6 @@ test('a list that is stopped while it waits takes no turn', async () => {
   const stop = new AbortController();
   const { turns, lists, after } = await five((at) => (at === 3 ? stop.signal : signal));
   stop.abort();
-  turns.end(lists[0]);
+  turns.release(lists[0]);
   expect(await after(0)).toEqual([0, 1, 2, 4]);
 });

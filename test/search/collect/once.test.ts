@@ -14,7 +14,7 @@ const services = customKind('serving.example.com', 'Service');
 const MANY = 520;
 
 const countIn = (file, table) => new Database(file).prepare(`SELECT count(*) FROM ${table}`).raw().get()[0];
-const resourcesOf = async (index) => (await index.origins()).map(({ resource }) => resource).sort();
+const resourcesOf = async (index) => (await index.sources()).map(({ resource }) => resource).sort();
 const isLaterPage = ({ url }) => url.includes('/configmaps?') && url.includes('continue=');
 
 test.each(['secrets', 'Secret', 'secrets.v1.', 'secrets.', 'pods,secret'])(
@@ -93,10 +93,10 @@ describeWithCluster('one pass', (plane) => {
   test('a word means the core resource, whatever of that name is stored', async () => {
     const index = fresh();
     await succeed(index.once('services.serving.example.com'));
-    const [other] = await index.origins();
+    const [other] = await index.sources();
     await succeed(index.once('services'));
     expect(await index.names('resource=svc')).toEqual(['kubernetes']);
-    expect(await index.origins()).toContainEqual(other);
+    expect(await index.sources()).toContainEqual(other);
   });
 
   test('keeps integers exact, and objects of any depth', async () => {
@@ -175,7 +175,7 @@ describeWithCluster('one pass', (plane) => {
     const index = fresh({ eu: plane, us: plane });
     await succeed(index.once('cm', 'deploy', '--all-contexts'));
     const others = async () =>
-      (await index.origins()).filter(
+      (await index.sources()).filter(
         ({ cluster, resource }) => cluster !== 'eu' || resource !== 'configmaps',
       );
     const [before, rows] = [await others(), countIn(index.file, 'objects')];

@@ -62,7 +62,7 @@ describe.skipIf(!programs).concurrent('a collector that keeps running', () => {
       await expect.poll(() => index.ask()).toMatchObject({ items: [], stale: [] });
     }
     expect(await index.names('deleted=true')).toEqual(['first', 'second']);
-    expect(await index.origins()).toMatchObject([{ resource: 'gadgets.late.example.com' }]);
+    expect(await index.sources()).toMatchObject([{ resource: 'gadgets.late.example.com' }]);
   });
 
   const canMount = process.platform === 'linux' && process.getuid() === 0;
@@ -137,7 +137,7 @@ describe.skipIf(!programs).concurrent('a collector that keeps running', () => {
 
     const collector = index.start('roles.rbac', '--retain=1s');
     await expect
-      .poll(async () => (await index.origins()).map(({ cluster }) => cluster))
+      .poll(async () => (await index.sources()).map(({ cluster }) => cluster))
       .toEqual(['eu', 'eu']);
     expect(await index.ask(maps.query)).toMatchObject({ items: [], stale: [] });
     expect(await index.names(maps.deleted)).toEqual(['gone']);

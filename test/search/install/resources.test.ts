@@ -26,7 +26,7 @@ test.each([
 });
 
 test('a resource is taken once, however it is named', () => {
-  expect(resolve('deploy,po', 'deployments.apps').collected.map(({ word }) => word)).toEqual([
+  expect(resolve('deploy,po', 'deployments.apps').collected.map(({ resourceArg }) => resourceArg)).toEqual([
     'deployments.apps',
     'pods',
   ]);

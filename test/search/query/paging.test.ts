@@ -89,7 +89,7 @@ describeOnEachStore('more rows than one slice', (newLocation) => {
       if (++pauses === 2) for (const object of going) await index.remove(object);
     };
     const find = (selection) => index.store.find({ ...selection, pause });
-    const pages = await allPagesFrom({ origins: () => index.store.origins(), find }, { q, limit: 2 });
+    const pages = await allPagesFrom({ sources: () => index.store.sources(), find }, { q, limit: 2 });
     const stayed = (name) => !going.some(({ metadata }) => metadata.name === name);
     expect(namesIn(...pages).filter(stayed)).toEqual(before.filter(stayed));
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { assign, lockKeyOf } from '../../../src/search/store/postgres/locks.js';
+import { assignClusters, lockKeyOf } from '../../../src/search/store/postgres/locks.js';
 import { diceFor } from '../../support/differential/dice.js';
 
 const loadsOf = (clusters, replicas) =>
@@ -14,10 +14,10 @@ test('replicas that act one by one, in any order, come to rest with even shares'
       .times(1, 30, () => (isUniform ? replicas : dice.some(replicas, 1, replicas.length)))
       .map((offers, key) => ({ key, offers, holder: dice.pick([null, offers[0], dice.pick(offers)]) }));
     const isAtRest = () =>
-      ((plan) => clusters.every(({ key, holder }) => plan.get(key) === holder))(assign(clusters));
+      ((plan) => clusters.every(({ key, holder }) => plan.get(key) === holder))(assignClusters(clusters));
     for (let step = 0; !isAtRest(); step++) {
       expect(step, `round ${round}`).toBeLessThan(200);
-      const [replica, plan] = [dice.pick(replicas), assign(clusters.toReversed())];
+      const [replica, plan] = [dice.pick(replicas), assignClusters(clusters.toReversed())];
       for (const cluster of clusters) {
         const isOurs = plan.get(cluster.key) === replica;
         if (cluster.holder === (isOurs ? null : replica)) cluster.holder = isOurs ? replica : null;
@@ -35,7 +35,7 @@ test('a replica that joins takes its share, and no other cluster moves', () => {
     offers: [1, 2, 3],
     holder: 1 + (key % 2),
   }));
-  const plan = assign(clusters);
+  const plan = assignClusters(clusters);
   expect(
     clusters.filter(({ key, holder }) => plan.get(key) !== holder).map(({ key }) => plan.get(key)),
   ).toEqual([3, 3, 3, 3]);
@@ -43,7 +43,7 @@ test('a replica that joins takes its share, and no other cluster moves', () => {
 
 test('a cluster stays with a job that holds it', () => {
   const clusters = [1, 2, 3].map((key) => ({ key, offers: [7], holder: 9 }));
-  expect([...assign(clusters).values()]).toEqual([9, 9, 9]);
+  expect([...assignClusters(clusters).values()]).toEqual([9, 9, 9]);
 });
 
 test('every release takes the same lock for a cluster', () => {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { answerQuery } from '../../../src/search/answer.js';
-import { sightingOf } from '../../../src/search/collect/sighting.js';
+import { observedObjectOf } from '../../../src/search/collect/sighting.js';
 import { readQuery } from '../../../src/search/query/query.js';
 import { askStore } from '../../support/index-process.js';
 import { describeOnEachStore, openWhole } from '../../support/stores.js';
@@ -11,19 +11,19 @@ describeOnEachStore('what a store promises', (newLocation) => {
     const location = await newLocation();
     let store = await openWhole(location);
     onTestFinished(() => store.close());
-    for (const source of [EU, US]) await store.saveOrigin({ ...source, isWatched: false });
+    for (const source of [EU, US]) await store.saveSource({ ...source, isWatched: false });
     return { store, reopen: async () => (await store.close(), (store = await openWhole(location))) };
   }
 
   test('keeps sources, notes and rows', async () => {
     const { store, reopen } = await fresh();
     const origin = { ...EU, isWatched: true, stale: { since: 5, reason: 'a "reason" ☃' } };
-    await store.saveOrigin(origin);
-    for (const text of ['old', "it's new"]) await store.saveNote('eu', 'pin', text);
+    await store.saveSource(origin);
+    for (const text of ['old', "it's new"]) await store.saveMetadata('eu', 'pin', text);
     await listInto(store, EU, [seen('a', { text: 'nul\0 😀' })]);
     const again = await reopen();
-    expect(await again.origins()).toEqual(expect.arrayContaining([origin, { ...US, isWatched: false }]));
-    expect(await again.notes()).toEqual([{ cluster: 'eu', name: 'pin', text: "it's new" }]);
+    expect(await again.sources()).toEqual(expect.arrayContaining([origin, { ...US, isWatched: false }]));
+    expect(await again.metadata()).toEqual([{ cluster: 'eu', name: 'pin', text: "it's new" }]);
     expect((await askStore(again, 'q=nul')).items).toMatchObject([
       { object: { data: { text: 'nul\0 😀' } } },
     ]);
@@ -83,15 +83,15 @@ describeOnEachStore('what a store promises', (newLocation) => {
 
   test("a dropped source stays for its deleted rows, and then takes its cluster's notes along", async () => {
     const { store } = await fresh();
-    for (const cluster of ['', 'eu', 'us']) await store.saveNote(cluster, 'note', 'text');
+    for (const cluster of ['', 'eu', 'us']) await store.saveMetadata(cluster, 'note', 'text');
     await store.change(EU, seen('live'));
     await store.change(EU, seen('gone'), keptFor(HOUR_MS));
     expect(await store.drop(EU)).toBe(false);
     expect([await namesIn(store), await namesIn(store, 'deleted=true')]).toEqual([[], ['gone']]);
     await store.purge(Date.now() + 2 * HOUR_MS);
     expect(await store.drop(EU)).toBe(true);
-    expect(await store.origins()).toMatchObject([US]);
-    expect((await store.notes()).map(({ cluster }) => cluster).sort()).toEqual(['', 'us']);
+    expect(await store.sources()).toMatchObject([US]);
+    expect((await store.metadata()).map(({ cluster }) => cluster).sort()).toEqual(['', 'us']);
   });
 
   test('a source that is not saved takes no rows', async () => {
@@ -139,7 +139,12 @@ describeOnEachStore('what a store promises', (newLocation) => {
       { namespaces, names: ['a', ...Array.from({ length: 250 }, (_, at) => `x${at}`)] },
       { names: ['b'] },
     ];
-    const asking = { store, origins: [EU], sightOf: () => ({ grants, isTold: true }), deadline: Infinity };
+    const asking = {
+      store,
+      sources: [EU],
+      visibilityOf: () => ({ grants, mayKnowItExists: true }),
+      deadline: Infinity,
+    };
     const ask = async (query) =>
       JSON.parse((await answerQuery(readQuery(new URLSearchParams(query)), asking)).json);
     expect(await ask('')).toMatchObject({
@@ -206,7 +211,7 @@ describeOnEachStore('what a store promises', (newLocation) => {
     const text = Array.from({ length: 150_000 }, (_, at) => `word${at}`).join(' ');
     const metadata = { name: 'large', uid: 'large', labels: { team: 'a' } };
     await listInto(store, EU, [
-      sightingOf({ metadata, data: { text } }, ''),
+      observedObjectOf({ metadata, data: { text } }, ''),
       seen('small', { text: 'word7 other' }),
     ]);
     const answers = {
@@ -228,7 +233,7 @@ describeOnEachStore('what a store promises', (newLocation) => {
   test('shows and counts only what a grant reaches', async () => {
     const { store } = await fresh();
     const placed = (namespace, name, tenant) =>
-      sightingOf({ metadata: { namespace, name, uid: namespace + name + tenant } }, tenant);
+      observedObjectOf({ metadata: { namespace, name, uid: namespace + name + tenant } }, tenant);
     const rows = [
       placed('a', 'one', 'old'),
       placed('a', 'one', 'new'),
@@ -260,8 +265,11 @@ describeOnEachStore('what a store promises', (newLocation) => {
         ['boneb', 'atwonew'],
       ],
     ]) {
-      const sightOf = ({ cluster }) => ({ grants: cluster === 'eu' ? grants : [], isTold: true });
-      const asking = { store, origins: await store.origins(), sightOf, deadline: Infinity };
+      const visibilityOf = ({ cluster }) => ({
+        grants: cluster === 'eu' ? grants : [],
+        mayKnowItExists: true,
+      });
+      const asking = { store, sources: await store.sources(), visibilityOf, deadline: Infinity };
       const { items, facets } = JSON.parse(
         (await answerQuery(readQuery(new URLSearchParams('facet=cluster')), asking)).json,
       );

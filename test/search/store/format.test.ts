@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import Database from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { sightingOf } from '../../../src/search/collect/sighting.js';
+import { observedObjectOf } from '../../../src/search/collect/sighting.js';
 import { askStore } from '../../support/index-process.js';
 import { run, succeed } from '../../support/processes.js';
 import { describeOnEachStore, openWhole, postgres, suitePostgres } from '../../support/stores.js';
@@ -73,11 +73,11 @@ describeOnEachStore('format 1', (newLocation, name) => {
 
   test('keeps its pin, and takes new rows', async () => {
     const store = await storeAt(await pinned());
-    expect(await store.notes()).toEqual([{ cluster: 'eu', name: 'pin', text: 'uid-of-kube-system' }]);
-    const [source] = await store.origins();
+    expect(await store.metadata()).toEqual([{ cluster: 'eu', name: 'pin', text: 'uid-of-kube-system' }]);
+    const [source] = await store.sources();
     await store.change(
       source,
-      sightingOf({ metadata: { name: 'new', namespace: 'shop', uid: '2' } }, 'tenant'),
+      observedObjectOf({ metadata: { name: 'new', namespace: 'shop', uid: '2' } }, 'tenant'),
     );
     expect((await askStore(store, 'q=new')).items).toHaveLength(1);
   });
@@ -87,7 +87,7 @@ describeOnEachStore('format 1', (newLocation, name) => {
     await storeAt(fresh);
     expect(await schemaOf(fresh)).toEqual(await schemaOf(old));
     const [{ object }] = (await askStore(await storeAt(old), 'deleted=true')).items;
-    expect(text).toContain(`'${sightingOf(object, '').content().tokens}'`);
+    expect(text).toContain(`'${observedObjectOf(object, '').content().tokens}'`);
   });
 });
 

@@ -28,7 +28,7 @@ describe.skipIf(!postgres)('the set-up in the docs', () => {
 
     const store = await openStore(/KUBE_USHER_DB='([^?]*)/.exec(page)[1]);
     await (await store.join(['eu'])).leave();
-    expect(await store.origins()).toEqual([]);
+    expect(await store.sources()).toEqual([]);
     await store.close();
   });
 });
@@ -80,7 +80,7 @@ describe.skipIf(!postgres)('TLS, beside psql', () => {
   async function byUs(target) {
     const ours = new PostgresServer(target);
     const { result, error } = await byDriver(ours.config);
-    return { result, message: error && ours.failure(error).message };
+    return { result, message: error && ours.toStoreError(error).message };
   }
 
   /** Writes what each error says to write, as a user would, until there is a connection. */

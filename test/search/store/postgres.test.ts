@@ -44,7 +44,7 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       await sql("CREATE TABLE objects AS SELECT 'theirs' AS name");
       await expect(openStore(url)).rejects.toThrow('permission denied for database');
       await sql('CREATE SCHEMA kube_usher AUTHORIZATION usher');
-      expect(await (await opened(url)).origins()).toEqual([]);
+      expect(await (await opened(url)).sources()).toEqual([]);
       expect(await sql('TABLE public.objects')).toEqual([{ name: 'theirs' }]);
     });
 
@@ -82,8 +82,8 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       const writer = await one.claim('eu');
       expect(await other.claim('eu')).toBeUndefined();
       await expect(store.claim(['us', 'eu'])).rejects.toThrow('is collecting "eu" into PostgreSQL at');
-      await expect(writer.saveOrigin(US)).rejects.toThrow('not ours to write');
-      await expect(writer.saveNote('us', 'pin', '')).rejects.toThrow('not ours to write');
+      await expect(writer.saveSource(US)).rejects.toThrow('not ours to write');
+      await expect(writer.saveMetadata('us', 'pin', '')).rejects.toThrow('not ours to write');
       expect(await other.claim('us')).toBeDefined();
       await writer.close();
       expect(await other.claim('eu')).toBeDefined();
@@ -92,11 +92,11 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
     test("puts no row under another cluster's source when the schema is made again beneath it", async () => {
       const { url, sql } = await server.database();
       const writer = await (await joined(await opened(url), [])).claim('eu');
-      await writer.saveOrigin(EU);
+      await writer.saveSource(EU);
       await writer.change(EU, seen('before'));
       await sql('DROP SCHEMA kube_usher CASCADE');
       const store = await opened(url);
-      await (await (await joined(store, [])).claim('us')).saveOrigin(US);
+      await (await (await joined(store, [])).claim('us')).saveSource(US);
       await expect(writer.change(EU, seen('after'))).rejects.toThrow('no source');
       expect(await namesIn(store)).toEqual([]);
     });
@@ -115,7 +115,7 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       await blocker.connect();
       onTestFinished(() => blocker.end());
       await blocker.query('BEGIN; LOCK kube_usher.sources');
-      const writing = writer.saveOrigin(EU).catch((error) => error);
+      const writing = writer.saveSource(EU).catch((error) => error);
       await membership.leave();
       expect([await writing, membership.lost.reason.message]).toEqual([
         expect.any(StoreError),
@@ -130,7 +130,7 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       ];
       for (const store of stores) {
         const membership = await joined(store, ['eu']);
-        expect(await membership.share()).toEqual(['eu']);
+        expect(await membership.assignedClusters()).toEqual(['eu']);
         expect(await membership.claim('eu')).toBeDefined();
       }
     });
@@ -145,7 +145,7 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
       const { url, sql } = await server.database();
       const store = await opened(url);
       const writer = await (await joined(store, ['eu'])).claim('eu');
-      await writer.saveOrigin(EU);
+      await writer.saveSource(EU);
       await listInto(writer, EU, [seen('before')]);
       const list = writer.beginList(EU);
       await lose({ writer, sql });
@@ -153,13 +153,13 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
         () => list.add([seen('listed')]),
         () => list.complete(keptFor(0)),
         () => writer.change(EU, seen('changed')),
-        () => writer.saveNote('eu', 'pin', ''),
-        () => writer.saveOrigin({ ...EU, isWatched: true }),
+        () => writer.saveMetadata('eu', 'pin', ''),
+        () => writer.saveSource({ ...EU, isWatched: true }),
         () => writer.purge(Date.now()),
         () => writer.drop(EU),
       ])
         await expect(write()).rejects.toThrow(StoreError);
-      expect([await namesIn(store), await store.origins(), await store.stampedNotes([])]).toEqual([
+      expect([await namesIn(store), await store.sources(), await store.metadataWithRevisions([])]).toEqual([
         ['before'],
         [EU],
         [],
@@ -171,7 +171,7 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
     const { url, sql } = await server.database();
     const store = await opened(url);
     const writer = await (await joined(store, [])).claim('eu');
-    await writer.saveOrigin(EU);
+    await writer.saveSource(EU);
     const blocker = new pg.Client(url);
     await blocker.connect();
     await blocker.query('BEGIN; LOCK kube_usher.objects');
@@ -184,7 +184,7 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
   test('search needs only the right to read, and takes its password from PGPASSWORD', async () => {
     const { name, url, sql } = await server.database();
     const writer = await (await joined(await opened(url), [])).claim('eu');
-    await writer.saveOrigin(EU);
+    await writer.saveSource(EU);
     await listInto(writer, EU, [seen('found')]);
     await sql(`CREATE ROLE reader LOGIN PASSWORD 'read';
       GRANT USAGE ON SCHEMA kube_usher TO reader; GRANT SELECT ON ALL TABLES IN SCHEMA kube_usher TO reader`);
@@ -226,7 +226,7 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
     // Each new connection reads the file again, so that it can rotate.
     rmSync(root.split('=')[1]);
     await expect(store.join([])).rejects.toThrow(StoreError);
-    await expect(Promise.all([store.origins(), store.origins()])).rejects.toThrow(StoreError);
+    await expect(Promise.all([store.sources(), store.sources()])).rejects.toThrow(StoreError);
   });
 
   describe("the URL's password", () => {

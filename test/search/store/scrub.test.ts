@@ -23,7 +23,7 @@ const pragma = (file, name) => new Database(file).prepare(`PRAGMA ${name}`).raw(
 
 async function opened(file) {
   const store = await openStore(file);
-  await store.saveOrigin({ ...EU, isWatched: false });
+  await store.saveSource({ ...EU, isWatched: false });
   return store;
 }
 

@@ -1,11 +1,11 @@
-import { sightingOf } from '../../../src/search/collect/sighting.js';
+import { observedObjectOf } from '../../../src/search/collect/sighting.js';
 import { askStore } from '../../support/index-process.js';
 
 export const [EU, US] = ['eu', 'us'].map((cluster) => ({ cluster, resource: 'configmaps' }));
 export const HOUR_MS = 3_600_000;
 
 export const seen = (name, { uid = name, version = '1', tenant = 'tenant', text = '' } = {}) =>
-  sightingOf(
+  observedObjectOf(
     { metadata: { name, namespace: 'shop', uid, resourceVersion: version }, data: { text } },
     tenant,
   );

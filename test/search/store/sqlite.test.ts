@@ -16,14 +16,14 @@ const newFile = () => join(scratch(), 'index.db');
 async function opened(file) {
   const store = await openStore(file);
   onTestFinished(() => store.close());
-  await store.saveOrigin({ ...EU, isWatched: false });
+  await store.saveSource({ ...EU, isWatched: false });
   return store;
 }
 
 async function soundBytes() {
   const file = newFile();
   const store = await openStore(file);
-  await store.saveOrigin({ ...EU, isWatched: false });
+  await store.saveSource({ ...EU, isWatched: false });
   const text = () => randomBytes(500).toString('base64');
   await listInto(
     store,

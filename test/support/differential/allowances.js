@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { valuesAt } from '../../../src/base/paths.js';
-import { isSelected, scopeReads, whyNotIn } from '../../../src/engine/scope.js';
+import { isSelected, scopeReads, whyNamespaceExcluded } from '../../../src/engine/scope.js';
 import { hasController } from '../../../src/kubernetes/objects.js';
 import { LONG_LIST } from './subjects.js';
 import { NAMESPACES } from './surroundings.js';
@@ -19,7 +19,7 @@ export function rulesInScope(ruleSet, { request, result }) {
       : NAMESPACES.find(({ metadata }) => metadata.name === namespace)?.metadata;
   return (ruleSet.targetFor(kind)?.rules ?? []).filter(
     (rule) =>
-      whyNotIn(namespace, rule) === undefined &&
+      whyNamespaceExcluded(namespace, rule) === undefined &&
       (!labels || (rule.namespaceSelector?.matches(labels.labels ?? {}) ?? true)) &&
       [object, oldObject, result].some((one) => one && isSelected(rule, one, kind)),
   );

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { staticLookups } from '../../../src/index.js';
-import { divide, registration } from '../../../src/webhook/registration/registration.js';
+import { planAdmission, registrationObjects } from '../../../src/webhook/registration/registration.js';
 import { freePort, scratch, scratchFile, startServer } from '../processes.js';
 import { mayStayStale } from './allowances.js';
 import { diceFor } from './dice.js';
@@ -154,7 +154,7 @@ export async function playRound(stage, seed, round, modes) {
   try {
     for (const [mode, inProcess] of Object.entries(modes)) {
       await server.stop();
-      const objects = registration(ruleSet, { namespace: 'kube-usher', external, inProcess });
+      const objects = registrationObjects(ruleSet, { namespace: 'kube-usher', external, inProcess });
       await install(plane, objects, installed);
       installed = objects;
       await forEach(writes, async (write) => (write.down[mode] = await outcomeOf(plane, write.request)));
@@ -170,6 +170,6 @@ export async function playRound(stage, seed, round, modes) {
     await plane.removePolicies();
     await Promise.all([plane.unregister(), plane.policiesSettled()]);
   }
-  const { placements } = divide(ruleSet, { namespace: 'kube-usher', inProcess: modes.all });
+  const { placements } = planAdmission(ruleSet, { namespace: 'kube-usher', inProcess: modes.all });
   return writes.map((write) => ({ ...write, round, ruleSet, placements }));
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { newMaterial, toFiles } from '../../../src/certificates/rotation.js';
+import { issueCertificateSet, toSecretFiles } from '../../../src/certificates/rotation.js';
 import { review } from '../../../src/index.js';
 import { patched } from '../admit.js';
 import { markNumbers, parseExact, stringifyExact } from './exact-json.js';
@@ -35,8 +35,8 @@ async function judge(body, phase, { ruleSet, lookups, phases, seen }) {
 }
 
 export async function startWitness(plane, subjects) {
-  const lifetimes = { leaf: 86_400_000, authority: 864_000_000 };
-  const files = toFiles(await newMaterial({ names: ['127.0.0.1'], lifetimes }, []));
+  const lifetimes = { leaf: 86_400_000, ca: 864_000_000 };
+  const files = toSecretFiles(await issueCertificateSet({ names: ['127.0.0.1'], lifetimes }, []));
   const watching = new Map();
   const server = createServer({ cert: files['tls.crt'], key: files['tls.key'] }, async (request, reply) => {
     const [, phase, resource] = request.url.split(/[/?]/);

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { registration } from '../../../src/webhook/registration/registration.js';
+import { registrationObjects } from '../../../src/webhook/registration/registration.js';
 import { rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { MUTATING_POLICY_FLAGS } from '../../support/control-plane.js';
@@ -80,7 +80,9 @@ describeWithCluster(
 
     test.each(Object.keys(MODES))('no condition or policy of the mode %s fails', async (mode) => {
       const external = { url: `https://127.0.0.1:${await freePort()}`, caBundle: '' };
-      await install(registration(ruleSet, { namespace: 'kube-usher', external, inProcess: MODES[mode] }));
+      await install(
+        registrationObjects(ruleSet, { namespace: 'kube-usher', external, inProcess: MODES[mode] }),
+      );
       const failures = [];
       for (const [index, kind] of kinds.entries())
         for (const [nth, value] of VALUES.entries())
@@ -100,10 +102,13 @@ describeWithCluster(
     });
 
     test('a comparison that does not test the type first does fail', async () => {
-      const items = registration(rules({ match: [builtIn.configMaps], setOnce: { fields: ['data'] } }), {
-        namespace: 'kube-usher',
-        inProcess: MODES.validation,
-      });
+      const items = registrationObjects(
+        rules({ match: [builtIn.configMaps], setOnce: { fields: ['data'] } }),
+        {
+          namespace: 'kube-usher',
+          inProcess: MODES.validation,
+        },
+      );
       items[0].spec.validations[0].expression = '[object.data].all(v, !(v==""))';
       await install(items);
       const { message } = await outcome('PATCH', `${CONFIG_MAPS}/frozen`, {

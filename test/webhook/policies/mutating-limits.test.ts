@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { registration } from '../../../src/webhook/registration/registration.js';
+import { registrationObjects } from '../../../src/webhook/registration/registration.js';
 import { admit, rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { MUTATING_POLICY_FLAGS } from '../../support/control-plane.js';
@@ -100,7 +100,7 @@ const rulesOf = (name) => DEAR[name][0].map((rule) => ({ ...rule, match: [kinds[
 /** Code is dearest just within a limit, so sizes are tried at each that it has, and far past them. */
 function sizesFor(name) {
   const inProcess = { mode: 'all', mutatingVersion: 'v1beta1' };
-  const code = JSON.stringify(registration(rules(...rulesOf(name)), { namespace: 'n', inProcess }));
+  const code = JSON.stringify(registrationObjects(rules(...rulesOf(name)), { namespace: 'n', inProcess }));
   const limits = code.match(/(?<=\)>)\d+(?= \?| \|\|)/g).map(Number);
   return [...new Set([2, ...limits.filter((limit) => limit > 2 && limit <= 1000), 3000])];
 }

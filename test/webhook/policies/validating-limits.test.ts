@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { divide } from '../../../src/webhook/registration/registration.js';
+import { planAdmission } from '../../../src/webhook/registration/registration.js';
 import { rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { customKind } from '../../support/kinds.js';
@@ -24,7 +24,7 @@ const rulesOf = (name) => RULES[name].map((rule) => ({ ...rule, match: [kinds[na
 
 /** How many elements a policy or its backstop walks, which is the base of all its limits. */
 function walkedBy(name, part = 'policies') {
-  const division = divide(rules(...rulesOf(name)), VALIDATION);
+  const division = planAdmission(rules(...rulesOf(name)), VALIDATION);
   expect(division.placements.filter(({ runsIn }) => runsIn === 'webhook')).toEqual([]);
   return Math.min(
     ...JSON.stringify(part === 'policies' ? division.policies : division.calls[0].condition)

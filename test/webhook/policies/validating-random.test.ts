@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { divide, registrationWarnings } from '../../../src/webhook/registration/registration.js';
+import { planAdmission, registrationWarnings } from '../../../src/webhook/registration/registration.js';
 import { admit, rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { customKind } from '../../support/kinds.js';
@@ -35,7 +35,7 @@ describeWithCluster('validating policies against the engine, with the webhook de
   });
 
   test('every call condition is an exact one', () => {
-    expect(registrationWarnings(divide(ruleSet, VALIDATION))).toEqual([]);
+    expect(registrationWarnings(planAdmission(ruleSet, VALIDATION))).toEqual([]);
   });
 
   test.each(CASES.map((each, seed) => [JSON.stringify(each.rule.setOnce), each.kind, seed]))(

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { divide } from '../../../src/webhook/registration/registration.js';
+import { planAdmission } from '../../../src/webhook/registration/registration.js';
 import { admit, rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { builtIn, customKind, widgetClasses } from '../../support/kinds.js';
@@ -200,7 +200,7 @@ describeWithCluster('setOnce as a policy, with the webhook dead', (plane) => {
 });
 
 describe('where a rule runs', () => {
-  const divided = (...list) => divide(rules(...list), VALIDATION);
+  const divided = (...list) => planAdmission(rules(...list), VALIDATION);
   const manyLevels = `spec.l[*]${'.a[*]'.repeat(8)}`;
 
   test.each([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { divide, registrationWarnings } from '../../../src/webhook/registration/registration.js';
+import { planAdmission, registrationWarnings } from '../../../src/webhook/registration/registration.js';
 import { admit, rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { builtIn, customKind, ownedBy } from '../../support/kinds.js';
@@ -91,7 +91,7 @@ describeWithCluster('conditions for lists, except and selectors, with the server
   });
 
   test('a skipped update is one that the engine would leave alone', async () => {
-    expect(registrationWarnings(divide(ruleSet, { namespace: 'kube-usher' }))).toEqual([]);
+    expect(registrationWarnings(planAdmission(ruleSet, { namespace: 'kube-usher' }))).toEqual([]);
     const counts = { skipped: 0, called: 0, denied: 0 };
     for (const { path, object, updates } of stored) {
       const { warnings } = await admit(ruleSet, object, { old: object });

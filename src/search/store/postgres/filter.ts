@@ -1,15 +1,15 @@
 import type { Criteria } from '../../query/criteria.js';
-import { MARK } from '../../query/tokens.js';
+import { SENTINEL } from '../../query/tokens.js';
 import type { Phrase } from '../../query/words.js';
 import { sourceId, type Selection } from '../store.js';
-import { MAX_INDEXED_BYTES, OVERSIZE } from './schema.js';
+import { MAX_INDEXED_BYTES, OVERSIZE_TOKEN } from './schema.js';
 
 /** The values of one statement. No text of a query is ever part of its SQL. */
-export class Values {
+export class SqlParameters {
   readonly all: unknown[] = [];
 
   /** What stands for a value in the SQL. */
-  mark(value: unknown): string {
+  bind(value: unknown): string {
     return `$${this.all.push(value)}`;
   }
 }
@@ -18,7 +18,7 @@ export class Values {
 export type SourceIds = ReadonlyMap<string, number>;
 
 /** Whether the word index has anything to say of a query. */
-export function asksForTokens({ phrases, oneOf, noneOf }: Criteria): boolean {
+export function usesTokens({ phrases, oneOf, noneOf }: Criteria): boolean {
   return phrases.length + oneOf.length + noneOf.length > 0;
 }
 
@@ -26,33 +26,41 @@ export function asksForTokens({ phrases, oneOf, noneOf }: Criteria): boolean {
  * What follows `FROM` to give the matches as `o`, with their sources as `s`. The order of words is left to `inOrder`,
  * and without the index, all about tokens is left to `hasTokens`.
  */
-export function candidates(selection: Selection, ids: SourceIds, values: Values, usesIndex = true): string {
+export function candidatesSql(
+  selection: Selection,
+  ids: SourceIds,
+  values: SqlParameters,
+  usesIndex = true,
+): string {
   const { criteria, namespaces, statuses, isDeleted } = selection;
   const conditions = [
-    isVisible(selection, ids, values),
-    isDeleted ? `o.expires_at > ${values.mark(Date.now())}` : 'o.expires_at IS NULL',
+    visibilitySql(selection, ids, values),
+    isDeleted ? `o.expires_at > ${values.bind(Date.now())}` : 'o.expires_at IS NULL',
   ];
-  if (namespaces.length > 0) conditions.push(`o.namespace = ANY(${values.mark(namespaces.filter(isSound))})`);
-  if (statuses.length > 0) conditions.push(`o.status = ANY(${values.mark(statuses)})`);
+  if (namespaces.length > 0)
+    conditions.push(`o.namespace = ANY(${values.bind(namespaces.filter(hasNoNul))})`);
+  if (statuses.length > 0) conditions.push(`o.status = ANY(${values.bind(statuses)})`);
   let rows = 'objects';
-  if (usesIndex && asksForTokens(criteria)) {
+  if (usesIndex && usesTokens(criteria)) {
     // The offset keeps the planner from any other index, with which it would have to split each object's words again.
-    rows = `(SELECT ctid, * FROM objects WHERE ${isIndexedFor(criteria, values)} OFFSET 0)`;
+    rows = `(SELECT ctid, * FROM objects WHERE ${tokenIndexSql(criteria, values)} OFFSET 0)`;
     conditions.push(
-      `CASE WHEN octet_length(o.tokens) < ${MAX_INDEXED_BYTES} THEN true ELSE ${hasTokens(criteria, values)} END`,
+      `CASE WHEN octet_length(o.tokens) < ${MAX_INDEXED_BYTES} THEN true ELSE ${tokenScanSql(criteria, values)} END`,
     );
   }
   return `${rows} o JOIN sources s ON s.id = o.source WHERE ${conditions.join(' AND ')}`;
 }
 
 /** The condition that the words of each phrase stand in a row, if any has several. It reads the tokens of `o`. */
-export function inOrder({ phrases }: Criteria, values: Values): string | undefined {
+export function phraseOrderSql({ phrases }: Criteria, values: SqlParameters): string | undefined {
   const several = phrases.filter(({ words }) => words.length > 1);
-  return several.length > 0 ? `${TEXT} LIKE ALL(${values.mark(several.map(patternOf))})` : undefined;
+  return several.length > 0
+    ? `${TOKENS_SQL} LIKE ALL(${values.bind(several.map(likePatternOf))})`
+    : undefined;
 }
 
 /** PostgreSQL's texts cannot hold NUL, so no stored one does. */
-function isSound(text: string): boolean {
+function hasNoNul(text: string): boolean {
   return !text.includes('\0');
 }
 
@@ -60,7 +68,7 @@ function isSound(text: string): boolean {
  * PostgreSQL multiplies out each scope's sources, namespaces and names into keys, which keeps that work off our thread.
  * Only a name can hold a slash, and it comes last, so each key means one thing.
  */
-function isVisible({ scopes }: Selection, ids: SourceIds, values: Values): string {
+function visibilitySql({ scopes }: Selection, ids: SourceIds, values: SqlParameters): string {
   // Many scopes may share one list of sources.
   const lists = new Set(scopes.map(({ sources }) => sources));
   const idsOf = new Map(
@@ -69,13 +77,13 @@ function isVisible({ scopes }: Selection, ids: SourceIds, values: Values): strin
   const rows = scopes.map(({ sources, namespaces, names }) => ({
     sources: idsOf.get(sources) ?? [],
     namespaces: namespaces?.map(({ name, tenant }) => `${name}/${tenant}`),
-    names: names?.filter(isSound),
+    names: names?.filter(hasNoNul),
   }));
-  function isAmong(hasNamespaces: boolean, hasNames: boolean): string {
-    const fitting = rows.filter(
+  function inScopesSql(hasNamespaces: boolean, hasNames: boolean): string {
+    const matching = rows.filter(
       ({ namespaces, names }) => !!namespaces === hasNamespaces && !!names === hasNames,
     );
-    if (fitting.length === 0) return 'false';
+    if (matching.length === 0) return 'false';
     const columns = [
       'o.source',
       ...(hasNamespaces ? ['o.namespace, o.tenant'] : []),
@@ -83,42 +91,42 @@ function isVisible({ scopes }: Selection, ids: SourceIds, values: Values): strin
     ];
     const parts = ['sources', ...(hasNamespaces ? ['namespaces'] : []), ...(hasNames ? ['names'] : [])];
     return `concat_ws('/', ${columns.join()}) IN (SELECT concat_ws('/', ${parts.map((list) => `${list}.part`).join()})
-      FROM json_to_recordset(${values.mark(JSON.stringify(fitting))}) scope (sources integer[], namespaces text[], names text[]),
+      FROM json_to_recordset(${values.bind(JSON.stringify(matching))}) scope (sources integer[], namespaces text[], names text[]),
         ${parts.map((list) => `unnest(scope.${list}) ${list} (part)`).join()})`;
   }
   const whole = rows.flatMap(({ sources, namespaces, names }) => (namespaces || names ? [] : sources));
   const namespaces = new Set(scopes.flatMap((scope) => scope.namespaces ?? []).map(({ name }) => name));
-  const isInNamespace = namespaces.size > 0 ? `o.namespace = ANY(${values.mark([...namespaces])})` : 'false';
-  return `(o.source = ANY(${values.mark(whole)}) OR ${isAmong(false, true)}
-    OR ${isInNamespace} AND (${isAmong(true, false)} OR ${isAmong(true, true)}))`;
+  const inNamespaceSql = namespaces.size > 0 ? `o.namespace = ANY(${values.bind([...namespaces])})` : 'false';
+  return `(o.source = ANY(${values.bind(whole)}) OR ${inScopesSql(false, true)}
+    OR ${inNamespaceSql} AND (${inScopesSql(true, false)} OR ${inScopesSql(true, true)}))`;
 }
 
 // Words and tokens hold no quote, backslash, percent sign or underscore, so each stays one text in what follows.
 
 /** The condition that the word index answers. */
-export function isIndexedFor({ phrases, oneOf, noneOf }: Criteria, values: Values): string {
+export function tokenIndexSql({ phrases, oneOf, noneOf }: Criteria, values: SqlParameters): string {
   const anyOf = (tokens: string[]): string => `(${tokens.map((token) => `'${token}'`).join(' | ')})`;
   const wanted = [
     ...phrases.map(({ words, isPrefix }) => `'${words.join("' & '")}'${isPrefix ? ':*' : ''}`),
     ...oneOf.map(anyOf),
   ].join(' & ');
   const unwanted = noneOf.length > 0 ? ` & !${anyOf(noneOf)}` : '';
-  return `words(tokens) @@ ${values.mark(`${wanted || `'${MARK}'`}${unwanted} | '${OVERSIZE}'`)}::tsquery`;
+  return `words(tokens) @@ ${values.bind(`${wanted || `'${SENTINEL}'`}${unwanted} | '${OVERSIZE_TOKEN}'`)}::tsquery`;
 }
 
-const TEXT = "(o.tokens || ' ')";
+const TOKENS_SQL = "(o.tokens || ' ')";
 
-function patternOf({ words, isPrefix }: Phrase): string {
+function likePatternOf({ words, isPrefix }: Phrase): string {
   return `% ${words.join(' ')}${isPrefix ? '' : ' '}%`;
 }
 
 /** The condition that `o` meets all the criteria that tokens can tell, by reading them. */
-export function hasTokens({ phrases, oneOf, noneOf }: Criteria, values: Values): string {
-  const hasAny = (tokens: string[]): string =>
-    `${TEXT} LIKE ANY(${values.mark(tokens.map((token) => `% ${token} %`))})`;
+export function tokenScanSql({ phrases, oneOf, noneOf }: Criteria, values: SqlParameters): string {
+  const anyTokenSql = (tokens: string[]): string =>
+    `${TOKENS_SQL} LIKE ANY(${values.bind(tokens.map((token) => `% ${token} %`))})`;
   return [
-    `${TEXT} LIKE ALL(${values.mark(phrases.map(patternOf))})`,
-    ...oneOf.map(hasAny),
-    `NOT ${hasAny(noneOf)}`,
+    `${TOKENS_SQL} LIKE ALL(${values.bind(phrases.map(likePatternOf))})`,
+    ...oneOf.map(anyTokenSql),
+    `NOT ${anyTokenSql(noneOf)}`,
   ].join(' AND ');
 }

@@ -1,52 +1,60 @@
 import { isMap } from '../../../base/json.js';
 import { parseJson } from '../../../base/json-text.js';
-import { timeSliced } from '../../../base/time-slices.js';
-import { testFor } from '../../query/criteria.js';
+import { createYielder } from '../../../base/time-slices.js';
+import { predicateFor } from '../../query/criteria.js';
 import { compareCursors } from '../../query/cursor.js';
-import { checkDeadline, pause } from '../../query/timeout.js';
+import { checkDeadline, yieldAndCheckDeadline } from '../../query/timeout.js';
 import { addCounts } from '../facet-counts.js';
 import { sourceId, StoreError, type Matches, type Row, type Selection, type SourceKey } from '../store.js';
-import { asksForTokens, candidates, inOrder, Values, type SourceIds } from './filter.js';
-import { declareHeads, firstHeads, fitting, rowsOf, type Head } from './heads.js';
+import { usesTokens, candidatesSql, phraseOrderSql, SqlParameters, type SourceIds } from './filter.js';
+import { declareCursor, fetchPageRefs, refsWithinBytes, fetchRows, type RowRef } from './heads.js';
 import type { RunSql } from './server.js';
 
 /** So many rows are fetched at once where objects must be checked here. */
-const CHECKED_ROWS = 200;
+const CHECK_BATCH_ROWS = 200;
 /** Objects are read in batches of this size, since the driver decodes all that has arrived before other work can run. */
 const BATCH_BYTES = 2 ** 19;
-const LONGEST_STATEMENT_MS = 60_000;
+const MAX_STATEMENT_TIMEOUT_MS = 60_000;
 /** A statement may run this long past the deadline, which spares most of them a round trip. */
 const DEADLINE_SLACK_MS = 100;
-const CANCELLED = '57014';
+const QUERY_CANCELED = '57014';
 
 /** In a transaction that sees one state: one page of the rows that a selection matches, and their counts. */
 export async function findMatches(run: RunSql, selection: Selection): Promise<Matches> {
   const { criteria, facets } = selection;
   const sources = await run<SourceKey & { id: number }>('SELECT id, cluster, resource FROM sources');
   const ids = new Map(sources.map((source) => [sourceId(source), source.id]));
-  const step = withinDeadline(run, selection);
-  if (criteria.checks.length > 0) return checkedMatches(step, selection, ids);
+  const runWithDeadline = withinDeadline(run, selection);
+  if (criteria.checks.length > 0) return findCheckedMatches(runWithDeadline, selection, ids);
 
-  const heads = await firstHeads(step, selection, ids);
-  const page = fitting(heads.slice(0, selection.maxRows), selection.maxBytes);
+  const refs = await fetchPageRefs(runWithDeadline, selection, ids);
+  const page = refsWithinBytes(refs.slice(0, selection.maxRows), selection.maxBytes);
   const rows: Row[] = [];
-  for await (const row of withObjects(run, page)) rows.push({ ...row, json: Buffer.from(row.json) });
+  for await (const row of fetchObjects(run, page)) rows.push({ ...row, json: Buffer.from(row.json) });
   return {
     rows,
-    hasMore: page.length < heads.length,
-    counts: facets.length > 0 ? await countMatches(step, selection, ids) : [],
+    hasMore: page.length < refs.length,
+    counts: facets.length > 0 ? await countMatches(runWithDeadline, selection, ids) : [],
   };
 }
 
 /** For terms that the tables cannot judge. Unless all are to be counted, it reads no further than the page. */
-async function checkedMatches(step: RunSql, selection: Selection, ids: SourceIds): Promise<Matches> {
+async function findCheckedMatches(
+  runWithDeadline: RunSql,
+  selection: Selection,
+  ids: SourceIds,
+): Promise<Matches> {
   const { facets, after, maxRows, maxBytes } = selection;
   const counts = new Map<string, Matches['counts'][number]>();
   const rows: Row[] = [];
   const passes = checker(selection);
   let [bytes, hasMore] = [0, false];
-  await declareHeads(step, facets.length > 0 ? { ...selection, after: undefined } : selection, ids);
-  for await (const row of eachRow(step)) {
+  await declareCursor(
+    runWithDeadline,
+    facets.length > 0 ? { ...selection, after: undefined } : selection,
+    ids,
+  );
+  for await (const row of eachRow(runWithDeadline)) {
     if (!(await passes(row.json))) continue;
     addCounts(counts, facets, row, 1);
     if (after && compareCursors(row.cursor, after) <= 0) continue;
@@ -59,37 +67,42 @@ async function checkedMatches(step: RunSql, selection: Selection, ids: SourceIds
 
 /** Says whether an object passes all the checks. One check of a large object is slow, so others get turns between them. */
 function checker(selection: Selection): (json: string) => Promise<boolean> {
-  const tests = selection.criteria.checks.map(testFor);
-  const takeTurns = timeSliced(() => pause(selection));
+  const tests = selection.criteria.checks.map(predicateFor);
+  const yieldIfDue = createYielder(() => yieldAndCheckDeadline(selection));
   return async (json) => {
     const object = parseJson(json);
     for (const test of tests) {
-      await takeTurns();
+      await yieldIfDue();
       if (!isMap(object) || !test(object)) return false;
     }
     return true;
   };
 }
 
-async function* eachRow(step: RunSql): AsyncGenerator<Head & Row & { json: string }> {
+async function* eachRow(runWithDeadline: RunSql): AsyncGenerator<RowRef & Row & { json: string }> {
   for (;;) {
-    const heads = await step<Head>(`FETCH ${CHECKED_ROWS} FROM heads`);
-    if (heads.length === 0) return;
-    yield* withObjects(step, heads);
+    const refs = await runWithDeadline<RowRef>(`FETCH ${CHECK_BATCH_ROWS} FROM heads`);
+    if (refs.length === 0) return;
+    yield* fetchObjects(runWithDeadline, refs);
   }
 }
 
-async function* withObjects(run: RunSql, heads: Head[]): AsyncGenerator<Head & Row & { json: string }> {
-  const rest = [...heads];
-  while (rest.length > 0) yield* await rowsOf(run, rest.splice(0, fitting(rest, BATCH_BYTES).length));
+async function* fetchObjects(run: RunSql, refs: RowRef[]): AsyncGenerator<RowRef & Row & { json: string }> {
+  const rest = [...refs];
+  while (rest.length > 0)
+    yield* await fetchRows(run, rest.splice(0, refsWithinBytes(rest, BATCH_BYTES).length));
 }
 
-function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promise<Matches['counts']> {
-  const values = new Values();
+function countMatches(
+  runWithDeadline: RunSql,
+  selection: Selection,
+  ids: SourceIds,
+): Promise<Matches['counts']> {
+  const values = new SqlParameters();
   const facets = [...new Set(selection.facets)].join();
-  const phrases = inOrder(selection.criteria, values) ?? 'true';
-  return step(
-    `SELECT ${facets}, count(*)::float8 FROM (SELECT * FROM ${candidates(selection, ids, values)} OFFSET 0) o
+  const phrases = phraseOrderSql(selection.criteria, values) ?? 'true';
+  return runWithDeadline(
+    `SELECT ${facets}, count(*)::float8 FROM (SELECT * FROM ${candidatesSql(selection, ids, values)} OFFSET 0) o
       WHERE ${phrases} GROUP BY GROUPING SETS (${facets})`,
     values.all,
   );
@@ -97,19 +110,20 @@ function countMatches(step: RunSql, selection: Selection, ids: SourceIds): Promi
 
 /** Has PostgreSQL end a statement at the query's deadline. The planner's setting goes along, to spare a round trip. */
 function withinDeadline(run: RunSql, selection: Selection): RunSql {
-  const preferIndex = asksForTokens(selection.criteria) ? ", set_config('enable_seqscan', 'off', true)" : '';
+  const preferIndex = usesTokens(selection.criteria) ? ", set_config('enable_seqscan', 'off', true)" : '';
   let setAt = -Infinity;
   return async (sql, values) => {
     checkDeadline(selection);
     if (performance.now() - setAt > DEADLINE_SLACK_MS) {
       setAt = performance.now();
-      const leftMs = Math.min(Math.max(selection.deadline - setAt, 0), LONGEST_STATEMENT_MS);
+      const leftMs = Math.min(Math.max(selection.deadline - setAt, 0), MAX_STATEMENT_TIMEOUT_MS);
       await run(`SELECT set_config('statement_timeout', '${Math.ceil(leftMs) + 1}', true)${preferIndex}`);
     }
     try {
       return await run(sql, values);
     } catch (error) {
-      if (error instanceof StoreError && error.cause === CANCELLED) await pause(selection);
+      if (error instanceof StoreError && error.cause === QUERY_CANCELED)
+        await yieldAndCheckDeadline(selection);
       throw error;
     }
   };

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../base/errors.js';
 import { quote } from '../../../base/text.js';
 import type { Membership, StoreWriter } from '../store.js';
-import { assign, lockKeyOf, LOCKS, type Locked } from './locks.js';
+import { assignClusters, lockKeyOf, LOCKS, type ClusterLocks } from './locks.js';
 import type { PostgresServer } from './server.js';
 import { Session } from './session.js';
 import { PostgresWriter } from './writer.js';
 
 /** A replica holds a cluster that nobody offers to collect for a moment, to tidy it. A job waits that out. */
-const [CLAIM_PATIENCE_MS, CLAIM_RETRY_MS] = [3000, 100];
+const [CLAIM_TIMEOUT_MS, CLAIM_RETRY_INTERVAL_MS] = [3000, 100];
 
 /** Takes a place among the replicas, which lasts as long as one connection. */
 export async function joinReplicas(server: PostgresServer, clusters: readonly string[]): Promise<Membership> {
@@ -19,21 +19,21 @@ export async function joinReplicas(server: PostgresServer, clusters: readonly st
       'SELECT pg_backend_pid() AS pid, count(pg_advisory_lock_shared($1, key)) FROM unnest($2::integer[]) AS key',
       [LOCKS.offer, [...keys.values()]],
     )
-    .catch((error: unknown) => closing(session, error));
+    .catch((error: unknown) => closeAndThrow(session, error));
 
   return {
     lost: session.lost,
-    async share() {
-      const assigned = assign(await readLocks(session));
+    async assignedClusters() {
+      const assigned = assignClusters(await readLocks(session));
       return [...keys].flatMap(([cluster, key]) => (assigned.get(key) === own?.pid ? [cluster] : []));
     },
-    async unwanted() {
+    async orphanedClusters() {
       const stored = await session.run<{ cluster: string }>('SELECT DISTINCT cluster FROM sources');
       const locked = new Set((await readLocks(session)).map(({ key }) => key));
       return stored.map(({ cluster }) => cluster).filter((cluster) => !locked.has(lockKeyOf(cluster)));
     },
     async claim(cluster) {
-      if (!(await tryToHold(session, cluster))) return undefined;
+      if (!(await tryLock(session, cluster))) return undefined;
       return new PostgresWriter(session, [cluster], () =>
         // A lock that may still be held would keep the cluster from every replica.
         session
@@ -50,33 +50,33 @@ export async function claimForJob(server: PostgresServer, clusters: readonly str
   const session = await Session.open(server);
   try {
     for (const cluster of clusters.toSorted()) {
-      const end = performance.now() + CLAIM_PATIENCE_MS;
-      while (!(await tryToHold(session, cluster))) {
+      const end = performance.now() + CLAIM_TIMEOUT_MS;
+      while (!(await tryLock(session, cluster))) {
         if (performance.now() > end)
           throw new InputError(
-            `another "kube-usher index" is collecting ${quote(cluster)} into ${server.place}; stop it, or leave that cluster out`,
+            `another "kube-usher index" is collecting ${quote(cluster)} into ${server.redactedLocation}; stop it, or leave that cluster out`,
           );
-        await sleep(CLAIM_RETRY_MS);
+        await sleep(CLAIM_RETRY_INTERVAL_MS);
       }
     }
   } catch (error) {
-    return closing(session, error);
+    return closeAndThrow(session, error);
   }
   return new PostgresWriter(session, clusters, () => session.close());
 }
 
-async function closing(session: Session, error: unknown): Promise<never> {
+async function closeAndThrow(session: Session, error: unknown): Promise<never> {
   await session.close();
   throw error;
 }
 
-async function tryToHold(session: Session, cluster: string): Promise<boolean> {
+async function tryLock(session: Session, cluster: string): Promise<boolean> {
   const sql = 'SELECT WHERE pg_try_advisory_lock($1, $2)';
   return (await session.run(sql, [LOCKS.hold, lockKeyOf(cluster)])).length > 0;
 }
 
-function readLocks(session: Session): Promise<Locked[]> {
-  return session.run<Locked>(
+function readLocks(session: Session): Promise<ClusterLocks[]> {
+  return session.run<ClusterLocks>(
     `SELECT objid::integer AS key, coalesce(array_agg(pid) FILTER (WHERE classid = $1), '{}') AS offers,
         min(pid) FILTER (WHERE classid = $2) AS holder
       FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND classid IN ($1, $2) AND granted

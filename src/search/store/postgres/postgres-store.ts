@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Matches, Membership, Origin, Selection, SharedStore, StoreWriter } from '../store.js';
+import type { Matches, Membership, SourceStatus, Selection, SharedStore, StoreWriter } from '../store.js';
 import { findMatches } from './find.js';
 import { claimForJob, joinReplicas } from './membership.js';
 import { ensureSchema, requireSchema } from './schema.js';
@@ -8,26 +8,26 @@ import { PostgresServer, type RunSql } from './server.js';
 /** One for each query that may run, and two to read sources and RBAC. */
 const MAX_READERS = 10;
 /** Longer than a query may take, so only a server that is cut off is given up on. */
-const PATIENCE_MS = 10_000;
+const READ_TIMEOUT_MS = 10_000;
 
 /** An index in a PostgreSQL database. Its reads connect again by themselves after an outage. */
 export class PostgresStore implements SharedStore {
-  readonly place: string;
+  readonly redactedLocation: string;
   readonly #readers: pg.Pool;
 
   private constructor(private readonly server: PostgresServer) {
-    this.place = server.place;
+    this.redactedLocation = server.redactedLocation;
     this.#readers = new pg.Pool({
       ...server.config,
       Client: newReader as unknown as typeof pg.Client,
       max: MAX_READERS,
       idleTimeoutMillis: 60_000,
-      query_timeout: PATIENCE_MS,
+      query_timeout: READ_TIMEOUT_MS,
       // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its types do not say so
       onConnect: (client) =>
         // The statement that fails reports it. Unheard, the same error would also end the process.
         server.configure(client.on('error', ignore), {
-          idle_in_transaction_session_timeout: `${PATIENCE_MS}ms`,
+          idle_in_transaction_session_timeout: `${READ_TIMEOUT_MS}ms`,
         }),
     }).on('error', ignore);
   }
@@ -45,15 +45,15 @@ export class PostgresStore implements SharedStore {
     }
   }
 
-  async origins(): Promise<Origin[]> {
-    const rows = await this.#connected((run) => run<{ origin: string }>('SELECT origin FROM sources'));
-    return rows.map(({ origin }) => JSON.parse(origin) as Origin);
+  async sources(): Promise<SourceStatus[]> {
+    const rows = await this.#withConnection((run) => run<{ origin: string }>('SELECT origin FROM sources'));
+    return rows.map(({ origin }) => JSON.parse(origin) as SourceStatus);
   }
 
-  stampedNotes(known: string[]): ReturnType<SharedStore['stampedNotes']> {
+  metadataWithRevisions(knownRevisions: string[]): ReturnType<SharedStore['metadataWithRevisions']> {
     const sql =
       'SELECT cluster, name, stamp, CASE WHEN stamp = ANY($1) THEN NULL ELSE text END AS text FROM notes';
-    return this.#connected((run) => run(sql, [known]));
+    return this.#withConnection((run) => run(sql, [knownRevisions]));
   }
 
   find(selection: Selection): Promise<Matches> {
@@ -73,7 +73,7 @@ export class PostgresStore implements SharedStore {
   }
 
   #inTransaction<Result>(isolation: string, work: (run: RunSql) => Promise<Result>): Promise<Result> {
-    return this.#connected(async (run) => {
+    return this.#withConnection(async (run) => {
       await run(`BEGIN ISOLATION LEVEL ${isolation}`);
       const result = await work(run);
       await run('COMMIT');
@@ -82,9 +82,9 @@ export class PostgresStore implements SharedStore {
   }
 
   /** A connection whose work has failed is not used again, whatever state it is in. */
-  async #connected<Result>(work: (run: RunSql) => Promise<Result>): Promise<Result> {
+  async #withConnection<Result>(work: (run: RunSql) => Promise<Result>): Promise<Result> {
     const client = await this.#readers.connect().catch((error: unknown) => {
-      throw this.server.failure(error);
+      throw this.server.toStoreError(error);
     });
     try {
       const result = await work(this.server.runnerFor(client));

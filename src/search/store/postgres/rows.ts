@@ -1,5 +1,5 @@
 import { deletionOf, revisedRow, type RevisedRow, type StoredRow } from '../revised-row.js';
-import { StoreError, type Deletion, type Sighting, type SourceKey } from '../store.js';
+import { StoreError, type Deletion, type ObservedObject, type SourceKey } from '../store.js';
 import type { RunSql } from './server.js';
 
 // The writes of rows. Each statement is short, since the locks' own statements wait behind it.
@@ -8,18 +8,18 @@ import type { RunSql } from './server.js';
  * The ID of the source whose cluster and resource are a statement's first two values. One that was read earlier could
  * be another cluster's by now, if the schema was made again.
  */
-export const SOURCE = '(SELECT id FROM sources WHERE cluster = $1 AND resource = $2)';
+export const SOURCE_ID_SQL = '(SELECT id FROM sources WHERE cluster = $1 AND resource = $2)';
 const [BATCH_ROWS, BATCH_CHARACTERS] = [100, 2 ** 20];
 
 /** Stores some objects of a source as live, or with a deletion as deleted. What is so already is left alone. */
 export async function putRows(
   run: RunSql,
   source: SourceKey,
-  sightings: Sighting[],
+  objects: ObservedObject[],
   deletion?: Deletion,
 ): Promise<void> {
   // One statement may not write a row twice.
-  const latest = new Map(sightings.map((sighting) => [sighting.uid, sighting]));
+  const latest = new Map(objects.map((observed) => [observed.uid, observed]));
   const found = await run<StoredRow & { uid: string | null }>(
     `SELECT uid, version, tenant, deleted_at::float8 AS "deletedAt", expires_at::float8 AS "expiresAt"
       FROM sources s LEFT JOIN objects ON source = s.id AND uid = ANY($3) WHERE cluster = $1 AND resource = $2`,
@@ -30,14 +30,17 @@ export async function putRows(
     throw new StoreError(`cannot write to PostgreSQL: it has no source ${source.resource}`);
   const stored = new Map(found.map((row) => [row.uid, row]));
   let [batch, characters]: [(RevisedRow & Partial<Deletion>)[], number] = [[], 0];
-  for (const [uid, sighting] of latest) {
-    const first = deletion && (deletionOf(stored.get(uid)) ?? deletion);
-    const row = first && first.expiresAt <= first.at ? undefined : revisedRow(sighting, stored.get(uid));
+  for (const [uid, observed] of latest) {
+    const firstDeletion = deletion && (deletionOf(stored.get(uid)) ?? deletion);
+    const row =
+      firstDeletion && firstDeletion.expiresAt <= firstDeletion.at
+        ? undefined
+        : revisedRow(observed, stored.get(uid));
     if (!row) {
-      if (first) await deleteRows(run, source, [uid], first);
+      if (firstDeletion) await softDeleteRows(run, source, [uid], firstDeletion);
       continue;
     }
-    batch.push({ ...row, ...first });
+    batch.push({ ...row, ...firstDeletion });
     characters += row.json.length + row.tokens.length;
     if (batch.length < BATCH_ROWS && characters < BATCH_CHARACTERS) continue;
     await upsert(run, source, batch);
@@ -47,7 +50,7 @@ export async function putRows(
 }
 
 /** Keeps rows as deleted until their expiry, or removes them if they have no time left. */
-export async function deleteRows(
+export async function softDeleteRows(
   run: RunSql,
   source: SourceKey,
   uids: string[],
@@ -56,9 +59,9 @@ export async function deleteRows(
   for (let start = 0; start < uids.length; start += BATCH_ROWS) {
     const rows = [source.cluster, source.resource, uids.slice(start, start + BATCH_ROWS)];
     await (expiresAt <= at
-      ? run(`DELETE FROM objects WHERE source = ${SOURCE} AND uid = ANY($3)`, rows)
+      ? run(`DELETE FROM objects WHERE source = ${SOURCE_ID_SQL} AND uid = ANY($3)`, rows)
       : run(
-          `UPDATE objects SET deleted_at = $4, changed_at = $4, expires_at = $5 WHERE source = ${SOURCE} AND uid = ANY($3)`,
+          `UPDATE objects SET deleted_at = $4, changed_at = $4, expires_at = $5 WHERE source = ${SOURCE_ID_SQL} AND uid = ANY($3)`,
           [...rows, at, expiresAt],
         ));
   }
@@ -85,10 +88,10 @@ const COLUMNS = [
   ['deleted_at', 'bigint', 'at'],
   ['expires_at', 'bigint', 'expiresAt'],
 ] as const;
-const NAMES = COLUMNS.map(([name]) => name);
-const UPSERT = `INSERT INTO objects (source, ${NAMES.join()})
-  SELECT ${SOURCE}, * FROM unnest(${COLUMNS.map(([, type], index) => `$${index + 3}::${type}[]`).join()})
-  ON CONFLICT (source, uid) DO UPDATE SET (${NAMES.join()}) = (${NAMES.map((name) => `excluded.${name}`).join()})`;
+const COLUMN_NAMES = COLUMNS.map(([name]) => name);
+const UPSERT = `INSERT INTO objects (source, ${COLUMN_NAMES.join()})
+  SELECT ${SOURCE_ID_SQL}, * FROM unnest(${COLUMNS.map(([, type], index) => `$${index + 3}::${type}[]`).join()})
+  ON CONFLICT (source, uid) DO UPDATE SET (${COLUMN_NAMES.join()}) = (${COLUMN_NAMES.map((name) => `excluded.${name}`).join()})`;
 
 function upsert(run: RunSql, source: SourceKey, rows: (RevisedRow & Partial<Deletion>)[]): Promise<unknown> {
   const dated = rows.map((row) => ({ ...row, changedAt: row.at ?? row.changedAt }));

@@ -1,17 +1,17 @@
 import { InputError } from '../../../base/errors.js';
-import { MARK } from '../../query/tokens.js';
+import { SENTINEL } from '../../query/tokens.js';
 import { LOCKS } from './locks.js';
 import type { PostgresServer, RunSql } from './server.js';
 
 /** Retained objects exist nowhere else, so a later format needs a migration from this one. */
 const FORMAT_VERSION = 1;
-const OLDEST_SERVER = 14;
+const MIN_SERVER_VERSION = 14;
 
 /** A `tsvector` holds 1 MiB. An object with more distinct tokens than this has only `OVERSIZE` in the index. */
 export const MAX_INDEXED_BYTES = 1_000_000;
-export const OVERSIZE = MARK + MARK;
+export const OVERSIZE_TOKEN = SENTINEL + SENTINEL;
 /** An entry of a B-tree holds 2.7 kB, and a name may be longer. */
-export const NAME_PREFIX = 200;
+export const NAME_PREFIX_LENGTH = 200;
 
 // Texts compare by their bytes, as in SQLite. Words are split by us, since PostgreSQL's parser keeps hosts and paths
 // whole, and objects are text, since jsonb refuses \u0000. The two large columns are kept out of the row, so that a
@@ -36,16 +36,16 @@ const TABLES = `
     ALTER uid SET STORAGE MAIN, ALTER version SET STORAGE MAIN, ALTER tokens SET STORAGE EXTERNAL;
   CREATE FUNCTION words(tokens text) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 1000
     RETURN array_to_tsvector(CASE WHEN octet_length(tokens) < ${MAX_INDEXED_BYTES} THEN string_to_array(tokens, ' ') ELSE (
-      SELECT CASE WHEN sum(octet_length(token)) < ${MAX_INDEXED_BYTES} THEN array_agg(token) ELSE '{${OVERSIZE}}' END
+      SELECT CASE WHEN sum(octet_length(token)) < ${MAX_INDEXED_BYTES} THEN array_agg(token) ELSE '{${OVERSIZE_TOKEN}}' END
       FROM (SELECT DISTINCT string_to_table(tokens, ' ') AS token) AS each) END);
   CREATE INDEX by_word ON objects USING gin (words(tokens));
-  CREATE INDEX by_name ON objects (left(name, ${NAME_PREFIX}));
+  CREATE INDEX by_name ON objects (left(name, ${NAME_PREFIX_LENGTH}));
   CREATE INDEX by_age ON objects ((-created_at));
   CREATE INDEX by_change ON objects ((-changed_at));
   CREATE INDEX by_namespace ON objects (namespace);
   CREATE INDEX expiring ON objects (source, expires_at) WHERE expires_at IS NOT NULL;`;
 
-interface Survey {
+interface DatabaseInfo {
   major: number;
   encoding: string;
   /** Null if there is no such schema. */
@@ -55,7 +55,7 @@ interface Survey {
 /** In a transaction: makes the schema, unless it is there. Of several that start at once, one does, and the rest wait. */
 export async function ensureSchema(server: PostgresServer, run: RunSql): Promise<void> {
   await run('SELECT pg_advisory_xact_lock($1, 0)', [LOCKS.schema]);
-  const { tables } = await survey(server, run);
+  const { tables } = await inspectDatabase(server, run);
   // An admin may have made it, for a role that may not.
   if (!tables) await run('CREATE SCHEMA kube_usher');
   if (!tables?.length) await run(TABLES);
@@ -63,28 +63,29 @@ export async function ensureSchema(server: PostgresServer, run: RunSql): Promise
 
 /** Throws unless the database holds an index in our format. */
 export async function requireSchema(server: PostgresServer, run: RunSql): Promise<void> {
-  if (!(await survey(server, run)).tables?.length)
-    throw new InputError(`${server.place} holds no index yet; make one with "kube-usher index"`);
+  if (!(await inspectDatabase(server, run)).tables?.length)
+    throw new InputError(`${server.redactedLocation} holds no index yet; make one with "kube-usher index"`);
 }
 
 /** Throws unless the server will do, and our schema is absent, empty or in our format. */
-async function survey(server: PostgresServer, run: RunSql): Promise<Survey> {
-  const [found] = await run<Survey>(
+async function inspectDatabase(server: PostgresServer, run: RunSql): Promise<DatabaseInfo> {
+  const [found] = await run<DatabaseInfo>(
     `SELECT current_setting('server_version_num')::integer / 10000 AS major,
       current_setting('server_encoding') AS encoding,
       (SELECT ARRAY(SELECT relname::text FROM pg_class WHERE relnamespace = n.oid)
         FROM pg_namespace n WHERE nspname = 'kube_usher') AS tables`,
   );
-  if (!found || found.major < OLDEST_SERVER)
-    throw server.failure(`it is older than version ${OLDEST_SERVER}`);
-  if (found.encoding !== 'UTF8') throw server.failure(`its encoding is ${found.encoding}, and must be UTF8`);
+  if (!found || found.major < MIN_SERVER_VERSION)
+    throw server.toStoreError(`it is older than version ${MIN_SERVER_VERSION}`);
+  if (found.encoding !== 'UTF8')
+    throw server.toStoreError(`its encoding is ${found.encoding}, and must be UTF8`);
   if (!found.tables?.length) return found;
   const [format] = found.tables.includes('format')
     ? await run<{ version: number }>('SELECT version FROM kube_usher.format')
     : [];
-  if (!format) throw server.failure('its schema kube_usher holds something else');
+  if (!format) throw server.toStoreError('its schema kube_usher holds something else');
   if (format.version === FORMAT_VERSION) return found;
-  throw server.failure(
+  throw server.toStoreError(
     `it has format ${format.version}, from a newer kube-usher, and this one reads ${FORMAT_VERSION}`,
   );
 }

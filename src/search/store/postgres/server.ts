@@ -6,7 +6,7 @@ import { tlsAdvice, withTlsSettings } from './tls.js';
 /** Runs one statement, and gives its rows. A failure is a `StoreError`, whose cause is PostgreSQL's code for it. */
 export type RunSql = <Row extends object = never>(sql: string, values?: unknown[]) => Promise<Row[]>;
 
-const CONNECT_MS = 5000;
+const CONNECT_TIMEOUT_MS = 5000;
 /** A compiled or parallel plan costs more to start than most queries take, and would take cores from the others. */
 const COMMON_SETTINGS = {
   search_path: 'kube_usher',
@@ -18,14 +18,14 @@ const COMMON_SETTINGS = {
 /** The database that a URL names. Only the driver gets the URL, so that no message can hold its password. */
 export class PostgresServer {
   readonly config: pg.ClientConfig;
-  readonly place: string;
+  readonly redactedLocation: string;
 
   constructor(url: string) {
     this.config = {
       // A Secret that was made from a file ends in a line break.
       connectionString: withTlsSettings(url.trim()),
       fallback_application_name: 'kube-usher',
-      connectionTimeoutMillis: CONNECT_MS,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       keepAlive: true,
     };
     // The driver would take a part of such a password for the host or the database, and name it.
@@ -35,19 +35,19 @@ export class PostgresServer {
       throw new InputError('in the URL of --db, the first parameter follows ? and each other follows &');
     try {
       const { host, port, database = '' } = new pg.Client(this.config);
-      this.place = `PostgreSQL at ${host}:${port}/${database}`;
+      this.redactedLocation = `PostgreSQL at ${host}:${port}/${database}`;
     } catch (error) {
       throw new InputError(`cannot use the URL of --db: ${messageOf(error)}`);
     }
   }
 
   /** What to throw for a refusal of ours, or for a failure of the driver. */
-  failure = (error: unknown): StoreError => {
+  toStoreError = (error: unknown): StoreError => {
     if (error instanceof StoreError) return error;
     const { code } = error as { code?: string };
     // When each address of a name refuses, only the code says so.
     const problem = [messageOf(error) || String(code), tlsAdvice(error)].filter(Boolean).join('; ');
-    return new StoreError(`cannot use ${this.place}: ${problem}`, { cause: code });
+    return new StoreError(`cannot use ${this.redactedLocation}: ${problem}`, { cause: code });
   };
 
   /** The statements of one connection. */
@@ -56,7 +56,7 @@ export class PostgresServer {
       try {
         return (await client.query<Row>(sql, values)).rows;
       } catch (error) {
-        throw this.failure(error);
+        throw this.toStoreError(error);
       }
     };
   }

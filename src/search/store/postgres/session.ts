@@ -2,9 +2,9 @@ import pg from 'pg';
 import { StoreError } from '../store.js';
 import type { PostgresServer, RunSql } from './server.js';
 
-const PING_MS = 2000;
-const [STATEMENT_MS, CLOSE_MS] = [30_000, 2000];
-const READ_ONLY = '25006';
+const PING_INTERVAL_MS = 2000;
+const [STATEMENT_TIMEOUT_MS, CLOSE_TIMEOUT_MS] = [30_000, 2000];
+const READ_ONLY_SQL_TRANSACTION = '25006';
 
 const SETTINGS = {
   // PostgreSQL ends the session of a replica that is frozen or cut off, and so frees its locks.
@@ -13,7 +13,7 @@ const SETTINGS = {
   tcp_keepalives_interval: '1',
   tcp_keepalives_count: '4',
   tcp_user_timeout: '8s',
-  transaction_timeout: `${STATEMENT_MS}ms`,
+  transaction_timeout: `${STATEMENT_TIMEOUT_MS}ms`,
   default_transaction_isolation: 'read committed',
   // A crash may undo the last writes, but only in order, so the next list and watch make them again.
   synchronous_commit: 'off',
@@ -34,7 +34,7 @@ export class Session {
     private readonly client: pg.Client,
   ) {
     this.#run = server.runnerFor(client);
-    client.on('error', (error) => this.#lose(error));
+    client.on('error', (error) => this.#markLost(error));
   }
 
   /** A standby grants locks too, so a server that takes no writes is refused. */
@@ -42,11 +42,11 @@ export class Session {
     let session: Session | undefined;
     try {
       session = new Session(server, new pg.Client(server.config));
-      await session.#inTurn(session.#prepare);
+      await session.#enqueue(session.#prepare);
       return session;
     } catch (error) {
-      if (session) session.#lose(error);
-      throw server.failure(error);
+      if (session) session.#markLost(error);
+      throw server.toStoreError(error);
     }
   }
 
@@ -58,20 +58,20 @@ export class Session {
   /** Statements run in the order of the calls. */
   run: RunSql = async (sql, values) => {
     try {
-      return await this.#inTurn(() => this.#run(sql, values));
+      return await this.#enqueue(() => this.#run(sql, values));
     } catch (error) {
       // After a failover, a new connection may lead to the new primary.
-      if (error instanceof StoreError && error.cause === READ_ONLY) this.#lose(error);
+      if (error instanceof StoreError && error.cause === READ_ONLY_SQL_TRANSACTION) this.#markLost(error);
       throw error;
     }
   };
 
   /** Its locks are free once this resolves, unless the server does not answer. */
   async close(): Promise<void> {
-    const end = (): void => this.#lose('the connection was closed');
-    const patience = setTimeout(end, CLOSE_MS);
+    const end = (): void => this.#markLost('the connection was closed');
+    const timer = setTimeout(end, CLOSE_TIMEOUT_MS);
     await this.run('SELECT pg_advisory_unlock_all()').catch(() => undefined);
-    clearTimeout(patience);
+    clearTimeout(timer);
     end();
   }
 
@@ -79,26 +79,26 @@ export class Session {
     await this.client.connect();
     await this.server.configure(this.client, SETTINGS);
     if ((await this.#run("SELECT WHERE current_setting('transaction_read_only') = 'on'")).length > 0)
-      throw this.server.failure('it is read-only, as a standby is');
-    this.#ping = setInterval(() => void this.run('SELECT').catch(() => undefined), PING_MS);
+      throw this.server.toStoreError('it is read-only, as a standby is');
+    this.#ping = setInterval(() => void this.run('SELECT').catch(() => undefined), PING_INTERVAL_MS);
   };
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#last.then(async () => {
       this.lost.throwIfAborted();
-      const patience = setTimeout(
-        () => this.#lose(`no answer within ${STATEMENT_MS / 1000} s`),
-        STATEMENT_MS,
+      const timer = setTimeout(
+        () => this.#markLost(`no answer within ${STATEMENT_TIMEOUT_MS / 1000} s`),
+        STATEMENT_TIMEOUT_MS,
       );
-      return work().finally(() => clearTimeout(patience));
+      return work().finally(() => clearTimeout(timer));
     });
     this.#last = result.catch(() => undefined);
     return result;
   }
 
-  #lose(cause: unknown): void {
+  #markLost(cause: unknown): void {
     if (this.lost.aborted) return;
-    this.#lost.abort(this.server.failure(cause));
+    this.#lost.abort(this.server.toStoreError(cause));
     clearInterval(this.#ping);
     void this.client.end();
   }

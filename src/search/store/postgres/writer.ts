@@ -1,6 +1,14 @@
 import { quote } from '../../../base/text.js';
-import type { Deletion, Note, Origin, Sighting, SourceKey, StoredList, StoreWriter } from '../store.js';
-import { deleteRows, putRows, removeRows, SOURCE } from './rows.js';
+import type {
+  Deletion,
+  ClusterMetadata,
+  SourceStatus,
+  ObservedObject,
+  SourceKey,
+  ListWriter,
+  StoreWriter,
+} from '../store.js';
+import { softDeleteRows, putRows, removeRows, SOURCE_ID_SQL } from './rows.js';
 import type { RunSql } from './server.js';
 import type { Session } from './session.js';
 
@@ -15,54 +23,56 @@ export class PostgresWriter implements StoreWriter {
     private readonly release: () => Promise<unknown>,
   ) {}
 
-  async origins(): Promise<Origin[]> {
+  async sources(): Promise<SourceStatus[]> {
     const sql = 'SELECT origin FROM sources WHERE cluster = ANY($1)';
     const rows = await this.#run<{ origin: string }>(sql, [this.clusters]);
-    return rows.map(({ origin }) => JSON.parse(origin) as Origin);
+    return rows.map(({ origin }) => JSON.parse(origin) as SourceStatus);
   }
 
-  notes(): Promise<Note[]> {
-    return this.#run<Note>('SELECT cluster, name, text FROM notes WHERE cluster = ANY($1)', [this.clusters]);
+  metadata(): Promise<ClusterMetadata[]> {
+    return this.#run<ClusterMetadata>('SELECT cluster, name, text FROM notes WHERE cluster = ANY($1)', [
+      this.clusters,
+    ]);
   }
 
-  async saveNote(cluster: string, name: string, text: string): Promise<void> {
+  async saveMetadata(cluster: string, name: string, text: string): Promise<void> {
     await this.#run(
       `INSERT INTO notes VALUES ($1, $2, $3)
         ON CONFLICT (cluster, name) DO UPDATE SET text = excluded.text, stamp = excluded.stamp`,
-      [this.#held(cluster), name, text],
+      [this.#requireHeld(cluster), name, text],
     );
   }
 
   /** `ON CONFLICT` would use up an ID each time. */
-  async saveOrigin(origin: Origin): Promise<void> {
+  async saveSource(source: SourceStatus): Promise<void> {
     await this.#run(
       `WITH updated AS (UPDATE sources SET origin = $3 WHERE cluster = $1 AND resource = $2 RETURNING id)
         INSERT INTO sources (cluster, resource, origin) SELECT $1, $2, $3 WHERE NOT EXISTS (TABLE updated)`,
-      [this.#held(origin.cluster), origin.resource, JSON.stringify(origin)],
+      [this.#requireHeld(source.cluster), source.resource, JSON.stringify(source)],
     );
   }
 
-  beginList(key: SourceKey): StoredList {
-    const values = [this.#held(key.cluster), key.resource];
+  beginList(key: SourceKey): ListWriter {
+    const values = [this.#requireHeld(key.cluster), key.resource];
     const seen = new Set<string>();
     return {
-      add: async (sightings) => {
-        await putRows(this.#run, key, sightings);
-        for (const { uid } of sightings) seen.add(uid);
+      add: async (objects) => {
+        await putRows(this.#run, key, objects);
+        for (const { uid } of objects) seen.add(uid);
       },
       complete: async (deletion) => {
-        const sql = `SELECT uid FROM objects WHERE source = ${SOURCE} AND expires_at IS NULL`;
+        const sql = `SELECT uid FROM objects WHERE source = ${SOURCE_ID_SQL} AND expires_at IS NULL`;
         const live = (await this.#run<{ uid: string }>(sql, values)).map(({ uid }) => uid);
         const gone = live.filter((uid) => !seen.has(uid));
-        await deleteRows(this.#run, key, gone, deletion);
+        await softDeleteRows(this.#run, key, gone, deletion);
       },
     };
   }
 
-  async change(key: SourceKey, sighting: Sighting, deletion?: Deletion): Promise<void> {
-    this.#held(key.cluster);
+  async change(key: SourceKey, observed: ObservedObject, deletion?: Deletion): Promise<void> {
+    this.#requireHeld(key.cluster);
     // A change takes several statements, which must not mingle with those of the next.
-    const change = this.#lastChange.then(() => putRows(this.#run, key, [sighting], deletion));
+    const change = this.#lastChange.then(() => putRows(this.#run, key, [observed], deletion));
     this.#lastChange = change.catch(() => undefined);
     await change;
   }
@@ -72,17 +82,20 @@ export class PostgresWriter implements StoreWriter {
       this.#run,
       `expires_at <= $1 AND source = ANY(ARRAY(
         SELECT id FROM sources WHERE cluster = ANY($2) AND resource = coalesce($3, resource)))`,
-      [now, only ? [this.#held(only.cluster)] : this.clusters, only?.resource],
+      [now, only ? [this.#requireHeld(only.cluster)] : this.clusters, only?.resource],
     );
   }
 
   async drop(key: SourceKey): Promise<boolean> {
-    const values = [this.#held(key.cluster), key.resource];
-    await removeRows(this.#run, `source = ${SOURCE} AND expires_at IS NULL`, values);
-    const left = await this.#run(`SELECT FROM objects WHERE source = ${SOURCE} ORDER BY uid LIMIT 1`, values);
+    const values = [this.#requireHeld(key.cluster), key.resource];
+    await removeRows(this.#run, `source = ${SOURCE_ID_SQL} AND expires_at IS NULL`, values);
+    const left = await this.#run(
+      `SELECT FROM objects WHERE source = ${SOURCE_ID_SQL} ORDER BY uid LIMIT 1`,
+      values,
+    );
     if (left.length > 0) return false;
     await this.#run(
-      `WITH dropped AS (DELETE FROM sources WHERE id = ${SOURCE})
+      `WITH dropped AS (DELETE FROM sources WHERE id = ${SOURCE_ID_SQL})
         DELETE FROM notes WHERE cluster = $1 AND NOT EXISTS (SELECT FROM sources WHERE cluster = $1 AND resource <> $2)`,
       values,
     );
@@ -98,11 +111,11 @@ export class PostgresWriter implements StoreWriter {
   /** The session keeps their order, so what passes here is written before the locks are let go. */
   readonly #run: RunSql = (sql, values) =>
     this.#isClosed
-      ? Promise.reject(this.session.server.failure('the cluster has been handed over'))
+      ? Promise.reject(this.session.server.toStoreError('the cluster has been handed over'))
       : this.session.run(sql, values);
 
-  #held(cluster: string): string {
+  #requireHeld(cluster: string): string {
     if (this.clusters.includes(cluster)) return cluster;
-    throw this.session.server.failure(`the cluster ${quote(cluster)} is not ours to write`);
+    throw this.session.server.toStoreError(`the cluster ${quote(cluster)} is not ours to write`);
   }
 }

@@ -4,7 +4,7 @@ import { loadDriver, type Database, type Statement } from './driver.js';
 
 type Value = string | number | Buffer | null;
 /** The values of a statement's named parameters. */
-export type Parameters = Record<string, Value>;
+export type NamedParameters = Record<string, Value>;
 
 const EXPLANATIONS: Record<string, string> = {
   FULL: 'the disk is full',
@@ -24,17 +24,19 @@ export class SqliteConnection {
     busyTimeoutMs = 2000,
   ) {
     const Driver = loadDriver();
-    this.#database = this.#explaining(() => new Driver(`${pathToFileURL(file).href}?mode=${mode}`));
+    this.#database = this.#withStoreErrors(() => new Driver(`${pathToFileURL(file).href}?mode=${mode}`));
     this.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
   }
 
   exec(sql: string): void {
-    this.#explaining(() => this.#database.exec(sql));
+    this.#withStoreErrors(() => this.#database.exec(sql));
   }
 
   /** Returns the ID of the row that it inserted, if any. */
-  run(sql: string, parameters: Parameters = {}): number {
-    return this.#explaining(() => Number(this.#prepared(sql).run(bound(parameters)).lastInsertRowid));
+  run(sql: string, parameters: NamedParameters = {}): number {
+    return this.#withStoreErrors(() =>
+      Number(this.#statementFor(sql).run(toBindings(parameters)).lastInsertRowid),
+    );
   }
 
   /**
@@ -42,14 +44,14 @@ export class SqliteConnection {
    * make each one, cuts a text at NUL, and frees what `all` takes only at some later garbage collection.
    */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows its SQL
-  json<Result>(sql: string, parameters: Parameters = {}): Result {
+  json<Result>(sql: string, parameters: NamedParameters = {}): Result {
     return JSON.parse(String(this.value(sql, parameters) ?? null)) as Result;
   }
 
   /** The first column of the first row. */
-  value(sql: string, parameters: Parameters = {}): Value | undefined {
-    return this.#explaining(
-      () => (this.#prepared(sql).raw().get(bound(parameters)) as Value[] | undefined)?.[0],
+  value(sql: string, parameters: NamedParameters = {}): Value | undefined {
+    return this.#withStoreErrors(
+      () => (this.#statementFor(sql).raw().get(toBindings(parameters)) as Value[] | undefined)?.[0],
     );
   }
 
@@ -71,13 +73,13 @@ export class SqliteConnection {
     this.#database.close();
   }
 
-  #prepared(sql: string): Statement {
+  #statementFor(sql: string): Statement {
     const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }
 
-  #explaining<Result>(work: () => Result): Result {
+  #withStoreErrors<Result>(work: () => Result): Result {
     try {
       return work();
     } catch (error) {
@@ -91,7 +93,7 @@ export class SqliteConnection {
 }
 
 /** The driver binds a number as a float, which the full-text index takes for no row ID. */
-function bound(parameters: Parameters): Record<string, Value | bigint> {
+function toBindings(parameters: NamedParameters): Record<string, Value | bigint> {
   const values: Record<string, Value | bigint> = {};
   for (const [name, value] of Object.entries(parameters))
     values[name] = typeof value === 'number' ? BigInt(value) : value;

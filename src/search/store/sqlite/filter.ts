@@ -1,14 +1,14 @@
 import type { Criteria } from '../../query/criteria.js';
-import { MARK } from '../../query/tokens.js';
+import { SENTINEL } from '../../query/tokens.js';
 import { sourceId, type Selection, type SourceKey } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 
 /** All that the tables can tell of a selection. Lists of IDs are JSON, as statements take them. */
 export interface RowFilter {
   /** The matches from one ID up to another. */
-  between: (from: number, to: number) => string;
+  idsBetween: (from: number, to: number) => string;
   /** Those of some earlier matches that are still there, and may still be seen. */
-  remaining: (ids: string) => string;
+  idsStillMatching: (ids: string) => string;
 }
 
 /** A selection's filter. Its grants are looked up once, here. */
@@ -17,11 +17,13 @@ export function filterOf(connection: SqliteConnection, selection: Selection): Ro
   const places = grantedPlaces(connection, selection);
   const named = places.filter(([, name]) => name !== null);
   const match = matchExpression(criteria);
-  const isVisible = ['o.place IN (SELECT value FROM json_each(:whole))'];
+  const visibilityConditions = ['o.place IN (SELECT value FROM json_each(:whole))'];
   if (named.length > 0)
-    isVisible.push('(o.place, o.name) IN (SELECT value ->> 0, value ->> 1 FROM json_each(:named))');
-  const isWanted = [
-    `(${isVisible.join(' OR ')})`,
+    visibilityConditions.push(
+      '(o.place, o.name) IN (SELECT value ->> 0, value ->> 1 FROM json_each(:named))',
+    );
+  const whereSql = [
+    `(${visibilityConditions.join(' OR ')})`,
     isDeleted ? '+o.expires_at > :now' : 'o.expires_at IS NULL',
     ...(statuses.length > 0 ? ['o.status IN (SELECT value FROM json_each(:statuses))'] : []),
   ].join(' AND ');
@@ -40,9 +42,9 @@ export function filterOf(connection: SqliteConnection, selection: Selection): Ro
   const idsOf = (rows: string, bounds: Record<string, string | number>): string =>
     String(connection.value(`SELECT json_group_array(o.id) FROM ${rows}`, { ...parameters, ...bounds }));
   return {
-    between: (from, to) => idsOf(`${slice} AND ${isWanted}`, { from, to }),
-    remaining: (ids) =>
-      idsOf(`json_each(:ids) i CROSS JOIN objects o ON o.id = i.value WHERE ${isWanted}`, { ids }),
+    idsBetween: (from, to) => idsOf(`${slice} AND ${whereSql}`, { from, to }),
+    idsStillMatching: (ids) =>
+      idsOf(`json_each(:ids) i CROSS JOIN objects o ON o.id = i.value WHERE ${whereSql}`, { ids }),
   };
 }
 
@@ -52,8 +54,8 @@ function grantedPlaces(
   { scopes, namespaces }: Selection,
 ): [number, string | null][] {
   // SQLite's JSON functions may end a text at NUL, and no stored name has one.
-  const isSound = (text: string): boolean => !text.includes('\0');
-  const wanted = namespaces.length > 0 ? JSON.stringify(namespaces.filter(isSound)) : null;
+  const hasNoNul = (text: string): boolean => !text.includes('\0');
+  const wanted = namespaces.length > 0 ? JSON.stringify(namespaces.filter(hasNoNul)) : null;
   const stored = connection.json<(SourceKey & { id: number })[]>(
     `SELECT json_group_array(json_object('id', id, 'cluster', cluster, 'resource', resource)) FROM sources`,
   );
@@ -72,7 +74,7 @@ function grantedPlaces(
         wanted,
       },
     );
-    const names = scope.names?.filter(isSound) ?? [null];
+    const names = scope.names?.filter(hasNoNul) ?? [null];
     return places.flatMap((place) => names.map((name): [number, string | null] => [place, name]));
   });
 }
@@ -85,5 +87,5 @@ function matchExpression({ phrases, oneOf, noneOf }: Criteria): string {
     ...oneOf.map(anyOf),
   ];
   const wanted = [...new Set(parts)].join(' AND ');
-  return noneOf.length === 0 ? wanted : `(${wanted || `"${MARK}"`}) NOT ${anyOf(noneOf)}`;
+  return noneOf.length === 0 ? wanted : `(${wanted || `"${SENTINEL}"`}) NOT ${anyOf(noneOf)}`;
 }

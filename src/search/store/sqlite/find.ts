@@ -1,8 +1,8 @@
 import { isMap, type JsonMap } from '../../../base/json.js';
 import { parseJson } from '../../../base/json-text.js';
-import { testFor } from '../../query/criteria.js';
+import { predicateFor } from '../../query/criteria.js';
 import type { Facet } from '../../query/query.js';
-import { pause } from '../../query/timeout.js';
+import { yieldAndCheckDeadline } from '../../query/timeout.js';
 import { addCounts } from '../facet-counts.js';
 import type { Matches, Selection } from '../store.js';
 import type { SqliteConnection } from './connection.js';
@@ -11,10 +11,10 @@ import { bodyOf, RowPage } from './page.js';
 import { slicer } from './slices.js';
 
 /** How long objects are read and checked before others get a turn. */
-const CHECKING_MS = 10;
+const CHECK_TIME_SLICE_MS = 10;
 
 /** One page of the rows that a selection matches, and their counts. */
-export async function findRows(connection: SqliteConnection, selection: Selection): Promise<Matches> {
+export async function findMatches(connection: SqliteConnection, selection: Selection): Promise<Matches> {
   const finder = new Finder(connection, selection);
   for (let from: number | undefined = 0; from !== undefined;) from = await finder.readSlice(from);
   return { rows: finder.page.rows, hasMore: finder.page.hasMore, counts: [...finder.counts.values()] };
@@ -34,7 +34,7 @@ class Finder {
     private readonly selection: Selection,
   ) {
     this.page = new RowPage(connection, selection);
-    this.#tests = selection.criteria.checks.map(testFor);
+    this.#tests = selection.criteria.checks.map(predicateFor);
     this.#withCounts = selection.facets.length > 0;
     this.#filter = filterOf(connection, selection);
     this.#nextSlice = slicer(connection, selection.criteria);
@@ -43,20 +43,21 @@ class Finder {
   /** Returns the ID at which the next slice starts, if there is one. */
   async readSlice(from: number): Promise<number | undefined> {
     const to = this.#nextSlice(from);
-    const found = (): string => this.#filter.between(from, to ?? Number.MAX_SAFE_INTEGER);
-    if (this.selection.criteria.checks.length === 0) await this.#step(() => this.#take(found()));
-    else if (this.#withCounts) await this.#checkEach(await this.#step(found));
-    else await this.#checkEach(await this.#step(() => this.page.contenders(found())));
+    const matchingIds = (): string => this.#filter.idsBetween(from, to ?? Number.MAX_SAFE_INTEGER);
+    if (this.selection.criteria.checks.length === 0)
+      await this.#yieldThenRead(() => this.#addMatches(matchingIds()));
+    else if (this.#withCounts) await this.#checkEach(await this.#yieldThenRead(matchingIds));
+    else await this.#checkEach(await this.#yieldThenRead(() => this.page.candidateIds(matchingIds())));
     return to;
   }
 
   /** Lets others run, and then reads one state of the file, whatever another process writes. */
-  async #step<Result>(read: () => Result): Promise<Result> {
-    await pause(this.selection);
+  async #yieldThenRead<Result>(read: () => Result): Promise<Result> {
+    await yieldAndCheckDeadline(this.selection);
     return this.connection.transaction(read, 'DEFERRED');
   }
 
-  #take(ids: string): void {
+  #addMatches(ids: string): void {
     if (ids === '[]') return;
     if (this.#withCounts)
       for (const group of countsOf(this.connection, ids))
@@ -68,22 +69,22 @@ class Finder {
   async #checkEach(ids: string): Promise<void> {
     const pending = (JSON.parse(ids) as number[]).reverse();
     for (let next = pending.at(-1); next !== undefined; next = pending.at(-1)) {
-      if (!this.#withCounts && this.page.endsBy(next)) return;
-      await this.#step(() => {
-        const passed = this.#passing(pending, this.#withCounts ? Infinity : this.selection.maxRows + 1);
-        this.#take(this.#filter.remaining(JSON.stringify(passed)));
+      if (!this.#withCounts && this.page.endsBefore(next)) return;
+      await this.#yieldThenRead(() => {
+        const passed = this.#takePassing(pending, this.#withCounts ? Infinity : this.selection.maxRows + 1);
+        this.#addMatches(this.#filter.idsStillMatching(JSON.stringify(passed)));
       });
     }
   }
 
   /** Takes IDs from the end of a list, until enough have passed the checks or its time is up. */
-  #passing(pending: number[], enough: number): number[] {
+  #takePassing(pending: number[], limit: number): number[] {
     const passed: number[] = [];
-    const end = performance.now() + CHECKING_MS;
+    const end = performance.now() + CHECK_TIME_SLICE_MS;
     for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
       const object = parseJson(bodyOf(this.connection, id));
       if (isMap(object) && this.#tests.every((test) => test(object))) passed.push(id);
-      if (passed.length === enough || performance.now() > end) break;
+      if (passed.length === limit || performance.now() > end) break;
     }
     return passed;
   }

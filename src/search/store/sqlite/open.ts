@@ -43,7 +43,7 @@ export function openToRead(file: string): SqliteConnection {
     throw new InputError(
       `there is no database at ${file}; make one with "kube-usher index", or pass --db or --server`,
     );
-  refuseOddFile(file);
+  refuseUnusableFile(file);
   const connection = new SqliteConnection(file, 'ro');
   if (isEmpty(connection)) throw new InputError(`${file} holds no index yet`);
   return connection;
@@ -53,18 +53,18 @@ export function openToRead(file: string): SqliteConnection {
 export function openToWrite(file: string): { connection: SqliteConnection; release: () => void } {
   // Before any file is made.
   loadDriver();
-  const holdsIndex = existsSync(file) && inspect(file);
-  const lock = takeLock(`${createPrivate(file)}-lock`, file);
+  const holdsIndex = existsSync(file) && checkExistingFile(file);
+  const lock = takeLock(`${createPrivateFile(file)}-lock`, file);
   try {
     if (holdsIndex) rebuildIfOld(realpathSync(file));
-    return { connection: prepared(file), release: () => lock.close() };
+    return { connection: openAndInitialize(file), release: () => lock.close() };
   } catch (error) {
     lock.close();
     throw error;
   }
 }
 
-function prepared(file: string): SqliteConnection {
+function openAndInitialize(file: string): SqliteConnection {
   const connection = new SqliteConnection(file, 'rw');
   if (isEmpty(connection)) {
     makePrivate(file);
@@ -76,15 +76,15 @@ function prepared(file: string): SqliteConnection {
 }
 
 /** SQLite would write to a device, wait on a pipe, and take a file of one byte for an empty one. */
-function refuseOddFile(file: string): void {
+function refuseUnusableFile(file: string): void {
   const stats = statSync(file);
   if (!stats.isFile()) throw new InputError(`cannot use ${file}: it is not a file`);
   if (stats.size === 1) throw new StoreError(`cannot use ${file}: it is not a database of kube-usher`);
 }
 
 /** Throws unless the file is empty or a sound index, and says whether it is an index. */
-function inspect(file: string): boolean {
-  refuseOddFile(file);
+function checkExistingFile(file: string): boolean {
+  refuseUnusableFile(file);
   const reader = new SqliteConnection(file, 'ro');
   try {
     if (isEmpty(reader)) return false;
@@ -118,7 +118,7 @@ function isEmpty(connection: SqliteConnection): boolean {
 }
 
 /** Makes a file that only its owner can read, unless it exists. SQLite gives its other files the same mode. */
-function createPrivate(file: string): string {
+function createPrivateFile(file: string): string {
   try {
     // To close a file drops all of this process's locks on it, so one that exists is not opened.
     if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
@@ -139,7 +139,7 @@ function makePrivate(file: string): void {
 
 /** The system drops it when the process ends, however that happens. */
 function takeLock(lockFile: string, file: string): SqliteConnection {
-  const lock = new SqliteConnection(createPrivate(lockFile), 'rw', 0);
+  const lock = new SqliteConnection(createPrivateFile(lockFile), 'rw', 0);
   try {
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     return lock;

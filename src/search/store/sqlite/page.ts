@@ -1,10 +1,10 @@
 import { compareCursors, type Cursor, type Sort } from '../../query/cursor.js';
 import type { Status } from '../../query/status.js';
 import type { Row, Selection } from '../store.js';
-import type { Parameters, SqliteConnection } from './connection.js';
+import type { NamedParameters, SqliteConnection } from './connection.js';
 
 const RANKS: Record<Sort, string> = { name: '0 + 0', age: '-o.created_at', changed: '-o.changed_at' };
-const LISTED = `json_each(:ids) i CROSS JOIN objects o ON o.id = i.value
+const ROWS_BY_ID_SQL = `json_each(:ids) i CROSS JOIN objects o ON o.id = i.value
   CROSS JOIN places p ON p.id = o.place CROSS JOIN sources s ON s.id = o.source`;
 
 /** What it makes has memory of its own, which a thread can hand over without a copy. */
@@ -39,16 +39,16 @@ export class RowPage {
   }
 
   /** Of some IDs, those that could still get a place, in order. */
-  contenders(ids: string, limit = -1): string {
-    const [after, end] = [this.#bound('>', this.selection.after), this.#bound('<', this.#end)];
+  candidateIds(ids: string, limit = -1): string {
+    const [after, end] = [this.#cursorBound('>', this.selection.after), this.#cursorBound('<', this.#end)];
     const sql = `SELECT json_group_array(id) FROM (
-      SELECT o.id FROM ${LISTED} WHERE ${after.test} AND ${end.test} ORDER BY ${this.#order} LIMIT :limit)`;
+      SELECT o.id FROM ${ROWS_BY_ID_SQL} WHERE ${after.condition} AND ${end.condition} ORDER BY ${this.#order} LIMIT :limit)`;
     return String(this.connection.value(sql, { ids, limit, ...after.parameters, ...end.parameters }));
   }
 
   offer(ids: string): void {
     const { maxRows, maxBytes } = this.selection;
-    const candidates = [...this.#kept, ...this.#candidates(this.contenders(ids, maxRows + 1))];
+    const candidates = [...this.#kept, ...this.#readCandidates(this.candidateIds(ids, maxRows + 1))];
     let total = 0;
     this.#kept = [];
     for (const row of candidates.sort((left, right) => compareCursors(left.cursor, right.cursor))) {
@@ -65,29 +65,29 @@ export class RowPage {
   }
 
   /** Whether it is full before this row. */
-  endsBy(id: number): boolean {
-    const [row] = this.#candidates(`[${id}]`);
+  endsBefore(id: number): boolean {
+    const [row] = this.#readCandidates(`[${id}]`);
     return row !== undefined && this.#end !== undefined && compareCursors(this.#end, row.cursor) <= 0;
   }
 
-  #candidates(ids: string): Candidate[] {
-    const heads = this.connection.json<[number, Status, number | null, ...Cursor][]>(
-      `SELECT json_group_array(json_array(o.id, o.status, o.deleted_at, ${this.#order})) FROM ${LISTED}`,
+  #readCandidates(ids: string): Candidate[] {
+    const tuples = this.connection.json<[number, Status, number | null, ...Cursor][]>(
+      `SELECT json_group_array(json_array(o.id, o.status, o.deleted_at, ${this.#order})) FROM ${ROWS_BY_ID_SQL}`,
       { ids },
     );
-    return heads.map(([id, status, deletedAt, ...cursor]) => {
+    return tuples.map(([id, status, deletedAt, ...cursor]) => {
       return { id, cluster: cursor[3], resource: cursor[4], status, deletedAt, cursor };
     });
   }
 
-  #bound(sign: '<' | '>', cursor?: Cursor): { test: string; parameters: Parameters } {
-    if (!cursor) return { test: 'TRUE', parameters: {} };
+  #cursorBound(sign: '<' | '>', cursor?: Cursor): { condition: string; parameters: NamedParameters } {
+    if (!cursor) return { condition: 'TRUE', parameters: {} };
     const names = cursor.map((_, index) => `${sign === '<' ? 'end' : 'after'}${index}`);
-    const marks = names.map((name) => `:${name}`);
+    const placeholders = names.map((name) => `:${name}`);
     // The first test follows from the second, and spares most rows the joins.
-    const isNear = `(${RANKS[this.selection.sort]}, o.name) ${sign}= (${marks.slice(0, 2).join()})`;
+    const prefilterSql = `(${RANKS[this.selection.sort]}, o.name) ${sign}= (${placeholders.slice(0, 2).join()})`;
     return {
-      test: `${isNear} AND (${this.#order}) ${sign} (${marks.join()})`,
+      condition: `${prefilterSql} AND (${this.#order}) ${sign} (${placeholders.join()})`,
       parameters: Object.fromEntries(names.map((name, index) => [name, cursor[index] ?? null])),
     };
   }

@@ -2,7 +2,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../../base/errors.js';
 import type { Matches, Selection } from '../store.js';
 import type { SqliteConnection } from './connection.js';
-import { findRows } from './find.js';
+import { findMatches } from './find.js';
 import { openToRead } from './open.js';
 
 // The program of a worker thread of `QueryThreads`. It answers one query at a time, on a connection of its own.
@@ -21,7 +21,7 @@ async function answer({ selection, leftMs }: Exclude<ThreadRequest, 'abort'>): P
   try {
     connection ??= openToRead(workerData as string);
     const deadline = performance.now() + leftMs;
-    return { matches: await findRows(connection, { ...selection, deadline, signal: running.signal }) };
+    return { matches: await findMatches(connection, { ...selection, deadline, signal: running.signal }) };
   } catch (error) {
     const { name, stack } = error as Error;
     return { error: { name, message: messageOf(error), stack } };

@@ -6,7 +6,7 @@ import type { ThreadReply, ThreadRequest } from './query-thread.js';
 
 /** One thread to answer, and one more so that a second caller need not wait for its start. */
 const KEPT_THREADS = 2;
-const IDLE_MS = 30_000;
+const IDLE_TIMEOUT_MS = 30_000;
 /** A thread's garbage is short-lived. V8 would let each one's young generation grow to 48 MiB. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 6 };
 
@@ -17,7 +17,7 @@ const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 6 };
  */
 export class QueryThreads {
   readonly #idle: Worker[] = [];
-  readonly #trim = setTimeout(() => this.#endIdle(KEPT_THREADS), IDLE_MS).unref();
+  readonly #idleTimer = setTimeout(() => this.#terminateIdle(KEPT_THREADS), IDLE_TIMEOUT_MS).unref();
   #isClosed = false;
 
   constructor(private readonly file: string) {
@@ -49,7 +49,7 @@ export class QueryThreads {
   /** Ends the idle threads now, and the others when their queries do. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    clearTimeout(this.#trim);
+    clearTimeout(this.#idleTimer);
     await Promise.all(this.#idle.splice(0).map((worker) => worker.terminate()));
   }
 
@@ -67,12 +67,12 @@ export class QueryThreads {
 
   #release(worker: Worker): void {
     this.#idle.push(worker);
-    if (this.#isClosed) this.#endIdle(0);
-    else if (this.#idle.length > KEPT_THREADS) this.#trim.refresh();
+    if (this.#isClosed) this.#terminateIdle(0);
+    else if (this.#idle.length > KEPT_THREADS) this.#idleTimer.refresh();
   }
 
   /** The threads that were used last are kept, since their caches are warm. */
-  #endIdle(kept: number): void {
+  #terminateIdle(kept: number): void {
     for (const worker of this.#idle.splice(0, Math.max(this.#idle.length - kept, 0))) void worker.terminate();
   }
 }

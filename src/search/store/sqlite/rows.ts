@@ -1,11 +1,11 @@
 import { revisedRow, type StoredRow } from '../revised-row.js';
-import type { Deletion, Sighting } from '../store.js';
+import type { Deletion, ObservedObject } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 
 /** Hears that some text is no longer in any row. */
 export interface RowListener {
-  rowRemoved: () => void;
-  rowOverwritten: () => void;
+  onRowRemoved: () => void;
+  onRowOverwritten: () => void;
 }
 
 /** The writes of single rows, within one transaction. */
@@ -29,15 +29,15 @@ export class RowWriter {
   }
 
   /** Stores an object as live, unless it is so already, and returns its row's ID. */
-  put(source: number, sighting: Sighting): number {
+  put(source: number, observed: ObservedObject): number {
     const { connection } = this;
-    const stored = this.stored(source, sighting.uid);
-    const row = revisedRow(sighting, stored);
+    const stored = this.stored(source, observed.uid);
+    const row = revisedRow(observed, stored);
     if (!row) return stored?.id ?? -1;
 
     const { uid, version, namespace, tenant, json, tokens, name, status, createdAt, changedAt } = row;
     const values = {
-      place: this.#placeOf({ source, namespace, tenant }),
+      place: this.#ensurePlace({ source, namespace, tenant }),
       status,
       name,
       createdAt,
@@ -52,7 +52,7 @@ export class RowWriter {
         { ...values, id: stored.id },
       );
       this.#forgetTokens(stored.id);
-      this.listener.rowOverwritten();
+      this.listener.onRowOverwritten();
     }
     const id =
       stored?.id ??
@@ -70,7 +70,7 @@ export class RowWriter {
   }
 
   /** Keeps a row as deleted until its expiry, or removes it if it has no time left. */
-  delete(id: number, { at, expiresAt }: Deletion): void {
+  softDelete(id: number, { at, expiresAt }: Deletion): void {
     if (expiresAt <= at) this.remove(id);
     else
       this.connection.run(
@@ -84,14 +84,14 @@ export class RowWriter {
     for (const table of ['objects', 'bodies'])
       this.connection.run(`DELETE FROM ${table} WHERE id = :id`, { id });
     this.#forgetTokens(id);
-    this.listener.rowRemoved();
+    this.listener.onRowRemoved();
   }
 
   /**
    * Writes the word index, as the last step of the transaction. FTS5 starts a new segment whenever an ID is lower than
    * the one before, and each segment is later rewritten several times. In this order they all make one.
    */
-  finish(): void {
+  flushTokens(): void {
     for (const id of this.#indexed.sort((left, right) => left - right))
       this.connection.run('DELETE FROM tokens WHERE rowid = :id', { id });
     for (const [id, tokens] of [...this.#tokens].sort(([left], [right]) => left - right))
@@ -104,7 +104,7 @@ export class RowWriter {
     this.#tokens.set(id, undefined);
   }
 
-  #placeOf(place: { source: number; namespace: string; tenant: string }): number {
+  #ensurePlace(place: { source: number; namespace: string; tenant: string }): number {
     const found = this.connection.value(
       'SELECT id FROM places WHERE source = :source AND namespace = :namespace AND tenant = :tenant',
       place,

@@ -19,7 +19,7 @@ export async function scrub(connection: SqliteConnection, transactions: Transact
       await transactions.write(() => connection.exec(`PRAGMA incremental_vacuum(${FREED_PAGES})`));
     await zeroUnusedSpace(connection, transactions);
   }
-  return transactions.emptyLog();
+  return transactions.truncateWal();
 }
 
 /** Says whether there was anything to merge. FTS5 tells that only by the number of rows that it changed. */

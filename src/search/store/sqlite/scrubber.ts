@@ -6,7 +6,7 @@ import { scrub } from './scrub.js';
 import type { Transactions } from './transactions.js';
 
 /** A scrub rewrites the whole word index, so the larger the file, the longer the wait between two. */
-const GAP_MS_PER_MEGABYTE = 3000;
+const INTERVAL_MS_PER_MEGABYTE = 3000;
 /** The text that an update replaced can wait longer, since updates never stop. */
 const OVERWRITTEN_WAIT_MS = 3_600_000;
 
@@ -30,11 +30,11 @@ export class Scrubber {
       );
   }
 
-  rowRemoved(): void {
+  onRowRemoved(): void {
     this.#dueAt = Math.min(this.#dueAt, this.#nextAllowedAt);
   }
 
-  rowOverwritten(): void {
+  onRowOverwritten(): void {
     this.#dueAt = Math.min(
       this.#dueAt,
       Math.max(performance.now() + OVERWRITTEN_WAIT_MS, this.#nextAllowedAt),
@@ -58,7 +58,7 @@ export class Scrubber {
   async #run(): Promise<void> {
     const { connection, transactions } = this;
     const megabytes = (statSync(connection.file, { throwIfNoEntry: false })?.size ?? 0) / 1e6;
-    [this.#dueAt, this.#nextAllowedAt] = [Infinity, performance.now() + megabytes * GAP_MS_PER_MEGABYTE];
+    [this.#dueAt, this.#nextAllowedAt] = [Infinity, performance.now() + megabytes * INTERVAL_MS_PER_MEGABYTE];
     try {
       if (!(await scrub(connection, transactions)))
         throw new StoreError(
@@ -66,7 +66,7 @@ export class Scrubber {
         );
     } catch (error) {
       this.#failure = error as Error;
-      this.rowRemoved();
+      this.onRowRemoved();
     }
     this.#running = undefined;
   }

@@ -8,11 +8,11 @@ import type { SqliteConnection } from './connection.js';
 export const SLICE_ROWS = 20_000;
 /** Each word of a phrase may be compared with every token of an object. So many comparisons take about a third of a second. */
 const SLICE_COMPARISONS = 20_000_000;
-const LARGE_ROWS_KEPT_MS = 10_000;
+const LARGE_ROWS_TTL_MS = 10_000;
 
 /** The ID of a row, and its number of tokens. */
 type RowSize = [id: number, tokens: number];
-const largeRowsOf = new WeakMap<SqliteConnection, { rows: RowSize[]; readAt: number }>();
+const largeRowsCache = new WeakMap<SqliteConnection, { rows: RowSize[]; readAt: number }>();
 
 /** Gives a function from the ID at which a slice starts to that of the next, if there is one. */
 export function slicer(
@@ -20,7 +20,7 @@ export function slicer(
   { phrases }: Criteria,
 ): (from: number) => number | undefined {
   // To count a slice's rows takes longer than most queries do, and pays only once many IDs are unused.
-  const afterRows = connection.value(
+  const nextSliceSql = connection.value(
     'SELECT (SELECT max(id) FROM objects) > 2 * (SELECT count(*) FROM objects)',
   )
     ? `SELECT id FROM objects WHERE id >= :from ORDER BY id LIMIT 1 OFFSET ${SLICE_ROWS}`
@@ -28,7 +28,7 @@ export function slicer(
   const comparedWords = phrases.reduce((sum, { words: { length } }) => sum + (length > 1 ? length : 0), 0);
   const large = comparedWords > 0 ? largeRows(connection) : [];
   return (from) => {
-    const next = connection.value(afterRows, { from }) as number | undefined;
+    const next = connection.value(nextSliceSql, { from }) as number | undefined;
     let comparisons = 0;
     const [full] =
       large.find(
@@ -40,8 +40,8 @@ export function slicer(
 
 /** The rows of 16,384 tokens or more, by ID. They only size the slices, so a list that is a little old will do. */
 function largeRows(connection: SqliteConnection): RowSize[] {
-  const known = largeRowsOf.get(connection);
-  if (known && performance.now() - known.readAt < LARGE_ROWS_KEPT_MS) return known.rows;
+  const known = largeRowsCache.get(connection);
+  if (known && performance.now() - known.readAt < LARGE_ROWS_TTL_MS) return known.rows;
   const rows = connection
     .json<[number, string][]>(
       'SELECT json_group_array(json_array(id, hex(sz))) FROM tokens_docsize WHERE length(sz) > 2',
@@ -51,6 +51,6 @@ function largeRows(connection: SqliteConnection): RowSize[] {
       id,
       Buffer.from(hex, 'hex').reduce((sum, byte) => sum * 128 + (byte % 128), 0),
     ]);
-  largeRowsOf.set(connection, { rows, readAt: performance.now() });
+  largeRowsCache.set(connection, { rows, readAt: performance.now() });
   return rows;
 }

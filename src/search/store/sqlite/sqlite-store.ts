@@ -3,17 +3,17 @@ import {
   StoreError,
   type Deletion,
   type Matches,
-  type Note,
-  type Origin,
+  type ClusterMetadata,
+  type SourceStatus,
   type Selection,
-  type Sighting,
+  type ObservedObject,
   type SourceKey,
   type Store,
-  type StoredList,
+  type ListWriter,
   type StoreReader,
 } from '../store.js';
 import type { SqliteConnection } from './connection.js';
-import { findRows } from './find.js';
+import { findMatches } from './find.js';
 import { openToRead, openToWrite } from './open.js';
 import { Scrubber } from './scrubber.js';
 import { Transactions } from './transactions.js';
@@ -26,20 +26,20 @@ export class SqliteReader implements StoreReader {
     return new SqliteReader(openToRead(file));
   }
 
-  get place(): string {
+  get redactedLocation(): string {
     return this.connection.file;
   }
 
-  origins(): Promise<Origin[]> {
-    return settled(() => this.connection.json('SELECT json_group_array(json(origin)) FROM sources'));
+  sources(): Promise<SourceStatus[]> {
+    return asPromise(() => this.connection.json('SELECT json_group_array(json(origin)) FROM sources'));
   }
 
   find(selection: Selection): Promise<Matches> {
-    return findRows(this.connection, selection);
+    return findMatches(this.connection, selection);
   }
 
   close(): Promise<void> {
-    return settled(() => this.connection.close());
+    return asPromise(() => this.connection.close());
   }
 }
 
@@ -56,10 +56,10 @@ export class SqliteStore extends SqliteReader implements Store {
   ) {
     super(connection);
     this.#transactions = new Transactions(connection, {
-      rowOverwritten: () => this.#scrubber.rowOverwritten(),
-      rowRemoved: () => {
+      onRowOverwritten: () => this.#scrubber.onRowOverwritten(),
+      onRowRemoved: () => {
         this.#mayHaveEmptyPlaces = true;
-        this.#scrubber.rowRemoved();
+        this.#scrubber.onRowRemoved();
       },
     });
     this.#scrubber = new Scrubber(connection, this.#transactions);
@@ -70,12 +70,12 @@ export class SqliteStore extends SqliteReader implements Store {
     return new SqliteStore(connection, release);
   }
 
-  notes(): Promise<Note[]> {
+  metadata(): Promise<ClusterMetadata[]> {
     const sql = `SELECT json_group_array(json_object('cluster', cluster, 'name', name, 'text', text)) FROM notes`;
-    return settled(() => this.connection.json(sql));
+    return asPromise(() => this.connection.json(sql));
   }
 
-  saveNote(cluster: string, name: string, text: string): Promise<void> {
+  saveMetadata(cluster: string, name: string, text: string): Promise<void> {
     return this.#write(() =>
       this.connection.run('INSERT OR REPLACE INTO notes VALUES (:cluster, :name, :text)', {
         cluster,
@@ -85,35 +85,33 @@ export class SqliteStore extends SqliteReader implements Store {
     );
   }
 
-  saveOrigin(origin: Origin): Promise<void> {
+  saveSource(source: SourceStatus): Promise<void> {
     const sql = `INSERT INTO sources (cluster, resource, origin) VALUES (:cluster, :resource, :origin)
       ON CONFLICT DO UPDATE SET origin = excluded.origin`;
-    const { cluster, resource } = origin;
-    return this.#write(() => this.connection.run(sql, { cluster, resource, origin: JSON.stringify(origin) }));
+    const { cluster, resource } = source;
+    return this.#write(() => this.connection.run(sql, { cluster, resource, origin: JSON.stringify(source) }));
   }
 
-  beginList(key: SourceKey): StoredList {
+  beginList(key: SourceKey): ListWriter {
     const seen = new Set<number>();
     return {
-      add: async (sightings) => {
+      add: async (objects) => {
         const source = this.#savedIdOf(key);
-        await this.#transactions.writeEach(sightings, (sighting, rows) =>
-          seen.add(rows.put(source, sighting)),
-        );
+        await this.#transactions.writeEach(objects, (observed, rows) => seen.add(rows.put(source, observed)));
       },
       complete: async (deletion) => {
         const gone = this.#liveRows(key).filter((id) => !seen.has(id));
-        await this.#transactions.writeEach(gone, (id, rows) => rows.delete(id, deletion));
+        await this.#transactions.writeEach(gone, (id, rows) => rows.softDelete(id, deletion));
       },
     };
   }
 
-  change(key: SourceKey, sighting: Sighting, deletion?: Deletion, mayWait = false): Promise<void> {
+  change(key: SourceKey, observed: ObservedObject, deletion?: Deletion, mayWait = false): Promise<void> {
     return this.#transactions.writeInGroup((rows) => {
       const source = this.#savedIdOf(key);
-      const first = deletion && (deletionOf(rows.stored(source, sighting.uid)) ?? deletion);
-      const id = rows.put(source, sighting);
-      if (first) rows.delete(id, first);
+      const firstDeletion = deletion && (deletionOf(rows.stored(source, observed.uid)) ?? deletion);
+      const id = rows.put(source, observed);
+      if (firstDeletion) rows.softDelete(id, firstDeletion);
     }, mayWait);
   }
 
@@ -154,7 +152,7 @@ export class SqliteStore extends SqliteReader implements Store {
   /** The file is then scrubbed, and whole without its log, so that it can be copied. */
   override async close(): Promise<void> {
     await this.#scrubber.finish();
-    await this.#transactions.emptyLog().catch(() => undefined);
+    await this.#transactions.truncateWal().catch(() => undefined);
     await super.close();
     this.release();
   }
@@ -189,6 +187,6 @@ export class SqliteStore extends SqliteReader implements Store {
 }
 
 /** The driver's work is done at once; other stores' is not. */
-function settled<Result>(work: () => Result): Promise<Result> {
+function asPromise<Result>(work: () => Result): Promise<Result> {
   return new Promise((resolve) => resolve(work()));
 }

@@ -5,16 +5,16 @@ import type { SqliteConnection } from './connection.js';
 import { RowWriter, type RowListener } from './rows.js';
 
 /** Probes wait for a transaction, so each takes no more rows after this long. */
-const TRANSACTION_MS = 25;
+const TRANSACTION_TIME_SLICE_MS = 25;
 /** A commit rewrites a dozen whole pages however little has changed, so the changes of this long share one. */
-const GROUP_COMMIT_MS = 600;
+const GROUP_COMMIT_INTERVAL_MS = 600;
 /** Past the first size the log is emptied. If a read that stays open prevents that, writes stop at the second. */
-const [LARGE_LOG_BYTES, MAX_LOG_BYTES] = [32 * 2 ** 20, 96 * 2 ** 20];
+const [LARGE_WAL_BYTES, MAX_WAL_BYTES] = [32 * 2 ** 20, 96 * 2 ** 20];
 /** To empty the log, writes wait this long for the reads under way to end, and no more often than this. */
-const [READERS_WAIT_MS, READERS_WAIT_GAP_MS, READERS_POLL_MS] = [400, 2000, 10];
+const [CHECKPOINT_TIMEOUT_MS, MIN_CHECKPOINT_INTERVAL_MS, CHECKPOINT_POLL_INTERVAL_MS] = [400, 2000, 10];
 
 /** Writes that will share a commit. */
-interface Group {
+interface CommitGroup {
   writes: ((rows: RowWriter) => unknown)[];
   start: () => void;
   done: Promise<void>;
@@ -22,10 +22,10 @@ interface Group {
 
 /** Makes the writes of one connection in short transactions, and keeps its write-ahead log small. */
 export class Transactions {
-  readonly #logFile: string;
-  #emptying?: Promise<boolean>;
+  readonly #walFile: string;
+  #truncating?: Promise<boolean>;
   #gaveUpAt = -Infinity;
-  #group?: Group;
+  #group?: CommitGroup;
   #lastGroup: Promise<unknown> = Promise.resolve();
   #lastGroupAt = -Infinity;
 
@@ -34,15 +34,15 @@ export class Transactions {
     private readonly listener: RowListener,
   ) {
     // SQLite keeps the log beside the file itself, and not beside a link to it.
-    this.#logFile = `${realpathSync(connection.file)}-wal`;
+    this.#walFile = `${realpathSync(connection.file)}-wal`;
   }
 
   async write<Result>(work: (rows: RowWriter) => Result): Promise<Result> {
-    await this.#boundLog();
+    await this.#limitWalSize();
     const result = this.connection.transaction(() => {
       const rows = new RowWriter(this.connection, this.listener);
       const done = work(rows);
-      rows.finish();
+      rows.flushTokens();
       return done;
     });
     await nextTurn();
@@ -57,7 +57,7 @@ export class Transactions {
     const queue = items[Symbol.iterator]();
     for (let next = queue.next(); !next.done;)
       await this.write((rows) => {
-        const end = performance.now() + TRANSACTION_MS;
+        const end = performance.now() + TRANSACTION_TIME_SLICE_MS;
         for (; !next.done && performance.now() < end; next = queue.next()) write(next.value, rows);
       });
   }
@@ -71,15 +71,18 @@ export class Transactions {
   }
 
   /** Moves the log into the file and cuts it to nothing. It says whether the readers let it. */
-  emptyLog(): Promise<boolean> {
-    return (this.#emptying ??= this.#checkpoint().finally(() => (this.#emptying = undefined)));
+  truncateWal(): Promise<boolean> {
+    return (this.#truncating ??= this.#checkpoint().finally(() => (this.#truncating = undefined)));
   }
 
-  #newGroup(): Group {
-    const writes: Group['writes'] = [];
+  #newGroup(): CommitGroup {
+    const writes: CommitGroup['writes'] = [];
     let start = (): void => undefined;
     const started = new Promise<void>((resolve) => (start = resolve));
-    const timer = setTimeout(start, Math.max(this.#lastGroupAt + GROUP_COMMIT_MS - performance.now(), 0));
+    const timer = setTimeout(
+      start,
+      Math.max(this.#lastGroupAt + GROUP_COMMIT_INTERVAL_MS - performance.now(), 0),
+    );
     const done = Promise.all([started, this.#lastGroup]).then(() => {
       clearTimeout(timer);
       [this.#group, this.#lastGroupAt] = [undefined, performance.now()];
@@ -89,12 +92,12 @@ export class Transactions {
     return { writes, start, done };
   }
 
-  async #boundLog(): Promise<void> {
-    const size = (): number => statSync(this.#logFile, { throwIfNoEntry: false })?.size ?? 0;
-    await this.#emptying;
-    if (size() < LARGE_LOG_BYTES) return;
-    if (performance.now() - this.#gaveUpAt > READERS_WAIT_GAP_MS) await this.emptyLog();
-    if (size() > MAX_LOG_BYTES)
+  async #limitWalSize(): Promise<void> {
+    const size = (): number => statSync(this.#walFile, { throwIfNoEntry: false })?.size ?? 0;
+    await this.#truncating;
+    if (size() < LARGE_WAL_BYTES) return;
+    if (performance.now() - this.#gaveUpAt > MIN_CHECKPOINT_INTERVAL_MS) await this.truncateWal();
+    if (size() > MAX_WAL_BYTES)
       throw new StoreError(
         `cannot write ${this.connection.file}: a long query or another program keeps a read of it open, so its log cannot be emptied`,
       );
@@ -102,9 +105,9 @@ export class Transactions {
 
   /** SQLite's own wait for readers would stop the whole thread. */
   async #checkpoint(): Promise<boolean> {
-    for (let waitedMs = 0; waitedMs < READERS_WAIT_MS; waitedMs += READERS_POLL_MS) {
+    for (let waitedMs = 0; waitedMs < CHECKPOINT_TIMEOUT_MS; waitedMs += CHECKPOINT_POLL_INTERVAL_MS) {
       if (this.connection.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0) return true;
-      await sleep(READERS_POLL_MS);
+      await sleep(CHECKPOINT_POLL_INTERVAL_MS);
     }
     this.#gaveUpAt = performance.now();
     return false;
