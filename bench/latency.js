@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { loadRules } from '../dist/index.js';
-import { concernsRules } from '../dist/webhook/registration/update-condition.js';
+import { concernsRules } from '../dist/registration/update-condition.js';
 import { MUTATING_POLICY_FLAGS } from '../test/support/control-plane.js';
 import { customKind, rulesText } from '../test/support/kinds.js';
 import { until } from '../test/support/processes.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { loadRules } from '../dist/index.js';
-import { registrationObjects } from '../dist/webhook/registration/registration.js';
+import { registrationObjects } from '../dist/registration/registration.js';
 
 export const MODES = {
   webhook: undefined,

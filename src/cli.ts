@@ -1,18 +1,18 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { ReportedError } from './base/errors.js';
-import { addBackfill } from './commands/backfill.js';
-import { addCheck } from './commands/check.js';
+import { addBackfill } from './commands/backfill/command.js';
+import { addCheck } from './commands/check/command.js';
 import { addFind } from './commands/find.js';
-import { addIndex } from './commands/index-command.js';
+import { addIndex } from './commands/index/command.js';
 import { addInit } from './commands/init.js';
 import { Interrupted } from './commands/interruption.js';
-import { addManifests } from './commands/manifests.js';
-import { addMutate } from './commands/mutate.js';
+import { addManifests } from './commands/manifests/command.js';
+import { addMutate } from './commands/mutate/command.js';
 import { EXIT, printNote, OutputClosed, print } from './commands/output.js';
-import { warnOfRepeatedFlags } from './commands/repeated-flags.js';
+import { warnOfRepeatedFlags } from './commands/flags/repeated.js';
 import { addReview } from './commands/review.js';
-import { addSearch } from './commands/search.js';
+import { addSearch } from './commands/search/command.js';
 import { addServe } from './commands/serve.js';
 import { addTest } from './commands/test.js';
 import { version } from './commands/version.js';

@@ -1,4 +1,4 @@
-export { review, VersionError, type ReviewOptions } from './webhook/answer.js';
+export { review, VersionError, type ReviewOptions } from './webhook/review.js';
 export type { AdmissionReply, AdmissionResponse } from './webhook/reply.js';
 export { loadRules, type LoadOptions } from './engine/load-rules.js';
 export { preset } from './engine/presets.js';
@@ -6,5 +6,5 @@ export type { RuleSet } from './engine/rule-set.js';
 export { staticLookups } from './engine/static-lookups.js';
 export { InputError } from './base/errors.js';
 export type { Source } from './yaml/documents.js';
-export { LookupError, type Lookups } from './rules/lookups.js';
+export { LookupError, type Lookups } from './rules/framework/lookups.js';
 export { admissionRoutes, type RoutesOptions } from './webhook/routes.js';

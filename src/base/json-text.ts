@@ -1,7 +1,7 @@
 import { InputError, messageOf } from './errors.js';
 import type { Json } from './json.js';
 import { restoreIntegers } from './json-integers.js';
-import { measureJsonValue } from './json-survey.js';
+import { measureJsonValue } from '../server/json-heap.js';
 
 /** Parses JSON, keeping integers exact. */
 export function parseJson(text: string): Json {

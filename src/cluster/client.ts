@@ -11,7 +11,7 @@ import { ApiError } from './api-error.js';
 import { Deadline } from './deadline.js';
 import { readResponseBody, sendRequest, type ApiRequest, type WithRepeatedParams } from './request.js';
 import { retryDelayForReadError, retryDelayForResponse } from './retry.js';
-import { tryParseJsonMap, decodeWatchEvents, type WatchEvent } from './watch-lines.js';
+import { tryParseJsonMap, decodeWatchEvents, type WatchEvent } from './watch-events.js';
 
 /** The headers, TLS settings and agent of one request. */
 export interface RequestCredentials extends RequestOptions {

@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { mapConcurrently } from '../base/map-at-most.js';
+import { mapConcurrently } from '../base/map-concurrently.js';
 import { listAt, stringAt } from '../base/paths.js';
 import { quote, didYouMean } from '../base/text.js';
 import { resourceName, type Resource } from '../kubernetes/objects.js';

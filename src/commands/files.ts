@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { InputError } from '../base/errors.js';
 import { fileError } from '../base/file-error.js';
-import { DATA_FILES, collectFiles, type FileFilter } from '../base/files-at.js';
+import { DATA_FILES, collectFiles, type FileFilter } from '../base/collect-files.js';
 import { decodeText } from '../base/text.js';
 import { readCertificates, toPemBundle } from '../certificates/pem.js';
 import type { FileText } from '../operations/mutate/file-text.js';

@@ -6,7 +6,7 @@ import type { ApiClient } from '../cluster/client.js';
 import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';
 import { parseTerm } from '../operations/find/field-query.js';
 import { findInFleet, resolveLabelSelector, type ClusterResult } from '../operations/find/fleet.js';
-import { clustersFromFlags, clientFromFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { clustersFromFlags, clientFromFlags, withClusterFlags, type ClusterFlags } from './flags/cluster.js';
 import {
   loadRulesFromFlags,
   installNamespaceOption,
@@ -16,7 +16,7 @@ import {
   withExamples,
   withRulesFlags,
   type RulesFlags,
-} from './flags.js';
+} from './flags/common.js';
 import { abortOnInterrupt } from './interruption.js';
 import { EXIT, printNote, print, printData, tablePrinter, type Format } from './output.js';
 

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { clientFromFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { clientFromFlags, withClusterFlags, type ClusterFlags } from './flags/cluster.js';
 import { readSources } from './files.js';
-import { repeatable, withExamples } from './flags.js';
+import { repeatable, withExamples } from './flags/common.js';
 import { print } from './output.js';
 
 interface InitFlags extends ClusterFlags {

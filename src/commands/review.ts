@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError, ReportedError } from '../base/errors.js';
-import { review } from '../webhook/answer.js';
+import { review } from '../webhook/review.js';
 import { MAX_REVIEW_BYTES } from '../webhook/read-review.js';
 import { readSource } from './files.js';
 import {
@@ -12,7 +12,7 @@ import {
   withExamples,
   withRulesFlags,
   type RulesFlags,
-} from './flags.js';
+} from './flags/common.js';
 import { EXIT, printData } from './output.js';
 
 interface ReviewFlags extends RulesFlags {

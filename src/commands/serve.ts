@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { clientFromFlags, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './cluster-flags.js';
+import { clientFromFlags, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './flags/cluster.js';
 import {
   loadAllPresets,
   loadLookups,
@@ -9,7 +9,7 @@ import {
   withExamples,
   withRulesFlags,
   type RulesFlags,
-} from './flags.js';
+} from './flags/common.js';
 import { printNote } from './output.js';
 import {
   certificateOptions,
@@ -18,7 +18,7 @@ import {
   serverOptionsFromFlags,
   withOptions,
   type ServerFlags,
-} from './server-flags.js';
+} from './flags/server.js';
 
 interface ServeFlags extends RulesFlags, ClusterFlags, ServerFlags {
   cluster?: boolean;

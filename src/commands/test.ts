@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { escapeControlChars } from '../base/text.js';
-import { writeFilesAtomically } from '../base/write-whole.js';
+import { writeFilesAtomically } from '../base/write-files-atomically.js';
 import { readSources } from './files.js';
-import { installNamespaceOption, withExamples } from './flags.js';
+import { installNamespaceOption, withExamples } from './flags/common.js';
 import { EXIT, printNote, plural, print } from './output.js';
 
 interface TestFlags {

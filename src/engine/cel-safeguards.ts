@@ -1,8 +1,8 @@
 import { pathsOverlap } from '../base/paths.js';
-import { bind, celString, choose } from '../kubernetes/cel.js';
+import { bind, celString, choose } from '../cel/writer.js';
 import { labelKeyAt, LABELS, type GroupKind } from '../kubernetes/objects.js';
-import { byController, labelsIn, STORED } from '../rules/cel-facts.js';
-import type { CelTarget, CodegenContext } from '../rules/cel-step.js';
+import { byController, labelsIn, STORED } from '../rules/framework/cel-facts.js';
+import type { CelTarget, CodegenContext } from '../rules/framework/cel-step.js';
 import { mayBeFoundByLabels, WRITTEN_LABELS } from './controlled-labels.js';
 import { CONTROLLER_IDENTITY_PATHS } from './safeguards.js';
 

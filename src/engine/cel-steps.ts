@@ -1,7 +1,7 @@
-import { choose } from '../kubernetes/cel.js';
-import { labelsMeet } from '../kubernetes/cel-tests.js';
+import { choose } from '../cel/writer.js';
+import { labelsMeet } from '../cel/tests.js';
 import type { GroupKind } from '../kubernetes/objects.js';
-import type { CelStep, CodegenContext } from '../rules/cel-step.js';
+import type { CelStep, CodegenContext } from '../rules/framework/cel-step.js';
 import { safeguarded } from './cel-safeguards.js';
 import { keepingSelectedLabels } from './cel-template-labels.js';
 import type { Rule } from './compile-rule.js';

@@ -1,8 +1,8 @@
 import { pathCovers } from '../base/paths.js';
-import { bind, choose, type CelWriter } from '../kubernetes/cel.js';
-import { equalsString } from '../kubernetes/cel-values.js';
+import { bind, choose, type CelWriter } from '../cel/writer.js';
+import { equalsString } from '../cel/values.js';
 import { SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
-import type { Findings, CodegenContext } from '../rules/cel-step.js';
+import type { Findings, CodegenContext } from '../rules/framework/cel-step.js';
 
 // `keepSelectedLabels` in CEL. It reads the selector as it was submitted. If a policy changes the selector too, the
 // call condition then finds the label's edit harmless, and the webhook makes it.

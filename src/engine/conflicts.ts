@@ -9,8 +9,8 @@ import {
   type GroupKind,
   type Resource,
 } from '../kubernetes/objects.js';
-import { NAMESPACES } from '../rules/namespace.js';
-import { whyConflictIsFatal } from '../rules/set-fields/clashes.js';
+import { NAMESPACES } from '../rules/framework/namespace.js';
+import { whyConflictIsFatal } from '../rules/set-fields/conflicts.js';
 import type { Rule } from './compile-rule.js';
 import { scopesOverlap, scopeReads } from './scope.js';
 

@@ -1,8 +1,8 @@
 import type { JsonMap } from '../base/json.js';
 import type { Path } from '../base/paths.js';
-import { labelPath } from '../rules/label-copy.js';
-import { whyUnresolved } from '../rules/open-values.js';
-import type { Verdict, Write } from '../rules/rule.js';
+import { labelPath } from '../rules/framework/label-copy.js';
+import { whyUnresolved } from '../rules/framework/unresolved-values.js';
+import type { Verdict, Write } from '../rules/framework/rule.js';
 import type { Rule } from './compile-rule.js';
 
 /** What a rule that may or may not apply leaves open. */

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.js';
 import { quote, didYouMean } from '../base/text.js';
 import { kindName, resourceName, type GroupKind, type Resource } from '../kubernetes/objects.js';
-import { mergeWatches, type Watch } from '../rules/lookups.js';
+import { mergeWatches, type Watch } from '../rules/framework/lookups.js';
 import type { Rule } from './compile-rule.js';
 
 /** A resource and its rules, in running order. */

@@ -1,6 +1,6 @@
 import { RULE_TYPES } from '../rules/registry.js';
-import type { SettingsOf } from '../rules/rule.js';
-import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/schema-parts.js';
+import type { SettingsOf } from '../rules/framework/rule.js';
+import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/framework/schema-parts.js';
 
 /** What every rules file starts with. */
 export const RULE_SET_TYPE_META = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;

@@ -19,10 +19,10 @@ import {
 } from '../kubernetes/objects.js';
 import { isPlaceholder } from '../kubernetes/placeholders.js';
 import { isContradictory, type Requirement } from '../kubernetes/selectors.js';
-import { namespaceLabels, lookUpNamespace, NAMESPACES } from '../rules/namespace.js';
-import { placeholderReason, whyUnresolved } from '../rules/open-values.js';
-import { PHASES, type Phase } from '../rules/phase.js';
-import type { Write } from '../rules/rule.js';
+import { namespaceLabels, lookUpNamespace, NAMESPACES } from '../rules/framework/namespace.js';
+import { placeholderReason, whyUnresolved } from '../rules/framework/unresolved-values.js';
+import { PHASES, type Phase } from '../rules/framework/phase.js';
+import type { Write } from '../rules/framework/rule.js';
 import type { Rule } from './compile-rule.js';
 import type { ScopeSelector } from './compile-selector.js';
 import { isMirrorPodWrite, MIRROR_REASON, writesPodSpec } from './mirror-pods.js';

@@ -1,6 +1,6 @@
 import { formatPath, pathCovers, pathsOverlap, type Path } from '../base/paths.js';
 import { sameKind, type GroupKind } from '../kubernetes/objects.js';
-import { whyAssignmentsConflict } from '../rules/set-fields/clashes.js';
+import { whyAssignmentsConflict } from '../rules/set-fields/conflicts.js';
 import { isUndoneByResize, POD } from '../rules/set-fields/pod-warnings.js';
 import type { Diagnostics, Rule } from './compile-rule.js';
 import { writesLabelPredicate } from './conflicts.js';

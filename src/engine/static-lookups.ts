@@ -8,7 +8,7 @@ import {
   groupVersionKindOf,
   type Resource,
 } from '../kubernetes/objects.js';
-import { summarize, type Lookups, type Summary, type Watch } from '../rules/lookups.js';
+import { summarize, type Lookups, type Summary, type Watch } from '../rules/framework/lookups.js';
 import { classWatch, CRDS, classKindsFromCrds } from '../rules/select-class/class-kinds.js';
 import type { RuleSet } from './rule-set.js';
 

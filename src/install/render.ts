@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { JsonMap } from '../base/json.js';
-import { writeFilesAtomically } from '../base/write-whole.js';
+import { writeFilesAtomically } from '../base/write-files-atomically.js';
 import type { App } from './app.js';
 import { callersRole } from './rbac.js';
 import { namespaceManifest, workloadObjects, type WorkloadOptions } from './workload.js';

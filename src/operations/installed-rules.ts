@@ -4,7 +4,7 @@ import { hasStatusCode, ignoreNotFound } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import { loadRules } from '../engine/load-rules.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { RULES_CONFIG_MAP } from '../webhook/names.js';
+import { RULES_CONFIG_MAP } from '../registration/names.js';
 
 /** The rules that a cluster's install runs with, if there is an install in that namespace. */
 export async function readInstalledRules(client: ApiClient, namespace: string): Promise<RuleSet | undefined> {

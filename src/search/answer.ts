@@ -1,10 +1,10 @@
-import { createYielder } from '../base/time-slices.js';
+import { createYielder } from '../base/yielder.js';
 import { matchesResourceArg } from '../cluster/resolve-resource.js';
 import { criteriaFor } from './query/criteria.js';
 import { writeCursor } from './query/cursor.js';
 import { QUERY_LIMITS, type Facet, type Query } from './query/query.js';
 import { yieldAndCheckDeadline, type QueryDeadline } from './query/timeout.js';
-import { ScopeBuilder } from './scopes.js';
+import { ScopeBuilder } from './scope-builder.js';
 import type { Grant, Matches, SourceStatus, Row, StoreReader } from './store/store.js';
 
 /** What one caller may see of one source. */

@@ -1,4 +1,4 @@
-import type { CollectionRunner, CollectionPlan } from './collect/collecting.js';
+import type { CollectionRunner, CollectionPlan } from './collect/collection-runner.js';
 import { Collector } from './collect/collector.js';
 import { Replica } from './replicas/replica.js';
 import { withWriter } from './store/open-store.js';

@@ -6,7 +6,7 @@ import express, { type Express, type Router } from 'express';
 import type { Registry } from 'prom-client';
 import { InputError, messageOf } from '../base/errors.js';
 import type { KeyPair } from '../certificates/pem.js';
-import type { ClientCertVerifier } from './optional-certificates.js';
+import type { ClientCertVerifier } from './client-cert-verifier.js';
 
 /** The API server keeps an idle connection for 90 s, used or not, and does not retry on one that we closed. */
 const IDLE_TIMEOUT_MS = 100_000;

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { ReserveHeap } from '../base/json-on-demand.js';
+import type { ReserveHeap } from './json-lazy.js';
 
 /** A request that is turned away before it is parsed. */
 export class RequestBodyError extends Error {

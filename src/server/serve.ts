@@ -2,15 +2,15 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Router } from 'express';
 import type { Registry } from 'prom-client';
-import { watchCertDirectory, type CertDirectoryOptions } from '../certificates/directory.js';
+import { watchCertDirectory, type CertDirectoryOptions } from '../certificates/watch-cert-directory.js';
 import type { Lifetimes } from '../certificates/issue.js';
 import { expiryOf, isNotYetValid, type KeyPair } from '../certificates/pem.js';
-import type { SecretSource } from '../certificates/secret-keeper.js';
-import { watchCertSecret } from '../certificates/shared-secret.js';
+import type { SecretSource } from '../certificates/secret-reconciler.js';
+import { watchCertSecret } from '../certificates/watch-cert-secret.js';
 import { serviceDnsNames } from '../kubernetes/objects.js';
 import { createLog, type Logger } from '../telemetry/logger.js';
 import { ServerMetrics } from '../telemetry/metrics.js';
-import { ClientCertVerifier } from './optional-certificates.js';
+import { ClientCertVerifier } from './client-cert-verifier.js';
 import { listen, createMetricsServer, createTlsListener } from './listeners.js';
 
 /** Where and how a server listens, and when it stops. */

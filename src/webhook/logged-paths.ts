@@ -7,11 +7,11 @@ import {
   type Path,
 } from '../base/paths.js';
 import { truncate } from '../base/text.js';
-import type { RuleResult } from '../engine/carry-out.js';
+import type { RuleResult } from '../engine/apply-rule.js';
 import type { Rule } from '../engine/compile-rule.js';
 import { matchesKeyOrPrefix } from '../kubernetes/labels.js';
 import { labelKeyAt, LABELS } from '../kubernetes/objects.js';
-import { isListCopy } from '../rules/label-copy.js';
+import { isListCopy } from '../rules/framework/label-copy.js';
 
 const MAX_PATHS = 20;
 const MAX_PATH_LENGTH = 253;

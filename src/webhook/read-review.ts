@@ -3,7 +3,7 @@ import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import type { FromSchema } from 'json-schema-to-ts';
 import { InputError } from '../base/errors.js';
 import type { JsonMap } from '../base/json.js';
-import { parseJsonLazily, type ReserveHeap } from '../base/json-on-demand.js';
+import { parseJsonLazily, type ReserveHeap } from '../server/json-lazy.js';
 import { decodeText } from '../base/text.js';
 import { nameOf } from '../kubernetes/objects.js';
 

@@ -1,8 +1,8 @@
 import { escapeControlChars, truncate } from '../base/text.js';
-import type { RuleResult } from '../engine/carry-out.js';
+import type { RuleResult } from '../engine/apply-rule.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { nameOf, resourceName } from '../kubernetes/objects.js';
-import type { Phase } from '../rules/phase.js';
+import type { Phase } from '../rules/framework/phase.js';
 import type { Logger } from '../telemetry/logger.js';
 import { loggedPaths } from './logged-paths.js';
 import type { WebhookMetrics } from './metrics.js';

@@ -1,11 +1,11 @@
 import { stringifyJson } from '../base/json-text.js';
 import { formatPath } from '../base/paths.js';
 import { quote, truncate } from '../base/text.js';
-import type { RuleResult } from '../engine/carry-out.js';
+import type { RuleResult } from '../engine/apply-rule.js';
 import type { RunResult } from '../engine/run-rules.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { kindName, nameOf } from '../kubernetes/objects.js';
-import type { Denial } from '../rules/rule.js';
+import type { Denial } from '../rules/framework/rule.js';
 import { REVIEW_TYPE_META, type AdmissionRequest } from './read-review.js';
 import { responseWarnings } from './warnings.js';
 

@@ -5,11 +5,11 @@ import { parseDuration } from '../base/duration.js';
 import { InputError } from '../base/errors.js';
 import { escapeControlChars } from '../base/text.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import { LookupError, type Lookups } from '../rules/lookups.js';
-import { PHASES, type Phase } from '../rules/phase.js';
+import { LookupError, type Lookups } from '../rules/framework/lookups.js';
+import { PHASES, type Phase } from '../rules/framework/phase.js';
 import { BodyAlreadyRead, createBodyReader, RequestBodyError } from '../server/read-body.js';
 import { redactedStack, type Logger } from '../telemetry/logger.js';
-import { reviewRequest, VersionError } from './answer.js';
+import { reviewRequest, VersionError } from './review.js';
 import type { WebhookMetrics } from './metrics.js';
 import {
   decodeReview,

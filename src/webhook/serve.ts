@@ -1,6 +1,6 @@
 import type { ApiClient } from '../cluster/client.js';
 import type { RuleSet } from '../engine/rule-set.js';
-import type { Lookups } from '../rules/lookups.js';
+import type { Lookups } from '../rules/framework/lookups.js';
 import {
   certificateSourceFor,
   startServer,
@@ -10,8 +10,8 @@ import {
 } from '../server/serve.js';
 import { startLiveLookups } from './lookups/live-lookups.js';
 import { WebhookMetrics } from './metrics.js';
-import { WEBHOOK_APP } from './names.js';
-import { caBundlePublisher } from './registration/ca-bundle.js';
+import { WEBHOOK_APP } from '../registration/names.js';
+import { caBundlePublisher } from './ca-bundle.js';
 import { admissionRoutes } from './routes.js';
 
 /** A server's options, and the rules that it runs. */

@@ -1,5 +1,5 @@
 import { escapeControlChars, truncate } from '../base/text.js';
-import type { RuleResult } from '../engine/carry-out.js';
+import type { RuleResult } from '../engine/apply-rule.js';
 
 const MAX_WARNINGS = 20;
 /** Once a request's warnings pass 4,096 characters, the API server cuts each to 256, and drops what is still over. */

@@ -5,7 +5,7 @@ import { parseYaml } from './parse.js';
 import { parseByLines } from './parse-by-lines.js';
 import { parseJsonSyntax } from './parse-json.js';
 import { isCollection, keyOfEntry, YamlSyntaxError, type SyntaxNode } from './syntax.js';
-import { resolveDocument, type ResolvedDocument } from './values.js';
+import { resolveDocument, type ResolvedDocument } from './resolve-document.js';
 
 /** The text of a file. */
 export interface Source {

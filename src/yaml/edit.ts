@@ -4,7 +4,7 @@ import { isMap, getOwn, deepEqual, textOf, type Json, type JsonMap } from '../ba
 import { isJsonText, readManifestDocuments, type YamlDocument } from './documents.js';
 import { endsInUnterminatedBlock } from './final-block.js';
 import { layoutOf, type EntryContent } from './layout.js';
-import { TextEdits, type Rearrangement, type EntryRef } from './splices.js';
+import { TextEdits, type Rearrangement, type EntryRef } from './text-edits.js';
 import {
   isCollection,
   isMerge,

@@ -1,4 +1,4 @@
-import { lazyElementFactory } from './on-demand.js';
+import { lazyElementFactory } from './lazy-element.js';
 import { parseYaml } from './parse.js';
 import { resolvePlainScalar } from './scalars.js';
 import {

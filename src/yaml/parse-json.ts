@@ -1,6 +1,6 @@
 import type { Json } from '../base/json.js';
 import { isClosingBracket, isOpeningBracket, stringEnd, CharCode } from '../base/json-tokens.js';
-import { lazyElementFactory } from './on-demand.js';
+import { lazyElementFactory } from './lazy-element.js';
 import { resolvePlainScalar } from './scalars.js';
 import {
   matchEnd,

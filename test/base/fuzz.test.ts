@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { decodeWatchEvents } from '../../src/cluster/watch-lines.js';
+import { decodeWatchEvents } from '../../src/cluster/watch-events.js';
 import { ReportedError } from '../../src/base/errors.js';
 import { loadRules } from '../../src/index.js';
 import { parseJson, stringifyJson } from '../../src/base/json-text.js';

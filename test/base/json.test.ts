@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, review } from '../../src/index.js';
 import { deepEqual } from '../../src/base/json.js';
-import { parseJsonLazily } from '../../src/base/json-on-demand.js';
+import { parseJsonLazily } from '../../src/server/json-lazy.js';
 import { parseJson, stringifyJson, stringifyPrefix } from '../../src/base/json-text.js';
 import { readDocuments } from '../../src/yaml/documents.js';
 import { patchOf, rules } from '../support/admit.js';

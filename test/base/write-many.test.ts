@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { writeFilesAtomically } from '../../src/base/write-whole.js';
+import { writeFilesAtomically } from '../../src/base/write-files-atomically.js';
 import { scratch } from '../support/processes.js';
 import { filesIn } from '../support/repositories.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { storeSearchClient } from '../../src/search/ask.js';
+import { storeSearchClient } from '../../src/search/search-client.js';
 import { openStoreToRead } from '../../src/search/store/open-store.js';
 import { CLI, launch, scratch, scratchFile } from './processes.js';
 

@@ -1,6 +1,6 @@
 import type { RuleSet } from '../../src/engine/rule-set.js';
 import { readInputs } from '../../src/operations/mutate/inputs.js';
-import { mutateManifests } from '../../src/operations/mutate/mutate.js';
+import { mutateManifests } from '../../src/operations/mutate/mutate-manifests.js';
 
 /** What `mutate -n default` makes of the text of a file in.yaml, with no process started. */
 export async function mutatedText(text: string, ruleSet: RuleSet): Promise<string> {

@@ -1,5 +1,5 @@
 import { answerQuery, FULL_VISIBILITY } from '../../src/search/answer.js';
-import { observedObjectOf } from '../../src/search/collect/sighting.js';
+import { observedObjectOf } from '../../src/search/collect/observed-object.js';
 import { readQuery } from '../../src/search/query/query.js';
 import { parseExact } from './differential/exact-json.js';
 import { newFile, openWhole } from './stores.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { registrationObjects } from '../../src/webhook/registration/registration.js';
+import { registrationObjects } from '../../src/registration/registration.js';
 import { freePort, until } from './processes.js';
 
 export const VALIDATION = { namespace: 'kube-usher', inProcess: { mode: 'validation' } } as const;

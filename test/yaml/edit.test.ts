@@ -8,7 +8,7 @@ import { rewriteDocument } from '../../src/yaml/edit.js';
 import { parseYaml } from '../../src/yaml/parse.js';
 import { parseByLines } from '../../src/yaml/parse-by-lines.js';
 import { parseJsonSyntax } from '../../src/yaml/parse-json.js';
-import { resolveDocument } from '../../src/yaml/values.js';
+import { resolveDocument } from '../../src/yaml/resolve-document.js';
 import { programs } from '../support/cluster-suite.js';
 import { diceFor } from '../support/differential/dice.js';
 import { run, scratch, succeed } from '../support/processes.js';

@@ -1,8 +1,8 @@
 import { unlessAborted, type Deadline } from '../deadline.js';
-import { tryParseJsonMap } from '../watch-lines.js';
+import { tryParseJsonMap } from '../watch-events.js';
 import { pluginError, runCommand, type ExecCommand } from './exec-command.js';
 import { textAt } from './files.js';
-import type { Credentials } from './identity.js';
+import type { Credentials } from './credentials.js';
 
 interface Run {
   result: Promise<Credentials>;

@@ -3,7 +3,7 @@ import { applyEdits, type Edit, type PatchOperation } from '../../base/patch.js'
 import { formatPath, pathsOverlap, valueAt } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { describeEdit, type RuleResult } from '../../engine/carry-out.js';
+import { describeEdit, type RuleResult } from '../../engine/apply-rule.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import { isFoundByLabels, writtenLabelsEdits } from '../../engine/controlled-labels.js';
 import type { RuleSet } from '../../engine/rule-set.js';
@@ -11,9 +11,9 @@ import { runRules } from '../../engine/run-rules.js';
 import { whyEditUnsafe } from '../../engine/safeguards.js';
 import { matchesKeyOrPrefix } from '../../kubernetes/labels.js';
 import { LABELS, labelsOf, namespaceOf, groupVersionKindOf } from '../../kubernetes/objects.js';
-import type { Write } from '../../rules/rule.js';
+import type { Write } from '../../rules/framework/rule.js';
 import { writeOf } from '../offline-write.js';
-import { storedWriteFactory } from '../stored-writes.js';
+import { storedWriteFactory } from '../stored-write-factory.js';
 import { createExistenceCheck } from './existence.js';
 import { releaseOwnershipPatch } from './ownership.js';
 

@@ -4,7 +4,7 @@ import { discoverResource, type ServedResource } from '../../cluster/discovery.j
 import { RuleSet } from '../../engine/rule-set.js';
 import { matchesKeyOrPrefix } from '../../kubernetes/labels.js';
 import { resourceName, sameKind } from '../../kubernetes/objects.js';
-import { NAMESPACES } from '../../rules/namespace.js';
+import { NAMESPACES } from '../../rules/framework/namespace.js';
 import { requireInstalledRules, readInstalledRules } from '../installed-rules.js';
 import { resolveTarget } from '../resolve-target.js';
 

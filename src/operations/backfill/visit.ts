@@ -6,7 +6,7 @@ import { hasStatusCode, ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { objectPath, type ServedResource } from '../../cluster/discovery.js';
 import { nameOf, namespaceOf, RESOURCE_VERSION, resourceName } from '../../kubernetes/objects.js';
-import { listStoredPages } from '../stored-objects.js';
+import { listStoredPages } from '../list-stored-pages.js';
 import { createAssessor, MANAGED_FIELDS_RULE_NAME, type Assessment, type AssessOptions } from './assess.js';
 import { releaseOwnershipPatch } from './ownership.js';
 

@@ -3,7 +3,7 @@ import { EVERY_ELEMENT, formatPath, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import type { Assignment } from '../../rules/set-fields/assignment.js';
 import type { Problem } from './checks.js';
-import type { SchemaInspector } from './openapi.js';
+import type { SchemaInspector } from './schema-inspector.js';
 
 /** What a schema shows to be wrong with one entry of `setFields`. `subject` starts each message. */
 export function* checkAssignment(

@@ -1,6 +1,6 @@
 import type { ApiClient } from '../../cluster/client.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import type { InProcess } from '../../webhook/policies/in-process.js';
+import type { InProcess } from '../../registration/in-process.js';
 import { requireInstalledRules } from '../installed-rules.js';
 import { clusterCatalog, type Catalog } from './catalog.js';
 import { INCOMPLETE, runChecks, type Check, type CheckName, type FoundProblem } from './checks.js';

@@ -5,13 +5,13 @@ import { findServed, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
-import type { Watch } from '../../rules/lookups.js';
+import type { Watch } from '../../rules/framework/lookups.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
-import { AGGREGATE_TO_CLASSES } from '../../webhook/app.js';
-import { WEBHOOK_APP } from '../../webhook/names.js';
+import { AGGREGATE_TO_CLASSES } from '../../registration/app.js';
+import { WEBHOOK_APP } from '../../registration/names.js';
 import type { Catalog } from './catalog.js';
 import type { Check, Problem } from './checks.js';
-import { schemaInspector } from './openapi.js';
+import { schemaInspector } from './schema-inspector.js';
 
 /** Where the server runs, whose account must be able to read the classes. */
 interface InstallLocation {

@@ -1,8 +1,8 @@
 import type { JsonMap } from '../../base/json.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import type { Phase } from '../../rules/phase.js';
-import { withDefaultPolicyVersion, type InProcess } from '../../webhook/policies/in-process.js';
-import { planAdmission, webhooksFor } from '../../webhook/registration/registration.js';
+import type { Phase } from '../../rules/framework/phase.js';
+import { withDefaultPolicyVersion, type InProcess } from '../../registration/in-process.js';
+import { planAdmission, webhooksFor } from '../../registration/registration.js';
 
 /** The registration that the rules call for in one mode. */
 export interface ExpectedRegistration {

@@ -1,7 +1,7 @@
 import { ApiError } from '../../cluster/api-error.js';
 import type { RuleSet } from '../../engine/rule-set.js';
-import { PHASES } from '../../rules/phase.js';
-import type { InProcess } from '../../webhook/policies/in-process.js';
+import { PHASES } from '../../rules/framework/phase.js';
+import type { InProcess } from '../../registration/in-process.js';
 import { expectedRegistration, type ExpectedRegistration } from './expected-registration.js';
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 import { webhookDifferences } from './registration.js';

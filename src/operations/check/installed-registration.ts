@@ -5,9 +5,9 @@ import type { ApiClient } from '../../cluster/client.js';
 import { collectionPath, discoverGroup, findServed } from '../../cluster/discovery.js';
 import { listAll } from '../../cluster/pages.js';
 import { nameOf } from '../../kubernetes/objects.js';
-import type { Phase } from '../../rules/phase.js';
-import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../webhook/names.js';
-import { POLICY_LABEL } from '../../webhook/policies/in-process.js';
+import type { Phase } from '../../rules/framework/phase.js';
+import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../registration/names.js';
+import { POLICY_LABEL } from '../../registration/in-process.js';
 
 const POLICY_KINDS = [
   'MutatingAdmissionPolicy',

@@ -1,10 +1,6 @@
 import type { RuleSet } from '../../engine/rule-set.js';
-import {
-  withDefaultPolicyVersion,
-  type InProcess,
-  type Placement,
-} from '../../webhook/policies/in-process.js';
-import { planAdmission } from '../../webhook/registration/registration.js';
+import { withDefaultPolicyVersion, type InProcess, type Placement } from '../../registration/in-process.js';
+import { planAdmission } from '../../registration/registration.js';
 
 /** Where a rule runs on one resource, with one value of `--in-process`. */
 export interface ModePlacement extends Omit<Placement, 'rule'> {

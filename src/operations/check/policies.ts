@@ -2,7 +2,7 @@ import { isMap, deepEqual, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, mapAt } from '../../base/paths.js';
 import { ApiError, hasStatusCode } from '../../cluster/api-error.js';
 import { nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
-import { BETA_API_SERVER_FLAGS, MIN_KUBE_MINOR } from '../../webhook/policies/in-process.js';
+import { BETA_API_SERVER_FLAGS, MIN_KUBE_MINOR } from '../../registration/in-process.js';
 import type { Check, Problem } from './checks.js';
 import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
 import type { InstalledRegistration } from './installed-registration.js';

@@ -9,7 +9,7 @@ import { NAME, resourceName } from '../../kubernetes/objects.js';
 import { checkAssignment } from './assignments.js';
 import { readScaledPaths, type Catalog } from './catalog.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
-import { schemaInspector } from './openapi.js';
+import { schemaInspector } from './schema-inspector.js';
 
 /** Checks of each rule against what is served. */
 export function resourceChecks(catalog: Catalog, ruleSet: RuleSet): Check[] {

@@ -6,7 +6,7 @@ import { listAll } from '../../cluster/pages.js';
 import { labelsFor } from '../../install/app.js';
 import { hexDigest } from '../../kubernetes/names.js';
 import { ANNOTATIONS, isTerminating, nameOf } from '../../kubernetes/objects.js';
-import { RULES_CONFIG_MAP, WEBHOOK_APP } from '../../webhook/names.js';
+import { RULES_CONFIG_MAP, WEBHOOK_APP } from '../../registration/names.js';
 
 /** The names of an install's ready pods, and of those among them that started with an earlier ConfigMap. */
 export interface ServerPods {

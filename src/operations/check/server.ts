@@ -4,8 +4,8 @@ import { stringAt, valueAt } from '../../base/paths.js';
 import { ApiError } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { RuleSet } from '../../engine/rule-set.js';
-import { PHASES } from '../../rules/phase.js';
-import { WEBHOOK_APP } from '../../webhook/names.js';
+import { PHASES } from '../../rules/framework/phase.js';
+import { WEBHOOK_APP } from '../../registration/names.js';
 import { rulesDigest } from '../../webhook/rules-digest.js';
 import { readInstalledRules } from '../installed-rules.js';
 import {
@@ -13,7 +13,7 @@ import {
   requestDigestFromUrl,
   type ServerStatus,
   type ServiceReference,
-} from './ask-server.js';
+} from './request-digest.js';
 import type { Check, Problem } from './checks.js';
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 import { readServerPods, type ServerPods } from './server-pods.js';

@@ -6,7 +6,7 @@ import type { Rule } from '../../engine/compile-rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { whyNamespaceExcluded } from '../../engine/scope.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
-import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../../rules/label-copy.js';
+import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../../rules/framework/label-copy.js';
 
 /** `PATH=VALUE`. An empty value asks for an unset field. */
 export interface Term {

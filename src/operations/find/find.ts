@@ -7,8 +7,8 @@ import { runRules } from '../../engine/run-rules.js';
 import { whyPartlyOutOfScope } from '../../engine/scope.js';
 import { keyOf, resourceName } from '../../kubernetes/objects.js';
 import { resolveTarget } from '../resolve-target.js';
-import { listStoredPages } from '../stored-objects.js';
-import { storedWriteFactory } from '../stored-writes.js';
+import { listStoredPages } from '../list-stored-pages.js';
+import { storedWriteFactory } from '../stored-write-factory.js';
 import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 
 /** What to find in one cluster, and the rules that label it there. */

@@ -17,7 +17,7 @@ import { clusterCatalog, REPLICAS_PATH, readScaledPaths, type Catalog } from '..
 import { crdCatalog } from '../check/crd-catalog.js';
 import { examplesFor } from './examples.js';
 import { fieldsOf, isScalarField, type Field } from './fields.js';
-import { renderStarter } from './starter-text.js';
+import { renderStarter } from './render-starter.js';
 
 /** What the starter file is for. */
 export interface InitOptions {

@@ -7,13 +7,13 @@ import { installObjects, writeChartFiles, type InstallPart } from '../../install
 import { fitsClientSideApply } from '../../install/size-limits.js';
 import type { WorkloadOptions } from '../../install/workload.js';
 import { nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
-import { webhookApp } from '../../webhook/app.js';
-import { BETA_API_SERVER_FLAGS, MIN_KUBE_MINOR } from '../../webhook/policies/in-process.js';
+import { webhookApp } from '../../registration/app.js';
+import { BETA_API_SERVER_FLAGS, MIN_KUBE_MINOR } from '../../registration/in-process.js';
 import {
   planAdmission,
   registrationWarnings,
   type RegistrationOptions,
-} from '../../webhook/registration/registration.js';
+} from '../../registration/registration.js';
 import { podWarnings } from './pod-warnings.js';
 
 /** How the webhook is to be installed. */

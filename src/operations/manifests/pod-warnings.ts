@@ -4,12 +4,12 @@ import type { Rule } from '../../engine/compile-rule.js';
 import { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isTemplated } from '../../rules/set-fields/assign.js';
-import { MIN_KUBE_MINOR, withDefaultPolicyVersion } from '../../webhook/policies/in-process.js';
-import type { Scheduled } from '../../webhook/policies/schedule.js';
-import type { CallCondition } from '../../webhook/registration/conditions.js';
-import type { AdmissionPlan } from '../../webhook/registration/division.js';
-import { failurePolicyOf, type WebhookEntry } from '../../webhook/registration/entries.js';
-import { planAdmission, type RegistrationOptions } from '../../webhook/registration/registration.js';
+import { MIN_KUBE_MINOR, withDefaultPolicyVersion } from '../../registration/in-process.js';
+import type { Scheduled } from '../../registration/schedule.js';
+import type { CallCondition } from '../../registration/conditions.js';
+import type { AdmissionPlan } from '../../registration/admission-plan.js';
+import { failurePolicyOf, type WebhookEntry } from '../../registration/entries.js';
+import { planAdmission, type RegistrationOptions } from '../../registration/registration.js';
 
 // A call condition normally lets a conforming Pod past a webhook that is down. This finds the rules for which it cannot.
 

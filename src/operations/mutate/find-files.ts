@@ -9,7 +9,7 @@ import {
   isSpecialFile,
   listFolder,
   SPECIAL_FILE_REASON,
-} from '../../base/files-at.js';
+} from '../../base/collect-files.js';
 import {
   entriesIfReadable,
   isInChartCrds,

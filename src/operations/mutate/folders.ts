@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { isSpecialFile } from '../../base/files-at.js';
+import { isSpecialFile } from '../../base/collect-files.js';
 
 /** The names under which kustomize looks for its file. */
 export const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;

@@ -5,9 +5,9 @@ import type { FileText } from './file-text.js';
 import { findFiles, type FoundFile } from './find-files.js';
 import { displayPath } from './folders.js';
 import { cachingFileParser, type ParsedFile, type ReadFile } from './parsed-files.js';
-import type { KustomizeTargets } from './patched-names.js';
-import { ReferenceIndex } from './repository.js';
-import { isNearlyAnObject, looksLikeManifest, whyNotAManifest } from './whole-objects.js';
+import type { KustomizeTargets } from './kustomize-targets.js';
+import { ReferenceIndex } from './reference-index.js';
+import { isNearlyAnObject, looksLikeManifest, whyNotAManifest } from './manifest-detection.js';
 
 /** A file with all of its documents. One that is passed over has no manifests. */
 export interface InputFile {

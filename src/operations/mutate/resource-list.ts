@@ -8,7 +8,7 @@ import { isResourceList } from '../../kubernetes/manifests.js';
 import { ANNOTATIONS, nameOf, namespaceOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import { toYaml } from '../../yaml/output.js';
 import type { InputFile } from './inputs.js';
-import type { Diagnostic } from './remarks.js';
+import type { Diagnostic } from './diagnostics.js';
 
 // What the KRM functions specification asks of a function that is given a ResourceList.
 

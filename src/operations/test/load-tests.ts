@@ -6,7 +6,7 @@ import { RULE_SET_TYPE_META, RULE_TEST_KIND } from '../../engine/rules-schema.js
 import { schemaCheck } from '../../engine/schema-check.js';
 import { staticLookups } from '../../engine/static-lookups.js';
 import { keyOf, kindName, groupVersionKindOf } from '../../kubernetes/objects.js';
-import type { Lookups } from '../../rules/lookups.js';
+import type { Lookups } from '../../rules/framework/lookups.js';
 import { readDocuments } from '../../yaml/documents.js';
 import { readExpectation, type Expectation } from './expectation.js';
 import { ruleTestSchema, type RawTestCase, type RawRuleTest } from './schema.js';

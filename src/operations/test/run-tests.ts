@@ -1,9 +1,9 @@
-import { collectFiles, type FileFilter } from '../../base/files-at.js';
-import type { Outcome, RuleResult } from '../../engine/carry-out.js';
+import { collectFiles, type FileFilter } from '../../base/collect-files.js';
+import type { Outcome, RuleResult } from '../../engine/apply-rule.js';
 import { runRules } from '../../engine/run-rules.js';
 import { namespaceInAdmission } from '../../engine/scope.js';
 import { kindName } from '../../kubernetes/objects.js';
-import { namespaceFinder } from '../../rules/namespace.js';
+import { namespaceFinder } from '../../rules/framework/namespace.js';
 import { writeOf } from '../offline-write.js';
 import { mismatchesOf, type Mismatch } from './compare.js';
 import { loadTests, type LoadTestsOptions, type Suite, type TestCase } from './load-tests.js';

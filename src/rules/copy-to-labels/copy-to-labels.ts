@@ -1,11 +1,11 @@
 import { EVERY_ELEMENT, isEveryOrFilter, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { isLabelKey, isLabelPrefix, LABEL_VALUE_HINT } from '../../kubernetes/labels.js';
-import { isListCopy, labelFor, type LabelCopy } from '../label-copy.js';
-import { readNamespacePath } from '../namespace.js';
-import type { RuleType, SettingsOf, SettingsReader } from '../rule.js';
-import { pathSchema } from '../schema-parts.js';
-import { evaluateLabels, lookUpAndEvaluateLabels } from './judge.js';
+import { isListCopy, labelFor, type LabelCopy } from '../framework/label-copy.js';
+import { readNamespacePath } from '../framework/namespace.js';
+import type { RuleType, SettingsOf, SettingsReader } from '../framework/rule.js';
+import { pathSchema } from '../framework/schema-parts.js';
+import { evaluateLabels, lookUpAndEvaluateLabels } from './evaluate-labels.js';
 import { copyStep } from './steps.js';
 
 const schema = {

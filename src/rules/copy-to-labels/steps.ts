@@ -1,16 +1,16 @@
 import { withFilterKeyPaths } from '../../base/elements.js';
 import { isEveryOrFilter } from '../../base/paths.js';
-import { anyOf, bind, choose } from '../../kubernetes/cel.js';
-import { mapOver } from '../../kubernetes/cel-places.js';
-import { Search } from '../../kubernetes/cel-search.js';
-import { LONGEST_LABEL_KEY } from '../../kubernetes/cel-tests.js';
-import { hasOtherSpelling, isLabelText, isScalar } from '../../kubernetes/cel-values.js';
+import { anyOf, bind, choose } from '../../cel/writer.js';
+import { mapOver } from '../../cel/places.js';
+import { Search } from '../../cel/search.js';
+import { LONGEST_LABEL_KEY } from '../../cel/tests.js';
+import { hasOtherSpelling, isLabelText, isScalar } from '../../cel/values.js';
 import { LABELS, sameKind, type GroupKind } from '../../kubernetes/objects.js';
-import { hasLabels, isUnknown, labelsIn, NONE_MISSING, valueInNamespace } from '../cel-facts.js';
-import type { CelStep, CelTarget, CodegenContext } from '../cel-step.js';
-import { isListCopy, labelFor, type LabelCopy } from '../label-copy.js';
-import { NAMESPACES } from '../namespace.js';
-import { MAX_ELEMENTS } from './judge.js';
+import { hasLabels, isUnknown, labelsIn, NONE_MISSING, valueInNamespace } from '../framework/cel-facts.js';
+import type { CelStep, CelTarget, CodegenContext } from '../framework/cel-step.js';
+import { isListCopy, labelFor, type LabelCopy } from '../framework/label-copy.js';
+import { NAMESPACES } from '../framework/namespace.js';
+import { MAX_ELEMENTS } from './evaluate-labels.js';
 
 /** The word for a value that only the webhook can make a label of. */
 const HARD = '"!"';

@@ -12,8 +12,8 @@ import {
   groupVersionKindOf,
   type GroupKind,
 } from '../../kubernetes/objects.js';
-import type { RuleType, SettingsOf, Verdict, Write } from '../rule.js';
-import { groupKindProperties, pathSchema } from '../schema-parts.js';
+import type { RuleType, SettingsOf, Verdict, Write } from '../framework/rule.js';
+import { groupKindProperties, pathSchema } from '../framework/schema-parts.js';
 import { fillSteps } from './steps.js';
 
 const schema = {

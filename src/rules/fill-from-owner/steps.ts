@@ -1,12 +1,20 @@
 import { elementNamePaths, withFilterKeyPaths } from '../../base/elements.js';
 import { isEveryOrFilter, type Path } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
-import { atEachPlace, valueFrom } from '../../kubernetes/cel-places.js';
-import { Search } from '../../kubernetes/cel-search.js';
-import { isLabelText, isNullOrEmpty } from '../../kubernetes/cel-values.js';
+import { allOf, anyOf, bind, choose } from '../../cel/writer.js';
+import { atEachPlace, valueFrom } from '../../cel/places.js';
+import { Search } from '../../cel/search.js';
+import { isLabelText, isNullOrEmpty } from '../../cel/values.js';
 import { hasInvalidKey, isLabelPath, OWNER_REFERENCES, type GroupKind } from '../../kubernetes/objects.js';
-import { editAt, IS_TERMINATING, isFixed, MAX_OWNERS, NONE_MISSING, ownersIn, STORED } from '../cel-facts.js';
-import type { CelStep, CodegenContext } from '../cel-step.js';
+import {
+  editAt,
+  IS_TERMINATING,
+  isFixed,
+  MAX_OWNERS,
+  NONE_MISSING,
+  ownersIn,
+  STORED,
+} from '../framework/cel-facts.js';
+import type { CelStep, CodegenContext } from '../framework/cel-step.js';
 
 /** A rule's settings, as read. */
 export interface Filling {

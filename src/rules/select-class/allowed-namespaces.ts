@@ -2,7 +2,7 @@ import { catchInputError } from '../../base/errors.js';
 import { getOwn, type JsonMap } from '../../base/json.js';
 import { selectorTextMatcher } from '../../kubernetes/selector-text.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import type { Summary } from '../lookups.js';
+import type { Summary } from '../framework/lookups.js';
 
 /** The annotation of a class that selects the namespaces which may have it. */
 export const ALLOWED_NAMESPACES = 'kube-usher.dev/allowed-namespaces';

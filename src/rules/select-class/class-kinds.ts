@@ -1,7 +1,7 @@
 import type { Path } from '../../base/paths.js';
 import type { Resource } from '../../kubernetes/objects.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import type { Summary, Watch } from '../lookups.js';
+import type { Summary, Watch } from '../framework/lookups.js';
 import { CLASS_ANNOTATIONS } from './class-ranking.js';
 
 export const CRDS: Resource = {

@@ -1,7 +1,7 @@
 import { stringAt } from '../../base/paths.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import { listDeltaOf } from '../list-revisions.js';
-import { annotationOf, type Summary } from '../lookups.js';
+import { listDeltaOf } from '../framework/list-delta.js';
+import { annotationOf, type Summary } from '../framework/lookups.js';
 import { ALLOWED_NAMESPACES } from './allowed-namespaces.js';
 
 const WEIGHT = 'kube-usher.dev/class-weight';

@@ -1,7 +1,7 @@
 import { isMap, type Json } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
 import { groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
-import type { Summary } from '../lookups.js';
+import type { Summary } from '../framework/lookups.js';
 
 /** What a claim says of its class. A part that it leaves out can be anything. */
 export interface Reference {

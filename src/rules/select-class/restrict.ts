@@ -1,9 +1,9 @@
 import type { Json, JsonMap } from '../../base/json.js';
 import { formatPath, valueAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { deny, type Verdict, type Write } from '../rule.js';
-import { changesSelector, namesClass, referencePaths, selectorIn, type ClaimConfig } from './claim.js';
-import { ClassResolver, isOffline, NO_MATCH_SUMMARY, skipOrThrow } from './class-choice.js';
+import { deny, type Verdict, type Write } from '../framework/rule.js';
+import { changesSelector, namesClass, referencePaths, selectorIn, type ClaimConfig } from './claim-config.js';
+import { ClassResolver, isOffline, NO_MATCH_SUMMARY, skipOrThrow } from './class-resolver.js';
 import { readReference } from './reference.js';
 
 /** Denies a claim that newly asks for a class that it may not have. */

@@ -1,6 +1,6 @@
-import type { SettingsOf } from '../rule.js';
-import { pathSchema, resourceSchema, selectorProperties } from '../schema-parts.js';
-import { whenSchema } from '../when.js';
+import type { SettingsOf } from '../framework/rule.js';
+import { pathSchema, resourceSchema, selectorProperties } from '../framework/schema-parts.js';
+import { whenSchema } from '../framework/when.js';
 
 /** The keys of `selectClass`. */
 export const selectClassSchema = {

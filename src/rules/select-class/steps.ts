@@ -1,11 +1,11 @@
 import { isEveryOrFilter, type Path } from '../../base/paths.js';
-import { allOf, anyOf, choose } from '../../kubernetes/cel.js';
-import { Search } from '../../kubernetes/cel-search.js';
-import { isScalar, isNullOrEmpty } from '../../kubernetes/cel-values.js';
+import { allOf, anyOf, choose } from '../../cel/writer.js';
+import { Search } from '../../cel/search.js';
+import { isScalar, isNullOrEmpty } from '../../cel/values.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
-import { IS_CREATE, STORED } from '../cel-facts.js';
-import type { CodegenContext } from '../cel-step.js';
-import { picksClasses, referencePaths, type ClaimConfig } from './claim.js';
+import { IS_CREATE, STORED } from '../framework/cel-facts.js';
+import type { CodegenContext } from '../framework/cel-step.js';
+import { picksClasses, referencePaths, type ClaimConfig } from './claim-config.js';
 
 /** The most keys or elements of one value that are looked at. */
 const MAX_CHILDREN = 20;

@@ -2,16 +2,16 @@ import { bindPath, placesOf, type Place } from '../../base/elements.js';
 import { deepEqual, textOf, type Json, type JsonMap } from '../../base/json.js';
 import { formatPath, listAt, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { guardedImmutableFields } from '../../kubernetes/fixed-fields.js';
+import { guardedImmutableFields } from '../../kubernetes/immutable-fields.js';
 import { safeLabel } from '../../kubernetes/labels.js';
 import { hasController, isLabelPath, isTerminating, sameKind } from '../../kubernetes/objects.js';
-import { NAMESPACES, lookUpNamespaceValue } from '../namespace.js';
-import { whyUndecided } from '../open-values.js';
-import type { Change, Evaluator, Verdict, Write } from '../rule.js';
-import { fieldTestHolds } from '../when.js';
+import { NAMESPACES, lookUpNamespaceValue } from '../framework/namespace.js';
+import { whyUndecided } from '../framework/unresolved-values.js';
+import type { Change, Evaluator, Verdict, Write } from '../framework/rule.js';
+import { fieldTestHolds } from '../framework/when.js';
 import { appendEdits, restoringEdits } from './appending.js';
 import { holdsText, valueReads, type Assignment } from './assignment.js';
-import { whyAssignmentUnresolved } from './unfilled.js';
+import { whyAssignmentUnresolved } from './unresolved.js';
 
 /** A controller whose object differs from its own template in these makes another, without end. */
 const TEMPLATED_PATHS: Path[] = [

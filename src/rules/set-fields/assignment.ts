@@ -3,10 +3,10 @@ import type { Json } from '../../base/json.js';
 import { EVERY_ELEMENT, pathsOverlap, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { hasInvalidKey, isAnnotationPath, isLabelPath } from '../../kubernetes/objects.js';
-import { readNamespacePath } from '../namespace.js';
-import type { SettingsOf, SettingsReader } from '../rule.js';
-import { pathSchema } from '../schema-parts.js';
-import { readFieldTests, whenSchema, type FieldTest } from '../when.js';
+import { readNamespacePath } from '../framework/namespace.js';
+import type { SettingsOf, SettingsReader } from '../framework/rule.js';
+import { pathSchema } from '../framework/schema-parts.js';
+import { readFieldTests, whenSchema, type FieldTest } from '../framework/when.js';
 import { elementId, mergeKeyOf, repeatedElements } from './merge-key.js';
 
 /** The schema of one entry of `fields`. */

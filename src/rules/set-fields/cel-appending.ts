@@ -1,10 +1,10 @@
 import { isMap, type Json } from '../../base/json.js';
 import { EVERY_ELEMENT } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
-import { isPickedBy, mapOver, passesLimit } from '../../kubernetes/cel-places.js';
-import { constant, holdsLargeNumber, matchesConstant } from '../../kubernetes/cel-values.js';
-import { NONE_MISSING } from '../cel-facts.js';
-import type { CelTarget } from '../cel-step.js';
+import { allOf, anyOf, bind, choose } from '../../cel/writer.js';
+import { isPickedBy, mapOver, passesLimit } from '../../cel/places.js';
+import { constant, holdsLargeNumber, matchesConstant } from '../../cel/values.js';
+import { NONE_MISSING } from '../framework/cel-facts.js';
+import type { CelTarget } from '../framework/cel-step.js';
 import { appendEdits, indexOfMatch } from './appending.js';
 import { copyHere, setHere, type Location } from './cel-assigning.js';
 import { elementId } from './merge-key.js';

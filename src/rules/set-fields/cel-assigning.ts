@@ -1,6 +1,6 @@
-import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
-import type { CelPlace } from '../../kubernetes/cel-places.js';
-import type { Search } from '../../kubernetes/cel-search.js';
+import { allOf, anyOf, bind, choose } from '../../cel/writer.js';
+import type { CelPlace } from '../../cel/places.js';
+import type { Search } from '../../cel/search.js';
 import {
   areComparable,
   constant,
@@ -11,12 +11,12 @@ import {
   isLabelText,
   isScalar,
   matchesConstant,
-} from '../../kubernetes/cel-values.js';
+} from '../../cel/values.js';
 import { isLabelPath } from '../../kubernetes/objects.js';
-import { editAt, isUnknown, UNKNOWN, valueInNamespace } from '../cel-facts.js';
-import type { CodegenContext } from '../cel-step.js';
-import { MAX_ANNOTATION_LENGTH } from '../lookups.js';
-import { allHold } from '../when-in-cel.js';
+import { editAt, isUnknown, UNKNOWN, valueInNamespace } from '../framework/cel-facts.js';
+import type { CodegenContext } from '../framework/cel-step.js';
+import { MAX_ANNOTATION_LENGTH } from '../framework/lookups.js';
+import { allHold } from '../framework/cel-when.js';
 import { coerceForField } from './assign.js';
 import { holdsText, type Assignment } from './assignment.js';
 

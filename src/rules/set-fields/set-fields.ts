@@ -1,7 +1,7 @@
 import type { Edit } from '../../base/patch.js';
 import { sameKind } from '../../kubernetes/objects.js';
-import { NAMESPACES } from '../namespace.js';
-import type { RuleType, SettingsOf, SettingsReader } from '../rule.js';
+import { NAMESPACES } from '../framework/namespace.js';
+import type { RuleType, SettingsOf, SettingsReader } from '../framework/rule.js';
 import { assignmentEvaluator } from './assign.js';
 import {
   assignmentSchema,
@@ -11,7 +11,7 @@ import {
   valueReads,
   type Assignment,
 } from './assignment.js';
-import { whyAssignmentsConflict, whyConflictIsFatal } from './clashes.js';
+import { whyAssignmentsConflict, whyConflictIsFatal } from './conflicts.js';
 import { warnOfPodFields } from './pod-warnings.js';
 import { assignmentStep } from './steps.js';
 

@@ -1,9 +1,9 @@
 import { elementNamePaths, withFilterKeyPaths } from '../../base/elements.js';
 import { isEveryOrFilter, pathCovers, type Path } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose, share } from '../../kubernetes/cel.js';
-import { atEachPlace, valueFrom, type CelPlace } from '../../kubernetes/cel-places.js';
-import { Search } from '../../kubernetes/cel-search.js';
-import { differ, holdsLargeNumber } from '../../kubernetes/cel-values.js';
+import { allOf, anyOf, bind, choose, share } from '../../cel/writer.js';
+import { atEachPlace, valueFrom, type CelPlace } from '../../cel/places.js';
+import { Search } from '../../cel/search.js';
+import { differ, holdsLargeNumber } from '../../cel/values.js';
 import {
   isLabelPath,
   OWNER_REFERENCES,
@@ -11,10 +11,10 @@ import {
   TEMPLATE_LABELS,
   type GroupKind,
 } from '../../kubernetes/objects.js';
-import { byController, IS_TERMINATING, IS_UPDATE, isFixed, STORED } from '../cel-facts.js';
-import type { CelStep, CodegenContext } from '../cel-step.js';
-import { NAMESPACES } from '../namespace.js';
-import { allHold } from '../when-in-cel.js';
+import { byController, IS_TERMINATING, IS_UPDATE, isFixed, STORED } from '../framework/cel-facts.js';
+import type { CelStep, CodegenContext } from '../framework/cel-step.js';
+import { NAMESPACES } from '../framework/namespace.js';
+import { allHold } from '../framework/cel-when.js';
 import { isTemplated } from './assign.js';
 import { holdsText, asNamespaceAssignment, valueReads, type Assignment } from './assignment.js';
 import { appendFindings, restoredElements } from './cel-appending.js';

@@ -1,5 +1,5 @@
 import type { Path } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
+import { allOf, anyOf, bind, choose } from '../../cel/writer.js';
 import {
   areBoth,
   changed,

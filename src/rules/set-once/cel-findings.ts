@@ -1,6 +1,6 @@
 import { formatPath, type Path } from '../../base/paths.js';
-import { anyOf, bind, choose, type CelWriter } from '../../kubernetes/cel.js';
-import { equalsString } from '../../kubernetes/cel-values.js';
+import { anyOf, bind, choose, type CelWriter } from '../../cel/writer.js';
+import { equalsString } from '../../cel/values.js';
 
 // What the checks of a frozen field find. The two versions of the value in hand are always `v[0]` and `v[1]`.
 

@@ -1,9 +1,9 @@
-import { anyOf, choose, type CelWriter } from '../../kubernetes/cel.js';
-import { labelsMeet } from '../../kubernetes/cel-tests.js';
-import { listOfTexts } from '../../kubernetes/cel-values.js';
+import { anyOf, choose, type CelWriter } from '../../cel/writer.js';
+import { labelsMeet } from '../../cel/tests.js';
+import { listOfTexts } from '../../cel/values.js';
 import { LABELS } from '../../kubernetes/objects.js';
 import type { Requirement } from '../../kubernetes/selectors.js';
-import type { CelCheck, CelEvaluator } from '../cel-judge.js';
+import type { CelCheck, CelEvaluator } from '../framework/cel-evaluator.js';
 import { atPath, changed, NOTHING, OBJECTS, wordingOf } from './cel-findings.js';
 import { listFinding } from './cel-list-field.js';
 import { isPlainField, plainFindings } from './cel-plain-field.js';

@@ -1,7 +1,7 @@
 import { EVERY_ELEMENT, isEveryOrFilter, sameStep, type Path, type PathStep } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
-import { nameOfElement } from '../../kubernetes/cel-places.js';
-import type { CelCheck } from '../cel-judge.js';
+import { allOf, anyOf, bind, choose } from '../../cel/writer.js';
+import { nameOfElement } from '../../cel/places.js';
+import type { CelCheck } from '../framework/cel-evaluator.js';
 import { differenceOutside, freesAll, type Exception } from './cel-except.js';
 import {
   atPath,

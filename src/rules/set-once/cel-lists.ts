@@ -1,6 +1,6 @@
 import type { EVERY_ELEMENT, ElementFilter, PathStep } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose } from '../../kubernetes/cel.js';
-import { isPickedBy, nameOfElement } from '../../kubernetes/cel-places.js';
+import { allOf, anyOf, bind, choose } from '../../cel/writer.js';
+import { isPickedBy, nameOfElement } from '../../cel/places.js';
 import { firstFinding, further, NEW, OLD, UNSURE, type FrozenLocation } from './cel-findings.js';
 
 // Walks through two versions of a list by index. Before 1.33 CEL has no macro that gives one, so a validating

@@ -1,5 +1,5 @@
-import { bind, choose } from '../../kubernetes/cel.js';
-import { passesLimit } from '../../kubernetes/cel-places.js';
+import { bind, choose } from '../../cel/writer.js';
+import { passesLimit } from '../../cel/places.js';
 import { changed, isUnsetValue, NEW, NOTHING, OLD, withValues, type FrozenLocation } from './cel-findings.js';
 import type { FrozenField } from './frozen-field.js';
 

@@ -1,4 +1,4 @@
-import { bind, celString, choose } from '../../kubernetes/cel.js';
+import { bind, celString, choose } from '../../cel/writer.js';
 import { changed, LOOK_ALIKE, NOTHING, OLD, tooLarge, UNSURE, type FrozenLocation } from './cel-findings.js';
 
 // CEL rounds an integer to compare it with a double, so values that look alike to it may be stored differently.

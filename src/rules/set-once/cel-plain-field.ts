@@ -1,7 +1,7 @@
 import { commonPrefixLength } from '../../base/elements.js';
 import { isEveryOrFilter, type Path } from '../../base/paths.js';
-import { bind, choose } from '../../kubernetes/cel.js';
-import type { CelCheck } from '../cel-judge.js';
+import { bind, choose } from '../../cel/writer.js';
+import type { CelCheck } from '../framework/cel-evaluator.js';
 import {
   areBoth,
   atPath,

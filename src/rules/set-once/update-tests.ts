@@ -1,7 +1,7 @@
 import { commonPrefixLength } from '../../base/elements.js';
 import { isEveryOrFilter, type Path } from '../../base/paths.js';
-import type { CelTest } from '../../kubernetes/cel.js';
-import { changes, changesOtherKey, changesSetValue, removes } from '../../kubernetes/cel-tests.js';
+import type { CelTest } from '../../cel/writer.js';
+import { changes, changesOtherKey, changesSetValue, removes } from '../../cel/tests.js';
 import { pathsByKey } from './except.js';
 import type { FrozenField } from './frozen-field.js';
 

@@ -3,7 +3,7 @@ import type { JsonMap } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
 import { isTerminating } from '../../kubernetes/objects.js';
 import type { GrantedNamespace } from '../store/store.js';
-import { RbacCache } from './feed.js';
+import { RbacCache } from './rbac-cache.js';
 import { readBinding, rulesOfRole, type Binding, type RoleRule } from './rbac.js';
 
 /** RBAC that has not been confirmed for this long grants nothing. */

@@ -1,7 +1,7 @@
-import { mapConcurrently } from '../../base/map-at-most.js';
+import { mapConcurrently } from '../../base/map-concurrently.js';
 import type { Grant } from '../store/store.js';
 import { covers } from './grants.js';
-import { MAX_CONCURRENT_REVIEWS, type Caller, type Decision, type HomeCluster } from './home.js';
+import { MAX_CONCURRENT_REVIEWS, type Caller, type Decision, type HomeCluster } from './home-cluster.js';
 import type { Action } from './rbac.js';
 
 // A cluster-wide SubjectAccessReview does not settle what a caller may list at home. A cloud role may be for one

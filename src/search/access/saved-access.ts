@@ -1,7 +1,7 @@
-import { coalesceCalls } from '../../base/shared-task.js';
+import { coalesceCalls } from '../../base/coalesce-calls.js';
 import type { ClusterMetadata, StoreWriter } from '../store/store.js';
 import type { ClusterAccess } from './cluster-access.js';
-import type { RbacCache } from './feed.js';
+import type { RbacCache } from './rbac-cache.js';
 
 // The last known RBAC is stored, so that any replica can answer for any cluster, a restarted index can answer at once, and
 // it knows whom to tell of an outage.

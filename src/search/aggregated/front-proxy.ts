@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { ReportedError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
-import type { Caller } from '../access/home.js';
+import type { Caller } from '../access/home-cluster.js';
 
 /** How an API server proves itself when it passes a request on, and the headers in which it says whose that is. */
 export interface FrontProxy {

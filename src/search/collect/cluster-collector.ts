@@ -2,16 +2,16 @@ import { ReportedError } from '../../base/errors.js';
 import { sleepUnlessAborted } from '../../base/repeat.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { listAndWatch, type WatchHandler } from '../../cluster/list-and-watch.js';
-import { BindingNamespaceResolver } from '../access/binding-tenants.js';
+import { BindingNamespaceResolver } from '../access/binding-namespace-resolver.js';
 import type { ClusterAccess } from '../access/cluster-access.js';
-import type { RbacCache } from '../access/feed.js';
+import type { RbacCache } from '../access/rbac-cache.js';
 import type { SourceKey, StoreWriter } from '../store/store.js';
-import { ClusterVerifier, CLUSTER_UID_KEY } from './cluster-link.js';
-import type { CollectionPlan, Progress } from './collecting.js';
-import { RbacWatchHandler } from './feed-follower.js';
-import type { PageSemaphore } from './list-turns.js';
-import { ObjectWatchHandler } from './object-follower.js';
-import type { SourceStatusCache } from './origins.js';
+import { ClusterVerifier, CLUSTER_UID_KEY } from './cluster-verifier.js';
+import type { CollectionPlan, Progress } from './collection-runner.js';
+import { RbacWatchHandler } from './rbac-watch-handler.js';
+import type { PageSemaphore } from './page-semaphore.js';
+import { ObjectWatchHandler } from './object-watch-handler.js';
+import type { SourceStatusCache } from './source-status-cache.js';
 import { TrackedSource } from './tracked-source.js';
 
 interface ClusterOptions extends CollectionPlan {

@@ -3,11 +3,11 @@ import { ClusterAccess } from '../access/cluster-access.js';
 import { accessInvalidator, AccessSaver, restoreAccess } from '../access/saved-access.js';
 import type { ClusterMetadata, StoreWriter } from '../store/store.js';
 import { ClusterCollector } from './cluster-collector.js';
-import { connectOrFailLater, CLUSTER_UID_KEY } from './cluster-link.js';
-import type { CollectionRunner, CollectionPlan, IndexState } from './collecting.js';
-import { PageSemaphore } from './list-turns.js';
-import { abandonedStatusOf, SourceStatusCache } from './origins.js';
-import { storeErrorGuard } from './store-problems.js';
+import { connectOrFailLater, CLUSTER_UID_KEY } from './cluster-verifier.js';
+import type { CollectionRunner, CollectionPlan, IndexState } from './collection-runner.js';
+import { PageSemaphore } from './page-semaphore.js';
+import { abandonedStatusOf, SourceStatusCache } from './source-status-cache.js';
+import { storeErrorGuard } from './store-error-guard.js';
 
 /** How often what memory holds is stored, and what has expired is removed. */
 export const MAINTENANCE_INTERVAL_MS = 10_000;

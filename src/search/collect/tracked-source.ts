@@ -2,8 +2,8 @@ import { messageOf, ReportedError } from '../../base/errors.js';
 import type { ServedResource } from '../../cluster/discovery.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import type { SourceStatus, SourceKey } from '../store/store.js';
-import type { Progress } from './collecting.js';
-import { abandonedStatusOf, type SourceStatusCache } from './origins.js';
+import type { Progress } from './collection-runner.js';
+import { abandonedStatusOf, type SourceStatusCache } from './source-status-cache.js';
 
 /** A word of the command line in one cluster, among the other words. */
 export interface SourceOptions {

@@ -1,7 +1,7 @@
 import type { App, SecretMount } from '../../install/app.js';
 import { INDEX_APP } from '../../install/index-names.js';
 import { rbacRuleFor, watchAndPatchRuleFor } from '../../install/rbac.js';
-import { AUTHENTICATION_CONFIG_MAP } from '../access/home.js';
+import { AUTHENTICATION_CONFIG_MAP } from '../access/home-cluster.js';
 import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
 import { apiService } from './api-service.js';
 import { collectorRbacRules, type CollectedResource } from './resources.js';

@@ -5,7 +5,7 @@ import { matchesResourceArg } from '../../cluster/resolve-resource.js';
 import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
 import { isValidName } from '../../kubernetes/names.js';
 import { resourceName } from '../../kubernetes/objects.js';
-import { mayReferTo, parseResourceArgs } from '../collect/locate.js';
+import { mayReferTo, parseResourceArgs } from '../collect/locate-resource.js';
 
 /** A resource to collect, as far as it can be known with no cluster. */
 export interface CollectedResource {

@@ -1,12 +1,12 @@
 import { InputError } from '../../base/errors.js';
 import { repeatUntilAborted, sleepUnlessAborted } from '../../base/repeat.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { connectOrFailLater, ClusterVerifier } from '../collect/cluster-link.js';
-import type { CollectionRunner, CollectionPlan, IndexState } from '../collect/collecting.js';
-import { storeErrorGuard } from '../collect/store-problems.js';
+import { connectOrFailLater, ClusterVerifier } from '../collect/cluster-verifier.js';
+import type { CollectionRunner, CollectionPlan, IndexState } from '../collect/collection-runner.js';
+import { storeErrorGuard } from '../collect/store-error-guard.js';
 import type { SharedStore } from '../store/store.js';
-import { MetadataCache } from './mirror.js';
-import { Shard } from './share.js';
+import { MetadataCache } from './metadata-cache.js';
+import { Shard } from './shard.js';
 
 const REJOIN_INTERVAL_MS = 1000;
 const READINESS_POLL_INTERVAL_MS = 200;

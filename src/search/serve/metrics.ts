@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
-import type { CollectionRunner } from '../collect/collecting.js';
+import type { CollectionRunner } from '../collect/collection-runner.js';
 
 /** The index's own metrics. Those of a cluster come from the replica that collects it. No label comes from a request. */
 export class IndexMetrics {

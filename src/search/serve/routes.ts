@@ -3,20 +3,20 @@ import { InputError, ReportedError } from '../../base/errors.js';
 import { truncate } from '../../base/text.js';
 import { unlessAborted } from '../../cluster/deadline.js';
 import { redactedStack, type Logger } from '../../telemetry/logger.js';
-import type { HomeCluster } from '../access/home.js';
-import { resolveVisibility } from '../access/sight.js';
+import type { HomeCluster } from '../access/home-cluster.js';
+import { resolveVisibility } from '../access/visibility.js';
 import { discoveryRoutes } from '../aggregated/discovery.js';
 import { RESULTS_PATH } from '../aggregated/names.js';
 import { renderAnswer, searchParameters } from '../aggregated/results.js';
 import { answerQuery, type QueryContext } from '../answer.js';
-import type { CollectionRunner } from '../collect/collecting.js';
+import type { CollectionRunner } from '../collect/collection-runner.js';
 import { QUERY_LIMITS, readQuery, type Query } from '../query/query.js';
 import { QueryTimeout } from '../query/timeout.js';
 import { refusalJson } from '../refusal.js';
 import type { StoreReader } from '../store/store.js';
-import { authenticateRequest, MAY_NOT_QUERY_MESSAGE, mayQuery, type CaVerifier } from './identify.js';
+import { authenticateRequest, MAY_NOT_QUERY_MESSAGE, mayQuery, type CaVerifier } from './authenticate.js';
 import type { IndexMetrics } from './metrics.js';
-import { TooManyQueries, QueryLimiter } from './turns.js';
+import { TooManyQueries, QueryLimiter } from './query-limiter.js';
 import { MAX_UNSENT_BYTES_PER_CALLER, UnsentAnswers } from './unsent-answers.js';
 
 /** What a query is answered from, and who vouches for its caller. */

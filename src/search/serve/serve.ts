@@ -9,15 +9,15 @@ import {
   certificateSourceFor,
 } from '../../server/serve.js';
 import type { Logger } from '../../telemetry/logger.js';
-import { HomeCluster } from '../access/home.js';
+import { HomeCluster } from '../access/home-cluster.js';
 import { ensureHomeSaved } from '../access/saved-home.js';
 import { apiServicePublisher } from '../aggregated/ca-bundle.js';
-import type { CollectionPlan, Progress } from '../collect/collecting.js';
+import type { CollectionPlan, Progress } from '../collect/collection-runner.js';
 import { openCollectionRunner } from '../start-collecting.js';
 import { withWriter } from '../store/open-store.js';
 import { QueryThreads } from '../store/sqlite/query-threads.js';
 import type { SharedStore, Store } from '../store/store.js';
-import { ClientCas } from './client-authorities.js';
+import { ClientCas } from './client-cas.js';
 import { IndexMetrics } from './metrics.js';
 import { searchRoutes } from './routes.js';
 

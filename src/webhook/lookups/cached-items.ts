@@ -1,5 +1,5 @@
-import { recordListDelta, type ListDelta } from '../../rules/list-revisions.js';
-import type { Summary } from '../../rules/lookups.js';
+import { recordListDelta, type ListDelta } from '../../rules/framework/list-delta.js';
+import type { Summary } from '../../rules/framework/lookups.js';
 
 /** Past this many, to start afresh is as quick as to replay them, and holds less. */
 const MAX_CHANGES = 2000;

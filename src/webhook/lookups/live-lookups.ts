@@ -1,7 +1,7 @@
 import type { ApiClient } from '../../cluster/client.js';
 import { listAndWatch, type WatchTiming } from '../../cluster/list-and-watch.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
-import { LookupError, type Lookups, type Watch } from '../../rules/lookups.js';
+import { LookupError, type Lookups, type Watch } from '../../rules/framework/lookups.js';
 import { classWatch, classKindsFromCrds } from '../../rules/select-class/class-kinds.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheStats } from '../metrics.js';

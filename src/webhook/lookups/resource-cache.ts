@@ -1,17 +1,17 @@
 import { messageOf } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
-import { coalesceCalls } from '../../base/shared-task.js';
+import { coalesceCalls } from '../../base/coalesce-calls.js';
 import { hasStatusCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { apiVersionOf, collectionPath, discoverResource } from '../../cluster/discovery.js';
 import type { Collection, WatchHandler, ListHandler } from '../../cluster/list-and-watch.js';
 import { listPages, PAGE_SIZE } from '../../cluster/pages.js';
 import { keyOf, resourceName } from '../../kubernetes/objects.js';
-import { LookupError, summarize, type Summary, type Watch } from '../../rules/lookups.js';
+import { LookupError, summarize, type Summary, type Watch } from '../../rules/framework/lookups.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheStats } from '../metrics.js';
 import { CachedItems } from './cached-items.js';
-import { coalesceCallsByName } from './shared-reads.js';
+import { coalesceCallsByName } from './coalesce-calls-by-name.js';
 
 const MIN_LIVE_LIST_INTERVAL_MS = 100;
 const LIVE_LIST_TIMEOUT_MS = 5000;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { objectEvaluator } from '../../../src/operations/mutate/judge.js';
+import { objectEvaluator } from '../../../src/operations/mutate/object-evaluator.js';
 import { admit, rules } from '../../support/admit.js';
 import { widgets } from '../../support/kinds.js';
 

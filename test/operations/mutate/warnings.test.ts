@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { formatPath, parsePath } from '../../../src/base/paths.js';
 import { applyEdits } from '../../../src/base/patch.js';
 import { BUILT_IN_RESOURCES } from '../../../src/kubernetes/built-in-resources.js';
-import { immutableFieldAt } from '../../../src/kubernetes/fixed-fields.js';
+import { immutableFieldAt } from '../../../src/kubernetes/immutable-fields.js';
 import { hasPodResources } from '../../support/awkward-pods.js';
 import { describeWithCluster, programs } from '../../support/cluster-suite.js';
 import { builtIn, rulesText, widgets } from '../../support/kinds.js';

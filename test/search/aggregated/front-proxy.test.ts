@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { issueCertificateSet } from '../../../src/certificates/rotation.js';
 import { frontProxyIn, proxiedCaller } from '../../../src/search/aggregated/front-proxy.js';
 import { listen, createTlsListener } from '../../../src/server/listeners.js';
-import { ClientCertVerifier } from '../../../src/server/optional-certificates.js';
+import { ClientCertVerifier } from '../../../src/server/client-cert-verifier.js';
 import { request } from '../../support/processes.js';
 
 const HEADERS = { 'requestheader-username-headers': '["X-Who"]' };

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { answerQuery } from '../../../src/search/answer.js';
-import { observedObjectOf } from '../../../src/search/collect/sighting.js';
+import { observedObjectOf } from '../../../src/search/collect/observed-object.js';
 import { readQuery } from '../../../src/search/query/query.js';
 import { askStore } from '../../support/index-process.js';
 import { describeOnEachStore, openWhole } from '../../support/stores.js';
-import { EU, HOUR_MS, keptFor, listInto, namesIn, seen, US } from './sightings.js';
+import { EU, HOUR_MS, keptFor, listInto, namesIn, seen, US } from './observed-objects.js';
 
 describeOnEachStore('what a store promises', (newLocation) => {
   async function fresh() {

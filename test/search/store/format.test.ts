@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import Database from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { observedObjectOf } from '../../../src/search/collect/sighting.js';
+import { observedObjectOf } from '../../../src/search/collect/observed-object.js';
 import { askStore } from '../../support/index-process.js';
 import { run, succeed } from '../../support/processes.js';
 import { describeOnEachStore, openWhole, postgres, suitePostgres } from '../../support/stores.js';

@@ -9,7 +9,7 @@ import { SECRET_PART, startPostgres } from '../../support/postgres.js';
 import { cli, freePort, scratch, scratchFile, succeed, until } from '../../support/processes.js';
 import { pageFrom } from '../../support/stored-index.js';
 import { postgres, suitePostgres } from '../../support/stores.js';
-import { EU, keptFor, listInto, namesIn, seen, US } from './sightings.js';
+import { EU, keptFor, listInto, namesIn, seen, US } from './observed-objects.js';
 
 const TABLES =
   "SELECT schemaname, tablename FROM pg_tables WHERE schemaname !~ '^(pg_|information)' ORDER BY 1, 2";

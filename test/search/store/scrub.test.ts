@@ -7,7 +7,7 @@ import { openStore } from '../../../src/search/store/open-store.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { run, succeed } from '../../support/processes.js';
 import { newFile } from '../../support/stores.js';
-import { EU, HOUR_MS, keptFor, listInto, namesIn, seen } from './sightings.js';
+import { EU, HOUR_MS, keptFor, listInto, namesIn, seen } from './observed-objects.js';
 
 /** The word index stores a word as what follows the start that it shares with the one before, so the mark comes last. */
 const password = (number) =>

@@ -8,7 +8,7 @@ import { openStore, openStoreToRead } from '../../../src/search/store/open-store
 import { openToRead } from '../../../src/search/store/sqlite/open.js';
 import { slicer } from '../../../src/search/store/sqlite/slices.js';
 import { cli, launch, scratch, scratchFile, until } from '../../support/processes.js';
-import { EU, keptFor, listInto, namesIn, seen } from './sightings.js';
+import { EU, keptFor, listInto, namesIn, seen } from './observed-objects.js';
 
 const MIB = 2 ** 20;
 const newFile = () => join(scratch(), 'index.db');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { staticLookups } from '../../../src/index.js';
-import { planAdmission, registrationObjects } from '../../../src/webhook/registration/registration.js';
+import { planAdmission, registrationObjects } from '../../../src/registration/registration.js';
 import { freePort, scratch, scratchFile, startServer } from '../processes.js';
 import { mayStayStale } from './allowances.js';
 import { diceFor } from './dice.js';

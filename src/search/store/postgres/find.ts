@@ -1,13 +1,13 @@
 import { isMap } from '../../../base/json.js';
 import { parseJson } from '../../../base/json-text.js';
-import { createYielder } from '../../../base/time-slices.js';
+import { createYielder } from '../../../base/yielder.js';
 import { predicateFor } from '../../query/criteria.js';
 import { compareCursors } from '../../query/cursor.js';
 import { checkDeadline, yieldAndCheckDeadline } from '../../query/timeout.js';
 import { addCounts } from '../facet-counts.js';
 import { sourceId, StoreError, type Matches, type Row, type Selection, type SourceKey } from '../store.js';
 import { usesTokens, candidatesSql, phraseOrderSql, SqlParameters, type SourceIds } from './filter.js';
-import { declareCursor, fetchPageRefs, refsWithinBytes, fetchRows, type RowRef } from './heads.js';
+import { declareCursor, fetchPageRefs, refsWithinBytes, fetchRows, type RowRef } from './row-refs.js';
 import type { RunSql } from './server.js';
 
 /** So many rows are fetched at once where objects must be checked here. */

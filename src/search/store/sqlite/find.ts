@@ -7,7 +7,7 @@ import { addCounts } from '../facet-counts.js';
 import type { Matches, Selection } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 import { filterOf, type RowFilter } from './filter.js';
-import { bodyOf, RowPage } from './page.js';
+import { bodyOf, RowPage } from './row-page.js';
 import { slicer } from './slices.js';
 
 /** How long objects are read and checked before others get a turn. */

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { StoreError } from '../store.js';
 import type { SqliteConnection } from './connection.js';
-import { RowWriter, type RowListener } from './rows.js';
+import { RowWriter, type RowListener } from './row-writer.js';
 
 /** Probes wait for a transaction, so each takes no more rows after this long. */
 const TRANSACTION_TIME_SLICE_MS = 25;

@@ -1,0 +1,70 @@
+import { messageOf } from '../base/errors.js';
+import { coalesceCalls } from '../base/coalesce-calls.js';
+import { hasStatusCode } from '../cluster/api-error.js';
+import { listAndWatch } from '../cluster/list-and-watch.js';
+import { rotationTimingOf } from './rotation.js';
+import { ForeignSecretError, SecretReconciler, type SecretReconcilerOptions } from './secret-reconciler.js';
+
+/** What a keeper needs, and when to stop. */
+export interface CertSecretOptions extends SecretReconcilerOptions {
+  signal: AbortSignal;
+  /** The Secret is someone else's, and there is no earlier pair to go on with. */
+  onForeignSecret: (error: ForeignSecretError) => void;
+}
+
+const MIN_RECONCILE_INTERVAL_MS = 50;
+
+/** Keeps the Secret, the published CAs and the served pair in step. There is no leader: every write is conditional. */
+export function watchCertSecret(options: CertSecretOptions): void {
+  const { client, namespace, name, lifetimes, logger, signal } = options;
+  const reconciler = new SecretReconciler({ ...options, client: client.withSignal(signal) });
+  const runReconcile = coalesceCalls(async () => {
+    try {
+      if (!signal.aborted) await reconciler.reconcile();
+    } catch (error) {
+      if (error === signal.reason) return;
+      if (error instanceof ForeignSecretError && !reconciler.isServing) {
+        options.onForeignSecret(error);
+        return;
+      }
+      // A conflict means that another replica did the work first.
+      if (hasStatusCode(error, 409)) {
+        enqueue();
+        return;
+      }
+      const advice = hasStatusCode(error, 404) ? '; apply the install again to restore it' : '';
+      logger.error(
+        { secret: `${namespace}/${name}`, problem: messageOf(error) + advice },
+        'cannot keep the certificate current',
+      );
+    }
+  }, MIN_RECONCILE_INTERVAL_MS);
+  const enqueue = (): void => void runReconcile();
+
+  const watchedObjects = [
+    { path: `/api/v1/namespaces/${namespace}/secrets`, name },
+    ...options.publisher.watchedObjects,
+  ];
+  for (const object of watchedObjects) {
+    const collection = {
+      path: object.path,
+      query: { fieldSelector: `metadata.name=${object.name}` },
+      metadataOnly: true,
+    };
+    const fail = (error: unknown): void =>
+      logger.warn({ name: object.name, problem: messageOf(error) }, 'cannot watch for changes');
+    void listAndWatch(
+      client,
+      {
+        resolveCollection: () => Promise.resolve(collection),
+        beginList: () => ({ add: () => undefined, complete: enqueue }),
+        onChange: enqueue,
+        onError: fail,
+      },
+      signal,
+    );
+  }
+  const timer = setInterval(enqueue, rotationTimingOf(lifetimes).checkIntervalMs);
+  signal.addEventListener('abort', () => clearInterval(timer));
+  enqueue();
+}

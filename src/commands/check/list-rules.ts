@@ -1,0 +1,64 @@
+import type { RuleSet } from '../../engine/rule-set.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { overallRunsIn, placementsByRule, type ModePlacement } from '../../operations/check/placements.js';
+import { IN_PROCESS_MODES, type InProcess } from '../../registration/in-process.js';
+import { printNote, plural, printData, tablePrinter } from '../output.js';
+
+interface ListedRule {
+  name: string;
+  type: string;
+  mode: string;
+  resources: string[];
+  placements: ModePlacement[];
+}
+
+/** What the listing of rules shows, and in which format. */
+export interface ListingOptions {
+  /** When absent, every mode is shown, in short. */
+  inProcess?: InProcess['mode'];
+  installNamespace: string;
+  output: 'table' | 'json' | 'yaml';
+}
+
+const COLUMNS = ['RULE', 'TYPE', 'MODE', 'RESOURCES'];
+
+/** Prints each rule, and where it would run. */
+export async function printRules(ruleSet: RuleSet, options: ListingOptions): Promise<void> {
+  const { inProcess, installNamespace, output } = options;
+  const { warnings } = ruleSet;
+  const placements = placementsByRule(ruleSet, inProcess ? [inProcess] : IN_PROCESS_MODES, installNamespace);
+  const rules = ruleSet.rules.map(({ name, type, mode, match }) => ({
+    name,
+    type,
+    mode,
+    resources: match.map(resourceName),
+    placements: placements.get(name) ?? [],
+  }));
+  if (output !== 'table') return printData(output, { rules, warnings });
+  if (inProcess) await tablePrinter([...COLUMNS, 'RUNS-IN', 'WHY'])(rules.flatMap(rowsWithReasons));
+  else {
+    const modes = IN_PROCESS_MODES.map((mode) => `IN-PROCESS=${mode.toUpperCase()}`);
+    await tablePrinter([...COLUMNS, ...modes])(rules.map(rowForAllModes));
+  }
+  printNote(
+    `${plural(rules.length, 'rule')}, ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}`,
+  );
+}
+
+function rowForAllModes({ name, type, mode, resources, placements }: ListedRule): string[] {
+  const runsIn = IN_PROCESS_MODES.map((each) =>
+    overallRunsIn(placements.filter(({ inProcess }) => inProcess === each)),
+  );
+  return [name, type, mode, resources.join(','), ...runsIn];
+}
+
+/** Resources on which the rule fares alike share a row. */
+function rowsWithReasons({ name, type, mode, placements }: ListedRule): string[][] {
+  const rows = new Map<string, string[]>();
+  for (const { runsIn, reason } of placements) {
+    const alike = placements.filter((other) => other.runsIn === runsIn && other.reason === reason);
+    const resources = alike.map(({ resource }) => resource).join(',');
+    rows.set(resources, [name, type, mode, resources, runsIn, reason]);
+  }
+  return [...rows.values()];
+}

@@ -1,0 +1,48 @@
+import { Option, type Command } from 'commander';
+import { InputError } from '../../base/errors.js';
+import type { ApiClient } from '../../cluster/client.js';
+import type { ClientOptions, Clusters } from '../../cluster/kubeconfig/clusters.js';
+import { durationOption, repeatable } from './common.js';
+
+/** The values of the flags that `withClusterFlags` adds. */
+export interface ClusterFlags extends ClientOptions {
+  kubeconfig?: string;
+}
+
+/** Adds kubectl's flags for reaching a cluster. */
+export function withClusterFlags(
+  command: Command,
+  context = new Option('--context <name>', 'the kubeconfig context'),
+): Command {
+  return command
+    .optionsGroup('Cluster options:')
+    .option('--kubeconfig <file>', "default: $KUBECONFIG, ~/.kube/config, or the pod's account")
+    .addOption(context)
+    .option('--as <user>', 'a user to impersonate')
+    .option('--as-uid <uid>', 'a uid to impersonate')
+    .option('--as-group <group>', 'a group to impersonate; repeatable', repeatable)
+    .addOption(
+      durationOption('--request-timeout <duration>', 'how long to wait for each answer', '15s', [
+        '100ms',
+        '1h',
+      ]),
+    );
+}
+
+/** For a command that would ignore them: `check --context prod` must not look like a pass against prod. */
+export function refuseClusterFlags({ kubeconfig, context, as, asUid, asGroup }: ClusterFlags): void {
+  if ((kubeconfig ?? context ?? as ?? asUid ?? asGroup) !== undefined)
+    throw new InputError('the cluster options need --cluster');
+}
+
+/** The contexts of the kubeconfig that the flags name. */
+export async function clustersFromFlags({ kubeconfig }: Pick<ClusterFlags, 'kubeconfig'>): Promise<Clusters> {
+  // Commands that need no cluster start sooner without TLS and HTTP.
+  const { loadClusters } = await import('../../cluster/kubeconfig/clusters.js');
+  return loadClusters(kubeconfig);
+}
+
+/** A client for the context that the flags name. It sends nothing yet. */
+export async function clientFromFlags(flags: ClusterFlags): Promise<ApiClient> {
+  return (await clustersFromFlags(flags)).client(flags);
+}

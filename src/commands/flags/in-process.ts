@@ -1,0 +1,55 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InputError } from '../../base/errors.js';
+import { minorVersionOf } from '../../kubernetes/versions.js';
+import { MIN_KUBE_MINOR, IN_PROCESS_MODES, type InProcess } from '../../registration/in-process.js';
+import { printNote } from '../output.js';
+
+/** The flags that hand rules to the API server. */
+export interface InProcessFlags {
+  inProcess?: InProcess['mode'];
+  /** The minor number alone. */
+  kubeVersion?: number;
+}
+
+/** Adds `--in-process` and `--kube-version`. */
+export function withInProcessFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option(
+        '--in-process <mode>',
+        'have the API server run rules itself, as admission policies',
+      ).choices(IN_PROCESS_MODES),
+    )
+    .option('--kube-version <version>', "the cluster's version, for --in-process all", parseKubeVersion);
+}
+
+function parseKubeVersion(text: string): number {
+  const minor = minorVersionOf(text);
+  if (minor === undefined) throw new InvalidArgumentError('Give a version such as 1.34 or v1.36.2.');
+  if (minor < MIN_KUBE_MINOR.validating)
+    throw new InvalidArgumentError(`kube-usher needs Kubernetes 1.${MIN_KUBE_MINOR.validating} or later.`);
+  return minor;
+}
+
+/** The mode that the flags ask for. It throws if the version, where one is given, cannot run it. */
+export function inProcessModeFromFlags({
+  inProcess,
+  kubeVersion,
+}: InProcessFlags): InProcess['mode'] | undefined {
+  if (kubeVersion === undefined) return inProcess;
+  if (inProcess === undefined) printNote('warning: --kube-version has no effect without --in-process');
+  if (inProcess === 'all' && kubeVersion < MIN_KUBE_MINOR.v1beta1)
+    throw new InputError(
+      `--in-process all needs Kubernetes 1.${MIN_KUBE_MINOR.v1beta1} or later; on 1.${kubeVersion}, use --in-process validation`,
+    );
+  return inProcess;
+}
+
+/** That mode, with the version in which to print its policies. */
+export function inProcessFromFlags(flags: InProcessFlags): InProcess | undefined {
+  const mode = inProcessModeFromFlags(flags);
+  if (mode !== 'all') return mode && { mode };
+  if (flags.kubeVersion === undefined)
+    throw new InputError('--in-process all needs --kube-version; "kubectl version" shows the server\'s');
+  return { mode, mutatingVersion: flags.kubeVersion < MIN_KUBE_MINOR.v1 ? 'v1beta1' : 'v1' };
+}

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { printNote } from '../output.js';
+
+/** The flags that say which cluster a command asks, where in it, and as whom. */
+const CLUSTER_FLAGS = [
+  'kubeconfig',
+  'context',
+  'as',
+  'as-uid',
+  'request-timeout',
+  'namespace',
+  'install-namespace',
+  'server',
+  'token-file',
+];
+
+/**
+ * Has a command and its subcommands warn when a cluster flag that takes one value is given several. As in kubectl the
+ * last one counts, but `find` takes many contexts, so a user may expect that of `backfill` too.
+ */
+export function warnOfRepeatedFlags(command: Command): void {
+  for (const option of command.options.filter((each) => CLUSTER_FLAGS.includes(each.name()))) {
+    const values: string[] = [];
+    command.on(`option:${option.name()}`, (value: string) => void values.push(value));
+    command.hook('preAction', () => {
+      const isRepeatable = Array.isArray(command.getOptionValue(option.attributeName()));
+      if (new Set(values).size > 1 && !isRepeatable)
+        printNote(
+          `warning: --${option.name()} is given ${values.length} times, but ${command.name()} takes one, and uses only the last: ${values.at(-1) ?? ''}`,
+        );
+    });
+  }
+  command.commands.forEach(warnOfRepeatedFlags);
+}

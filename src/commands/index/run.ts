@@ -1,0 +1,95 @@
+import { setFlagsFromString } from 'node:v8';
+import { InputError } from '../../base/errors.js';
+import { quote, didYouMean } from '../../base/text.js';
+import type { ApiClient } from '../../cluster/client.js';
+import type { Clusters } from '../../cluster/kubeconfig/clusters.js';
+import type { CollectionPlan } from '../../search/collect/collection-runner.js';
+import { parseResourceArgs } from '../../search/collect/locate-resource.js';
+import { collect } from '../../search/start-collecting.js';
+import { openStore } from '../../search/store/open-store.js';
+import type { SharedStore, Store } from '../../search/store/store.js';
+import { loadIndexClusters } from './clusters.js';
+import type { IndexFlags } from './command.js';
+import { IndexReport } from './report.js';
+import { Interrupted, abortOnInterrupt } from '../interruption.js';
+import { EXIT } from '../output.js';
+import { refuseBadServerFlags, serverOptionsFromFlags } from '../flags/server.js';
+
+type Plan = Pick<CollectionPlan, 'resourceArgs' | 'contexts' | 'connect' | 'retainMs'> & {
+  store: Store | SharedStore;
+};
+
+/** `serverFlags` are those that were given, and mean something only with `--serve`. */
+export async function runIndex(args: string[], flags: IndexFlags, serverFlags: string[]): Promise<void> {
+  const [firstServerFlag] = serverFlags;
+  if (firstServerFlag !== undefined && !flags.serve) throw new InputError(`${firstServerFlag} needs --serve`);
+  refuseBadServerFlags(flags);
+  const resourceArgs = parseResourceArgs(args);
+  const clusters = loadIndexClusters(flags);
+  const connect = (context?: string): ApiClient => clusters.client({ ...flags, context });
+  const contexts = flags.allContexts
+    ? clusters.contexts
+    : (flags.context ?? [undefined]).map((name) => connect(name).connection.name);
+  const home = flags.serve ? chooseHome([...new Set(contexts)], flags.home) : undefined;
+
+  // A list is nearly all garbage, and on a large machine V8 lets the heap grow fourfold before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
+  const store = await openStore(flags.db);
+  const plan = { resourceArgs, contexts: [...new Set(contexts)], connect, retainMs: flags.retain, store };
+  try {
+    await (home === undefined ? collectAndReport(plan, flags) : serve(plan, flags, clusters, home));
+  } finally {
+    await store.close();
+  }
+}
+
+function chooseHome(contexts: string[], given?: string): string {
+  const [only, other] = contexts;
+  const home = given ?? (other === undefined ? only : undefined);
+  if (home === undefined)
+    throw new InputError(
+      'to serve several clusters, pass --home with the most trusted one: it says who a caller is, and its admins see everything',
+    );
+  if (!contexts.includes(home))
+    throw new InputError(
+      `--home ${quote(home)} is not among the clusters to collect${didYouMean(home, contexts)}`,
+    );
+  return home;
+}
+
+async function collectAndReport(plan: Plan, { once }: IndexFlags): Promise<void> {
+  const { signal } = abortOnInterrupt();
+  const report = await IndexReport.open();
+  const planWithCallbacks: CollectionPlan = {
+    ...plan,
+    mode: once ? 'once' : 'watch',
+    signal,
+    onProgress: (progress) => report.update(progress),
+    onHandover: (cluster, isAssigned) => report.reportAssignment(cluster, isAssigned),
+    warn: (cluster, message) => report.warn(cluster, message),
+  };
+  await collect(planWithCallbacks, plan.store).finally(() => report.stop());
+  // To be stopped is how a collector that keeps running ends.
+  if (!once) return;
+  if (signal.reason instanceof Interrupted) throw signal.reason;
+  if (!report.printSummary(plan.contexts.length, plan.store.redactedLocation))
+    process.exitCode = EXIT.badInput;
+}
+
+async function serve(plan: Plan, flags: IndexFlags, clusters: Clusters, home: string): Promise<void> {
+  const homeClient = clusters.client({ context: home, requestTimeout: flags.requestTimeout });
+  const { stopOnSignals, ...options } = await serverOptionsFromFlags(flags, homeClient);
+  const { startIndexServer } = await import('../../search/serve/serve.js');
+  const { ended } = await startIndexServer({
+    ...plan,
+    ...options,
+    home,
+    homeClient,
+    mayChangeHome: flags.changeHome === true,
+    isAggregated: flags.aggregated === true,
+    authorizesCallers: flags.authorizeCallers,
+    isImpersonating: flags.as !== undefined,
+  });
+  stopOnSignals();
+  await ended;
+}

@@ -1,0 +1,118 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InputError } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { APP_NAME } from '../../base/product.js';
+import { renderInstall, writeChart, type InstallSummary } from '../../operations/manifests/manifests.js';
+import { WEBHOOK_APP } from '../../registration/names.js';
+import { toYaml } from '../../yaml/output.js';
+import { readCaFile } from '../files.js';
+import { loadRulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from '../flags/common.js';
+import { inProcessFromFlags, withInProcessFlags, type InProcessFlags } from '../flags/in-process.js';
+import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './flags.js';
+import { addCollectorManifests, addIndexManifests } from './index-commands.js';
+import { printNote, print } from '../output.js';
+import { platformOptionsFromFlags, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
+import { readerOption } from './reader-flag.js';
+import { leaveFlagsToSubcommands } from './subcommand-flags.js';
+import { version } from '../version.js';
+
+interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
+  namespace: string;
+  image: string;
+  only?: 'workload' | 'registration';
+  certManager?: boolean;
+  clientCa?: string;
+  reader?: JsonMap[];
+  helm?: string;
+  url?: string;
+  caFile?: string;
+}
+
+/** The flags that matter with no server to run or call. */
+const FLAGS_WITHOUT_SERVER = [
+  'rules',
+  'preset',
+  'namespace',
+  'only',
+  'reader',
+  'helm',
+  'inProcess',
+  'kubeVersion',
+];
+
+/** Adds `manifests`, with its subcommands for the index. */
+export function addManifests(program: Command): void {
+  const command = withRulesFlags(
+    program
+      .command('manifests')
+      .description('print the install that the rules call for, or that of an index'),
+  )
+    .addOption(ownNamespaceOption("a namespace of kube-usher's own; no rule applies there", APP_NAME))
+    .addOption(imageOption())
+    .addOption(onlyOption())
+    .option('--cert-manager', 'have cert-manager issue the certificate')
+    .option('--client-ca <file>', "require the API server's client certificate, signed by this CA")
+    .addOption(readerOption('read the rules').conflicts('url'))
+    .addOption(helmOption())
+    .addOption(
+      new Option('--url <url>', 'only register a server outside the cluster')
+        .argParser(parseWebhookUrl)
+        .conflicts(['image', 'certManager', 'clientCa']),
+    )
+    .option('--ca-file <file>', "with --url: the CA of that server's certificate");
+  withExamples(
+    withPlatformFlags(withInProcessFlags(command), WEBHOOK_APP),
+    'kube-usher manifests --rules rules.yaml --image IMAGE | kubectl apply -f -',
+    'kube-usher manifests --url https://127.0.0.1:8443 --ca-file certs/ca.crt | kubectl apply -f -',
+    'kube-usher manifests --rules rules.yaml --image IMAGE --helm chart',
+    'kube-usher manifests --rules rules.yaml --image IMAGE --in-process all --kube-version 1.36',
+  ).action(run);
+  addIndexManifests(command);
+  addCollectorManifests(command);
+  leaveFlagsToSubcommands(command);
+}
+
+function parseWebhookUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol === 'https:' && url.href === url.origin + url.pathname)
+    return url.href.replace(/\/$/, '');
+  throw new InvalidArgumentError('Kubernetes needs an https URL with no user, query or fragment.');
+}
+
+async function run(flags: ManifestsFlags, command: Command): Promise<void> {
+  const { namespace, only, url, caFile, certManager } = flags;
+  if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
+  if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
+  const inProcess = inProcessFromFlags(flags);
+  const ruleSet = await loadRulesOrPresets({ ...flags, installNamespace: namespace });
+  const options = {
+    namespace,
+    only,
+    certManager,
+    inProcess,
+    readers: flags.reader,
+    clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
+    external:
+      url === undefined || caFile === undefined ? undefined : { url, caBundle: await readCaFile(caFile) },
+    ...platformOptionsFromFlags(WEBHOOK_APP, flags, flags.image),
+  };
+  if (flags.helm !== undefined) {
+    printInstallNotes(await writeChart(flags.helm, ruleSet, options, version), command);
+    printNote(`wrote a chart to ${flags.helm}`);
+    return;
+  }
+  const install = renderInstall(ruleSet, options);
+  await print(toYaml(...install.objects));
+  printInstallNotes(install, command);
+}
+
+function printInstallNotes({ warnings, needsServer }: InstallSummary, command: Command): void {
+  for (const warning of warnings) printNote(`warning: ${warning}`);
+  if (needsServer) return;
+  printNote('policies do all that these rules ask, so there is no server to run');
+  for (const option of command.options) {
+    const key = option.attributeName();
+    if (command.getOptionValueSource(key) === 'cli' && !FLAGS_WITHOUT_SERVER.includes(key))
+      printNote(`warning: --${option.name()} has no effect without a server`);
+  }
+}

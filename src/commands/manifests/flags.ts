@@ -1,0 +1,45 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { APP_NAME } from '../../base/product.js';
+import { parseNamespace } from '../flags/common.js';
+import { version } from '../version.js';
+
+// Flags that `manifests` and its subcommands share.
+
+/** `--namespace`, which refuses those that Kubernetes makes. */
+export function ownNamespaceOption(description: string, fallback: string): Option {
+  return new Option('-n, --namespace <name>', description).argParser(parseOwnNamespace).default(fallback);
+}
+
+/** `--image`, which is this release by default. */
+export function imageOption(): Option {
+  return new Option('--image <image>', 'the image, built from the Dockerfile')
+    .argParser(parseImage)
+    .default(`${APP_NAME}:${version}`);
+}
+
+/** `--only`, for one half of an install. */
+export function onlyOption(): Option {
+  return new Option('--only <part>', 'one half, for changes in order').choices(['workload', 'registration']);
+}
+
+/** `--helm`, which leaves the namespace and the halves to Helm. */
+export function helmOption(): Option {
+  return new Option('--helm <folder>', 'write a Helm chart there instead').conflicts([
+    'only',
+    'url',
+    'namespace',
+  ]);
+}
+
+function parseOwnNamespace(text: string): string {
+  if (text !== 'default' && !['kube-system', 'kube-public', 'kube-node-lease'].includes(text))
+    return parseNamespace(text);
+  throw new InvalidArgumentError(
+    'The install restricts the pods of its namespace, and uninstalling deletes it. Choose a new one.',
+  );
+}
+
+function parseImage(text: string): string {
+  if (/^\S+$/.test(text)) return text;
+  throw new InvalidArgumentError('Give an image, such as example.com/kube-usher:1.0.');
+}

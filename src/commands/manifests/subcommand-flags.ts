@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { InputError } from '../../base/errors.js';
+
+/**
+ * Has a command leave all flags to a subcommand, though it has some of the same names. Commander's own setting for
+ * that would have to be on the whole program, where `--version` could then no longer follow a command.
+ */
+export function leaveFlagsToSubcommands(command: Command): void {
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (args) => {
+    const [, next] = command.parent?.args ?? [];
+    const isForSubcommand = command.commands.some((subcommand) => subcommand.name() === next);
+    return isForSubcommand ? { operands: [], unknown: args } : parseOptions(args);
+  };
+  command.hook('preSubcommand', (_command, subcommand) => {
+    const misplacedOption = command.options.find(
+      (option) => command.getOptionValueSource(option.attributeName()) === 'cli',
+    );
+    if (misplacedOption)
+      throw new InputError(`put --${misplacedOption.name()} after "${command.name()} ${subcommand.name()}"`);
+  });
+}

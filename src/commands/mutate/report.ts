@@ -1,0 +1,37 @@
+import { quote } from '../../base/text.js';
+import { describeEdit } from '../../engine/apply-rule.js';
+import { kindName, nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
+import type { Inputs } from '../../operations/mutate/inputs.js';
+import type { EvaluatedManifest, Diagnostic } from '../../operations/mutate/diagnostics.js';
+import { printNote } from '../output.js';
+
+/** Prints the warnings from reading, and what was passed over: all with `explain`, and else what may be a manifest. */
+export function reportInputs({ files, skipped }: Inputs, explain = false): void {
+  for (const { document } of files.flatMap(({ documents }) => documents))
+    for (const warning of document.warnings) printNote(`warning: ${warning}`);
+  for (const { location, reason, isLikelyManifest } of skipped)
+    if (explain || isLikelyManifest)
+      printNote(`${isLikelyManifest ? 'warning: ' : ''}${location}: passed over: ${reason}`);
+}
+
+/** Prints a manifest's denials and warnings, and with `explain` each rule's verdict. */
+export function reportManifest(
+  evaluated: EvaluatedManifest,
+  diagnostics: readonly Diagnostic[],
+  explain = false,
+): void {
+  if (!explain && diagnostics.length === 0) return;
+  const { locate, object, result, isUpdate, skipped } = evaluated;
+  const subject = `${locate()}: ${groupVersionKindOf(object).kind} ${quote(nameOf(object))}`;
+  if (explain) {
+    printNote(`${subject} (${isUpdate ? 'UPDATE' : 'CREATE'})`);
+    if (result.ruleResults.length === 0)
+      printNote(`  ${skipped?.reason ?? `no rule matches ${kindName(groupVersionKindOf(object))}`}`);
+    for (const { rule, outcome, reason, edits } of result.ruleResults) {
+      printNote(`  ${rule.name}: ${outcome}: ${reason}`);
+      for (const edit of edits) printNote(`    ${describeEdit(edit)}`);
+    }
+  }
+  for (const { severity, message } of diagnostics)
+    printNote(`${severity === 'error' ? 'denied' : 'warning'}: ${subject}: ${message}`);
+}

@@ -1,0 +1,127 @@
+import type { JsonMap } from '../base/json.js';
+import { applyEdits, type PatchResult } from '../base/patch.js';
+import { formatPath, type Path } from '../base/paths.js';
+import { quote, quoteName } from '../base/text.js';
+import type { Change, Verdict, Write } from '../rules/framework/rule.js';
+import type { Rule } from './compile-rule.js';
+import { skipIfUnresolved } from './placeholders.js';
+import { whyEditUnsafe } from './safeguards.js';
+import type { Skip } from './scope.js';
+import { keepSelectedLabels } from './template-labels.js';
+
+/** `would-patch` and `would-deny` are warn mode's. */
+export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
+
+/** What one rule made of the object. */
+export interface RuleResult extends Verdict, Pick<Skip, 'needsVersion'> {
+  rule: Rule;
+  outcome: Outcome;
+  edits: Change[];
+  /** What the rule wanted and would have done harm, each with a warning that says why. */
+  withheld?: (Change & { warning: string })[];
+  warnings: string[];
+}
+
+/** Has a rule judge an object, and makes those of its edits that are harmless. */
+export async function applyRule(
+  rule: Rule,
+  object: JsonMap,
+  write: Write,
+): Promise<PatchResult & { ruleResult: RuleResult }> {
+  const ruleResult: RuleResult = { rule, outcome: 'unchanged', reason: '', edits: [], warnings: [] };
+  const progress = { ruleResult, object, patch: [] };
+  for (const evaluate of Array.isArray(rule.evaluate) ? rule.evaluate : [rule.evaluate]) {
+    const verdict = evaluate(progress.object, withUndecided(write, ruleResult.undecided));
+    applyVerdict(
+      progress,
+      skipIfUnresolved(verdict instanceof Promise ? await verdict : verdict, rule, progress.object, write),
+      write,
+    );
+  }
+  return progress;
+}
+
+/** The write as later rules must see it, once some paths are left open. */
+export function withUndecided(write: Write, paths?: readonly Path[]): Write {
+  return paths ? { ...write, undecided: [...(write.undecided ?? []), ...paths] } : write;
+}
+
+function applyVerdict(
+  progress: PatchResult & { ruleResult: RuleResult },
+  verdict: Verdict,
+  write: Write,
+): void {
+  const { ruleResult } = progress;
+  let { reason } = verdict;
+  if (verdict.missingLookups) ruleResult.missingLookups = verdict.missingLookups;
+  if (verdict.undecided) ruleResult.undecided = [...(ruleResult.undecided ?? []), ...verdict.undecided];
+  if (verdict.denial) {
+    ruleResult.outcome = 'denied';
+    ruleResult.denial = verdict.denial;
+  } else {
+    const { edits, warnings } = withholdUnsafeEdits(verdict.edits ?? [], progress, write);
+    const applied = applyEdits(progress.object, edits);
+    if ('blocked' in applied) {
+      reason = `${formatPath(applied.blocked)} cannot be written: a parent of it is not a map, or its list is too short`;
+      ruleResult.warnings.push(reason);
+    } else {
+      if (edits.length > 0) ruleResult.outcome = 'patched';
+      pushAll(ruleResult.edits, edits);
+      pushAll(ruleResult.warnings, warnings);
+      pushAll(ruleResult.warnings, verdict.warnings);
+      progress.object = applied.object;
+      pushAll(progress.patch, applied.patch);
+    }
+  }
+  ruleResult.reason += ruleResult.reason === '' ? reason : `; ${reason}`;
+}
+
+/** Quicker than `concat`, and unlike a spread it takes a list of any length. */
+function pushAll<Item>(list: Item[], items: readonly Item[] = []): void {
+  for (const item of items) list.push(item);
+}
+
+function withholdUnsafeEdits(
+  wanted: Change[],
+  { ruleResult, object }: PatchResult & { ruleResult: RuleResult },
+  write: Write,
+): { edits: Change[]; warnings: string[] } {
+  const edits: Change[] = [];
+  const warnings: string[] = [];
+  for (const change of wanted) {
+    const unsafeReason = whyEditUnsafe(change, write);
+    const { edit, withheld } =
+      unsafeReason === undefined
+        ? keepSelectedLabels(change, object, write)
+        : { edit: undefined, withheld: [{ ...change, warning: unsafeReason }] };
+    if (edit) edits.push(edit);
+    if (edit?.warning !== undefined) warnings.push(edit.warning);
+    for (const each of withheld) {
+      (ruleResult.withheld ??= []).push(each);
+      warnings.push(each.warning);
+    }
+  }
+  return { edits, warnings };
+}
+
+/** Warn mode's account of a step: what the rule would have done. */
+export function asDryRun(ruleResult: RuleResult): RuleResult {
+  if (ruleResult.denial)
+    return { ...ruleResult, outcome: 'would-deny', warnings: [`would deny: ${ruleResult.denial.message}`] };
+  if (ruleResult.edits.length === 0) return ruleResult;
+  return {
+    ...ruleResult,
+    outcome: 'would-patch',
+    warnings: [
+      ...ruleResult.edits.map((edit) => `would ${describeEdit(edit)}`),
+      ...(ruleResult.withheld ?? []).map(({ warning }) => warning),
+    ],
+  };
+}
+
+/** `set PATH to VALUE`, `add VALUE at PATH` or `remove PATH`, for a user to read. */
+export function describeEdit({ path, value, valueDescription, inserts }: Change): string {
+  if (value === undefined) return `remove ${formatPath(path)}`;
+  const text = valueDescription ?? (typeof value === 'string' ? quoteName(value) : quote(value));
+  return inserts ? `add ${text} at ${formatPath(path)}` : `set ${formatPath(path)} to ${text}`;
+}

@@ -1,0 +1,46 @@
+import type { JsonMap } from '../base/json.js';
+import { hasStatusCode } from '../cluster/api-error.js';
+import type { ApiClient } from '../cluster/client.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { sameKind } from '../kubernetes/objects.js';
+import { summarize, type Summary } from '../rules/framework/lookups.js';
+import { NAMESPACES } from '../rules/framework/namespace.js';
+import type { Write } from '../rules/framework/rule.js';
+import { writeOf } from './offline-write.js';
+
+/** Lists come sorted by namespace, so few need remembering. */
+const MAX_CACHED_NAMESPACES = 1000;
+
+/**
+ * Builds the write by which a stored object is compared with the rules. Its Namespace is read if a rule asks, and is
+ * unknown after an answer with one of the `tolerated` statuses.
+ */
+export function storedWriteFactory(
+  client: ApiClient,
+  ruleSet: RuleSet,
+  tolerated = [404],
+): (object: JsonMap) => Write {
+  const watch = ruleSet.watches().find((candidate) => sameKind(candidate, NAMESPACES));
+  const namespaceCache = new Map<string, Promise<Summary | undefined>>();
+
+  async function readNamespace(name: string): Promise<Summary | undefined> {
+    const namespace = await client
+      .get(`/api/v1/namespaces/${encodeURIComponent(name)}`)
+      .catch((error: unknown) => {
+        if (!hasStatusCode(error, ...tolerated)) throw error;
+        return undefined;
+      });
+    return namespace && watch && summarize(namespace, 'v1', watch);
+  }
+
+  return (object) => {
+    const write = writeOf(object, object);
+    const findNamespace = (): Promise<Summary | undefined> => {
+      if (namespaceCache.size >= MAX_CACHED_NAMESPACES) namespaceCache.clear();
+      const found = namespaceCache.get(write.namespace) ?? readNamespace(write.namespace);
+      namespaceCache.set(write.namespace, found);
+      return found;
+    };
+    return { ...write, findNamespace, repairs: 'metadata' };
+  };
+}

@@ -1,0 +1,62 @@
+import type { RuleSet } from '../engine/rule-set.js';
+import { RULE_SET_TYPE_META } from '../engine/rules-schema.js';
+import { CONFIG_DIRECTORY, type App } from '../install/app.js';
+import { watchAndPatchRuleFor } from '../install/rbac.js';
+import { groupVersionKindOf } from '../kubernetes/objects.js';
+import { toYaml } from '../yaml/output.js';
+import { RULES_CONFIG_MAP, WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from './names.js';
+import { MIN_KUBE_MINOR } from './in-process.js';
+import type { AdmissionPlan } from './admission-plan.js';
+import { registrationObjects, type RegistrationOptions } from './registration.js';
+
+/** The label of a ClusterRole by which a provider lets the webhook read its classes. */
+export const AGGREGATE_TO_CLASSES = 'kube-usher.dev/aggregate-to-classes';
+
+/** The webhook with these rules, divided in this way, as `install/` needs it described. */
+export function webhookApp(
+  ruleSet: RuleSet,
+  admissionPlan: AdmissionPlan,
+  options: RegistrationOptions,
+): App {
+  const { inProcess } = options;
+  const hasPods = !inProcess || admissionPlan.calls.length > 0;
+  const mutates = admissionPlan.policies.some(
+    (policy) => groupVersionKindOf(policy).kind === 'MutatingAdmissionPolicy',
+  );
+  const watches = ruleSet.watches();
+  const rules = ruleSet.rules.map(({ source }) => source);
+  return {
+    ...WEBHOOK_APP,
+    config: {
+      // `find` and `backfill` read it as whoever runs them.
+      name: RULES_CONFIG_MAP.name,
+      files: { [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_TYPE_META, rules }) },
+      isPublic: true,
+      tooLargeMessage: (bytes, limit) =>
+        `the rules take ${bytes} bytes, and a ConfigMap holds at most ${limit}; merge or remove rules, or serve them outside the cluster and use --url`,
+    },
+    command: ['serve', `--rules=${CONFIG_DIRECTORY}/${RULES_CONFIG_MAP.key}`],
+    flags: watches.length > 0 ? ['--cluster'] : [],
+    permissions: {
+      work: watches.map(({ group, resource }) => ({
+        apiGroups: [group],
+        resources: [resource],
+        verbs: ['list', 'watch'],
+      })),
+      ...(watches.some(({ kindSelectors }) => kindSelectors?.length) && {
+        aggregated: { name: `${WEBHOOK_APP.name}-classes`, label: AGGREGATE_TO_CLASSES },
+      }),
+      caPublishing: Object.values(WEBHOOK_CONFIGURATIONS).map(({ resource, name }) =>
+        watchAndPatchRuleFor('admissionregistration.k8s.io', resource, name),
+      ),
+    },
+    hasPods,
+    registration: registrationObjects(
+      ruleSet,
+      { ...options, certManager: hasPods && options.certManager },
+      admissionPlan,
+    ),
+    minKubeMinor:
+      MIN_KUBE_MINOR[mutates && inProcess?.mode === 'all' ? inProcess.mutatingVersion : 'validating'],
+  };
+}

@@ -1,0 +1,124 @@
+import type { JsonMap } from '../../base/json.js';
+import type { Rule } from '../../engine/compile-rule.js';
+import type { Target } from '../../engine/rule-set.js';
+import { allOf, anyOf, celTest, choose, REQUEST_NAMESPACE } from '../../cel/writer.js';
+import { anyTest } from '../../cel/tables.js';
+import { ALL_NAMESPACES } from '../../kubernetes/namespace-set.js';
+import { resourceName } from '../../kubernetes/objects.js';
+import { asMatchConditions, workCondition } from '../conditions.js';
+import { callsFor, type AdmissionPlan } from '../admission-plan.js';
+import { entriesOf, type WebhookEntry } from '../entries.js';
+import { concernsRules } from '../update-condition.js';
+import type { Placement } from '../in-process.js';
+import { policyWithBinding } from './policy-objects.js';
+import { namespaceMeets, programFor, type Program } from './program.js';
+import { needsNamespace, schedule, type Scheduled } from '../schedule.js';
+
+/** One MutatingAdmissionPolicy for a resource, if any rule suits one, and the webhook as its backstop. */
+export function planMutating(target: Target, installNamespace: string, version: string): AdmissionPlan {
+  const entries = entriesOf(target, 'mutate');
+  const rules = target.rules.filter(({ phase }) => phase === 'mutate');
+  const steps = schedule(
+    rules.filter(({ mode }) => mode === 'enforce'),
+    target,
+  );
+  const needsPolicy = steps.some(({ doneBy }) => doneBy !== 'webhook');
+  const program = needsPolicy ? programFor(steps, target, entries.length > 1) : undefined;
+  const backstop = program && { steps, maxWalked: program.walked };
+  const selector = entries.length > 1 ? undefined : entries[0]?.selector;
+  const mergedEntry: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
+  const calls = callsFor(entries, backstop);
+  return {
+    policies: program
+      ? policyWithBinding(
+          mergedEntry,
+          installNamespace,
+          version,
+          policySpecOf(program, mergedEntry, calls, steps),
+        )
+      : [],
+    calls,
+    placements: rules.map((rule) => {
+      const placement = placementOf(
+        rule,
+        steps.filter((step) => step.rule === rule),
+        program !== undefined,
+      );
+      const conditionWarning = calls.find(({ entry }) => entry.rules.includes(rule))?.condition.warning;
+      const callsTooOften = conditionWarning !== undefined && placement.runsIn !== 'webhook';
+      return {
+        rule: rule.name,
+        resource: resourceName(target),
+        ...(callsTooOften ? { runsIn: 'both', reason: conditionWarning } : placement),
+      };
+    }),
+  };
+}
+
+/** The policy stands in for a call, so an update that would call no entry is not repaired by it either. */
+function policySpecOf(
+  { variables, patch }: Program,
+  mergedEntry: WebhookEntry,
+  calls: AdmissionPlan['calls'],
+  steps: Scheduled[],
+): JsonMap {
+  // A match condition cannot see the Namespace, which says whose rules count.
+  const checksEachEntry = calls.length > 1 && steps.some(({ step }) => step.repairs);
+  const concerns = (checksEachEntry ? calls : []).map(({ entry, condition }, index) => {
+    const isSelected = celTest((cel) => namespaceMeets(cel, entry.selector?.requirements));
+    const expression = allOf([
+      anyTest([{ namespaces: ALL_NAMESPACES, test: isSelected }]) ?? 'true',
+      condition.concerns,
+    ]);
+    return { name: `concerns${index + 1}`, expression };
+  });
+  const isConcerned = checksEachEntry ? anyOf(concerns.map(({ name }) => `variables.${name}`)) : 'true';
+  return {
+    // It would run twice for every edit. What others change after it is seen by the webhook's condition, bar lookups.
+    reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
+    matchConditions: matchConditionsOf(mergedEntry, calls, steps),
+    variables: [...concerns, ...variables],
+    mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: choose(isConcerned, patch, '[]') } }],
+  };
+}
+
+function matchConditionsOf(
+  mergedEntry: WebhookEntry,
+  calls: AdmissionPlan['calls'],
+  steps: Scheduled[],
+): JsonMap[] {
+  const [first, second] = calls;
+  const concerns =
+    first && !second ? first.condition.concerns : concernsRules(mergedEntry.rules, mergedEntry).expression;
+  // Even an empty patch decodes the object again. For a built-in kind that costs more than to ask for work first.
+  const isBuiltIn = !mergedEntry.group.includes('.');
+  return [
+    ...asMatchConditions(concerns, isBuiltIn ? workCondition(mergedEntry.rules, mergedEntry) : 'true'),
+    ...(needsNamespace(steps, mergedEntry)
+      ? [{ name: 'has-a-namespace', expression: `${REQUEST_NAMESPACE}!=""` }]
+      : []),
+  ];
+}
+
+function placementOf(
+  rule: Rule,
+  steps: Scheduled[],
+  hasPolicy: boolean,
+): Pick<Placement, 'runsIn' | 'reason'> {
+  if (rule.mode === 'warn') return { runsIn: 'webhook', reason: 'a mutating policy cannot warn' };
+  const leftToWebhook = steps.flatMap(({ step, doneBy }) => {
+    if (step.lookup && doneBy !== 'trusted' && !step.isWebhookOnly)
+      return ['a value of the Namespace that no call condition can check'];
+    return step.leaves ?? [];
+  });
+  const list = [...new Set(leftToWebhook)].join(', or ');
+  if (steps.length > 0 && steps.every(({ doneBy }) => doneBy === 'webhook'))
+    return { runsIn: 'webhook', reason: `a policy cannot handle ${list}` };
+  if (!hasPolicy) return { runsIn: 'webhook', reason: "the resource's rules do not fit one policy" };
+  return leftToWebhook.length > 0
+    ? { runsIn: 'both', reason: `the webhook is called for ${list}` }
+    : {
+        runsIn: 'policy',
+        reason: 'CEL can do all of it; the webhook is the backstop for very large objects',
+      };
+}

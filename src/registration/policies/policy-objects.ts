@@ -1,0 +1,56 @@
+import type { JsonMap } from '../../base/json.js';
+import { labelsFor, manifest } from '../../install/app.js';
+import { celList } from '../../cel/writer.js';
+import { WEBHOOK_APP } from '../names.js';
+import {
+  entryName,
+  failurePolicyOf,
+  matchResourcesOf,
+  subresourcesOf,
+  type WebhookEntry,
+} from '../entries.js';
+import { POLICY_LABEL } from '../in-process.js';
+
+/** A policy for the requests of an entry, and the binding that puts it in force. */
+export function policyWithBinding(
+  entry: WebhookEntry,
+  installNamespace: string,
+  version: string,
+  spec: JsonMap,
+): JsonMap[] {
+  const name = entryName(entry);
+  const metadata = { name, labels: { ...labelsFor(WEBHOOK_APP), [POLICY_LABEL]: 'true' } };
+  const object = (kind: string, body: JsonMap): JsonMap =>
+    manifest(WEBHOOK_APP, `admissionregistration.k8s.io/${version}`, kind, metadata, { spec: body });
+  const isValidating = entry.phase === 'validate';
+  const kind = isValidating ? 'ValidatingAdmissionPolicy' : 'MutatingAdmissionPolicy';
+  return [
+    object(kind, {
+      ...matchFieldsOf(entry, installNamespace),
+      failurePolicy: failurePolicyOf(entry),
+      ...spec,
+    }),
+    object(`${kind}Binding`, { policyName: name, ...(isValidating && { validationActions: ['Deny'] }) }),
+  ];
+}
+
+/**
+ * The keys of a policy that say which requests it sees.
+ *
+ * kube-controller-manager type-checks a validating policy against each resource that it names with no wildcard, and
+ * panics on a schema that has `additionalProperties: true` (Kubernetes issue 135145). A pinned version must stay in
+ * the policy, since it makes the API server convert the other versions. So the wildcard goes in the resource:
+ * `widgets/*` matches widgets and all their subresources, and a condition leaves out those that no rule concerns.
+ * Mutating policies are not type-checked.
+ */
+function matchFieldsOf(entry: WebhookEntry, installNamespace: string): JsonMap {
+  const { rules, ...constraints } = matchResourcesOf(entry, installNamespace);
+  if (entry.phase === 'mutate' || entry.version === undefined)
+    return { matchConstraints: { resourceRules: rules, ...constraints } };
+  const resourceRules = rules.map((rule) => ({ ...rule, resources: [`${entry.resource}/*`] }));
+  const expression = `request.?subResource.orValue("") in ${celList(['', ...subresourcesOf(entry)])}`;
+  return {
+    matchConstraints: { resourceRules, ...constraints },
+    matchConditions: [{ name: 'resource-or-judged-subresource', expression }],
+  };
+}

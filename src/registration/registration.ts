@@ -1,0 +1,104 @@
+import type { JsonMap } from '../base/json.js';
+import type { RuleSet, Target } from '../engine/rule-set.js';
+import { manifest } from '../install/app.js';
+import { caInjectionAnnotation } from '../install/cert-manager.js';
+import { resourceName } from '../kubernetes/objects.js';
+import { PHASES, type Phase } from '../rules/framework/phase.js';
+import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from './names.js';
+import type { InProcess } from './in-process.js';
+import { planMutating } from './policies/mutating.js';
+import { planValidating } from './policies/validating.js';
+import { callsFor, mergePlans, type AdmissionPlan } from './admission-plan.js';
+import { entriesOf, entryName, failurePolicyOf, matchResourcesOf } from './entries.js';
+
+/** Where the API server finds the webhook, and what it does by itself. */
+export interface RegistrationOptions {
+  namespace: string;
+  /** For a server outside the cluster. Otherwise the API server calls our Service. */
+  external?: { url: string; caBundle: string };
+  certManager?: boolean;
+  inProcess?: InProcess;
+}
+
+const TIMEOUT_SECONDS = 5;
+
+/** The policies, and both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
+export function registrationObjects(
+  ruleSet: RuleSet,
+  options: RegistrationOptions,
+  admissionPlan: AdmissionPlan = planAdmission(ruleSet, options),
+): JsonMap[] {
+  const { namespace, certManager } = options;
+  const configurations = PHASES.map((phase) => {
+    const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
+    const metadata = {
+      name,
+      annotations: {
+        // Or AKS rewrites each namespaceSelector, and then conflicts with every apply.
+        'admissions.enforcer/disabled': 'true',
+        ...(certManager && caInjectionAnnotation(WEBHOOK_APP, namespace)),
+      },
+    };
+    return manifest(WEBHOOK_APP, 'admissionregistration.k8s.io/v1', kind, metadata, {
+      webhooks: webhooksFor(admissionPlan, phase, options),
+    });
+  });
+  return [...admissionPlan.policies, ...configurations];
+}
+
+/** Shares the rules between policies and the webhook. */
+export function planAdmission(ruleSet: RuleSet, options: RegistrationOptions): AdmissionPlan {
+  return mergePlans(
+    PHASES.flatMap((phase) => ruleSet.targets.map((target) => planPhase(target, phase, options))),
+  );
+}
+
+function planPhase(
+  target: Target,
+  phase: Phase,
+  { inProcess, namespace }: RegistrationOptions,
+): AdmissionPlan {
+  if (phase === 'mutate' && inProcess?.mode === 'all')
+    return planMutating(target, namespace, inProcess.mutatingVersion);
+  if (phase === 'validate' && inProcess) return planValidating(target, namespace);
+  const entries = entriesOf(target, phase);
+  const reason = inProcess ? 'it changes objects, which takes --in-process all' : 'there is no --in-process';
+  return {
+    policies: [],
+    calls: callsFor(entries),
+    placements: entries
+      .flatMap(({ rules }) => rules)
+      .map(({ name }) => ({ rule: name, resource: resourceName(target), runsIn: 'webhook', reason })),
+  };
+}
+
+/** The entries of the configuration for a phase. */
+export function webhooksFor({ calls }: AdmissionPlan, phase: Phase, options: RegistrationOptions): JsonMap[] {
+  return calls.filter(({ entry }) => entry.phase === phase).map((call) => webhook(call, options));
+}
+
+/** Names the resources for which the API server will call more often than their rules need. */
+export function registrationWarnings({ calls }: AdmissionPlan): string[] {
+  return [...new Set(calls.flatMap(({ condition }) => condition.warning ?? []))];
+}
+
+function webhook(
+  { entry, condition }: AdmissionPlan['calls'][number],
+  { namespace, external }: RegistrationOptions,
+): JsonMap {
+  const { id, phase } = entry;
+  const path = id === undefined ? `/${phase}` : `/${phase}/${id}`;
+  return {
+    name: entryName(entry),
+    clientConfig: external
+      ? { url: external.url + path, caBundle: Buffer.from(external.caBundle).toString('base64') }
+      : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path } },
+    ...matchResourcesOf(entry, namespace),
+    matchConditions: condition.matchConditions,
+    failurePolicy: failurePolicyOf(entry),
+    ...(phase === 'mutate' && { reinvocationPolicy: 'IfNeeded' }),
+    sideEffects: 'None',
+    timeoutSeconds: TIMEOUT_SECONDS,
+    admissionReviewVersions: ['v1'],
+  };
+}

@@ -1,0 +1,111 @@
+import { filterKeyPaths, commonPrefixLength, withFilterKeyPaths } from '../../base/elements.js';
+import { isMap, type Json } from '../../base/json.js';
+import { formatPath, isEveryOrFilter, pathsOverlap } from '../../base/paths.js';
+import { isContradictory } from '../../kubernetes/selectors.js';
+import type { FieldTest } from '../framework/when.js';
+import { valueReads, type Assignment } from './assignment.js';
+import { elementId } from './merge-key.js';
+
+/** Why loading refuses two assignments that can apply to one object. `other` names the earlier one, for the message. */
+export function whyConflictIsFatal(
+  earlier: Assignment,
+  later: Assignment,
+  other: string,
+): string | undefined {
+  // Releases knew every element by its name, and a rules file that they loaded must still load.
+  const byName = (assignment: Assignment): Assignment => ({ ...assignment, mergeKey: 'name' });
+  return (
+    whyAssignmentsConflict(byName(earlier), byName(later), other) &&
+    whyAssignmentsConflict(earlier, later, other)
+  );
+}
+
+/**
+ * Why two assignments that can apply to one object cannot work together: they would fight, or a second pass
+ * would differ from the first. Of rules that loaded, only those on mounts and devices can have such a clash.
+ */
+export function whyAssignmentsConflict(
+  earlier: Assignment,
+  later: Assignment,
+  other: string,
+): string | undefined {
+  const written = formatPath(later.field);
+  const read = [...withFilterKeyPaths(valueReads(earlier)), ...filterKeyPaths(earlier.field)].find((path) =>
+    pathsOverlap(path, later.field),
+  );
+  if (read) return `${other} reads ${formatPath(read)} before ${written} is written`;
+  if (!pathsOverlap(earlier.field, later.field)) return undefined;
+  if (earlier.field.slice(later.field.length).some((step) => typeof step !== 'string'))
+    return `${other} writes to elements of ${written} before they are there; put this first`;
+  if (areMutuallyExclusive(earlier, later)) return undefined;
+  const reason =
+    earlier.field.length === later.field.length
+      ? conflictOnSameField(earlier, later)
+      : conflictOnNestedField(earlier, later);
+  return reason && `${written} ${reason} ${other}`;
+}
+
+function conflictOnSameField(earlier: Assignment, later: Assignment): string | undefined {
+  if (!earlier.append || !later.append) {
+    if (earlier.overwrite && later.overwrite) return 'is also overwritten by';
+    const whole = earlier.append ? later : earlier;
+    return whole.overwrite && (earlier.append ?? later.append)
+      ? 'is both overwritten and appended to, here and by'
+      : undefined;
+  }
+  return conflictBetweenAppends(earlier, later);
+}
+
+function conflictBetweenAppends(earlier: Assignment, later: Assignment): string | undefined {
+  const [{ append: first = [] }, { append: second = [], mergeKey }] = [earlier, later];
+  if (earlier.mergeKey !== mergeKey)
+    return earlier.overwrite || later.overwrite
+      ? `has elements that are known by ${mergeKey} here, and by ${earlier.mergeKey} in`
+      : undefined;
+  if (!later.overwrite) return undefined;
+  const idOf = (element: Json): string | undefined => elementId(element, mergeKey);
+  const [before, after] = [first.map(idOf), second.map(idOf).filter(Boolean)];
+  if (earlier.overwrite && after.some((id) => before.includes(id)))
+    return 'has an element that is also overwritten by';
+  // An element with no name may be held by the one that is then replaced.
+  return after.length > 0 && first.some((element) => isMap(element) && !idOf(element))
+    ? 'has elements replaced after it is searched for one with no name by'
+    : undefined;
+}
+
+function conflictOnNestedField(earlier: Assignment, later: Assignment): string | undefined {
+  const [outer, inner] = earlier.field.length < later.field.length ? [earlier, later] : [later, earlier];
+  if (!outer.append)
+    return outer.overwrite ? 'overlaps a map or list that is overwritten whole, here or by' : undefined;
+  const { mergeKey } = outer;
+  const [step, key = mergeKey] = inner.field.slice(outer.field.length);
+  // Without an overwrite, the mount at a path may have any name.
+  const knownKeys = outer.overwrite ? [mergeKey, 'name'] : [mergeKey];
+  const isTargeted = (element: Json): boolean =>
+    typeof step !== 'object' || !knownKeys.includes(step.key) || step.text === elementId(element, step.key);
+  const isCompared = (element: Json): boolean =>
+    elementId(element, mergeKey)
+      ? outer.overwrite || (inner.overwrite && key === mergeKey)
+      : inner.overwrite || inner.append !== undefined;
+  return outer.append.some((element) => isTargeted(element) && isCompared(element))
+    ? 'changes an element that would be appended or replaced again by'
+    : undefined;
+}
+
+/** Whether their `when`s ask opposite things of one value, so that no place is ever written by both. */
+function areMutuallyExclusive(earlier: Assignment, later: Assignment): boolean {
+  const isOneValue = ({ field }: FieldTest): boolean =>
+    [earlier, later].every(
+      (each) =>
+        !field.slice(commonPrefixLength(field, each.field)).some(isEveryOrFilter) &&
+        !pathsOverlap(field, each.field),
+    );
+  const requirements = [...earlier.when, ...later.when]
+    .filter((test) => isOneValue(test) && test.operator !== 'Gt' && test.operator !== 'Lt')
+    .map(({ field, operator, values }) => ({
+      key: formatPath(field),
+      values: values.length > 0 ? new Set(values) : undefined,
+      negated: operator === 'NotIn' || operator === 'DoesNotExist',
+    }));
+  return isContradictory(requirements);
+}

@@ -1,0 +1,36 @@
+import type { Place } from '../../base/elements.js';
+import type { Json, JsonMap } from '../../base/json.js';
+import { listAt, valueAt } from '../../base/paths.js';
+import { containsPlaceholder, isPlaceholder } from '../../kubernetes/placeholders.js';
+import { whyUnresolved } from '../framework/unresolved-values.js';
+import type { Write } from '../framework/rule.js';
+import type { Assignment } from './assignment.js';
+import { elementId } from './merge-key.js';
+
+/** Why a placeholder keeps us from telling what an assignment would write at these places. */
+export function whyAssignmentUnresolved(
+  { field, from, when, overwrite, append, mergeKey }: Assignment,
+  places: readonly Place[],
+  object: JsonMap,
+  write: Write,
+): string | undefined {
+  if (!places.some(({ path }) => overwrite || append || (valueAt(object, path) ?? null) === null))
+    return undefined;
+  // A requirement compares scalars, and does not look inside a map or list.
+  const tested = when.map((test) => test.field);
+  return (
+    whyUnresolved(tested, object, write, isPlaceholder) ??
+    whyUnresolved(from ? [from] : [], object, write) ??
+    whyUnresolved(append ? [field] : [], object, { ...write, undecided: [] }, (list) =>
+      hasUnresolvedElement(list, mergeKey),
+    )
+  );
+}
+
+/** Whether a list may turn out to hold the element that would be appended. */
+function hasUnresolvedElement(list: Json | undefined, mergeKey: string): boolean {
+  return (
+    isPlaceholder(list) ||
+    listAt(list, []).some((element) => containsPlaceholder(elementId(element, mergeKey) ?? element))
+  );
+}

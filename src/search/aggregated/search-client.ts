@@ -1,0 +1,32 @@
+import { stringAt } from '../../base/paths.js';
+import { ApiError } from '../../cluster/api-error.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { MAX_ANSWER_BYTES, type SearchClient } from '../search-client.js';
+import { API_SERVICE, RESULTS_PATH } from './names.js';
+
+/** What it means when a refusal has no message, and so is not the index's own. */
+const HINTS_BY_STATUS: Record<number, string> = {
+  404: 'this cluster has no aggregated index; install one with "kube-usher manifests index --aggregated"',
+  431: 'the query and your groups together may take at most 16 KiB',
+  503: `the API server cannot reach the index; "kubectl describe apiservice ${API_SERVICE.name}" says why`,
+};
+
+/** Asks an index through its home's API server, which tells it who asks and shows it no credentials. */
+export function aggregatedSearchClient(client: ApiClient, signal: AbortSignal): SearchClient {
+  return async (query) => {
+    const response = await client
+      .getUpTo(MAX_ANSWER_BYTES, RESULTS_PATH, { query, signal })
+      .catch((error: unknown) => {
+        throw withHint(error);
+      });
+    if (response && Array.isArray(response.answer.items)) return response.answer;
+    throw new ApiError(`${client.connection.server} did not answer as a kube-usher index does`);
+  };
+}
+
+function withHint(error: unknown): unknown {
+  if (!(error instanceof ApiError)) return error;
+  const isBare = error.code === 404 || stringAt(error.status, ['message']) === '';
+  const hint = HINTS_BY_STATUS[error.code];
+  return isBare && hint !== undefined ? new ApiError(hint, error.code) : error;
+}

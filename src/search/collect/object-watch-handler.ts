@@ -1,0 +1,184 @@
+import { ReportedError } from '../../base/errors.js';
+import type { JsonMap } from '../../base/json.js';
+import { sleepUnlessAborted } from '../../base/repeat.js';
+import type { ApiClient } from '../../cluster/client.js';
+import { apiVersionOf, collectionPath } from '../../cluster/discovery.js';
+import type { Collection, WatchHandler, ListHandler } from '../../cluster/list-and-watch.js';
+import { UnknownResourceError } from '../../cluster/resolve-resource.js';
+import { namespaceOf } from '../../kubernetes/objects.js';
+import type { ClusterAccess } from '../access/cluster-access.js';
+import type { Deletion, ObservedObject, StoreWriter } from '../store/store.js';
+import type { ClusterVerifier } from './cluster-verifier.js';
+import type { CollectionPlan } from './collection-runner.js';
+import type { PageSemaphore } from './page-semaphore.js';
+import { locateResource } from './locate-resource.js';
+import { observedObjectOf } from './observed-object.js';
+import type { TrackedSource } from './tracked-source.js';
+
+interface ObjectWatchOptions extends Pick<CollectionPlan, 'retainMs' | 'signal' | 'onProgress'> {
+  resourceArg: string;
+  client: ApiClient;
+  verifier: ClusterVerifier;
+  access: ClusterAccess;
+  saveRevocations: () => Promise<void>;
+  store: StoreWriter;
+  pageSemaphore: PageSemaphore;
+}
+
+/** So much JSON of one source may wait to be stored. Past it, the watch waits too. */
+const MAX_UNSTORED_LENGTH = 2 ** 20;
+const RBAC_POLL_INTERVAL_MS = 100;
+/** A list of RBAC is routine, so only a longer wait for one makes a source stale. */
+const RBAC_WAIT_STALE_AFTER_MS = 2000;
+
+/** Keeps the rows of one source current. */
+export class ObjectWatchHandler implements WatchHandler {
+  interrupt: (error: unknown) => void = () => undefined;
+  #type: JsonMap = {};
+  /** Why the resource is not served, if it is not. */
+  #whyNotServed?: string;
+  #verifyWatch: () => Promise<void>;
+  /** Says whether all the changes since the last list have been stored, once the store is done with them. */
+  #stored = Promise.resolve(true);
+  #unstoredLength = 0;
+
+  constructor(
+    private readonly source: TrackedSource,
+    private readonly options: ObjectWatchOptions,
+  ) {
+    this.#verifyWatch = options.verifier.watchVerifier();
+  }
+
+  onStart(interrupt: (error: unknown) => void): void {
+    this.interrupt = interrupt;
+  }
+
+  /** Resolves once the store is done with every change that it was given. */
+  async waitUntilStored(): Promise<void> {
+    await this.#stored;
+  }
+
+  async resolveCollection(): Promise<Collection | undefined> {
+    const { client, resourceArg } = this.options;
+    await this.#stored;
+    this.#stored = Promise.resolve(true);
+    await this.beforeResume();
+    const served = await locateResource(client, resourceArg, this.source.status?.served);
+    this.#whyNotServed = served instanceof UnknownResourceError ? served.message : undefined;
+    if (served instanceof UnknownResourceError) return undefined;
+    await this.source.resolveTo(served);
+    this.#type = { apiVersion: apiVersionOf(served), kind: served.kind };
+    return { path: collectionPath(served), type: this.#type };
+  }
+
+  beforeResume(): Promise<void> {
+    this.#verifyWatch = this.options.verifier.watchVerifier();
+    return this.options.verifier.verify();
+  }
+
+  beginList(): ListHandler {
+    const { store, verifier, pageSemaphore, signal, onProgress, saveRevocations } = this.options;
+    const { source } = this;
+    const list = store.beginList(source.key);
+    let objects = 0;
+    return {
+      beforePage: () => this.#waitForRbac().then(() => pageSemaphore.acquire(this, objects > 0, signal)),
+      add: async (page, remaining) => {
+        pageSemaphore.extend(this);
+        const observedObjects = await this.#observedObjectsOf(page, true);
+        // The page may have come from another cluster than the one that was asked for it.
+        await verifier.verify();
+        await saveRevocations();
+        await pageSemaphore.holdDuring(this, list.add(observedObjects));
+        onProgress({ ...source.key, state: 'listing', objects: (objects += page.length), remaining });
+      },
+      complete: async (resourceVersion) => {
+        pageSemaphore.release(this);
+        await verifier.verify();
+        await list.complete(this.#newDeletion());
+        const message = this.#whyNotServed;
+        source.markListed(
+          message === undefined ? { state: 'current', objects } : { state: 'absent', message },
+          resourceVersion,
+        );
+      },
+    };
+  }
+
+  lastSeenVersion(): string | undefined {
+    return this.source.status?.heardUpTo;
+  }
+
+  /** It does not wait for the store, so that the changes of a busy watch can share one commit. */
+  async onChange(object: JsonMap, isDeleted: boolean): Promise<void> {
+    await this.#verifyWatch();
+    const observedObjects = await this.#observedObjectsOf([{ ...this.#type, ...object }], false);
+    await this.#waitForRbac();
+    await this.options.saveRevocations();
+    for (const observed of observedObjects) await this.#store(observed, isDeleted);
+  }
+
+  onConfirmed(heardUpTo?: string): void {
+    void this.#stored.then((isStored) => isStored && this.source.confirm(heardUpTo));
+  }
+
+  onError(error: unknown): void {
+    this.options.pageSemaphore.release(this);
+    // In turn, so that no confirmation of an earlier change can follow it.
+    void this.#stored.then(() => this.source.fail(error));
+  }
+
+  async #store(observed: ObservedObject, isDeleted: boolean): Promise<void> {
+    const content = observed.content();
+    const { length } = content.json;
+    const mayWait = (this.#unstoredLength += length) < MAX_UNSTORED_LENGTH;
+    const isStored = this.options.store
+      .change(
+        this.source.key,
+        // A row keeps its tenant when it is deleted, since its namespace may be gone or new by now.
+        { ...observed, keepsNamespaceUid: isDeleted, content: () => content },
+        isDeleted ? this.#newDeletion() : undefined,
+        mayWait,
+      )
+      .then(
+        () => true,
+        (error: unknown) => {
+          this.interrupt(error);
+          return false;
+        },
+      )
+      .finally(() => (this.#unstoredLength -= length));
+    this.#stored = Promise.all([this.#stored, isStored]).then((outcomes) => outcomes.every(Boolean));
+    if (!mayWait) await this.#stored;
+  }
+
+  /**
+   * Waits while the cluster's RBAC still grants, but is not being followed: at a start, or after an outage. A right
+   * that was revoked meanwhile must not reach the objects that were made since.
+   */
+  async #waitForRbac(): Promise<void> {
+    const { access, signal } = this.options;
+    for (let waitedMs = 0; access.mayMissRevocations; waitedMs += RBAC_POLL_INTERVAL_MS) {
+      if (waitedMs === RBAC_WAIT_STALE_AFTER_MS)
+        this.source.fail(new ReportedError("it waits until the cluster's RBAC can be read again"));
+      await sleepUnlessAborted(RBAC_POLL_INTERVAL_MS, signal);
+      signal.throwIfAborted();
+    }
+  }
+
+  async #observedObjectsOf(objects: JsonMap[], isListed: boolean): Promise<ObservedObject[]> {
+    const namespaceUidFor = this.options.verifier.namespaceUidFinder(
+      this.options.access.caches.namespaces,
+      isListed,
+    );
+    const observedObjects: ObservedObject[] = [];
+    for (const object of objects)
+      observedObjects.push(observedObjectOf(object, await namespaceUidFor(namespaceOf(object), object)));
+    return observedObjects;
+  }
+
+  #newDeletion(): Deletion {
+    const at = Date.now();
+    return { at, expiresAt: at + this.options.retainMs };
+  }
+}

@@ -1,0 +1,119 @@
+import https from 'node:https';
+import { InputError, messageOf } from '../base/errors.js';
+import { isMap, type JsonMap } from '../base/json.js';
+import { parseJson } from '../base/json-text.js';
+import { listAt, stringAt } from '../base/paths.js';
+import { escapeControlChars, truncate } from '../base/text.js';
+import { ApiError } from '../cluster/api-error.js';
+import type { RequestCredentials } from '../cluster/client.js';
+import { Deadline } from '../cluster/deadline.js';
+import { readResponseBody, sendRequest } from '../cluster/request.js';
+import { tryParseJsonMap } from '../cluster/watch-events.js';
+import { answerQuery, FULL_VISIBILITY } from './answer.js';
+import { QUERY_LIMITS, readQuery } from './query/query.js';
+import type { StoreReader } from './store/store.js';
+
+/** Gives the answer to the parameters of `GET /search`. */
+export type SearchClient = (parameters: URLSearchParams) => Promise<JsonMap>;
+
+/** Asks a database itself, and so sees all of it. */
+export function storeSearchClient(store: StoreReader, signal: AbortSignal): SearchClient {
+  return async (parameters) => {
+    const query = readQuery(parameters);
+    const deadline = performance.now() + QUERY_LIMITS.timeoutMs;
+    const sources = await store.sources();
+    const { json } = await answerQuery(query, {
+      store,
+      sources,
+      visibilityOf: () => FULL_VISIBILITY,
+      deadline,
+      signal,
+    });
+    return parseJson(json.toString()) as JsonMap;
+  };
+}
+
+/** Where a served index is, and who we are to it. */
+export interface RemoteIndex {
+  /** An https URL with no slash at its end. */
+  server: string;
+  /** PEM. Without it, the system's CAs. */
+  ca?: string;
+  credentials: (deadline: Deadline) => Promise<RequestCredentials>;
+  timeoutMs: number;
+}
+
+/** A page, and one more object of the largest size as JSON spells it. */
+export const MAX_ANSWER_BYTES = QUERY_LIMITS.pageBytes + 32 * 2 ** 20;
+
+/**
+ * Asks a served index. Of the credentials it takes only the token and the client certificate, and never the cluster's
+ * own trust or proxy, so they go out only over TLS that it has verified. It follows no redirect.
+ */
+export function httpsSearchClient(
+  { server, ca, credentials, timeoutMs }: RemoteIndex,
+  signal: AbortSignal,
+): SearchClient {
+  const agent = new https.Agent({ keepAlive: true });
+  return async (parameters) => {
+    const deadline = new Deadline(timeoutMs, signal);
+    try {
+      const { headers, cert, key } = await credentials(deadline);
+      const { authorization } = (headers ?? {}) as { authorization?: string };
+      const options = {
+        agent,
+        ca,
+        cert,
+        key,
+        rejectUnauthorized: true,
+        headers: authorization?.startsWith('Bearer ') ? { authorization } : {},
+      };
+      const response = await sendRequest(
+        server,
+        { path: '/search', query: parameters },
+        options,
+        deadline.signal,
+      );
+      const answer = tryParseJsonMap((await readResponseBody(response, MAX_ANSWER_BYTES))?.toString() ?? '');
+      deadline.signal.throwIfAborted();
+      if (response.statusCode === 200 && Array.isArray(answer?.items)) return answer;
+      throw apiErrorFor(server, response.statusCode ?? 0, answer);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof ApiError || error instanceof InputError) throw error;
+      const cause = deadline.signal.aborted ? `no answer within ${timeoutMs / 1000} s` : messageOf(error);
+      throw new ApiError(
+        `cannot reach ${server}: ${cause}${/certificate/.test(cause) ? "; pass the index's CA with --ca-file" : ''}`,
+      );
+    } finally {
+      deadline.dispose();
+    }
+  };
+}
+
+function apiErrorFor(server: string, code: number, status?: JsonMap): ApiError {
+  const message = escapeControlChars(truncate(stringAt(status, ['message']), 1000)) || hintForStatus(code);
+  return new ApiError(`${server} answered ${code}: ${message}`, code);
+}
+
+function hintForStatus(code: number): string {
+  if (code === 431) return 'the query and the token together may take at most 16 KiB';
+  return code >= 300 && code < 400 ? 'a redirect, which is never followed' : 'is it a kube-usher index?';
+}
+
+/** The first answer or, with `all`, every page of it. Only the first has facets. */
+export async function* pagesOf(
+  search: SearchClient,
+  parameters: URLSearchParams,
+  all: boolean,
+): AsyncGenerator<JsonMap> {
+  const next = new URLSearchParams(parameters);
+  for (;;) {
+    const page = await search(next);
+    yield page;
+    const token = stringAt(page, ['continue']);
+    if (!all || token === '' || !listAt(page, ['items']).some(isMap)) return;
+    next.delete('facet');
+    next.set('continue', token);
+  }
+}

@@ -1,0 +1,163 @@
+import { InputError } from '../base/errors.js';
+import type { Json, JsonMap } from '../base/json.js';
+import {
+  isClosingBracket,
+  digitsEnd,
+  isDigit,
+  isLargeNumber,
+  numberEnd,
+  isOpeningBracket,
+  stringEnd,
+  CharCode,
+} from '../base/json-tokens.js';
+
+/** What a JSON value takes to hold, and to read exactly. */
+export interface JsonStats {
+  /** At most this many bytes of heap. */
+  heapBytes: number;
+  /** False when JSON.parse certainly rounds no integer in it, and overflows on no number. */
+  hasLargeNumbers: boolean;
+}
+
+/** A stretch of JSON text that can be parsed by itself. Its weight leaves out its `parts`. */
+export interface JsonPart extends JsonStats {
+  start: number;
+  end: number;
+  /** The heavy lists and maps that are values of its keys, at any depth, in the order of the text. */
+  parts: JsonPart[];
+}
+
+// Bytes of heap in V8's worst case, with room for the copies that rules make of lists and strings.
+const CONTAINER_BYTES = 56;
+const ELEMENT_BYTES = 48;
+const DIGIT_BYTES = 12;
+/** A string that is carried over in a patch is printed, encoded, and printed again. */
+const CHARACTER_BYTES = 24;
+/** A key can need a hidden class of its own. */
+const KEY_BYTES = 150;
+/** V8 stores the key "34" in a list of 35 elements. Its characters make up the rest. */
+const NUMERIC_KEY_BYTES = 276;
+
+// V8 folds a module's own constants, but not those that it imports.
+const { space, quote, comma, colon, backslash, u } = CharCode;
+
+/** Surveys what JSON.parse gave, apart from its characters. Throws `InputError` if it is deeper than `maxDepth`. */
+export function measureJsonValue(root: Json, maxDepth = Infinity): JsonStats {
+  let next: (Json[] | JsonMap)[] = [[root]];
+  let heapBytes = 0;
+  let hasLargeNumbers = false;
+  const visit = (value: Json | undefined): void => {
+    heapBytes += ELEMENT_BYTES;
+    if (typeof value === 'number') hasLargeNumbers ||= Math.abs(value) > Number.MAX_SAFE_INTEGER;
+    else if (typeof value === 'object' && value !== null) next.push(value);
+  };
+  // Level by level, so that no depth can overflow the stack.
+  for (let depth = 0; next.length > 0; depth++) {
+    if (depth > maxDepth) throw tooDeepError(maxDepth);
+    const level = next;
+    next = [];
+    for (const parent of level) {
+      heapBytes += CONTAINER_BYTES;
+      if (Array.isArray(parent)) parent.forEach(visit);
+      else {
+        for (const key in parent) {
+          heapBytes += isDigit(key.charCodeAt(0)) ? NUMERIC_KEY_BYTES : KEY_BYTES;
+          visit(parent[key]);
+        }
+      }
+    }
+  }
+  return { heapBytes, hasLargeNumbers };
+}
+
+/**
+ * Weighs JSON text without parsing it, and finds its parts of `partWeight` or more. Syntax is left to
+ * JSON.parse. Throws `InputError` as soon as the text is nested deeper than `maxDepth`.
+ */
+export function measureJsonText(text: string, maxDepth: number, minPartBytes: number): JsonPart {
+  const starts: number[] = [];
+  const bytesBefore: number[] = [];
+  const parts: JsonPart[] = [];
+  let heapBytes = 0;
+  let lastString = 0;
+  let lastLargeNumber = -1;
+  let nextEscape = nextUnicodeEscape(text, 0);
+
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === quote) {
+      lastString = at;
+      at = stringEnd(text, at);
+      heapBytes += CHARACTER_BYTES * (at - lastString - 1);
+      if (at <= nextEscape) continue;
+      heapBytes -= CHARACTER_BYTES * escapeOverhead(text, lastString + 1, at);
+      nextEscape = nextUnicodeEscape(text, at);
+    } else if (code === comma) {
+      heapBytes += ELEMENT_BYTES;
+    } else if (code === colon) {
+      heapBytes += keyHeapBytes(text, lastString + 1);
+    } else if (isOpeningBracket(code)) {
+      if (starts.push(at) > maxDepth) throw tooDeepError(maxDepth);
+      bytesBefore.push(heapBytes);
+      heapBytes += CONTAINER_BYTES;
+    } else if (isClosingBracket(code)) {
+      const start = starts.pop() ?? 0;
+      const ownBytes = heapBytes - (bytesBefore.pop() ?? heapBytes);
+      if (ownBytes < minPartBytes || !followsKey(text, start)) continue;
+      const inner = parts.splice(parts.findLastIndex((part) => part.start < start) + 1);
+      parts.push({
+        start,
+        end: at + 1,
+        heapBytes: ownBytes,
+        hasLargeNumbers: lastLargeNumber > start,
+        parts: inner,
+      });
+      heapBytes -= ownBytes;
+    } else if (isDigit(code)) {
+      const wholeEnd = digitsEnd(text, at);
+      const end = numberEnd(text, wholeEnd);
+      if (isLargeNumber(text, at, wholeEnd, end)) lastLargeNumber = at;
+      heapBytes += DIGIT_BYTES * (end - at);
+      at = end - 1;
+    }
+  }
+  return { start: 0, end: text.length, heapBytes, hasLargeNumbers: lastLargeNumber >= 0, parts };
+}
+
+function tooDeepError(maxDepth: number): InputError {
+  return new InputError(`nested more than ${maxDepth} levels deep`);
+}
+
+/** Where the next `\u` is, or else the text's length. */
+function nextUnicodeEscape(text: string, start: number): number {
+  const at = text.indexOf('\\u', start);
+  return at === -1 ? text.length : at;
+}
+
+function followsKey(text: string, start: number): boolean {
+  let at = start - 1;
+  while (text.charCodeAt(at) <= space) at--;
+  return text.charCodeAt(at) === colon;
+}
+
+function keyHeapBytes(text: string, start: number): number {
+  const first = text.charCodeAt(start);
+  if (isDigit(first)) return text.charCodeAt(start + 1) === quote ? KEY_BYTES : NUMERIC_KEY_BYTES;
+  return first === backslash && /^\\u003\d/.test(text.slice(start, start + 6))
+    ? NUMERIC_KEY_BYTES
+    : KEY_BYTES;
+}
+
+/** How much longer this stretch is than the string that it spells. */
+function escapeOverhead(text: string, start: number, end: number): number {
+  const literal = text.slice(start, end);
+  let overhead = 0;
+  for (let at = literal.indexOf('\\'); at !== -1 && at < literal.length;) {
+    const length = text.charCodeAt(start + at + 1) === u ? 6 : 2;
+    overhead += length - 1;
+    at += length;
+    if (text.charCodeAt(start + at) !== backslash) at = literal.indexOf('\\', at);
+  }
+  // A broken escape must not take weight off the rest.
+  return Math.min(overhead, literal.length);
+}

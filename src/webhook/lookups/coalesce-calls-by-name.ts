@@ -1,0 +1,18 @@
+import { coalesceCalls } from '../../base/coalesce-calls.js';
+
+/** Reads things by name. Callers who want the same one share a read that starts after they asked. */
+export function coalesceCallsByName<Value>(
+  read: (name: string) => Promise<Value>,
+): (name: string) => Promise<Value> {
+  const tasks = new Map<string, { run: () => Promise<Value>; callers: number }>();
+  return async (name) => {
+    const task = tasks.get(name) ?? { run: coalesceCalls(() => read(name), 0), callers: 0 };
+    tasks.set(name, task);
+    task.callers++;
+    try {
+      return await task.run();
+    } finally {
+      if (--task.callers === 0) tasks.delete(name);
+    }
+  };
+}
