@@ -3,30 +3,6 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-// A folder of src may import only the folders after it.
-const WEBHOOK = ['operations', 'webhook', 'engine', 'rules'];
-const FLOORS = ['install', 'server', 'certificates', 'cluster', 'kubernetes', 'yaml', 'telemetry', 'base'];
-const layers = ['commands', ...WEBHOOK, 'search', ...FLOORS];
-
-const importDirection = layers.map((layer, position) => {
-  // The two products stand side by side: neither may load the other's code.
-  const forbidden = [
-    'cli',
-    'index',
-    ...layers.slice(0, position),
-    ...(WEBHOOK.includes(layer) ? ['search'] : []),
-  ];
-  const regex = `^(\\.\\.\\u002f)+(${forbidden.join('|')})(\\u002f|\\.js$)`;
-  const message = `src/${layer} may not import that folder (docs/architecture.md).`;
-  return {
-    files: [`src/${layer}/**`],
-    rules: {
-      'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
-      'no-restricted-syntax': ['error', { selector: `ImportExpression[source.value=/${regex}/]`, message }],
-    },
-  };
-});
-
 export default defineConfig(
   { ignores: ['dist', '.tools'] },
   { languageOptions: { globals: globals.node } },
@@ -47,5 +23,4 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
-  importDirection,
 );

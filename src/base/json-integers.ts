@@ -15,6 +15,17 @@ const { quote, comma, colon, minus } = CharCode;
 /** The largest double has this many. */
 const MAX_DIGITS = 309;
 
+/** Whether a parsed value has a number past 2^53. If not, JSON.parse has certainly rounded no integer in it. */
+export function hasLargeNumbers(root: Json): boolean {
+  const stack = [root];
+  for (let value = stack.pop(); value !== undefined; value = stack.pop()) {
+    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;
+    if (Array.isArray(value)) for (const element of value) stack.push(element);
+    else if (isMap(value)) for (const key in value) stack.push(value[key] ?? null);
+  }
+  return false;
+}
+
 /**
  * Given valid JSON text and what JSON.parse made of it, puts back as bigints the integers that it rounded.
  * Throws `InputError` for a number that no double can hold.

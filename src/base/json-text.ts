@@ -1,12 +1,11 @@
 import { InputError, messageOf } from './errors.js';
 import type { Json } from './json.js';
-import { restoreIntegers } from './json-integers.js';
-import { measureJsonValue } from '../server/json-heap.js';
+import { hasLargeNumbers, restoreIntegers } from './json-integers.js';
 
 /** Parses JSON, keeping integers exact. */
 export function parseJson(text: string): Json {
   const value = parseJsonLossy(text);
-  return measureJsonValue(value).hasLargeNumbers ? restoreIntegers(text, value) : value;
+  return hasLargeNumbers(value) ? restoreIntegers(text, value) : value;
 }
 
 /** JSON.parse, which rounds integers past 2^53. Bad syntax is an `InputError`. */

@@ -4,7 +4,7 @@ import type { GroupKind } from '../kubernetes/objects.js';
 import type { CelStep, CodegenContext } from '../rules/framework/cel-step.js';
 import { safeguarded } from './cel-safeguards.js';
 import { keepingSelectedLabels } from './cel-template-labels.js';
-import type { Rule } from './compile-rule.js';
+import type { Rule } from './rule.js';
 import { isMirrorPodRequest, writesPodSpec } from './mirror-pods.js';
 import { ownLabelRequirements } from './scope.js';
 

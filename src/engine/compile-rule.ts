@@ -1,29 +1,16 @@
 import { catchInputError } from '../base/errors.js';
-import { isMap, type Json, type JsonMap } from '../base/json.js';
+import { isMap, type Json } from '../base/json.js';
 import { childAt, EVERY_ELEMENT, parsePath, pathsOverlap, type Path } from '../base/paths.js';
 import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
 import { namespaceWatch } from '../rules/framework/namespace.js';
-import type { Phase } from '../rules/framework/phase.js';
 import { RULE_TYPES } from '../rules/registry.js';
-import type { Behaviour, SettingsReader } from '../rules/framework/rule.js';
+import type { SettingsReader } from '../rules/framework/rule-type.js';
 import { pathWarning } from '../rules/framework/wildcards.js';
 import { compileSelector, type ScopeSelector } from './compile-selector.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
 import { lazySchemaCheck } from './schema-check.js';
-import { isSelected, type Selectors } from './scope.js';
-
-/** A loaded rule: its common keys, and what its type made of its settings. */
-export interface Rule extends Behaviour, Omit<CommonSettings, keyof Selectors>, Selectors {
-  /** The key of its type, such as `copyToLabels`. */
-  type: string;
-  phase: Phase;
-  /** Its type's place in the running order. */
-  stage: number;
-  keepsFileOrder?: boolean;
-  failurePolicy: 'Fail' | 'Ignore';
-  /** The rule as it was written. */
-  source: JsonMap;
-}
+import { isSelected } from './scope.js';
+import type { Rule, Selectors } from './rule.js';
 
 /** Where the problems of a rule go. `at` is the key within the rule. */
 export type Diagnostics = Pick<SettingsReader, 'refuse' | 'warn'>;
@@ -88,7 +75,7 @@ export function compileRule(source: Json, { refuse, warn }: Diagnostics): Rule |
     type: type.key,
     phase: type.phase,
     stage,
-    keepsFileOrder: type.keepsFileOrder,
+    ruleType: type,
     source,
     ...selectors,
     ...behaviour,

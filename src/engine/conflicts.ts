@@ -10,8 +10,8 @@ import {
   type Resource,
 } from '../kubernetes/objects.js';
 import { NAMESPACES } from '../rules/framework/namespace.js';
-import { whyConflictIsFatal } from '../rules/set-fields/conflicts.js';
-import type { Rule } from './compile-rule.js';
+import type { OtherRule } from '../rules/framework/rule-type.js';
+import type { Rule } from './rule.js';
 import { scopesOverlap, scopeReads } from './scope.js';
 
 type Report = (rule: Rule, at: Path, problem: string) => void;
@@ -52,9 +52,23 @@ export function findConflicts(rules: readonly Rule[], report: Report): void {
   }
 }
 
+/** Every rule but one, for the `warnAcrossRules` hook of that rule's type. `rules` are in file order. */
+export function otherRulesFor(rule: Rule, rules: readonly Rule[]): OtherRule[] {
+  const position = rules.indexOf(rule);
+  return rules
+    .map((other, index) => ({
+      rule: other,
+      isEarlier: index < position,
+      overlapsOn: (kind: GroupKind) =>
+        other.match.some((resource) => sameKind(resource, kind)) &&
+        scopesOverlap(other, rule, kind, writesLabelPredicate([other, rule])),
+    }))
+    .toSpliced(position, 1);
+}
+
 function conflictWithin(rule: Rule, kind: GroupKind): string | undefined {
-  // `setFields` checks its own entries. A rule may write the label that it selects by: it then acts once.
-  if (rule.assignments) return undefined;
+  if (rule.ruleType.sharedFields) return undefined;
+  // The rule's selectors are left out: it may write a label that it selects by, and then acts once.
   const ownNamespace = sameKind(kind, NAMESPACES) ? (rule.namespaceReads ?? []) : [];
   return whyWrittenTwice(rule, rule) ?? whyReadBeforeWrite(rule, [...rule.reads, ...ownNamespace], rule);
 }
@@ -62,13 +76,12 @@ function conflictWithin(rule: Rule, kind: GroupKind): string | undefined {
 /** `earlier` comes first in the files. */
 function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | undefined {
   if (!scopesOverlap(earlier, later, kind, writesLabelPredicate([earlier, later]))) return undefined;
-  if (earlier.assignments && later.assignments) {
-    const { assignments } = later;
-    const conflicts = earlier.assignments.flatMap((first) =>
-      assignments.map((second) => whyConflictIsFatal(first, second, `rule "${earlier.name}"`)),
+  const { sharedFields } = earlier.ruleType;
+  if (sharedFields && later.type === earlier.type)
+    return (
+      sharedFields.whyConflict(earlier, later) ??
+      whyReadBeforeWrite(earlier, scopeReads(earlier, kind), later)
     );
-    return conflicts.find(Boolean) ?? whyReadBeforeWrite(earlier, scopeReads(earlier, kind), later);
-  }
   const readsOf = (rule: Rule): Path[] => [
     ...withFilterKeyPaths(rule.reads),
     ...scopeReads(rule, kind),

@@ -11,7 +11,7 @@ import {
   type GroupKind,
 } from '../kubernetes/objects.js';
 import { selectorMatcher } from '../kubernetes/selectors.js';
-import type { Write } from '../rules/framework/rule.js';
+import type { Write } from '../rules/framework/write.js';
 
 // A controller that no longer finds an object by its labels makes another, and another. We cannot see what it
 // selects by, so we change only labels that we added, and keep a record of those on the object.

@@ -2,13 +2,13 @@ import { catchInputError, InputError } from '../base/errors.js';
 import { formatPath, listAt, stringAt, type Path } from '../base/paths.js';
 import { escapeControlChars, truncate } from '../base/text.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
-import { compileRule, type Diagnostics, type Rule } from './compile-rule.js';
-import { findConflicts } from './conflicts.js';
+import { compileRule, type Diagnostics } from './compile-rule.js';
+import type { Rule } from './rule.js';
+import { findConflicts, otherRulesFor } from './conflicts.js';
 import { RuleSet } from './rule-set.js';
 import { RULE_TEST_KIND, ruleSetSchema } from './rules-schema.js';
 import { schemaCheck } from './schema-check.js';
 import { protectedNamespaces } from './scope.js';
-import { warnOfSetFields } from './set-fields-warnings.js';
 
 const checkHeader = schemaCheck(ruleSetSchema({}));
 
@@ -69,7 +69,10 @@ export function loadRules(sources: readonly RulesSource[], { installNamespace }:
   findConflicts(rules, (rule, at, problem) => diagnosticsByRule.get(rule)?.refuse(at, problem));
   if (problems.size > 0) throw new InputError([...problems].join('\n'));
   for (const [rule, { warn }] of diagnosticsByRule) warnOfExcludedNamespaces(rule, warn, installNamespace);
-  for (const [rule, { warn }] of diagnosticsByRule) warnOfSetFields(rule, rules, warn);
+  for (const [rule, { warn }] of diagnosticsByRule)
+    rule.ruleType.warnAcrossRules?.(rule, otherRulesFor(rule, rules), (at, problem) =>
+      warn([rule.type, ...at], problem),
+    );
   return new RuleSet(rules, [...warnings]);
 }
 

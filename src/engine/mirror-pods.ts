@@ -2,7 +2,7 @@ import { valueAt, type Path } from '../base/paths.js';
 import { celString, type CelWriter } from '../cel/writer.js';
 import { ANNOTATIONS, kindName, type GroupKind } from '../kubernetes/objects.js';
 import type { CelStep } from '../rules/framework/cel-step.js';
-import type { Write } from '../rules/framework/rule.js';
+import type { Write } from '../rules/framework/write.js';
 
 // A kubelet runs a static Pod from a file on its node, and creates a mirror Pod to show it in the API. A change to
 // the mirror's spec changes nothing that runs: it makes the mirror wrong, or gets it refused by NodeRestriction.

@@ -1,22 +1,17 @@
 import { InputError } from '../base/errors.js';
 import { quote, didYouMean } from '../base/text.js';
-import { kindName, resourceName, type GroupKind, type Resource } from '../kubernetes/objects.js';
+import { kindName, resourceName, type GroupKind } from '../kubernetes/objects.js';
 import { mergeWatches, type Watch } from '../rules/framework/lookups.js';
-import type { Rule } from './compile-rule.js';
-
-/** A resource and its rules, in running order. */
-export interface Target extends Resource {
-  rules: Rule[];
-}
+import type { Rule, Target } from './rule.js';
 
 /** What a mutating rule does in the validating phase, as a rule of the same name and scope. */
 function validatingRuleOf({ validation, ...rule }: Rule): Rule[] {
   if (!validation) return [];
-  const withoutMutation = { writes: [], samples: [], labels: [], references: undefined, inspect: undefined };
+  const withoutMutation = { writes: [], labels: [], schemaHints: undefined, backfillChecks: undefined };
   return [{ ...rule, ...withoutMutation, ...validation, phase: 'validate' }];
 }
 
-/** Rules that are known to work together. Their order in the files counts only for `setFields`. */
+/** Rules that are known to work together. Their order in the files counts only for a type with `sharedFields`. */
 export class RuleSet {
   readonly rules: readonly Rule[];
   readonly targets: readonly Target[];
@@ -29,7 +24,7 @@ export class RuleSet {
   ) {
     this.rules = rules.toSorted(
       (left, right) =>
-        left.stage - right.stage || (left.keepsFileOrder ? 0 : left.name < right.name ? -1 : 1),
+        left.stage - right.stage || (left.ruleType.sharedFields ? 0 : left.name < right.name ? -1 : 1),
     );
     for (const rule of [...this.rules, ...this.rules.flatMap(validatingRuleOf)]) {
       for (const resource of rule.match) {

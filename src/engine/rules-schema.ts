@@ -1,5 +1,5 @@
 import { RULE_TYPES } from '../rules/registry.js';
-import type { SettingsOf } from '../rules/framework/rule.js';
+import type { SettingsOf } from '../rules/framework/rule-type.js';
 import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/framework/schema-parts.js';
 
 /** What every rules file starts with. */

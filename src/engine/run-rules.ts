@@ -4,12 +4,13 @@ import { pathsOverlap, valueAt } from '../base/paths.js';
 import { labelKeyAt, SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
 import { LookupError } from '../rules/framework/lookups.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
-import type { Denial, Write } from '../rules/framework/rule.js';
+import type { Denial } from '../rules/framework/verdict.js';
+import type { Write } from '../rules/framework/write.js';
 import { asDryRun, applyRule, withUndecided, type RuleResult } from './apply-rule.js';
-import type { Rule } from './compile-rule.js';
+import type { Rule, Target } from './rule.js';
 import { isFoundByLabels, writtenLabelsEdits } from './controlled-labels.js';
 import { possibleWrites } from './placeholders.js';
-import type { RuleSet, Target } from './rule-set.js';
+import type { RuleSet } from './rule-set.js';
 import { whySkipped, type Skip } from './scope.js';
 
 /** What the rules made of one write. With a denial, nothing is changed. */
@@ -96,12 +97,12 @@ async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): P
   return isFoundByLabels(write) ? withWrittenLabels(result, write) : result;
 }
 
-/** `setFields` acts on what an update changes, and that includes what a later `setFields` has just changed. */
+/** A rule that shares fields acts on what an update changes, and that includes what a later rule has just changed. */
 function needsAnotherRound(ruleResults: RuleResult[], { stored }: Write, { denial }: RunResult): boolean {
   return (
     stored !== undefined &&
     !denial &&
-    ruleResults.some(({ rule, outcome }) => rule.assignments && outcome === 'patched')
+    ruleResults.some(({ rule, outcome }) => rule.ruleType.sharedFields && outcome === 'patched')
   );
 }
 

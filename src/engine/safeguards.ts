@@ -2,9 +2,9 @@ import { deepEqual } from '../base/json.js';
 import { formatPath, pathsOverlap, valueAt, type Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import { guardedImmutableFields } from '../kubernetes/immutable-fields.js';
-import { labelKeyAt, NAME } from '../kubernetes/objects.js';
-import { ORIGINAL_NAME } from '../rules/normalize-name/normalize-name.js';
-import type { Change, Write } from '../rules/framework/rule.js';
+import { labelKeyAt, NAME, ORIGINAL_NAME } from '../kubernetes/objects.js';
+import type { Change } from '../rules/framework/verdict.js';
+import type { Write } from '../rules/framework/write.js';
 import { isFoundByLabels, mayEditLabel } from './controlled-labels.js';
 import { isInSpec, isMirrorPodWrite, MIRROR_REASON } from './mirror-pods.js';
 

@@ -22,11 +22,10 @@ import { isContradictory, type Requirement } from '../kubernetes/selectors.js';
 import { namespaceLabels, lookUpNamespace, NAMESPACES } from '../rules/framework/namespace.js';
 import { placeholderReason, whyUnresolved } from '../rules/framework/unresolved-values.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
-import type { Write } from '../rules/framework/rule.js';
-import type { Rule } from './compile-rule.js';
+import type { Write } from '../rules/framework/write.js';
+import type { Rule, Selectors, Target } from './rule.js';
 import type { ScopeSelector } from './compile-selector.js';
 import { isMirrorPodWrite, MIRROR_REASON, writesPodSpec } from './mirror-pods.js';
-import type { Target } from './rule-set.js';
 
 // Whether a rule applies to a write is decided here, for the server, the registration and every command.
 
@@ -37,12 +36,6 @@ export interface Skip {
   needsVersion?: string;
   /** The rule might apply, for all that we know, so the user is warned. */
   isUncertain?: boolean;
-}
-
-/** The keys of a rule that select by labels. One that selects everything is absent. */
-export interface Selectors {
-  namespaceSelector?: ScopeSelector;
-  objectSelector?: ScopeSelector;
 }
 
 /** The webhook entry of the rules with no `namespaceSelector`, where others on their resource have one. */

@@ -9,7 +9,7 @@ import {
   type Resource,
 } from '../kubernetes/objects.js';
 import { summarize, type Lookups, type Summary, type Watch } from '../rules/framework/lookups.js';
-import { classWatch, CRDS, classKindsFromCrds } from '../rules/select-class/class-kinds.js';
+import { selectedKindWatch, CRDS, selectedKinds } from '../rules/framework/selected-kinds.js';
 import type { RuleSet } from './rule-set.js';
 
 /** Lookups in a fixed list of classes, namespaces and the CRDs of class kinds. */
@@ -17,7 +17,7 @@ export function staticLookups(ruleSet: RuleSet, objects: readonly JsonMap[]): Lo
   const watches = ruleSet.watches();
   const lists = new Map<string, Summary[]>();
   // A kind that a rule lists comes last, since its watch may keep more.
-  for (const watch of [...classWatchesFromCrds(watches, objects), ...watches]) {
+  for (const watch of [...selectedKindWatches(watches, objects), ...watches]) {
     const ofKind = objects.filter((object) => sameKind(groupVersionKindOf(object), watch));
     lists.set(
       resourceName(watch),
@@ -28,13 +28,13 @@ export function staticLookups(ruleSet: RuleSet, objects: readonly JsonMap[]): Lo
   return { cached, fresh: (resource) => Promise.resolve(cached(resource)), isPartial: true };
 }
 
-function classWatchesFromCrds(watches: readonly Watch[], objects: readonly JsonMap[]): Watch[] {
+function selectedKindWatches(watches: readonly Watch[], objects: readonly JsonMap[]): Watch[] {
   const selectors = watches.flatMap(({ kindSelectors = [] }) => kindSelectors);
   return objects
     .filter((object) => sameKind(groupVersionKindOf(object), CRDS))
     .flatMap((crd) =>
-      classKindsFromCrds([{ name: nameOf(crd), labels: labelsOf(crd) }], selectors).map((resource) =>
-        classWatch({ ...resource, kind: stringAt(crd, ['spec', 'names', 'kind']) }),
+      selectedKinds([{ name: nameOf(crd), labels: labelsOf(crd) }], selectors).map((resource) =>
+        selectedKindWatch({ ...resource, kind: stringAt(crd, ['spec', 'names', 'kind']) }, watches),
       ),
     );
 }

@@ -4,7 +4,8 @@ import { listAt, mapAt, pathsOverlap, stringAt, valueAt } from '../base/paths.js
 import { quote } from '../base/text.js';
 import { SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
 import type { Requirement } from '../kubernetes/selectors.js';
-import type { Change, Write } from '../rules/framework/rule.js';
+import type { Change } from '../rules/framework/verdict.js';
+import type { Write } from '../rules/framework/write.js';
 
 // The API server refuses a workload whose `spec.selector` does not match the labels of its `spec.template`. So no
 // edit may take a template label out of the selector. Workloads are known by those two fields and not by their

@@ -5,6 +5,8 @@ import { isLabelKey } from './labels.js';
 export const NAME: Path = ['metadata', 'name'];
 export const LABELS: Path = ['metadata', 'labels'];
 export const ANNOTATIONS: Path = ['metadata', 'annotations'];
+/** The annotation in which kube-usher keeps the name that an object had before a rule renamed it. */
+export const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-name'];
 export const OWNER_REFERENCES: Path = ['metadata', 'ownerReferences'];
 export const SELECTOR: Path = ['spec', 'selector'];
 export const TEMPLATE_LABELS: Path = ['spec', 'template', ...LABELS];

@@ -5,7 +5,7 @@ import type { RuleSet } from '../engine/rule-set.js';
 import { sameKind } from '../kubernetes/objects.js';
 import { summarize, type Summary } from '../rules/framework/lookups.js';
 import { NAMESPACES } from '../rules/framework/namespace.js';
-import type { Write } from '../rules/framework/rule.js';
+import type { Write } from '../rules/framework/write.js';
 import { writeOf } from './offline-write.js';
 
 /** Lists come sorted by namespace, so few need remembering. */

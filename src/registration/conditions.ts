@@ -1,5 +1,5 @@
 import { stepsOf, type RuleStep } from '../engine/cel-steps.js';
-import type { Rule } from '../engine/compile-rule.js';
+import type { Rule } from '../engine/rule.js';
 import { namespacesOf, ownLabelRequirements } from '../engine/scope.js';
 import { celTest } from '../cel/writer.js';
 import { anyTest, type ScopedTest } from '../cel/tables.js';

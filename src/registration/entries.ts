@@ -1,7 +1,6 @@
 import type { JsonMap } from '../base/json.js';
-import type { Rule } from '../engine/compile-rule.js';
+import type { Rule, Target } from '../engine/rule.js';
 import type { ScopeSelector } from '../engine/compile-selector.js';
-import type { Target } from '../engine/rule-set.js';
 import { webhookEntryIdOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../engine/scope.js';
 import { resourceName } from '../kubernetes/objects.js';
 import { isContradictory, toMatchExpressions } from '../kubernetes/selectors.js';

@@ -1,5 +1,6 @@
 import type { JsonMap } from '../base/json.js';
-import type { RuleSet, Target } from '../engine/rule-set.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import type { Target } from '../engine/rule.js';
 import { manifest } from '../install/app.js';
 import { caInjectionAnnotation } from '../install/cert-manager.js';
 import { resourceName } from '../kubernetes/objects.js';

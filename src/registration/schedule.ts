@@ -1,6 +1,6 @@
 import type { Path } from '../base/paths.js';
 import type { RuleStep } from '../engine/cel-steps.js';
-import type { Rule } from '../engine/compile-rule.js';
+import type { Rule } from '../engine/rule.js';
 import { pathsCollide, writesLabelPredicate } from '../engine/conflicts.js';
 import { scopesOverlap, entrySelectorOf, scopeReads } from '../engine/scope.js';
 import type { GroupKind } from '../kubernetes/objects.js';

@@ -1,6 +1,6 @@
 import { elementNamePaths } from '../base/elements.js';
 import type { Path } from '../base/paths.js';
-import type { Rule } from '../engine/compile-rule.js';
+import type { Rule } from '../engine/rule.js';
 import { namespacesOf, ownLabelRequirements, scopeReads } from '../engine/scope.js';
 import { choose, type CelTest } from '../cel/writer.js';
 import { anyTest, type ScopedTest } from '../cel/tables.js';

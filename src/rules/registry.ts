@@ -1,7 +1,7 @@
 import { copyToLabels } from './copy-to-labels/copy-to-labels.js';
 import { fillFromOwner } from './fill-from-owner/fill-from-owner.js';
 import { normalizeName } from './normalize-name/normalize-name.js';
-import type { RuleType } from './framework/rule.js';
+import type { RuleType } from './framework/rule-type.js';
 import { selectClass } from './select-class/select-class.js';
 import { setFields } from './set-fields/set-fields.js';
 import { setOnce } from './set-once/set-once.js';

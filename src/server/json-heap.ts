@@ -42,7 +42,7 @@ const NUMERIC_KEY_BYTES = 276;
 const { space, quote, comma, colon, backslash, u } = CharCode;
 
 /** Surveys what JSON.parse gave, apart from its characters. Throws `InputError` if it is deeper than `maxDepth`. */
-export function measureJsonValue(root: Json, maxDepth = Infinity): JsonStats {
+export function measureJsonValue(root: Json, maxDepth: number): JsonStats {
   let next: (Json[] | JsonMap)[] = [[root]];
   let heapBytes = 0;
   let hasLargeNumbers = false;

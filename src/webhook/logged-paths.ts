@@ -8,7 +8,7 @@ import {
 } from '../base/paths.js';
 import { truncate } from '../base/text.js';
 import type { RuleResult } from '../engine/apply-rule.js';
-import type { Rule } from '../engine/compile-rule.js';
+import type { Rule } from '../engine/rule.js';
 import { matchesKeyOrPrefix } from '../kubernetes/labels.js';
 import { labelKeyAt, LABELS } from '../kubernetes/objects.js';
 import { isListCopy } from '../rules/framework/label-copy.js';

@@ -5,7 +5,7 @@ import type { RuleResult } from '../engine/apply-rule.js';
 import type { RunResult } from '../engine/run-rules.js';
 import { hexDigest } from '../kubernetes/names.js';
 import { kindName, nameOf } from '../kubernetes/objects.js';
-import type { Denial } from '../rules/framework/rule.js';
+import type { Denial } from '../rules/framework/verdict.js';
 import { REVIEW_TYPE_META, type AdmissionRequest } from './read-review.js';
 import { responseWarnings } from './warnings.js';
 

@@ -9,7 +9,7 @@ import { kindName, namespaceOf } from '../kubernetes/objects.js';
 import type { Lookups } from '../rules/framework/lookups.js';
 import { namespaceFinder } from '../rules/framework/namespace.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
-import type { Write } from '../rules/framework/rule.js';
+import type { Write } from '../rules/framework/write.js';
 import { writesMainResource, readReview, type AdmissionRequest } from './read-review.js';
 import { isCertainlyPost } from './rename-safety.js';
 import { buildReply, type AdmissionReply } from './reply.js';

@@ -6,7 +6,7 @@ import { quote, didYouMean } from '../../base/text.js';
 import { ApiClient, type Connection } from '../client.js';
 import { endpointOf } from './endpoint.js';
 import { readKubeconfigs, textAt, type KubeconfigEntry, type Kubeconfig } from './files.js';
-import { credentialsProviderFor, type ExecPluginCache } from './credentials.js';
+import { credentialsProviderFor, type ExecPluginCache } from './credentials-provider.js';
 import { impersonationHeaders, type Impersonation } from './impersonation.js';
 import { SERVICE_ACCOUNT_FOLDER, inClusterKubeconfig, inClusterNamespace } from './in-cluster.js';
 

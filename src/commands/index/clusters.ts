@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
 import { loadClusters, type Clusters } from '../../cluster/kubeconfig/clusters.js';
 import { withOwnCluster } from '../../cluster/kubeconfig/own-cluster.js';
-import type { IndexFlags } from './command.js';
+import type { IndexFlags } from './flags.js';
 import { printNote } from '../output.js';
 
 /** The contexts that `index` may collect: those of the kubeconfig, and the one that `--own-cluster` names. */

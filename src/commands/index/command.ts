@@ -1,23 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '../../base/duration.js';
-import { withClusterFlags, type ClusterFlags } from '../flags/cluster.js';
+import { withClusterFlags } from '../flags/cluster.js';
 import { repeatable, withExamples } from '../flags/common.js';
-import { certificateOptions, listenOptions, withOptions, type ServerFlags } from '../flags/server.js';
-
-/** The flags of `index`. */
-export interface IndexFlags extends Omit<ClusterFlags, 'context'>, ServerFlags {
-  context?: string[];
-  allContexts?: boolean;
-  db: string;
-  once?: boolean;
-  retain: number;
-  serve?: boolean;
-  home?: string;
-  changeHome?: boolean;
-  ownCluster?: string;
-  aggregated?: boolean;
-  authorizeCallers?: boolean;
-}
+import { certificateOptions, listenOptions, withOptions } from '../flags/server.js';
+import type { IndexFlags } from './flags.js';
 
 const [DAY_MS, MAX_RETAINED_DAYS] = [86_400_000, 3650];
 

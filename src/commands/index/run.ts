@@ -9,7 +9,7 @@ import { collect } from '../../search/start-collecting.js';
 import { openStore } from '../../search/store/open-store.js';
 import type { SharedStore, Store } from '../../search/store/store.js';
 import { loadIndexClusters } from './clusters.js';
-import type { IndexFlags } from './command.js';
+import type { IndexFlags } from './flags.js';
 import { IndexReport } from './report.js';
 import { Interrupted, abortOnInterrupt } from '../interruption.js';
 import { EXIT } from '../output.js';

@@ -1,42 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { JsonMap } from '../../base/json.js';
 import { COLLECTOR_NAME, INDEX_APP } from '../../install/index-names.js';
-import type { InstallPart } from '../../install/render.js';
 import { isValidName } from '../../kubernetes/names.js';
 import { numberParser, repeatable, withExamples } from '../flags/common.js';
 import { parseRetention } from '../index/command.js';
 import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './flags.js';
-import { withPlatformFlags, type PlatformFlags } from './platform-flags.js';
+import { withPlatformFlags } from './platform-flags.js';
 import { readerOption } from './reader-flag.js';
 import { withOptions } from '../flags/server.js';
-
-/** The flags of `manifests index`. */
-export interface IndexManifestsFlags extends PlatformFlags {
-  namespace: string;
-  image: string;
-  home: string;
-  changeHome?: boolean;
-  retain?: string;
-  kubeconfigSecret?: string;
-  dbSecret?: string;
-  aggregated?: boolean;
-  reader?: JsonMap[];
-  only?: InstallPart;
-  certManager?: boolean;
-  clientCa?: string;
-  helm?: string;
-  storageSize: string;
-  storageClass?: string;
-  fsGroup: number | false;
-}
-
-/** The flags of `manifests collector`. */
-export interface CollectorManifestsFlags {
-  namespace: string;
-  user?: string[];
-  tokenSecret?: boolean;
-  helm?: string;
-}
+import type { CollectorManifestsFlags, IndexManifestsFlags } from './index-flags.js';
 
 const RESOURCES_ARGUMENT = [
   '<resource...>',

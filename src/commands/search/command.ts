@@ -1,31 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { durationOption, outputOption, repeatable, withExamples } from '../flags/common.js';
 import { databaseOption } from '../index/command.js';
-import type { Format } from '../output.js';
-
-/** The flags of `search`. */
-export interface SearchFlags {
-  selector?: string[];
-  cluster?: string[];
-  namespace?: string[];
-  resource?: string[];
-  status?: string[];
-  deleted?: boolean;
-  facet?: string[];
-  sort?: string;
-  limit?: string;
-  continue?: string;
-  all?: boolean;
-  output: Format;
-  db: string;
-  server?: string;
-  aggregated?: boolean;
-  caFile?: string;
-  context?: string;
-  kubeconfig?: string;
-  tokenFile?: string;
-  requestTimeout: number;
-}
+import type { SearchFlags } from './flags.js';
 
 /** Adds `search`. */
 export function addSearch(program: Command): void {

@@ -1,6 +1,4 @@
-import { InputError } from '../../base/errors.js';
 import { isMap, textOf, type Json, type JsonMap } from '../../base/json.js';
-import { measureJsonValue } from '../../server/json-heap.js';
 import { formatPath, listAt, stringAt } from '../../base/paths.js';
 import { escapeControlChars, truncate } from '../../base/text.js';
 import { nameOf, namespaceOf } from '../../kubernetes/objects.js';
@@ -25,7 +23,12 @@ const PRINTERS: Record<Format, (query: Query) => Printer> = {
       print(
         (isFirst ? '{\n  "items": [' : ',') +
           items
-            .map((item) => `\n${toPortableJson(item, isDeep(item) ? 0 : 2)}`.replaceAll('\n', '\n    '))
+            .map((item) =>
+              `\n${toPortableJson(item, isDeeperThan(MAX_INDENTED_DEPTH, item) ? 0 : 2)}`.replaceAll(
+                '\n',
+                '\n    ',
+              ),
+            )
             .join(),
       ),
     end: (metadata, isEmpty) =>
@@ -71,17 +74,12 @@ export async function printPages(pages: AsyncIterable<JsonMap>, query: Query, fo
 }
 
 function yamlElement(item: Json): string {
-  return isDeep(item) ? `- ${toPortableJson(item)}\n` : toYaml([item]);
+  return isDeeperThan(MAX_INDENTED_DEPTH, item) ? `- ${toPortableJson(item)}\n` : toYaml([item]);
 }
 
-function isDeep(item: Json): boolean {
-  try {
-    measureJsonValue(item, MAX_INDENTED_DEPTH);
-    return false;
-  } catch (error) {
-    if (error instanceof InputError) return true;
-    throw error;
-  }
+function isDeeperThan(levels: number, value: Json): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
 }
 
 function objectOf(item: Json): JsonMap {

@@ -11,7 +11,7 @@ import { QUERY_LIMITS, readQuery } from '../../search/query/query.js';
 import { clustersFromFlags, clientFromFlags } from '../flags/cluster.js';
 import { readCaFile, readSource } from '../files.js';
 import { abortOnInterrupt } from '../interruption.js';
-import type { SearchFlags } from './command.js';
+import type { SearchFlags } from './flags.js';
 import { printPages } from './report.js';
 
 /** Asks the index that the flags name, and prints its answer. */

@@ -4,15 +4,16 @@ import { formatPath, pathsOverlap, valueAt } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { describeEdit, type RuleResult } from '../../engine/apply-rule.js';
-import type { Rule } from '../../engine/compile-rule.js';
+import type { Rule } from '../../engine/rule.js';
 import { isFoundByLabels, writtenLabelsEdits } from '../../engine/controlled-labels.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { runRules } from '../../engine/run-rules.js';
 import { whyEditUnsafe } from '../../engine/safeguards.js';
 import { matchesKeyOrPrefix } from '../../kubernetes/labels.js';
 import { LABELS, labelsOf, namespaceOf, groupVersionKindOf } from '../../kubernetes/objects.js';
-import type { Write } from '../../rules/framework/rule.js';
+import type { Write } from '../../rules/framework/write.js';
 import { writeOf } from '../offline-write.js';
+import { assignmentsOf } from '../../rules/set-fields/assignment.js';
 import { storedWriteFactory } from '../stored-write-factory.js';
 import { createExistenceCheck } from './existence.js';
 import { releaseOwnershipPatch } from './ownership.js';
@@ -55,9 +56,9 @@ export function createAssessor(
 ): (object: JsonMap) => Promise<Assessment> {
   const whyMissing = createExistenceCheck(client);
   const writeFor = storedWriteFactory(client, ruleSet);
-  const setsNonMetadataFields = ruleSet.rules.some(({ assignments = [] }) =>
-    assignments.some(({ field }) => field[0] !== 'metadata'),
-  );
+  const setsNonMetadataFields = ruleSet.rules
+    .flatMap(assignmentsOf)
+    .some(({ field }) => field[0] !== 'metadata');
 
   /** What `setFields` would change beyond labels and annotations. */
   async function nonMetadataIssues(object: JsonMap): Promise<Issue[]> {
@@ -67,7 +68,7 @@ export function createAssessor(
       { installNamespace },
     );
     return ruleResults
-      .filter(({ rule, outcome }) => rule.assignments && outcome !== 'skipped')
+      .filter(({ rule, outcome }) => assignmentsOf(rule).length > 0 && outcome !== 'skipped')
       .flatMap((ruleResult) => issuesOf(ruleResult, object))
       .map(({ rule, detail, fixable }) => ({
         rule,
@@ -77,8 +78,8 @@ export function createAssessor(
   }
 
   async function unfixableDetails(rule: Rule, object: JsonMap): Promise<string[]> {
-    const details = [rule.inspect?.(object, groupVersionKindOf(object).kind)];
-    for (const { field, target, name } of rule.references?.(object) ?? []) {
+    const details = [rule.backfillChecks?.whyUnfixable?.(object, groupVersionKindOf(object).kind)];
+    for (const { field, target, name } of rule.backfillChecks?.references?.(object) ?? []) {
       const problem = await whyMissing(target, namespaceOf(object), name);
       if (problem !== undefined)
         details.push(`${formatPath(field)} names ${target.kind} ${quoteName(name)}, which ${problem}`);

@@ -6,7 +6,7 @@ import { discoverGroup, type DiscoveryResult, type ServedResource } from '../../
 import { listAll } from '../../cluster/pages.js';
 import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import { CRDS, classKindsFromCrds } from '../../rules/select-class/class-kinds.js';
+import { CRDS, selectedKinds } from '../../rules/framework/selected-kinds.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
 import { readPublishedSchema, type KindSchema } from './kind-schema.js';
 
@@ -75,5 +75,5 @@ export function scaledPathsOf(crd: Json | undefined): Path[] {
 /** The resources of those CRDs whose labels match. */
 export function kindsSelectedAmong(crds: readonly Json[], selector: LabelMatcher): Resource[] {
   const definitions = crds.map((crd) => ({ name: nameOf(crd), labels: labelsOf(crd) }));
-  return classKindsFromCrds(definitions, [selector]);
+  return selectedKinds(definitions, [selector]);
 }

@@ -2,7 +2,7 @@ import { formatPath, valueAt } from '../../base/paths.js';
 import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { findServed, type ServedResource } from '../../cluster/discovery.js';
-import type { Rule } from '../../engine/compile-rule.js';
+import type { Rule } from '../../engine/rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { Watch } from '../../rules/framework/lookups.js';

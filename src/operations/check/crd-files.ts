@@ -3,7 +3,7 @@ import { isMap, deepEqual, type Json } from '../../base/json.js';
 import { formatPath, listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import { nameOf, sameKind, groupVersionKindOf } from '../../kubernetes/objects.js';
-import { CRDS } from '../../rules/select-class/class-kinds.js';
+import { CRDS } from '../../rules/framework/selected-kinds.js';
 import { readManifestDocuments, type Source } from '../../yaml/documents.js';
 
 interface FoundCrd {

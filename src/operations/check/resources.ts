@@ -2,10 +2,11 @@ import { withFilterKeyPaths } from '../../base/elements.js';
 import { formatPath, pathCovers, pathsOverlap, stringAt } from '../../base/paths.js';
 import { didYouMean } from '../../base/text.js';
 import { apiVersionOf, type ServedResource } from '../../cluster/discovery.js';
-import type { Rule } from '../../engine/compile-rule.js';
-import type { RuleSet, Target } from '../../engine/rule-set.js';
+import type { Rule, Target } from '../../engine/rule.js';
+import type { RuleSet } from '../../engine/rule-set.js';
 import { excludesClusterScoped } from '../../engine/scope.js';
 import { NAME, resourceName } from '../../kubernetes/objects.js';
+import { assignmentsOf } from '../../rules/set-fields/assignment.js';
 import { checkAssignment } from './assignments.js';
 import { readScaledPaths, type Catalog } from './catalog.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
@@ -67,16 +68,10 @@ async function* checkSchema(
     return;
   }
   const inspector = schemaInspector(schema);
-  for (const {
-    name,
-    reads,
-    writes,
-    ignoredPaths = [],
-    optionalReads = [],
-    samples = [],
-    assignments = [],
-  } of rules) {
-    for (const assignment of assignments)
+  for (const rule of rules) {
+    const { name, reads, writes, ignoredPaths = [] } = rule;
+    const { optionalReads = [], samples = [] } = rule.schemaHints ?? {};
+    for (const assignment of assignmentsOf(rule))
       yield* checkAssignment(inspector, assignment, `in ${served.version}, rule ${name}`);
     for (const { path, value = null } of samples) {
       const reason = inspector.whyMistyped(path, value);

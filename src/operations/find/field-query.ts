@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.js';
 import type { JsonMap } from '../../base/json.js';
 import { formatPath, parsePath, pathCovers, splitPathAndValue, type Path } from '../../base/paths.js';
 import { quote, didYouMean } from '../../base/text.js';
-import type { Rule } from '../../engine/compile-rule.js';
+import type { Rule } from '../../engine/rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { whyNamespaceExcluded } from '../../engine/scope.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';

@@ -1,9 +1,10 @@
 import { formatPath, stringAt } from '../../base/paths.js';
 import { stepsOf, type RuleStep } from '../../engine/cel-steps.js';
-import type { Rule } from '../../engine/compile-rule.js';
+import type { Rule } from '../../engine/rule.js';
 import { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isTemplated } from '../../rules/set-fields/assign.js';
+import { assignmentsOf } from '../../rules/set-fields/assignment.js';
 import { MIN_KUBE_MINOR, withDefaultPolicyVersion } from '../../registration/in-process.js';
 import type { Scheduled } from '../../registration/schedule.js';
 import type { CallCondition } from '../../registration/conditions.js';
@@ -108,7 +109,7 @@ function lookupReasons(
   if (!step.lookup.showsWhenDone) return [{ reason }];
   const qualifier = `that lacks ${formatPath(field)}`;
   if (doneBy !== 'policy') return [{ reason, qualifier }];
-  const hasFallback = rule.assignments?.some((each) => each.field === field && each.value !== undefined);
+  const hasFallback = assignmentsOf(rule).some((each) => each.field === field && each.value !== undefined);
   return hasFallback ? [] : [{ reason, qualifier: `${qualifier} where its Namespace has no value for it` }];
 }
 

@@ -2,7 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import type { JsonMap } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import type { RuleSet, Target } from '../../engine/rule-set.js';
+import type { RuleSet } from '../../engine/rule-set.js';
+import type { Target } from '../../engine/rule.js';
 import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
 import { kindName, sameKind, groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
 

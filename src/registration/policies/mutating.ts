@@ -1,6 +1,5 @@
 import type { JsonMap } from '../../base/json.js';
-import type { Rule } from '../../engine/compile-rule.js';
-import type { Target } from '../../engine/rule-set.js';
+import type { Rule, Target } from '../../engine/rule.js';
 import { allOf, anyOf, celTest, choose, REQUEST_NAMESPACE } from '../../cel/writer.js';
 import { anyTest } from '../../cel/tables.js';
 import { ALL_NAMESPACES } from '../../kubernetes/namespace-set.js';

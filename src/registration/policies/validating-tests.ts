@@ -1,5 +1,5 @@
 import { truncate } from '../../base/text.js';
-import type { Rule } from '../../engine/compile-rule.js';
+import type { Rule } from '../../engine/rule.js';
 import { namespacesOf, ownLabelRequirements } from '../../engine/scope.js';
 import { anyOf, bind, celTest, choose, type CelWriter } from '../../cel/writer.js';
 import type { ScopedTest } from '../../cel/tables.js';

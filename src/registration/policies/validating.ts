@@ -1,6 +1,5 @@
 import type { JsonMap } from '../../base/json.js';
-import type { Rule } from '../../engine/compile-rule.js';
-import type { Target } from '../../engine/rule-set.js';
+import type { Rule, Target } from '../../engine/rule.js';
 import { ownLabelRequirements } from '../../engine/scope.js';
 import { allOf } from '../../cel/writer.js';
 import { resourceName, type GroupKind } from '../../kubernetes/objects.js';

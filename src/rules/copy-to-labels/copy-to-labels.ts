@@ -3,7 +3,7 @@ import { quote } from '../../base/text.js';
 import { isLabelKey, isLabelPrefix, LABEL_VALUE_HINT } from '../../kubernetes/labels.js';
 import { isListCopy, labelFor, type LabelCopy } from '../framework/label-copy.js';
 import { readNamespacePath } from '../framework/namespace.js';
-import type { RuleType, SettingsOf, SettingsReader } from '../framework/rule.js';
+import type { RuleType, SettingsOf, SettingsReader } from '../framework/rule-type.js';
 import { pathSchema } from '../framework/schema-parts.js';
 import { evaluateLabels, lookUpAndEvaluateLabels } from './evaluate-labels.js';
 import { copyStep } from './steps.js';
@@ -57,6 +57,7 @@ export const copyToLabels: RuleType<Settings> = {
   key: 'copyToLabels',
   phase: 'mutate',
   schema,
+  handlesPlaceholders: true,
   compile(settings, reader) {
     const copies = settings.fields.map((entry, index) =>
       readCopy(entry, ['fields', index], settings, reader),

@@ -7,7 +7,8 @@ import { LABELS, labelsOf } from '../../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, labelPath, type LabelCopy } from '../framework/label-copy.js';
 import { lookUpNamespaceValue } from '../framework/namespace.js';
 import { whyUnresolved } from '../framework/unresolved-values.js';
-import { deny, type Change, type Verdict, type Write } from '../framework/rule.js';
+import { deny, type Change, type Verdict } from '../framework/verdict.js';
+import type { Write } from '../framework/write.js';
 
 /** The most elements of one `[*]` path that become labels. */
 export const MAX_ELEMENTS = 100;

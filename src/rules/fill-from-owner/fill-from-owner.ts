@@ -12,7 +12,9 @@ import {
   groupVersionKindOf,
   type GroupKind,
 } from '../../kubernetes/objects.js';
-import type { RuleType, SettingsOf, Verdict, Write } from '../framework/rule.js';
+import type { RuleType, SettingsOf } from '../framework/rule-type.js';
+import type { Verdict } from '../framework/verdict.js';
+import type { Write } from '../framework/write.js';
 import { groupKindProperties, pathSchema } from '../framework/schema-parts.js';
 import { fillSteps } from './steps.js';
 
@@ -51,14 +53,16 @@ export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
       reads: [OWNER_REFERENCES],
       writes: dropOwner ? [field, OWNER_REFERENCES] : [field],
       sharedLists: [OWNER_REFERENCES],
-      samples: [{ path: field, value: 'name' }],
-      references(object) {
-        return placesOf(object, field).flatMap(({ path }) => {
-          const name = stringAt(object, path);
-          return name === '' || (isLabelPath(field) && looksHashed(name))
-            ? []
-            : [{ field: path, target: owner, name }];
-        });
+      schemaHints: { samples: [{ path: field, value: 'name' }] },
+      backfillChecks: {
+        references(object) {
+          return placesOf(object, field).flatMap(({ path }) => {
+            const name = stringAt(object, path);
+            return name === '' || (isLabelPath(field) && looksHashed(name))
+              ? []
+              : [{ field: path, target: owner, name }];
+          });
+        },
       },
       trigger: { create: true, update: 'anyChange', pairsElements: true },
       steps: (kind) => fillSteps({ field, owner, dropOwner }, kind),

@@ -21,6 +21,8 @@ export interface Watch extends Resource {
   onlyWithLabels?: readonly string[];
   /** On CRDs: the resource of each one that any of these matches is looked up too, as a kind of class. */
   kindSelectors?: readonly LabelMatcher[];
+  /** On CRDs: the annotations to keep of the objects of those resources. */
+  kindAnnotations?: readonly string[];
 }
 
 /** A watch that serves the readers of two on one resource. */
@@ -32,6 +34,7 @@ export function mergeWatches(left: Watch, right: Watch): Watch {
     keepFields: [...(left.keepFields ?? []), ...(right.keepFields ?? [])],
     onlyWithLabels: left.onlyWithLabels?.filter((key) => right.onlyWithLabels?.includes(key)),
     kindSelectors: [...(left.kindSelectors ?? []), ...(right.kindSelectors ?? [])],
+    kindAnnotations: [...(left.kindAnnotations ?? []), ...(right.kindAnnotations ?? [])],
   };
 }
 

@@ -5,7 +5,8 @@ import { sameKind, type Resource } from '../../kubernetes/objects.js';
 import { isPlaceholder } from '../../kubernetes/placeholders.js';
 import { ANNOTATION_TOO_LONG, type Lookups, type Summary, type Watch } from './lookups.js';
 import { placeholderReason } from './unresolved-values.js';
-import type { SettingsReader, Write } from './rule.js';
+import type { SettingsReader } from './rule-type.js';
+import type { Write } from './write.js';
 
 export const NAMESPACES: Resource = { group: '', kind: 'Namespace', resource: 'namespaces' };
 

@@ -1,7 +1,7 @@
 import type { JsonMap } from '../../base/json.js';
 import { formatPath, pathsOverlap, type Path } from '../../base/paths.js';
 import { containsPlaceholder, hasPlaceholderOnPath } from '../../kubernetes/placeholders.js';
-import type { Write } from './rule.js';
+import type { Write } from './write.js';
 
 /** `PATH holds a ${...} placeholder, ...`, to follow "since". */
 export function placeholderReason(what: string): string {

@@ -1,6 +1,6 @@
 import { textOf, type Json } from '../../base/json.js';
 import { valuesAt, type Path } from '../../base/paths.js';
-import type { SettingsOf, SettingsReader } from './rule.js';
+import type { SettingsOf, SettingsReader } from './rule-type.js';
 import { pathSchema } from './schema-parts.js';
 import { valueWarning } from './wildcards.js';
 

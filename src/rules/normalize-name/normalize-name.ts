@@ -11,22 +11,16 @@ import {
   readableStem,
   trimStem,
 } from '../../kubernetes/names.js';
-import { ANNOTATIONS, NAME, nameOf } from '../../kubernetes/objects.js';
+import { NAME, nameOf, ORIGINAL_NAME } from '../../kubernetes/objects.js';
 import { IS_CREATE } from '../framework/cel-facts.js';
 import { webhookStep, type CodegenContext } from '../framework/cel-step.js';
-import {
-  deny,
-  type Change,
-  type RuleType,
-  type SettingsOf,
-  type Verdict,
-  type Write,
-} from '../framework/rule.js';
+import type { RuleType, SettingsOf } from '../framework/rule-type.js';
+import { deny, type Change, type Verdict } from '../framework/verdict.js';
+import type { Write } from '../framework/write.js';
 import { pathSchema } from '../framework/schema-parts.js';
 
 const GENERATE_NAME: Path = ['metadata', 'generateName'];
-/** The annotation that keeps the name from before a rename. */
-export const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-name'];
+
 const HASH_LENGTH = 8;
 /** The API server keeps at most 58 characters of a generateName and adds 5. */
 const GENERATED = { kept: 58, added: 5 };
@@ -87,12 +81,14 @@ export const normalizeName: RuleType<Settings> = {
       trigger: { create: true, update: 'never' },
       steps: () => [webhookStep(paths, 'a name to change', (context) => mayAct(naming, context))],
       evaluate: (object, write) => evaluate(naming, object, write),
-      inspect(object, kind) {
-        const name = normalizedName(naming, object, kind);
-        return (
-          name &&
-          `the name is not in normal form, and cannot be changed; a new object would be named "${name}"`
-        );
+      backfillChecks: {
+        whyUnfixable(object, kind) {
+          const name = normalizedName(naming, object, kind);
+          return (
+            name &&
+            `the name is not in normal form, and cannot be changed; a new object would be named "${name}"`
+          );
+        },
       },
     };
   },

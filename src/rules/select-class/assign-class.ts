@@ -4,7 +4,8 @@ import { quote, quoteName } from '../../base/text.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
 import { selectorMatcher } from '../../kubernetes/selectors.js';
 import type { Summary } from '../framework/lookups.js';
-import type { Change, Verdict, Write } from '../framework/rule.js';
+import type { Change, Verdict } from '../framework/verdict.js';
+import type { Write } from '../framework/write.js';
 import {
   changesSelector,
   chosenClassPath,

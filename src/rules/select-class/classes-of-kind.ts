@@ -2,7 +2,7 @@ import { kindName, resourceName, type Resource } from '../../kubernetes/objects.
 import { LookupError, type Lookups, type Summary } from '../framework/lookups.js';
 import { fieldTestHolds } from '../framework/when.js';
 import type { ClaimConfig, ClassKind } from './claim-config.js';
-import { CRDS, classKindsFromCrds } from './class-kinds.js';
+import { CRDS, selectedKinds } from '../framework/selected-kinds.js';
 
 /** The classes of one kind. */
 export interface ClassesOfKind {
@@ -44,7 +44,7 @@ function kindsOf(
 ): ClassKind[] {
   const isListed = (found: Resource): boolean =>
     classes.some((kind) => resourceName(kind) === resourceName(found));
-  const found = classKinds ? classKindsFromCrds(crds, [classKinds]).filter((kind) => !isListed(kind)) : [];
+  const found = classKinds ? selectedKinds(crds, [classKinds]).filter((kind) => !isListed(kind)) : [];
   const all = [...classes, ...found.map((kind) => ({ ...kind, where: [] }))];
   const inGroup = all.filter((kind) => kind.group === group);
   return inGroup.length > 0 ? inGroup : all;

@@ -5,7 +5,7 @@ import { quote } from '../../base/text.js';
 import { isLabelKey, isLabelValue } from '../../kubernetes/labels.js';
 import { ANNOTATIONS, isAnnotationPath, kindName, resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
-import type { SettingsReader } from '../framework/rule.js';
+import type { SettingsReader } from '../framework/rule-type.js';
 import { selectorProperties } from '../framework/schema-parts.js';
 import { pathWarning, selectorWarning } from '../framework/wildcards.js';
 import { readFieldTests } from '../framework/when.js';

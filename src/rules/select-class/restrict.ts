@@ -1,7 +1,8 @@
 import type { Json, JsonMap } from '../../base/json.js';
 import { formatPath, valueAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { deny, type Verdict, type Write } from '../framework/rule.js';
+import { deny, type Verdict } from '../framework/verdict.js';
+import type { Write } from '../framework/write.js';
 import { changesSelector, namesClass, referencePaths, selectorIn, type ClaimConfig } from './claim-config.js';
 import { ClassResolver, isOffline, NO_MATCH_SUMMARY, skipOrThrow } from './class-resolver.js';
 import { readReference } from './reference.js';

@@ -3,9 +3,10 @@ import type { Edit } from '../../base/patch.js';
 import { webhookStep } from '../framework/cel-step.js';
 import type { Watch } from '../framework/lookups.js';
 import { NAMESPACES } from '../framework/namespace.js';
-import type { Behaviour, RuleType } from '../framework/rule.js';
+import type { Behaviour } from '../framework/behaviour.js';
+import type { RuleType } from '../framework/rule-type.js';
 import { picksClasses, type ClaimConfig } from './claim-config.js';
-import { classWatch, crdWatch } from './class-kinds.js';
+import { classWatch, crdWatch } from './watches.js';
 import { serializeSelector, keepStoredClass, assignClass } from './assign-class.js';
 import { readClaimConfig } from './read-claim-config.js';
 import { evaluateRestrict } from './restrict.js';
@@ -30,7 +31,7 @@ export const selectClass: RuleType<SelectClassSettings> = {
     const validation: Behaviour['validation'] = {
       reads: classPaths,
       // `check` holds them against the schema once, as what the rule writes.
-      optionalReads: classPaths,
+      schemaHints: { optionalReads: classPaths },
       trigger: { create: true, update: 'anyChange' },
       steps: (kind) => [
         webhookStep({ reads: classPaths, writes: [] }, 'a class to allow', (context) =>
@@ -42,9 +43,11 @@ export const selectClass: RuleType<SelectClassSettings> = {
     const reads = [...config.skipIfSetPaths, ...legacyRefs];
     return {
       reads,
-      optionalReads: reader.isGiven('skipIfSet') ? [] : config.skipIfSetPaths,
       writes,
-      samples: samplesOf(config),
+      schemaHints: {
+        optionalReads: reader.isGiven('skipIfSet') ? [] : config.skipIfSetPaths,
+        samples: samplesOf(config),
+      },
       // An UPDATE only gets back what it drops, unless a new selector makes it count as a CREATE.
       trigger: { create: true, update: config.restrict && config.selector ? 'anyChange' : 'setValueChange' },
       steps: (kind) => [

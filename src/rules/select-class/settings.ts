@@ -1,4 +1,4 @@
-import type { SettingsOf } from '../framework/rule.js';
+import type { SettingsOf } from '../framework/rule-type.js';
 import { pathSchema, resourceSchema, selectorProperties } from '../framework/schema-parts.js';
 import { whenSchema } from '../framework/when.js';
 

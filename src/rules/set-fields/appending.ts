@@ -1,7 +1,7 @@
 import { isMap, getOwn, deepEqual, type Json } from '../../base/json.js';
 import { formatPath, listAt, type Path } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
-import type { Change } from '../framework/rule.js';
+import type { Change } from '../framework/verdict.js';
 import { elementId } from './merge-key.js';
 
 /** The edits after which the list at a path holds the elements. Nothing, if what is there is no list. */

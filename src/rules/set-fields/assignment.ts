@@ -4,7 +4,7 @@ import { EVERY_ELEMENT, pathsOverlap, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { hasInvalidKey, isAnnotationPath, isLabelPath } from '../../kubernetes/objects.js';
 import { readNamespacePath } from '../framework/namespace.js';
-import type { SettingsOf, SettingsReader } from '../framework/rule.js';
+import type { LoadedRule, SettingsOf, SettingsReader } from '../framework/rule-type.js';
 import { pathSchema } from '../framework/schema-parts.js';
 import { readFieldTests, whenSchema, type FieldTest } from '../framework/when.js';
 import { elementId, mergeKeyOf, repeatedElements } from './merge-key.js';
@@ -136,4 +136,9 @@ export function valueReads({ from, when }: Assignment): Path[] {
 /** An assignment as it acts on a Namespace, which is its own source. */
 export function asNamespaceAssignment(assignment: Assignment): Assignment {
   return { ...assignment, from: assignment.from ?? assignment.fromNamespace };
+}
+
+/** The entries of a `setFields` rule. A rule of another type has none. */
+export function assignmentsOf({ type, config }: Pick<LoadedRule, 'type' | 'config'>): readonly Assignment[] {
+  return type === 'setFields' ? (config as Assignment[]) : [];
 }

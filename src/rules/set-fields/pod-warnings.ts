@@ -1,6 +1,6 @@
 import { parsePath, pathCovers, pathsOverlap, type Path } from '../../base/paths.js';
 import { sameKind, type GroupKind } from '../../kubernetes/objects.js';
-import type { SettingsReader } from '../framework/rule.js';
+import type { SettingsReader } from '../framework/rule-type.js';
 import type { Assignment } from './assignment.js';
 
 // Kubernetes' own admission plugins act on a Pod before any webhook or policy, and once more if one changed it.

@@ -1,10 +1,11 @@
 import type { Edit } from '../../base/patch.js';
 import { sameKind } from '../../kubernetes/objects.js';
 import { NAMESPACES } from '../framework/namespace.js';
-import type { RuleType, SettingsOf, SettingsReader } from '../framework/rule.js';
+import type { LoadedRule, RuleType, SettingsOf, SettingsReader } from '../framework/rule-type.js';
 import { assignmentEvaluator } from './assign.js';
 import {
   assignmentSchema,
+  assignmentsOf,
   holdsText,
   asNamespaceAssignment,
   readAssignment,
@@ -12,6 +13,7 @@ import {
   type Assignment,
 } from './assignment.js';
 import { whyAssignmentsConflict, whyConflictIsFatal } from './conflicts.js';
+import { warnAcrossRules } from './cross-rule-warnings.js';
 import { warnOfPodFields } from './pod-warnings.js';
 import { assignmentStep } from './steps.js';
 
@@ -27,8 +29,10 @@ const schema = {
 export const setFields: RuleType<SettingsOf<typeof schema>> = {
   key: 'setFields',
   phase: 'mutate',
-  keepsFileOrder: true,
   schema,
+  handlesPlaceholders: true,
+  sharedFields: { whyConflict: whyRulesConflict },
+  warnAcrossRules,
   compile(settings, reader) {
     const assignments = settings.fields.map((entry, index) =>
       readAssignment(entry, ['fields', index], reader),
@@ -39,14 +43,22 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
       reads: assignments.flatMap(valueReads),
       writes: assignments.map(({ field }) => field),
       namespaceReads: assignments.flatMap(({ fromNamespace }) => (fromNamespace ? [fromNamespace] : [])),
-      assignments,
-      samples: assignments.flatMap(sampleOf),
+      config: assignments,
+      schemaHints: { samples: assignments.flatMap(sampleOf) },
       trigger: { create: true, update: 'anyChange', pairsElements: true },
       steps: (kind) => assignments.map((assignment) => assignmentStep(assignment, kind)),
       evaluate: assignments.map(assignmentEvaluator),
     };
   },
 };
+
+function whyRulesConflict(earlier: LoadedRule, later: LoadedRule): string | undefined {
+  return assignmentsOf(earlier)
+    .flatMap((first) =>
+      assignmentsOf(later).map((second) => whyConflictIsFatal(first, second, `rule "${earlier.name}"`)),
+    )
+    .find(Boolean);
+}
 
 function reportConflicts(assignments: readonly Assignment[], reader: SettingsReader): void {
   // A path that could not be read is empty, and would overlap any other.

@@ -3,7 +3,7 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { listAt, valueAt } from '../../base/paths.js';
 import { containsPlaceholder, isPlaceholder } from '../../kubernetes/placeholders.js';
 import { whyUnresolved } from '../framework/unresolved-values.js';
-import type { Write } from '../framework/rule.js';
+import type { Write } from '../framework/write.js';
 import type { Assignment } from './assignment.js';
 import { elementId } from './merge-key.js';
 

@@ -2,7 +2,7 @@ import type { ApiClient } from '../../cluster/client.js';
 import { listAndWatch, type WatchTiming } from '../../cluster/list-and-watch.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { LookupError, type Lookups, type Watch } from '../../rules/framework/lookups.js';
-import { classWatch, classKindsFromCrds } from '../../rules/select-class/class-kinds.js';
+import { selectedKindWatch, selectedKinds } from '../../rules/framework/selected-kinds.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheStats } from '../metrics.js';
 import { ResourceCache } from './resource-cache.js';
@@ -40,7 +40,7 @@ export function startLiveLookups({
   function startCache(watch: Watch, stopSignal: AbortSignal): ResourceCache {
     const cache = new ResourceCache(client.withSignal(stopSignal), watch, logger);
     if (watch.kindSelectors?.length)
-      cache.onItemsChanged = (crds) => syncClassCaches(classKindsFromCrds(crds, selectors));
+      cache.onItemsChanged = (crds) => syncClassCaches(selectedKinds(crds, selectors));
     caches.set(resourceName(watch), cache);
     void listAndWatch(client, cache, stopSignal, timing);
     return cache;
@@ -54,7 +54,7 @@ export function startLiveLookups({
     if (selectors.length === 0 || signal.aborted) throw new LookupError(`${name} is not watched`);
     const controller = new AbortController();
     classCacheControllers.set(name, controller);
-    return startCache(classWatch(resource), controller.signal);
+    return startCache(selectedKindWatch(resource, watches), controller.signal);
   }
 
   function syncClassCaches(kinds: readonly Resource[]): void {

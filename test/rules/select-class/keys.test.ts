@@ -4,7 +4,7 @@ import { parsePath } from '../../../src/base/paths.js';
 import { LookupError, review, staticLookups } from '../../../src/index.js';
 import { pickFields } from '../../../src/rules/framework/pick-fields.js';
 import { summarize } from '../../../src/rules/framework/lookups.js';
-import { classWatch } from '../../../src/rules/select-class/class-kinds.js';
+import { classWatch } from '../../../src/rules/select-class/watches.js';
 import { fieldTestHolds } from '../../../src/rules/framework/when.js';
 import { CachedItems } from '../../../src/webhook/lookups/cached-items.js';
 import { admit, patched, rules } from '../../support/admit.js';

@@ -1,14 +1,9 @@
 import type { Path } from '../../base/paths.js';
 import type { Resource } from '../../kubernetes/objects.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
-import type { Summary, Watch } from '../framework/lookups.js';
+import type { Watch } from '../framework/lookups.js';
+import { CRDS } from '../framework/selected-kinds.js';
 import { CLASS_ANNOTATIONS } from './class-ranking.js';
-
-export const CRDS: Resource = {
-  group: 'apiextensions.k8s.io',
-  kind: 'CustomResourceDefinition',
-  resource: 'customresourcedefinitions',
-};
 
 /** What is kept of each class of a kind. */
 export function classWatch({ group, kind, resource }: Resource, keepFields: Path[] = []): Watch {
@@ -23,18 +18,6 @@ export function crdWatch(selector: LabelMatcher): Watch {
     keepAnnotations: [],
     onlyWithLabels: selector.requirements.filter(({ negated }) => !negated).map(({ key }) => key),
     kindSelectors: [selector],
+    kindAnnotations: CLASS_ANNOTATIONS,
   };
-}
-
-/** The resources whose CRDs any selector matches. Their `kind` is "", since a CRD's metadata does not hold it. */
-export function classKindsFromCrds(
-  crds: readonly Pick<Summary, 'name' | 'labels'>[],
-  selectors: readonly LabelMatcher[],
-): Resource[] {
-  return crds
-    .filter(({ labels }) => selectors.some(({ matches }) => matches(labels)))
-    .map(({ name }) => {
-      const [resource = '', ...group] = name.split('.');
-      return { group: group.join('.'), kind: '', resource };
-    });
 }

@@ -1,0 +1,31 @@
+import type { JsonMap } from '../../base/json.js';
+import type { InstallPart } from '../../install/render.js';
+import type { PlatformFlags } from './platform-flags.js';
+
+/** The flags of `manifests index`. */
+export interface IndexManifestsFlags extends PlatformFlags {
+  namespace: string;
+  image: string;
+  home: string;
+  changeHome?: boolean;
+  retain?: string;
+  kubeconfigSecret?: string;
+  dbSecret?: string;
+  aggregated?: boolean;
+  reader?: JsonMap[];
+  only?: InstallPart;
+  certManager?: boolean;
+  clientCa?: string;
+  helm?: string;
+  storageSize: string;
+  storageClass?: string;
+  fsGroup: number | false;
+}
+
+/** The flags of `manifests collector`. */
+export interface CollectorManifestsFlags {
+  namespace: string;
+  user?: string[];
+  tokenSecret?: boolean;
+  helm?: string;
+}
