@@ -1,19 +1,18 @@
 import { createPrivateKey } from 'node:crypto';
-import { isMap, type JsonMap } from '../base/json.js';
-import { listAt, mapAt, stringAt, valueAt } from '../base/paths.js';
+import { isMap } from '../base/json.js';
 import { APP_NAME } from '../base/product.js';
 import { quote } from '../base/text.js';
+import type { Secret } from '../kubernetes/wire.js';
 import { CURVE, isIssuedByUs } from './issue.js';
 import { readableCertificates } from './pem.js';
 
 const OUR_KEYS = ['ca.crt', 'ca.key', 'tls.crt', 'tls.key'];
 
 /** A Secret's values that are not empty, decoded. */
-export function decodeSecretData(secret: JsonMap): Record<string, string> {
-  const data = mapAt(secret, ['data']);
+export function decodeSecretData(secret: Secret): Record<string, string> {
   return Object.fromEntries(
-    Object.keys(data)
-      .map((key) => [key, Buffer.from(stringAt(data, [key]), 'base64').toString()] as const)
+    Object.entries(secret.data ?? {})
+      .map(([key, value]) => [key, Buffer.from(value ?? '', 'base64').toString()] as const)
       .filter(([, text]) => text !== ''),
   );
 }
@@ -22,7 +21,7 @@ export function decodeSecretData(secret: JsonMap): Record<string, string> {
  * What shows that a Secret is someone else's, or nothing if it is empty or ours. The contents decide, since a
  * label or an annotation would outlive a replacement of them.
  */
-export function whyForeign(secret: JsonMap): string | undefined {
+export function whyForeign(secret: Secret): string | undefined {
   const files = decodeSecretData(secret);
   let holdsOurs = false;
   for (const key of OUR_KEYS) {
@@ -48,8 +47,8 @@ function isForeignKey(text: string): boolean {
 }
 
 /** The API server's own record, for when no certificate is left to tell. */
-function wasFilledByUs(secret: JsonMap): boolean {
-  return listAt(secret, ['metadata', 'managedFields']).some(
-    (entry) => stringAt(entry, ['manager']) === APP_NAME && isMap(valueAt(entry, ['fieldsV1', 'f:data'])),
+function wasFilledByUs(secret: Secret): boolean {
+  return (secret.metadata?.managedFields ?? []).some(
+    ({ manager, fieldsV1 }) => manager === APP_NAME && isMap(fieldsV1?.['f:data']),
   );
 }

@@ -1,7 +1,6 @@
 import { InputError, messageOf } from '../base/errors.js';
-import type { JsonMap } from '../base/json.js';
-import { mapAt } from '../base/paths.js';
 import type { ApiClient } from '../cluster/client.js';
+import type { Secret } from '../kubernetes/wire.js';
 import type { Logger } from '../telemetry/logger.js';
 import { getWithServerTime } from './clocks.js';
 import { isIssuedByUs, type Lifetimes } from './issue.js';
@@ -68,7 +67,7 @@ export class SecretReconciler {
       logger.error({ problem: messageOf(error) }, `cannot read ${publisher.description}`);
       return undefined;
     });
-    const { object: secret, now } = await getWithServerTime(client, this.#path);
+    const { secret, now } = await getWithServerTime(client, this.#path);
     const certs = await this.#rotate(secret, now, publishedCas);
     if (!certs) return;
     try {
@@ -80,7 +79,7 @@ export class SecretReconciler {
 
   /** What the Secret holds after this step. Nothing, if that is not fit to use. */
   async #rotate(
-    secret: JsonMap,
+    secret: Secret,
     now: number,
     publishedCas?: PublishedCas,
   ): Promise<CertificateSet | undefined> {
@@ -113,17 +112,17 @@ export class SecretReconciler {
     return next.certs;
   }
 
-  async #writeSecret(secret: JsonMap, certs: CertificateSet, step: string): Promise<void> {
+  async #writeSecret(secret: Secret, certs: CertificateSet, step: string): Promise<void> {
     const encoded = Object.entries(toSecretFiles(certs)).map(
       ([key, text]) => [key, Buffer.from(text).toString('base64')] as const,
     );
-    const value = { ...mapAt(secret, ['data']), ...Object.fromEntries(encoded) };
+    const value = { ...secret.data, ...Object.fromEntries(encoded) };
     await this.options.client.patch(this.#path, secret, [{ op: 'add', path: '/data', value }]);
     this.options.logger.info(step);
   }
 
   /** Nothing for a Secret that is empty, or ours and damaged. */
-  #readSecret(secret: JsonMap): CertificateSet | undefined {
+  #readSecret(secret: Secret): CertificateSet | undefined {
     const { namespace, name, logger } = this.options;
     const reason = whyForeign(secret);
     if (reason !== undefined) {

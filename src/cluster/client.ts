@@ -55,7 +55,8 @@ export class ApiClient {
     return new ApiClient(this.connection, signal);
   }
 
-  get(path: string, call: CallOptions = {}): Promise<JsonMap> {
+  /** `Answer` is a type of kubernetes/wire.ts, where the kind is known. The answer is not checked against it. */
+  get<Answer extends JsonMap = JsonMap>(path: string, call: CallOptions = {}): Promise<Answer> {
     return this.#requestJson({ ...call, path, signal: call.signal ?? this.signal });
   }
 
@@ -84,11 +85,11 @@ export class ApiClient {
   }
 
   /** Creates an object, or asks for a review. It is not sent again after a broken connection. */
-  post(
+  post<Body extends JsonMap = JsonMap>(
     path: string,
-    body: JsonMap,
+    body: NoInfer<Body>,
     { query, signal }: Pick<CallOptions, 'query' | 'signal'> = {},
-  ): Promise<JsonMap> {
+  ): Promise<Body> {
     return this.#requestJson({
       path,
       query: { ...FIELD_MANAGER_QUERY, ...query },
@@ -120,8 +121,8 @@ export class ApiClient {
     }
   }
 
-  async #requestJson(request: ApiRequest & CallOptions): Promise<JsonMap> {
-    return this.#parse(await this.#requestBody(request, Infinity));
+  async #requestJson<Answer extends JsonMap>(request: ApiRequest & CallOptions): Promise<Answer> {
+    return this.#parse(await this.#requestBody(request, Infinity)) as Answer;
   }
 
   #parse(body?: Buffer): JsonMap {

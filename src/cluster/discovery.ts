@@ -1,6 +1,7 @@
 import type { JsonMap } from '../base/json.js';
 import { listAt, stringAt, valueAt } from '../base/paths.js';
 import type { Resource } from '../kubernetes/objects.js';
+import type { ApiGroup, ApiGroupList } from '../kubernetes/wire.js';
 import { ApiError, ignoreNotFound } from './api-error.js';
 import type { ApiClient } from './client.js';
 
@@ -77,14 +78,21 @@ export async function discoverResource(
   return findServed(discovered, (candidate) => candidate.resource === resource, version);
 }
 
-async function fetchVersions(client: ApiClient, group: string): Promise<string[]> {
-  if (group === '') return ['v1'];
-  const apiGroup = await ignoreNotFound(client.get(`/apis/${group}`));
-  // A 404 says that the group is absent only if it comes from an API server, and not from a wrong URL.
-  if (!apiGroup) await client.get('/api');
-  return listAt(apiGroup, ['versions']).map((entry) => stringAt(entry, ['version']));
+/** The name of every API group but the core group. */
+export async function fetchGroupNames(client: ApiClient): Promise<string[]> {
+  const { groups } = await client.get<ApiGroupList>('/apis');
+  return groups?.map(({ name }) => name ?? '') ?? [];
 }
 
+async function fetchVersions(client: ApiClient, group: string): Promise<string[]> {
+  if (group === '') return ['v1'];
+  const apiGroup = await ignoreNotFound(client.get<ApiGroup>(`/apis/${group}`));
+  // A 404 says that the group is absent only if it comes from an API server, and not from a wrong URL.
+  if (!apiGroup) await client.get('/api');
+  return apiGroup?.versions?.map(({ version }) => version ?? '') ?? [];
+}
+
+/** The list is read as untyped JSON, since the API server passes on an aggregated API's without validating it. */
 async function fetchResources(
   client: ApiClient,
   groupVersion: Pick<ServedResource, 'group' | 'version'>,

@@ -82,10 +82,14 @@ export async function* listPages(
 }
 
 /** A whole collection, for one that is known to be small. */
-export async function listAll(client: ApiClient, path: string, options?: ListOptions): Promise<JsonMap[]> {
+export async function listAll<Item extends JsonMap = JsonMap>(
+  client: ApiClient,
+  path: string,
+  options?: ListOptions,
+): Promise<Item[]> {
   const all: JsonMap[] = [];
   for await (const { items } of listPages(client, path, options)) all.push(...items);
-  return all;
+  return all as Item[];
 }
 
 /** Aims at half the bound, and at most doubles, so that few pages are dropped where sizes vary. */

@@ -1,11 +1,10 @@
 import { InputError } from '../base/errors.js';
 import { mapConcurrently } from '../base/map-concurrently.js';
-import { listAt, stringAt } from '../base/paths.js';
 import { quote, didYouMean } from '../base/text.js';
 import { resourceName, type Resource } from '../kubernetes/objects.js';
 import { ApiError } from './api-error.js';
 import type { ApiClient } from './client.js';
-import { discoverGroup, type DiscoveryResult, type ServedResource } from './discovery.js';
+import { discoverGroup, fetchGroupNames, type DiscoveryResult, type ServedResource } from './discovery.js';
 
 /** The cluster certainly serves no resource of that name. */
 export class UnknownResourceError extends InputError {}
@@ -37,10 +36,7 @@ export async function resolveResource(
   preferredGroups: readonly string[],
   concurrency = Infinity,
 ): Promise<ServedResource> {
-  const groups = [
-    '',
-    ...listAt(await client.get('/apis'), ['groups']).map((entry) => stringAt(entry, ['name'])),
-  ];
+  const groups = ['', ...(await fetchGroupNames(client))];
   const discoverGroups = async (names: string[]): Promise<DiscoveryResult> => {
     const results = await mapConcurrently(concurrency, names, (group) => discoverGroup(client, group));
     return {

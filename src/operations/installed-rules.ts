@@ -1,18 +1,18 @@
 import { InputError } from '../base/errors.js';
-import { stringAt } from '../base/paths.js';
 import { hasStatusCode, ignoreNotFound } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import { loadRules } from '../engine/load-rules.js';
 import type { RuleSet } from '../engine/rule-set.js';
+import type { ConfigMap } from '../kubernetes/wire.js';
 import { RULES_CONFIG_MAP } from '../registration/names.js';
 
 /** The rules that a cluster's install runs with, if there is an install in that namespace. */
 export async function readInstalledRules(client: ApiClient, namespace: string): Promise<RuleSet | undefined> {
   const { name, key } = RULES_CONFIG_MAP;
-  const configMap = await ignoreNotFound(client.get(`/api/v1/namespaces/${namespace}/configmaps/${name}`));
+  const path = `/api/v1/namespaces/${namespace}/configmaps/${name}`;
+  const configMap = await ignoreNotFound(client.get<ConfigMap>(path));
   return (
-    configMap &&
-    loadRules([{ name: `configmap ${namespace}/${name}`, text: stringAt(configMap, ['data', key]) }])
+    configMap && loadRules([{ name: `configmap ${namespace}/${name}`, text: configMap.data?.[key] ?? '' }])
   );
 }
 

@@ -1,16 +1,15 @@
 import type { X509Certificate } from 'node:crypto';
 import { catchInputError } from '../base/errors.js';
-import type { Json, JsonMap } from '../base/json.js';
-import { listAt, stringAt } from '../base/paths.js';
 import { uniqueCertificates, readCertificates } from '../certificates/pem.js';
 import type { CaPublisher } from '../certificates/publisher.js';
 import { ignoreNotFound } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
+import type { Webhook, WebhookConfiguration } from '../kubernetes/wire.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
 import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../registration/names.js';
 
 /** Those of our two webhook configurations that exist. */
-type Configurations = Map<Phase, JsonMap>;
+type Configurations = Map<Phase, WebhookConfiguration>;
 
 function pathOf(phase: Phase): string {
   return `${configurationsPath(phase)}/${WEBHOOK_CONFIGURATIONS[phase].name}`;
@@ -37,25 +36,23 @@ export function caBundlePublisher(client: ApiClient): CaPublisher {
 async function readConfigurations(client: ApiClient): Promise<Configurations> {
   const configurations: Configurations = new Map();
   for (const phase of PHASES) {
-    const configuration = await ignoreNotFound(client.get(pathOf(phase)));
+    const configuration = await ignoreNotFound(client.get<WebhookConfiguration>(pathOf(phase)));
     if (configuration) configurations.set(phase, configuration);
   }
   return configurations;
 }
 
-function bundleOf(webhook: Json): string {
-  return Buffer.from(stringAt(webhook, ['clientConfig', 'caBundle']), 'base64').toString();
+function bundleOf(webhook: Webhook): string {
+  return Buffer.from(webhook.clientConfig?.caBundle ?? '', 'base64').toString();
 }
 
 /** The CAs that one webhook of a configuration trusts. */
-export function webhookCasOf(webhook: Json): X509Certificate[] {
+export function webhookCasOf(webhook: Webhook): X509Certificate[] {
   return catchInputError(() => readCertificates(bundleOf(webhook), 'caBundle')) ?? [];
 }
 
 function publishedCasOf(configurations: Configurations): X509Certificate[] {
-  const all = [...configurations.values()]
-    .flatMap((configuration) => listAt(configuration, ['webhooks']))
-    .flatMap(webhookCasOf);
+  const all = [...configurations.values()].flatMap(({ webhooks }) => webhooks ?? []).flatMap(webhookCasOf);
   return uniqueCertificates(all);
 }
 
@@ -68,7 +65,7 @@ async function publishBundle(
   const value = Buffer.from(bundle).toString('base64');
   const written: string[] = [];
   for (const [phase, configuration] of configurations) {
-    const operations = listAt(configuration, ['webhooks']).flatMap((webhook, index) =>
+    const operations = (configuration.webhooks ?? []).flatMap((webhook, index) =>
       bundleOf(webhook) === bundle
         ? []
         : [{ op: 'add', path: `/webhooks/${index}/clientConfig/caBundle`, value } as const],

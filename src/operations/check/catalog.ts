@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json.js';
-import { listAt, stringAt, valueAt, type Path } from '../../base/paths.js';
+import { listAt, stringAt, type Path } from '../../base/paths.js';
 import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { discoverGroup, type DiscoveryResult, type ServedResource } from '../../cluster/discovery.js';
@@ -8,6 +8,7 @@ import { labelsOf, nameOf, resourceName, type Resource } from '../../kubernetes/
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { CRDS, selectedKinds } from '../../rules/framework/selected-kinds.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
+import type { ApiService } from '../../kubernetes/wire.js';
 import { readPublishedSchema, type KindSchema } from './kind-schema.js';
 
 /** The resources that rules are held against: those of a cluster, or those that CRD files define. */
@@ -44,9 +45,9 @@ export function clusterCatalog(client: ApiClient): Catalog {
     },
     async isAggregated({ group, version }) {
       const service = await ignoreNotFound(
-        client.get(`/apis/apiregistration.k8s.io/v1/apiservices/${version}.${group}`),
+        client.get<ApiService>(`/apis/apiregistration.k8s.io/v1/apiservices/${version}.${group}`),
       );
-      return Boolean(valueAt(service, ['spec', 'service']));
+      return Boolean(service?.spec?.service);
     },
     async selectedKinds(selector) {
       const query = { labelSelector: formatSelector(selector.requirements) };

@@ -1,4 +1,4 @@
-import { formatPath, valueAt } from '../../base/paths.js';
+import { formatPath } from '../../base/paths.js';
 import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { findServed, type ServedResource } from '../../cluster/discovery.js';
@@ -7,6 +7,7 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { Watch } from '../../rules/framework/lookups.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
+import type { SubjectAccessReview } from '../../kubernetes/wire.js';
 import { AGGREGATE_TO_CLASSES } from '../../registration/app.js';
 import { WEBHOOK_APP } from '../../registration/names.js';
 import type { Catalog } from './catalog.js';
@@ -83,14 +84,15 @@ async function* checkAccess(
   const serviceAccountPath = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}`;
   if (kinds.length === 0 || !(await ignoreNotFound(client.get(serviceAccountPath)))) return;
   const isAllowed = async (verb: string, { group, resource }: Resource): Promise<boolean> => {
-    const review = await client.post('/apis/authorization.k8s.io/v1/subjectaccessreviews', {
+    const path = '/apis/authorization.k8s.io/v1/subjectaccessreviews';
+    const review = await client.post<SubjectAccessReview>(path, {
       spec: {
         user: `system:serviceaccount:${namespace}:${name}`,
         groups: ['system:serviceaccounts', `system:serviceaccounts:${namespace}`, 'system:authenticated'],
         resourceAttributes: { verb, group, resource },
       },
     });
-    return valueAt(review, ['status', 'allowed']) === true;
+    return review.status?.allowed === true;
   };
   for (const kind of kinds) {
     if ((await isAllowed('list', kind)) && (await isAllowed('watch', kind))) continue;

@@ -1,5 +1,6 @@
 import type { JsonMap } from '../../base/json.js';
 import type { RuleSet } from '../../engine/rule-set.js';
+import type { Webhook } from '../../kubernetes/wire.js';
 import type { Phase } from '../../rules/framework/phase.js';
 import { withDefaultPolicyVersion, type InProcess } from '../../registration/in-process.js';
 import { planAdmission, webhooksFor } from '../../registration/registration.js';
@@ -8,8 +9,8 @@ import { planAdmission, webhooksFor } from '../../registration/registration.js';
 export interface ExpectedRegistration {
   /** Absent for the webhook alone. */
   mode?: InProcess['mode'];
-  webhooks: Record<Phase, JsonMap[]>;
-  /** With their bindings. */
+  webhooks: Record<Phase, Webhook[]>;
+  /** With their bindings. Plain JSON, since they are compared with the installed ones key by key. */
   policies: JsonMap[];
 }
 
@@ -27,7 +28,7 @@ export function expectedRegistration(
       mutate: webhooksFor(admissionPlan, 'mutate', options),
       validate: webhooksFor(admissionPlan, 'validate', options),
     },
-    policies: admissionPlan.policies,
+    policies: admissionPlan.policies as JsonMap[],
   };
 }
 

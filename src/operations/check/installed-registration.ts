@@ -1,10 +1,10 @@
-import type { Json, JsonMap } from '../../base/json.js';
-import { listAt } from '../../base/paths.js';
+import type { JsonMap } from '../../base/json.js';
 import { ApiError } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { collectionPath, discoverGroup, findServed } from '../../cluster/discovery.js';
 import { listAll } from '../../cluster/pages.js';
 import { nameOf } from '../../kubernetes/objects.js';
+import type { Webhook, WebhookConfiguration } from '../../kubernetes/wire.js';
 import type { Phase } from '../../rules/framework/phase.js';
 import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../registration/names.js';
 import { POLICY_LABEL } from '../../registration/in-process.js';
@@ -19,7 +19,7 @@ const POLICY_KINDS = [
 /** What a cluster has registered. A part that could not be read is the error that says why. */
 export interface InstalledRegistration {
   /** Everyone's webhook configurations. */
-  configurations: Record<Phase, JsonMap[] | ApiError>;
+  configurations: Record<Phase, WebhookConfiguration[] | ApiError>;
   /** Our policies and bindings, for each of their kinds that the cluster serves. */
   policies: Map<string, JsonMap[]> | ApiError;
 }
@@ -27,17 +27,17 @@ export interface InstalledRegistration {
 /** Reads all that is registered. An `ApiError` is not thrown, but kept in the part that it spoils. */
 export async function readRegistration(client: ApiClient): Promise<InstalledRegistration> {
   const [mutate, validate, policies] = await Promise.all([
-    listAll(client, configurationsPath('mutate')).catch(returnApiError),
-    listAll(client, configurationsPath('validate')).catch(returnApiError),
+    listAll<WebhookConfiguration>(client, configurationsPath('mutate')).catch(returnApiError),
+    listAll<WebhookConfiguration>(client, configurationsPath('validate')).catch(returnApiError),
     readPolicies(client).catch(returnApiError),
   ]);
   return { configurations: { mutate, validate }, policies };
 }
 
 /** The webhooks of our configuration among those of a phase, or nothing if it is not there. */
-export function ourWebhooks(configurations: JsonMap[], phase: Phase): Json[] | undefined {
+export function ourWebhooks(configurations: WebhookConfiguration[], phase: Phase): Webhook[] | undefined {
   const ours = configurations.find((candidate) => nameOf(candidate) === WEBHOOK_CONFIGURATIONS[phase].name);
-  return ours && listAt(ours, ['webhooks']);
+  return ours && (ours.webhooks ?? []);
 }
 
 /** Discovery comes first, since a list of what is not served can answer 403 as well as 404. */

@@ -1,7 +1,8 @@
 import { isMap, deepEqual, type Json, type JsonMap } from '../../base/json.js';
-import { listAt, mapAt } from '../../base/paths.js';
+import { mapAt } from '../../base/paths.js';
 import { ApiError, hasStatusCode } from '../../cluster/api-error.js';
 import { nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
+import type { PolicyBinding } from '../../kubernetes/wire.js';
 import { BETA_API_SERVER_FLAGS, MIN_KUBE_MINOR } from '../../registration/in-process.js';
 import type { Check, Problem } from './checks.js';
 import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
@@ -50,8 +51,7 @@ function* checkExpectedPolicies(
 
 function whyPolicyDiffers(actual: JsonMap | undefined, wanted: JsonMap): string | undefined {
   if (!actual) return 'is not installed';
-  const denies = (binding: JsonMap): boolean =>
-    listAt(binding, ['spec', 'validationActions']).includes('Deny');
+  const denies = ({ spec }: PolicyBinding): boolean => spec?.validationActions?.includes('Deny') ?? false;
   if (denies(wanted) && !denies(actual)) return 'does not deny';
   const [left, right] = [comparableSpec(actual), comparableSpec(wanted)];
   const differing = Object.keys({ ...right, ...left }).filter((key) => !deepEqual(left[key], right[key]));

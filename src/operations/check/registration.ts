@@ -1,9 +1,9 @@
-import { deepEqual, type Json, type JsonMap } from '../../base/json.js';
-import { listAt, stringAt, valueAt } from '../../base/paths.js';
+import { deepEqual } from '../../base/json.js';
 import { isExpired } from '../../certificates/pem.js';
 import { ApiError } from '../../cluster/api-error.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
+import type { Webhook, WebhookConfiguration, WebhookRule } from '../../kubernetes/wire.js';
 import { PHASES } from '../../rules/framework/phase.js';
 import { WEBHOOK_CONFIGURATIONS } from '../../registration/names.js';
 import { webhookCasOf } from '../../webhook/ca-bundle.js';
@@ -12,7 +12,7 @@ import { reapplyAdvice, type ExpectedRegistration } from './expected-registratio
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 
 /** What decides whether a webhook is called. Its address and timeout are the site's own business. */
-const COMPARED_KEYS = [
+const COMPARED_KEYS: (keyof Webhook)[] = [
   'rules',
   'matchConditions',
   'matchPolicy',
@@ -49,32 +49,26 @@ export function registrationChecks(
   });
 }
 
-function webhookName(webhook: Json): string {
-  return stringAt(webhook, ['name']);
-}
-
 /** Each way in which the installed webhooks are not the expected ones. */
-export function* webhookDifferences(installed: Json[], expected: JsonMap[]): Generator<string> {
+export function* webhookDifferences(installed: Webhook[], expected: Webhook[]): Generator<string> {
   if (installed.length === 0 && expected.length > 0) {
     yield 'no webhook is registered';
     return;
   }
   for (const wanted of expected) {
-    const actual = installed.find((webhook) => webhookName(webhook) === webhookName(wanted));
+    const actual = installed.find(({ name }) => name === wanted.name);
     // The API server fills in an empty objectSelector.
-    const differing = COMPARED_KEYS.filter(
-      (key) => !deepEqual(valueAt(actual, [key]) ?? {}, wanted[key] ?? {}),
-    );
-    if (actual === undefined) yield `webhook ${webhookName(wanted)} is not registered`;
+    const differing = COMPARED_KEYS.filter((key) => !deepEqual(actual?.[key] ?? {}, wanted[key] ?? {}));
+    if (actual === undefined) yield `webhook ${wanted.name ?? ''} is not registered`;
     else if (differing.length > 0)
-      yield `webhook ${webhookName(wanted)} differs from the rules in ${differing.join(', ')}`;
+      yield `webhook ${wanted.name ?? ''} differs from the rules in ${differing.join(', ')}`;
   }
-  for (const name of installed.map(webhookName)) {
-    if (!expected.some((wanted) => webhookName(wanted) === name)) yield `webhook ${name} has no rule`;
+  for (const { name } of installed) {
+    if (!expected.some((wanted) => wanted.name === name)) yield `webhook ${name ?? ''} has no rule`;
   }
 }
 
-function* checkCaBundles(installed: Json[]): Generator<Problem> {
+function* checkCaBundles(installed: Webhook[]): Generator<Problem> {
   const bundles = installed.map(webhookCasOf);
   const states = {
     'is empty or unreadable': bundles.filter((bundle) => bundle.length === 0).length,
@@ -90,10 +84,10 @@ function* checkCaBundles(installed: Json[]): Generator<Problem> {
 }
 
 /** A webhook that we skipped is not reinvoked, so a later one can change a field behind its label. */
-function* checkLaterWebhooks(later: JsonMap[], ruleSet: RuleSet): Generator<Problem> {
+function* checkLaterWebhooks(later: WebhookConfiguration[], ruleSet: RuleSet): Generator<Problem> {
   const mutated = ruleSet.targets.filter(({ rules }) => rules.some(({ phase }) => phase === 'mutate'));
   for (const configuration of later) {
-    const rules = listAt(configuration, ['webhooks']).flatMap((webhook) => listAt(webhook, ['rules']));
+    const rules = (configuration.webhooks ?? []).flatMap((webhook) => webhook.rules ?? []);
     const shared = mutated
       .filter((target) => rules.some((rule) => webhookRuleCovers(rule, target)))
       .map(resourceName);
@@ -106,12 +100,12 @@ function* checkLaterWebhooks(later: JsonMap[], ruleSet: RuleSet): Generator<Prob
   }
 }
 
-function webhookRuleCovers(rule: Json, { group, resource }: Resource): boolean {
-  const listsAny = (key: string, ...values: string[]): boolean =>
-    ['*', ...values].some((value) => listAt(rule, [key]).includes(value));
+function webhookRuleCovers(rule: WebhookRule, { group, resource }: Resource): boolean {
+  const listsAny = (listed: string[] | null | undefined, ...values: string[]): boolean =>
+    ['*', ...values].some((value) => listed?.includes(value));
   return (
-    listsAny('apiGroups', group) &&
-    listsAny('resources', resource, '*/*', `${resource}/*`) &&
-    listsAny('operations', 'CREATE', 'UPDATE')
+    listsAny(rule.apiGroups, group) &&
+    listsAny(rule.resources, resource, '*/*', `${resource}/*`) &&
+    listsAny(rule.operations, 'CREATE', 'UPDATE')
   );
 }

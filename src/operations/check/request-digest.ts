@@ -10,6 +10,7 @@ import type { ApiClient } from '../../cluster/client.js';
 import { readResponseBody } from '../../cluster/request.js';
 import { tryParseJsonMap } from '../../cluster/watch-events.js';
 import { serviceDnsNames } from '../../kubernetes/objects.js';
+import type { Service } from '../../kubernetes/wire.js';
 import { RULES_DIGEST_PATH } from '../../webhook/rules-digest.js';
 
 /** The Service that a webhook's `clientConfig` names. */
@@ -106,10 +107,11 @@ async function requestDigestWithoutProxy(
 ): Promise<ServerStatus> {
   const down: ServerStatus = { state: 'down', reason: 'it has no ready pod' };
   try {
-    const service = await ignoreNotFound(client.get(`/api/v1/namespaces/${namespace}/services/${name}`));
+    const path = `/api/v1/namespaces/${namespace}/services/${name}`;
+    const service = await ignoreNotFound(client.get<Service>(path));
     if (!service) return { state: 'down', reason: 'there is no such Service' };
-    const externalName = stringAt(service, ['spec', 'externalName']);
-    const host = externalName || stringAt(service, ['spec', 'clusterIP']);
+    const externalName = service.spec?.externalName ?? '';
+    const host = externalName || (service.spec?.clusterIP ?? '');
     if (host === 'None') return down;
     const url = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
     const [servername] = serviceDnsNames(name, namespace);

@@ -1,11 +1,11 @@
-import type { JsonMap } from '../../base/json.js';
-import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
+import { valueAt } from '../../base/paths.js';
 import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { listAll } from '../../cluster/pages.js';
 import { labelsFor } from '../../install/app.js';
 import { hexDigest } from '../../kubernetes/names.js';
-import { ANNOTATIONS, isTerminating, nameOf } from '../../kubernetes/objects.js';
+import { isTerminating, nameOf } from '../../kubernetes/objects.js';
+import type { ConfigMap, Pod } from '../../kubernetes/wire.js';
 import { RULES_CONFIG_MAP, WEBHOOK_APP } from '../../registration/names.js';
 
 /** The names of an install's ready pods, and of those among them that started with an earlier ConfigMap. */
@@ -20,41 +20,31 @@ export async function readServerPods(client: ApiClient, namespace: string): Prom
   const labelSelector = Object.entries(labelsFor(WEBHOOK_APP))
     .map(([key, value]) => `${key}=${value}`)
     .join();
-  const ready = (await listAll(client, `${base}/pods`, { query: { labelSelector } })).filter(isReady);
-  const configMap = await ignoreNotFound(client.get(`${base}/configmaps/${RULES_CONFIG_MAP.name}`));
+  const ready = (await listAll<Pod>(client, `${base}/pods`, { query: { labelSelector } })).filter(isReady);
+  const configMap = await ignoreNotFound(
+    client.get<ConfigMap>(`${base}/configmaps/${RULES_CONFIG_MAP.name}`),
+  );
   const outdated = configMap ? ready.filter((pod) => isOutdated(pod, configMap)) : [];
   return { ready: ready.map(nameOf), outdated: outdated.map(nameOf) };
 }
 
-function isReady(pod: JsonMap): boolean {
-  return (
-    !isTerminating(pod) &&
-    listAt(pod, ['status', 'conditions']).some(
-      (condition) => stringAt(condition, ['type']) === 'Ready' && stringAt(condition, ['status']) === 'True',
-    )
-  );
+function isReady(pod: Pod): boolean {
+  const conditions = pod.status?.conditions ?? [];
+  return !isTerminating(pod) && conditions.some(({ type, status }) => type === 'Ready' && status === 'True');
 }
 
 /**
  * A server reads its rules once, when it starts, and its pod has the hash of the ConfigMap that `manifests` printed with
  * it. Someone who edits the ConfigMap and restarts the pods leaves that hash behind, so the times count too.
  */
-function isOutdated(pod: JsonMap, configMap: JsonMap): boolean {
-  const data = mapAt(configMap, ['data']);
+function isOutdated(pod: Pod, configMap: ConfigMap): boolean {
   // The hash is of the data with the rules first, and the API server sorts the keys.
-  const hash = hexDigest('sha256', JSON.stringify({ [RULES_CONFIG_MAP.key]: '', ...data }));
-  if (stringAt(pod, [...ANNOTATIONS, WEBHOOK_APP.hashAnnotation]) === hash) return false;
-  const container = { key: 'name', text: WEBHOOK_APP.name };
-  const startedAt = stringAt(pod, [
-    'status',
-    'containerStatuses',
-    container,
-    'state',
-    'running',
-    'startedAt',
-  ]);
-  const rulesUpdates = listAt(configMap, ['metadata', 'managedFields']).filter(
-    (entry) => valueAt(entry, ['fieldsV1', 'f:data', `f:${RULES_CONFIG_MAP.key}`]) !== undefined,
+  const hash = hexDigest('sha256', JSON.stringify({ [RULES_CONFIG_MAP.key]: '', ...configMap.data }));
+  if (pod.metadata?.annotations?.[WEBHOOK_APP.hashAnnotation] === hash) return false;
+  const container = pod.status?.containerStatuses?.find(({ name }) => name === WEBHOOK_APP.name);
+  const startedAt = container?.state?.running?.startedAt ?? '';
+  const rulesUpdates = (configMap.metadata?.managedFields ?? []).filter(
+    ({ fieldsV1 }) => valueAt(fieldsV1, ['f:data', `f:${RULES_CONFIG_MAP.key}`]) !== undefined,
   );
-  return rulesUpdates.length === 0 || rulesUpdates.some((entry) => stringAt(entry, ['time']) > startedAt);
+  return rulesUpdates.length === 0 || rulesUpdates.some(({ time }) => (time ?? '') > startedAt);
 }

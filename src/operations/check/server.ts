@@ -1,9 +1,8 @@
 import { ReportedError } from '../../base/errors.js';
-import type { Json } from '../../base/json.js';
-import { stringAt, valueAt } from '../../base/paths.js';
 import { ApiError } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { RuleSet } from '../../engine/rule-set.js';
+import type { Webhook } from '../../kubernetes/wire.js';
 import { PHASES } from '../../rules/framework/phase.js';
 import { WEBHOOK_APP } from '../../registration/names.js';
 import { rulesDigest } from '../../webhook/rules-digest.js';
@@ -34,18 +33,18 @@ export function serverChecks(
     const all = configurations[phase];
     return all instanceof ApiError ? [] : (ourWebhooks(all, phase) ?? []);
   });
-  const checks = webhooks.map((webhook) => serverCheck(valueAt(webhook, ['clientConfig']), options));
+  const checks = webhooks.map((webhook) => serverCheck(webhook, options));
   return [...new Map(checks.map((check) => [check.subject, check])).values()];
 }
 
-function serverCheck(clientConfig: Json | undefined, options: ServerCheckOptions): Check {
-  const ca = Buffer.from(stringAt(clientConfig, ['caBundle']), 'base64').toString() || undefined;
-  const url = stringAt(clientConfig, ['url']).replace(/\/(mutate|validate)(\/[^/]*)?$/, '');
+function serverCheck({ clientConfig }: Webhook, options: ServerCheckOptions): Check {
+  const ca = Buffer.from(clientConfig?.caBundle ?? '', 'base64').toString() || undefined;
+  const url = (clientConfig?.url ?? '').replace(/\/(mutate|validate)(\/[^/]*)?$/, '');
   if (url !== '') return { subject: url, run: () => checkUrl(url, ca, options) };
   const service = {
-    namespace: stringAt(clientConfig, ['service', 'namespace']),
-    name: stringAt(clientConfig, ['service', 'name']),
-    port: Number(valueAt(clientConfig, ['service', 'port'])),
+    namespace: clientConfig?.service?.namespace ?? '',
+    name: clientConfig?.service?.name ?? '',
+    port: Number(clientConfig?.service?.port),
   };
   return {
     subject: `service ${service.namespace}/${service.name}`,

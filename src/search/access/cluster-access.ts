@@ -1,7 +1,6 @@
 import { addTo } from '../../base/multimap.js';
-import type { JsonMap } from '../../base/json.js';
-import { stringAt } from '../../base/paths.js';
 import { isTerminating } from '../../kubernetes/objects.js';
+import type { Namespace } from '../../kubernetes/wire.js';
 import type { GrantedNamespace } from '../store/store.js';
 import { RbacCache } from './rbac-cache.js';
 import { readBinding, rulesOfRole, type Binding, type RoleRule } from './rbac.js';
@@ -19,11 +18,8 @@ export interface NamespaceIdentity {
 }
 
 /** The life of a namespace that a Namespace object stands for. */
-export function namespaceIdentityOf(namespace: JsonMap): NamespaceIdentity {
-  const [uid, created] = [
-    stringAt(namespace, ['metadata', 'uid']),
-    stringAt(namespace, ['metadata', 'creationTimestamp']),
-  ];
+export function namespaceIdentityOf(namespace: Namespace): NamespaceIdentity {
+  const [uid, created] = [namespace.metadata?.uid ?? '', namespace.metadata?.creationTimestamp ?? ''];
   return { uid, created, isTerminating: isTerminating(namespace) };
 }
 

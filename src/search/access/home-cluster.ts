@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { isMap, type Json, type JsonMap } from '../../base/json.js';
-import { listAt, mapAt, stringAt, valueAt } from '../../base/paths.js';
+import type { JsonMap } from '../../base/json.js';
 import { ApiError, hasStatusCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { Deadline, unlessAborted } from '../../cluster/deadline.js';
+import type { ConfigMap, ConfigMapData, SubjectAccessReview, TokenReview } from '../../kubernetes/wire.js';
 import type { Action } from './rbac.js';
 import { verdictCache } from './verdict-cache.js';
 
@@ -12,7 +12,7 @@ export interface Caller {
   name: string;
   uid?: string;
   groups: string[];
-  extra?: JsonMap;
+  extra?: Record<string, string[] | null>;
 }
 
 /** A token for this audience is of no use against the API server. */
@@ -59,44 +59,46 @@ export class HomeCluster {
     const { name: user, uid = '', groups, extra = {} } = caller;
     const spec = { user, uid, groups, extra, resourceAttributes: { ...action, name, namespace } };
     return this.#decisions(hash('sha256', JSON.stringify(spec)), async () => {
-      const status = await this.#createReview('authorization.k8s.io/v1', 'SubjectAccessReview', spec);
-      if (valueAt(status, ['denied']) === true) return 'denied';
-      if (valueAt(status, ['allowed']) !== true) return 'no-opinion';
-      return stringAt(status, ['reason']).startsWith('RBAC: allowed by') ? 'by-rbac' : 'allowed';
+      const { status } = await this.#createReview<SubjectAccessReview>({
+        apiVersion: 'authorization.k8s.io/v1',
+        kind: 'SubjectAccessReview',
+        spec,
+      });
+      if (status?.denied === true) return 'denied';
+      if (status?.allowed !== true) return 'no-opinion';
+      return status.reason?.startsWith('RBAC: allowed by') ? 'by-rbac' : 'allowed';
     });
   }
 
   /** The data of the ConfigMap that says whose client certificates the cluster takes. */
-  async readAuthConfigMap(): Promise<JsonMap> {
+  async readAuthConfigMap(): Promise<ConfigMapData> {
     const path = `/api/v1/namespaces/kube-system/configmaps/${AUTHENTICATION_CONFIG_MAP}`;
-    return mapAt(await this.#request((client, signal) => client.get(path, { signal })), ['data']);
+    return (await this.#request((client, signal) => client.get<ConfigMap>(path, { signal }))).data ?? {};
   }
 
   async #reviewToken(token: string, audiences?: string[]): Promise<Caller | undefined> {
-    const status = await this.#createReview('authentication.k8s.io/v1', 'TokenReview', {
-      token,
-      ...(audiences && { audiences }),
+    const { status } = await this.#createReview<TokenReview>({
+      apiVersion: 'authentication.k8s.io/v1',
+      kind: 'TokenReview',
+      spec: { token, ...(audiences && { audiences }) },
     });
     // An authenticator that knows nothing of audiences vouches for none.
-    const isForUs = !audiences || listAt(status, ['audiences']).includes(TOKEN_AUDIENCE);
-    const user = valueAt(status, ['user']);
-    if (valueAt(status, ['authenticated']) !== true || !isForUs || !isMap(user)) return undefined;
-    return {
-      name: stringAt(user, ['username']),
-      uid: stringAt(user, ['uid']),
-      groups: listAt(user, ['groups']).filter((group) => typeof group === 'string'),
-      extra: isMap(user.extra) ? user.extra : undefined,
-    };
+    const isForUs = !audiences || status?.audiences?.includes(TOKEN_AUDIENCE);
+    if (status?.authenticated !== true || !isForUs || !status.user) return undefined;
+    const { username, uid, groups, extra } = status.user;
+    return { name: username ?? '', uid: uid ?? '', groups: groups ?? [], extra: extra ?? undefined };
   }
 
-  async #createReview(apiVersion: string, kind: string, spec: JsonMap): Promise<Json | undefined> {
-    const path = `/apis/${apiVersion}/${kind.toLowerCase()}s`;
-    return (
-      await this.#request((client, signal) => client.post(path, { apiVersion, kind, spec }, { signal }))
-    ).status;
+  #createReview<Review extends JsonMap>(
+    review: Review & { apiVersion: string; kind: string },
+  ): Promise<Review> {
+    const path = `/apis/${review.apiVersion}/${review.kind.toLowerCase()}s`;
+    return this.#request((client, signal) => client.post<Review>(path, review, { signal }));
   }
 
-  async #request(request: (client: ApiClient, signal: AbortSignal) => Promise<JsonMap>): Promise<JsonMap> {
+  async #request<Answer>(
+    request: (client: ApiClient, signal: AbortSignal) => Promise<Answer>,
+  ): Promise<Answer> {
     const deadline = new Deadline(REQUEST_TIMEOUT_MS, this.signal);
     const { signal } = deadline;
     const [own, account] = this.clients;

@@ -1,6 +1,5 @@
-import type { Json, JsonMap } from '../../base/json.js';
-import { listAt, stringAt } from '../../base/paths.js';
 import { namespaceOf, objectKey } from '../../kubernetes/objects.js';
+import type { Role, RoleBinding } from '../../kubernetes/wire.js';
 
 // RBAC as Kubernetes evaluates it, for the two verbs that matter here.
 
@@ -41,36 +40,31 @@ export function subjectOf(kind: 'User' | 'Group', name: string): string {
 }
 
 /** The rules of a Role or ClusterRole that could allow one of our verbs. */
-export function rulesOfRole(role: JsonMap): RoleRule[] {
-  const textsAt = (rule: Json, key: string): string[] =>
-    listAt(rule, [key]).filter((text) => typeof text === 'string');
-  return listAt(role, ['rules'])
+export function rulesOfRole(role: Role): RoleRule[] {
+  return (role.rules ?? [])
     .map((rule) => ({
-      verbs: textsAt(rule, 'verbs').filter((verb) => ['*', 'list', 'search'].includes(verb)),
-      apiGroups: textsAt(rule, 'apiGroups'),
-      resources: textsAt(rule, 'resources'),
-      resourceNames: textsAt(rule, 'resourceNames'),
+      verbs: (rule.verbs ?? []).filter((verb) => ['*', 'list', 'search'].includes(verb)),
+      apiGroups: rule.apiGroups ?? [],
+      resources: rule.resources ?? [],
+      resourceNames: rule.resourceNames ?? [],
     }))
     .filter(({ verbs, resources }) => verbs.length > 0 && resources.length > 0);
 }
 
 /** A binding, with its service accounts as the users that they are. */
-export function readBinding(binding: JsonMap): Binding {
+export function readBinding(binding: RoleBinding): Binding {
   const namespace = namespaceOf(binding);
-  const roleKind = stringAt(binding, ['roleRef', 'kind']);
-  const subjects = listAt(binding, ['subjects']).flatMap((subject) => {
-    const [kind, name] = [stringAt(subject, ['kind']), stringAt(subject, ['name'])];
+  const roleKind = binding.roleRef?.kind ?? '';
+  const subjects = (binding.subjects ?? []).flatMap((subject) => {
+    const [kind, name] = [subject.kind, subject.name ?? ''];
     if (kind === 'User' || kind === 'Group') return [subjectOf(kind, name)];
-    const accountNamespace = stringAt(subject, ['namespace']) || namespace;
+    const accountNamespace = subject.namespace || namespace;
     return kind === 'ServiceAccount' && accountNamespace !== ''
       ? [subjectOf('User', `system:serviceaccount:${accountNamespace}:${name}`)]
       : [];
   });
-  const role = objectKey(roleKind === 'Role' ? namespace : '', stringAt(binding, ['roleRef', 'name']));
-  const [uid, created] = [
-    stringAt(binding, ['metadata', 'uid']),
-    stringAt(binding, ['metadata', 'creationTimestamp']),
-  ];
+  const role = objectKey(roleKind === 'Role' ? namespace : '', binding.roleRef?.name ?? '');
+  const [uid, created] = [binding.metadata?.uid ?? '', binding.metadata?.creationTimestamp ?? ''];
   return { uid, created, namespace, role, roleKind, subjects };
 }
 

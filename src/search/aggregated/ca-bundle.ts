@@ -1,8 +1,8 @@
-import { stringAt } from '../../base/paths.js';
 import { readableCertificates } from '../../certificates/pem.js';
 import type { CaPublisher } from '../../certificates/publisher.js';
 import { ignoreNotFound } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
+import type { ApiService } from '../../kubernetes/wire.js';
 import { API_SERVICE } from './names.js';
 
 /** Publishes CAs in the `caBundle` of our APIService. It never creates it, so a deleted one stays deleted. */
@@ -13,8 +13,8 @@ export function apiServicePublisher(client: ApiClient): CaPublisher {
     description: 'the APIService',
     watchedObjects: [{ path, name }],
     async read() {
-      const service = await ignoreNotFound(client.get(`${path}/${name}`));
-      const published = Buffer.from(stringAt(service, ['spec', 'caBundle']), 'base64').toString();
+      const service = await ignoreNotFound(client.get<ApiService>(`${path}/${name}`));
+      const published = Buffer.from(service?.spec?.caBundle ?? '', 'base64').toString();
       return {
         cas: readableCertificates(published),
         async replace(bundle) {

@@ -1,8 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { unescape } from 'node:querystring';
 import { ReportedError } from '../../base/errors.js';
-import type { JsonMap } from '../../base/json.js';
-import { stringAt } from '../../base/paths.js';
+import type { ConfigMapData } from '../../kubernetes/wire.js';
 import type { Caller } from '../access/home-cluster.js';
 
 /** How an API server proves itself when it passes a request on, and the headers in which it says whose that is. */
@@ -15,10 +14,10 @@ export interface FrontProxy {
 }
 
 /** The front proxy that the data of the ConfigMap `extension-apiserver-authentication` describes. */
-export function frontProxyIn(data: JsonMap): FrontProxy {
+export function frontProxyIn(data: ConfigMapData): FrontProxy {
   const headers = (key: string): string[] => listIn(data, key).map((name) => name.toLowerCase());
   return {
-    ca: stringAt(data, ['requestheader-client-ca-file']),
+    ca: data['requestheader-client-ca-file'] ?? '',
     names: listIn(data, 'requestheader-allowed-names'),
     headers: {
       user: headers('requestheader-username-headers'),
@@ -30,10 +29,10 @@ export function frontProxyIn(data: JsonMap): FrontProxy {
 }
 
 /** A list that cannot be read is an error, since no names would mean any name. */
-function listIn(data: JsonMap, key: string): string[] {
+function listIn(data: ConfigMapData, key: string): string[] {
   let list: unknown;
   try {
-    list = JSON.parse(stringAt(data, [key]) || 'null') ?? [];
+    list = JSON.parse(data[key] || 'null') ?? [];
   } catch {
     list = undefined;
   }

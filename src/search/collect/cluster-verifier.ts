@@ -1,12 +1,12 @@
 import { InputError, ReportedError } from '../../base/errors.js';
-import { isMap, type JsonMap } from '../../base/json.js';
-import { listAt, stringAt } from '../../base/paths.js';
+import type { JsonMap } from '../../base/json.js';
+import { stringAt } from '../../base/paths.js';
 import { coalesceCalls } from '../../base/coalesce-calls.js';
 import { quote } from '../../base/text.js';
 import { hasStatusCode } from '../../cluster/api-error.js';
 import { ApiClient } from '../../cluster/client.js';
-import { RESOURCE_VERSION } from '../../kubernetes/objects.js';
 import { isOlderVersion } from '../../kubernetes/resource-versions.js';
+import type { NamespaceList } from '../../kubernetes/wire.js';
 import { namespaceIdentityOf, type NamespaceIdentity } from '../access/cluster-access.js';
 import type { RbacCache } from '../access/rbac-cache.js';
 
@@ -104,11 +104,14 @@ export class ClusterVerifier {
   /** By a list, so that it takes no permission beyond `list` and `watch`. */
   async #readNamespace(name: string): Promise<NamespaceRead> {
     const query = { fieldSelector: `metadata.name=${name}` };
-    const list = await this.options.client.get('/api/v1/namespaces', { query, metadataOnly: true });
-    const namespace = listAt(list, ['items']).find(isMap);
+    const list = await this.options.client.get<NamespaceList>('/api/v1/namespaces', {
+      query,
+      metadataOnly: true,
+    });
+    const namespace = list.items?.[0];
     return {
       identity: namespace && namespaceIdentityOf(namespace),
-      version: stringAt(list, RESOURCE_VERSION),
+      version: list.metadata?.resourceVersion ?? '',
     };
   }
 }

@@ -1,8 +1,7 @@
 import { InputError } from '../../base/errors.js';
-import { listAt, stringAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { discoverGroup, findServed, type ServedResource } from '../../cluster/discovery.js';
+import { discoverGroup, fetchGroupNames, findServed, type ServedResource } from '../../cluster/discovery.js';
 import {
   matchesResourceArg,
   resolveResource,
@@ -64,7 +63,7 @@ async function lookUp(
     );
     if (served) return served;
   }
-  const groups = listAt(await client.get('/apis'), ['groups']).map((group) => stringAt(group, ['name']));
+  const groups = await fetchGroupNames(client);
   // The search of all groups is made every few seconds for a CRD that is yet to come, so it is spared where it can be.
   const matchingGroups = groups.filter(
     (group) => group.startsWith(rest.join('.')) || group === rest.slice(1).join('.'),

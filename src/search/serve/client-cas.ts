@@ -1,6 +1,5 @@
 import type { TLSSocket } from 'node:tls';
 import { messageOf } from '../../base/errors.js';
-import { stringAt } from '../../base/paths.js';
 import { sleepUnlessAborted } from '../../base/repeat.js';
 import type { ServerContext } from '../../server/serve.js';
 import type { HomeCluster } from '../access/home-cluster.js';
@@ -58,7 +57,7 @@ export class ClientCas {
       logger.error(
         'the home has no --requestheader-client-ca-file, so queries through its API server get 401',
       );
-    [this.#userCa, this.#proxy] = [stringAt(data, ['client-ca-file']), proxy];
+    [this.#userCa, this.#proxy] = [data['client-ca-file'] ?? '', proxy];
     clientCertVerifier.setCaBundles([this.#userCa, proxy?.ca ?? '']);
   }
 }
