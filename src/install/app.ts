@@ -1,4 +1,5 @@
-import type { JsonMap } from '../base/json.js';
+import type { KubernetesObject, V1EnvVar, V1ObjectMeta, V1PolicyRule } from '@kubernetes/client-node';
+import type { ManifestBody, ManifestKind } from './models.js';
 
 /** What is known of a program to install, before it is configured. */
 export interface AppIdentity {
@@ -36,17 +37,17 @@ export interface App extends AppIdentity {
   command: string[];
   flags: string[];
   /** The container's environment variables. */
-  env?: JsonMap[];
+  env?: V1EnvVar[];
   /** Secrets to mount read-only. The kubelet reads them, so the account needs no permission to. */
   secrets?: SecretMount[];
   /** Where it keeps files that outlive a pod. With one it is a StatefulSet of one replica, and else a Deployment. */
   dataDirectory?: string;
   /** RBAC rules: what it needs for its work, and to publish its CA unless cert-manager does. */
   permissions: {
-    work: JsonMap[];
-    caPublishing: JsonMap[];
+    work: V1PolicyRule[];
+    caPublishing: V1PolicyRule[];
     /** What it needs in `kube-system` alone. */
-    kubeSystem?: JsonMap[];
+    kubeSystem?: V1PolicyRule[];
     /** A ClusterRole that gathers the rules of all those whose `label` is "true". */
     aggregated?: { name: string; label: string };
   };
@@ -54,11 +55,11 @@ export interface App extends AppIdentity {
    * For an app that answers users: the RBAC rule that lets the install's readers ask it, and the flag that makes it
    * check that rule itself. The flag is passed only if a site names its readers.
    */
-  callers?: { rule: JsonMap; flag: string };
+  callers?: { rule: V1PolicyRule; flag: string };
   /** Without pods, the workload is the ConfigMap and the permission to read it. */
   hasPods: boolean;
   /** The objects that put it to work, which are applied once it runs. */
-  registration: JsonMap[];
+  registration: KubernetesObject[];
   /** The first Kubernetes 1.x that serves all of its objects. */
   minKubeMinor: number;
 }
@@ -78,13 +79,13 @@ export function labelsFor({ name }: Pick<AppIdentity, 'name'>): Record<string, s
   return { 'app.kubernetes.io/name': name };
 }
 
-/** An object of an app's install. */
-export function manifest(
+/** An object of an app's install, checked against the model of its kind. Fields that are `undefined` are not printed. */
+export function manifest<Kind extends ManifestKind>(
   app: Pick<AppIdentity, 'name'>,
   apiVersion: string,
-  kind: string,
-  metadata: JsonMap,
-  body: JsonMap = {},
-): JsonMap {
+  kind: Kind,
+  metadata: V1ObjectMeta,
+  body?: ManifestBody<Kind>,
+): KubernetesObject {
   return { apiVersion, kind, metadata: { ...metadata, labels: metadata.labels ?? labelsFor(app) }, ...body };
 }

@@ -1,7 +1,8 @@
 import { isIP } from 'node:net';
-import type { JsonMap } from '../base/json.js';
+import type { KubernetesObject } from '@kubernetes/client-node';
 import { serviceDnsNames } from '../kubernetes/objects.js';
 import { manifest, type AppIdentity } from './app.js';
+import type { ManifestBody } from './models.js';
 
 /** The Secret in which cert-manager puts the serving certificate. */
 export function certManagerSecretName({ name }: AppIdentity): string {
@@ -9,35 +10,42 @@ export function certManagerSecretName({ name }: AppIdentity): string {
 }
 
 /** Has cert-manager keep the `caBundle` of the annotated object current. */
-export function caInjectionAnnotation({ name }: AppIdentity, namespace: string): JsonMap {
+export function caInjectionAnnotation({ name }: AppIdentity, namespace: string): Record<string, string> {
   return { 'cert-manager.io/inject-ca-from': `${namespace}/${name}` };
 }
 
 /** A CA of its own under the serving certificate, so that a renewal leaves the caBundle as it is. */
-export function certManagerObjects(app: AppIdentity, namespace: string): JsonMap[] {
-  const resource = (kind: string, name: string, spec: JsonMap): JsonMap =>
-    manifest(app, 'cert-manager.io/v1', kind, { name, namespace }, { spec });
+export function certManagerObjects(app: AppIdentity, namespace: string): KubernetesObject[] {
+  const resource = <Kind extends 'Issuer' | 'Certificate'>(
+    kind: Kind,
+    name: string,
+    body: ManifestBody<Kind>,
+  ): KubernetesObject => manifest(app, 'cert-manager.io/v1', kind, { name, namespace }, body);
   const [rootName, caName] = [`${app.name}-root`, `${app.name}-ca`];
   const { extraAltNames = [] } = app;
   const ipAddresses = extraAltNames.filter(isIP);
   return [
-    resource('Issuer', rootName, { selfSigned: {} }),
+    resource('Issuer', rootName, { spec: { selfSigned: {} } }),
     resource('Certificate', caName, {
-      isCA: true,
-      commonName: caName,
-      duration: '87600h',
-      // With the same key, leaves stay valid under the renewed CA.
-      privateKey: { algorithm: 'ECDSA', size: 256, rotationPolicy: 'Never' },
-      secretName: caName,
-      issuerRef: { name: rootName },
+      spec: {
+        isCA: true,
+        commonName: caName,
+        duration: '87600h',
+        // With the same key, leaves stay valid under the renewed CA.
+        privateKey: { algorithm: 'ECDSA', size: 256, rotationPolicy: 'Never' },
+        secretName: caName,
+        issuerRef: { name: rootName },
+      },
     }),
-    resource('Issuer', caName, { ca: { secretName: caName } }),
+    resource('Issuer', caName, { spec: { ca: { secretName: caName } } }),
     resource('Certificate', app.name, {
-      dnsNames: [...serviceDnsNames(app.name, namespace), ...extraAltNames.filter((name) => !isIP(name))],
-      ...(ipAddresses.length > 0 && { ipAddresses }),
-      privateKey: { algorithm: 'ECDSA', size: 256, rotationPolicy: 'Always' },
-      secretName: certManagerSecretName(app),
-      issuerRef: { name: caName },
+      spec: {
+        dnsNames: [...serviceDnsNames(app.name, namespace), ...extraAltNames.filter((name) => !isIP(name))],
+        ipAddresses: ipAddresses.length > 0 ? ipAddresses : undefined,
+        privateKey: { algorithm: 'ECDSA', size: 256, rotationPolicy: 'Always' },
+        secretName: certManagerSecretName(app),
+        issuerRef: { name: caName },
+      },
     }),
   ];
 }

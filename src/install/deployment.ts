@@ -1,19 +1,29 @@
-import type { JsonMap } from '../base/json.js';
+import type {
+  KubernetesObject,
+  V1DeploymentSpec,
+  V1LabelSelector,
+  V1ObjectMeta,
+  V1PodDisruptionBudgetSpec,
+} from '@kubernetes/client-node';
 import { labelsFor, manifest, type App } from './app.js';
-import { omitUndefined, podTemplate, type PodOptions } from './pod.js';
+import { podTemplate, type PodOptions } from './pod.js';
 
 /** The Deployment of an app that keeps no files, and the budget that lets a drain take one replica at a time. */
-export function deployment(app: App, options: PodOptions): JsonMap[] {
+export function deployment(app: App, options: PodOptions): KubernetesObject[] {
   const { replicas, network } = options.tunables;
-  const metadata = { name: app.name, namespace: options.namespace };
-  const selector = { matchLabels: labelsFor(app) };
-  const spec = omitUndefined({
+  const metadata: V1ObjectMeta = { name: app.name, namespace: options.namespace };
+  const selector: V1LabelSelector = { matchLabels: labelsFor(app) };
+  const spec: V1DeploymentSpec = {
     replicas,
     selector,
     strategy: network.strategy,
     template: podTemplate(app, options),
-  });
-  const budget = { maxUnavailable: 1, unhealthyPodEvictionPolicy: 'AlwaysAllow', selector };
+  };
+  const budget: V1PodDisruptionBudgetSpec = {
+    maxUnavailable: 1,
+    unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    selector,
+  };
   return [
     manifest(app, 'apps/v1', 'Deployment', metadata, { spec }),
     manifest(app, 'policy/v1', 'PodDisruptionBudget', metadata, { spec: budget }),

@@ -1,4 +1,4 @@
-import type { JsonMap } from '../base/json.js';
+import type { KubernetesObject } from '@kubernetes/client-node';
 import { toYaml } from '../yaml/output.js';
 import { labelsFor, type App, type AppIdentity } from './app.js';
 import { readersValue } from './helm-readers.js';
@@ -70,7 +70,7 @@ export type ChartIdentity = Pick<AppIdentity, 'name' | 'description'> & Pick<App
 /** The files of a chart with no values, for objects that were made for `RELEASE_NAMESPACE`. */
 export function staticChart(
   chart: ChartIdentity,
-  objects: JsonMap[],
+  objects: KubernetesObject[],
   version: string,
 ): Record<string, string> {
   return {
@@ -113,8 +113,8 @@ function podValues({ tunables: { network, storage, ...tunables }, monitorLabels 
 }
 
 function tunablesAsExpressions(template: HelmTemplate, defaults: Tunables): Required<Tunables> {
-  const value = (key: string): string => template.value(`.Values.${key}`);
-  const byNetwork = (key: keyof NetworkSettings): string =>
+  const value = (key: string): never => template.value(`.Values.${key}`);
+  const byNetwork = (key: keyof NetworkSettings): never =>
     template.value(
       `(.Values.hostNetwork | default false | ternary ${helmLiteral(HOST_NETWORK[key] ?? false)} ${helmLiteral(POD_NETWORK[key] ?? false)})`,
     );

@@ -1,4 +1,4 @@
-import type { Json } from '../base/json.js';
+import type { RbacV1Subject } from '@kubernetes/client-node';
 import { helmLiteral, helmIf } from './helm-template.js';
 import { ALL_AUTHENTICATED } from './rbac.js';
 
@@ -13,8 +13,9 @@ export interface ReadersValue {
 }
 
 /** `defaults` stand in for a value that is absent, as after `helm upgrade --reuse-values`. An empty list is nobody. */
-export function readersValue(defaults: Json): ReadersValue {
-  const listOf = (subjects: Json): string => `(fromJsonArray ${helmLiteral(JSON.stringify(subjects))})`;
+export function readersValue(defaults: RbacV1Subject[]): ReadersValue {
+  const listOf = (subjects: RbacV1Subject[]): string =>
+    `(fromJsonArray ${helmLiteral(JSON.stringify(subjects))})`;
   const subjects = `(kindIs "invalid" .Values.readers | ternary ${listOf(defaults)} .Values.readers)`;
   const failAction = `{{- fail "readers must be a list of RBAC subjects, such as [{kind: Group, name: sre}]" }}\n`;
   return {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Json, JsonMap } from '../base/json.js';
+import type { KubernetesObject } from '@kubernetes/client-node';
 import { toYaml } from '../yaml/output.js';
 
 /** Stands for the release's namespace in any template. Like a template's own marks, no input can hold it. */
@@ -12,13 +12,14 @@ export class HelmTemplate {
   readonly #expressions: string[] = [];
 
   /** Stands for a value of any type. Inside a longer text, it must be a number. */
-  value(expression: string): string {
-    return this.#addPlaceholder('value', expression);
+  value(expression: string): never {
+    // It is text until Helm renders it. `never` fits a field of any type, and lets no code look inside it.
+    return this.#addPlaceholder('value', expression) as never;
   }
 
   /** Stands for the entries of a map, as labels or annotations: `--set a=1` gives the text "1". */
-  entries(expression: string): JsonMap {
-    return { [this.#addPlaceholder('entries', expression)]: null };
+  entries(expression: string): Record<string, string> {
+    return { [this.#addPlaceholder('entries', expression)]: '' };
   }
 
   /** Stands for an element of a list of texts, which is there only if a condition holds. */
@@ -27,7 +28,7 @@ export class HelmTemplate {
   }
 
   /** Any other `{{` in the objects stays text. */
-  render(objects: readonly JsonMap[]): string {
+  render(objects: readonly KubernetesObject[]): string {
     const placeholderPattern = (kind: string): string => `${this.#placeholderPrefix}-${kind}-(\\d+)@`;
     const expressionAt = (index = ''): string => this.#expressions[Number(index)] ?? '';
     return toYaml(...objects)
@@ -42,7 +43,7 @@ export class HelmTemplate {
         (_all, indent: string, index: string) => expressionAt(index).replace(/^/gm, indent),
       )
       .replace(
-        new RegExp(`^( *)"${placeholderPattern('entries')}": null$`, 'gm'),
+        new RegExp(`^( *)"${placeholderPattern('entries')}": ""$`, 'gm'),
         (_all, indent: string, index: string) =>
           [
             `{{- range $key, $value := ${expressionAt(index)} }}`,
@@ -60,7 +61,7 @@ export class HelmTemplate {
 }
 
 /** A value as an operand in a Helm expression. */
-export function helmLiteral(value: Json): string {
+export function helmLiteral(value: string | boolean | object): string {
   const json = JSON.stringify(value);
   return typeof value === 'object' ? `(fromJson \`${json}\`)` : json;
 }

@@ -1,4 +1,10 @@
-import type { JsonMap } from '../base/json.js';
+import type {
+  V1Container,
+  V1PodTemplateSpec,
+  V1Probe,
+  V1Volume,
+  V1VolumeMount,
+} from '@kubernetes/client-node';
 import { CONFIG_DIRECTORY, labelsFor, type App, type SecretMount } from './app.js';
 import { certManagerSecretName } from './cert-manager.js';
 import type { Tunables } from './tunables.js';
@@ -20,13 +26,13 @@ export interface PodOptions {
 }
 
 /** The template of the app's pods, which passes the `restricted` level unless it is on the host network. */
-export function podTemplate(app: App, options: PodOptions): JsonMap {
+export function podTemplate(app: App, options: PodOptions): V1PodTemplateSpec {
   const { configHash, tunables } = options;
   const { network, imagePullSecrets, nodeSelector, tolerations, affinity, priorityClassName } = tunables;
-  const volumes = [
+  const volumes: V1Volume[] = [
     ...(configHash === undefined ? [] : [{ name: 'config', configMap: { name: app.config.name } }]),
     // The files are root's, and we may be any user. Only our container mounts them.
-    ...secretMountsOf(app, options).map(({ volume, secretName }) => ({
+    ...secretMountsOf(app, options).map(({ volume, secretName }): V1Volume => ({
       name: volume,
       secret: { secretName, defaultMode: 0o444 },
     })),
@@ -35,22 +41,23 @@ export function podTemplate(app: App, options: PodOptions): JsonMap {
   return {
     metadata: {
       labels: { ...tunables.podLabels, ...labelsFor(app) },
-      annotations: omitUndefined({ ...tunables.podAnnotations, [app.hashAnnotation]: configHash }),
+      annotations: {
+        ...tunables.podAnnotations,
+        ...(configHash !== undefined && { [app.hashAnnotation]: configHash }),
+      },
     },
-    spec: omitUndefined({
+    spec: {
       serviceAccountName: app.name,
       hostNetwork: network.hostNetwork,
       dnsPolicy: network.dnsPolicy,
       // No user or group: the image names one, and OpenShift insists on its own.
-      securityContext: omitUndefined({
+      securityContext: {
         runAsNonRoot: true,
         seccompProfile: { type: 'RuntimeDefault' },
         // A new volume is root's. Were it handed over at every start, the group could read our private files.
-        ...(hasVolume && {
-          fsGroup: tunables.storage?.fsGroup ?? undefined,
-          fsGroupChangePolicy: 'OnRootMismatch',
-        }),
-      }),
+        fsGroup: hasVolume ? (tunables.storage?.fsGroup ?? undefined) : undefined,
+        fsGroupChangePolicy: hasVolume ? 'OnRootMismatch' : undefined,
+      },
       containers: [container(app, options)],
       volumes: volumes.length > 0 ? volumes : undefined,
       topologySpreadConstraints: hasVolume ? undefined : tunables.topologySpreadConstraints,
@@ -59,13 +66,8 @@ export function podTemplate(app: App, options: PodOptions): JsonMap {
       tolerations,
       affinity,
       priorityClassName,
-    }),
+    },
   };
-}
-
-/** The fields that have a value. */
-export function omitUndefined(fields: Partial<JsonMap>): JsonMap {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as JsonMap;
 }
 
 function secretMountsOf(app: App, { certManager }: PodOptions): SecretMount[] {
@@ -73,11 +75,11 @@ function secretMountsOf(app: App, { certManager }: PodOptions): SecretMount[] {
   return [...(certManager ? [certificates] : []), ...(app.secrets ?? [])];
 }
 
-function container(app: App, options: PodOptions): JsonMap {
+function container(app: App, options: PodOptions): V1Container {
   const { namespace, certManager, clientCa, configHash } = options;
   const { image, resources, port, metricsPort } = options.tunables;
-  const probe = (path: string): JsonMap => ({ httpGet: { path, port: 'metrics' } });
-  return omitUndefined({
+  const probe = (path: string): V1Probe => ({ httpGet: { path, port: 'metrics' } });
+  return {
     name: app.name,
     image,
     resources,
@@ -106,12 +108,12 @@ function container(app: App, options: PodOptions): JsonMap {
     },
     volumeMounts: [
       ...(configHash === undefined ? [] : [{ name: 'config', mountPath: CONFIG_DIRECTORY, readOnly: true }]),
-      ...secretMountsOf(app, options).map(({ volume, directory }) => ({
+      ...secretMountsOf(app, options).map(({ volume, directory }): V1VolumeMount => ({
         name: volume,
         mountPath: directory,
         readOnly: true,
       })),
       ...(app.dataDirectory === undefined ? [] : [{ name: DATA_VOLUME, mountPath: app.dataDirectory }]),
     ],
-  });
+  };
 }

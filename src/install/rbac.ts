@@ -1,10 +1,16 @@
-import type { Json, JsonMap } from '../base/json.js';
+import type {
+  KubernetesObject,
+  RbacV1Subject,
+  V1AggregationRule,
+  V1ObjectMeta,
+  V1PolicyRule,
+} from '@kubernetes/client-node';
 import { manifest, type App, type AppIdentity } from './app.js';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 /** A user or a group, as the subject of a binding. */
-export function rbacSubject(kind: 'User' | 'Group', name: string): JsonMap {
+export function rbacSubject(kind: 'User' | 'Group', name: string): RbacV1Subject {
   return { apiGroup: RBAC_GROUP, kind, name };
 }
 
@@ -15,10 +21,10 @@ export const ALL_AUTHENTICATED = rbacSubject('Group', 'system:authenticated');
 export function rbacObjects(
   app: App,
   { namespace, certManager }: { namespace: string; certManager?: boolean },
-): JsonMap[] {
+): KubernetesObject[] {
   const { name, permissions } = app;
   const { aggregated, kubeSystem } = permissions;
-  const serviceAccounts = [{ kind: 'ServiceAccount', name, namespace }];
+  const serviceAccounts: RbacV1Subject[] = [{ kind: 'ServiceAccount', name, namespace }];
 
   return [
     manifest(app, 'v1', 'ServiceAccount', { name, namespace }),
@@ -50,8 +56,8 @@ export function rbacObjects(
 export function configReadersRole(
   app: App,
   namespace: string,
-  readers: Json = [ALL_AUTHENTICATED],
-): JsonMap[] {
+  readers: RbacV1Subject[] = [ALL_AUTHENTICATED],
+): KubernetesObject[] {
   const { name } = app.config;
   return roleWithBinding(app, 'Role', { name, namespace }, readers, [
     rbacRuleFor('', 'configmaps', name, ['get']),
@@ -59,7 +65,7 @@ export function configReadersRole(
 }
 
 /** Lets some subjects ask the app, if it has callers. */
-export function callersRole(app: App, readers: Json = [ALL_AUTHENTICATED]): JsonMap[] {
+export function callersRole(app: App, readers: RbacV1Subject[] = [ALL_AUTHENTICATED]): KubernetesObject[] {
   return app.callers
     ? roleWithBinding(app, 'ClusterRole', { name: `${app.name}-callers` }, readers, [app.callers.rule])
     : [];
@@ -69,10 +75,10 @@ export function callersRole(app: App, readers: Json = [ALL_AUTHENTICATED]): Json
 export function roleWithBinding(
   app: Pick<AppIdentity, 'name'>,
   kind: 'Role' | 'ClusterRole',
-  metadata: JsonMap & { name: string },
-  subjects: Json,
-  rules: JsonMap[] | { aggregationRule: JsonMap },
-): JsonMap[] {
+  metadata: V1ObjectMeta & { name: string },
+  subjects: RbacV1Subject[],
+  rules: V1PolicyRule[] | { aggregationRule: V1AggregationRule },
+): KubernetesObject[] {
   return [
     manifest(app, `${RBAC_GROUP}/v1`, kind, metadata, Array.isArray(rules) ? { rules } : rules),
     manifest(app, `${RBAC_GROUP}/v1`, `${kind}Binding`, metadata, {
@@ -83,11 +89,11 @@ export function roleWithBinding(
 }
 
 /** The RBAC rule to follow and patch one object. `resourceNames` narrows a list that asks by name, but no create. */
-export function watchAndPatchRuleFor(group: string, resource: string, name: string): JsonMap {
+export function watchAndPatchRuleFor(group: string, resource: string, name: string): V1PolicyRule {
   return rbacRuleFor(group, resource, name, ['get', 'list', 'watch', 'patch']);
 }
 
 /** The RBAC rule for some verbs on one object. */
-export function rbacRuleFor(group: string, resource: string, name: string, verbs: string[]): JsonMap {
+export function rbacRuleFor(group: string, resource: string, name: string, verbs: string[]): V1PolicyRule {
   return { apiGroups: [group], resources: [resource], resourceNames: [name], verbs };
 }

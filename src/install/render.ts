@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { JsonMap } from '../base/json.js';
+import type { KubernetesObject } from '@kubernetes/client-node';
 import { writeFilesAtomically } from '../base/write-files-atomically.js';
 import type { App } from './app.js';
 import { callersRole } from './rbac.js';
@@ -9,7 +9,7 @@ import { namespaceManifest, workloadObjects, type WorkloadOptions } from './work
 export type InstallPart = 'workload' | 'registration';
 
 /** The objects of an install or of one half, in the order in which to apply them. */
-export function installObjects(app: App, options: WorkloadOptions, only?: InstallPart): JsonMap[] {
+export function installObjects(app: App, options: WorkloadOptions, only?: InstallPart): KubernetesObject[] {
   return [
     ...(only === 'registration' ? [] : workloadPart(app, options)),
     ...(only === 'workload' ? [] : registrationPart(app, options)),
@@ -17,7 +17,7 @@ export function installObjects(app: App, options: WorkloadOptions, only?: Instal
 }
 
 /** Pods that check their callers need the callers' role from the start, so it comes with them. */
-function workloadPart(app: App, options: WorkloadOptions): JsonMap[] {
+function workloadPart(app: App, options: WorkloadOptions): KubernetesObject[] {
   const { readers } = options;
   const flags = [...app.flags, ...(readers && app.callers ? [app.callers.flag] : [])];
   return [
@@ -28,7 +28,7 @@ function workloadPart(app: App, options: WorkloadOptions): JsonMap[] {
 }
 
 /** The API server checks each request that it passes on, so a registered app needs the callers' role in any case. */
-function registrationPart(app: App, { readers }: WorkloadOptions): JsonMap[] {
+function registrationPart(app: App, { readers }: WorkloadOptions): KubernetesObject[] {
   return [...(!readers && app.registration.length > 0 ? callersRole(app) : []), ...app.registration];
 }
 

@@ -1,8 +1,12 @@
-import type { JsonMap } from '../base/json.js';
+import type { KubernetesObject } from '@kubernetes/client-node';
 import { labelsFor, manifest, type AppIdentity } from './app.js';
 
 /** Has the Prometheus Operator scrape every replica. `labels` are those that a Prometheus selects it by. */
-export function serviceMonitor(app: AppIdentity, namespace: string, labels: JsonMap): JsonMap {
+export function serviceMonitor(
+  app: AppIdentity,
+  namespace: string,
+  labels: Record<string, string>,
+): KubernetesObject {
   return manifest(
     app,
     'monitoring.coreos.com/v1',

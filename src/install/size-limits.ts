@@ -1,8 +1,6 @@
+import type { KubernetesObject } from '@kubernetes/client-node';
 import { InputError } from '../base/errors.js';
-import { isMap, type JsonMap } from '../base/json.js';
-import { stringAt, valueAt } from '../base/paths.js';
 import { unicodeEscape } from '../base/text.js';
-import { ANNOTATIONS } from '../kubernetes/objects.js';
 import type { App } from './app.js';
 
 const MAX_ANNOTATION_BYTES = 256 * 2 ** 10;
@@ -12,12 +10,11 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
 
 /** Whether the copy of the object that a plain `kubectl apply` keeps in an annotation is small enough. */
-export function fitsClientSideApply(object: JsonMap): boolean {
-  const given = valueAt(object, ANNOTATIONS);
-  const annotations = isMap(given) ? given : {};
-  const metadata = { ...(isMap(object.metadata) && object.metadata), annotations };
+export function fitsClientSideApply(object: KubernetesObject): boolean {
+  const annotations = object.metadata?.annotations ?? {};
+  const metadata = { ...object.metadata, annotations };
   const lastApplied = `${JSON.stringify({ ...object, metadata }).replace(ESCAPED_BY_GO, unicodeEscape)}\n`;
-  const others = Object.keys(annotations).map((key) => key + stringAt(annotations, [key]));
+  const others = Object.entries(annotations).flat();
   return Buffer.byteLength([LAST_APPLIED, lastApplied, ...others].join('')) <= MAX_ANNOTATION_BYTES;
 }
 

@@ -1,32 +1,47 @@
-import type { Json, JsonMap } from '../base/json.js';
+import type {
+  V1Affinity,
+  V1DeploymentStrategy,
+  V1LocalObjectReference,
+  V1ResourceRequirements,
+  V1Toleration,
+  V1TopologySpreadConstraint,
+} from '@kubernetes/client-node';
 import { labelsFor, type AppIdentity } from './app.js';
 
 /** What a site may want to change. In the Helm chart, each stands for an expression over its values. */
 export interface Tunables {
-  image: Json;
+  image: string;
   /** These two are for a Deployment, and `storage` is for a StatefulSet. */
-  replicas?: Json;
-  topologySpreadConstraints?: Json;
+  replicas?: number;
+  topologySpreadConstraints?: V1TopologySpreadConstraint[];
   storage?: Storage;
-  resources: Json;
-  imagePullSecrets?: Json;
-  nodeSelector?: Json;
-  tolerations?: Json;
-  affinity?: Json;
-  priorityClassName?: Json;
+  resources: V1ResourceRequirements;
+  imagePullSecrets?: V1LocalObjectReference[];
+  nodeSelector?: Record<string, string>;
+  tolerations?: V1Toleration[];
+  affinity?: V1Affinity;
+  priorityClassName?: string;
   /** The pod's ports. The Service keeps its own, so the registration never changes with them. */
-  port: number | string;
-  metricsPort: number | string;
-  podLabels: JsonMap;
-  podAnnotations: JsonMap;
+  port: number;
+  metricsPort: number;
+  podLabels: Record<string, string>;
+  podAnnotations: Record<string, string>;
   network: NetworkSettings;
 }
 
 /** The volume of an app that keeps files. A null leaves the class or the group to the cluster. */
-export type Storage = Record<'storageSize' | 'storageClass' | 'fsGroup', Json>;
+export interface Storage {
+  storageSize: string;
+  storageClass: string | null;
+  fsGroup: number | null;
+}
 
 /** What follows from the choice between the pod's own network and the node's. */
-export type NetworkSettings = Record<'dnsPolicy' | 'strategy', Json> & { hostNetwork?: Json };
+export interface NetworkSettings {
+  hostNetwork?: boolean;
+  dnsPolicy: string;
+  strategy: V1DeploymentStrategy;
+}
 
 /** For a pod with an address of its own. */
 export const POD_NETWORK: NetworkSettings = {

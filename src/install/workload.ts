@@ -1,4 +1,4 @@
-import type { Json, JsonMap } from '../base/json.js';
+import type { KubernetesObject, RbacV1Subject, V1ObjectMeta, V1ServicePort } from '@kubernetes/client-node';
 import { hexDigest } from '../kubernetes/names.js';
 import { labelsFor, manifest, type App } from './app.js';
 import { certManagerObjects } from './cert-manager.js';
@@ -18,16 +18,16 @@ export interface WorkloadOptions {
   /** PEM. */
   clientCa?: string;
   /** Adds a ServiceMonitor, with these labels. */
-  monitorLabels?: JsonMap;
+  monitorLabels?: Record<string, string>;
   /** The RBAC subjects who may read the app's ConfigMap or ask it. Without them, anyone who has logged in may. */
-  readers?: Json;
+  readers?: RbacV1Subject[];
 }
 
 /** With the strictest Pod Security level that admits our pods. */
 export function namespaceManifest(
   app: Pick<App, 'name' | 'hasPods'>,
   { namespace: name, tunables }: { namespace: string; tunables?: Tunables },
-): JsonMap {
+): KubernetesObject {
   const level = app.hasPods && tunables?.network.hostNetwork ? 'privileged' : 'restricted';
   return manifest(app, 'v1', 'Namespace', {
     name,
@@ -36,9 +36,9 @@ export function namespaceManifest(
 }
 
 /** All that runs in the namespace, and the permissions for it. */
-export function workloadObjects(app: App, options: WorkloadOptions): JsonMap[] {
+export function workloadObjects(app: App, options: WorkloadOptions): KubernetesObject[] {
   const { namespace, certManager, clientCa, monitorLabels } = options;
-  const metadata = { name: app.name, namespace };
+  const metadata: V1ObjectMeta = { name: app.name, namespace };
   const data = {
     ...app.config.files,
     ...(app.hasPods && clientCa !== undefined && { [CLIENT_CA_KEY]: clientCa }),
@@ -55,7 +55,7 @@ export function workloadObjects(app: App, options: WorkloadOptions): JsonMap[] {
     ...options,
     configHash: hasConfig ? hexDigest('sha256', JSON.stringify(data)) : undefined,
   };
-  const ports = [
+  const ports: V1ServicePort[] = [
     { name: app.port.name, port: app.port.number, targetPort: app.port.name },
     { name: 'metrics', port: app.metricsPort, targetPort: 'metrics' },
   ];

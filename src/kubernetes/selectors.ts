@@ -1,3 +1,4 @@
+import type { V1LabelSelectorRequirement } from '@kubernetes/client-node';
 import { InputError } from '../base/errors.js';
 import { isMap, isUnset, getOwn, type Json, type JsonMap } from '../base/json.js';
 import { listAt, stringAt } from '../base/paths.js';
@@ -104,11 +105,15 @@ function requirementOf(expression: Json): Requirement {
   throw new InputError(`${quote(operator)} is not In, NotIn, Exists or DoesNotExist`);
 }
 
-/** Requirements as `matchExpressions`, in one order however they were written. */
-export function toMatchExpressions(requirements: readonly Requirement[]): JsonMap[] {
-  const expressions = requirements.map(({ key, values, negated }): JsonMap => {
+/**
+ * Requirements as `matchExpressions`, in one order however they were written. Their values must be strings.
+ *
+ * @internal So that the package's declarations do not import the client's.
+ */
+export function toMatchExpressions(requirements: readonly Requirement[]): V1LabelSelectorRequirement[] {
+  const expressions = requirements.map(({ key, values, negated }): V1LabelSelectorRequirement => {
     if (!values) return { key, operator: negated ? 'DoesNotExist' : 'Exists' };
-    return { key, operator: negated ? 'NotIn' : 'In', values: [...values].sort() };
+    return { key, operator: negated ? 'NotIn' : 'In', values: [...values].sort() as string[] };
   });
   return expressions.sort((left, right) => (JSON.stringify(left) < JSON.stringify(right) ? -1 : 1));
 }

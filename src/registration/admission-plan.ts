@@ -1,4 +1,4 @@
-import type { JsonMap } from '../base/json.js';
+import type { KubernetesObject } from '@kubernetes/client-node';
 import type { Placement } from './in-process.js';
 import { callCondition, type Backstop, type CallCondition } from './conditions.js';
 import { neighboursOf, type WebhookEntry } from './entries.js';
@@ -6,7 +6,7 @@ import { neighboursOf, type WebhookEntry } from './entries.js';
 /** How some rules are shared between the API server's policies and the webhook. */
 export interface AdmissionPlan {
   /** Policies and their bindings. */
-  policies: JsonMap[];
+  policies: KubernetesObject[];
   /** The entries for which the webhook is still called, and when. */
   calls: { entry: WebhookEntry; condition: CallCondition }[];
   placements: Placement[];

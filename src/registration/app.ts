@@ -1,8 +1,8 @@
+import type { V1PolicyRule } from '@kubernetes/client-node';
 import type { RuleSet } from '../engine/rule-set.js';
 import { RULE_SET_TYPE_META } from '../engine/rules-schema.js';
 import { CONFIG_DIRECTORY, type App } from '../install/app.js';
 import { watchAndPatchRuleFor } from '../install/rbac.js';
-import { groupVersionKindOf } from '../kubernetes/objects.js';
 import { toYaml } from '../yaml/output.js';
 import { RULES_CONFIG_MAP, WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from './names.js';
 import { MIN_KUBE_MINOR } from './in-process.js';
@@ -20,9 +20,7 @@ export function webhookApp(
 ): App {
   const { inProcess } = options;
   const hasPods = !inProcess || admissionPlan.calls.length > 0;
-  const mutates = admissionPlan.policies.some(
-    (policy) => groupVersionKindOf(policy).kind === 'MutatingAdmissionPolicy',
-  );
+  const mutates = admissionPlan.policies.some(({ kind }) => kind === 'MutatingAdmissionPolicy');
   const watches = ruleSet.watches();
   const rules = ruleSet.rules.map(({ source }) => source);
   return {
@@ -38,7 +36,7 @@ export function webhookApp(
     command: ['serve', `--rules=${CONFIG_DIRECTORY}/${RULES_CONFIG_MAP.key}`],
     flags: watches.length > 0 ? ['--cluster'] : [],
     permissions: {
-      work: watches.map(({ group, resource }) => ({
+      work: watches.map(({ group, resource }): V1PolicyRule => ({
         apiGroups: [group],
         resources: [resource],
         verbs: ['list', 'watch'],

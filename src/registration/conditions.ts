@@ -1,3 +1,4 @@
+import type { V1MatchCondition } from '@kubernetes/client-node';
 import { stepsOf, type RuleStep } from '../engine/cel-steps.js';
 import type { Rule } from '../engine/rule.js';
 import { namespacesOf, ownLabelRequirements } from '../engine/scope.js';
@@ -13,7 +14,7 @@ import { workTest, type Precision } from './work-tests.js';
 
 /** When the API server calls: only if all of `matchConditions` hold. `warning` says if that is more than needed. */
 export interface CallCondition {
-  matchConditions: { name: string; expression: string }[];
+  matchConditions: V1MatchCondition[];
   /** The part that tells whether a write concerns the rules at all. */
   concerns: string;
   /** False if the rules did not fit a condition, so that every create in their scope calls the webhook. */
@@ -67,11 +68,12 @@ export function callCondition(
 }
 
 /** The two questions under their names, less one that always holds. */
-export function asMatchConditions(concerns: string, work: string): CallCondition['matchConditions'] {
-  return [
+export function asMatchConditions(concerns: string, work: string): V1MatchCondition[] {
+  const conditions: V1MatchCondition[] = [
     { name: 'concerns-a-rule', expression: concerns },
     { name: 'has-work', expression: work },
-  ].filter(({ expression }) => expression !== 'true');
+  ];
+  return conditions.filter(({ expression }) => expression !== 'true');
 }
 
 /** CEL that holds wherever any of the rules may have work, before a policy has run. */

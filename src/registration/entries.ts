@@ -1,4 +1,4 @@
-import type { JsonMap } from '../base/json.js';
+import type { V1LabelSelector, V1RuleWithOperations } from '@kubernetes/client-node';
 import type { Rule, Target } from '../engine/rule.js';
 import type { ScopeSelector } from '../engine/compile-selector.js';
 import { webhookEntryIdOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../engine/scope.js';
@@ -46,7 +46,7 @@ export function subresourcesOf(entry: WebhookEntry): string[] {
 export function matchResourcesOf(
   entry: WebhookEntry,
   installNamespace: string,
-): { rules: JsonMap[]; matchPolicy: string; namespaceSelector: JsonMap } {
+): { rules: V1RuleWithOperations[]; matchPolicy: string; namespaceSelector: V1LabelSelector } {
   const { group, version = '*', resource, rules, selector } = entry;
   const operations = [
     ...(rules.some(({ trigger }) => trigger.create) ? ['CREATE'] : []),

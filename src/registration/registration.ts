@@ -1,4 +1,9 @@
-import type { JsonMap } from '../base/json.js';
+import type {
+  KubernetesObject,
+  V1MutatingWebhook,
+  V1ObjectMeta,
+  V1ValidatingWebhook,
+} from '@kubernetes/client-node';
 import type { RuleSet } from '../engine/rule-set.js';
 import type { Target } from '../engine/rule.js';
 import { manifest } from '../install/app.js';
@@ -21,6 +26,9 @@ export interface RegistrationOptions {
   inProcess?: InProcess;
 }
 
+/** An entry of a webhook configuration of either phase. */
+type Webhook = V1MutatingWebhook | V1ValidatingWebhook;
+
 const TIMEOUT_SECONDS = 5;
 
 /** The policies, and both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
@@ -28,11 +36,11 @@ export function registrationObjects(
   ruleSet: RuleSet,
   options: RegistrationOptions,
   admissionPlan: AdmissionPlan = planAdmission(ruleSet, options),
-): JsonMap[] {
+): KubernetesObject[] {
   const { namespace, certManager } = options;
   const configurations = PHASES.map((phase) => {
     const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
-    const metadata = {
+    const metadata: V1ObjectMeta = {
       name,
       annotations: {
         // Or AKS rewrites each namespaceSelector, and then conflicts with every apply.
@@ -74,7 +82,7 @@ function planPhase(
 }
 
 /** The entries of the configuration for a phase. */
-export function webhooksFor({ calls }: AdmissionPlan, phase: Phase, options: RegistrationOptions): JsonMap[] {
+export function webhooksFor({ calls }: AdmissionPlan, phase: Phase, options: RegistrationOptions): Webhook[] {
   return calls.filter(({ entry }) => entry.phase === phase).map((call) => webhook(call, options));
 }
 
@@ -86,7 +94,7 @@ export function registrationWarnings({ calls }: AdmissionPlan): string[] {
 function webhook(
   { entry, condition }: AdmissionPlan['calls'][number],
   { namespace, external }: RegistrationOptions,
-): JsonMap {
+): Webhook {
   const { id, phase } = entry;
   const path = id === undefined ? `/${phase}` : `/${phase}/${id}`;
   return {
@@ -97,7 +105,7 @@ function webhook(
     ...matchResourcesOf(entry, namespace),
     matchConditions: condition.matchConditions,
     failurePolicy: failurePolicyOf(entry),
-    ...(phase === 'mutate' && { reinvocationPolicy: 'IfNeeded' }),
+    ...(phase === 'mutate' && ({ reinvocationPolicy: 'IfNeeded' } satisfies Partial<V1MutatingWebhook>)),
     sideEffects: 'None',
     timeoutSeconds: TIMEOUT_SECONDS,
     admissionReviewVersions: ['v1'],

@@ -1,6 +1,6 @@
+import type { RbacV1Subject } from '@kubernetes/client-node';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../../base/errors.js';
-import type { JsonMap } from '../../base/json.js';
 import { APP_NAME } from '../../base/product.js';
 import { renderInstall, writeChart, type InstallSummary } from '../../operations/manifests/manifests.js';
 import { WEBHOOK_APP } from '../../registration/names.js';
@@ -22,7 +22,7 @@ interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
   only?: 'workload' | 'registration';
   certManager?: boolean;
   clientCa?: string;
-  reader?: JsonMap[];
+  reader?: RbacV1Subject[];
   helm?: string;
   url?: string;
   caFile?: string;

@@ -1,4 +1,4 @@
-import type { JsonMap } from '../../base/json.js';
+import type { RbacV1Subject } from '@kubernetes/client-node';
 import type { InstallPart } from '../../install/render.js';
 import type { PlatformFlags } from './platform-flags.js';
 
@@ -12,7 +12,7 @@ export interface IndexManifestsFlags extends PlatformFlags {
   kubeconfigSecret?: string;
   dbSecret?: string;
   aggregated?: boolean;
-  reader?: JsonMap[];
+  reader?: RbacV1Subject[];
   only?: InstallPart;
   certManager?: boolean;
   clientCa?: string;

@@ -1,5 +1,5 @@
+import type { RbacV1Subject } from '@kubernetes/client-node';
 import { InvalidArgumentError, Option } from 'commander';
-import type { JsonMap } from '../../base/json.js';
 import { rbacSubject } from '../../install/rbac.js';
 import { isValidName } from '../../kubernetes/names.js';
 
@@ -8,10 +8,10 @@ export function readerOption(action: string): Option {
   return new Option(
     '--reader <kind:name>',
     `who may ${action}: Group:NAME, User:NAME or ServiceAccount:NAMESPACE:NAME; repeatable (default: anyone who has logged in)`,
-  ).argParser((text, earlier: JsonMap[] | undefined) => [...(earlier ?? []), parseSubject(text)]);
+  ).argParser((text, earlier: RbacV1Subject[] | undefined) => [...(earlier ?? []), parseSubject(text)]);
 }
 
-function parseSubject(text: string): JsonMap {
+function parseSubject(text: string): RbacV1Subject {
   const [, kind = '', name = ''] = /^(\w+):(\S(?:.*\S)?)$/.exec(text) ?? [];
   if (/^group$/i.test(kind)) return rbacSubject('Group', name);
   if (/^user$/i.test(kind)) return rbacSubject('User', name);

@@ -1,4 +1,4 @@
-import type { JsonMap } from '../../base/json.js';
+import type { KubernetesObject } from '@kubernetes/client-node';
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { App } from '../../install/app.js';
 import { helmChart } from '../../install/helm-chart.js';
@@ -6,7 +6,6 @@ import { RELEASE_NAMESPACE } from '../../install/helm-template.js';
 import { installObjects, writeChartFiles, type InstallPart } from '../../install/render.js';
 import { fitsClientSideApply } from '../../install/size-limits.js';
 import type { WorkloadOptions } from '../../install/workload.js';
-import { nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import { webhookApp } from '../../registration/app.js';
 import { BETA_API_SERVER_FLAGS, MIN_KUBE_MINOR } from '../../registration/in-process.js';
 import {
@@ -31,7 +30,7 @@ export interface InstallSummary {
 
 /** The webhook's objects, and what the user should know of them. */
 export interface RenderedInstall extends InstallSummary {
-  objects: JsonMap[];
+  objects: KubernetesObject[];
 }
 
 /** The objects that install the webhook with these rules, in the order in which to apply them. */
@@ -42,7 +41,7 @@ export function renderInstall(ruleSet: RuleSet, options: InstallOptions): Render
   const warnings = only === 'workload' ? [] : appWarnings;
   const tooLarge = objects
     .filter((object) => !fitsClientSideApply(object))
-    .map((object) => `${groupVersionKindOf(object).kind} ${nameOf(object)}`);
+    .map(({ kind = '', metadata }) => `${kind} ${metadata?.name ?? ''}`);
   if (tooLarge.length > 0)
     warnings.push(
       `too large for a plain "kubectl apply": ${tooLarge.join(', ')}; use "kubectl apply --server-side"`,

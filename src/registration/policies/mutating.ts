@@ -1,4 +1,8 @@
-import type { JsonMap } from '../../base/json.js';
+import type {
+  V1beta1MatchCondition,
+  V1beta1MutatingAdmissionPolicySpec,
+  V1beta1Variable,
+} from '@kubernetes/client-node';
 import type { Rule, Target } from '../../engine/rule.js';
 import { allOf, anyOf, celTest, choose, REQUEST_NAMESPACE } from '../../cel/writer.js';
 import { anyTest } from '../../cel/tables.js';
@@ -60,10 +64,10 @@ function policySpecOf(
   mergedEntry: WebhookEntry,
   calls: AdmissionPlan['calls'],
   steps: Scheduled[],
-): JsonMap {
+): V1beta1MutatingAdmissionPolicySpec {
   // A match condition cannot see the Namespace, which says whose rules count.
   const checksEachEntry = calls.length > 1 && steps.some(({ step }) => step.repairs);
-  const concerns = (checksEachEntry ? calls : []).map(({ entry, condition }, index) => {
+  const concerns = (checksEachEntry ? calls : []).map(({ entry, condition }, index): V1beta1Variable => {
     const isSelected = celTest((cel) => namespaceMeets(cel, entry.selector?.requirements));
     const expression = allOf([
       anyTest([{ namespaces: ALL_NAMESPACES, test: isSelected }]) ?? 'true',
@@ -85,7 +89,7 @@ function matchConditionsOf(
   mergedEntry: WebhookEntry,
   calls: AdmissionPlan['calls'],
   steps: Scheduled[],
-): JsonMap[] {
+): V1beta1MatchCondition[] {
   const [first, second] = calls;
   const concerns =
     first && !second ? first.condition.concerns : concernsRules(mergedEntry.rules, mergedEntry).expression;

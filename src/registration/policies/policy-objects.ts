@@ -1,4 +1,10 @@
-import type { JsonMap } from '../../base/json.js';
+import type {
+  KubernetesObject,
+  V1beta1MutatingAdmissionPolicySpec,
+  V1NamedRuleWithOperations,
+  V1ObjectMeta,
+  V1ValidatingAdmissionPolicySpec,
+} from '@kubernetes/client-node';
 import { labelsFor, manifest } from '../../install/app.js';
 import { celList } from '../../cel/writer.js';
 import { WEBHOOK_APP } from '../names.js';
@@ -16,21 +22,20 @@ export function policyWithBinding(
   entry: WebhookEntry,
   installNamespace: string,
   version: string,
-  spec: JsonMap,
-): JsonMap[] {
+  spec: V1ValidatingAdmissionPolicySpec | V1beta1MutatingAdmissionPolicySpec,
+): KubernetesObject[] {
   const name = entryName(entry);
-  const metadata = { name, labels: { ...labelsFor(WEBHOOK_APP), [POLICY_LABEL]: 'true' } };
-  const object = (kind: string, body: JsonMap): JsonMap =>
-    manifest(WEBHOOK_APP, `admissionregistration.k8s.io/${version}`, kind, metadata, { spec: body });
+  const metadata: V1ObjectMeta = { name, labels: { ...labelsFor(WEBHOOK_APP), [POLICY_LABEL]: 'true' } };
+  const apiVersion = `admissionregistration.k8s.io/${version}`;
   const isValidating = entry.phase === 'validate';
   const kind = isValidating ? 'ValidatingAdmissionPolicy' : 'MutatingAdmissionPolicy';
   return [
-    object(kind, {
-      ...matchFieldsOf(entry, installNamespace),
-      failurePolicy: failurePolicyOf(entry),
-      ...spec,
+    manifest(WEBHOOK_APP, apiVersion, kind, metadata, {
+      spec: { ...matchFieldsOf(entry, installNamespace), failurePolicy: failurePolicyOf(entry), ...spec },
     }),
-    object(`${kind}Binding`, { policyName: name, ...(isValidating && { validationActions: ['Deny'] }) }),
+    manifest(WEBHOOK_APP, apiVersion, `${kind}Binding`, metadata, {
+      spec: isValidating ? { policyName: name, validationActions: ['Deny'] } : { policyName: name },
+    }),
   ];
 }
 
@@ -43,11 +48,17 @@ export function policyWithBinding(
  * `widgets/*` matches widgets and all their subresources, and a condition leaves out those that no rule concerns.
  * Mutating policies are not type-checked.
  */
-function matchFieldsOf(entry: WebhookEntry, installNamespace: string): JsonMap {
+function matchFieldsOf(
+  entry: WebhookEntry,
+  installNamespace: string,
+): Pick<V1ValidatingAdmissionPolicySpec, 'matchConstraints' | 'matchConditions'> {
   const { rules, ...constraints } = matchResourcesOf(entry, installNamespace);
   if (entry.phase === 'mutate' || entry.version === undefined)
     return { matchConstraints: { resourceRules: rules, ...constraints } };
-  const resourceRules = rules.map((rule) => ({ ...rule, resources: [`${entry.resource}/*`] }));
+  const resourceRules = rules.map((rule): V1NamedRuleWithOperations => ({
+    ...rule,
+    resources: [`${entry.resource}/*`],
+  }));
   const expression = `request.?subResource.orValue("") in ${celList(['', ...subresourcesOf(entry)])}`;
   return {
     matchConstraints: { resourceRules, ...constraints },

@@ -1,3 +1,4 @@
+import type { V1beta1Variable } from '@kubernetes/client-node';
 import { pathsOverlap } from '../../base/paths.js';
 import { findingsOf } from '../../engine/cel-steps.js';
 import { mayBeFoundByLabels } from '../../engine/controlled-labels.js';
@@ -16,7 +17,7 @@ import type { Scheduled } from '../schedule.js';
 
 /** The CEL of a mutating policy. It makes all of the engine's edits, or leaves the write to the webhook. */
 export interface Program {
-  variables: { name: string; expression: string }[];
+  variables: V1beta1Variable[];
   patch: string;
   /** How many elements of a list it walks. */
   walked: number;

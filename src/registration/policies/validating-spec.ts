@@ -1,4 +1,4 @@
-import type { JsonMap } from '../../base/json.js';
+import type { V1ValidatingAdmissionPolicySpec, V1Variable } from '@kubernetes/client-node';
 import { MAX_WALKED } from '../../cel/writer.js';
 import {
   costOfAll,
@@ -32,7 +32,7 @@ const JOINED = { none: '""', all: (list: string): string => `${list}.join()` };
 const MAX_SHOWN = MAX_MESSAGE_BYTES / 4;
 
 /** The variables and validations that deny an update with the lines of some tests. Nothing if they do not fit. */
-export function validatingSpec(tests: readonly ScopedTest[]): JsonMap | undefined {
+export function validatingSpec(tests: readonly ScopedTest[]): V1ValidatingAdmissionPolicySpec | undefined {
   const shapes = groupBy(tests, ({ test }) => test.code);
   const lengths = shapes.map(([{ test }]) => test.code.length);
   if (lengths.some((length) => length > MAX_SHAPE_LENGTH)) return undefined;
@@ -74,8 +74,8 @@ function expressionOf({ tests }: Table, walked: number): string {
 }
 
 /** The first validation that fails gives the denial, so a rule's own message wins. */
-function specOf(expressions: readonly string[]): JsonMap {
-  const tables = expressions.map((expression, index) => ({ name: `table${index}`, expression }));
+function specOf(expressions: readonly string[]): V1ValidatingAdmissionPolicySpec {
+  const tables = expressions.map((expression, index): V1Variable => ({ name: `table${index}`, expression }));
   const lines = `[${tables.map(({ name }) => `string(variables.${name})`).join()}].join().split("\\n").filter(l, l!="")`;
   const named = 'variables.lines.join(", ")';
   return {
@@ -102,6 +102,6 @@ function specOf(expressions: readonly string[]): JsonMap {
 }
 
 /** Go spells these three characters in six. */
-function appliedLength(spec: JsonMap): number {
+function appliedLength(spec: V1ValidatingAdmissionPolicySpec): number {
   return JSON.stringify(spec).replace(/[<>&]/g, '\\u0000').length;
 }

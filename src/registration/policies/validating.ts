@@ -1,4 +1,4 @@
-import type { JsonMap } from '../../base/json.js';
+import type { V1ValidatingAdmissionPolicySpec } from '@kubernetes/client-node';
 import type { Rule, Target } from '../../engine/rule.js';
 import { ownLabelRequirements } from '../../engine/scope.js';
 import { allOf } from '../../cel/writer.js';
@@ -62,7 +62,10 @@ function placementOf(rule: Rule, isInPolicy: boolean): Pick<Placement, 'runsIn' 
 }
 
 /** As many enforced rules as fit one policy. Those that then need no webhook come first. */
-function fitRulesInPolicy(entry: WebhookEntry): { policyRules: RuleWithCelEvaluator[]; policy?: JsonMap } {
+function fitRulesInPolicy(entry: WebhookEntry): {
+  policyRules: RuleWithCelEvaluator[];
+  policy?: V1ValidatingAdmissionPolicySpec;
+} {
   const candidates = entry.rules
     .filter(hasCelEvaluator)
     .filter(({ mode }) => mode === 'enforce')
@@ -72,7 +75,7 @@ function fitRulesInPolicy(entry: WebhookEntry): { policyRules: RuleWithCelEvalua
       (left, right) => Number(left.rule.celEvaluator.walksLists) - Number(right.rule.celEvaluator.walksLists),
     );
   let [fitting, tooMany] = [0, candidates.length + 1];
-  let policy: JsonMap | undefined;
+  let policy: V1ValidatingAdmissionPolicySpec | undefined;
   for (let count = candidates.length; count > fitting; count = Math.floor((fitting + tooMany) / 2)) {
     const spec = validatingSpec(candidates.slice(0, count).flatMap(({ tests }) => tests));
     if (spec) [fitting, policy] = [count, spec];

@@ -1,3 +1,9 @@
+import type {
+  V1APIGroup,
+  V1APIGroupList,
+  V1APIResourceList,
+  V1GroupVersionForDiscovery,
+} from '@kubernetes/client-node';
 import express, { type Router } from 'express';
 import { hexDigest } from '../../kubernetes/names.js';
 import { refusalJson } from '../refusal.js';
@@ -8,19 +14,19 @@ const { group, version, resource, kind } = SEARCH_API;
 /** With no `watch` or `delete`, the garbage collector, quotas and namespace deletion never ask for results. */
 const VERBS = ['list'];
 const SINGULAR = kind.toLowerCase();
-const GROUP_VERSION = { groupVersion: SEARCH_API_VERSION, version };
-const GROUP = { name: group, versions: [GROUP_VERSION], preferredVersion: GROUP_VERSION };
+const GROUP_VERSION: V1GroupVersionForDiscovery = { groupVersion: SEARCH_API_VERSION, version };
+const GROUP: V1APIGroup = { name: group, versions: [GROUP_VERSION], preferredVersion: GROUP_VERSION };
 const V3_PATH = `/openapi/v3/apis/${SEARCH_API_VERSION}`;
 
 const DOCUMENTS = {
-  '/apis': { apiVersion: 'v1', kind: 'APIGroupList', groups: [GROUP] },
-  [`/apis/${group}`]: { apiVersion: 'v1', kind: 'APIGroup', ...GROUP },
+  '/apis': { apiVersion: 'v1', kind: 'APIGroupList', groups: [GROUP] } satisfies V1APIGroupList,
+  [`/apis/${group}`]: { apiVersion: 'v1', kind: 'APIGroup', ...GROUP } satisfies V1APIGroup,
   [`/apis/${SEARCH_API_VERSION}`]: {
     apiVersion: 'v1',
     kind: 'APIResourceList',
     groupVersion: SEARCH_API_VERSION,
     resources: [{ name: resource, singularName: SINGULAR, namespaced: false, kind, verbs: VERBS }],
-  },
+  } satisfies V1APIResourceList,
   '/openapi/v2': OPENAPI_V2,
   '/openapi/v3': {
     paths: {

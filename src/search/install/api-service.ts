@@ -1,17 +1,17 @@
-import type { JsonMap } from '../../base/json.js';
+import type { KubernetesObject, V1APIServiceSpec, V1ObjectMeta } from '@kubernetes/client-node';
 import { manifest } from '../../install/app.js';
 import { caInjectionAnnotation } from '../../install/cert-manager.js';
 import { INDEX_APP } from '../../install/index-names.js';
 import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
 
 /** The APIService that has the API server pass queries on to the index. */
-export function apiService(namespace: string, certManager = false): JsonMap {
+export function apiService(namespace: string, certManager = false): KubernetesObject {
   const { group, version } = SEARCH_API;
-  const metadata = {
+  const metadata: V1ObjectMeta = {
     name: API_SERVICE.name,
-    ...(certManager && { annotations: caInjectionAnnotation(INDEX_APP, namespace) }),
+    annotations: certManager ? caInjectionAnnotation(INDEX_APP, namespace) : undefined,
   };
-  const spec = {
+  const spec: V1APIServiceSpec = {
     group,
     version,
     service: { namespace, name: INDEX_APP.name, port: INDEX_APP.port.number },

@@ -1,4 +1,4 @@
-import type { JsonMap } from '../../base/json.js';
+import type { KubernetesObject, RbacV1Subject } from '@kubernetes/client-node';
 import { manifest } from '../../install/app.js';
 import type { ChartIdentity } from '../../install/helm-chart.js';
 import { COLLECTOR_NAME } from '../../install/index-names.js';
@@ -26,9 +26,9 @@ export interface CollectorOptions {
 export function collectorAccount(
   resources: readonly CollectedResource[],
   { namespace, users, tokenSecret }: CollectorOptions,
-): JsonMap[] {
+): KubernetesObject[] {
   const { name } = COLLECTOR_CHART;
-  const account = { kind: 'ServiceAccount', name, namespace };
+  const account: RbacV1Subject = { kind: 'ServiceAccount', name, namespace };
   return [
     manifest(COLLECTOR_CHART, 'v1', 'ServiceAccount', { name, namespace }),
     // After the account, because the token controller deletes a Secret whose account does not exist.
@@ -46,7 +46,7 @@ export function collectorAccount(
 }
 
 /** The token controller fills this Secret. An API server can shorten only the tokens of `kubectl create token`. */
-function secretForToken(account: string, namespace: string): JsonMap {
+function secretForToken(account: string, namespace: string): KubernetesObject {
   const annotations = { 'kubernetes.io/service-account.name': account };
   return manifest(
     COLLECTOR_CHART,

@@ -51,9 +51,11 @@ export function indexApp(install: IndexInstall): App {
       ...mount('db', DB_DIRECTORY, dbSecret),
     ],
     // The URL holds a password, and arguments are shown to every user of the node.
-    ...(dbSecret === undefined
-      ? { dataDirectory: DATA_DIRECTORY }
-      : { env: [{ name: 'KUBE_USHER_DB', valueFrom: { secretKeyRef: { name: dbSecret, key: 'url' } } }] }),
+    env:
+      dbSecret === undefined
+        ? undefined
+        : [{ name: 'KUBE_USHER_DB', valueFrom: { secretKeyRef: { name: dbSecret, key: 'url' } } }],
+    dataDirectory: dbSecret === undefined ? DATA_DIRECTORY : undefined,
     permissions: {
       work: [
         ...collectorRbacRules(resources),

@@ -1,5 +1,5 @@
+import type { V1PolicyRule } from '@kubernetes/client-node';
 import { InputError } from '../../base/errors.js';
-import type { JsonMap } from '../../base/json.js';
 import { quote, didYouMean } from '../../base/text.js';
 import { matchesResourceArg } from '../../cluster/resolve-resource.js';
 import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
@@ -82,11 +82,11 @@ function customFor(
 }
 
 /** The RBAC rules to collect some resources, and the namespaces and RBAC that say who may see them. */
-export function collectorRbacRules(collected: readonly CollectedResource[]): JsonMap[] {
+export function collectorRbacRules(collected: readonly CollectedResource[]): V1PolicyRule[] {
   const byGroup = new Map<string, Set<string>>();
   for (const { groups, resource } of [...collected, ...ACCESS_RESOURCES])
     for (const group of groups) byGroup.set(group, (byGroup.get(group) ?? new Set<string>()).add(resource));
-  return [...byGroup].map(([group, resources]) => ({
+  return [...byGroup].map(([group, resources]): V1PolicyRule => ({
     apiGroups: [group],
     resources: [...resources],
     verbs: ['list', 'watch'],
