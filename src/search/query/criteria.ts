@@ -6,21 +6,24 @@ import { matchOf, type FieldTerm, type SearchTerm } from './terms.js';
 import { fieldToken, indexedWord, labelToken, MAX_WORD_LENGTH } from './tokens.js';
 import type { Phrase } from './words.js';
 
-/** Terms and a selector as questions to the index. Only the checks hold a user's text, and they never reach SQL. */
+/**
+ * A query's terms and label selector, translated into lookups in the full-text index. Only `checks` contains raw user
+ * input, and it never reaches SQL.
+ */
 export interface Criteria {
   phrases: Phrase[];
-  /** The object has at least one token of each. */
+  /** An object must have at least one token from each inner list. */
   oneOf: string[][];
   noneOf: string[];
-  /** What the index cannot tell, and is asked of each object that it finds. */
+  /** Conditions that the index cannot decide. They are evaluated on each object that the index finds. */
   checks: Check[];
 }
 
-/** A test that must read the object. It is plain data, so that it can be sent to another thread. */
+/** A condition that needs the object's JSON. It is plain data, so that it can be sent to a worker thread. */
 export type Check =
   Phrase | { path: string; value: string } | { label: string; operator: 'Gt' | 'Lt'; bound: bigint };
 
-/** Nothing, if no object can match. */
+/** Translates terms and a label selector into criteria. Returns `undefined` if no object can match. */
 export function criteriaFor(
   terms: readonly SearchTerm[],
   selector: readonly SelectorExpression[],
@@ -46,12 +49,16 @@ export function criteriaFor(
   return criteria;
 }
 
+/** Checks whether the index alone can decide a term. It cannot tell list elements apart, and truncates long words. */
 function isIndexed(term: SearchTerm): boolean {
   if ('field' in term) return term.field.every((step) => typeof step === 'string' || step === EVERY_ELEMENT);
   return term.words.every(({ length }) => length < MAX_WORD_LENGTH - 1);
 }
 
-/** For `a[name=x].b=y`, some element has that name, and some that value. */
+/**
+ * Returns the tokens that a match must have. For `a[name=x].b=y`, they show that some element has the name `x` and some
+ * element has `b=y`, but not that these are the same element.
+ */
 function tokensFor({ field, value }: FieldTerm): string[] {
   const selectorTokens = field.flatMap((step, depth) =>
     typeof step === 'object' ? [fieldToken([...field.slice(0, depth + 1), step.key], step.text)] : [],
@@ -59,7 +66,7 @@ function tokensFor({ field, value }: FieldTerm): string[] {
   return [fieldToken(field, value), ...selectorTokens];
 }
 
-/** The function that says whether an object passes a check. */
+/** Compiles a check into a predicate on objects. */
 export function predicateFor(check: Check): (object: JsonMap) => boolean {
   if (!('label' in check)) {
     const term = 'path' in check ? { field: parsePath(check.path), value: check.value } : check;

@@ -1,12 +1,13 @@
 import { InputError } from '../../base/errors.js';
 
-/** `age` and `changed` put the newest first. */
+/** The sort orders of a query. `age` and `changed` put the newest first. */
 export const SORTS = ['name', 'age', 'changed'] as const;
 export type Sort = (typeof SORTS)[number];
 
 /**
- * A row's place in the order: its time, negated, or 0 by name; then what tells it from all others. It holds nothing
- * that its item does not show, such as an ID that would count hidden rows, so a forged one only starts elsewhere.
+ * A row's position in the sort order, for keyset pagination. `rank` is the negated timestamp, or 0 when sorting by
+ * name, and the other parts identify the row. A cursor contains only what the result item shows. A row ID, for example,
+ * would reveal how many hidden rows exist. Forging a cursor only changes where the page starts.
  */
 export type Cursor = [
   rank: number,
@@ -17,22 +18,22 @@ export type Cursor = [
   uid: string,
 ];
 
-/** Texts compare by their bytes in UTF-8, as a database compares them. */
+/** Compares two cursors in sort order. Strings compare by their UTF-8 bytes, as they do in the databases. */
 export function compareCursors(left: Cursor, right: Cursor): number {
   const at = left.findIndex((part, index) => part !== right[index]);
   if (at <= 0) return left[0] - right[0];
   const [one, other] = [String(left[at]), String(right[at])];
-  // Only surrogates are in another order in UTF-16.
+  // UTF-16 order differs from UTF-8 order only for surrogate pairs.
   if (/[\ud800-\udfff]/.test(one + other)) return Buffer.compare(Buffer.from(one), Buffer.from(other));
   return one < other ? -1 : 1;
 }
 
-/** The `continue` token for the rows after this one. */
+/** Encodes a cursor as the `continue` token for the rows after it. */
 export function writeCursor(cursor: Cursor, sort: Sort): string {
   return Buffer.from(JSON.stringify([sort, ...cursor])).toString('base64url');
 }
 
-/** The place that a `continue` token names. It must be from an answer with the same sort. */
+/** Decodes a `continue` token. Throws an `InputError` if it is malformed or was made for another sort order. */
 export function readCursor(token: string, sort: Sort): Cursor {
   const refusal = new InputError('continue is not from an answer with this sort');
   let parts: unknown;

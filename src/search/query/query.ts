@@ -6,10 +6,10 @@ import { STATUSES, type Status } from './status.js';
 import { readTerm, type SearchTerm } from './terms.js';
 
 const FACETS = ['cluster', 'namespace', 'resource', 'status'] as const;
-/** What matches can be counted by. */
+/** A property by which matches can be grouped and counted. */
 export type Facet = (typeof FACETS)[number];
 
-/** What one query may ask for. docs/search.md gives the reasons. */
+/** The limits on a single query. docs/search.md gives the reasons. */
 export const QUERY_LIMITS = {
   terms: 16,
   termLength: 1024,
@@ -23,7 +23,10 @@ export const QUERY_LIMITS = {
 };
 const DEFAULT_ROWS = 100;
 
-/** All of it must hold. An empty list of clusters, namespaces, resources or statuses means all. */
+/**
+ * A parsed search query. An object must meet every condition. An empty list of clusters, namespaces, resources or
+ * statuses means no restriction.
+ */
 export interface Query {
   terms: SearchTerm[];
   selector: SelectorExpression[];
@@ -52,7 +55,7 @@ const PARAMETERS = [
   'continue',
 ];
 
-/** Reads the parameters of `GET /search`. An `InputError` says what is wrong, or which limit is passed. */
+/** Parses the parameters of `GET /search`. Throws an `InputError` if one is invalid or exceeds a limit. */
 export function readQuery(parameters: URLSearchParams): Query {
   for (const name of parameters.keys())
     if (!PARAMETERS.includes(name))
@@ -100,7 +103,7 @@ function readTerms(texts: string[]): SearchTerm[] {
   const { terms: maxTerms, termLength, words, prefixes } = QUERY_LIMITS;
   if (texts.some(({ length }) => length > termLength))
     throw new InputError(`a term may have at most ${termLength} characters`);
-  // These two ask for nothing.
+  // An empty term and `*` match everything, so they are dropped.
   const terms = requireAtMost(maxTerms, 'terms', texts)
     .filter((text) => text !== '' && text !== '*')
     .map(readTerm);

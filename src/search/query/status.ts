@@ -2,11 +2,14 @@ import type { JsonMap } from '../../base/json.js';
 import { listAt, stringAt, valueAt } from '../../base/paths.js';
 import { isTerminating } from '../../kubernetes/objects.js';
 
-/** How an object can be doing. */
+/** The summary statuses that a query can filter and count by. */
 export const STATUSES = ['ready', 'not-ready', 'suspended', 'terminating', 'unknown'] as const;
 export type Status = (typeof STATUSES)[number];
 
-/** How an object is doing, by the conventions that most kinds follow. */
+/**
+ * Derives an object's summary status from common conventions: `deletionTimestamp`, `spec.suspend` or `spec.paused`, and
+ * the `Ready` or else the `Available` condition.
+ */
 export function statusOf(object: JsonMap): Status {
   if (isTerminating(object)) return 'terminating';
   if (['suspend', 'paused'].some((key) => valueAt(object, ['spec', key]) === true)) return 'suspended';

@@ -3,16 +3,19 @@ import { textOf, type Json, type JsonMap } from '../../base/json.js';
 import { parsePath, splitPathAndValue, valuesAt, type Path } from '../../base/paths.js';
 import { containsPhrase, wordsOf, type Phrase } from './words.js';
 
-/** `PATH=VALUE`: some scalar at the path has exactly that text. */
+/** A `PATH=VALUE` term. It matches if some scalar at the path, as a string, equals the value. */
 export interface FieldTerm {
   field: Path;
   value: string;
 }
 
-/** One `q` of a query. */
+/** One `q` parameter of a query. */
 export type SearchTerm = Phrase | FieldTerm;
 
-/** Any text is a term. What is not `PATH=VALUE` is a phrase, and one with no word in it matches nothing. */
+/**
+ * Parses a term, and accepts any input. Anything other than `PATH=VALUE` is a phrase, and a phrase without words
+ * matches nothing.
+ */
 export function readTerm(text: string): SearchTerm {
   const [path, value = ''] = splitPathAndValue(text) ?? [];
   try {
@@ -23,26 +26,28 @@ export function readTerm(text: string): SearchTerm {
   return { words: wordsOf(text), isPrefix: /[\p{L}\p{N}\p{M}]\*$/u.test(text) };
 }
 
-/** One text that words are found in, and where it stands. */
+/** A searchable string in an object, and its path. */
 export interface Leaf {
   text: string;
-  /** It is the key of a label or an annotation, and not a value. */
+  /** True if the text is the key of a label or an annotation, rather than a value. */
   isKey: boolean;
   path: () => Path;
 }
 
-/** The way to a value, from its end. */
+/** A path as a linked list, from its last step back to the root. */
 interface PathNode {
   step: string | number;
   parent?: PathNode;
 }
 
-/** Whether the children of a map are labels or annotations: the object's own, or a template's. */
+/** Checks whether two consecutive path steps lead to labels or annotations, the object's own or a template's. */
 export function isLabelsOrAnnotations(parent: unknown, step: unknown): boolean {
   return parent === 'metadata' && (step === 'labels' || step === 'annotations');
 }
 
-/** Every text of an object, in order. No depth can overflow the stack. */
+/**
+ * Yields every searchable string of an object in document order. It is iterative, so depth cannot overflow the stack.
+ */
 export function* leavesOf(object: JsonMap): Generator<Leaf> {
   const pending: [Json, PathNode?][] = [[object]];
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -64,7 +69,10 @@ function pathOf(end: PathNode | undefined): Path {
   return steps.reverse();
 }
 
-/** The first place at which an object meets a term. This is what a term means; the index only finds it sooner. */
+/**
+ * Returns the first leaf that matches a term, or `undefined` if none does. This function defines what a term means, and
+ * the index is only a faster way to the same result.
+ */
 export function matchOf(object: JsonMap, term: SearchTerm): Leaf | undefined {
   if ('field' in term) {
     const isFound = valuesAt(object, term.field).some((value) => textOf(value) === term.value);

@@ -13,19 +13,22 @@ export class QueryTimeout extends ReportedError {
   }
 }
 
-/** When a query must end: at a deadline in `performance.now()` milliseconds, or once its caller has gone. */
+/**
+ * When a query must stop: at `deadline`, in `performance.now()` milliseconds, or when `signal` aborts because the
+ * caller has disconnected.
+ */
 export interface QueryDeadline {
   deadline: number;
   signal?: AbortSignal;
 }
 
-/** Lets other work run, and throws if the query must end. It is awaited between the small steps of a query. */
+/** Yields to the event loop, then throws if the query must stop. Await it between the short steps of a query. */
 export async function yieldAndCheckDeadline(end: QueryDeadline): Promise<void> {
   await nextTurn();
   checkDeadline(end);
 }
 
-/** Throws if the query is past its deadline, or its caller has gone. */
+/** Throws if the query is past its deadline or has been aborted. */
 export function checkDeadline({ deadline, signal }: QueryDeadline): void {
   signal?.throwIfAborted();
   if (performance.now() > deadline) throw new QueryTimeout();

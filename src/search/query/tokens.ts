@@ -4,15 +4,18 @@ import { LABELS, labelsOf } from '../../kubernetes/objects.js';
 import { isLabelsOrAnnotations } from './terms.js';
 import { wordsOf } from './words.js';
 
-// What the full-text index holds of an object: its words, and one token for each field and its value, so that
-// neither kind of term has to read the object. Stored indexes depend on all of this.
+// Turns an object into tokens for the full-text index: its words, plus one hashed token for each field and value. Most
+// terms can then be answered without reading the object. Everything here is part of the stored index format.
 
-/** No word holds this. Alone it ends a value, so that no phrase spans two; and every object has that token. */
+/**
+ * A character that occurs in no word, and that starts every hashed token. As a token of its own it is a separator, so
+ * that no phrase spans two strings. Every object has that token, so it also serves to match all objects.
+ */
 export const SENTINEL = '§';
-/** A longer word is indexed by its start. */
+/** Longer words are truncated to this length in the index. */
 export const MAX_WORD_LENGTH = 64;
 
-/** Two 32-bit lanes. A collision is a false match, and at 64 bits is not expected in any fleet. */
+/** A 64-bit hash as two 32-bit halves. A collision would cause a false match, but is not expected in any fleet. */
 type Hash = readonly [number, number];
 const ROOT: Hash = [0x811c9dc5, 0x41c6ce57];
 const [KEY, ELEMENT, VALUE, PRESENCE] = [0x10000, 0x10001, 0x10002, 0x10003];
@@ -33,7 +36,7 @@ function tokenOf([low, high]: Hash): string {
   return SENTINEL + (low >>> 0).toString(36).padStart(7, '0') + (high >>> 0).toString(36);
 }
 
-/** All elements of a list share a place. */
+/** Hashes a path. All elements of a list get the same hash. */
 function hashPath(path: Path): Hash {
   return path.reduce(
     (hash, step) => (typeof step === 'string' ? extendHash(hash, KEY, step) : extendHash(hash, ELEMENT)),
@@ -41,23 +44,23 @@ function hashPath(path: Path): Hash {
   );
 }
 
-/** The token of an object that has this text at the path, in any elements. */
+/** Returns the token for "this value is at this path". A list step in the path stands for any element. */
 export function fieldToken(path: Path, text: string): string {
   return tokenOf(extendHash(hashPath(path), VALUE, text));
 }
 
-/** The token of an object that has this label, with any value. */
+/** Returns the token for "this label exists", whatever its value. */
 export function labelToken(key: string): string {
   return tokenOf(extendHash(hashPath([...LABELS, key]), PRESENCE));
 }
 
-/** A word as the index holds it: cut short, but not within a character. */
+/** Truncates a word to the length that the index stores, without splitting a surrogate pair. */
 export function indexedWord(word: string): string {
   if (word.length <= MAX_WORD_LENGTH) return word;
   return word.slice(0, MAX_WORD_LENGTH).replace(/[\ud800-\udbff]$/, '');
 }
 
-/** An object's tokens, with spaces between them. */
+/** Returns all tokens of an object, separated by spaces. */
 export function tokensOf(object: JsonMap): string {
   const tokens = [SENTINEL, ...Object.keys(labelsOf(object)).map(labelToken)];
   const addWords = (text: string): void => {
@@ -68,7 +71,7 @@ export function tokensOf(object: JsonMap): string {
     const [value, pathHash, step, parent] = next;
     if (typeof value !== 'object') {
       addWords(String(value));
-      // It ends the value as well as the mark would.
+      // The field token also separates this value's words from the next value's, so no `SENTINEL` is needed.
       tokens.push(tokenOf(extendHash(pathHash, VALUE, String(value))));
     } else if (Array.isArray(value)) {
       const elementHash = extendHash(pathHash, ELEMENT);

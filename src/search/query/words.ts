@@ -1,22 +1,22 @@
-// What a word is. Stored indexes depend on it, so a change needs a new format version.
+// Defines how text is split into words. Stored indexes depend on this, so a change needs a new format version.
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|\p{Extended_Pictographic}|\p{Regional_Indicator}{2}/gu;
 const ASCII_WORD = /[a-z0-9]+/g;
 
-/** The words of a text, in lower case: each run of letters and digits, and each emoji. */
+/** Splits text into lowercase words. A word is a run of letters and digits, or one emoji. */
 export function wordsOf(text: string): string[] {
   const lower = text.toLowerCase();
-  // Which sigma a capital becomes depends on what follows it.
+  // `toLowerCase` turns Σ into ς or σ depending on its position in the word, so both are folded to σ.
   return (/^[ -~\s]*$/.test(lower) ? lower.match(ASCII_WORD) : lower.replaceAll('ς', 'σ').match(WORD)) ?? [];
 }
 
-/** Words that must stand together in one value. With `isPrefix`, the last may be the start of a longer one. */
+/** Words that must appear consecutively in one value. With `isPrefix`, the last may be the start of a longer word. */
 export interface Phrase {
   words: string[];
   isPrefix: boolean;
 }
 
-/** Whether a phrase's words stand in a row in a text. */
+/** Checks whether a phrase's words appear consecutively in `text`. */
 export function containsPhrase(text: string, { words, isPrefix }: Phrase): boolean {
   return ` ${wordsOf(text).join(' ')} `.includes(` ${words.join(' ')}${isPrefix ? '' : ' '}`);
 }

@@ -1,7 +1,7 @@
 import type { Facet } from '../query/query.js';
 import type { Matches } from './store.js';
 
-/** Adds some matches that have the same values to the counts of each facet, which are kept by facet and value. */
+/** Adds `matches` objects that share the same facet values to `counts`, which is keyed by facet and value. */
 export function addCounts(
   counts: Map<string, Matches['counts'][number]>,
   facets: readonly Facet[],

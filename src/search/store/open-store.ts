@@ -1,23 +1,23 @@
 import { InputError } from '../../base/errors.js';
 import type { SharedStore, Store, StoreReader, StoreWriter } from './store.js';
 
-// Each driver is loaded only for its own kind of database.
+// The stores are imported dynamically, so that only the driver for the chosen database is loaded.
 
-/** The store that `--db` names, to collect into. The file, or the schema, is made if there is none. */
+/** Opens the store that `--db` names for writing. Creates the SQLite file or PostgreSQL schema if it is missing. */
 export async function openStore(location: string): Promise<Store | SharedStore> {
   if (isPostgres(location))
     return (await import('./postgres/postgres-store.js')).PostgresStore.open(location, 'write');
   return (await import('./sqlite/sqlite-store.js')).SqliteStore.open(location);
 }
 
-/** The store that `--db` names, which must hold an index. Nothing is written. */
+/** Opens the store that `--db` names, read-only. Throws unless it already holds an index. */
 export async function openStoreToRead(location: string): Promise<StoreReader> {
   if (isPostgres(location))
     return (await import('./postgres/postgres-store.js')).PostgresStore.open(location, 'read');
   return (await import('./sqlite/sqlite-store.js')).SqliteReader.open(location);
 }
 
-/** Lends one job the right to write some clusters. */
+/** Runs `job` with a writer for `clusters`. In a shared store, it holds their locks until the job ends. */
 export async function withWriter<Result>(
   store: Store | SharedStore,
   clusters: readonly string[],
@@ -28,7 +28,10 @@ export async function withWriter<Result>(
   return job(writer).finally(() => writer.close());
 }
 
-/** What is meant for a server may hold a password, so it never becomes a file's name, and is not repeated. */
+/**
+ * Checks whether `--db` is a PostgreSQL URL. Anything else that resembles a connection string may contain a password,
+ * so it is rejected without being echoed, and never becomes a file name.
+ */
 function isPostgres(location: string): boolean {
   if (/^\s*postgres(ql)?:\/\//i.test(location)) return true;
   if (location === '' || /:\/\/|^\W*postg\w*:|:.*@|\b(password|dbname)\s*=/i.test(location))

@@ -1,6 +1,6 @@
 import type { Deletion, ObservedObject } from './store.js';
 
-/** What a store must know of a row to tell whether a sighting changes it. */
+/** The columns of a stored row that decide whether an observed object changes it. */
 export interface StoredRow {
   version: string;
   tenant: string;
@@ -8,11 +8,11 @@ export interface StoredRow {
   expiresAt: number | null;
 }
 
-/** All that is written of a live object. */
+/** The values that are written for a live object. `tenant` is its Namespace's UID, or "" if there is none. */
 export type RevisedRow = Record<'uid' | 'namespace' | 'tenant' | 'version', string> &
   ReturnType<ObservedObject['content']>;
 
-/** The row that a sighting makes, or nothing if that is what is stored. */
+/** Returns the row to write for an observed object, or `undefined` if the stored row is live and up to date. */
 export function revisedRow(observed: ObservedObject, stored?: StoredRow): RevisedRow | undefined {
   const { uid, namespace, version } = observed;
   const tenant =
@@ -24,7 +24,7 @@ export function revisedRow(observed: ObservedObject, stored?: StoredRow): Revise
   return { uid, namespace, tenant, version, ...observed.content(), ...(stored && { changedAt: Date.now() }) };
 }
 
-/** The deletion that a row has had already. */
+/** Returns the deletion recorded on a row, or `undefined` if the row is live or does not exist. */
 export function deletionOf(stored?: StoredRow): Deletion | undefined {
   const { deletedAt: at = null, expiresAt = null } = stored ?? {};
   return at === null || expiresAt === null ? undefined : { at, expiresAt };

@@ -6,51 +6,51 @@ import type { Facet } from '../query/query.js';
 import type { Status } from '../query/status.js';
 import type { QueryDeadline } from '../query/timeout.js';
 
-// What the index asks of a database. Times are milliseconds since 1970.
+// The interfaces that the SQLite and PostgreSQL stores implement. Times are Unix milliseconds.
 
-/** The database cannot be used, or not for now. */
+/** The database cannot be used, either temporarily or permanently. */
 export class StoreError extends ReportedError {
   override name = 'StoreError';
 }
 
-/** One resource of one cluster. */
+/** Identifies a source: one resource type in one cluster. */
 export interface SourceKey {
   cluster: string;
-  /** As in `deployments.apps`. Until a cluster has said what it means, it is the word that was asked for. */
+  /** For example `deployments.apps`. Until discovery has resolved it, this is the user's resource argument. */
   resource: string;
 }
 
-/** A text that tells a source from all others. */
+/** Returns a string that uniquely identifies a source, for use as a map key. */
 export function sourceId({ cluster, resource }: SourceKey): string {
   return JSON.stringify([cluster, resource]);
 }
 
-/** What is known of collecting a source. */
+/** The collection status of a source. It is stored as JSON in the column `sources.origin`. */
 export interface SourceStatus extends SourceKey {
-  /** Absent until the cluster has said. */
+  /** The resource's names and scope. Absent until the cluster's discovery API has resolved it. */
   served?: ResourceNames & { namespaced: boolean };
-  /** When its rows were last known to be current. */
+  /** When the source's rows were last known to match the cluster. */
   confirmedAt?: number;
-  /** The resource version up to which every deletion has been stored. */
+  /** The resourceVersion up to which every deletion has been stored. `heardUpTo` is also its stored JSON key. */
   heardUpTo?: string;
-  /** A collector is to keep it current, and so to confirm it again and again. */
+  /** True if a collector should be watching the source, and so should keep advancing `confirmedAt`. */
   isWatched: boolean;
   stale?: { since: number; reason: string };
-  /** When its live rows go, if it is no longer collected. */
+  /** When the source's live rows are to be removed. Set only for a source that has stopped being collected. */
   expiresAt?: number;
 }
 
-/** An object, as the collector hands it over. */
+/** A Kubernetes object from a list or a watch event, in the form that the collector passes to the store. */
 export interface ObservedObject {
   uid: string;
   namespace: string;
-  /** The uid of the Namespace that it belongs to. When absent, a stored row keeps the one that it has. */
+  /** The UID of the object's Namespace, stored in the column `tenant`. If absent, a stored row keeps its value. */
   namespaceUid?: string;
-  /** `tenant` counts only for a new row. */
+  /** If true, `namespaceUid` applies only to a new row, and a stored row keeps its value. */
   keepsNamespaceUid?: boolean;
-  /** It differs whenever the object does. */
+  /** Changes whenever the object does. It is normally the apiVersion and the resourceVersion. */
   version: string;
-  /** Asked for only if the object is new or has changed. */
+  /** Computes the remaining columns. The store calls it only if the object is new or has changed. */
   content: () => {
     name: string;
     status: Status;
@@ -61,32 +61,38 @@ export interface ObservedObject {
   };
 }
 
-/** When an object was found to be gone, and until when it is kept. */
+/** When an object was found to be deleted, and when its retained row expires. */
 export interface Deletion {
   at: number;
   expiresAt: number;
 }
 
-/** One life of a namespace, by its name and uid. */
+/**
+ * A namespace in a grant. `tenant` is the Namespace's UID, named after the column that it is compared with. The UID
+ * keeps a grant from covering another namespace of the same name, after a deletion and re-creation.
+ */
 export interface GrantedNamespace {
   name: string;
   tenant: string;
 }
 
-/** Some of a source's objects: those in any of the namespaces that have any of the names. A part that is absent takes in all. */
+/**
+ * The objects that a caller may see in a source: those in one of `namespaces` that have one of `names`. An absent list
+ * means no restriction.
+ */
 export interface Grant {
   namespaces?: readonly GrantedNamespace[];
   names?: readonly string[];
 }
 
-/** A grant, and the sources for which it holds. A role for many resources is thus one entry, and not one for each. */
+/** A grant and the sources that it applies to, so that a role for many resources needs only one entry. */
 export interface Scope extends Grant {
   sources: SourceKey[];
 }
 
-/** What a query asks of a database. */
+/** A query in the form that a store runs, with the caller's permissions resolved into scopes. */
 export interface Selection extends QueryDeadline {
-  /** Nothing outside these is matched or counted. */
+  /** What the caller may see. Rows outside these scopes are neither matched nor counted. */
   scopes: Scope[];
   namespaces: string[];
   statuses: Status[];
@@ -94,45 +100,54 @@ export interface Selection extends QueryDeadline {
   criteria: Criteria;
   sort: Sort;
   after?: Cursor;
-  /** A page ends at either, but holds at least one row. */
+  /** A page ends at `maxRows` or `maxBytes`, whichever comes first. The first row is exempt from `maxBytes`. */
   maxRows: number;
   maxBytes: number;
   facets: Facet[];
 }
 
-/** A stored object that matches. */
+/** A stored object that matches a selection. */
 export interface Row extends SourceKey {
   status: Status;
   deletedAt: number | null;
-  /** As text, or in UTF-8. */
+  /** The object's JSON, as a string or as UTF-8 bytes. */
   json: string | Uint8Array;
   cursor: Cursor;
 }
 
-/** One page of a selection. */
+/** One page of a selection's results. */
 export interface Matches {
   rows: Row[];
   hasMore: boolean;
-  /** Over all the matches. Each counts for the facets that it has a value of, and several may have the same. */
+  /**
+   * Facet counts over all matches, not only this page. An entry counts towards each facet for which it has a non-null
+   * value. Several entries may have the same value, and must then be summed.
+   */
   counts: (Partial<Record<Facet, string | null>> & { count: number })[];
 }
 
-/** A database that answers queries. */
+/** The read side of a store. */
 export interface StoreReader {
-  /** Where it is, for messages: it holds no password. */
+  /** The database's location without any password, for use in messages. */
   readonly redactedLocation: string;
   sources: () => Promise<SourceStatus[]>;
   find: (selection: Selection) => Promise<Matches>;
   close: () => Promise<void>;
 }
 
-/** One list of a source. Only `complete` deletes: the live rows that were not added. */
+/**
+ * Stores the pages of one list of a source. Only `complete` deletes: it marks every live row that was not added as
+ * deleted.
+ */
 export interface ListWriter {
   add: (objects: ObservedObject[]) => Promise<void>;
   complete: (deletion: Deletion) => Promise<void>;
 }
 
-/** A small text of a cluster: its pin, or its last known RBAC. The home is a note of the cluster "". */
+/**
+ * A key-value record for a cluster, such as its `kube-system` UID or an RBAC snapshot. Records are stored in the table
+ * `notes`. The record about the home cluster is stored under the cluster name "".
+ */
 export interface ClusterMetadata {
   cluster: string;
   name: string;
@@ -140,18 +155,19 @@ export interface ClusterMetadata {
 }
 
 /**
- * The sole right to write some clusters, or all. It knows of no others. Each call is atomic for each object, and lets
- * other work run while it takes long.
+ * The write side of a store. It has exclusive write access to some or all clusters, and sees only those. Each call is
+ * atomic per object, and a long call yields to the event loop.
  */
 export interface StoreWriter extends Pick<StoreReader, 'sources' | 'close'> {
   metadata: () => Promise<ClusterMetadata[]>;
   saveMetadata: (cluster: string, name: string, text: string) => Promise<void>;
   saveSource: (source: SourceStatus) => Promise<void>;
-  /** A source must have been saved before it gets rows. */
+  /** Starts storing a list. The source must be saved with `saveSource` before rows are added. */
   beginList: (source: SourceKey) => ListWriter;
   /**
-   * Changes are stored in the order of the calls, so none needs to be awaited before the next. With `mayWait`, one may be
-   * held for up to 600 ms, to share a commit with others. A row that is deleted already keeps its expiry.
+   * Stores one watch event. Changes are stored in call order, so the caller need not await one before the next. With
+   * `mayWait`, a change may be delayed by up to 600 ms to share a commit with others. A row that is already deleted
+   * keeps its expiry.
    */
   change: (
     source: SourceKey,
@@ -159,36 +175,42 @@ export interface StoreWriter extends Pick<StoreReader, 'sources' | 'close'> {
     deletion?: Deletion,
     mayWait?: boolean,
   ) => Promise<void>;
-  /** Removes the deleted rows that have expired, of one source or of all. It is to be called every few seconds. */
+  /** Removes the expired deleted rows of one source, or of all. Call it every few seconds. */
   purge: (now: number, only?: SourceKey) => Promise<void>;
-  /** Removes a source's live rows; the source, once it has no rows; and its cluster's notes with its last source. */
+  /**
+   * Removes a source's live rows. If no deleted rows remain either, removes the source too and returns true. A
+   * cluster's metadata records are removed with its last source.
+   */
   drop: (source: SourceKey) => Promise<boolean>;
 }
 
-/** A database that only this process may write. */
+/** A database that only this process may write (SQLite). */
 export type Store = StoreReader & StoreWriter;
 
-/** A database that several replicas write, each its own clusters. */
+/** A database that several replicas write, each for its own clusters (PostgreSQL). */
 export interface SharedStore extends StoreReader {
-  /** Every note, as of one moment. A stamp is new with each write, and a note whose stamp is known comes without text. */
+  /**
+   * Returns a consistent snapshot of all metadata records. `stamp` is the column that holds a record's revision, which
+   * changes on every write. `text` is null if the revision is in `knownRevisions`.
+   */
   metadataWithRevisions: (
     knownRevisions: string[],
   ) => Promise<(Omit<ClusterMetadata, 'text'> & { stamp: string; text: string | null })[]>;
-  /** For one job. It is refused if another process collects any of them. */
+  /** Locks clusters for a one-off job. Throws if another process is collecting any of them. */
   claim: (clusters: readonly string[]) => Promise<StoreWriter>;
-  /** Offers to collect these clusters. */
+  /** Joins the replicas that share this database, and offers to collect these clusters. */
   join: (clusters: readonly string[]) => Promise<Membership>;
 }
 
-/** A replica's place among the others. */
+/** A replica's membership in the group of replicas that divide the clusters among themselves. */
 export interface Membership {
-  /** Aborts with a `StoreError` when the place is gone. Nothing that was claimed can be written from then on. */
+  /** Aborts with a `StoreError` when the membership is lost. From then on, no claimed cluster can be written. */
   lost: AbortSignal;
-  /** The clusters that this replica should collect now. */
+  /** Returns the clusters that this replica should currently collect. */
   assignedClusters: () => Promise<string[]>;
-  /** The stored clusters that no replica offers to collect. */
+  /** Returns the stored clusters that no process holds or offers to collect. */
   orphanedClusters: () => Promise<string[]>;
-  /** Nothing, while another process still has the cluster. Closing the writer lets go of it. */
+  /** Locks a cluster, or returns `undefined` if another process holds it. Closing the writer releases the lock. */
   claim: (cluster: string) => Promise<StoreWriter | undefined>;
   leave: () => Promise<void>;
 }

@@ -4,11 +4,11 @@ import type { Phrase } from '../../query/words.js';
 import { sourceId, type Selection } from '../store.js';
 import { MAX_INDEXED_BYTES, OVERSIZE_TOKEN } from './schema.js';
 
-/** The values of one statement. No text of a query is ever part of its SQL. */
+/** Collects the bind parameters of one statement, so that user input never becomes part of the SQL. */
 export class SqlParameters {
   readonly all: unknown[] = [];
 
-  /** What stands for a value in the SQL. */
+  /** Adds a parameter and returns its placeholder, such as `$3`. */
   bind(value: unknown): string {
     return `$${this.all.push(value)}`;
   }
@@ -17,14 +17,14 @@ export class SqlParameters {
 /** The IDs of the stored sources, by `sourceId`. */
 export type SourceIds = ReadonlyMap<string, number>;
 
-/** Whether the word index has anything to say of a query. */
+/** Checks whether the criteria have any condition that the word index can answer. */
 export function usesTokens({ phrases, oneOf, noneOf }: Criteria): boolean {
   return phrases.length + oneOf.length + noneOf.length > 0;
 }
 
 /**
- * What follows `FROM` to give the matches as `o`, with their sources as `s`. The order of words is left to `inOrder`,
- * and without the index, all about tokens is left to `hasTokens`.
+ * Returns the SQL after `FROM` that selects the candidate rows as `o`, and their sources as `s`. The caller must still
+ * check word order with `phraseOrderSql` or, if `usesIndex` is false, all token conditions with `tokenScanSql`.
  */
 export function candidatesSql(
   selection: Selection,
@@ -42,7 +42,7 @@ export function candidatesSql(
   if (statuses.length > 0) conditions.push(`o.status = ANY(${values.bind(statuses)})`);
   let rows = 'objects';
   if (usesIndex && usesTokens(criteria)) {
-    // The offset keeps the planner from any other index, with which it would have to split each object's words again.
+    // `OFFSET 0` is an optimization fence. With any other index, PostgreSQL would recompute `words()` for each row.
     rows = `(SELECT ctid, * FROM objects WHERE ${tokenIndexSql(criteria, values)} OFFSET 0)`;
     conditions.push(
       `CASE WHEN octet_length(o.tokens) < ${MAX_INDEXED_BYTES} THEN true ELSE ${tokenScanSql(criteria, values)} END`,
@@ -51,7 +51,10 @@ export function candidatesSql(
   return `${rows} o JOIN sources s ON s.id = o.source WHERE ${conditions.join(' AND ')}`;
 }
 
-/** The condition that the words of each phrase stand in a row, if any has several. It reads the tokens of `o`. */
+/**
+ * Returns the condition that each phrase's words are consecutive in `o.tokens`, or `undefined` if no phrase has more
+ * than one word.
+ */
 export function phraseOrderSql({ phrases }: Criteria, values: SqlParameters): string | undefined {
   const several = phrases.filter(({ words }) => words.length > 1);
   return several.length > 0
@@ -59,14 +62,15 @@ export function phraseOrderSql({ phrases }: Criteria, values: SqlParameters): st
     : undefined;
 }
 
-/** PostgreSQL's texts cannot hold NUL, so no stored one does. */
+/** PostgreSQL rejects NUL in text, so a value that contains one is dropped. It could match no row anyway. */
 function hasNoNul(text: string): boolean {
   return !text.includes('\0');
 }
 
 /**
- * PostgreSQL multiplies out each scope's sources, namespaces and names into keys, which keeps that work off our thread.
- * Only a name can hold a slash, and it comes last, so each key means one thing.
+ * Returns the condition that a row is within the caller's scopes. PostgreSQL expands each scope's sources, namespaces
+ * and names into slash-separated keys, which keeps that work off the event loop. The keys are unambiguous, because only
+ * the name can contain a slash and it comes last.
  */
 function visibilitySql({ scopes }: Selection, ids: SourceIds, values: SqlParameters): string {
   // Many scopes may share one list of sources.
@@ -101,9 +105,11 @@ function visibilitySql({ scopes }: Selection, ids: SourceIds, values: SqlParamet
     OR ${inNamespaceSql} AND (${inScopesSql(true, false)} OR ${inScopesSql(true, true)}))`;
 }
 
-// Words and tokens hold no quote, backslash, percent sign or underscore, so each stays one text in what follows.
+// Words and tokens contain no quote, backslash, `%` or `_`, so the tsquery and LIKE patterns below need no escaping.
 
-/** The condition that the word index answers. */
+/**
+ * Returns the token condition as a tsquery on the word index. It ignores word order, and matches every oversize object.
+ */
 export function tokenIndexSql({ phrases, oneOf, noneOf }: Criteria, values: SqlParameters): string {
   const anyOf = (tokens: string[]): string => `(${tokens.map((token) => `'${token}'`).join(' | ')})`;
   const wanted = [
@@ -120,7 +126,7 @@ function likePatternOf({ words, isPrefix }: Phrase): string {
   return `% ${words.join(' ')}${isPrefix ? '' : ' '}%`;
 }
 
-/** The condition that `o` meets all the criteria that tokens can tell, by reading them. */
+/** Returns the token condition as LIKE patterns, which scan `o.tokens` instead of using the word index. */
 export function tokenScanSql({ phrases, oneOf, noneOf }: Criteria, values: SqlParameters): string {
   const anyTokenSql = (tokens: string[]): string =>
     `${TOKENS_SQL} LIKE ANY(${values.bind(tokens.map((token) => `% ${token} %`))})`;

@@ -10,16 +10,16 @@ import { usesTokens, candidatesSql, phraseOrderSql, SqlParameters, type SourceId
 import { declareCursor, fetchPageRefs, refsWithinBytes, fetchRows, type RowRef } from './row-refs.js';
 import type { RunSql } from './server.js';
 
-/** So many rows are fetched at once where objects must be checked here. */
+/** How many row references are fetched at a time when objects must be checked in this process. */
 const CHECK_BATCH_ROWS = 200;
-/** Objects are read in batches of this size, since the driver decodes all that has arrived before other work can run. */
+/** Objects are read in batches of this size, because `pg` blocks the event loop while it decodes what has arrived. */
 const BATCH_BYTES = 2 ** 19;
 const MAX_STATEMENT_TIMEOUT_MS = 60_000;
-/** A statement may run this long past the deadline, which spares most of them a round trip. */
+/** How far a statement may overrun the deadline. This saves most statements a round trip to set the timeout. */
 const DEADLINE_SLACK_MS = 100;
 const QUERY_CANCELED = '57014';
 
-/** In a transaction that sees one state: one page of the rows that a selection matches, and their counts. */
+/** Returns one page of matches and the facet counts. It must run in a REPEATABLE READ transaction. */
 export async function findMatches(run: RunSql, selection: Selection): Promise<Matches> {
   const { criteria, facets } = selection;
   const sources = await run<SourceKey & { id: number }>('SELECT id, cluster, resource FROM sources');
@@ -38,7 +38,10 @@ export async function findMatches(run: RunSql, selection: Selection): Promise<Ma
   };
 }
 
-/** For terms that the tables cannot judge. Unless all are to be counted, it reads no further than the page. */
+/**
+ * Finds the matches of a query with checks, which SQL cannot evaluate, by testing each candidate object here. It stops
+ * once the page is full, unless facet counts are wanted.
+ */
 async function findCheckedMatches(
   runWithDeadline: RunSql,
   selection: Selection,
@@ -65,7 +68,10 @@ async function findCheckedMatches(
   return { rows, hasMore, counts: [...counts.values()] };
 }
 
-/** Says whether an object passes all the checks. One check of a large object is slow, so others get turns between them. */
+/**
+ * Returns a function that tests an object's JSON against all checks. One check of a large object is slow, so the
+ * function yields to the event loop between checks.
+ */
 function checker(selection: Selection): (json: string) => Promise<boolean> {
   const tests = selection.criteria.checks.map(predicateFor);
   const yieldIfDue = createYielder(() => yieldAndCheckDeadline(selection));
@@ -108,7 +114,10 @@ function countMatches(
   );
 }
 
-/** Has PostgreSQL end a statement at the query's deadline. The planner's setting goes along, to spare a round trip. */
+/**
+ * Wraps `run` so that `statement_timeout` cancels a statement at the query's deadline. For a query with tokens, the
+ * same round trip turns off `enable_seqscan`, so that the planner prefers the word index.
+ */
 function withinDeadline(run: RunSql, selection: Selection): RunSql {
   const preferIndex = usesTokens(selection.criteria) ? ", set_config('enable_seqscan', 'off', true)" : '';
   let setAt = -Infinity;

@@ -1,19 +1,19 @@
 import { hash } from 'node:crypto';
 
-// Replicas of different releases meet on one database, so none of this may change.
+// Replicas of different releases can share a database, so the lock keys and the assignment algorithm must not change.
 
 /**
- * The first half of each advisory lock's key. Every replica that offers to collect a cluster shares its `offer` lock,
- * and the one that collects it has its `hold` lock alone.
+ * The first half of each advisory lock's two-part key. Every replica that offers to collect a cluster takes its `offer`
+ * lock in shared mode. The one that collects it takes its `hold` lock exclusively.
  */
 export const LOCKS = { schema: 0x6b757300, offer: 0x6b757301, hold: 0x6b757302 };
 
-/** The second half. Two clusters with one key only go to the same replica. */
+/** Returns the second half of a cluster's lock key. A collision only sends both clusters to the same replica. */
 export function lockKeyOf(cluster: string): number {
   return hash('sha256', cluster, 'buffer').readUInt32BE() >>> 1;
 }
 
-/** Who offers to collect a cluster, and who holds it. A process is known by the ID of its session. */
+/** The processes that offer to collect a cluster, and the one that holds it, by their PostgreSQL backend PIDs. */
 export interface ClusterLocks {
   key: number;
   offers: number[];
@@ -21,8 +21,8 @@ export interface ClusterLocks {
 }
 
 /**
- * The replica that should collect each cluster. All work it out alike from the same locks. A cluster moves only if that
- * evens the load, and never from a process that took it for one job.
+ * Maps each cluster's lock key to the PID of the replica that should collect it. Every replica computes the same result
+ * from the same locks. A cluster moves only if that evens the load, and never away from a one-off job.
  */
 export function assignClusters(clusters: readonly ClusterLocks[]): Map<number, number> {
   const assigned = new Map<number, number>();
@@ -37,7 +37,7 @@ export function assignClusters(clusters: readonly ClusterLocks[]): Map<number, n
   const leastLoaded = (offers: number[]): number =>
     offers.toSorted((left, right) => loadOf(left) - loadOf(right) || left - right)[0] ?? 0;
 
-  // Those with the fewest offers come first, since they leave the least choice.
+  // Clusters with the fewest offers are assigned first, since they leave the least choice.
   const offered = clusters
     .filter(({ offers }) => offers.length > 0)
     .sort((left, right) => left.offers.length - right.offers.length || left.key - right.key);

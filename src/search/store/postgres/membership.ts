@@ -7,10 +7,10 @@ import type { PostgresServer } from './server.js';
 import { Session } from './session.js';
 import { PostgresWriter } from './writer.js';
 
-/** A replica holds a cluster that nobody offers to collect for a moment, to tidy it. A job waits that out. */
+/** A replica briefly locks an orphaned cluster to clean it up, so a job retries for a while before giving up. */
 const [CLAIM_TIMEOUT_MS, CLAIM_RETRY_INTERVAL_MS] = [3000, 100];
 
-/** Takes a place among the replicas, which lasts as long as one connection. */
+/** Joins the replicas by taking each cluster's shared `offer` lock. The membership lasts as long as one connection. */
 export async function joinReplicas(server: PostgresServer, clusters: readonly string[]): Promise<Membership> {
   const session = await Session.open(server);
   const keys = new Map(clusters.map((cluster) => [cluster, lockKeyOf(cluster)]));
@@ -35,7 +35,7 @@ export async function joinReplicas(server: PostgresServer, clusters: readonly st
     async claim(cluster) {
       if (!(await tryLock(session, cluster))) return undefined;
       return new PostgresWriter(session, [cluster], () =>
-        // A lock that may still be held would keep the cluster from every replica.
+        // If unlocking fails, close the session: a leaked lock would keep every replica from the cluster.
         session
           .run('SELECT pg_advisory_unlock($1, $2)', [LOCKS.hold, lockKeyOf(cluster)])
           .catch(() => session.close()),
@@ -45,7 +45,7 @@ export async function joinReplicas(server: PostgresServer, clusters: readonly st
   };
 }
 
-/** Holds some clusters for one job, with no place among the replicas. */
+/** Locks clusters for a one-off job, without joining the replicas. Throws if another process keeps one locked. */
 export async function claimForJob(server: PostgresServer, clusters: readonly string[]): Promise<StoreWriter> {
   const session = await Session.open(server);
   try {

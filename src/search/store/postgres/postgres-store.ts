@@ -5,12 +5,12 @@ import { claimForJob, joinReplicas } from './membership.js';
 import { ensureSchema, requireSchema } from './schema.js';
 import { PostgresServer, type RunSql } from './server.js';
 
-/** One for each query that may run, and two to read sources and RBAC. */
+/** The pool size: one connection for each of the 8 concurrent queries, and two to read sources and RBAC. */
 const MAX_READERS = 10;
-/** Longer than a query may take, so only a server that is cut off is given up on. */
+/** Longer than a query's own deadline, so that it fires only if the server is unreachable. */
 const READ_TIMEOUT_MS = 10_000;
 
-/** An index in a PostgreSQL database. Its reads connect again by themselves after an outage. */
+/** The search index in a PostgreSQL database. Reads use a pool, which reconnects after an outage. */
 export class PostgresStore implements SharedStore {
   readonly redactedLocation: string;
   readonly #readers: pg.Pool;
@@ -25,14 +25,14 @@ export class PostgresStore implements SharedStore {
       query_timeout: READ_TIMEOUT_MS,
       // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its types do not say so
       onConnect: (client) =>
-        // The statement that fails reports it. Unheard, the same error would also end the process.
+        // The failing statement reports a connection error. Without a listener, it would also crash the process.
         server.configure(client.on('error', ignore), {
           idle_in_transaction_session_timeout: `${READ_TIMEOUT_MS}ms`,
         }),
     }).on('error', ignore);
   }
 
-  /** Throws unless the database answers, and holds our format or, to write, nothing yet. */
+  /** Connects and checks the schema. A missing schema is created for `write`, and is an error for `read`. */
   static async open(url: string, purpose: 'read' | 'write'): Promise<SharedStore> {
     const store = new PostgresStore(new PostgresServer(url));
     const prepare = purpose === 'write' ? ensureSchema : requireSchema;
@@ -81,7 +81,7 @@ export class PostgresStore implements SharedStore {
     });
   }
 
-  /** A connection whose work has failed is not used again, whatever state it is in. */
+  /** Runs `work` on a pooled connection. If it fails, the connection's state is unknown, so it is discarded. */
   async #withConnection<Result>(work: (run: RunSql) => Promise<Result>): Promise<Result> {
     const client = await this.#readers.connect().catch((error: unknown) => {
       throw this.server.toStoreError(error);
@@ -98,8 +98,8 @@ export class PostgresStore implements SharedStore {
 }
 
 /**
- * The pool's constructor of clients. The driver's own reads the URL's files and throws if one is missing, which from within
- * the pool would end the process. This one fails to connect instead.
+ * Constructs the pool's clients. `pg.Client` reads the certificate files that the URL names and throws if one is
+ * missing, which inside the pool would crash the process. This returns a client whose `connect` fails instead.
  */
 function newReader(config: pg.ClientConfig): object {
   try {

@@ -12,7 +12,7 @@ import {
 import { NAME_PREFIX_LENGTH } from './schema.js';
 import type { RunSql } from './server.js';
 
-/** A match without its object. `address` is where its row lies, which holds within one transaction. */
+/** A matching row without its JSON. `address` is the row's `ctid`, which is valid only within the transaction. */
 export interface RowRef extends Omit<Row, 'json' | 'cursor'> {
   address: string;
   bytes: number;
@@ -24,10 +24,10 @@ export interface RowRef extends Omit<Row, 'json' | 'cursor'> {
 
 const RANKS: Record<Sort, string> = { name: '0', age: '-o.created_at', changed: '-o.changed_at' };
 const REST_OF_ORDER = 'o.name, o.namespace, s.cluster, s.resource, o.uid';
-/** To read one object's tokens takes about as long as to find and sort this many matches by the index. */
+/** Scanning one object's tokens takes about as long as finding and sorting this many matches with the word index. */
 const TOKEN_SCAN_COST = 30;
 
-/** The heads of a page, and one more if there is one. */
+/** Returns the row references for one page, plus one more if another page follows. */
 export async function fetchPageRefs(run: RunSql, selection: Selection, ids: SourceIds): Promise<RowRef[]> {
   const wanted = selection.maxRows + 1;
   const scanLimit = await estimateScanLimit(run, selection);
@@ -42,8 +42,9 @@ export async function fetchPageRefs(run: RunSql, selection: Selection, ids: Sour
 }
 
 /**
- * Words that many objects have fill a page sooner from the first rows in order than from the index. This gives how many
- * rows to try, by the planner's statistics: so few that a wrong guess at most doubles the time.
+ * Returns how many rows to scan in sort order before falling back to the word index, or 0 to use the index at once. For
+ * common words, such a scan fills a page sooner than the index does. The limit comes from the planner's statistics, and
+ * is low enough that a wrong guess at most doubles the query's time.
  */
 async function estimateScanLimit(run: RunSql, { criteria, maxRows }: Selection): Promise<number> {
   if (!usesTokens(criteria)) return 0;
@@ -61,8 +62,9 @@ async function estimateScanLimit(run: RunSql, { criteria, maxRows }: Selection):
 }
 
 /**
- * Opens the cursor `heads` on the matches in order, or on those among the first so many rows. Tokens are read after the
- * sort, and so only as far as the cursor is.
+ * Declares the SQL cursor `heads`, which yields row references for the matches in sort order. With `scanLimit`, it
+ * skips the word index and considers only that many rows. Tokens are read after the sort, and so only for as many rows
+ * as the cursor advances over.
  */
 export function declareCursor(
   run: RunSql,
@@ -89,7 +91,7 @@ export function declareCursor(
   );
 }
 
-/** The first test follows from the second, and is the one that an index can serve. */
+/** Returns the condition for rows after a cursor. Its first half is redundant, but lets PostgreSQL use an index. */
 function afterCursorSql(
   [rank, ...texts]: Cursor,
   sort: Sort,
@@ -97,7 +99,7 @@ function afterCursorSql(
   values: SqlParameters,
 ): string {
   const rankPlaceholder = `${values.bind(rank)}::bigint`;
-  // Only a forged cursor holds NUL.
+  // PostgreSQL rejects NUL in text. Only a forged cursor contains one.
   const placeholders = texts.map((text) => values.bind(text.replaceAll('\0', '\x01')));
   const prefilterSql =
     sort === 'name'
@@ -106,13 +108,13 @@ function afterCursorSql(
   return `${prefilterSql} AND (${RANKS[sort]}, ${REST_OF_ORDER}) > (${rankPlaceholder}, ${placeholders.join()})`;
 }
 
-/** The first heads whose objects fit in so many bytes, and at least one. */
+/** Returns the leading references whose objects fit in `maxBytes`. The first is always included. */
 export function refsWithinBytes(refs: RowRef[], maxBytes: number): RowRef[] {
   let total = 0;
   return refs.filter(({ bytes }, index) => (total += bytes) <= maxBytes || index === 0);
 }
 
-/** Heads with their objects. */
+/** Fetches the JSON for each row reference. */
 export async function fetchRows(run: RunSql, refs: RowRef[]): Promise<(RowRef & Row & { json: string })[]> {
   const bodies = await run<{ address: string; json: string }>(
     'SELECT ctid AS address, json FROM objects WHERE ctid = ANY($1)',

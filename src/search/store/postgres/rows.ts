@@ -2,30 +2,30 @@ import { deletionOf, revisedRow, type RevisedRow, type StoredRow } from '../revi
 import { StoreError, type Deletion, type ObservedObject, type SourceKey } from '../store.js';
 import type { RunSql } from './server.js';
 
-// The writes of rows. Each statement is short, since the locks' own statements wait behind it.
+// Writes to the `objects` table, in small batches, because the lock statements queue on the same connection.
 
 /**
- * The ID of the source whose cluster and resource are a statement's first two values. One that was read earlier could
- * be another cluster's by now, if the schema was made again.
+ * A subquery for the ID of the source whose cluster and resource are `$1` and `$2`. The ID is not cached, because it
+ * could belong to another cluster after the schema is dropped and created again.
  */
 export const SOURCE_ID_SQL = '(SELECT id FROM sources WHERE cluster = $1 AND resource = $2)';
 const [BATCH_ROWS, BATCH_CHARACTERS] = [100, 2 ** 20];
 
-/** Stores some objects of a source as live, or with a deletion as deleted. What is so already is left alone. */
+/** Upserts objects of a source as live rows, or as deleted rows if `deletion` is given. Skips unchanged live rows. */
 export async function putRows(
   run: RunSql,
   source: SourceKey,
   objects: ObservedObject[],
   deletion?: Deletion,
 ): Promise<void> {
-  // One statement may not write a row twice.
+  // One upsert cannot write the same row twice, so only the last occurrence of each UID is kept.
   const latest = new Map(objects.map((observed) => [observed.uid, observed]));
   const found = await run<StoredRow & { uid: string | null }>(
     `SELECT uid, version, tenant, deleted_at::float8 AS "deletedAt", expires_at::float8 AS "expiresAt"
       FROM sources s LEFT JOIN objects ON source = s.id AND uid = ANY($3) WHERE cluster = $1 AND resource = $2`,
     [source.cluster, source.resource, [...latest.keys()]],
   );
-  // Rows of a source that is not stored could never be found, nor removed.
+  // Without a `sources` row, the objects could never be found or removed.
   if (found.length === 0)
     throw new StoreError(`cannot write to PostgreSQL: it has no source ${source.resource}`);
   const stored = new Map(found.map((row) => [row.uid, row]));
@@ -49,7 +49,7 @@ export async function putRows(
   if (batch.length > 0) await upsert(run, source, batch);
 }
 
-/** Keeps rows as deleted until their expiry, or removes them if they have no time left. */
+/** Marks rows as deleted until `expiresAt`, or removes them at once if the retention period is zero. */
 export async function softDeleteRows(
   run: RunSql,
   source: SourceKey,
@@ -67,7 +67,7 @@ export async function softDeleteRows(
   }
 }
 
-/** Removes the rows that meet a condition. */
+/** Deletes, in batches, the rows that meet a SQL condition. */
 export async function removeRows(run: RunSql, condition: string, values: unknown[]): Promise<void> {
   const sql = `DELETE FROM objects
     WHERE ctid = ANY(ARRAY(SELECT ctid FROM objects WHERE ${condition} LIMIT ${BATCH_ROWS})) RETURNING true`;

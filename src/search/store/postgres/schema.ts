@@ -3,19 +3,25 @@ import { SENTINEL } from '../../query/tokens.js';
 import { LOCKS } from './locks.js';
 import type { PostgresServer, RunSql } from './server.js';
 
-/** Retained objects exist nowhere else, so a later format needs a migration from this one. */
+/** Retained deleted objects cannot be collected again, so a later format needs a migration from this one. */
 const FORMAT_VERSION = 1;
 const MIN_SERVER_VERSION = 14;
 
-/** A `tsvector` holds 1 MiB. An object with more distinct tokens than this has only `OVERSIZE` in the index. */
+/**
+ * A `tsvector` is limited to 1 MiB. An object whose distinct tokens reach this size is indexed under `OVERSIZE_TOKEN`
+ * alone, and queries scan its tokens instead.
+ */
 export const MAX_INDEXED_BYTES = 1_000_000;
 export const OVERSIZE_TOKEN = SENTINEL + SENTINEL;
-/** An entry of a B-tree holds 2.7 kB, and a name may be longer. */
+/** Only this prefix of a name is indexed, because a B-tree entry is limited to 2.7 kB and a name may be longer. */
 export const NAME_PREFIX_LENGTH = 200;
 
-// Texts compare by their bytes, as in SQLite. Words are split by us, since PostgreSQL's parser keeps hosts and paths
-// whole, and objects are text, since jsonb refuses \u0000. The two large columns are kept out of the row, so that a
-// word with many matches reads few pages.
+// `COLLATE "C"` compares text by bytes, as SQLite does. kube-usher splits words itself, because PostgreSQL's parser
+// keeps host names and paths whole. Objects are `text`, because `jsonb` rejects \u0000. The large columns `tokens` and
+// `json` are stored out of line (TOAST), so that a word with many matches reads few pages.
+//
+// `notes` holds the metadata records, `stamp` a record's revision, `origin` a `SourceStatus` as JSON, and `tenant` the
+// UID of the object's Namespace.
 const TABLES = `
   CREATE TABLE format (version integer NOT NULL);
   INSERT INTO format VALUES (${FORMAT_VERSION});
@@ -48,15 +54,18 @@ const TABLES = `
 interface DatabaseInfo {
   major: number;
   encoding: string;
-  /** Null if there is no such schema. */
+  /** The relations in the schema `kube_usher`, or null if the schema does not exist. */
   tables: string[] | null;
 }
 
-/** In a transaction: makes the schema, unless it is there. Of several that start at once, one does, and the rest wait. */
+/**
+ * Creates the schema and its tables if they are missing. It must run in a transaction, whose advisory lock makes
+ * replicas that start together wait for the first.
+ */
 export async function ensureSchema(server: PostgresServer, run: RunSql): Promise<void> {
   await run('SELECT pg_advisory_xact_lock($1, 0)', [LOCKS.schema]);
   const { tables } = await inspectDatabase(server, run);
-  // An admin may have made it, for a role that may not.
+  // An admin may have created an empty schema for a role that lacks the privilege to do so.
   if (!tables) await run('CREATE SCHEMA kube_usher');
   if (!tables?.length) await run(TABLES);
 }
@@ -67,7 +76,10 @@ export async function requireSchema(server: PostgresServer, run: RunSql): Promis
     throw new InputError(`${server.redactedLocation} holds no index yet; make one with "kube-usher index"`);
 }
 
-/** Throws unless the server will do, and our schema is absent, empty or in our format. */
+/**
+ * Describes the database. Throws if its version or encoding is unsupported, or if the schema `kube_usher` holds
+ * anything but an index in our format.
+ */
 async function inspectDatabase(server: PostgresServer, run: RunSql): Promise<DatabaseInfo> {
   const [found] = await run<DatabaseInfo>(
     `SELECT current_setting('server_version_num')::integer / 10000 AS major,

@@ -3,11 +3,11 @@ import { InputError, messageOf } from '../../../base/errors.js';
 import { StoreError } from '../store.js';
 import { tlsAdvice, withTlsSettings } from './tls.js';
 
-/** Runs one statement, and gives its rows. A failure is a `StoreError`, whose cause is PostgreSQL's code for it. */
+/** Runs one statement and returns its rows. Rejects with a `StoreError` whose `cause` is the error code (SQLSTATE). */
 export type RunSql = <Row extends object = never>(sql: string, values?: unknown[]) => Promise<Row[]>;
 
 const CONNECT_TIMEOUT_MS = 5000;
-/** A compiled or parallel plan costs more to start than most queries take, and would take cores from the others. */
+/** JIT and parallel plans take longer to start than most queries run, and would take cores from other queries. */
 const COMMON_SETTINGS = {
   search_path: 'kube_usher',
   work_mem: '64MB',
@@ -15,20 +15,20 @@ const COMMON_SETTINGS = {
   max_parallel_workers_per_gather: '0',
 };
 
-/** The database that a URL names. Only the driver gets the URL, so that no message can hold its password. */
+/** The connection settings for a PostgreSQL URL. Only the driver sees the URL, so no message can leak its password. */
 export class PostgresServer {
   readonly config: pg.ClientConfig;
   readonly redactedLocation: string;
 
   constructor(url: string) {
     this.config = {
-      // A Secret that was made from a file ends in a line break.
+      // A Secret created from a file usually ends in a newline.
       connectionString: withTlsSettings(url.trim()),
       fallback_application_name: 'kube-usher',
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       keepAlive: true,
     };
-    // The driver would take a part of such a password for the host or the database, and name it.
+    // `pg` would parse part of such a password as the host or database name, which error messages print.
     if (/\/\/[^/?#]*[/?#].*@/s.test(url))
       throw new InputError('in the URL of --db, write / ? # and @ in a password as %2F %3F %23 and %40');
     if (/\bpassword\s*=/i.test(url.replace(/(?<=\?(.*&)?)password=/, '')))
@@ -41,16 +41,16 @@ export class PostgresServer {
     }
   }
 
-  /** What to throw for a refusal of ours, or for a failure of the driver. */
+  /** Wraps a driver error, or a message of our own, in a `StoreError` that names the database. */
   toStoreError = (error: unknown): StoreError => {
     if (error instanceof StoreError) return error;
     const { code } = error as { code?: string };
-    // When each address of a name refuses, only the code says so.
+    // If every address of a host name refuses the connection, the error has a code but no message.
     const problem = [messageOf(error) || String(code), tlsAdvice(error)].filter(Boolean).join('; ');
     return new StoreError(`cannot use ${this.redactedLocation}: ${problem}`, { cause: code });
   };
 
-  /** The statements of one connection. */
+  /** Returns a `RunSql` function for one connection. */
   runnerFor(client: pg.ClientBase): RunSql {
     return async <Row extends object>(sql: string, values?: unknown[]) => {
       try {
@@ -61,7 +61,7 @@ export class PostgresServer {
     };
   }
 
-  /** Prepares a new connection. A setting that this version of PostgreSQL lacks is left out. */
+  /** Applies session settings to a new connection, skipping any that this version of PostgreSQL lacks. */
   async configure(client: pg.ClientBase, settings: Record<string, string>): Promise<void> {
     await this.runnerFor(client)(
       'SELECT set_config(key, value, false) FROM json_each_text($1) WHERE current_setting(key, true) IS NOT NULL',

@@ -7,7 +7,7 @@ const [STATEMENT_TIMEOUT_MS, CLOSE_TIMEOUT_MS] = [30_000, 2000];
 const READ_ONLY_SQL_TRANSACTION = '25006';
 
 const SETTINGS = {
-  // PostgreSQL ends the session of a replica that is frozen or cut off, and so frees its locks.
+  // These timeouts make PostgreSQL end the session of a frozen or unreachable replica, which frees its locks.
   idle_session_timeout: '8s',
   tcp_keepalives_idle: '4',
   tcp_keepalives_interval: '1',
@@ -15,13 +15,13 @@ const SETTINGS = {
   tcp_user_timeout: '8s',
   transaction_timeout: `${STATEMENT_TIMEOUT_MS}ms`,
   default_transaction_isolation: 'read committed',
-  // A crash may undo the last writes, but only in order, so the next list and watch make them again.
+  // A server crash may lose the latest commits, but leaves no gaps, so the next list and watch write them again.
   synchronous_commit: 'off',
 };
 
 /**
- * The one connection that holds a process's locks and makes all its writes. It never connects again, so whoever has lost
- * a lock has lost the means to write with it.
+ * The single connection that holds a process's advisory locks and makes all its writes. It never reconnects, so a
+ * process that has lost its locks cannot write either.
  */
 export class Session {
   readonly #lost = new AbortController();
@@ -37,7 +37,7 @@ export class Session {
     client.on('error', (error) => this.#markLost(error));
   }
 
-  /** A standby grants locks too, so a server that takes no writes is refused. */
+  /** Connects to the server. Rejects a read-only server, because a standby would grant advisory locks too. */
   static async open(server: PostgresServer): Promise<Session> {
     let session: Session | undefined;
     try {
@@ -50,23 +50,23 @@ export class Session {
     }
   }
 
-  /** Aborts with the reason, once the connection is gone. */
+  /** A signal that aborts with a `StoreError` once the connection is lost or closed. */
   get lost(): AbortSignal {
     return this.#lost.signal;
   }
 
-  /** Statements run in the order of the calls. */
+  /** Runs one statement. Statements are queued, and run in call order. */
   run: RunSql = async (sql, values) => {
     try {
       return await this.#enqueue(() => this.#run(sql, values));
     } catch (error) {
-      // After a failover, a new connection may lead to the new primary.
+      // The server has become read-only, as after a failover. A new session may reach the new primary.
       if (error instanceof StoreError && error.cause === READ_ONLY_SQL_TRANSACTION) this.#markLost(error);
       throw error;
     }
   };
 
-  /** Its locks are free once this resolves, unless the server does not answer. */
+  /** Closes the connection. Its locks are free once this resolves, unless the server is unresponsive. */
   async close(): Promise<void> {
     const end = (): void => this.#markLost('the connection was closed');
     const timer = setTimeout(end, CLOSE_TIMEOUT_MS);

@@ -1,30 +1,31 @@
 import { InputError, messageOf } from '../../../base/errors.js';
 
-// The driver reads `sslmode` more strictly than libpq: every mode that allows TLS demands it, and verifies the server.
-// Stored URLs rely on that, so it stays, and a connection that only libpq would make fails with advice.
+// The `pg` driver treats `sslmode` more strictly than libpq: a mode that allows TLS requires it, and verifies the
+// server. Users' existing URLs rely on that, so this file preserves it. A connection that only libpq would make fails
+// with advice on what to change.
 
-/** The modes that the driver takes for `verify-full` today, and has announced that it will weaken. */
+/** The modes that `pg` treats as `verify-full`, and has announced that it will weaken in a later release. */
 const VERIFIED_MODES = ['allow', 'prefer', 'require', 'verify-ca'];
-/** OpenSSL's codes for a certificate that leads to no trusted CA. */
+/** OpenSSL's error codes for a certificate that does not chain to a trusted CA. */
 const UNKNOWN_CA = /SELF_SIGNED_CERT|^UNABLE_TO_(GET_ISSUER_CERT|VERIFY_LEAF_SIGNATURE)/;
 
-/** A URL in which the driver finds the TLS settings that the user's URL stands for. */
+/** Rewrites a URL for `pg`: makes an implied `verify-full` explicit, and translates libpq's `sslrootcert=system`. */
 export function withTlsSettings(url: string): string {
   const [base = ''] = url.split('#');
   const given = new Map(new URLSearchParams(/\?.*/s.exec(base)?.[0]));
   const mode = given.get('sslmode') ?? '';
-  // Of a repeated parameter the last counts, so the rest of the URL can stay as it was written.
+  // The last occurrence of a parameter wins, so overrides are appended and the rest of the URL is left as written.
   if (given.get('sslrootcert') === 'system') {
     if (mode !== '' && mode !== 'verify-full')
       throw new InputError('in the URL of --db, sslrootcert=system needs sslmode=verify-full, as for psql');
-    // With no file, Node uses its own public CAs.
+    // If SSL_CERT_FILE is unset, `sslrootcert` is empty and Node uses its built-in public CAs.
     return `${base}&sslmode=verify-full&sslrootcert=${encodeURI(process.env.SSL_CERT_FILE ?? '')}`;
   }
   const isVerified = VERIFIED_MODES.includes(mode) && given.get('uselibpqcompat') !== 'true';
   return isVerified ? `${base}&sslmode=verify-full` : url;
 }
 
-/** What to write in the URL, if an error says that it and the server disagree about TLS. */
+/** Returns advice on how to change the URL after a TLS error, or `undefined` for any other error. */
 export function tlsAdvice(error: unknown): string | undefined {
   const { code = '' } = error as { code?: string };
   const message = messageOf(error);

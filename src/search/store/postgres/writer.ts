@@ -12,7 +12,7 @@ import { softDeleteRows, putRows, removeRows, SOURCE_ID_SQL } from './rows.js';
 import type { RunSql } from './server.js';
 import type { Session } from './session.js';
 
-/** Writes the clusters whose locks a session holds, until it is closed. */
+/** Writes to the clusters whose advisory locks a session holds. Closing the writer releases the locks. */
 export class PostgresWriter implements StoreWriter {
   #isClosed = false;
   #lastChange: Promise<unknown> = Promise.resolve();
@@ -43,7 +43,7 @@ export class PostgresWriter implements StoreWriter {
     );
   }
 
-  /** `ON CONFLICT` would use up an ID each time. */
+  /** Upserts a source. It avoids `ON CONFLICT`, which would consume an identity value on every update. */
   async saveSource(source: SourceStatus): Promise<void> {
     await this.#run(
       `WITH updated AS (UPDATE sources SET origin = $3 WHERE cluster = $1 AND resource = $2 RETURNING id)
@@ -71,7 +71,7 @@ export class PostgresWriter implements StoreWriter {
 
   async change(key: SourceKey, observed: ObservedObject, deletion?: Deletion): Promise<void> {
     this.#requireHeld(key.cluster);
-    // A change takes several statements, which must not mingle with those of the next.
+    // A change takes several statements, which must not interleave with those of the next change.
     const change = this.#lastChange.then(() => putRows(this.#run, key, [observed], deletion));
     this.#lastChange = change.catch(() => undefined);
     await change;
@@ -108,7 +108,10 @@ export class PostgresWriter implements StoreWriter {
     await this.release();
   }
 
-  /** The session keeps their order, so what passes here is written before the locks are let go. */
+  /**
+   * Runs a statement unless the writer is closed. The session runs statements in order, so any that is accepted here
+   * finishes before the locks are released.
+   */
   readonly #run: RunSql = (sql, values) =>
     this.#isClosed
       ? Promise.reject(this.session.server.toStoreError('the cluster has been handed over'))

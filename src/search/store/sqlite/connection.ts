@@ -32,7 +32,7 @@ export class SqliteConnection {
     this.#withStoreErrors(() => this.#database.exec(sql));
   }
 
-  /** Returns the ID of the row that it inserted, if any. */
+  /** Runs a statement. After an INSERT, the result is the new row's ID. */
   run(sql: string, parameters: NamedParameters = {}): number {
     return this.#withStoreErrors(() =>
       Number(this.#statementFor(sql).run(toBindings(parameters)).lastInsertRowid),
@@ -40,22 +40,22 @@ export class SqliteConnection {
   }
 
   /**
-   * The one value that a statement selects, which is JSON. Rows travel like that because the driver is slow to
-   * make each one, cuts a text at NUL, and frees what `all` takes only at some later garbage collection.
+   * Runs a statement that selects one JSON value, and parses it. Rows are fetched this way because libsql is slow to
+   * build each row, truncates text at NUL, and frees the memory of `all()` only at some later garbage collection.
    */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows its SQL
   json<Result>(sql: string, parameters: NamedParameters = {}): Result {
     return JSON.parse(String(this.value(sql, parameters) ?? null)) as Result;
   }
 
-  /** The first column of the first row. */
+  /** Returns the first column of the first row, or `undefined` if there is no row. */
   value(sql: string, parameters: NamedParameters = {}): Value | undefined {
     return this.#withStoreErrors(
       () => (this.#statementFor(sql).raw().get(toBindings(parameters)) as Value[] | undefined)?.[0],
     );
   }
 
-  /** `DEFERRED` is for work that only reads. */
+  /** Runs `work` in a transaction, and rolls back if it throws. Use `DEFERRED` for work that only reads. */
   transaction<Result>(work: () => Result, mode: 'IMMEDIATE' | 'DEFERRED' = 'IMMEDIATE'): Result {
     this.exec(`BEGIN ${mode}`);
     try {
@@ -83,7 +83,7 @@ export class SqliteConnection {
     try {
       return work();
     } catch (error) {
-      // A statement that has failed is not reset, and would hold its lock.
+      // libsql does not reset a failed statement, which would keep its lock, so the cached statements are dropped.
       this.#statements.clear();
       const { code = '', message } = error as Error & { code?: string };
       const kind = /^SQLITE_([A-Z]+)/.exec(code)?.[1] ?? '';
@@ -92,7 +92,7 @@ export class SqliteConnection {
   }
 }
 
-/** The driver binds a number as a float, which the full-text index takes for no row ID. */
+/** Converts numbers to bigints. libsql binds a number as a float, which FTS5 does not accept as a row ID. */
 function toBindings(parameters: NamedParameters): Record<string, Value | bigint> {
   const values: Record<string, Value | bigint> = {};
   for (const [name, value] of Object.entries(parameters))

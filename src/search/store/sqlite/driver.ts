@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { InputError, messageOf } from '../../../base/errors.js';
 
-// libsql is an optional dependency, since it is not built for every processor. What we use of it is typed here, so that
-// the project compiles where it is absent.
+// libsql is an optional dependency, since it is not built for every CPU architecture. The parts that we use are typed
+// here, so that the project compiles without it.
 
 /** A prepared statement of libsql. */
 export interface Statement {
@@ -18,7 +18,7 @@ export interface Database {
   close: () => unknown;
 }
 
-/** libsql's class of connections. An `InputError` says what to do where it cannot be loaded. */
+/** Loads libsql's `Database` class. If it does not load, throws an `InputError` that suggests PostgreSQL. */
 export function loadDriver(): new (url: string) => Database {
   try {
     return createRequire(import.meta.url)('libsql') as new (url: string) => Database;

@@ -3,15 +3,20 @@ import { SENTINEL } from '../../query/tokens.js';
 import { sourceId, type Selection, type SourceKey } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 
-/** All that the tables can tell of a selection. Lists of IDs are JSON, as statements take them. */
+/**
+ * The part of a selection that SQL can evaluate: everything but `criteria.checks`. ID lists are JSON arrays, ready to
+ * bind to a statement.
+ */
 export interface RowFilter {
-  /** The matches from one ID up to another. */
+  /** Returns the matching row IDs from `from` up to, but not including, `to`. */
   idsBetween: (from: number, to: number) => string;
-  /** Those of some earlier matches that are still there, and may still be seen. */
+  /**
+   * Returns those of `ids` that still exist and pass the scope, status and deletion filters. Tokens are not rechecked.
+   */
   idsStillMatching: (ids: string) => string;
 }
 
-/** A selection's filter. Its grants are looked up once, here. */
+/** Builds a selection's filter. Its scopes are resolved to rows of `places` once, here. */
 export function filterOf(connection: SqliteConnection, selection: Selection): RowFilter {
   const { criteria, statuses, isDeleted } = selection;
   const places = grantedPlaces(connection, selection);
@@ -48,12 +53,12 @@ export function filterOf(connection: SqliteConnection, selection: Selection): Ro
   };
 }
 
-/** Each place that a scope reaches, and the one name to which it is limited there, if any. */
+/** Returns the `[place ID, object name]` pairs that the scopes grant. A null name grants every object in the place. */
 function grantedPlaces(
   connection: SqliteConnection,
   { scopes, namespaces }: Selection,
 ): [number, string | null][] {
-  // SQLite's JSON functions may end a text at NUL, and no stored name has one.
+  // SQLite's JSON functions may truncate a string at NUL. No stored name contains one, so such values are dropped.
   const hasNoNul = (text: string): boolean => !text.includes('\0');
   const wanted = namespaces.length > 0 ? JSON.stringify(namespaces.filter(hasNoNul)) : null;
   const stored = connection.json<(SourceKey & { id: number })[]>(
@@ -79,7 +84,9 @@ function grantedPlaces(
   });
 }
 
-/** FTS5's syntax. Words and tokens hold no quote, so each stays one string. */
+/**
+ * Builds the FTS5 MATCH expression, or "" if there is none. Words and tokens contain no quotes, so need no escaping.
+ */
 function matchExpression({ phrases, oneOf, noneOf }: Criteria): string {
   const anyOf = (tokens: string[]): string => `(${tokens.map((token) => `"${token}"`).join(' OR ')})`;
   const parts = [

@@ -10,19 +10,20 @@ import { filterOf, type RowFilter } from './filter.js';
 import { bodyOf, RowPage } from './row-page.js';
 import { slicer } from './slices.js';
 
-/** How long objects are read and checked before others get a turn. */
+/** How long to read and check objects before yielding to the event loop. */
 const CHECK_TIME_SLICE_MS = 10;
 
-/** One page of the rows that a selection matches, and their counts. */
+/** Returns one page of matches and the facet counts. */
 export async function findMatches(connection: SqliteConnection, selection: Selection): Promise<Matches> {
   const finder = new Finder(connection, selection);
   for (let from: number | undefined = 0; from !== undefined;) from = await finder.readSlice(from);
   return { rows: finder.page.rows, hasMore: finder.page.hasMore, counts: [...finder.counts.values()] };
 }
 
+/** Accumulates one query's page and facet counts, one slice of row IDs at a time. */
 class Finder {
   readonly page: RowPage;
-  /** By facet and value. */
+  /** The facet counts, keyed by facet and value. */
   readonly counts = new Map<string, Matches['counts'][number]>();
   readonly #tests: ((object: JsonMap) => boolean)[];
   readonly #filter: RowFilter;
@@ -40,7 +41,7 @@ class Finder {
     this.#nextSlice = slicer(connection, selection.criteria);
   }
 
-  /** Returns the ID at which the next slice starts, if there is one. */
+  /** Searches the slice that starts at row ID `from`. Returns the next slice's start, or `undefined` at the end. */
   async readSlice(from: number): Promise<number | undefined> {
     const to = this.#nextSlice(from);
     const matchingIds = (): string => this.#filter.idsBetween(from, to ?? Number.MAX_SAFE_INTEGER);
@@ -51,7 +52,7 @@ class Finder {
     return to;
   }
 
-  /** Lets others run, and then reads one state of the file, whatever another process writes. */
+  /** Yields to the event loop, then runs `read` in a transaction, so that it sees one snapshot of the file. */
   async #yieldThenRead<Result>(read: () => Result): Promise<Result> {
     await yieldAndCheckDeadline(this.selection);
     return this.connection.transaction(read, 'DEFERRED');
@@ -65,7 +66,10 @@ class Finder {
     this.page.offer(ids);
   }
 
-  /** Unless all are to be counted, the IDs come in the page's order, and those behind its end are never read. */
+  /**
+   * Evaluates the checks on each row, and adds the rows that pass. Without facets, `ids` is in sort order, so rows past
+   * the end of the page are never read.
+   */
   async #checkEach(ids: string): Promise<void> {
     const pending = (JSON.parse(ids) as number[]).reverse();
     for (let next = pending.at(-1); next !== undefined; next = pending.at(-1)) {
@@ -77,7 +81,7 @@ class Finder {
     }
   }
 
-  /** Takes IDs from the end of a list, until enough have passed the checks or its time is up. */
+  /** Pops IDs from `pending` and returns those that pass the checks. Stops at `limit`, or when its time slice ends. */
   #takePassing(pending: number[], limit: number): number[] {
     const passed: number[] = [];
     const end = performance.now() + CHECK_TIME_SLICE_MS;

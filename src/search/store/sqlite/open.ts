@@ -6,12 +6,14 @@ import { SqliteConnection } from './connection.js';
 import { loadDriver } from './driver.js';
 import { PAGE_SETTINGS, rebuildIfOld, WORD_INDEX_SETTINGS } from './rebuild.js';
 
-/** "kush", in the file's header. */
+/** "kush" in ASCII. It is stored in the file's header, and marks the file as kube-usher's. */
 const APPLICATION_ID = 0x6b757368;
-/** Retained objects exist nowhere else, so a later format needs a migration from this one. */
+/** Retained deleted objects cannot be collected again, so a later format needs a migration from this one. */
 const FORMAT_VERSION = 1;
 
-// A place is a namespace of a source, in one of its lives. Most of what decides who sees a row is its place.
+// A row of `places` is one namespace of one source. Its `tenant` is the Namespace's UID, so a namespace that is deleted
+// and created again gets a new place. Access control mostly filters objects by place. `notes` holds the metadata
+// records, and `sources.origin` a `SourceStatus` as JSON.
 const SCHEMA = `
   CREATE TABLE notes (cluster TEXT, name TEXT, text TEXT NOT NULL, PRIMARY KEY (cluster, name)) STRICT;
   CREATE TABLE sources (
@@ -32,12 +34,13 @@ const SCHEMA = `
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
-// Readers never wait for a writer, and a writer waits only to empty the log, which `Transactions` does without blocking.
+// In WAL mode, readers never wait for the writer. The writer waits only to checkpoint, and `Transactions` does that by
+// polling, so `busy_timeout` is 0.
 const WRITER_SETTINGS = `
   PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000; PRAGMA busy_timeout = 0;
   PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;`;
 
-/** A connection that writes nothing. A file that is not ours, or is newer, is refused. */
+/** Opens an index read-only. Throws if the file is missing, is empty, is not kube-usher's, or has a newer format. */
 export function openToRead(file: string): SqliteConnection {
   if (!existsSync(file))
     throw new InputError(
@@ -49,9 +52,12 @@ export function openToRead(file: string): SqliteConnection {
   return connection;
 }
 
-/** The one connection that may write, until `release`. A file that it refuses is left as it is. */
+/**
+ * Opens an index for writing, creating it if needed, and locks out other writers until `release` is called. A file that
+ * fails validation is left untouched.
+ */
 export function openToWrite(file: string): { connection: SqliteConnection; release: () => void } {
-  // Before any file is made.
+  // Fail before creating any file if libsql is unavailable.
   loadDriver();
   const holdsIndex = existsSync(file) && checkExistingFile(file);
   const lock = takeLock(`${createPrivateFile(file)}-lock`, file);
@@ -75,14 +81,14 @@ function openAndInitialize(file: string): SqliteConnection {
   return connection;
 }
 
-/** SQLite would write to a device, wait on a pipe, and take a file of one byte for an empty one. */
+/** Rejects paths that SQLite mishandles: it writes to a device, blocks on a pipe, and treats a 1-byte file as empty. */
 function refuseUnusableFile(file: string): void {
   const stats = statSync(file);
   if (!stats.isFile()) throw new InputError(`cannot use ${file}: it is not a file`);
   if (stats.size === 1) throw new StoreError(`cannot use ${file}: it is not a database of kube-usher`);
 }
 
-/** Throws unless the file is empty or a sound index, and says whether it is an index. */
+/** Returns true for an intact index and false for an empty database. Throws for anything else. */
 function checkExistingFile(file: string): boolean {
   refuseUnusableFile(file);
   const reader = new SqliteConnection(file, 'ro');
@@ -96,14 +102,17 @@ function checkExistingFile(file: string): boolean {
   }
 }
 
-/** SQLite reads the rest of such a page as zeros. A full disk may leave one too, but then the log still has it. */
+/**
+ * Checks whether the file is truncated mid-page, which SQLite would hide by reading the rest as zeros. A full disk can
+ * also leave a partial page, but then the WAL still has it, so this counts only when the WAL is empty.
+ */
 function endsWithinPage(reader: SqliteConnection): boolean {
   const file = realpathSync(reader.file);
   const isCut = statSync(file).size % Number(reader.value('PRAGMA page_size')) !== 0;
   return isCut && !statSync(`${file}-wal`, { throwIfNoEntry: false })?.size;
 }
 
-/** Throws unless the file is empty, or an index in our format. */
+/** Returns true for an empty database and false for an index in our format. Throws for anything else. */
 function isEmpty(connection: SqliteConnection): boolean {
   const [id, version] = ['application_id', 'user_version'].map((name) =>
     Number(connection.value(`PRAGMA ${name}`)),
@@ -117,10 +126,13 @@ function isEmpty(connection: SqliteConnection): boolean {
   );
 }
 
-/** Makes a file that only its owner can read, unless it exists. SQLite gives its other files the same mode. */
+/**
+ * Creates a file with mode 0600 unless it exists, and returns its real path. SQLite gives its `-wal` and `-shm` files
+ * the same mode.
+ */
 function createPrivateFile(file: string): string {
   try {
-    // To close a file drops all of this process's locks on it, so one that exists is not opened.
+    // Closing a descriptor drops all of this process's POSIX locks on the file, so an existing file is not opened.
     if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
     return realpathSync(file);
   } catch (error) {
@@ -128,7 +140,10 @@ function createPrivateFile(file: string): string {
   }
 }
 
-/** For an empty file that someone made for us. The mode of an index is its owner's to change. */
+/**
+ * Restricts an empty file that the user created in advance to mode 0600. It is not called for an existing index, whose
+ * mode is its owner's choice.
+ */
 function makePrivate(file: string): void {
   try {
     if (statSync(file).mode & 0o077) chmodSync(file, 0o600);
@@ -137,7 +152,7 @@ function makePrivate(file: string): void {
   }
 }
 
-/** The system drops it when the process ends, however that happens. */
+/** Takes the writer lock, an exclusive transaction on `lockFile`. The OS releases it however the process exits. */
 function takeLock(lockFile: string, file: string): SqliteConnection {
   const lock = new SqliteConnection(createPrivateFile(lockFile), 'rw', 0);
   try {

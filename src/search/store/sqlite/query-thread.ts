@@ -5,12 +5,12 @@ import type { SqliteConnection } from './connection.js';
 import { findMatches } from './find.js';
 import { openToRead } from './open.js';
 
-// The program of a worker thread of `QueryThreads`. It answers one query at a time, on a connection of its own.
+// The entry point of a `QueryThreads` worker. It runs one query at a time, on its own read-only connection.
 
-/** What a thread is sent: a query with the time that it has left, or word to give up the one under way. */
+/** A message to a worker: a query and the time left until its deadline, or "abort" to cancel the running query. */
 export type ThreadRequest = { selection: Omit<Selection, 'deadline' | 'signal'>; leftMs: number } | 'abort';
 
-/** What a thread answers. An error loses its class on the way, so it goes by name. */
+/** A worker's reply. An error loses its class between threads, so it is identified by `name`. */
 export type ThreadReply = { matches: Matches } | { error: { name: string; message: string; stack?: string } };
 
 let connection: SqliteConnection | undefined;

@@ -4,16 +4,16 @@ import { QueryTimeout } from '../../query/timeout.js';
 import { StoreError, type Matches, type Selection } from '../store.js';
 import type { ThreadReply, ThreadRequest } from './query-thread.js';
 
-/** One thread to answer, and one more so that a second caller need not wait for its start. */
+/** Idle threads to keep: one for a query, and a spare so that a second caller need not wait for a thread to start. */
 const KEPT_THREADS = 2;
 const IDLE_TIMEOUT_MS = 30_000;
-/** A thread's garbage is short-lived. V8 would let each one's young generation grow to 48 MiB. */
+/** A query's garbage is short-lived. By default, V8 would let each thread's young generation grow to 48 MiB. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 6 };
 
 /**
- * Runs each query of a SQLite file on a worker thread that it has to itself. A statement cannot be interrupted, and one
- * over large objects takes seconds. On the main thread it would hold up probes, revocations and every other caller.
- * There are as many threads as queries that run at once, so it is for the caller to limit those.
+ * Runs each SQLite query on its own worker thread. A statement cannot be interrupted and can take seconds on large
+ * objects, so on the main thread it would delay health probes, RBAC revocations and all other callers. The pool grows
+ * with the number of concurrent queries, so the caller must limit that number.
  */
 export class QueryThreads {
   readonly #idle: Worker[] = [];
@@ -24,7 +24,7 @@ export class QueryThreads {
     this.#idle.push(this.#start());
   }
 
-  /** It settles only once its thread is free again, which may be after the deadline. */
+  /** Runs a query on a worker thread. Settles only once the thread is free again, which may be after the deadline. */
   async find({ deadline, signal, ...selection }: Selection): Promise<Matches> {
     signal?.throwIfAborted();
     const worker = this.#idle.pop() ?? this.#start();
@@ -46,7 +46,7 @@ export class QueryThreads {
       : Object.assign(new Error(), reply.error);
   }
 
-  /** Ends the idle threads now, and the others when their queries do. */
+  /** Terminates the idle threads at once, and the busy ones when their queries finish. */
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#idleTimer);
@@ -58,7 +58,7 @@ export class QueryThreads {
       workerData: this.file,
       resourceLimits: RESOURCE_LIMITS,
     });
-    // The query that it was answering reports the error. Unheard, it would end the process.
+    // The running query, if any, reports a worker's error. Without a listener, the error would crash the process.
     return worker.on(
       'error',
       () => this.#idle.includes(worker) && this.#idle.splice(this.#idle.indexOf(worker), 1),
@@ -71,7 +71,7 @@ export class QueryThreads {
     else if (this.#idle.length > KEPT_THREADS) this.#idleTimer.refresh();
   }
 
-  /** The threads that were used last are kept, since their caches are warm. */
+  /** Terminates all idle threads but the `kept` most recently used, whose caches are warm. */
   #terminateIdle(kept: number): void {
     for (const worker of this.#idle.splice(0, Math.max(this.#idle.length - kept, 0))) void worker.terminate();
   }

@@ -2,22 +2,25 @@ import { chmodSync, closeSync, fsyncSync, openSync, renameSync, rmSync, statSync
 import { SqliteConnection } from './connection.js';
 
 /**
- * What SQLite fixes when it makes a file. Every change rewrites a few whole pages, so they are small. And only with
- * `auto_vacuum` can the file shrink while it is in use.
+ * Settings that SQLite fixes when it creates a file. Pages are small because every change rewrites a few whole pages.
+ * `auto_vacuum` lets the file shrink while it is in use.
  */
 export const PAGE_SETTINGS = 'PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL';
 
-/** By default FTS5 rewrites a part of the word index once a tenth of it is outdated, which doubles what a change writes. */
+/**
+ * Raises FTS5's `deletemerge` threshold to 50%. By default it rewrites part of the word index once 10% of that part is
+ * deleted, which doubles the bytes written per change.
+ */
 export const WORD_INDEX_SETTINGS = "INSERT INTO tokens (tokens, rank) VALUES ('deletemerge', 50)";
 
-/** Whether a file was made with `PAGE_SETTINGS`. Earlier releases made theirs without. */
+/** Checks whether a file was created with `PAGE_SETTINGS`. Files from earlier releases were not. */
 export function hasPageSettings(connection: SqliteConnection): boolean {
   return connection.value('PRAGMA auto_vacuum') !== 0;
 }
 
 /**
  * Replaces a file that lacks `PAGE_SETTINGS` with a copy that has them. The tables stay the same, so earlier releases
- * can still open it. The file is whole at every moment, and if the copy fails, as on a full disk, it stays as it is.
+ * can still open it. The replacement is atomic, and if copying fails, as on a full disk, the original stays in use.
  */
 export function rebuildIfOld(file: string): void {
   const copy = `${file}-rebuilt`;
@@ -43,11 +46,14 @@ export function rebuildIfOld(file: string): void {
   }
 }
 
-/** Says whether the log is empty. One that is left beside the copy would corrupt it, and one that is removed must hold nothing. */
+/**
+ * Applies `WORD_INDEX_SETTINGS`, checkpoints the WAL, and returns whether the WAL is empty. It must be: the old WAL
+ * would corrupt the copy if left next to it, and removing a WAL that has content would lose data.
+ */
 function prepareForCopy(file: string): boolean {
   const writer = new SqliteConnection(file, 'rw');
   try {
-    // Only a connection that has prepared no statement is closed at once.
+    // Use only `exec` here: libsql closes a connection immediately only if it has prepared no statement.
     writer.exec(`${WORD_INDEX_SETTINGS}; PRAGMA wal_checkpoint(TRUNCATE)`);
   } finally {
     writer.close();

@@ -7,19 +7,20 @@ const RANKS: Record<Sort, string> = { name: '0 + 0', age: '-o.created_at', chang
 const ROWS_BY_ID_SQL = `json_each(:ids) i CROSS JOIN objects o ON o.id = i.value
   CROSS JOIN places p ON p.id = o.place CROSS JOIN sources s ON s.id = o.source`;
 
-/** What it makes has memory of its own, which a thread can hand over without a copy. */
+/** Unlike a pooled `Buffer`, each result has its own `ArrayBuffer`, which a worker can transfer without a copy. */
 const ENCODER = new TextEncoder();
 
-/** A row whose object is read only if it gets a place. */
+/** A matching row whose JSON is read only if the row makes it onto the page. */
 type Candidate = Omit<Row, 'json'> & { id: number; json?: Uint8Array };
 
 /**
- * The first rows of all that it is offered. It keeps each as it was then, and takes none from behind one that it
- * turned away, so no write between two offers can leave a gap in it.
+ * Builds one result page from batches of matching row IDs, keeping the first rows in sort order. Each row is kept as it
+ * was when offered. No row that sorts after a rejected one is accepted, so a write between two batches cannot leave a
+ * gap in the page.
  */
 export class RowPage {
   #kept: Required<Candidate>[] = [];
-  /** The first row that did not fit. */
+  /** The cursor of the first row that did not fit on the page. */
   #end?: Cursor;
   readonly #order: string;
 
@@ -38,7 +39,7 @@ export class RowPage {
     return this.#end !== undefined;
   }
 
-  /** Of some IDs, those that could still get a place, in order. */
+  /** Returns, in sort order, those of `ids` that could still make it onto the page. Both lists are JSON arrays. */
   candidateIds(ids: string, limit = -1): string {
     const [after, end] = [this.#cursorBound('>', this.selection.after), this.#cursorBound('<', this.#end)];
     const sql = `SELECT json_group_array(id) FROM (
@@ -46,6 +47,7 @@ export class RowPage {
     return String(this.connection.value(sql, { ids, limit, ...after.parameters, ...end.parameters }));
   }
 
+  /** Merges a JSON array of matching row IDs into the page, and evicts the rows that then exceed its limits. */
   offer(ids: string): void {
     const { maxRows, maxBytes } = this.selection;
     const candidates = [...this.#kept, ...this.#readCandidates(this.candidateIds(ids, maxRows + 1))];
@@ -64,7 +66,7 @@ export class RowPage {
     }
   }
 
-  /** Whether it is full before this row. */
+  /** Checks whether the page is full and ends before this row in sort order. */
   endsBefore(id: number): boolean {
     const [row] = this.#readCandidates(`[${id}]`);
     return row !== undefined && this.#end !== undefined && compareCursors(this.#end, row.cursor) <= 0;
@@ -84,7 +86,7 @@ export class RowPage {
     if (!cursor) return { condition: 'TRUE', parameters: {} };
     const names = cursor.map((_, index) => `${sign === '<' ? 'end' : 'after'}${index}`);
     const placeholders = names.map((name) => `:${name}`);
-    // The first test follows from the second, and spares most rows the joins.
+    // The prefilter is implied by the full comparison, but rejects most rows before the joins.
     const prefilterSql = `(${RANKS[this.selection.sort]}, o.name) ${sign}= (${placeholders.slice(0, 2).join()})`;
     return {
       condition: `${prefilterSql} AND (${this.#order}) ${sign} (${placeholders.join()})`,
@@ -93,7 +95,7 @@ export class RowPage {
   }
 }
 
-/** A row's object, or `null` if the row is gone. */
+/** Returns a row's JSON, or the string "null" if the row has been removed. */
 export function bodyOf(connection: SqliteConnection, id: number): string {
   return String(connection.value('SELECT json FROM bodies WHERE id = :id', { id }) ?? null);
 }

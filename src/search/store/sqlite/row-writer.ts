@@ -2,17 +2,17 @@ import { revisedRow, type StoredRow } from '../revised-row.js';
 import type { Deletion, ObservedObject } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 
-/** Hears that some text is no longer in any row. */
+/** Callbacks for writes that leave old text in the file, which must later be scrubbed. */
 export interface RowListener {
   onRowRemoved: () => void;
   onRowOverwritten: () => void;
 }
 
-/** The writes of single rows, within one transaction. */
+/** Writes individual rows within one transaction. `flushTokens` must be called before the commit. */
 export class RowWriter {
-  /** By ID, what the word index is to have of a row: its tokens, or nothing. */
+  /** Pending word index updates by row ID: the row's new tokens, or `undefined` if the row was removed. */
   readonly #tokens = new Map<number, string | undefined>();
-  /** The rows that the word index has already, and must forget first. */
+  /** The IDs of rows whose existing word index entries must be deleted first. */
   readonly #indexed: number[] = [];
 
   constructor(
@@ -20,7 +20,7 @@ export class RowWriter {
     private readonly listener: RowListener,
   ) {}
 
-  /** The row of an object, if it has one. */
+  /** Returns an object's stored row, or `undefined` if it has none. */
   stored(source: number, uid: string): (StoredRow & { id: number }) | undefined {
     const sql = `SELECT json_object(
         'id', o.id, 'version', o.version, 'tenant', p.tenant, 'deletedAt', o.deleted_at, 'expiresAt', o.expires_at)
@@ -28,7 +28,7 @@ export class RowWriter {
     return this.connection.json<(StoredRow & { id: number }) | null>(sql, { source, uid }) ?? undefined;
   }
 
-  /** Stores an object as live, unless it is so already, and returns its row's ID. */
+  /** Stores an object as a live row, unless that row is already up to date. Returns the row's ID. */
   put(source: number, observed: ObservedObject): number {
     const { connection } = this;
     const stored = this.stored(source, observed.uid);
@@ -44,7 +44,7 @@ export class RowWriter {
       changedAt,
       version,
     };
-    // INSERT OR REPLACE would serve for both, but also rewrites a page of each index of the table.
+    // INSERT OR REPLACE would cover both cases, but it also rewrites a page of each of the table's indexes.
     if (stored) {
       connection.run(
         `UPDATE objects SET place = :place, status = :status, name = :name, created_at = :createdAt,
@@ -69,7 +69,7 @@ export class RowWriter {
     return id;
   }
 
-  /** Keeps a row as deleted until its expiry, or removes it if it has no time left. */
+  /** Marks a row as deleted until `expiresAt`, or removes it at once if the retention period is zero. */
   softDelete(id: number, { at, expiresAt }: Deletion): void {
     if (expiresAt <= at) this.remove(id);
     else
@@ -79,7 +79,7 @@ export class RowWriter {
       );
   }
 
-  /** Removes a row from every table. */
+  /** Removes a row, its JSON and its word index entry. */
   remove(id: number): void {
     for (const table of ['objects', 'bodies'])
       this.connection.run(`DELETE FROM ${table} WHERE id = :id`, { id });
@@ -88,8 +88,9 @@ export class RowWriter {
   }
 
   /**
-   * Writes the word index, as the last step of the transaction. FTS5 starts a new segment whenever an ID is lower than
-   * the one before, and each segment is later rewritten several times. In this order they all make one.
+   * Applies the pending word index updates, as the last step of the transaction. FTS5 starts a new segment whenever a
+   * row ID is lower than the previous one, and each segment is later rewritten several times. Writing in ID order
+   * produces a single segment.
    */
   flushTokens(): void {
     for (const id of this.#indexed.sort((left, right) => left - right))

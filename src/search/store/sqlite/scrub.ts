@@ -2,18 +2,19 @@ import type { SqliteConnection } from './connection.js';
 import { hasPageSettings } from './rebuild.js';
 import type { Transactions } from './transactions.js';
 
-// `secure_delete` zeroes a row when it is deleted or overwritten. Its text then still stands in three places: in the word
-// index, which only marks the row as gone; in copies that SQLite left when it moved the row between pages; and in the log.
+// Erases the remains of deleted data from the file. `secure_delete` zeroes a deleted or overwritten row, but its text
+// survives in three places: the word index, which only marks the row as deleted; copies left behind when SQLite moved
+// the row between pages; and the WAL.
 
-/** The pages of the word index that one transaction merges, and the free pages that it cuts off the file. */
+/** How many word index pages one transaction merges, and how many free pages one transaction cuts off the file. */
 const [MERGED_PAGES, FREED_PAGES] = [64, 256];
 
-/** Removes all text that is in no row from the file, and shrinks the file. It says whether the log could be emptied too. */
+/** Erases the text of removed and overwritten rows, and shrinks the file. Returns whether the WAL was truncated too. */
 export async function scrub(connection: SqliteConnection, transactions: Transactions): Promise<boolean> {
-  // A negative number begins a merge of the whole word index, and a positive one goes on with it.
+  // In FTS5's `merge` command, a negative page count starts a full merge, and a positive one continues it.
   for (let pages = -MERGED_PAGES; await transactions.write(() => mergeWords(connection, pages));)
     pages = MERGED_PAGES;
-  // A file that could not be rebuilt at the start has no pointer maps, which the next two steps need.
+  // Both steps need pointer-map pages, which a file lacks if `rebuildIfOld` failed at startup.
   if (hasPageSettings(connection)) {
     for (let free = Number(connection.value('PRAGMA freelist_count')); free > 0; free -= FREED_PAGES)
       await transactions.write(() => connection.exec(`PRAGMA incremental_vacuum(${FREED_PAGES})`));
@@ -22,7 +23,7 @@ export async function scrub(connection: SqliteConnection, transactions: Transact
   return transactions.truncateWal();
 }
 
-/** Says whether there was anything to merge. FTS5 tells that only by the number of rows that it changed. */
+/** Runs one FTS5 merge step and returns whether it did any work, which FTS5 reveals only through `total_changes()`. */
 function mergeWords(connection: SqliteConnection, pages: number): boolean {
   const changes = (): number => Number(connection.value('SELECT total_changes()'));
   const before = changes();
@@ -30,12 +31,12 @@ function mergeWords(connection: SqliteConnection, pages: number): boolean {
   return changes() - before > 1;
 }
 
-// What follows reads pages as https://www.sqlite.org/fileformat2.html lays them out.
+// The code below reads raw pages, in the format described at https://www.sqlite.org/fileformat2.html.
 
 const POINTER_BYTES = 5;
-/** The types that a pointer map gives to the pages of a B-tree: a root, and any other. */
+/** The pointer-map entry types of B-tree pages: 1 for a root page, and 5 for any other. */
 const B_TREE_TYPES = [1, 5];
-/** The page at this offset is kept for locks, and holds nothing. */
+/** The file offset of SQLite's lock-byte page, which holds no data. */
 const LOCK_OFFSET = 2 ** 30;
 const LEAF_FLAG = 8;
 

@@ -5,20 +5,24 @@ import { hasPageSettings } from './rebuild.js';
 import { scrub } from './scrub.js';
 import type { Transactions } from './transactions.js';
 
-/** A scrub rewrites the whole word index, so the larger the file, the longer the wait between two. */
+/** A scrub rewrites the whole word index, so the minimum interval between scrubs grows with the file's size. */
 const INTERVAL_MS_PER_MEGABYTE = 3000;
-/** The text that an update replaced can wait longer, since updates never stop. */
+/**
+ * How long text that an update replaced may wait for a scrub. Updates never stop, so they do not trigger one at once.
+ */
 const OVERWRITTEN_WAIT_MS = 3_600_000;
 
 /** Decides when the text of removed and overwritten rows is scrubbed from the file. */
 export class Scrubber {
-  /** When the oldest text that is yet to be scrubbed should be. */
+  /** When the next scrub is due, in `performance.now()` milliseconds, or Infinity if there is nothing to scrub. */
   #dueAt: number;
   #nextAllowedAt = 0;
   #running?: Promise<void>;
   #failure?: Error;
 
-  /** A file that has been used may hold what a killed process did not scrub. */
+  /**
+   * If the file has ever held objects, a scrub is due at once, since the last process may have been killed before one.
+   */
   constructor(
     private readonly connection: SqliteConnection,
     private readonly transactions: Transactions,
@@ -41,7 +45,7 @@ export class Scrubber {
     );
   }
 
-  /** Starts a scrub in the background if one is due. It throws a failure that has not been reported yet. */
+  /** Starts a scrub in the background if one is due. Throws any earlier failure that has not been reported yet. */
   startIfDue(): void {
     const failure = this.#failure;
     this.#failure = undefined;
@@ -49,7 +53,7 @@ export class Scrubber {
     if (failure) throw failure;
   }
 
-  /** Scrubs whatever is left, due or not. */
+  /** Waits for a running scrub, then scrubs any remaining text, even if that is not due yet. */
   async finish(): Promise<void> {
     await this.#running;
     if (this.#dueAt < Infinity) await this.#run();

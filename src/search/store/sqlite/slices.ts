@@ -1,12 +1,15 @@
 import type { Criteria } from '../../query/criteria.js';
 import type { SqliteConnection } from './connection.js';
 
-// A statement cannot be interrupted. So a query goes through the rows in slices of IDs, between which it can end, and
-// no read stays open for long to keep the write-ahead log from being emptied.
+// A SQLite statement cannot be interrupted, so a query scans the rows in slices: ranges of row IDs. The query can be
+// cancelled between slices, and no read stays open long enough to block a WAL checkpoint.
 
-/** The most rows in a slice. */
+/** The maximum number of rows in a slice. */
 export const SLICE_ROWS = 20_000;
-/** Each word of a phrase may be compared with every token of an object. So many comparisons take about a third of a second. */
+/**
+ * The budget of token comparisons for one slice, which takes about a third of a second. Each word of a phrase may be
+ * compared with every token of an object.
+ */
 const SLICE_COMPARISONS = 20_000_000;
 const LARGE_ROWS_TTL_MS = 10_000;
 
@@ -14,12 +17,12 @@ const LARGE_ROWS_TTL_MS = 10_000;
 type RowSize = [id: number, tokens: number];
 const largeRowsCache = new WeakMap<SqliteConnection, { rows: RowSize[]; readAt: number }>();
 
-/** Gives a function from the ID at which a slice starts to that of the next, if there is one. */
+/** Returns a function that maps a slice's first row ID to the next slice's, or to `undefined` after the last slice. */
 export function slicer(
   connection: SqliteConnection,
   { phrases }: Criteria,
 ): (from: number) => number | undefined {
-  // To count a slice's rows takes longer than most queries do, and pays only once many IDs are unused.
+  // Counting off a slice's rows takes longer than most queries, so it is done only when over half the IDs are unused.
   const nextSliceSql = connection.value(
     'SELECT (SELECT max(id) FROM objects) > 2 * (SELECT count(*) FROM objects)',
   )
@@ -38,7 +41,7 @@ export function slicer(
   };
 }
 
-/** The rows of 16,384 tokens or more, by ID. They only size the slices, so a list that is a little old will do. */
+/** Returns the rows with 16,384 tokens or more, in ID order. They only size the slices, so a cached list will do. */
 function largeRows(connection: SqliteConnection): RowSize[] {
   const known = largeRowsCache.get(connection);
   if (known && performance.now() - known.readAt < LARGE_ROWS_TTL_MS) return known.rows;
@@ -46,7 +49,7 @@ function largeRows(connection: SqliteConnection): RowSize[] {
     .json<[number, string][]>(
       'SELECT json_group_array(json_array(id, hex(sz))) FROM tokens_docsize WHERE length(sz) > 2',
     )
-    // FTS5 stores the number in seven bits of each byte.
+    // FTS5 stores the token count as a varint, with seven bits in each byte.
     .map(([id, hex]): RowSize => [
       id,
       Buffer.from(hex, 'hex').reduce((sum, byte) => sum * 128 + (byte % 128), 0),

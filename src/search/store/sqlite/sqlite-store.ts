@@ -18,7 +18,7 @@ import { openToRead, openToWrite } from './open.js';
 import { Scrubber } from './scrubber.js';
 import { Transactions } from './transactions.js';
 
-/** An index in a SQLite file, for queries alone. */
+/** Read-only access to the search index in a SQLite file. */
 export class SqliteReader implements StoreReader {
   protected constructor(protected readonly connection: SqliteConnection) {}
 
@@ -43,9 +43,9 @@ export class SqliteReader implements StoreReader {
   }
 }
 
-/** An index in a SQLite file, which only this process may write. */
+/** Read and write access to the search index in a SQLite file. A lock file keeps other writers out. */
 export class SqliteStore extends SqliteReader implements Store {
-  /** Rows have gone since empty places were last removed. */
+  /** True if objects have been removed since `purge` last deleted the unused rows of `places`. */
   #mayHaveEmptyPlaces = false;
   readonly #transactions: Transactions;
   readonly #scrubber: Scrubber;
@@ -149,7 +149,7 @@ export class SqliteStore extends SqliteReader implements Store {
     return true;
   }
 
-  /** The file is then scrubbed, and whole without its log, so that it can be copied. */
+  /** Scrubs the file, checkpoints the WAL and closes, so that the file is complete on its own and can be copied. */
   override async close(): Promise<void> {
     await this.#scrubber.finish();
     await this.#transactions.truncateWal().catch(() => undefined);
@@ -157,7 +157,7 @@ export class SqliteStore extends SqliteReader implements Store {
     this.release();
   }
 
-  /** Rows of a source that is not stored could never be found, nor removed. */
+  /** Returns a source's ID. Throws if it has not been saved, because its rows could never be found or removed. */
   #savedIdOf(key: SourceKey): number {
     const id = this.#idOf(key);
     if (id === -1)
@@ -186,7 +186,7 @@ export class SqliteStore extends SqliteReader implements Store {
   }
 }
 
-/** The driver's work is done at once; other stores' is not. */
+/** Adapts a synchronous libsql call to the asynchronous store interface, so that a throw becomes a rejection. */
 function asPromise<Result>(work: () => Result): Promise<Result> {
   return new Promise((resolve) => resolve(work()));
 }

@@ -4,13 +4,13 @@ import { StoreError } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 import { RowWriter, type RowListener } from './row-writer.js';
 
-/** Probes wait for a transaction, so each takes no more rows after this long. */
+/** A transaction blocks the event loop, and so the health probes. It accepts no more rows after this long. */
 const TRANSACTION_TIME_SLICE_MS = 25;
-/** A commit rewrites a dozen whole pages however little has changed, so the changes of this long share one. */
+/** A commit rewrites a dozen whole pages however little has changed, so changes within this interval share one. */
 const GROUP_COMMIT_INTERVAL_MS = 600;
-/** Past the first size the log is emptied. If a read that stays open prevents that, writes stop at the second. */
+/** The WAL is truncated at the first size. If a long-running read prevents that, writes fail above the second. */
 const [LARGE_WAL_BYTES, MAX_WAL_BYTES] = [32 * 2 ** 20, 96 * 2 ** 20];
-/** To empty the log, writes wait this long for the reads under way to end, and no more often than this. */
+/** How long a checkpoint holds up writes to wait for readers, the pause after one fails, and how often it polls. */
 const [CHECKPOINT_TIMEOUT_MS, MIN_CHECKPOINT_INTERVAL_MS, CHECKPOINT_POLL_INTERVAL_MS] = [400, 2000, 10];
 
 /** Writes that will share a commit. */
@@ -20,7 +20,7 @@ interface CommitGroup {
   done: Promise<void>;
 }
 
-/** Makes the writes of one connection in short transactions, and keeps its write-ahead log small. */
+/** Runs one connection's writes in short transactions, and keeps its write-ahead log (WAL) small. */
 export class Transactions {
   readonly #walFile: string;
   #truncating?: Promise<boolean>;
@@ -33,10 +33,11 @@ export class Transactions {
     private readonly connection: SqliteConnection,
     private readonly listener: RowListener,
   ) {
-    // SQLite keeps the log beside the file itself, and not beside a link to it.
+    // SQLite puts the WAL next to the real file, not next to a symlink to it.
     this.#walFile = `${realpathSync(connection.file)}-wal`;
   }
 
+  /** Runs `work` in one transaction, then yields to the event loop. */
   async write<Result>(work: (rows: RowWriter) => Result): Promise<Result> {
     await this.#limitWalSize();
     const result = this.connection.transaction(() => {
@@ -49,7 +50,7 @@ export class Transactions {
     return result;
   }
 
-  /** Writes each item whole, in as many transactions as they take. */
+  /** Writes the items in as many time-limited transactions as needed. No item is split across two. */
   async writeEach<Item>(
     items: Iterable<Item>,
     write: (item: Item, rows: RowWriter) => unknown,
@@ -62,7 +63,10 @@ export class Transactions {
       });
   }
 
-  /** Writes in the order of the calls. One that may wait is held until `GROUP_COMMIT_MS` after the last group began. */
+  /**
+   * Queues a write for a group commit, in call order. With `mayWait`, the commit may be delayed until
+   * `GROUP_COMMIT_INTERVAL_MS` after the previous group began.
+   */
   writeInGroup(work: (rows: RowWriter) => unknown, mayWait: boolean): Promise<void> {
     const group = (this.#group ??= this.#newGroup());
     group.writes.push(work);
@@ -70,7 +74,7 @@ export class Transactions {
     return group.done;
   }
 
-  /** Moves the log into the file and cuts it to nothing. It says whether the readers let it. */
+  /** Checkpoints the WAL and truncates it to zero bytes. Returns false if open reads prevented that. */
   truncateWal(): Promise<boolean> {
     return (this.#truncating ??= this.#checkpoint().finally(() => (this.#truncating = undefined)));
   }
@@ -103,7 +107,7 @@ export class Transactions {
       );
   }
 
-  /** SQLite's own wait for readers would stop the whole thread. */
+  /** Polls until a checkpoint succeeds or times out. SQLite's own `busy_timeout` would block the event loop. */
   async #checkpoint(): Promise<boolean> {
     for (let waitedMs = 0; waitedMs < CHECKPOINT_TIMEOUT_MS; waitedMs += CHECKPOINT_POLL_INTERVAL_MS) {
       if (this.connection.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0) return true;
