@@ -18,7 +18,7 @@ const trees = inject('released');
 /** What each release is known to have, so that a test that finds nothing cannot pass. */
 const KNOWN = {
   d4effda: { recipes: 5, flags: ['serve --port VALUE', 'manifests --only=workload'] },
-  '8bab2aa': { recipes: 12, flags: ['search --sort=age', 'manifests collector --user VALUE'] },
+  '8bab2aa': { recipes: 12, flags: ['search --output=yaml', 'manifests collector --user VALUE'] },
 };
 
 describe.skipIf(!trees).each(RELEASES)('what the release %s made', (release) => {
