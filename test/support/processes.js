@@ -44,6 +44,8 @@ export function scratchFile(content, name = 'file.yaml') {
 export const rulesFlag = (...rules) => `--rules=${scratchFile(rulesText(...rules))}`;
 
 export function launch(program, args, { env, cwd = ROOT, input = '', keepOutput = true, uid, gid } = {}) {
+  if (process.env.KUBE_USHER_TEST_TIER === 'unit')
+    throw new Error(`a unit test may not start ${program}; move the test to a *.integration.test.ts file`);
   const child = spawn(program, args, {
     cwd,
     uid,

@@ -1,7 +1,3 @@
-import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { postgresPrograms } from './postgres.js';
 import { helm3Program, helmProgram, kubernetesPrograms, kustomizeProgram } from './programs.js';
 import { releasedTrees } from './released.js';
@@ -11,6 +7,7 @@ function skipping(message) {
   console.error(`\n${message} They are skipped.\n`);
 }
 
+/** Finds or installs the programs of the integration tests. The tests of one that is missing are skipped. */
 export default async function setup({ provide }) {
   const programs = kubernetesPrograms();
   const helm = helmProgram();
@@ -36,11 +33,5 @@ export default async function setup({ provide }) {
   provide('programs', programs);
   provide('helm', helm);
   provide('released', released);
-
-  const scratch = mkdtempSync(join(tmpdir(), 'kube-usher-'));
-  process.env.KUBE_USHER_SCRATCH = scratch;
-  return async () => {
-    await rm(scratch, { recursive: true, force: true });
-    postgres.remove();
-  };
+  return () => void postgres.remove();
 }
