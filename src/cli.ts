@@ -17,10 +17,10 @@ import { addServe } from './commands/serve.js';
 import { addTest } from './commands/test.js';
 import { version } from './commands/version.js';
 
-/** Help and the version. Commander would not notice a failed write, so they go through `print`. */
+/** Collects the text of `--help` and `--version`. Commander would not notice a failed write, so `print` writes it. */
 let helpOutput = '';
 
-/** A URL that was given in the wrong place is quoted by the error, and may hold a password. */
+/** Hides PostgreSQL URLs in an error message. An error may quote a misplaced argument, password included. */
 function redactDatabaseUrl(message: string): string {
   return message.replace(/postgres(ql)?:\/\/(.*@\S*|\S+)/gi, 'postgres://…');
 }
@@ -54,7 +54,7 @@ for (const add of [
   add(program);
 warnOfRepeatedFlags(program);
 
-// `print` reports a failed write. Unheard, the same error would also crash the process.
+// `print` reports a failed write. Without a listener, the stream's error event would also crash the process.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 try {
@@ -64,7 +64,7 @@ try {
   });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = EXIT.badInput;
-  // The work has ended, and a shell expects the process to die of the signal.
+  // The command has cleaned up, so raise the signal again: a shell expects the process to die of it.
   else if (error instanceof Interrupted) process.kill(process.pid, error.signal);
   else if (!(error instanceof OutputClosed)) {
     if (error instanceof ReportedError)
@@ -73,5 +73,5 @@ try {
     process.exitCode = EXIT.badInput;
   }
 }
-// The work is over. What is left, such as log lines that nobody reads, must not keep the process alive.
+// Exit once stderr is flushed. Pending work, such as log lines that nobody reads, must not keep the process alive.
 process.stderr.write('', () => process.exit());

@@ -1,3 +1,5 @@
+// The public API of the package, for running the rules inside another program. See docs/library.md.
+
 export { review, VersionError, type ReviewOptions } from './webhook/review.js';
 export type { AdmissionReply, AdmissionResponse } from './webhook/reply.js';
 export { loadRules, type LoadOptions } from './engine/load-rules.js';

@@ -8,9 +8,11 @@ import type { FileText } from '../operations/mutate/file-text.js';
 import type { Source } from '../yaml/documents.js';
 import { printNote } from './output.js';
 
-/** Parsed YAML takes about a hundred times its size in memory. */
+/** The size limit for an input file. Parsed YAML takes about a hundred times its size in memory. */
 const MAX_FILE_BYTES = 16 * 2 ** 20;
-/** Kustomize's own files need no apiVersion or kind. */
+/**
+ * The files to read from a folder. Kustomization files are excluded, since they need not have an apiVersion or kind.
+ */
 const MANIFESTS: FileFilter = { ...DATA_FILES, exclude: /^kustomization\.ya?ml$/ };
 
 /** Reads a file, or standard input for `-`. */
@@ -31,14 +33,17 @@ export async function readSource(file: string, maxBytes = MAX_FILE_BYTES): Promi
   }
 }
 
-/** A stream costs many times more than reading a small file, so it is kept for what may have no end. */
+/**
+ * Returns a file's content in chunks. A stream costs many times more than one read of a small file, so only standard
+ * input, special files and files over the limit are streamed.
+ */
 function chunksOf(file: string, maxBytes: number): AsyncIterable<Buffer> | Buffer[] {
   if (file === '-') return process.stdin;
   const stats = statSync(file);
   return stats.isFile() && stats.size <= maxBytes ? [readFileSync(file)] : createReadStream(file);
 }
 
-/** Reads files, and the manifests in and below folders, in name order and each once. */
+/** Reads the given files, and the manifests in the given folders recursively, in name order and without duplicates. */
 export async function readSources(paths: readonly string[] = []): Promise<Source[]> {
   const sources: Source[] = [];
   for (const file of collectFiles(paths, MANIFESTS, (message) => printNote(`warning: ${message}`)))
@@ -46,9 +51,9 @@ export async function readSources(paths: readonly string[] = []): Promise<Source
   return sources;
 }
 
-/** The certificates in a PEM file. */
+/** Reads a PEM file and returns its certificates as a PEM bundle. */
 export async function readCaFile(file: string): Promise<string> {
   const { name, text } = await readSource(file);
-  // Only the certificates: the file may hold a key too.
+  // Keep only the certificates, since the file may hold a private key too.
   return toPemBundle(readCertificates(text, name));
 }

@@ -85,7 +85,7 @@ async function run(resourceArg: string, termArgs: string[], flags: FindFlags): P
   await printResults(results, flags.output);
 }
 
-/** Puts an answer's errors and warnings on standard error, and passes it on. */
+/** Prints a cluster's errors and warnings on standard error, sets the exit code on an error, and returns `result`. */
 function reportProblems(result: ClusterResult, isOneOfMany: boolean): ClusterResult {
   const prefix = isOneOfMany ? `${result.cluster}: ` : '';
   if ('error' in result) {
@@ -108,7 +108,7 @@ async function printResults(pending: Promise<ClusterResult>[], format: Format): 
     );
     return printData(format, { items, errors: results.filter((result) => 'error' in result) });
   }
-  // Each cluster is printed as it answers, so a slow one holds no other back.
+  // Print each cluster's result as it arrives, so that a slow cluster does not delay the others.
   const printRows = tablePrinter(['CLUSTER', 'NAMESPACE', 'NAME', 'CREATED']);
   const printAnswer = async (result: ClusterResult): Promise<void> => {
     if ('error' in result) return;

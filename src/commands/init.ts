@@ -28,7 +28,7 @@ export function addInit(program: Command): void {
 
 async function printStarterRules(resourceArg: string, flags: InitFlags): Promise<void> {
   const { initFromCluster, initFromCrds } = await import('../operations/init/init.js');
-  // The copy that came with this command: it fits this version, and resolves from any folder.
+  // Point at the schema installed with this command: it matches this version, and resolves from any folder.
   const options = { resourceArg, schemaUrl: new URL('../../rules.schema.json', import.meta.url).href };
   await print(
     flags.crds

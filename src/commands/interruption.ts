@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 
-/** The reason of an abort that came from Ctrl-C or SIGTERM. */
+/** The abort reason when SIGINT (Ctrl-C) or SIGTERM stops a command. */
 export class Interrupted extends Error {
   override name = 'Interrupted';
 
@@ -8,13 +8,13 @@ export class Interrupted extends Error {
     super('interrupted');
   }
 
-  /** What a shell reports for a process that the signal ended. */
+  /** The exit code that a shell reports for a process killed by this signal. */
   get exitCode(): number {
     return 128 + constants.signals[this.signal];
   }
 }
 
-/** Aborts on the first SIGINT or SIGTERM, so that work can end tidily. A second one kills as usual. */
+/** Returns a controller that aborts on the first SIGINT or SIGTERM. A second signal kills the process as usual. */
 export function abortOnInterrupt(): AbortController {
   const controller = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => {

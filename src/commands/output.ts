@@ -11,16 +11,16 @@ export const EXIT = { finding: 1, badInput: 2 } as const;
 /** A value of `--output`. */
 export type Format = 'table' | 'name' | 'json' | 'yaml';
 
-/** The reader of our output went away, as `head` does. */
+/** Thrown when the reader of standard output has closed the pipe (EPIPE), as `head` does. */
 export class OutputClosed extends Error {
   override name = 'OutputClosed';
 }
 
-/** Writes all of the text, or throws. It waits for the reader, so that long output is not held in memory. */
+/** Writes all of the text to standard output, or throws. It waits for the reader, so long output is not buffered. */
 export async function print(text: string): Promise<void> {
   const stdout: Writable = process.stdout;
   try {
-    // For a file or a device, Node's stream takes a short write for a whole one.
+    // For a file or a device, Node's stream treats a partial write as complete, so write to the descriptor instead.
     if (!(stdout instanceof Socket)) writeFileSync(process.stdout.fd, Buffer.from(text));
     else
       await new Promise<void>((resolve, reject) => {
@@ -32,7 +32,7 @@ export async function print(text: string): Promise<void> {
   }
 }
 
-/** One line on standard error. It may hold users' text. */
+/** Prints one line on standard error. Control characters are escaped, since the line may hold untrusted text. */
 export function printNote(line: string): void {
   process.stderr.write(`${escapeControlChars(line)}\n`);
 }
@@ -42,7 +42,9 @@ export function printData(format: 'json' | 'yaml', value: unknown): Promise<void
   return print(format === 'json' ? `${toPortableJson(value, 2)}\n` : toYaml(value));
 }
 
-/** Prints rows in batches, under one header. Columns only ever widen. */
+/**
+ * Returns a function that prints batches of rows under one header. A later batch may widen a column, never narrow it.
+ */
 export function tablePrinter(header: readonly string[]): (rows: readonly string[][]) => Promise<void> {
   const widths = header.map(() => 0);
   const lineOf = (row: string[]): string =>
@@ -61,7 +63,7 @@ export function tablePrinter(header: readonly string[]): (rows: readonly string[
   };
 }
 
-/** `1 rule`, `2 rules`. */
+/** Formats a count with its noun, as in `1 rule` and `2 rules`. */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -53,7 +53,7 @@ async function run(flags: ServeFlags): Promise<void> {
   const lookups = await loadLookups(ruleSet, flags.objects);
   const { stopOnSignals, ...options } = await serverOptionsFromFlags(flags, client);
 
-  // Express, pino and prom-client would slow the start of every other command.
+  // Imported lazily, since express, pino and prom-client would slow the start of every other command.
   const { startWebhook } = await import('../webhook/serve.js');
   const { ended } = await startWebhook({
     ...options,
@@ -62,7 +62,7 @@ async function run(flags: ServeFlags): Promise<void> {
     lookups,
   });
   stopOnSignals();
-  // Only now, so that a bad start stays one line.
+  // Printed after the server has started, so that a failed start prints only its error.
   if (!rulesFromFlags) printNote(PRESETS_NOTE);
   await ended;
 }

@@ -23,7 +23,7 @@ export function addTest(program: Command): void {
   );
 }
 
-/** In `--junit *.test.yaml`, the first test would be taken for the report and overwritten. */
+/** Refuses a YAML path for the report. Otherwise `--junit *.test.yaml` would overwrite the first test file. */
 function parseJunitPath(path: string): string {
   if (path !== '' && path !== '-' && !/\.ya?ml$/i.test(path)) return path;
   throw new InvalidArgumentError('Name the XML file to write, such as report.xml.');

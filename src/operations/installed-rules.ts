@@ -6,7 +6,7 @@ import type { RuleSet } from '../engine/rule-set.js';
 import type { ConfigMap } from '../kubernetes/wire.js';
 import { RULES_CONFIG_MAP } from '../registration/names.js';
 
-/** The rules that a cluster's install runs with, if there is an install in that namespace. */
+/** Loads the rules from an install's ConfigMap. Returns `undefined` if the namespace has no such ConfigMap. */
 export async function readInstalledRules(client: ApiClient, namespace: string): Promise<RuleSet | undefined> {
   const { name, key } = RULES_CONFIG_MAP;
   const path = `/api/v1/namespaces/${namespace}/configmaps/${name}`;
@@ -16,11 +16,11 @@ export async function readInstalledRules(client: ApiClient, namespace: string): 
   );
 }
 
-/** The installed rules, or an `InputError` that says what to pass instead. */
+/** Loads the installed rules, or throws an `InputError` that says which flags to pass instead. */
 export async function requireInstalledRules(client: ApiClient, namespace: string): Promise<RuleSet> {
   const advice = 'pass --rules or --preset, or --install-namespace if kube-usher is installed elsewhere';
   const ruleSet = await readInstalledRules(client, namespace).catch((error: unknown) => {
-    // Where there is no install, nothing grants the right to look for one.
+    // A 403 may just mean that there is no install, since the install's own RBAC grants access to the ConfigMap.
     throw hasStatusCode(error, 403) ? new InputError(`${error.message}, or ${advice}`) : error;
   });
   if (!ruleSet) throw new InputError(`no rules are installed in the namespace ${namespace}; ${advice}`);

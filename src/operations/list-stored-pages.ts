@@ -2,10 +2,10 @@ import type { ApiClient } from '../cluster/client.js';
 import { apiVersionOf, collectionPath, type ServedResource } from '../cluster/discovery.js';
 import { listPages, type Page } from '../cluster/pages.js';
 
-/** The most objects in a page. Whole objects are larger than the metadata that other lists ask for. */
+/** The page size. It is small because these lists return whole objects, while others ask only for metadata. */
 const PAGE_SIZE = 200;
 
-/** Pages of stored objects, each with the apiVersion and kind that lists of built-in kinds leave out. */
+/** Lists a resource's objects in pages. Each gets its apiVersion and kind, which lists of built-in kinds omit. */
 export function listStoredPages(
   client: ApiClient,
   served: ServedResource,

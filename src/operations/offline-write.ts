@@ -3,10 +3,10 @@ import { namespaceInAdmission } from '../engine/scope.js';
 import { groupVersionKindOf } from '../kubernetes/objects.js';
 import type { Write } from '../rules/framework/write.js';
 
-/** The write that the API server would present for an object: a CREATE, or with `stored` an UPDATE. */
+/** Builds the `Write` that admission would see for an object: a CREATE, or an UPDATE if `stored` is given. */
 export function writeOf(object: JsonMap, stored?: JsonMap, defaultNamespace = ''): Write {
   const namespace = namespaceInAdmission(object, defaultNamespace);
-  // No storage key exists yet, so any rename is safe.
+  // There is no API request whose storage key a new name could contradict, so any rename is safe.
   return {
     ...groupVersionKindOf(object),
     namespace,

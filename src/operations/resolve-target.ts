@@ -3,7 +3,7 @@ import type { ServedResource } from '../cluster/discovery.js';
 import { resolveResource } from '../cluster/resolve-resource.js';
 import type { RuleSet } from '../engine/rule-set.js';
 
-/** The resource that a user means by a word, in the version whose layout its rules follow. */
+/** Resolves a resource argument through discovery. If the rules pin a version of the resource, that version is used. */
 export async function resolveTarget(
   client: ApiClient,
   ruleSet: RuleSet,

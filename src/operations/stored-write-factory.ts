@@ -8,12 +8,12 @@ import { NAMESPACES } from '../rules/framework/namespace.js';
 import type { Write } from '../rules/framework/write.js';
 import { writeOf } from './offline-write.js';
 
-/** Lists come sorted by namespace, so few need remembering. */
+/** Lists are sorted by namespace, so a small cache is enough. */
 const MAX_CACHED_NAMESPACES = 1000;
 
 /**
- * Builds the write by which a stored object is compared with the rules. Its Namespace is read if a rule asks, and is
- * unknown after an answer with one of the `tolerated` statuses.
+ * Returns a function that builds a no-op UPDATE of a stored object, for comparing it with the rules. The object's
+ * Namespace is fetched only if a rule needs it, and counts as unknown after one of the `tolerated` HTTP statuses.
  */
 export function storedWriteFactory(
   client: ApiClient,

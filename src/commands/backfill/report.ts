@@ -5,7 +5,7 @@ import type { Finding, Visit } from '../../operations/backfill/visit.js';
 import { toPortableJson, toYaml } from '../../yaml/output.js';
 import { printNote, print, tablePrinter, type Format } from '../output.js';
 
-/** Findings are printed as they come, so memory does not grow with their number. */
+/** Prints one output format. Findings are printed in batches, so memory does not grow with their number. */
 interface Printer {
   batch: (findings: Finding[], isFirst: boolean) => Promise<void>;
   end: (summary: RuleCounts[]) => Promise<void>;
@@ -76,10 +76,10 @@ export class BackfillReport implements BackfillObserver {
     private readonly stop: AbortController,
   ) {}
 
-  /** If the output cannot be written, it aborts `stop`. */
+  /** Creates a report. If printing a batch of findings fails, the report aborts `stop` to end the backfill. */
   static async open(format: Format, stop: AbortController): Promise<BackfillReport> {
     const { SingleBar } = await import('cli-progress');
-    // It draws nothing unless standard error is a terminal.
+    // The bar is drawn only if standard error is a terminal.
     const bar = new SingleBar({
       format: '{bar} {value}/{total} {resource}',
       clearOnComplete: true,

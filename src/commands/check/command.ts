@@ -103,7 +103,7 @@ async function printClusterCheck(flags: CheckFlags): Promise<void> {
 async function printReport(report: CheckReport, { output, skip }: CheckFlags): Promise<void> {
   const { ruleCount, problems, skipped, warnings, verdict, mode } = report;
   process.exitCode = EXIT_CODES[verdict];
-  // Even when that is no failure, what went unchecked must not look checked.
+  // `--skip incomplete` keeps these from failing the command, but they must not look as if they were checked.
   const unchecked = new Set(
     skipped.filter(({ check }) => check === INCOMPLETE).map(({ subject }) => subject),
   );

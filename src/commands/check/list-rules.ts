@@ -12,9 +12,9 @@ interface ListedRule {
   placements: ModePlacement[];
 }
 
-/** What the listing of rules shows, and in which format. */
+/** Options for `printRules`. */
 export interface ListingOptions {
-  /** When absent, every mode is shown, in short. */
+  /** The `--in-process` mode to explain in detail. When absent, every mode is summarized. */
   inProcess?: InProcess['mode'];
   installNamespace: string;
   output: 'table' | 'json' | 'yaml';
@@ -22,7 +22,7 @@ export interface ListingOptions {
 
 const COLUMNS = ['RULE', 'TYPE', 'MODE', 'RESOURCES'];
 
-/** Prints each rule, and where it would run. */
+/** Prints each rule, and whether it would run in the webhook, in an admission policy or in both. */
 export async function printRules(ruleSet: RuleSet, options: ListingOptions): Promise<void> {
   const { inProcess, installNamespace, output } = options;
   const { warnings } = ruleSet;
@@ -52,7 +52,7 @@ function rowForAllModes({ name, type, mode, resources, placements }: ListedRule)
   return [name, type, mode, resources.join(','), ...runsIn];
 }
 
-/** Resources on which the rule fares alike share a row. */
+/** Returns a rule's table rows. Resources with the same placement and the same reason share a row. */
 function rowsWithReasons({ name, type, mode, placements }: ListedRule): string[][] {
   const rows = new Map<string, string[]>();
   for (const { runsIn, reason } of placements) {

@@ -29,20 +29,23 @@ export function withClusterFlags(
     );
 }
 
-/** For a command that would ignore them: `check --context prod` must not look like a pass against prod. */
+/**
+ * Throws if a cluster flag is given to a command that will not contact a cluster. Otherwise `check --context prod`
+ * would look like a pass against prod.
+ */
 export function refuseClusterFlags({ kubeconfig, context, as, asUid, asGroup }: ClusterFlags): void {
   if ((kubeconfig ?? context ?? as ?? asUid ?? asGroup) !== undefined)
     throw new InputError('the cluster options need --cluster');
 }
 
-/** The contexts of the kubeconfig that the flags name. */
+/** Loads the contexts of `--kubeconfig`, or of the default kubeconfig. */
 export async function clustersFromFlags({ kubeconfig }: Pick<ClusterFlags, 'kubeconfig'>): Promise<Clusters> {
-  // Commands that need no cluster start sooner without TLS and HTTP.
+  // Imported lazily, so that commands that need no cluster start without loading TLS and HTTP.
   const { loadClusters } = await import('../../cluster/kubeconfig/clusters.js');
   return loadClusters(kubeconfig);
 }
 
-/** A client for the context that the flags name. It sends nothing yet. */
+/** Creates a client for the context that the flags name. No request is sent yet. */
 export async function clientFromFlags(flags: ClusterFlags): Promise<ApiClient> {
   return (await clustersFromFlags(flags)).client(flags);
 }

@@ -12,14 +12,14 @@ import type { Lookups } from '../../rules/framework/lookups.js';
 import { readSources } from '../files.js';
 import { printNote, type Format } from '../output.js';
 
-// Flags that several commands share, and what they stand for.
+// Flags that several commands share, with their parsers and the functions that load what they name.
 
 /** Collects a flag's values in a list. */
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** A parser for a flag that takes a number in a range. */
+/** Returns a parser for a flag that takes a number in an inclusive range. */
 export function numberParser(minimum: number, maximum: number, integerOnly = true): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? NaN : Number(text);
@@ -30,7 +30,7 @@ export function numberParser(minimum: number, maximum: number, integerOnly = tru
   };
 }
 
-/** A flag whose value is in milliseconds. */
+/** Creates a flag that takes a duration such as `15s`, and parses it to milliseconds. */
 export function durationOption(
   flags: string,
   description: string,
@@ -45,18 +45,18 @@ export function durationOption(
   return new Option(flags, description).argParser(parse).default(parse(fallback), fallback);
 }
 
-/** A parser for a flag that takes a namespace. */
+/** Parses a flag's value as a namespace name. */
 export function parseNamespace(text: string): string {
   if (isValidName(text, 'label')) return text;
   throw new InvalidArgumentError('A namespace is at most 63 lower-case letters, digits and dashes.');
 }
 
-/** `-o`, for these formats. */
+/** Creates the `-o` flag, limited to the given formats. */
 export function outputOption(...formats: Format[]): Option {
   return new Option('-o, --output <format>', 'output format').choices(formats);
 }
 
-/** `--install-namespace`. */
+/** Creates the `--install-namespace` flag. */
 export function installNamespaceOption(): Option {
   return new Option('--install-namespace <name>', 'where kube-usher is installed; no rule applies there')
     .argParser(parseNamespace)
@@ -75,14 +75,14 @@ export interface RulesFlags {
   installNamespace?: string;
 }
 
-/** Adds `--rules` and `--preset`. `fallback` tells the help what is used without them. */
+/** Adds `--rules` and `--preset`. `fallback` is the default that the help text states. */
 export function withRulesFlags(command: Command, fallback = 'all presets'): Command {
   return command
     .option('--rules <file>', `a rules file or folder; repeatable (default: ${fallback})`, repeatable)
     .option('--preset <name>', `${PRESET_NAMES.join(', ')}; repeatable`, repeatable);
 }
 
-/** The rules that the flags name, if they name any. */
+/** Loads the rules of `--rules` and `--preset`, and prints their warnings. Returns `undefined` if neither is given. */
 export async function loadRulesFromFlags(flags: RulesFlags): Promise<RuleSet | undefined> {
   const files = markFoundInFolders(await readSources(flags.rules), flags.rules ?? []);
   const sources = [...[...new Set(flags.preset)].map(preset), ...files];
@@ -92,34 +92,36 @@ export async function loadRulesFromFlags(flags: RulesFlags): Promise<RuleSet | u
   return ruleSet;
 }
 
-/** What a command says when it falls back on the presets. */
+/** The notice that a command prints when it falls back on the presets. */
 export const PRESETS_NOTE = `no --rules or --preset given, so using all presets: ${PRESET_NAMES.join(', ')}`;
 
-/** The rules of every preset. */
+/** Loads the rules of every preset. */
 export function loadAllPresets(): RuleSet {
   return loadRules(PRESET_NAMES.map(preset));
 }
 
-/** Says so when it falls back on the presets, since --rules is easily forgotten. */
+/**
+ * Loads the rules that the flags name, or else all presets. The fallback is announced, as `--rules` is easy to forget.
+ */
 export async function loadRulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
   const given = await loadRulesFromFlags(flags);
   if (!given) printNote(PRESETS_NOTE);
   return given ?? loadAllPresets();
 }
 
-/** `--objects`. */
+/** Creates the `--objects` flag. */
 export function objectsOption(): Option {
   return new Option('--objects <file>', 'classes and namespaces for rules to look in; repeatable').argParser(
     repeatable,
   );
 }
 
-/** The objects in some files and folders. */
+/** Reads the Kubernetes objects in the given files and folders, and prints any warnings. */
 export async function readObjectFiles(paths?: string[]): Promise<JsonMap[]> {
   return readObjects(await readSources(paths), (warning) => printNote(`warning: ${warning}`));
 }
 
-/** Lookups in the files of `--objects`, if there are any. */
+/** Builds class and Namespace lookups from the files of `--objects`. Returns `undefined` if the flag is not given. */
 export async function loadLookups(ruleSet: RuleSet, files?: string[]): Promise<Lookups | undefined> {
   return files && staticLookups(ruleSet, await readObjectFiles(files));
 }

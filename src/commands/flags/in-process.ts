@@ -4,10 +4,10 @@ import { minorVersionOf } from '../../kubernetes/versions.js';
 import { MIN_KUBE_MINOR, IN_PROCESS_MODES, type InProcess } from '../../registration/in-process.js';
 import { printNote } from '../output.js';
 
-/** The flags that hand rules to the API server. */
+/** The flags that make the API server run rules itself, as admission policies. */
 export interface InProcessFlags {
   inProcess?: InProcess['mode'];
-  /** The minor number alone. */
+  /** The Kubernetes minor version, such as 34 for 1.34. */
   kubeVersion?: number;
 }
 
@@ -31,7 +31,7 @@ function parseKubeVersion(text: string): number {
   return minor;
 }
 
-/** The mode that the flags ask for. It throws if the version, where one is given, cannot run it. */
+/** Returns the `--in-process` mode, if one is given. Throws if `--kube-version` is too old for that mode. */
 export function inProcessModeFromFlags({
   inProcess,
   kubeVersion,
@@ -45,7 +45,10 @@ export function inProcessModeFromFlags({
   return inProcess;
 }
 
-/** That mode, with the version in which to print its policies. */
+/**
+ * Returns the `--in-process` mode, if one is given. For `all` it adds the API version of the mutating policies, which
+ * depends on `--kube-version`.
+ */
 export function inProcessFromFlags(flags: InProcessFlags): InProcess | undefined {
   const mode = inProcessModeFromFlags(flags);
   if (mode !== 'all') return mode && { mode };

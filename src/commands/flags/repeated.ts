@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { printNote } from '../output.js';
 
-/** The flags that say which cluster a command asks, where in it, and as whom. */
+/** The flags that choose a command's cluster, namespace, identity and timeout. */
 const CLUSTER_FLAGS = [
   'kubeconfig',
   'context',
@@ -15,8 +15,8 @@ const CLUSTER_FLAGS = [
 ];
 
 /**
- * Has a command and its subcommands warn when a cluster flag that takes one value is given several. As in kubectl the
- * last one counts, but `find` takes many contexts, so a user may expect that of `backfill` too.
+ * Makes a command and its subcommands warn when a single-valued cluster flag is given different values. As in kubectl
+ * the last one wins, but `find` takes many contexts, so a user may expect that of `backfill` too.
  */
 export function warnOfRepeatedFlags(command: Command): void {
   for (const option of command.options.filter((each) => CLUSTER_FLAGS.includes(each.name()))) {

@@ -7,7 +7,7 @@ import type { CertificateLocation, ServerOptions } from '../../server/serve.js';
 import { readCaFile } from '../files.js';
 import { durationOption, numberParser, repeatable } from './common.js';
 
-/** The flags of any command that serves. */
+/** The flags that `serve` and `index --serve` share. */
 export interface ServerFlags {
   host: string;
   port: number;
@@ -22,7 +22,7 @@ export interface ServerFlags {
   logLevel: string;
 }
 
-/** Where a server listens, and how it logs and stops. */
+/** Creates the flags for a server's address, ports, shutdown delay and log level. */
 export function listenOptions(routes: string, port: number, metricsPort: number): Option[] {
   const portOption = (flags: string, description: string, fallback: number): Option =>
     new Option(flags, description).argParser(numberParser(0, 65535)).default(fallback);
@@ -40,7 +40,7 @@ export function listenOptions(routes: string, port: number, metricsPort: number)
   ];
 }
 
-/** The flags for a server's certificates. `secretUse` is the help of `--cert-secret`. */
+/** Creates the flags for a server's certificates. `secretHelp` is the help text of `--cert-secret`. */
 export function certificateOptions(secretHelp: string): Option[] {
   return [
     new Option('--cert-dir <folder>', 'holds tls.crt and tls.key; an empty one is filled').default('certs'),
@@ -78,14 +78,17 @@ function parseCertificateName(text: string, earlier?: string[]): string[] {
   throw new InvalidArgumentError('Give a lower-case DNS name or an IP address, with no port.');
 }
 
-/** Throws for what no single flag can see is wrong, and for an empty host. */
+/** Throws if `--host` is empty, or if the CA's lifetime is too short for the serving certificate's. */
 export function refuseBadServerFlags({ host, caLifetime, certLifetime }: ServerFlags): void {
   if (host === '') throw new InputError('--host is empty; give an address, or :: for all of them');
   if (caLifetime < 3 * certLifetime)
     throw new InputError('--ca-lifetime must be at least three times --cert-lifetime');
 }
 
-/** What the flags stand for. `client` is for `--cert-secret`. Once `stopOnSignals` is called, SIGTERM and SIGINT stop the server. */
+/**
+ * Converts the flags to server options. `client` is needed for `--cert-secret`. Once `stopOnSignals` is called, SIGTERM
+ * stops the server after the shutdown delay, and SIGINT stops it with no delay.
+ */
 export async function serverOptionsFromFlags(
   flags: ServerFlags,
   client?: ApiClient,

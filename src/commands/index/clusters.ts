@@ -5,7 +5,9 @@ import { withOwnCluster } from '../../cluster/kubeconfig/own-cluster.js';
 import type { IndexFlags } from './flags.js';
 import { printNote } from '../output.js';
 
-/** The contexts that `index` may collect: those of the kubeconfig, and the one that `--own-cluster` names. */
+/**
+ * Loads the contexts that `index` may collect: the kubeconfig's, and the pod's own cluster if `--own-cluster` is set.
+ */
 export function loadIndexClusters({
   kubeconfig,
   ownCluster,

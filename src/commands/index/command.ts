@@ -7,7 +7,7 @@ import type { IndexFlags } from './flags.js';
 
 const [DAY_MS, MAX_RETAINED_DAYS] = [86_400_000, 3650];
 
-/** Adds `index`. */
+/** Adds `kube-usher index`. */
 export function addIndex(program: Command): void {
   const command = program
     .command('index')
@@ -46,7 +46,7 @@ export function addIndex(program: Command): void {
     'kube-usher index deployments ingresses --all-contexts --once',
     'kube-usher index deployments ingresses --all-contexts --serve --home hub',
   ).action(async (resourceArgs: string[], flags: IndexFlags) => {
-    // The webhook loads none of the index's code, nor its database driver.
+    // Imported lazily, so that the webhook loads neither the index's code nor its database driver.
     const { runIndex } = await import('./run.js');
     const givenServeOptions = serveOptions.filter(
       (option) => command.getOptionValueSource(option.attributeName()) === 'cli',
@@ -59,7 +59,10 @@ export function addIndex(program: Command): void {
   });
 }
 
-/** `--db`. The variable is only its default, so it conflicts with no flag, and help never shows its password. */
+/**
+ * Creates the `--db` flag. `KUBE_USHER_DB` is only the flag's default, so setting it conflicts with no other flag. The
+ * help shows the variable's name and not its value, which may hold a password.
+ */
 export function databaseOption(purpose: string): Option {
   return new Option('--db <file|url>', `${purpose}: a SQLite file, or a postgres:// URL`).default(
     process.env.KUBE_USHER_DB ?? 'kube-usher.db',
@@ -67,7 +70,7 @@ export function databaseOption(purpose: string): Option {
   );
 }
 
-/** The milliseconds of `--retain`. */
+/** Parses `--retain` to milliseconds. */
 export function parseRetention(text: string): number {
   const ms = text === '0' ? 0 : parseDuration(text);
   if (ms !== undefined && ms <= MAX_RETAINED_DAYS * DAY_MS) return Math.round(ms);

@@ -3,7 +3,7 @@ import { escapeControlChars } from '../../base/text.js';
 import type { Progress } from '../../search/collect/collection-runner.js';
 import { printNote, plural } from '../output.js';
 
-/** Tells on standard error how a collection is going: a line for each source, and on a terminal a bar. */
+/** Reports collection progress on standard error: a line per cluster and resource, and a progress bar on a terminal. */
 export class IndexReport {
   readonly #latest = new Map<string, Progress>();
 
@@ -11,7 +11,7 @@ export class IndexReport {
 
   static async open(): Promise<IndexReport> {
     const { SingleBar } = await import('cli-progress');
-    // It draws nothing unless standard error is a terminal.
+    // The bar is drawn only if standard error is a terminal.
     return new IndexReport(
       new SingleBar({ format: '{bar} {value}/{total} {resource}', clearOnComplete: true, linewrap: true }),
     );
@@ -40,7 +40,10 @@ export class IndexReport {
     this.bar.stop();
   }
 
-  /** Sums up one pass, and says whether it was whole. A resource that no cluster has is taken for a mistake. */
+  /**
+   * Prints the summary of a `--once` pass, and returns whether the pass was complete. A resource that no cluster serves
+   * counts as an error, since its name is probably a mistake.
+   */
   printSummary(clusterCount: number, location: string): boolean {
     const all = [...this.#latest.values()];
     const absent = all.filter(({ state }) => state === 'absent').map(({ resource }) => resource);

@@ -19,7 +19,7 @@ type Plan = Pick<CollectionPlan, 'resourceArgs' | 'contexts' | 'connect' | 'reta
   store: Store | SharedStore;
 };
 
-/** `serverFlags` are those that were given, and mean something only with `--serve`. */
+/** Runs `kube-usher index`. `serverFlags` names the server flags that the user gave, which require `--serve`. */
 export async function runIndex(args: string[], flags: IndexFlags, serverFlags: string[]): Promise<void> {
   const [firstServerFlag] = serverFlags;
   if (firstServerFlag !== undefined && !flags.serve) throw new InputError(`${firstServerFlag} needs --serve`);
@@ -32,7 +32,8 @@ export async function runIndex(args: string[], flags: IndexFlags, serverFlags: s
     : (flags.context ?? [undefined]).map((name) => connect(name).connection.name);
   const home = flags.serve ? chooseHome([...new Set(contexts)], flags.home) : undefined;
 
-  // A list is nearly all garbage, and on a large machine V8 lets the heap grow fourfold before it collects.
+  // Listing allocates mostly short-lived objects, and on a large machine V8 lets the heap grow fourfold before it
+  // collects garbage.
   setFlagsFromString('--heap-growing-percent=30');
   const store = await openStore(flags.db);
   const plan = { resourceArgs, contexts: [...new Set(contexts)], connect, retainMs: flags.retain, store };
@@ -69,7 +70,7 @@ async function collectAndReport(plan: Plan, { once }: IndexFlags): Promise<void>
     warn: (cluster, message) => report.warn(cluster, message),
   };
   await collect(planWithCallbacks, plan.store).finally(() => report.stop());
-  // To be stopped is how a collector that keeps running ends.
+  // Without `--once`, a signal is the normal way to stop, so it is not an error.
   if (!once) return;
   if (signal.reason instanceof Interrupted) throw signal.reason;
   if (!report.printSummary(plan.contexts.length, plan.store.redactedLocation))

@@ -28,7 +28,7 @@ interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
   caFile?: string;
 }
 
-/** The flags that matter with no server to run or call. */
+/** The flags that still have an effect when admission policies do all the work and no server is installed. */
 const FLAGS_WITHOUT_SERVER = [
   'rules',
   'preset',
@@ -40,7 +40,7 @@ const FLAGS_WITHOUT_SERVER = [
   'kubeVersion',
 ];
 
-/** Adds `manifests`, with its subcommands for the index. */
+/** Adds `kube-usher manifests`, with its `index` and `collector` subcommands. */
 export function addManifests(program: Command): void {
   const command = withRulesFlags(
     program

@@ -5,24 +5,24 @@ import { version } from '../version.js';
 
 // Flags that `manifests` and its subcommands share.
 
-/** `--namespace`, which refuses those that Kubernetes makes. */
+/** Creates the `--namespace` flag, which refuses `default` and Kubernetes' system namespaces. */
 export function ownNamespaceOption(description: string, fallback: string): Option {
   return new Option('-n, --namespace <name>', description).argParser(parseOwnNamespace).default(fallback);
 }
 
-/** `--image`, which is this release by default. */
+/** Creates the `--image` flag. The default image is tagged with this package's version. */
 export function imageOption(): Option {
   return new Option('--image <image>', 'the image, built from the Dockerfile')
     .argParser(parseImage)
     .default(`${APP_NAME}:${version}`);
 }
 
-/** `--only`, for one half of an install. */
+/** Creates the `--only` flag, which selects the workload or the registration. */
 export function onlyOption(): Option {
   return new Option('--only <part>', 'one half, for changes in order').choices(['workload', 'registration']);
 }
 
-/** `--helm`, which leaves the namespace and the halves to Helm. */
+/** Creates the `--helm` flag. Helm sets the namespace, and the chart's `registration` value replaces `--only`. */
 export function helmOption(): Option {
   return new Option('--helm <folder>', 'write a Helm chart there instead').conflicts([
     'only',

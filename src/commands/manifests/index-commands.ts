@@ -13,10 +13,10 @@ const RESOURCES_ARGUMENT = [
   '<resource...>',
   'built-in ones as for kubectl, and custom ones as PLURAL.GROUP',
 ] as const;
-/** The group of the image's user. */
+/** The group ID of the container image's user. */
 const IMAGE_GID = 1000;
 
-/** Adds `index` to `manifests`. */
+/** Adds `kube-usher manifests index`. */
 export function addIndexManifests(manifests: Command): void {
   const command = manifests
     .command('index')
@@ -78,7 +78,7 @@ export function addIndexManifests(manifests: Command): void {
   });
 }
 
-/** Adds `collector` to `manifests`. */
+/** Adds `kube-usher manifests collector`. */
 export function addCollectorManifests(manifests: Command): void {
   const command = manifests
     .command('collector')
@@ -98,7 +98,7 @@ export function addCollectorManifests(manifests: Command): void {
   });
 }
 
-/** It becomes an argument of the pod, in which the kubelet would expand `$(NAME)`. */
+/** Validates `--home`. The name becomes a container argument, in which the kubelet would expand `$(NAME)`. */
 function parseClusterName(text: string): string {
   if (/^\w[\w.:@/-]{0,252}$/.test(text)) return text;
   throw new InvalidArgumentError('Give a name such as hub, of letters, digits and . _ : @ / -');

@@ -15,7 +15,7 @@ import { printNote, print } from '../output.js';
 import { platformOptionsFromFlags } from './platform-flags.js';
 import { version } from '../version.js';
 
-/** Prints the install of an index, or writes its chart. */
+/** Prints the manifests that install an index, or writes them as a Helm chart. */
 export async function printIndexInstall(resourceArgs: string[], flags: IndexManifestsFlags): Promise<void> {
   const { helm, only } = flags;
   if (only === 'registration' && !flags.aggregated)
@@ -30,7 +30,7 @@ export async function printIndexInstall(resourceArgs: string[], flags: IndexMani
   else await writeChartTo(helm, helmChart(app, options, version));
 }
 
-/** Prints a collector's account, or writes its chart. */
+/** Prints the ServiceAccount and RBAC with which an index reads another cluster, or writes them as a Helm chart. */
 export async function printCollectorInstall(
   resourceArgs: string[],
   { namespace, user: users = [], tokenSecret, helm }: CollectorManifestsFlags,

@@ -14,7 +14,7 @@ import { numberParser } from '../flags/common.js';
 
 type Entries = Record<string, string>;
 
-/** The flags of `manifests` that fit the workload to a cluster. */
+/** The flags of `manifests` that adapt the pods to a cluster: network, ports, pod metadata and monitoring. */
 export interface PlatformFlags {
   hostNetwork?: boolean;
   port: number;
@@ -25,7 +25,7 @@ export interface PlatformFlags {
   serviceMonitorLabel?: Entries;
 }
 
-/** Adds the flags that fit an install to its cluster. */
+/** Adds the flags of `PlatformFlags`, with the defaults of `app`. */
 export function withPlatformFlags(command: Command, app: AppIdentity): Command {
   const parsePort = numberParser(...PORT_RANGE);
   const options = [
@@ -68,7 +68,7 @@ function keyValueParser(
   };
 }
 
-/** What the flags stand for. */
+/** Converts the platform flags to workload options. Throws if the two ports are the same. */
 export function platformOptionsFromFlags(
   app: AppIdentity,
   flags: PlatformFlags,

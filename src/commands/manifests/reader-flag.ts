@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { rbacSubject } from '../../install/rbac.js';
 import { isValidName } from '../../kubernetes/names.js';
 
-/** `--reader`, as RBAC subjects. `right` completes "who may". */
+/** Creates the `--reader` flag, parsed to RBAC subjects. `action` completes "who may ..." in the help text. */
 export function readerOption(action: string): Option {
   return new Option(
     '--reader <kind:name>',

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { InputError } from '../../base/errors.js';
 
 /**
- * Has a command leave all flags to a subcommand, though it has some of the same names. Commander's own setting for
- * that would have to be on the whole program, where `--version` could then no longer follow a command.
+ * Makes a command pass all flags on to its subcommand, even those whose names the two share. Commander's own setting
+ * for this would have to be on the whole program, which would stop `--version` from working after a command.
  */
 export function leaveFlagsToSubcommands(command: Command): void {
   const parseOptions = command.parseOptions.bind(command);

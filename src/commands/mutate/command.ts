@@ -70,7 +70,7 @@ export function addMutate(program: Command): void {
 
 async function run(paths: string[], flags: MutateFlags): Promise<void> {
   if (flags.inPlace && paths.includes('-')) throw new InputError('--in-place cannot rewrite standard input');
-  // A mistake in the rules is reported before we wait for input.
+  // Load the rules first, so that a mistake in them is reported without waiting for standard input.
   const rulesFromFlags = await loadRulesFromFlags(flags);
   const inputs = await readInputs(paths, flags.exclude ?? [], readSource);
   const resourceList = soleResourceList(inputs.files);
@@ -103,7 +103,7 @@ async function run(paths: string[], flags: MutateFlags): Promise<void> {
     printNote('warning: no object in --old has the kind, namespace and name of a manifest');
 
   if (mutated.isDenied) process.exitCode = EXIT.finding;
-  // A KRM function answers a denial too, in its results.
+  // A KRM function prints its ResourceList even after a denial, which it reports in `results`.
   if (!mutated.isDenied || addsResults) await printOutcome(mutated, flags);
 }
 

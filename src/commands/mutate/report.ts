@@ -5,7 +5,9 @@ import type { Inputs } from '../../operations/mutate/inputs.js';
 import type { EvaluatedManifest, Diagnostic } from '../../operations/mutate/diagnostics.js';
 import { printNote } from '../output.js';
 
-/** Prints the warnings from reading, and what was passed over: all with `explain`, and else what may be a manifest. */
+/**
+ * Prints parse warnings and skipped inputs. Without `explain`, it lists only skipped inputs that look like manifests.
+ */
 export function reportInputs({ files, skipped }: Inputs, explain = false): void {
   for (const { document } of files.flatMap(({ documents }) => documents))
     for (const warning of document.warnings) printNote(`warning: ${warning}`);
@@ -14,7 +16,7 @@ export function reportInputs({ files, skipped }: Inputs, explain = false): void 
       printNote(`${isLikelyManifest ? 'warning: ' : ''}${location}: passed over: ${reason}`);
 }
 
-/** Prints a manifest's denials and warnings, and with `explain` each rule's verdict. */
+/** Prints a manifest's denials and warnings. With `explain`, it also prints each rule's outcome and edits. */
 export function reportManifest(
   evaluated: EvaluatedManifest,
   diagnostics: readonly Diagnostic[],

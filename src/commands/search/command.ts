@@ -3,7 +3,7 @@ import { durationOption, outputOption, repeatable, withExamples } from '../flags
 import { databaseOption } from '../index/command.js';
 import type { SearchFlags } from './flags.js';
 
-/** Adds `search`. */
+/** Adds `kube-usher search`. */
 export function addSearch(program: Command): void {
   const command = program
     .command('search')

@@ -7,14 +7,14 @@ import { matchOf } from '../../search/query/terms.js';
 import { toPortableJson, toYaml } from '../../yaml/output.js';
 import { printNote, print, tablePrinter, type Format } from '../output.js';
 
-/** Prints each page's items as it comes, so that memory does not grow with their number. */
+/** Prints one output format. Items are printed page by page, so memory does not grow with their number. */
 interface Printer {
   items: (items: Json[], isFirst: boolean) => Promise<void>;
   end: (metadata: JsonMap, isEmpty: boolean) => Promise<void>;
 }
 
 const MAX_SHOWN_LENGTH = 60;
-/** A deeper item is one line of JSON: its indentation would grow with the square of its depth. */
+/** An item nested deeper than this is printed as one line of JSON, since indentation grows with the square of depth. */
 const MAX_INDENTED_DEPTH = 100;
 
 const PRINTERS: Record<Format, (query: Query) => Printer> = {
@@ -46,7 +46,10 @@ const PRINTERS: Record<Format, (query: Query) => Printer> = {
   table: createTablePrinter,
 };
 
-/** Prints pages as one answer. It has the first page's facets, the last's `continue`, and the `stale` and `warnings` of all. */
+/**
+ * Prints all pages as one result, with the first page's `facets`, the last page's `continue`, and the `stale` and
+ * `warnings` entries of every page.
+ */
 export async function printPages(pages: AsyncIterable<JsonMap>, query: Query, format: Format): Promise<void> {
   const printer = PRINTERS[format](query);
   const stale = new Map<string, Json>();
@@ -86,7 +89,7 @@ function objectOf(item: Json): JsonMap {
   return isMap(item) && isMap(item.object) ? item.object : {};
 }
 
-/** The cluster, the namespace, and `resource/name` as kubectl takes it. */
+/** Returns an item's cluster, its namespace, and `resource/name` as kubectl accepts it. */
 function identityOf(item: Json): string[] {
   const object = objectOf(item);
   return [

@@ -14,10 +14,10 @@ import { abortOnInterrupt } from '../interruption.js';
 import type { SearchFlags } from './flags.js';
 import { printPages } from './report.js';
 
-/** Asks the index that the flags name, and prints its answer. */
+/** Queries the index that the flags name, and prints the results. */
 export async function runSearch(terms: string[], flags: SearchFlags): Promise<void> {
   const parameters = searchParamsOf(terms, flags);
-  // A bad query is refused before any credential is fetched or sent.
+  // Validate the query before any credential is fetched or sent.
   const query = readQuery(parameters);
   const search = await searchClientFor(flags, abortOnInterrupt().signal);
   await printPages(pagesOf(search, parameters, flags.all === true), query, flags.output);

@@ -18,38 +18,38 @@ import { storedWriteFactory } from '../stored-write-factory.js';
 import { createExistenceCheck } from './existence.js';
 import { releaseOwnershipPatch } from './ownership.js';
 
-/** Stands in for a rule's name in findings about `--remove-label`. */
+/** The rule name shown in findings about `--remove-label`. */
 const REMOVE_LABEL_RULE_NAME = '--remove-label';
 
-/** Stands in for a rule's name in findings about our own entry in `managedFields`. */
+/** The rule name shown in findings about a `managedFields` entry that an earlier backfill left behind. */
 export const MANAGED_FIELDS_RULE_NAME = 'managedFields';
 
-/** One way in which a stored object is out of line. */
+/** One way in which a stored object does not conform to the rules. */
 export interface Issue {
   rule: string;
   detail: string;
-  /** Whether the patch puts it right. */
+  /** Whether the backfill can fix the issue. If not, the issue is only reported. */
   fixable: boolean;
 }
 
-/** All that is out of line in one stored object. */
+/** The issues found in one stored object, and the patch for the fixable ones. */
 export interface Assessment {
   issues: Issue[];
-  /** What the rules and `--remove-label` call for. */
+  /** The JSON Patch that the rules and `--remove-label` require. */
   patch: PatchOperation[];
 }
 
-/** What stored objects are compared with. */
+/** The rules and options that stored objects are assessed against. */
 export interface AssessOptions {
   ruleSet: RuleSet;
   installNamespace: string;
-  /** Keys, or prefixes that end in a slash. */
+  /** The labels to remove: keys, or prefixes that end in a slash. */
   removeLabels: readonly string[];
-  /** The rules were asked for by name, so `setFields` may change more than labels and annotations. */
+  /** True if the user chose rules with `--rule`, which lets `setFields` change more than labels and annotations. */
   areRulesNamed: boolean;
 }
 
-/** Compares stored objects with what the rules want, by judging an update that changes nothing. */
+/** Returns a function that assesses a stored object, by evaluating the rules on an update that changes nothing. */
 export function createAssessor(
   client: ApiClient,
   { ruleSet, installNamespace, removeLabels, areRulesNamed }: AssessOptions,
@@ -60,7 +60,7 @@ export function createAssessor(
     .flatMap(assignmentsOf)
     .some(({ field }) => field[0] !== 'metadata');
 
-  /** What `setFields` would change beyond labels and annotations. */
+  /** Reports what `setFields` would change beyond labels and annotations. Without `--rule`, none of it is fixable. */
   async function nonMetadataIssues(object: JsonMap): Promise<Issue[]> {
     const { ruleResults } = await runRules(
       ruleSet,
@@ -110,7 +110,7 @@ export function createAssessor(
   };
 }
 
-/** What `--remove-label` calls for in an object as the rules leave it. */
+/** Returns the issues and the patch for `--remove-label`. `object` already has the rules' edits. */
 function assessLabelRemoval(object: JsonMap, write: Write, removeLabels: readonly string[]): Assessment {
   const issues: Issue[] = [];
   const removals: Edit[] = [];

@@ -12,30 +12,30 @@ export interface BackfillOptions extends BackfillRequest, Pick<VisitOptions, 'ap
   limit?: number;
 }
 
-/** Is told of a backfill as it goes, so that memory does not grow with the number of findings. */
+/** Callbacks for a backfill's progress. Findings are streamed to them, so memory does not grow with their number. */
 export interface BackfillObserver {
   warn: (message: string) => void;
-  /** The next object waits for this. */
+  /** Called after each object. The backfill awaits it before it visits the next object. */
   onVisit: (resource: string, visit: Visit) => Promise<void>;
-  /** A resource could not be listed to its end. The others are still visited. */
+  /** Called when listing a resource fails. The backfill continues with the other resources. */
   onListError: (resource: string, message: string) => void;
 }
 
-/** How many objects each rule had in each status. */
+/** The number of objects in each status, for one rule. */
 export type RuleCounts = { rule: string } & Record<FindingStatus, number>;
 
-/** What a backfill did. */
+/** The totals and the verdict of a backfill. */
 export interface BackfillSummary {
   seen: number;
   changed: number;
   counts: RuleCounts[];
-  /** Why it ended before it had seen everything. */
+  /** Why the backfill stopped early, if it did. */
   stoppedBy?: 'limit' | 'signal';
-  /** `out-of-line` while anything is left to fix or to decide; `incomplete` if a resource could not be read. */
+  /** `out-of-line` if any finding is not fixed. `incomplete` if a resource could not be read, or after an abort. */
   verdict: 'in-line' | 'out-of-line' | 'incomplete';
 }
 
-/** Compares stored objects with the rules and, with `apply`, changes them. An abort ends it between two objects. */
+/** Compares stored objects with the rules and, with `apply`, patches them. An abort takes effect between objects. */
 export async function backfill(
   client: ApiClient,
   options: BackfillOptions,

@@ -6,7 +6,10 @@ import { kindName, type GroupKind } from '../../kubernetes/objects.js';
 
 const MAX_CACHED_OWNERS = 5000;
 
-/** Tells why a named object is missing, if it is. Many name the same owner, so answers are remembered, up to a bound. */
+/**
+ * Returns a function that says why a referenced object is missing or could not be checked, or gives `undefined` if it
+ * exists. Many objects name the same owner, so results are kept in a bounded cache.
+ */
 export function createExistenceCheck(
   client: ApiClient,
 ): (target: GroupKind, namespace: string, name: string) => Promise<string | undefined> {
@@ -21,7 +24,7 @@ export function createExistenceCheck(
     const resources = groups.get(group) ?? (await discoverGroup(client, group));
     groups.set(group, resources);
     const served = findServed(resources, (candidate) => candidate.kind === kind);
-    // A URL cannot carry these as names, and no object has them.
+    // These names cannot be a URL path segment, so no object has them.
     const isValidName = name !== '.' && name !== '..' && !/[/%]/.test(name);
     return served && isValidName && (await ignoreNotFound(client.get(objectPath(served, namespace, name))))
       ? undefined

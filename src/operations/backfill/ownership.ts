@@ -4,13 +4,14 @@ import { listAt, stringAt } from '../../base/paths.js';
 import { APP_NAME } from '../../base/product.js';
 
 /**
- * The patch that takes our entries out of `managedFields`, if there are any. Whoever patches a field owns it,
- * and a server-side apply that changes the field would conflict with us. What a webhook writes has no owner.
+ * Returns the patch that removes kube-usher's entries from `managedFields`, or an empty patch if there are none.
+ * Patching a field makes us its field manager, so a later server-side apply that changes it would conflict with us.
+ * Fields that a webhook writes have no manager, and a backfill should leave the same result.
  */
 export function releaseOwnershipPatch(object: JsonMap): PatchOperation[] {
   const entries = listAt(object, ['metadata', 'managedFields']);
   const others = entries.filter((entry) => stringAt(entry, ['manager']) !== APP_NAME);
   if (others.length === entries.length) return [];
-  // The API server takes an empty list for no change, and a list of one empty entry for none.
+  // The API server treats `[]` as no change to `managedFields`, and `[{}]` as clearing it.
   return [{ op: 'replace', path: '/metadata/managedFields', value: others.length > 0 ? others : [{}] }];
 }

@@ -8,16 +8,16 @@ import { NAMESPACES } from '../../rules/framework/namespace.js';
 import { requireInstalledRules, readInstalledRules } from '../installed-rules.js';
 import { resolveTarget } from '../resolve-target.js';
 
-/** What a user asks to have backfilled. */
+/** The rules, resources and namespace that the user asked to backfill. */
 export interface BackfillRequest {
-  /** When absent, the installed rules. */
+  /** The rules to use. Defaults to the installed rules. */
   rules?: RuleSet;
-  /** Names of rules. With none, all run. */
+  /** The names of the rules to run. If none are given, all rules run. */
   only?: readonly string[];
-  /** Resources, as kubectl would take them. With none, all that a rule matches. */
+  /** Resource names in any form that kubectl accepts. If empty, every resource that a rule matches is used. */
   resourceArgs: readonly string[];
   removeLabels: readonly string[];
-  /** When absent, all namespaces. */
+  /** The only namespace to visit. Defaults to all namespaces. */
   namespace?: string;
   installNamespace: string;
 }
@@ -30,10 +30,13 @@ export interface BackfillPlan {
   unserved: string[];
 }
 
-/** Settles which rules run on which resources, and refuses what would do nothing or be undone. */
+/**
+ * Decides which rules run on which resources. Throws for a resource that no rule matches, unless labels are being
+ * removed from it, and for removing a label that a rule would write again.
+ */
 export async function planBackfill(client: ApiClient, request: BackfillRequest): Promise<BackfillPlan> {
   const { resourceArgs, removeLabels, installNamespace } = request;
-  // Cleaning up must work after an uninstall too.
+  // Removing labels must also work after an uninstall, when there are no installed rules.
   const isCleanUp = removeLabels.length > 0 && resourceArgs.length > 0;
   const allRules =
     request.rules ??
@@ -46,7 +49,7 @@ export async function planBackfill(client: ApiClient, request: BackfillRequest):
       ? resourceArgs.map((resourceArg) => resolveTarget(client, allRules, resourceArg))
       : ruleSet.targets.map((target) => discoverResource(client, target)),
   );
-  // Two words may name one resource.
+  // Two resource arguments, such as `deploy` and `deployments`, may name the same resource.
   const byName = new Map(
     found.filter((served) => served !== undefined).map((served) => [resourceName(served), served]),
   );

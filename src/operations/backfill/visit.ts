@@ -10,10 +10,10 @@ import { listStoredPages } from '../list-stored-pages.js';
 import { createAssessor, MANAGED_FIELDS_RULE_NAME, type Assessment, type AssessOptions } from './assess.js';
 import { releaseOwnershipPatch } from './ownership.js';
 
-/** `pending` is what `--apply` would fix, and `reported` what it would not. */
+/** A `pending` finding is one that `--apply` would fix. A `reported` finding is one that it would not. */
 export type FindingStatus = 'pending' | 'fixed' | 'failed' | 'reported';
 
-/** What one rule found in one object, and what became of it. */
+/** One rule's issues with one object, and whether they were fixed. */
 export interface Finding {
   rule: string;
   resource: string;
@@ -23,29 +23,34 @@ export interface Finding {
   details: string[];
 }
 
-/** Where to look, and whether to change what is out of line. */
+/** Options for `visitObjects`: which namespace to list, and whether to patch objects that do not conform. */
 export interface VisitOptions extends AssessOptions {
-  /** When absent, all namespaces. */
+  /** The only namespace to visit. Defaults to all namespaces. */
   namespace?: string;
   apply: boolean;
-  /** Changes a second. */
+  /** The maximum number of objects to change per second. */
   qps: number;
-  /** Ends the visits, but not in the middle of an object's change. */
+  /** Stops the visits. An object that is being patched is finished first. */
   signal: AbortSignal;
 }
 
-/** One stored object, after it was looked at. */
+/** The findings for one stored object, and the progress through its resource. */
 export interface Visit {
   findings: Finding[];
-  /** Objects of this resource seen so far, and in all as far as is known. */
+  /** The number of this resource's objects visited so far. `total` is the current estimate of all of them. */
   seen: number;
   total: number;
 }
 
-/** Enough for a few conflicts, and for rules that take two writes, such as `dropOwner`. */
+/**
+ * The most patch attempts in a row: enough for a few conflicts, and for settings that take two writes (`dropOwner`).
+ */
 const MAX_ROUNDS = 8;
 
-/** Visits every stored object of a resource. It keeps no state, so it can be stopped and run again. */
+/**
+ * Assesses every stored object of a resource, and with `apply` patches it. No progress is saved, so it is safe to stop
+ * and run again.
+ */
 export async function* visitObjects(
   client: ApiClient,
   served: ServedResource,
@@ -54,7 +59,10 @@ export async function* visitObjects(
   const assess = createAssessor(client, options);
   const throttle = rateLimiter(options.qps, options.signal);
 
-  /** Patches until the object is stable, and then gives up the fields. Each round's issues are added to `all`. */
+  /**
+   * Patches an object until the rules want no more changes, then removes our `managedFields` entry. Each round's issues
+   * are added to `accumulated`.
+   */
   async function repair(original: JsonMap, accumulated: Assessment): Promise<void> {
     const path = objectPath(served, namespaceOf(original), nameOf(original));
     let object: JsonMap | undefined = original;
@@ -104,7 +112,10 @@ function resourceVersionOf(object: JsonMap): string {
   return stringAt(object, RESOURCE_VERSION);
 }
 
-/** The object after the patch or, if someone else wrote first, after their write. Nothing if it is gone. */
+/**
+ * Patches an object and returns the result. If another client wrote first, it returns the current object instead.
+ * Returns `undefined` if the object was deleted.
+ */
 async function patchOrReread(
   client: ApiClient,
   path: string,
@@ -116,7 +127,7 @@ async function patchOrReread(
     throw new ReportedError(`still changing after ${MAX_ROUNDS} tries; is a controller undoing the patch?`);
   const next = await ignoreNotFound(
     client.patch(path, object, patch).catch(async (error: unknown) => {
-      // A patch that no longer applies is refused with 422, before its resourceVersion is looked at.
+      // A patch that does not apply to the current object gets a 422, before its resourceVersion is compared.
       if (!hasStatusCode(error, 409, 422)) throw error;
       const current = await client.get(path);
       if (resourceVersionOf(current) === resourceVersionOf(object)) throw error;

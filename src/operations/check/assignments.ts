@@ -5,7 +5,9 @@ import type { Assignment } from '../../rules/set-fields/assignment.js';
 import type { Problem } from './checks.js';
 import type { SchemaInspector } from './schema-inspector.js';
 
-/** What a schema shows to be wrong with one entry of `setFields`. `subject` starts each message. */
+/**
+ * Checks one entry of `setFields` against a schema's defaults, enums and known fields. `subject` starts each message.
+ */
 export function* checkAssignment(
   inspector: SchemaInspector,
   assignment: Assignment,
@@ -21,7 +23,7 @@ export function* checkAssignment(
     };
   }
   const written = (append ? [...append] : value) ?? null;
-  // A value of the wrong type is reported as that.
+  // A value of the wrong type is reported by `checkSchema`, so do not report it again as an enum violation.
   const enumViolation = inspector.whyMistyped(field, written)
     ? undefined
     : inspector.whyNotInEnum(field, written);
@@ -34,7 +36,7 @@ export function* checkAssignment(
   }
 }
 
-/** The path of every key within a value that is written at a path. */
+/** Returns the full path of every nested key in a value that is written at `path`. */
 function keyPathsIn(value: Json | undefined, path: Path): Path[] {
   if (Array.isArray(value)) return value.flatMap((element) => keyPathsIn(element, [...path, EVERY_ELEMENT]));
   return Object.entries(isMap(value) ? value : {}).flatMap(([key, child]) => [

@@ -11,25 +11,25 @@ import { formatSelector } from '../../kubernetes/selector-text.js';
 import type { ApiService } from '../../kubernetes/wire.js';
 import { readPublishedSchema, type KindSchema } from './kind-schema.js';
 
-/** The resources that rules are held against: those of a cluster, or those that CRD files define. */
+/** The resources and schemas that rules are checked against: a cluster's, or those that CRD files define. */
 export interface Catalog {
-  /** How a message says that it lacks a resource, what to do about that, and that it lacks all of several. */
+  /** Message fragments for a missing resource, for the remedy, and for a list of resources that are all missing. */
   messages: { notServed: string; remedy: string; noneServed: string };
   discoverGroup: (name: string) => Promise<DiscoveryResult>;
   readSchema: (served: ServedResource) => Promise<KindSchema | undefined>;
-  /** The fields that `/scale` writes, in any version, of a resource that has that subresource. */
+  /** Returns the fields that `/scale` writes in any version of a resource. The resource must have that subresource. */
   scaledPaths: (served: ServedResource) => Promise<Path[]>;
   isAggregated: (served: ServedResource) => Promise<boolean>;
-  /** The resources whose CRDs have certain labels. */
+  /** Returns the resources whose CRDs match a label selector. */
   selectedKinds: (selector: LabelMatcher) => Promise<Resource[]>;
 }
 
-/** What `/scale` writes in a built-in kind, and in most others. */
+/** The field that `/scale` writes in built-in kinds, and in most custom ones. */
 export const REPLICAS_PATH: Path = ['spec', 'replicas'];
 
 const CRD_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
 
-/** What a cluster serves. Each question is a request. */
+/** Returns the catalog of a live cluster. Nothing is cached, so each call queries the API server. */
 export function clusterCatalog(client: ApiClient): Catalog {
   return {
     messages: {
@@ -56,7 +56,9 @@ export function clusterCatalog(client: ApiClient): Catalog {
   };
 }
 
-/** The fields that `/scale` writes in a resource, given its versions. None if no version has that subresource. */
+/**
+ * Returns the fields that `/scale` writes in a resource, or an empty list if none of its versions has that subresource.
+ */
 export async function readScaledPaths(
   catalog: Catalog,
   versions: readonly ServedResource[],
@@ -65,7 +67,7 @@ export async function readScaledPaths(
   return scalable ? catalog.scaledPaths(scalable) : [];
 }
 
-/** The fields that `/scale` writes in the versions of a CRD. */
+/** Returns the `specReplicasPath` of each version of a CRD that has the scale subresource. */
 export function scaledPathsOf(crd: Json | undefined): Path[] {
   return listAt(crd, ['spec', 'versions'])
     .map((version) => stringAt(version, ['subresources', 'scale', 'specReplicasPath']))
@@ -73,7 +75,7 @@ export function scaledPathsOf(crd: Json | undefined): Path[] {
     .map((path) => path.split('.').slice(1));
 }
 
-/** The resources of those CRDs whose labels match. */
+/** Returns the resources defined by the CRDs that match a label selector. */
 export function kindsSelectedAmong(crds: readonly Json[], selector: LabelMatcher): Resource[] {
   const definitions = crds.map((crd) => ({ name: nameOf(crd), labels: labelsOf(crd) }));
   return selectedKinds(definitions, [selector]);

@@ -13,11 +13,11 @@ import { registrationChecks } from './registration.js';
 import { resourceChecks } from './resources.js';
 import { serverChecks } from './server.js';
 
-/** What a cluster is held against, and the checks to leave out of the verdict. */
+/** The rules and mode that a cluster is checked against, and the checks to leave out of the verdict. */
 export interface ClusterCheckOptions {
-  /** When absent, the installed rules. */
+  /** The rules to check. Defaults to the installed rules. */
   rules?: RuleSet;
-  /** When absent, the installed mode. */
+  /** The expected `--in-process` mode. By default it is inferred from the installed registration. */
   inProcess?: InProcess['mode'];
   installNamespace: string;
   skip?: readonly CheckName[];
@@ -27,22 +27,24 @@ export interface ClusterCheckOptions {
 /** What `check --cluster` or `check --crds` found. */
 export interface CheckReport {
   ruleCount: number;
-  /** The mode that the registration was held against. Absent for the webhook alone. */
+  /** The `--in-process` mode that the registration was checked against. Absent for a webhook-only install. */
   mode?: InProcess['mode'];
   problems: FoundProblem[];
-  /** The problems of skipped checks, which count for nothing in the verdict. */
+  /** Problems from the checks named in `--skip`. They do not affect the verdict. */
   skipped: FoundProblem[];
-  /** What could not be told about the server. It counts for nothing in the verdict either. */
+  /** What could not be determined about the webhook server. Warnings do not affect the verdict. */
   warnings: string[];
   /** `incomplete` if some check could not be made, whatever the others found. */
   verdict: 'sound' | 'faulty' | 'incomplete';
 }
 
-/** Holds the rules against what a cluster serves, and against its registration. */
+/**
+ * Checks the rules against a cluster's schemas, its installed webhooks and policies, and the running webhook server.
+ */
 export async function checkCluster(cluster: ApiClient, options: ClusterCheckOptions): Promise<CheckReport> {
   const { installNamespace: namespace } = options;
   const client = cluster.withSignal(options.signal);
-  // An unreachable cluster is one error, not one for each check.
+  // Probe first, so that an unreachable cluster gives one error and not one for each check.
   await client.get('/api');
   const ruleSet = options.rules ?? (await requireInstalledRules(client, namespace));
   const installed = await readRegistration(client);
@@ -60,7 +62,7 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
   return { ...(await runAndReport(ruleSet, checks, options.skip)), mode: expected.mode };
 }
 
-/** Makes those checks of `checkCluster` that need nothing but resources and their schemas. */
+/** Runs the subset of `checkCluster`'s checks that needs only resources and their schemas, for `check --crds`. */
 export function checkSchemas(
   catalog: Catalog,
   ruleSet: RuleSet,

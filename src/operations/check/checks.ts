@@ -1,6 +1,6 @@
 import { ApiError } from '../../cluster/api-error.js';
 
-/** The stable words for the kinds of problem. */
+/** The names of the checks. They are printed and accepted by `--skip`, so they must stay stable. */
 export const CHECK_NAMES = [
   'resource',
   'version',
@@ -30,7 +30,7 @@ export type CheckName = (typeof CHECK_NAMES)[number];
 export interface Problem {
   check: CheckName;
   message: string;
-  /** It says what could not be told, and does not count for the exit code. */
+  /** True if the check was inconclusive. A warning does not affect the exit code. */
   isWarning?: boolean;
 }
 
@@ -39,17 +39,17 @@ export interface FoundProblem extends Problem {
   subject: string;
 }
 
-/** A question about one subject. */
+/** A check of one subject, which yields the problems that it finds. */
 export interface Check {
   /** The resource, rule or configuration that is checked. */
   subject: string;
   run: () => AsyncIterable<Problem> | Iterable<Problem>;
 }
 
-/** The `check` of a problem that says a check could not be made. */
+/** The check name for a problem that means a check could not be completed. */
 export const INCOMPLETE = 'incomplete';
 
-/** Runs every check. One that the cluster refuses is reported, and does not hide the others. */
+/** Runs all checks concurrently. An API error in one becomes an `incomplete` problem, and does not stop the others. */
 export async function runChecks(checks: readonly Check[]): Promise<FoundProblem[]> {
   const results = checks.map(async ({ subject, run }) => {
     const problems: Problem[] = [];

@@ -14,13 +14,13 @@ import type { Catalog } from './catalog.js';
 import type { Check, Problem } from './checks.js';
 import { schemaInspector } from './schema-inspector.js';
 
-/** Where the server runs, whose account must be able to read the classes. */
+/** The cluster and namespace of the webhook server, whose ServiceAccount must be able to read the classes. */
 interface InstallLocation {
   client: ApiClient;
   namespace: string;
 }
 
-/** Checks of the class kinds that each rule lists or selects. */
+/** Returns a check for each rule, of the class kinds that it lists or selects. With `install`, RBAC is checked too. */
 export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: InstallLocation): Check[] {
   return ruleSet.rules.map((rule) => ({
     subject: rule.name,
@@ -28,7 +28,9 @@ export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: Instal
   }));
 }
 
-/** One absent class kind is normal, since few clusters run every provider. */
+/**
+ * Checks a rule's class kinds. Absent kinds are reported only if all are absent, as few clusters run every provider.
+ */
 async function* checkClasses(
   catalog: Catalog,
   { watches = [] }: Rule,
@@ -75,7 +77,10 @@ async function* checkWherePaths(
   }
 }
 
-/** A server outside the cluster has no ServiceAccount there, and who it is cannot be known. */
+/**
+ * Checks that the server's ServiceAccount may list and watch the kinds. It is skipped if that account does not exist,
+ * since the identity of a server outside the cluster is unknown.
+ */
 async function* checkAccess(
   { client, namespace }: InstallLocation,
   kinds: Resource[],

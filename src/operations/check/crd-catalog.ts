@@ -8,16 +8,19 @@ import { kindsSelectedAmong, scaledPathsOf, type Catalog } from './catalog.js';
 import { readCrds } from './crd-files.js';
 import { schemaFromCrd } from './kind-schema.js';
 
-/** The groups that Kubernetes keeps for itself. */
+/** Matches the API groups reserved for Kubernetes: those with no dot, and `*.k8s.io`. */
 const RESERVED_GROUP = /^[^.]*$|\.k8s\.io$/;
 
-/** A catalog that is known in full. */
+/** A catalog read from CRD files, which can therefore list all of its resources. */
 export interface CrdCatalog extends Catalog {
-  /** Every served version of each, the preferred version first. */
+  /** Every served version of every CRD, with preferred versions first. */
   resources: ServedResource[];
 }
 
-/** What a cluster would serve with the CRDs in these files and no others. Of built-in kinds it cannot tell. */
+/**
+ * Returns the catalog of a cluster that has only the CRDs in these files. Built-in kinds are unknown to it, so their
+ * groups are reported as discovery failures.
+ */
 export function crdCatalog(sources: readonly Source[]): CrdCatalog {
   const crds = readCrds(sources);
   const resources = [...crds.values()].flatMap(servedVersions).sort(byVersionPriority);
@@ -67,7 +70,9 @@ function servedVersions(crd: Json): ServedResource[] {
     }));
 }
 
-/** As discovery orders versions: stable, beta, then alpha, each with the highest first; then any others by name. */
+/**
+ * Orders versions as discovery does: stable, beta, then alpha, each with the highest first; then any others by name.
+ */
 function byVersionPriority({ version: left }: ServedResource, { version: right }: ServedResource): number {
   const [leftRank, rightRank] = [rankOf(left), rankOf(right)];
   const difference = leftRank.map((part, index) => (rightRank[index] ?? 0) - part).find((each) => each !== 0);

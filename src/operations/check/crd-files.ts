@@ -14,9 +14,9 @@ interface FoundCrd {
 
 const REQUIRED_SPEC_FIELDS: Path[] = [['group'], ['names', 'kind'], ['names', 'plural'], ['scope']];
 
-/** The CRDs in some files, by name, with Lists opened. Other documents are passed over, as are patches of a CRD. */
+/** Returns the CRDs in the files by name, including those inside Lists. Other documents and CRD patches are skipped. */
 export function readCrds(sources: readonly Source[]): Map<string, Json> {
-  // The files beside CRDs need not even be YAML, as a chart's templates are not.
+  // Parse only files that mention the CRD kind. Others, such as a chart's templates, may not be valid YAML.
   const found = sources
     .filter(({ text }) => text.includes(CRDS.kind))
     .flatMap(readManifestDocuments)
@@ -39,7 +39,7 @@ export function readCrds(sources: readonly Source[]): Map<string, Json> {
   return new Map([...byName].map(([name, { crd }]) => [name, crd]));
 }
 
-/** The items of a CustomResourceDefinitionList need not state their kind. */
+/** Returns the paths of the CRDs in a document. Items of a CustomResourceDefinitionList need not state their kind. */
 function crdPaths(value: Json, path: Path, isKindImplied = false): Path[] {
   const type = groupVersionKindOf(value);
   if (isKindImplied || sameKind(type, CRDS)) return isMap(valueAt(value, ['spec', 'names'])) ? [path] : [];

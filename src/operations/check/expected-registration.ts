@@ -5,16 +5,18 @@ import type { Phase } from '../../rules/framework/phase.js';
 import { withDefaultPolicyVersion, type InProcess } from '../../registration/in-process.js';
 import { planAdmission, webhooksFor } from '../../registration/registration.js';
 
-/** The registration that the rules call for in one mode. */
+/** The webhooks and admission policies that the rules require in one `--in-process` mode. */
 export interface ExpectedRegistration {
-  /** Absent for the webhook alone. */
+  /** Absent for a webhook-only install. */
   mode?: InProcess['mode'];
   webhooks: Record<Phase, Webhook[]>;
-  /** With their bindings. Plain JSON, since they are compared with the installed ones key by key. */
+  /**
+   * The policies and their bindings. They are plain JSON, since they are compared with the installed ones key by key.
+   */
   policies: JsonMap[];
 }
 
-/** The webhooks and policies that `manifests` would print for these rules and this mode. */
+/** Returns the webhooks and policies that `manifests` would print for these rules and this mode. */
 export function expectedRegistration(
   ruleSet: RuleSet,
   namespace: string,
@@ -32,7 +34,7 @@ export function expectedRegistration(
   };
 }
 
-/** A problem's advice, which names the mode so that following it does not switch to another. */
+/** Returns the advice to reapply the registration. It names the mode, so that following it does not switch modes. */
 export function reapplyAdvice({ mode }: ExpectedRegistration): string {
   const flags = { validation: ' --in-process validation', all: ' --in-process all --kube-version VERSION' };
   return `apply "kube-usher manifests --only registration${mode ? flags[mode] : ''}"`;

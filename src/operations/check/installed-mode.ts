@@ -7,8 +7,8 @@ import { ourWebhooks, type InstalledRegistration } from './installed-registratio
 import { webhookDifferences } from './registration.js';
 
 /**
- * The registration of the mode that a cluster is in. Its policies say which that is, unless its webhooks are exactly
- * those of a lesser mode: then the policies are left over.
+ * Infers a cluster's `--in-process` mode, and returns the registration expected for it. The installed policies imply
+ * the mode, unless the webhooks match only a mode that uses fewer policies. In that case the policies are leftovers.
  */
 export function expectedForInstalledMode(
   ruleSet: RuleSet,
@@ -25,7 +25,10 @@ export function expectedForInstalledMode(
   return first;
 }
 
-/** The likeliest first. Where the policies cannot be read, only the webhooks can tell. */
+/**
+ * Returns the possible modes, likeliest first, with `undefined` for webhook-only. If the policies cannot be read, every
+ * mode is possible and the webhooks decide.
+ */
 function candidateModes({ policies }: InstalledRegistration): (InProcess['mode'] | undefined)[] {
   if (policies instanceof ApiError) return [undefined, 'validation', 'all'];
   const has = (prefix: string): boolean =>

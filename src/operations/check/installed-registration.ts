@@ -16,15 +16,15 @@ const POLICY_KINDS = [
   'ValidatingAdmissionPolicyBinding',
 ];
 
-/** What a cluster has registered. A part that could not be read is the error that says why. */
+/** A cluster's webhook configurations and our policies. A part that could not be read holds the error instead. */
 export interface InstalledRegistration {
-  /** Everyone's webhook configurations. */
+  /** All webhook configurations in the cluster, not only ours. */
   configurations: Record<Phase, WebhookConfiguration[] | ApiError>;
-  /** Our policies and bindings, for each of their kinds that the cluster serves. */
+  /** Our policies and bindings by kind, for each kind that the cluster serves. */
   policies: Map<string, JsonMap[]> | ApiError;
 }
 
-/** Reads all that is registered. An `ApiError` is not thrown, but kept in the part that it spoils. */
+/** Reads the installed registration. An `ApiError` is not thrown, but stored in place of the part that failed. */
 export async function readRegistration(client: ApiClient): Promise<InstalledRegistration> {
   const [mutate, validate, policies] = await Promise.all([
     listAll<WebhookConfiguration>(client, configurationsPath('mutate')).catch(returnApiError),
@@ -34,13 +34,13 @@ export async function readRegistration(client: ApiClient): Promise<InstalledRegi
   return { configurations: { mutate, validate }, policies };
 }
 
-/** The webhooks of our configuration among those of a phase, or nothing if it is not there. */
+/** Returns the webhooks in our configuration for a phase, or `undefined` if that configuration is not installed. */
 export function ourWebhooks(configurations: WebhookConfiguration[], phase: Phase): Webhook[] | undefined {
   const ours = configurations.find((candidate) => nameOf(candidate) === WEBHOOK_CONFIGURATIONS[phase].name);
   return ours && (ours.webhooks ?? []);
 }
 
-/** Discovery comes first, since a list of what is not served can answer 403 as well as 404. */
+/** Lists our policies and bindings. Discovery comes first, as listing an unserved kind can give 403 as well as 404. */
 async function readPolicies(client: ApiClient): Promise<Map<string, JsonMap[]>> {
   const discovered = await discoverGroup(client, 'admissionregistration.k8s.io');
   const byKind = new Map<string, JsonMap[]>();

@@ -7,11 +7,14 @@ import { groupVersionPath, type ServedResource } from '../../cluster/discovery.j
 /** The OpenAPI schema of one version of a kind. */
 export interface KindSchema {
   root: Json;
-  /** What a part of it stands for: itself, unless it refers to another. */
+  /** Resolves a subschema: follows a `$ref`, or in a CRD adds the implicit fields of an embedded resource. */
   resolve: (schema: Json | undefined) => Json | undefined;
 }
 
-/** From the published OpenAPI, which covers built-in kinds and needs no permission. */
+/**
+ * Reads a kind's schema from the cluster's OpenAPI v3 document, which covers built-in kinds and needs no special
+ * permission. Returns `undefined` if no schema is published.
+ */
 export async function readPublishedSchema(
   client: ApiClient,
   served: ServedResource,
@@ -74,7 +77,7 @@ const OBJECT_META = objectSchema({
   uid: STRING,
 });
 
-/** A CRD's `openAPIV3Schema` as the API server would publish it. */
+/** Converts a CRD's `openAPIV3Schema` to the schema that the API server would publish. */
 export function schemaFromCrd(schema: JsonMap): KindSchema {
   return {
     root: withTypeAndObjectMeta(schema),
@@ -83,7 +86,7 @@ export function schemaFromCrd(schema: JsonMap): KindSchema {
   };
 }
 
-/** Every object has these three fields, whatever its CRD says. */
+/** Adds `apiVersion`, `kind` and `metadata`, which every object has regardless of its CRD's schema. */
 function withTypeAndObjectMeta(schema: JsonMap): JsonMap {
   const properties = mapAt(schema, ['properties']);
   return {

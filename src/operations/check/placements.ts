@@ -7,7 +7,10 @@ export interface ModePlacement extends Omit<Placement, 'rule'> {
   inProcess: InProcess['mode'];
 }
 
-/** For each rule's name, one placement for each mode and resource. A rule that works in both phases has them joined. */
+/**
+ * Returns each rule's placements by rule name, one for each mode and resource. If a rule both mutates and validates,
+ * the placements of the two phases are merged.
+ */
 export function placementsByRule(
   ruleSet: RuleSet,
   modes: readonly InProcess['mode'][],
@@ -31,7 +34,7 @@ export function placementsByRule(
   return byRule;
 }
 
-/** Where a rule runs, over several placements. */
+/** Combines placements into `webhook` or `policy` if they all agree, and otherwise into `both`. */
 export function overallRunsIn(placements: readonly Pick<Placement, 'runsIn'>[]): Placement['runsIn'] {
   if (placements.every(({ runsIn }) => runsIn === 'webhook')) return 'webhook';
   return placements.every(({ runsIn }) => runsIn === 'policy') ? 'policy' : 'both';

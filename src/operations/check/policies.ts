@@ -8,12 +8,12 @@ import type { Check, Problem } from './checks.js';
 import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
 import type { InstalledRegistration } from './installed-registration.js';
 
-/** The check of the installed policies and bindings. */
+/** Returns the check that compares the installed policies and bindings with the expected ones. */
 export function policyCheck({ policies }: InstalledRegistration, expected: ExpectedRegistration): Check {
   return {
     subject: 'policies',
     *run() {
-      // An install that has no policies takes no permission on them to check.
+      // If no policies are expected, the user does not need permission to list them.
       if (hasStatusCode(policies, 403) && expected.policies.length === 0) return;
       if (policies instanceof ApiError) throw policies;
       yield* checkExpectedPolicies(policies, expected);
@@ -58,13 +58,13 @@ function whyPolicyDiffers(actual: JsonMap | undefined, wanted: JsonMap): string 
   return differing.length > 0 ? `differs from the rules in ${differing.join(', ')}` : undefined;
 }
 
-/** Whether a binding also audits is the site's own business. */
+/** Returns a spec normalized for comparison. `validationActions` is left out, since an admin may add `Audit` to it. */
 function comparableSpec(object: JsonMap): JsonMap {
   const comparable = withoutEmpties({ ...mapAt(object, ['spec']), validationActions: [] });
   return isMap(comparable) ? comparable : {};
 }
 
-/** The API server fills in empty selectors, and drops empty lists. */
+/** Removes empty lists and maps recursively, since the API server adds empty selectors and drops empty lists. */
 function withoutEmpties(value: Json): Json | undefined {
   if (Array.isArray(value))
     return value.length > 0 ? value.map((item) => withoutEmpties(item) ?? null) : undefined;

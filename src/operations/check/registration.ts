@@ -11,7 +11,7 @@ import type { Check, Problem } from './checks.js';
 import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 
-/** What decides whether a webhook is called. Its address and timeout are the site's own business. */
+/** The webhook fields that must match the rules. The address and timeout are not compared: an admin may change them. */
 const COMPARED_KEYS: (keyof Webhook)[] = [
   'rules',
   'matchConditions',
@@ -22,7 +22,9 @@ const COMPARED_KEYS: (keyof Webhook)[] = [
   'reinvocationPolicy',
 ];
 
-/** Checks of the installed webhook configurations. */
+/**
+ * Returns a check for each of our two webhook configurations: its webhooks, its CA bundles and, if mutating, its order.
+ */
 export function registrationChecks(
   ruleSet: RuleSet,
   { configurations }: InstalledRegistration,
@@ -49,7 +51,7 @@ export function registrationChecks(
   });
 }
 
-/** Each way in which the installed webhooks are not the expected ones. */
+/** Yields a description of each difference between the installed webhooks and the expected ones. */
 export function* webhookDifferences(installed: Webhook[], expected: Webhook[]): Generator<string> {
   if (installed.length === 0 && expected.length > 0) {
     yield 'no webhook is registered';
@@ -83,7 +85,10 @@ function* checkCaBundles(installed: Webhook[]): Generator<Problem> {
   }
 }
 
-/** A webhook that we skipped is not reinvoked, so a later one can change a field behind its label. */
+/**
+ * Reports mutating webhooks that run after ours on the same resources. The API server does not reinvoke a webhook that
+ * it skipped, so a later one can change a field and leave the label copied from it stale.
+ */
 function* checkLaterWebhooks(later: WebhookConfiguration[], ruleSet: RuleSet): Generator<Problem> {
   const mutated = ruleSet.targets.filter(({ rules }) => rules.some(({ phase }) => phase === 'mutate'));
   for (const configuration of later) {

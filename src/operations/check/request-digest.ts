@@ -20,7 +20,7 @@ export interface ServiceReference {
   port: number;
 }
 
-/** What came of asking a server for the digest of its rules. Short of a digest, `why` says what happened. */
+/** The result of asking a webhook server for the digest of its rules. Without a digest, `reason` says what happened. */
 export type ServerStatus =
   | { state: 'up'; digest?: string; reason: string }
   | { state: 'down' | 'unknown'; digest?: undefined; reason: string };
@@ -29,12 +29,15 @@ const NO_DIGEST: ServerStatus = {
   state: 'up',
   reason: 'it is of a release that does not say, or is behind a proxy that does not pass the question on',
 };
-/** How Go reports the connection that a server with `--client-ca` ends, since the proxy lacks that certificate. */
+/**
+ * Matches Go's errors for a connection that the server closed. A server with `--client-ca` closes the connections of
+ * the API server's proxy, which lacks the client certificate.
+ */
 const CLOSED_BY_SERVER = /remote error: tls|EOF|connection reset|broken pipe|closed/;
 const MAX_RESPONSE_BYTES = 4096;
-/** The registration gives the server five seconds too. */
+/** The same five seconds as the registered webhook's `timeoutSeconds`. */
 const URL_TIMEOUT_MS = 5000;
-/** Outside a cluster, the address of a Service usually leads nowhere, so we do not wait long. */
+/** Short, because a Service's address is usually unreachable from outside the cluster. */
 const SERVICE_TIMEOUT_MS = 2000;
 
 function serverStatusOf(body: Json | undefined): ServerStatus {
@@ -42,7 +45,7 @@ function serverStatusOf(body: Json | undefined): ServerStatus {
   return digest === '' ? NO_DIGEST : { state: 'up', digest, reason: '' };
 }
 
-/** Asks from this machine, whose network may not be the API server's. It sends no credentials. */
+/** Requests the digest from this machine, whose network may differ from the API server's. No credentials are sent. */
 export async function requestDigestFromUrl(
   url: string,
   options: Pick<RequestOptions, 'ca' | 'servername' | 'signal'>,
@@ -76,7 +79,10 @@ export async function requestDigestFromUrl(
   }
 }
 
-/** Has the API server ask one of a Service's pods, which also shows a firewall between the two. */
+/**
+ * Requests the digest from one of a Service's pods through the API server's proxy. That also reveals a firewall between
+ * the API server and the pods.
+ */
 export async function requestDigestFromService(
   client: ApiClient,
   service: ServiceReference,
@@ -89,7 +95,7 @@ export async function requestDigestFromService(
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const { message: reason, code } = error;
-    // A 404 with no Status is the server's own.
+    // A 404 without a Status body comes from the webhook server, not from the API server.
     if (code === 404 && error.status === null) return NO_DIGEST;
     if (code === 404 || reason.startsWith('no endpoints available'))
       return requestDigestWithoutProxy(client, service, options);
@@ -99,7 +105,10 @@ export async function requestDigestFromService(
   }
 }
 
-/** The API server's proxy needs endpoints, but its calls of a webhook do not: an ExternalName Service has none. */
+/**
+ * Requests the digest directly from the Service's address. The API server's proxy needs endpoints, but its webhook
+ * calls do not, so a Service without any, such as an ExternalName one, may still work.
+ */
 async function requestDigestWithoutProxy(
   client: ApiClient,
   { namespace, name, port }: ServiceReference,

@@ -12,7 +12,10 @@ import { readScaledPaths, type Catalog } from './catalog.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
 import { schemaInspector } from './schema-inspector.js';
 
-/** Checks of each rule against what is served. */
+/**
+ * Returns a check for each resource that the rules match: that it is served, and that the rules fit its scope and
+ * schema.
+ */
 export function resourceChecks(catalog: Catalog, ruleSet: RuleSet): Check[] {
   return ruleSet.targets.map((target) => ({
     subject: resourceName(target),

@@ -3,20 +3,20 @@ import { formatPath, listAt, mapAt, stringAt, valueAt, type Path, type PathStep 
 import { quote, truncate, didYouMean } from '../../base/text.js';
 import type { KindSchema } from './kind-schema.js';
 
-/** Questions to a kind's schema. Each gives nothing when all is well, or when the schema takes anything there. */
+/** Queries on a kind's schema. Each `why` function returns `undefined` if the schema accepts the path or value. */
 export interface SchemaInspector {
   whyUnknownField: (path: Path) => string | undefined;
-  /** Why the API server would refuse this value at a path, by its type or that of something in it. */
+  /** Says why the API server would reject the type of this value, or of a value nested in it. */
   whyMistyped: (path: Path, value: Json) => string | undefined;
-  /** Why it would refuse this very value, or something in it, as none of those that an `enum` lists. */
+  /** Says why the API server would reject this value, or one nested in it, for not being in an `enum`. */
   whyNotInEnum: (path: Path, value: Json) => string | undefined;
-  /** What the API server fills in there before any webhook sees the object. */
+  /** Returns the default that the API server applies at a path before any webhook sees the object, if there is one. */
   defaultAt: (path: Path) => Json | undefined;
 }
 
 const TYPE_NAMES: Record<string, string> = { object: 'a map', array: 'a list', integer: 'an integer' };
 
-/** The questions that can be put to one schema. */
+/** Creates an inspector for one kind's schema. */
 export function schemaInspector({ root, resolve }: KindSchema): SchemaInspector {
   const schemaAt = (path: Path): Json | undefined =>
     path.reduce<Json | undefined>((schema, step) => resolve(childSchema(schema, step)), root);
@@ -44,7 +44,7 @@ export function schemaInspector({ root, resolve }: KindSchema): SchemaInspector 
 
   function whyNotInEnum(path: Path, value: Json): string | undefined {
     const choices = listAt(schemaAt(path), ['enum']);
-    // Built-in kinds take "" for unset, and do not list it.
+    // Built-in kinds accept "" as unset, though their enums do not list it.
     if (value === null || value === '') return undefined;
     if (choices.length > 0 && !choices.some((choice) => deepEqual(choice, value)))
       return `${formatPath(path)} is one of ${truncate(choices.map(quote).join(', '), 300)}, not ${quote(value)}`;
@@ -56,9 +56,10 @@ export function schemaInspector({ root, resolve }: KindSchema): SchemaInspector 
   function defaultAt(path: Path): Json | undefined {
     const parent = schemaAt(path.slice(0, -1));
     const step = path.at(-1) ?? '';
-    // Built-in schemas give each required field its zero value as a default, which no absent parent gets.
+    // Built-in schemas list a required field's zero value as its default, but it is not applied if the parent is
+    // absent.
     const isRequired = listAt(parent, ['required']).some((key) => key === step);
-    // A default for any key of a map, or any element of a list, adds neither.
+    // Look only in `properties`: a default under `additionalProperties` or `items` never adds a key or an element.
     const value = valueAt(parent, ['properties', step, 'default']);
     return isRequired && !value ? undefined : value;
   }

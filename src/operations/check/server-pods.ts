@@ -8,13 +8,15 @@ import { isTerminating, nameOf } from '../../kubernetes/objects.js';
 import type { ConfigMap, Pod } from '../../kubernetes/wire.js';
 import { RULES_CONFIG_MAP, WEBHOOK_APP } from '../../registration/names.js';
 
-/** The names of an install's ready pods, and of those among them that started with an earlier ConfigMap. */
+/** The names of the webhook's ready pods, and of those among them that started with an older rules ConfigMap. */
 export interface ServerPods {
   ready: string[];
   outdated: string[];
 }
 
-/** What the pods of an install show. It asks no pod, so it works with a server of any release. */
+/**
+ * Finds the webhook's ready and outdated pods. It does not contact them, so it works with any release of the server.
+ */
 export async function readServerPods(client: ApiClient, namespace: string): Promise<ServerPods> {
   const base = `/api/v1/namespaces/${namespace}`;
   const labelSelector = Object.entries(labelsFor(WEBHOOK_APP))
@@ -34,11 +36,12 @@ function isReady(pod: Pod): boolean {
 }
 
 /**
- * A server reads its rules once, when it starts, and its pod has the hash of the ConfigMap that `manifests` printed with
- * it. Someone who edits the ConfigMap and restarts the pods leaves that hash behind, so the times count too.
+ * Checks whether a pod runs older rules than the ConfigMap holds. A server reads its rules once at startup, and
+ * `manifests` annotates its pod with the ConfigMap's hash. Editing the ConfigMap and restarting the pods leaves that
+ * hash stale, so on a mismatch the container's start time is compared with the last change to the rules.
  */
 function isOutdated(pod: Pod, configMap: ConfigMap): boolean {
-  // The hash is of the data with the rules first, and the API server sorts the keys.
+  // The hash was computed with the rules key first, but the API server sorts the keys, so restore that order.
   const hash = hexDigest('sha256', JSON.stringify({ [RULES_CONFIG_MAP.key]: '', ...configMap.data }));
   if (pod.metadata?.annotations?.[WEBHOOK_APP.hashAnnotation] === hash) return false;
   const container = pod.status?.containerStatuses?.find(({ name }) => name === WEBHOOK_APP.name);

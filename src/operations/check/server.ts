@@ -17,14 +17,17 @@ import type { Check, Problem } from './checks.js';
 import { ourWebhooks, type InstalledRegistration } from './installed-registration.js';
 import { readServerPods, type ServerPods } from './server-pods.js';
 
-/** What the checks of the server share. */
+/** The inputs that the checks of the webhook server share. */
 export interface ServerCheckOptions {
   client: ApiClient;
   ruleSet: RuleSet;
   signal: AbortSignal;
 }
 
-/** A check of each server that the installed webhooks call: is it up, and does it run these rules? With no webhook there is none. */
+/**
+ * Returns a check for each server that the installed webhooks call, of whether it is up and runs these rules. If no
+ * webhook is installed, there are no checks.
+ */
 export function serverChecks(
   { configurations }: InstalledRegistration,
   options: ServerCheckOptions,
@@ -68,7 +71,10 @@ async function* checkUrl(
     yield { check: 'other-rules', message: 'the webhook runs other rules; restart it with these' };
 }
 
-/** The server's answer is that of one replica, and an older release gives no digest. The pods tell of the rest. */
+/**
+ * Checks a server behind a Service. The digest comes from only one replica, and an older release gives none, so the
+ * pods and the rules ConfigMap are checked too.
+ */
 async function* checkService(
   service: ServiceReference,
   ca: string | undefined,
@@ -105,7 +111,7 @@ function downProblem(
     : undefined;
 }
 
-/** What is known of an install. A part that could not be read is the error that says why. */
+/** The evidence of which rules an install runs. A part that could not be read holds the error instead. */
 interface InstallState {
   serverStatus: ServerStatus;
   pods: ServerPods | ReportedError;
@@ -128,7 +134,7 @@ function otherRulesProblem(
   if (!isRunning && serverStatus.digest !== undefined)
     return problemWith(`the webhook runs other rules; ${restart}`);
 
-  // The pods show only whether they run what the ConfigMap holds.
+  // The pods show only whether they run the ConfigMap's rules, so use them only if those are the expected rules.
   const { ready = [], outdated = [] } = isInstalled && !(pods instanceof ReportedError) ? pods : {};
   if (outdated.length > 0)
     return problemWith(
@@ -137,7 +143,10 @@ function otherRulesProblem(
   return isRunning || ready.length > 0 ? undefined : inconclusiveWarning(serverStatus, pods, installed);
 }
 
-/** The warning for a server that gave no digest. An error among `others` is why they could not stand in for it. */
+/**
+ * Returns the warning for a server that gave no digest. If reading the pods or the installed rules (`others`) failed,
+ * that error is given as the reason.
+ */
 function inconclusiveWarning(serverStatus: ServerStatus, ...others: unknown[]): Problem {
   const { state } = serverStatus;
   const reason = others.find((other) => other instanceof ReportedError)?.message ?? serverStatus.reason;
@@ -150,7 +159,10 @@ function inconclusiveWarning(serverStatus: ServerStatus, ...others: unknown[]): 
   };
 }
 
-/** A refusal, or installed rules that this release cannot load, leaves the other ways to tell. */
+/**
+ * Returns an expected error, such as a 403 or installed rules that this release cannot load, so that the remaining
+ * evidence can still be used. Other errors are rethrown.
+ */
 function returnReportedError(error: unknown): ReportedError {
   if (error instanceof ReportedError) return error;
   throw error;

@@ -8,31 +8,31 @@ import { whyNamespaceExcluded } from '../../engine/scope.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
 import { fieldTexts, isListCopy, labelFor, type LabelCopy } from '../../rules/framework/label-copy.js';
 
-/** `PATH=VALUE`. An empty value asks for an unset field. */
+/** A `PATH=VALUE` search term. An empty value matches an unset field. */
 export interface Term {
   field: Path;
   value: string;
 }
 
-/** A term that a label can answer, and the rule that writes that label. */
+/** A term whose field is copied to a label, with the rule that writes that label. */
 export interface LabelledTerm extends Term {
   rule: Rule;
   copy: LabelCopy;
-  /** The term as part of a label selector, and the part that selects objects without its label. */
+  /** The term as a label selector requirement. `unlabelledSelector` selects the objects that lack the label. */
   selector: string;
   unlabelledSelector: string;
 }
 
-/** A label selector that narrows a search, and the test that finishes it. */
+/** A label selector that narrows the list on the server, and a predicate that checks the real fields of the results. */
 export interface FieldQuery {
   selector: string;
   labelled: LabelledTerm[];
-  /** Terms that no label can answer. They are checked on what the selector finds. */
+  /** Terms whose fields have no label. They are checked only on the objects that the selector finds. */
   residualTerms: Term[];
   matches: (object: JsonMap) => boolean;
 }
 
-/** Reads `PATH=VALUE`, or throws an `InputError`. */
+/** Parses `PATH=VALUE`, or throws an `InputError`. */
 export function parseTerm(text: string): Term {
   const [path, value] = splitPathAndValue(text) ?? [];
   if (path === undefined || value === undefined)
@@ -41,7 +41,10 @@ export function parseTerm(text: string): Term {
   return { field: parsePath(path), value };
 }
 
-/** Turns terms into a label selector, by the rules that label the resource: first those for the namespace, if any. */
+/**
+ * Builds a query from the terms and the enforced rules that label the resource. Rules that apply in `namespace` are
+ * preferred. Throws if no term's field is copied to a label.
+ */
 export function fieldQuery(
   ruleSet: RuleSet,
   resource: Resource,
@@ -89,7 +92,10 @@ export function fieldQuery(
   };
 }
 
-/** The labels of `a[*].b` narrow a search for `a[name=x].b` or `a[0].b`, whose own path then finishes it. */
+/**
+ * Checks whether a wildcard copy can narrow a term. The labels of `a[*].b` narrow a search for `a[name=x].b` or
+ * `a[0].b`, and the term's own path is then checked on the results.
+ */
 function labelsEveryElement({ field, fallback }: LabelCopy, term: Term): boolean {
   return (
     term.value !== '' &&

@@ -11,10 +11,10 @@ import { listStoredPages } from '../list-stored-pages.js';
 import { storedWriteFactory } from '../stored-write-factory.js';
 import { fieldQuery, type FieldQuery, type Term } from './field-query.js';
 
-/** What to find in one cluster, and the rules that label it there. */
+/** What to find in one cluster, and the rules that label the objects there. */
 export interface FindOptions {
   ruleSet: RuleSet;
-  /** A resource, as kubectl would take it. */
+  /** A resource name in any form that kubectl accepts. */
   resourceArg: string;
   terms: readonly Term[];
   /** Empty for all namespaces. */
@@ -29,10 +29,10 @@ export interface FindResult {
   warnings: string[];
 }
 
-/** Objects without the label that are looked at for each term, so that the warning stays cheap. */
+/** How many unlabelled objects to sample for each term. The limit keeps the warning about missed matches cheap. */
 const UNLABELLED_SAMPLE_SIZE = 1000;
 
-/** Selects by label, then checks the real fields: a label can be stale, and a hashed one can collide. */
+/** Lists objects by label, then checks their real fields, since a label can be stale and a hashed one can collide. */
 export async function find(client: ApiClient, options: FindOptions): Promise<FindResult> {
   const served = await resolveTarget(client, options.ruleSet, options.resourceArg);
   const query = fieldQuery(options.ruleSet, served, options.terms, options.namespace);
@@ -55,7 +55,7 @@ export async function find(client: ApiClient, options: FindOptions): Promise<Fin
   return { served, objects, warnings: [...warnings, ...scopeWarnings(query, served, options)] };
 }
 
-/** Samples the objects that lack a label, for a sign that the selector leaves a match out. */
+/** Samples the objects that lack a label. Returns a warning if the selector may miss a match, or else `undefined`. */
 async function unlabelledWarning(
   client: ApiClient,
   served: ServedResource,
@@ -79,7 +79,7 @@ function backfillWarning(served: ServedResource): string {
   return `some ${resourceName(served)} still await their labels, so results may be missing; run kube-usher backfill --apply`;
 }
 
-/** Whether a backfill would change a label that the query selects by, on any of these objects. */
+/** Checks whether a rule that labels a queried field would patch any of these objects in a backfill. */
 type BackfillCheck = (objects: JsonMap[]) => Promise<boolean>;
 
 function createBackfillCheck(
@@ -87,7 +87,7 @@ function createBackfillCheck(
   { labelled }: FieldQuery,
   { ruleSet, installNamespace }: FindOptions,
 ): BackfillCheck {
-  // Whoever may list the objects need not be allowed to read their Namespace.
+  // Tolerate 403, since a user who may list the objects may not be allowed to read their Namespace.
   const writeFor = storedWriteFactory(client, ruleSet, [403, 404]);
   return async (objects) => {
     for (const object of objects) {

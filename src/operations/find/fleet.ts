@@ -10,17 +10,19 @@ import { find, type FindOptions, type FindResult } from './find.js';
 
 /** What to find in each cluster. */
 export interface FleetQuery extends Pick<FindOptions, 'resourceArg' | 'terms' | 'installNamespace'> {
-  /** When absent, each cluster's installed rules. */
+  /** The rules to use. Defaults to each cluster's installed rules. */
   rules?: RuleSet;
-  /** Empty for all namespaces. When absent, each context's own. */
+  /** Empty for all namespaces. Defaults to each context's namespace. */
   namespace?: string;
   signal: AbortSignal;
 }
 
-/** What one cluster has, or why it could not say. */
+/** One cluster's matches, or the error that prevented the search. */
 export type ClusterResult = { cluster: string } & ((FindResult & { namespace: string }) | { error: string });
 
-/** Asks all the contexts at once. A slow or failing one holds no other back. */
+/**
+ * Searches all contexts concurrently. Each has its own promise, so a slow or failing cluster does not delay the others.
+ */
 export function findInFleet(
   contexts: readonly string[],
   connect: (context: string) => ApiClient,
@@ -39,7 +41,10 @@ export function findInFleet(
   });
 }
 
-/** The label selector for a query. With rules given and a resource that they name, it needs no cluster. */
+/**
+ * Returns the label selector for a query. No cluster is contacted if rules are given and exactly one of their resources
+ * matches the resource argument.
+ */
 export async function resolveLabelSelector(
   connect: () => Promise<ApiClient>,
   query: FleetQuery,
@@ -52,7 +57,7 @@ export async function resolveLabelSelector(
   const resource =
     named && !otherMatch ? named : await resolveTarget(await getClient(), ruleSet, resourceArg);
   const { selector, residualTerms } = fieldQuery(ruleSet, resource, terms, query.namespace);
-  // A selector that left a term out would select too much, and may be on its way to kubectl delete.
+  // A selector that omitted a term would match too much, and the user may pass it to `kubectl delete`.
   if (residualTerms.length > 0)
     throw new InputError(
       `no rule labels ${residualTerms.map(({ field }) => formatPath(field)).join(' or ')}, so no selector can express it`,

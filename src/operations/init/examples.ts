@@ -6,33 +6,37 @@ import { isFreeText, isScalarField, sampleValue, type Field } from './fields.js'
 
 /** One rule of the starter file. */
 export interface Example {
-  /** What follows the kind in the rule's name. */
+  /** The part of the rule's name that follows the kind. */
   nameSuffix: string;
   type: string;
   settings: JsonMap;
-  /** Lines that say what it does. */
+  /** The YAML comment that explains the rule. */
   commentLines: string[];
-  /** Absent where no field of the kind suits, and a label or annotation stands in. */
+  /**
+   * The field that the rule uses. Absent if the kind has no suitable field; a label or annotation may be used instead.
+   */
   field?: Field;
 }
 
-/** What the examples are made from. */
+/** The resource and the fields that examples are generated from. */
 export interface ExampleContext {
   served: ServedResource;
   fields: Field[];
-  /** The resources among which the kind's classes may be. */
+  /** The resources to search for a class kind, such as StorageClass for a `storageClassName` field. */
   classCandidates: ServedResource[];
 }
 
 type FieldPredicate = (field: Field) => boolean;
-/** The first field to pass the earliest test that any passes. */
+/** Tries the predicates in order of preference, and returns the first field that matches, if any. */
 type FieldPicker = (...predicates: FieldPredicate[]) => Field | undefined;
 
 const DOMAIN = 'example.com';
-/** A label shows its value to whoever may list the objects. */
+/** Fields that examples avoid reading, since a label would show the value to anyone who may list the objects. */
 const SENSITIVE_FIELD = /passw|secret|token|credential|key$/i;
 
-/** One example of each rule type. No two write one field, and none reads what a later type writes. */
+/**
+ * Returns one example of each rule type. No two write the same field, and none reads a field that a later type writes.
+ */
 export function examplesFor(context: ExampleContext): Example[] {
   const { served, fields } = context;
   const firstMatch = (candidates: Field[], predicates: FieldPredicate[]): Field | undefined =>
@@ -46,7 +50,8 @@ export function examplesFor(context: ExampleContext): Example[] {
     if (field) writtenPaths.push(field.path);
     return field;
   };
-  // Those that read run after those that write, so they may use any field.
+  // copyToLabels and setOnce run after the rules that write fields, so they may read a field that another example
+  // writes.
   const readable = fields.filter(
     (field) => isScalarField(field) && !SENSITIVE_FIELD.test(formatPath(field.path)),
   );
@@ -105,7 +110,8 @@ function labelExample(pickReadable: FieldPicker): Example {
 }
 
 function defaultExample(pickWritable: FieldPicker): Example {
-  // The API server fills in its own defaults first. Built-in kinds tell of most only in their descriptions.
+  // Avoid fields with a default, which the API server applies first. Built-in kinds mention most defaults only in the
+  // field's description.
   const canSetDefault: FieldPredicate = (field) =>
     isScalarField(field) &&
     !field.isRequired &&

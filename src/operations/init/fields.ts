@@ -11,7 +11,7 @@ export interface Field {
   type: string;
   description: string;
   isRequired: boolean;
-  /** Writing it creates no parent that would then lack a required field. */
+  /** True if writing the field cannot create a parent that lacks a required field. */
   isSafeToSet: boolean;
 }
 
@@ -22,7 +22,10 @@ const MAX_KEY_LENGTH = 63;
 const SYSTEM_FIELD = /^(metadata|apiVersion|apiGroup|nodeName|volumeName|podCIDR|healthCheckNodePort)$/;
 const EXCLUDED_ROOT_KEYS = ['kind', 'status'];
 
-/** A kind's fields outside lists, `metadata` and `status`: the shallowest first, then `spec`'s, then by name. */
+/**
+ * Returns a kind's fields, except those in lists, `metadata` and `status`. They are sorted by depth, then with `spec`'s
+ * first, then by name.
+ */
 export function fieldsOf({ root, resolve }: KindSchema): Field[] {
   function childrenOf(parent: Pick<Field, 'path' | 'schema' | 'isRequired' | 'isSafeToSet'>): Field[] {
     const required = listAt(parent.schema, ['required']);
@@ -49,7 +52,9 @@ export function fieldsOf({ root, resolve }: KindSchema): Field[] {
   return levels.flat();
 }
 
-/** A map at the top that takes any key, as a ConfigMap's `data`, gets one. */
+/**
+ * Returns a field's usable properties. A top-level free-form map, such as a ConfigMap's `data`, gets the key `example`.
+ */
 function propertiesOf({ path, schema }: Pick<Field, 'path' | 'schema'>): [string, Json][] {
   const { properties, additionalProperties } = schema;
   if (!isMap(properties))
@@ -60,17 +65,17 @@ function propertiesOf({ path, schema }: Pick<Field, 'path' | 'schema'>): [string
     .sort(([left], [right]) => Number(right === 'spec') - Number(left === 'spec') || (left < right ? -1 : 1));
 }
 
-/** Whether a field holds one string, number or boolean. */
+/** Checks whether a field holds a single string, number or boolean. Base64 bytes do not count. */
 export function isScalarField({ type, schema }: Field): boolean {
   return ['string', 'integer', 'number', 'boolean'].includes(type) && schema.format !== 'byte';
 }
 
-/** Whether a field takes a string that its schema does not narrow to a list or a format. */
+/** Checks whether a field is a string with no `enum` and no `format`. */
 export function isFreeText({ type, schema }: Field): boolean {
   return type === 'string' && schema.enum === undefined && schema.format === undefined;
 }
 
-/** A value that the field's schema accepts, if one can be told. */
+/** Returns a value that the field's schema accepts, or `undefined` if its constraints make that hard to know. */
 export function sampleValue(field: Field): Json | undefined {
   const { schema, type } = field;
   if (

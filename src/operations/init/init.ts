@@ -19,18 +19,21 @@ import { examplesFor } from './examples.js';
 import { fieldsOf, isScalarField, type Field } from './fields.js';
 import { renderStarter } from './render-starter.js';
 
-/** What the starter file is for. */
+/** Options for generating a starter rules file. */
 export interface InitOptions {
-  /** One of kubectl's names for the resource. */
+  /** A resource name in any form that kubectl accepts. */
   resourceArg: string;
-  /** Where an editor finds `rules.schema.json`. */
+  /** The URL of `rules.schema.json`, for the editor's YAML language server. */
   schemaUrl: string;
 }
 
-/** Where Kubernetes keeps the classes that a rule can pick. A Pod's priority is settled before any webhook runs. */
+/**
+ * The API groups of the built-in class kinds that a rule can pick. PriorityClass is left out, since a Pod's priority is
+ * resolved before any webhook runs.
+ */
 const CLASS_GROUPS = ['storage.k8s.io', 'networking.k8s.io', 'node.k8s.io'];
 
-/** A rules file to start from, for a resource of a cluster. It needs no permission beyond discovery. */
+/** Generates a starter rules file for a resource that a cluster serves. It needs no permission beyond discovery. */
 export async function initFromCluster(
   client: ApiClient,
   { resourceArg, schemaUrl }: InitOptions,
@@ -38,7 +41,7 @@ export async function initFromCluster(
   return buildStarter(clusterCatalog(client), await resolveResource(client, resourceArg, []), schemaUrl);
 }
 
-/** The same, for a resource that some files define. */
+/** Generates a starter rules file for a resource that CRD files define. */
 export function initFromCrds(
   sources: readonly Source[],
   { resourceArg, schemaUrl }: InitOptions,
@@ -71,7 +74,8 @@ async function buildStarter(catalog: Catalog, served: ServedResource, schemaUrl:
   const versions = classCandidates.filter((other) => resourceName(other) === resourceName(served));
   const match = { group, kind, resource, ...(versions.length > 1 && { version }) };
   const schema = await catalog.readSchema(served);
-  // No rule sees what `/scale` changes. For a user who may not read the CRD, that is taken to be the usual field.
+  // Avoid the fields that `/scale` changes, since no rule sees those writes. If the user may not read the CRD, assume
+  // `spec.replicas`.
   const scaled = await readScaledPaths(catalog, versions).catch((error: unknown) => {
     if (!hasStatusCode(error, 403)) throw error;
     return [REPLICAS_PATH];
@@ -84,7 +88,7 @@ async function buildStarter(catalog: Catalog, served: ServedResource, schemaUrl:
   return renderStarter({ served, match, examples, hasFields: fields.some(isScalarField), schemaUrl });
 }
 
-/** Why loading would refuse a rule that reads this field of this resource. */
+/** Compiles a trial rule that reads this field of this resource, and returns its errors. */
 function compileErrorsFor(match: JsonMap, field: string): string[] {
   const errors: string[] = [];
   compileRule(

@@ -7,10 +7,10 @@ import { resourceName } from '../../kubernetes/objects.js';
 import { toPortableJson, toYaml } from '../../yaml/output.js';
 import type { Example } from './examples.js';
 
-/** All that the starter file says. */
+/** The content of a starter rules file. */
 export interface Starter {
   served: ServedResource;
-  /** With a `version` if there are several. */
+  /** The rules' `match` entry. It has a `version` if the resource is served in several. */
   match: JsonMap;
   examples: Example[];
   /** Whether the kind's schema names any field that an example could use. */
@@ -20,7 +20,7 @@ export interface Starter {
 
 const COMMENT_WIDTH = 110;
 
-/** The rules file. Its first example is in force, and each line of the others has a `#` in the first column. */
+/** Renders the starter file. The first example is active, and the others are commented out with `#` in column one. */
 export function renderStarter(starter: Starter): string {
   const rules = starter.examples.flatMap((example, index) => [
     ...(index > 0 ? [''] : []),
@@ -56,7 +56,7 @@ function introduction({ served, match, hasFields }: Starter): string[] {
 
 function commentsOn({ commentLines, field }: Example): string[] {
   if (!field?.description.trim()) return commentLines;
-  // Any line break, of which YAML knows several, would end the comment.
+  // Collapse whitespace and control characters, since any of YAML's several line breaks would end the comment.
   const line = `About ${formatPath(field.path)}: ${field.description}`.replace(/[\s\p{C}]+/gu, ' ');
   const [sentence = ''] = line.trim().split(/(?<=\w\w\.) /);
   return [...commentLines, truncate(sentence, COMMENT_WIDTH).replace(/\p{Cs}/u, '')];
@@ -77,7 +77,7 @@ function ruleLines({ served, match }: Starter, { nameSuffix, type, settings }: E
   ];
 }
 
-/** A value on one line, which holds nothing that a terminal would act on. */
+/** Renders a value as one line of flow-style YAML, with control characters escaped so that it is safe in a terminal. */
 function toFlowYaml(value: Json): string {
   if (isMap(value))
     return `{ ${Object.entries(value)

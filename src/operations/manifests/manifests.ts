@@ -17,23 +17,23 @@ import { podWarnings } from './pod-warnings.js';
 
 /** How the webhook is to be installed. */
 export interface InstallOptions extends WorkloadOptions, Pick<RegistrationOptions, 'external' | 'inProcess'> {
-  /** One half of the install. A server that is `external` has only the second. */
+  /** Renders only the workload or only the registration. An `external` server has only a registration. */
   only?: InstallPart;
 }
 
-/** What the user should know of an install or a chart. */
+/** The facts about an install or a chart that the command reports to the user. */
 export interface InstallSummary {
   warnings: string[];
   /** False when policies do all the work, so that no server is called. */
   needsServer: boolean;
 }
 
-/** The webhook's objects, and what the user should know of them. */
+/** An install's summary, with its objects. */
 export interface RenderedInstall extends InstallSummary {
   objects: KubernetesObject[];
 }
 
-/** The objects that install the webhook with these rules, in the order in which to apply them. */
+/** Renders the objects that install the webhook with these rules, in the order in which to apply them. */
 export function renderInstall(ruleSet: RuleSet, options: InstallOptions): RenderedInstall {
   const { only = options.external && 'registration' } = options;
   const { app, warnings: appWarnings } = buildApp(ruleSet, options);
@@ -49,7 +49,7 @@ export function renderInstall(ruleSet: RuleSet, options: InstallOptions): Render
   return { objects, warnings, needsServer: app.hasPods };
 }
 
-/** Writes the same install as a Helm chart, whole or not at all. */
+/** Writes the install as a Helm chart. Either all of its files are written or none. */
 export async function writeChart(
   folder: string,
   ruleSet: RuleSet,
@@ -61,7 +61,7 @@ export async function writeChart(
   return { warnings, needsServer: app.hasPods };
 }
 
-/** The app, and the warnings about its registration. */
+/** Builds the description of the webhook's install, and the warnings about its registration. */
 function buildApp(ruleSet: RuleSet, options: RegistrationOptions): { app: App; warnings: string[] } {
   const admissionPlan = planAdmission(ruleSet, options);
   const app = webhookApp(ruleSet, admissionPlan, options);

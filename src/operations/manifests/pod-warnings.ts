@@ -12,9 +12,10 @@ import type { AdmissionPlan } from '../../registration/admission-plan.js';
 import { failurePolicyOf, type WebhookEntry } from '../../registration/entries.js';
 import { planAdmission, type RegistrationOptions } from '../../registration/registration.js';
 
-// A call condition normally lets a conforming Pod past a webhook that is down. This finds the rules for which it cannot.
+// The webhook's `matchConditions` (its call condition) normally let a conforming Pod skip the webhook, even while it is
+// down. This file warns about the rules for which a call condition cannot do that.
 
-/** Pods, and what controllers must create before they create Pods, each with what an outage then stops. */
+/** Pods and the resources that controllers create before Pods, each with the effect of a webhook outage on it. */
 const OUTAGE_EFFECTS = new Map([
   ['pods', 'no such Pod can be created'],
   ['replicasets.apps', 'their Deployments cannot roll out'],
@@ -30,13 +31,13 @@ interface CallReason {
   qualifier?: string;
 }
 
-/** A rule that has such a reason, and the webhook entry through which it is called. */
+/** A rule that makes conforming creates depend on the webhook, and the webhook entry through which it is called. */
 interface BlockingCause extends CallReason {
   rule: Rule;
   entry: WebhookEntry;
 }
 
-/** A warning for each rule that keeps conforming Pods from being created while the webhook is down, with the ways out. */
+/** Returns a warning, with remedies, for each rule that blocks conforming Pods while the webhook is down. */
 export function podWarnings(
   ruleSet: RuleSet,
   admissionPlan: AdmissionPlan,
@@ -59,7 +60,7 @@ export function podWarnings(
   return [...new Set(warnings)];
 }
 
-/** Compiling policies is slow, so the rules of other resources are left out. */
+/** Narrows the rules to the resources in `OUTAGE_EFFECTS`, since compiling policies for the others would be slow. */
 function rulesOnPods({ rules }: RuleSet): RuleSet {
   return new RuleSet(
     rules.map((rule) => ({
@@ -80,7 +81,7 @@ function blockingCauses({ calls }: AdmissionPlan): BlockingCause[] {
           const widest = reasons.find(({ qualifier }) => qualifier === undefined) ?? reasons[0];
           return widest ? [{ ...widest, rule, entry }] : [];
         });
-      // Rules that are too large together have one cause, and one warning is enough.
+      // If the rules together are too large for a call condition, they share that one cause, so warn only once.
       return condition.testsConformance ? causes : causes.slice(0, 1);
     });
 }
@@ -97,13 +98,16 @@ function callReasonsOf(rule: Rule, entry: WebhookEntry, condition: CallCondition
   ];
 }
 
-/** A call condition cannot read the Namespace, so it cannot tell whether a value that comes from there is right. */
+/**
+ * Returns the reasons due to `fromNamespace`. A call condition cannot read the Namespace, so it cannot check a value
+ * that comes from there.
+ */
 function lookupReasons(
   { rule, step, doneBy }: RuleStep & Partial<Scheduled>,
   entry: WebhookEntry,
 ): CallReason[] {
   const [field = []] = step.writes;
-  // Rules leave the template of a controlled object alone, and only a Job is often created with no controller.
+  // Rules skip the template of an object that has a controller, and of these kinds only a Job often has none.
   if (!step.lookup || doneBy === 'trusted' || (isTemplated(field) && entry.kind !== 'Job')) return [];
   const reason = 'a call condition cannot read fromNamespace';
   if (!step.lookup.showsWhenDone) return [{ reason }];
@@ -113,7 +117,10 @@ function lookupReasons(
   return hasFallback ? [] : [{ reason, qualifier: `${qualifier} where its Namespace has no value for it` }];
 }
 
-/** CEL has no hash function. An image with a tag or a registry is never a valid label, and so is always hashed. */
+/**
+ * Returns the reasons due to hashed labels and names, which CEL cannot compute. An image with a tag or a registry is
+ * never a valid label value, so it is always hashed.
+ */
 function hashReasons(rule: Rule): CallReason[] {
   const reason = 'a call condition cannot check a hash';
   const hashed = (rule.labels ?? []).flatMap(({ field, encoding, isFromNamespace }): CallReason[] => {
@@ -128,7 +135,7 @@ function hashReasons(rule: Rule): CallReason[] {
     : hashed;
 }
 
-/** `restrict` is the only rule that validates a create, and it must look up the class that an object names. */
+/** Returns the reason due to `restrict`, the only setting that validates a create. It must look up the named class. */
 function classReasons(rule: Rule): CallReason[] {
   return rule.phase === 'validate'
     ? [{ reason: 'only the webhook can check restrict', qualifier: 'that names a class' }]

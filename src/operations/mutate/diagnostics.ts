@@ -6,22 +6,22 @@ import { nameOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import type { EvaluateOptions, Evaluation } from './object-evaluator.js';
 import { whyNearMiss } from './near-miss.js';
 
-/** A manifest, and what the rules made of it. */
+/** A manifest with the result of running the rules on it. */
 export interface EvaluatedManifest extends Evaluation {
   object: JsonMap;
-  /** `file:line`. It takes a search, so ask only for what is printed. */
+  /** Returns `file:line`. This searches the document, so call it only for a location that is printed. */
   locate: () => string;
-  /** Why no rule saw it. */
+  /** Why the rules were not run on the manifest, and whether to warn about that. */
   skipped?: { reason: string; warns: boolean };
 }
 
-/** What the user must hear of a manifest. An error is a denial. */
+/** A message for the user about a manifest. The severity `error` means a denial. */
 export interface Diagnostic {
   severity: 'error' | 'warning';
   message: string;
 }
 
-/** A manifest's denials and warnings, each starting with its rule's name. */
+/** Returns a manifest's denials and warnings. Those that come from a rule start with the rule's name. */
 export function diagnosticsOf(
   { object, result, skipped }: EvaluatedManifest,
   { ruleSet, stored }: EvaluateOptions,
@@ -36,7 +36,7 @@ export function diagnosticsOf(
       void diagnostics.push({ severity, message: `${rule.name}: ${text}` });
     if (outcome === 'denied') add('error', denial?.message ?? '');
     for (const warning of result.denial ? [] : warnings) add('warning', warning);
-    // With `--old`, we know what is stored.
+    // With `--old` the stored objects are known, so there is no need to guess whether this is an update.
     if (stored.length === 0 && !result.denial)
       for (const warning of immutableFieldWarnings(ruleResult, object)) add('warning', warning);
     if (missingLookups.length > 0)

@@ -1,11 +1,11 @@
 import type { Source } from '../../yaml/documents.js';
 
-/** A file's text, and what decoding took from it. */
+/** A file's decoded text, and whether decoding removed a UTF-8 byte order mark. */
 export interface FileText extends Source {
   hasByteOrderMark?: boolean;
 }
 
-/** A new text for a file, which starts as the file did. */
+/** Prepends a byte order mark to a file's new text, if the original file had one. */
 export function withByteOrderMark({ hasByteOrderMark }: FileText, text: string): string {
   return hasByteOrderMark ? `\uFEFF${text}` : text;
 }

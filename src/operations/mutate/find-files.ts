@@ -22,30 +22,33 @@ import {
 /** A file that may hold manifests, or a folder that is left out. */
 export interface FoundFile {
   path: string;
-  /** The user named it, so what it holds has to be objects. */
+  /** True if the user named the file itself, in which case it must hold Kubernetes objects. */
   isExplicit: boolean;
-  /** Why it is not even read. */
+  /** Why the file is skipped without being read. */
   skipReason?: string;
-  /** Its name is that of a manifest, so the user is told that it is passed over. */
+  /** True if the skipped file is named like a manifest, so that the user gets a warning. */
   isLikelyManifest?: boolean;
 }
 
-/** What the paths on the command line lead to. */
+/** The files found from the paths on the command line. */
 export interface FoundFiles {
   files: FoundFile[];
-  /** The kustomization files among, beside and above them, excluded ones too. */
+  /** The kustomization files in those files' folders and in their parent folders, including excluded ones. */
   kustomizations: Set<string>;
 }
 
 const EXCLUDED_REASON = '--exclude matches it';
 
-/** The files named, and those in and below the folders named, in name order and each once. `-` is standard input. */
+/** Finds the named files, and walks the named folders, in name order and without duplicates. `-` is standard input. */
 export async function findFiles(paths: readonly string[], exclude: readonly string[]): Promise<FoundFiles> {
   const found: FoundFiles = { files: [], kustomizations: new Set() };
   const isExcluded = await globMatcher(exclude);
   const folderContextOf = folderContextFinder();
 
-  /** Notes the kustomizations that may name a folder's files, and says why a chart's files are passed over. */
+  /**
+   * Records the kustomizations that may refer to a folder's files. If the folder is in a Helm chart, and not in its
+   * `crds/`, it returns the reason to skip those files instead.
+   */
   function scanFolderContext(folder: string): string | undefined {
     const real = realPath(folder);
     const { kustomizations, chart } = folderContextOf(real);
@@ -55,7 +58,7 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
     return undefined;
   }
 
-  /** An excluded overlay still patches what is not excluded. */
+  /** Records the kustomizations in an excluded folder, since an excluded overlay can still patch included files. */
   function scanExcludedFolder(folder: string): void {
     for (const entry of entriesIfReadable(folder)) {
       if (KUSTOMIZATION_FILE.test(entry.name)) scanFolderContext(folder);
@@ -99,7 +102,9 @@ export async function findFiles(paths: readonly string[], exclude: readonly stri
   return { ...found, files: dedupeFiles(found.files) };
 }
 
-/** Of two ways to one file, that which reads it wins, and then that which names it. */
+/**
+ * Keeps one entry for each file. An entry that is read wins over a skipped one, and an explicit one over a found one.
+ */
 function dedupeFiles(files: readonly FoundFile[]): FoundFile[] {
   const rank = ({ skipReason, isExplicit }: FoundFile): number =>
     skipReason === undefined ? 1 + Number(isExplicit) : 0;
@@ -112,7 +117,10 @@ function dedupeFiles(files: readonly FoundFile[]): FoundFile[] {
   return [...best.values()];
 }
 
-/** As in .gitignore, a glob without a slash matches at any depth, and one for a folder matches all in it. */
+/**
+ * Returns a matcher for `--exclude`. As in .gitignore, a glob without a slash matches at any depth, and a glob that
+ * matches a folder matches everything in it.
+ */
 async function globMatcher(globs: readonly string[]): Promise<(path: string) => boolean> {
   if (globs.length === 0) return () => false;
   if (globs.some((glob) => glob === '' || glob.startsWith('!')))

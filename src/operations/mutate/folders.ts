@@ -2,10 +2,13 @@ import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { isSpecialFile } from '../../base/collect-files.js';
 
-/** The names under which kustomize looks for its file. */
+/** The file names that kustomize accepts for a kustomization. */
 export const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
 
-/** One spelling for all the ways to a file, whether or not it exists. */
+/**
+ * Returns a file's canonical path, with symlinks resolved. If that fails, as for a missing file, returns its absolute
+ * path.
+ */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
@@ -14,7 +17,7 @@ export function realPath(path: string): string {
   }
 }
 
-/** A folder's entries, or none if it cannot be listed. For folders that the user did not ask for. */
+/** Lists a folder, or returns an empty list on an error. Use it for folders that the user did not ask to read. */
 export function entriesIfReadable(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
@@ -23,14 +26,17 @@ export function entriesIfReadable(folder: string): Dirent[] {
   }
 }
 
-/** What a folder and those above it hold, up to the root of its Git repository. */
+/** The kustomizations and the Helm chart found in a folder and its parents, up to the root of its Git repository. */
 interface FolderContext {
   kustomizations: string[];
-  /** The outermost Helm chart that it is in. */
+  /** The folder of the outermost Helm chart that contains this folder. */
   chart?: string;
 }
 
-/** Gives the surroundings of a real path, and lists each folder once. */
+/**
+ * Returns a function that finds the `FolderContext` of a canonical path. Results are cached, so a folder is listed
+ * once.
+ */
 export function folderContextFinder(): (folder: string) => FolderContext {
   const cache = new Map<string, FolderContext>();
   return function find(folder): FolderContext {
@@ -54,12 +60,12 @@ export function folderContextFinder(): (folder: string) => FolderContext {
   };
 }
 
-/** Whether a folder is a chart's `crds/`, whose files Helm applies as they are. */
+/** Checks whether a folder is in a chart's `crds/`, whose files Helm applies without templating. */
 export function isInChartCrds(chart: string, folder: string): boolean {
   return relative(chart, folder).split(sep)[0] === 'crds';
 }
 
-/** A path as the user would type it here. */
+/** Returns a path relative to the working directory, for messages. */
 export function displayPath(path: string): string {
   return relative('.', path) || '.';
 }

@@ -9,28 +9,28 @@ import type { KustomizeTargets } from './kustomize-targets.js';
 import { ReferenceIndex } from './reference-index.js';
 import { isNearlyAnObject, looksLikeManifest, whyNotAManifest } from './manifest-detection.js';
 
-/** A file with all of its documents. One that is passed over has no manifests. */
+/** An input file with all of its YAML documents. A skipped document has no manifests. */
 export interface InputFile {
   source: FileText;
   documents: { document: YamlDocument; manifests: Manifest[] }[];
 }
 
-/** A file or document in a folder that holds nothing to apply. */
+/** A file or document that was skipped, and why. */
 export interface SkippedInput {
   location: string;
   reason: string;
-  /** It may have been meant as a manifest, so the user is told without asking. */
+  /** True if the input may have been meant as a manifest, so that it is reported even without `--explain`. */
   isLikelyManifest?: boolean;
 }
 
-/** The files to judge, what was left out, and the names that must stay. */
+/** The files to evaluate, the skipped inputs, and the kustomize targets that a rename must not break. */
 export interface Inputs {
   files: InputFile[];
   skipped: SkippedInput[];
   kustomizeTargets: KustomizeTargets;
 }
 
-/** Reads the manifests in files and folders, each file once. The `InputError` names every bad file. */
+/** Reads the manifests in files and folders, each file once. Throws one `InputError` that names every bad file. */
 export async function readInputs(
   paths: readonly string[],
   exclude: readonly string[],
@@ -44,7 +44,7 @@ export async function readInputs(
 
   for (const path of [...found.kustomizations].map(displayPath)) {
     const { documents, problem } = await parse(path);
-    // Its patches could not be told from the objects of a folder.
+    // A broken kustomization matters only when a folder is searched: its patch files would be mistaken for manifests.
     if (problem !== undefined && found.files.some(({ isExplicit }) => !isExplicit)) problems.add(problem);
     await referenceIndex.addFile(documents, path);
   }

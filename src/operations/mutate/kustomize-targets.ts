@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
 
-/** The objects that kustomizations pick by name, which a rename would hide from them. */
+/** The objects that kustomizations select by name. Renaming such an object would break the reference. */
 export class KustomizeTargets {
   readonly #targets: {
     kind: RegExp | undefined;
@@ -12,7 +12,7 @@ export class KustomizeTargets {
   readonly #prefixes = new Set<string>();
   readonly #suffixes = new Set<string>();
 
-  /** Takes a `{kind, name}`, and the `file:line` of the kustomization that has it. */
+  /** Records a `{kind, name}` target. `location` is the `file:line` of its kustomization. */
   add(target: Json, location: string): void {
     const [kind, name] = [stringAt(target, ['kind']), stringAt(target, ['name'])];
     if (name !== '')
@@ -24,13 +24,13 @@ export class KustomizeTargets {
       });
   }
 
-  /** An overlay may know an object by the name that its base's `namePrefix` and `nameSuffix` gave it. */
+  /** Records a `namePrefix` and `nameSuffix`, since an overlay may refer to an object by the name its base gave it. */
   addAffixes(kustomization: Json): void {
     this.#prefixes.add(stringAt(kustomization, ['namePrefix'])).delete('');
     this.#suffixes.add(stringAt(kustomization, ['nameSuffix'])).delete('');
   }
 
-  /** Why an object must keep its name: a target picks it now, and would not under the new name. */
+  /** Says why an object must keep its name, or returns `undefined` if the rename would break no target. */
   whyNameStays(kind: string, name: string, newName: string): string | undefined {
     const brokenTarget = this.#targets.find(
       (target) =>
@@ -58,7 +58,10 @@ function isConcatenationOf(text: string, parts: ReadonlySet<string>): boolean {
   return ends.has(text.length);
 }
 
-/** Nothing for text that is no regular expression, as a name from another system may be. */
+/**
+ * Compiles a pattern that must match a whole string. Returns `undefined` if it is not a valid regular expression, which
+ * can happen with a name from another system.
+ */
 function anchoredRegExp(pattern: string): RegExp | undefined {
   try {
     return new RegExp(`^(?:${pattern})$`);

@@ -5,20 +5,20 @@ import { withByteOrderMark } from './file-text.js';
 import type { Inputs } from './inputs.js';
 import { mutateManifests, type MutatedFile, type MutateOptions } from './mutate-manifests.js';
 
-/** How to judge files, and whether to write them. */
+/** Options for `mutateFiles`. */
 export interface MutateFilesOptions extends MutateOptions {
   /** Rewrites the files that change, unless anything is denied. */
   inPlace?: boolean;
 }
 
-/** All files after the rules, those whose text changed, and whether anything was denied. */
+/** The result of `mutateFiles`: all files, those whose text changed, and whether any manifest was denied. */
 export interface MutatedFiles {
   files: MutatedFile[];
   changed: MutatedFile[];
   isDenied: boolean;
 }
 
-/** Runs the rules over the inputs. Every file is judged before any is written. */
+/** Runs the rules over the inputs. With `inPlace`, every file is evaluated before any is written. */
 export async function mutateFiles(inputs: Inputs, options: MutateFilesOptions): Promise<MutatedFiles> {
   const files = await mutateManifests(inputs.files, {
     ...options,
@@ -33,15 +33,15 @@ export async function mutateFiles(inputs: Inputs, options: MutateFilesOptions): 
   return { files, changed, isDenied };
 }
 
-/** The files as one stream of YAML documents. */
+/** Joins the files into one stream of YAML documents. A single file is returned in its own format. */
 export function toYamlStream(files: readonly MutatedFile[]): string {
   const [first] = files;
   if (first && files.length === 1) return withByteOrderMark(first.source, first.text);
-  // kubectl takes a stream that starts with "{" for JSON throughout.
+  // Convert JSON files to YAML, since kubectl parses a whole stream as JSON if it starts with "{".
   const texts = files.map(({ text, objects }) =>
     isJsonText(text) ? objects.map((object) => toYaml(object)).join('---\n') : text,
   );
-  // The last file ends as it did: a line break would add a newline to a final `|` block.
+  // Add no line break after the last file, since that would change the value of a final `|` block scalar.
   return texts
     .map((text, index) => {
       const separator = index === 0 || /^---\s/.test(text) ? '' : '---\n';

@@ -18,17 +18,17 @@ import {
 } from './resource-list.js';
 import { isSopsEncrypted, isLocalConfig, LOCAL_CONFIG_REASON } from './manifest-detection.js';
 
-/** How to judge manifests, and whom to tell. */
+/** Options for `mutateManifests`, with its reporting callbacks. */
 export interface MutateOptions extends EvaluateOptions {
-  /** Is told of each manifest in turn. Nothing of it is kept but its object, so that memory stays small. */
+  /** Called for each manifest in order. Only the resulting object is kept afterwards, so that memory stays small. */
   onEvaluated?: (manifest: EvaluatedManifest, diagnostics: Diagnostic[]) => void;
-  /** Is told what rewriting a file's text could not keep. */
+  /** Called with a warning when rewriting a file cannot preserve part of its text. */
   warn?: (message: string) => void;
   /** Adds `results` to a ResourceList, as a KRM function does. */
   addsResults?: boolean;
 }
 
-/** A file after the rules. */
+/** A file's text and objects after the rules have run. */
 export interface MutatedFile {
   source: FileText;
   text: string;
@@ -43,7 +43,8 @@ export async function mutateManifests(
   files: readonly InputFile[],
   options: MutateOptions,
 ): Promise<MutatedFile[]> {
-  // Other objects are judged by their Namespace as the rules leave it, wherever in the input it stands.
+  // Evaluate Namespaces first, wherever they are in the input, since rules for other objects read the mutated
+  // Namespace.
   const namespaces = new Map<Manifest, EvaluatedManifest>();
   const evaluateNamespace = manifestEvaluator(options, []);
   for (const { document, manifests } of files.flatMap(({ documents }) => documents)) {
@@ -111,7 +112,7 @@ async function mutateFile(
       if (patch.length > 0)
         edits.push({ path: manifest.path, value: withoutInheritedType(manifest, object, document.value) });
     }
-    // A function that fails hands its items back as they came.
+    // After a denial the edits are dropped, since a KRM function that fails returns its items unchanged.
     const value = withResults(withEdits(document.value, file.isDenied ? [] : edits), results);
     file.text +=
       document.separator +
@@ -120,7 +121,10 @@ async function mutateFile(
   return file;
 }
 
-/** Under a key, so that an edit can replace the root too. With no edits it is the same value. */
+/**
+ * Applies edits to a document, wrapped under a key so that an edit can replace the root too. With no edits, it returns
+ * the same `root` by identity.
+ */
 function withEdits(root: Json, edits: Edit[]): Json {
   const applied = applyEdits(
     { root },

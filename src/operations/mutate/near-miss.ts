@@ -7,7 +7,10 @@ import type { Target } from '../../engine/rule.js';
 import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
 import { kindName, sameKind, groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
 
-/** A warning for an object that no rule matches, if a rule's kind differs from its own by what looks like a mistake. */
+/**
+ * Returns a warning if no rule matches an object but its kind or group looks like a misspelling of one that a rule
+ * matches. Otherwise returns `undefined`.
+ */
 export function whyNearMiss(object: JsonMap, ruleSet: RuleSet): string | undefined {
   const type = groupVersionKindOf(object);
   if (ruleSet.targetFor(type)) return undefined;
@@ -27,19 +30,24 @@ function builtInResourceOf(kind: GroupKind): (typeof BUILT_IN_RESOURCES)[number]
   return BUILT_IN_RESOURCES.find((resource) => sameKind(resource, kind));
 }
 
-/** kubectl's command line takes a kind in any case, its plural and its short name. A manifest does not. */
+/**
+ * Checks whether a kind is a typo of the target's, or its plural or short name, which only kubectl's arguments accept.
+ */
 function isNearKind(kind: string, target: Target): boolean {
   const otherNames = [target.resource, ...(builtInResourceOf(target)?.shortNames ?? [])];
   return isTypo(kind, target.kind) || otherNames.includes(kind.toLowerCase());
 }
 
-/** Custom kinds often share a name with others, as Knative's Service does. Their groups always have a dot. */
+/**
+ * Checks whether two groups may be meant as the same. Unrelated custom kinds often share a name, as Knative's Service
+ * does, so the groups must be near-identical, or one must be impossible: a custom kind's group always has a dot.
+ */
 function isNearGroup(left: GroupKind, right: GroupKind): boolean {
   const cannotExist = (kind: GroupKind): boolean => !kind.group.includes('.') && !builtInResourceOf(kind);
   return isTypo(left.group, right.group) || cannotExist(left) || cannotExist(right);
 }
 
-/** Whether two words differ at most in case and width, and in one letter or the order of two. */
+/** Checks whether two words differ by at most one edit or one swap of letters, ignoring case and Unicode width. */
 function isTypo(first: string, second: string): boolean {
   const folded = (word: string): string => word.normalize('NFKC').toLowerCase();
   const [left, right] = [folded(first), folded(second)];

@@ -10,25 +10,30 @@ import { NAMESPACES } from '../../rules/framework/namespace.js';
 import { writeOf } from '../offline-write.js';
 import type { KustomizeTargets } from './kustomize-targets.js';
 
-/** The rules, and what stands in for a cluster. */
+/** The rules, and the data that replaces a cluster in an offline evaluation. */
 export interface EvaluateOptions {
   ruleSet: RuleSet;
-  /** For manifests that name none. Without it they are in `default`, but nothing is taken from that Namespace. */
+  /**
+   * The namespace of manifests that name none. If absent, they are in `default`, but no value is read from that
+   * Namespace.
+   */
   namespace?: string;
   installNamespace: string;
-  /** A manifest that is among these is judged as an update of it. */
+  /**
+   * The objects of `--old`. A manifest with the same kind, namespace and name as one is evaluated as an update of it.
+   */
   stored: readonly JsonMap[];
   lookups?: Lookups;
   kustomizeTargets?: KustomizeTargets;
 }
 
-/** What the rules made of an object. */
+/** The result of running the rules on an object, and whether it was treated as an update. */
 export interface Evaluation {
   result: RunResult;
   isUpdate: boolean;
 }
 
-/** Runs the rules on objects as admission would. `namespaces` win over those in `lookups`. */
+/** Returns a function that runs the rules on an object as admission would. `namespaces` override those in `lookups`. */
 export function objectEvaluator(
   {
     ruleSet,
@@ -48,7 +53,7 @@ export function objectEvaluator(
     ...staticLookups(ruleSet, namespaces).cached(NAMESPACES),
     ...(lookups?.cached(NAMESPACES) ?? []),
   ];
-  // Of two with one name, the first counts.
+  // Reversed, so that the first of two Namespaces with the same name wins.
   const summariesByName = new Map(summaries.reverse().map((summary) => [summary.name, summary]));
 
   return async (object) => {

@@ -6,15 +6,15 @@ import { realPath } from './folders.js';
 /** Reads a file, or standard input for `-`, or throws an InputError. */
 export type ReadFile = (path: string) => Promise<FileText>;
 
-/** A file's documents, or the problem that left it without any. */
+/** A file's YAML documents, or the problem that prevented reading or parsing it. */
 export interface ParsedFile {
-  /** Absent if it could not be read. */
+  /** Absent if the file could not be read. */
   source?: FileText;
   documents: YamlDocument[];
   problem?: string;
 }
 
-/** The documents of a text. Bad YAML is given as its `problem`, and not thrown. */
+/** Parses a file's YAML documents. A syntax error is returned as `problem`, and not thrown. */
 export function parseFile(source: FileText): ParsedFile {
   try {
     return { source, documents: readManifestDocuments(source) };
@@ -24,7 +24,7 @@ export function parseFile(source: FileText): ParsedFile {
   }
 }
 
-/** Reads and parses each file once, under the first path by which it is asked for. */
+/** Returns a function that reads and parses each file once. Messages name a file by the first path used for it. */
 export function cachingFileParser(read: ReadFile): (path: string) => Promise<ParsedFile> {
   const parsed = new Map<string, Promise<ParsedFile>>();
   return (path) => {

@@ -9,7 +9,10 @@ import { parseFile, type ParsedFile } from './parsed-files.js';
 import { KustomizeTargets } from './kustomize-targets.js';
 import { isInlineYaml, referencesOf, replacementTargets, type FileRole } from './references.js';
 
-/** What the files of a repository say about each other. */
+/**
+ * Records the files and objects that kustomizations and RuleTests refer to, so that `mutate` can skip files such as
+ * patches, and avoid renames that would break a reference.
+ */
 export class ReferenceIndex {
   readonly kustomizeTargets = new KustomizeTargets();
   readonly #roles = new Map<string, { role: FileRole; namedBy: string }>();
@@ -17,12 +20,14 @@ export class ReferenceIndex {
 
   constructor(private readonly parse: (path: string) => Promise<ParsedFile>) {}
 
-  /** What a file is, and to whom, if a document that was studied names it as something other than a resource. */
+  /**
+   * Returns a file's role and the file that refers to it, or `undefined` if no added file names it as a non-resource.
+   */
   roleOf(path: string): { role: FileRole; namedBy: string } | undefined {
     return this.#roles.size > 0 ? this.#roles.get(realPath(path)) : undefined;
   }
 
-  /** Takes note of the files and objects that a file's documents refer to. */
+  /** Records the files and objects that a file's documents refer to. */
   async addFile(documents: readonly YamlDocument[], file: string): Promise<void> {
     for (const { value, locate } of documents) {
       await this.#addDocument(value, file, () => locate([]));
@@ -48,13 +53,16 @@ export class ReferenceIndex {
     for (const entry of references.nested) {
       for (const nested of await this.#readValues(entry, folder)) {
         for (const target of replacementTargets(nested)) this.kustomizeTargets.add(target, location);
-        // A plugin's paths start at the kustomization's folder, not at its own.
+        // Paths in a plugin's configuration are relative to the kustomization's folder, not to the plugin's own file.
         if (groupVersionKindOf(nested).version !== '') await this.#addDocument(nested, file, locate);
       }
     }
   }
 
-  /** What an entry holds or names. A missing or broken file holds nothing: that is for kustomize to report. */
+  /**
+   * Returns the documents of an entry that is an object, inline YAML or a path. A missing or broken file gives none,
+   * since that is for kustomize to report.
+   */
   async #readValues(entry: Json, folder: string): Promise<Json[]> {
     if (typeof entry !== 'string') return isMap(entry) ? [entry] : [];
     const path = resolve(folder, entry);

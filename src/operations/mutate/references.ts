@@ -4,17 +4,19 @@ import { parsePath, stringAt, valuesAt } from '../../base/paths.js';
 import { groupVersionKindOf } from '../../kubernetes/objects.js';
 import { KUSTOMIZATION_FILE } from './folders.js';
 
-/** What a file is to the document that names it. None of them is an object to apply. */
+/** The role of a file in the document that refers to it. A file with any of these roles is not a manifest to apply. */
 export type FileRole =
   'a patch' | 'a generator input' | 'a plugin configuration' | 'a setting' | 'a test input';
 
-/** What one document says of other files and objects. */
+/** The files and objects that one document refers to. */
 export interface References {
-  /** Paths relative to its folder. */
+  /** The referenced files, with paths relative to the document's folder. */
   files: { path: string; role: FileRole }[];
-  /** `{kind, name}` of the objects that it picks. Each is a regular expression. */
+  /** The `{kind, name}` of each object that the document selects. Both values are regular expressions. */
   targets: Json[];
-  /** Patches with no target, which pick an object by their own kind and name: paths, YAML text or objects. */
+  /**
+   * Patches with no `target`, which select an object by their own kind and name. Each is a path, YAML text or object.
+   */
   untargetedPatches: Json[];
   /** Files or YAML text that configure plugins, or list replacements, and so have references of their own. */
   nested: string[];
@@ -45,18 +47,21 @@ const settingFilesOf = valuesGetter(
 const replacementSelectorsOf = valuesGetter('source', 'targets[*].select', 'targets[*].reject[*]');
 const testInputsOf = valuesGetter('objects[*]', 'cases[*].object', 'cases[*].old');
 
-/** Whether a document is kustomize's own. It needs no apiVersion or kind in a file of the usual name. */
+/** Checks whether a document is a kustomization. In a file with a standard name, it needs no apiVersion or kind. */
 export function isKustomization(value: Json, file: string): boolean {
   if (stringAt(value, ['apiVersion']) === '') return KUSTOMIZATION_FILE.test(basename(file));
   return groupVersionKindOf(value).group === 'kustomize.config.k8s.io';
 }
 
-/** Whether a document configures one of the plugins that kustomize has built in. */
+/** Checks whether a document configures one of kustomize's built-in plugins. */
 export function isBuiltinPlugin(value: Json): boolean {
   return stringAt(value, ['apiVersion']) === 'builtin';
 }
 
-/** The references of a kustomization, kustomize's or Flux's, of a plugin's configuration, or of a RuleTest. */
+/**
+ * Returns the references of a kustomization (kustomize's or Flux's), a built-in plugin's configuration or a RuleTest.
+ * Returns `undefined` for any other document.
+ */
 export function referencesOf(value: Json, file: string): References | undefined {
   const { group, kind } = groupVersionKindOf(value);
   if (isKustomization(value, file))
@@ -82,7 +87,7 @@ export function referencesOf(value: Json, file: string): References | undefined 
   return undefined;
 }
 
-/** The objects that a replacement, or a list of them, picks. */
+/** Returns the source and target selectors of a kustomize replacement, or of a list of them. */
 export function replacementTargets(replacements: Json): Json[] {
   return [replacements].flat().flatMap(replacementSelectorsOf);
 }
@@ -113,7 +118,7 @@ function kustomizationReferences(value: Json, patches: Json[], generators: Json[
   };
 }
 
-/** Whether an entry that may be a path or YAML is YAML. */
+/** Checks whether a kustomization entry is inline YAML rather than a path. */
 export function isInlineYaml(text: string): boolean {
   return /\n|: |^\s*[{[]/.test(text);
 }

@@ -10,7 +10,7 @@ import { toYaml } from '../../yaml/output.js';
 import type { InputFile } from './inputs.js';
 import type { Diagnostic } from './diagnostics.js';
 
-// What the KRM functions specification asks of a function that is given a ResourceList.
+// Handles a ResourceList as the KRM functions specification requires, so that `mutate` can run under kustomize or kpt.
 
 /** An entry of a ResourceList's `results`. */
 export type FunctionResult = JsonMap;
@@ -19,14 +19,17 @@ export type FunctionResult = JsonMap;
 const INTERNAL_ANNOTATION =
   /^(internal\.config\.kubernetes\.io\/|config\.kubernetes\.io\/(path|index)$|config\.k8s\.io\/id$|kustomize\.config\.k8s\.io\/id$)/;
 
-/** The ResourceList, if that is all the input. */
+/** Returns the input's ResourceList if it is the only document, and otherwise `undefined`. */
 export function soleResourceList(files: readonly InputFile[]): Json | undefined {
   const values = files.flatMap(({ documents }) => documents.map(({ document }) => document.value));
   const [first = null, ...others] = values.filter((value) => value !== null);
   return others.length === 0 && isResourceList(first) ? first : undefined;
 }
 
-/** The rules of a `functionConfig` of kind RuleSet, if there is one. It has to be their only source. */
+/**
+ * Loads the rules in a ResourceList's `functionConfig`, or returns `undefined` if that is not a RuleSet. Throws if
+ * `--rules` or `--preset` is given as well.
+ */
 export function loadFunctionConfigRules(
   list: Json | undefined,
   options: LoadOptions & { rules?: string[]; preset?: string[] },
@@ -40,19 +43,19 @@ export function loadFunctionConfigRules(
   return loadRules([{ name: 'functionConfig', text: toYaml(config) }], options);
 }
 
-/** An item as a cluster would get it, for the rules to judge. */
+/** Removes kustomize's and kpt's tracking annotations, so that the rules see the item as a cluster would. */
 export function withoutInternalAnnotations(item: JsonMap): JsonMap {
   const internal = internalAnnotationEdits(item);
   const isAll = internal.length > 0 && internal.length === Object.keys(mapAt(item, ANNOTATIONS)).length;
   return withEdits(item, isAll ? [{ path: ANNOTATIONS }] : internal.map(({ path }) => ({ path })));
 }
 
-/** The rules' result with the item's bookkeeping back in it. */
+/** Copies the tracking annotations of the original item back onto the rules' result. */
 export function withInternalAnnotationsOf(item: JsonMap, result: JsonMap): JsonMap {
   return withEdits(result, internalAnnotationEdits(item));
 }
 
-/** An item's remarks as results, which name the item and its file. */
+/** Converts an item's diagnostics to entries of `results`, which name the item and its file. */
 export function resultsOf(item: JsonMap, diagnostics: readonly Diagnostic[]): FunctionResult[] {
   const annotation = (name: string): string =>
     stringAt(item, [...ANNOTATIONS, `internal.config.kubernetes.io/${name}`]) ||
@@ -71,7 +74,9 @@ export function resultsOf(item: JsonMap, diagnostics: readonly Diagnostic[]): Fu
   }));
 }
 
-/** The list with these results after any that it came with. With none it is the same value. */
+/**
+ * Appends results to those that a ResourceList already has. With none to add, it returns the same `list` by identity.
+ */
 export function withResults(list: Json, results: readonly FunctionResult[]): Json {
   return results.length > 0 && isMap(list)
     ? { ...list, results: [...listAt(list, ['results']), ...results] }

@@ -5,11 +5,11 @@ import type { RunResult } from '../../engine/run-rules.js';
 import { toPortableJson } from '../../yaml/output.js';
 import type { Expectation, ExpectedField } from './expectation.js';
 
-/** One way in which a result is not what its case expects. */
+/** One difference between a test case's result and its expectation. */
 export interface Mismatch {
   /** `file:line` of the expectation. */
   location: string;
-  /** A path, or "the write". */
+  /** The field path that differs, or "the write" if the mismatch is about whether it was denied. */
   subject: string;
   expected: string;
   actual: string;
@@ -23,7 +23,7 @@ interface Difference {
   actual: Json | undefined;
 }
 
-/** Every way in which a result departs from the expectation. None means that the case passes. */
+/** Compares a result with the expectation. An empty list means that the case passes. */
 export function mismatchesOf(expectation: Expectation, submitted: JsonMap, result: RunResult): Mismatch[] {
   const { location, denied, unchanged, fields } = expectation;
   const message = result.denial?.message;
@@ -44,7 +44,10 @@ function describeVerdict(denied: Expectation['denied']): string {
   return denied === true ? 'denied' : `denied, with a message that holds ${toPortableJson(denied)}`;
 }
 
-/** Each element that `[*]` or `[name=x]` reaches must have the value. With no element, the field is absent. */
+/**
+ * Checks one expected field. Every element that `[*]` or `[name=x]` selects must have the value. If the path selects no
+ * element, the field counts as absent.
+ */
 function fieldMismatches({ path: pattern, value, location }: ExpectedField, object: JsonMap): Mismatch[] {
   const expected = value ?? undefined;
   const places = placesOf(object, pattern);
@@ -80,7 +83,7 @@ function asMismatch(location: string, { path, expected, actual }: Difference): M
   };
 }
 
-/** For two values that read alike, such as 3 and "3". */
+/** Returns a hint if two values differ only in type, such as 3 and "3". */
 function typeHint(expected: Json | undefined, actual: Json | undefined): string | undefined {
   if (textOf(expected) === undefined || textOf(expected) !== textOf(actual)) return undefined;
   return typeof actual === 'string'

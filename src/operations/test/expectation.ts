@@ -4,7 +4,7 @@ import { isAnnotationPath, isLabelPath } from '../../kubernetes/objects.js';
 import type { RawTestCase } from './schema.js';
 import type { TestDocument } from './test-document.js';
 
-/** The value that a path must have; null for none. */
+/** The value that a path must have. `null` means that the field must be absent. */
 export interface ExpectedField {
   path: Path;
   value: Json;
@@ -12,17 +12,17 @@ export interface ExpectedField {
   location: string;
 }
 
-/** What must come of a case. Unless it is `denied`, the write must be allowed. */
+/** The expected outcome of a test case. Unless `denied` is set, the write must be allowed. */
 export interface Expectation {
   /** `file:line`. */
   location: string;
-  /** Text that the denial's message holds, or true for any. */
+  /** Text that the denial's message must contain, or `true` for any denial. */
   denied?: string | true;
   unchanged: boolean;
   fields: ExpectedField[];
 }
 
-/** Reads a case's `expect`, and refuses one that asks for nothing or could never hold. */
+/** Reads a case's `expect`. One that is empty or can never be met is recorded as a problem on `document`. */
 export async function readExpectation(
   document: TestDocument,
   at: Path,
@@ -70,7 +70,10 @@ function validateExpectation(
     document.refuse([...at, 'fields'], 'the case expects nothing; give a path and its value');
 }
 
-/** `metadata.labels.example.com/size` leads into a label's text, so `null` there would always pass. */
+/**
+ * Detects a dotted label or annotation key without brackets. `metadata.labels.example.com/size` points inside a label's
+ * value, where nothing is ever set, so expecting `null` there would always pass.
+ */
 function whyNeverSet(path: Path): string | undefined {
   const keyIndex = path.findIndex((_, index) => {
     const start = path.slice(0, index + 1);

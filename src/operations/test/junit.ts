@@ -2,10 +2,10 @@ import { escapeControlChars, unicodeEscape } from '../../base/text.js';
 import { failureLines, hasFailed, warningLines } from './report.js';
 import type { CaseResult, TestRun } from './run-tests.js';
 
-/** XML has no way to write these, even as references. `printable` sees to the control characters. */
+/** Characters that XML cannot hold, even as character references. `escapeControlChars` handles control characters. */
 const INVALID_XML_CHARACTER = /[\p{Surrogate}\ufffe\uffff]/gu;
 
-/** One line of any text, fit for an attribute or an element. */
+/** Escapes any text to a single line that is safe in an XML attribute or element. */
 function escapeXml(text: string): string {
   return escapeControlChars(text)
     .replace(INVALID_XML_CHARACTER, unicodeEscape)
@@ -29,7 +29,7 @@ function caseElement(file: string, result: CaseResult): string[] {
   ];
 }
 
-/** A run as JUnit XML, with a `testsuite` for each RuleTest. It is well-formed whatever text the cases hold. */
+/** Renders a run as JUnit XML, with a `testsuite` for each RuleTest. It is well-formed whatever text the cases hold. */
 export function toJunit({ suites }: TestRun): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

@@ -13,7 +13,7 @@ import { ruleTestSchema, type RawTestCase, type RawRuleTest } from './schema.js'
 import { TestDocument, type ReadSources } from './test-document.js';
 import { readTestedRules, type TestedRules } from './tested-rules.js';
 
-/** One write, and what must come of it. */
+/** One test case: a create or an update, and its expected outcome. */
 export interface TestCase {
   name: string;
   /** `file:line`. */
@@ -25,7 +25,7 @@ export interface TestCase {
   expectation: Expectation;
 }
 
-/** One RuleTest, with all that it names read in. */
+/** One RuleTest, with its rules, lookup objects and cases loaded. */
 export interface Suite extends TestedRules {
   file: string;
   lookups: Lookups;
@@ -40,7 +40,7 @@ export interface LoadTestsOptions {
 
 const validateSchema = schemaCheck(ruleTestSchema);
 
-/** Loads every RuleTest in the files. The `InputError` has a line for every problem, with file, line and key. */
+/** Loads every RuleTest in the files. Throws one `InputError` that lists every problem with its file, line and key. */
 export async function loadTests(files: readonly string[], options: LoadTestsOptions): Promise<Suite[]> {
   const suites: Suite[] = [];
   const problems: string[] = [];
@@ -60,7 +60,10 @@ export async function loadTests(files: readonly string[], options: LoadTestsOpti
   return suites;
 }
 
-/** A RuleSet may share a file with its tests. Any other document is taken for a test, so a typo is refused. */
+/**
+ * Reads a file's RuleTests. RuleSets may share the file, and are skipped. Any other document is treated as a test, so
+ * that a misspelled kind is reported.
+ */
 async function readTestDocuments(file: string, read: ReadSources): Promise<TestDocument[]> {
   const tests = (await read([file])).flatMap((source) =>
     readDocuments(source)
@@ -74,7 +77,7 @@ async function readTestDocuments(file: string, read: ReadSources): Promise<TestD
 
 async function readSuite(document: TestDocument, installNamespace: string): Promise<Suite | undefined> {
   const violations = validateSchema(document.yaml.value);
-  // The keys of some other kind of document are not worth listing.
+  // If the kind is wrong, report only that, since the other violations follow from it.
   const kindViolations = violations.filter(({ at }) => at[0] === 'kind');
   for (const { at, message } of kindViolations.length > 0 ? kindViolations : violations)
     document.refuse(at, message);

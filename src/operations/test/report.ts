@@ -1,11 +1,11 @@
 import { rewordForRuleTest, type CaseResult } from './run-tests.js';
 
-/** Whether a case failed. Warnings do not count. */
+/** Checks whether a case failed. Warnings do not count. */
 export function hasFailed({ mismatches }: CaseResult): boolean {
   return mismatches.length > 0;
 }
 
-/** Why a case failed: a diff from the expected to the actual, and each rule's verdict. */
+/** Returns the lines that explain a failure: the expected and actual values, then each rule's outcome. */
 export function failureLines({ mismatches, ruleResults }: CaseResult): string[] {
   return [
     ...mismatches.flatMap(({ location, subject, expected, actual, hint }) => [
@@ -20,7 +20,7 @@ export function failureLines({ mismatches, ruleResults }: CaseResult): string[] 
   ];
 }
 
-/** A line for each of a case's warnings. */
+/** Returns a line for each of a case's warnings. */
 export function warningLines({ warnings }: CaseResult): string[] {
   return warnings.map((warning) => `warning: ${warning}`);
 }

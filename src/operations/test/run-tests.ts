@@ -9,23 +9,23 @@ import { mismatchesOf, type Mismatch } from './compare.js';
 import { loadTests, type LoadTestsOptions, type Suite, type TestCase } from './load-tests.js';
 import type { DeclaredRule } from './tested-rules.js';
 
-/** What came of one case. It passed if it has no mismatch. */
+/** The result of one test case. The case passed if it has no mismatches. */
 export interface CaseResult {
   name: string;
   /** `file:line`. */
   location: string;
   mismatches: Mismatch[];
   ruleResults: RuleResult[];
-  /** Why a cluster might answer otherwise, or the case proves less than it seems to. */
+  /** Reasons why a cluster might give another result, or why the case proves less than it seems to. */
   warnings: string[];
 }
 
-/** What came of one run. */
+/** The results of one `kube-usher test` run. */
 export interface TestRun {
   suites: { file: string; cases: CaseResult[] }[];
-  /** The rules that changed and denied nothing, in all the tests that name their file. */
+  /** The rules that no case caused to patch or deny, across all the tests that load the rule's file. */
   idleRules: DeclaredRule[];
-  /** From finding the tests, and from loading their rules. */
+  /** Warnings from finding the test files and loading their rules. */
   warnings: string[];
 }
 
@@ -85,7 +85,9 @@ async function runCase(
   return { name, location, mismatches: mismatchesOf(expectation, object, result), ruleResults, warnings };
 }
 
-/** Leaves out those that only announce an edit, which would bury the ones that matter. */
+/**
+ * Returns a rule's warnings. Those that only announce an edit are left out, since they would bury the important ones.
+ */
 function warningsOf({ rule, outcome, edits, warnings, missingLookups = [] }: RuleResult): string[] {
   const editWarnings = new Set(edits.map(({ warning }) => warning));
   const otherWarnings = warnings.filter((warning) => !editWarnings.has(warning));
@@ -97,7 +99,7 @@ function warningsOf({ rule, outcome, edits, warnings, missingLookups = [] }: Rul
   ].map((warning) => `${subject}: ${warning}`);
 }
 
-/** Rewords the engine's advice, which names flags for which a test has keys. */
+/** Rewords the engine's advice to name the keys of a RuleTest instead of command-line flags. */
 export function rewordForRuleTest(text: string): string {
   return text
     .replaceAll('; pass -n', '; give it a metadata.namespace')

@@ -61,10 +61,12 @@ function ruleTestSchemaWith(expect: object): object {
   };
 }
 
-/** The shape of a RuleTest. The loader checks which expectations go together itself, for a better message. */
+/**
+ * The JSON Schema that the loader validates with. Conflicting expectations are checked in code, for better messages.
+ */
 export const ruleTestSchema = ruleTestSchemaWith(expectSchema);
 
-/** `rule-test.schema.json`. */
+/** The content of `rule-test.schema.json`, for editors. It also rejects empty and conflicting expectations. */
 export const ruleTestEditorSchema = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: 'kube-usher rule test',

@@ -9,7 +9,9 @@ import type { Source, YamlDocument } from '../../yaml/documents.js';
 /** Reads files, and the files in folders. */
 export type ReadSources = (paths: readonly string[]) => Promise<Source[]>;
 
-/** One RuleTest in its file. It reads what the test names, and collects problems with their file, line and key. */
+/**
+ * One RuleTest document. It reads the files that the test names, and collects problems with their file, line and key.
+ */
 export class TestDocument {
   readonly problems: string[] = [];
 
@@ -24,7 +26,7 @@ export class TestDocument {
     this.problems.push(escapeControlChars(`${this.yaml.locate(at)}: ${key}${problem}`));
   }
 
-  /** The result of some work, or nothing once its `InputError` is among the problems of that key. */
+  /** Runs `work` and returns its result. On an `InputError`, it records a problem at `at` and returns `undefined`. */
   async catchInputError<Value>(at: Path, work: () => Value | Promise<Value>): Promise<Value | undefined> {
     try {
       return await work();
@@ -36,10 +38,10 @@ export class TestDocument {
     }
   }
 
-  /** Where a path that the test names is, seen from the working folder. */
+  /** Resolves a path in the test against the test file's folder. */
   resolvePath(givenPath: string): string {
     const path = isAbsolute(givenPath) ? givenPath : join(dirname(this.file), givenPath);
-    // Alone, it would be standard input.
+    // A bare `-` would be read as standard input.
     return path === '-' ? './-' : path;
   }
 
@@ -47,7 +49,7 @@ export class TestDocument {
     return this.catchInputError(at, () => this.read([this.resolvePath(givenPath)]));
   }
 
-  /** The objects that a key gives, inline or in a file, with Lists opened. */
+  /** Reads the objects at a key, inline or from a file, with Lists expanded. Returns `undefined` after a problem. */
   readObjectsAt(at: Path, given: string | JsonMap): Promise<JsonMap[] | undefined> {
     return this.catchInputError(at, async () => {
       if (typeof given === 'string') return readObjects(await this.read([this.resolvePath(given)]));
@@ -56,7 +58,7 @@ export class TestDocument {
     });
   }
 
-  /** As `objectsAt`, for a key that must give exactly one. */
+  /** Reads like `readObjectsAt`, but records a problem unless there is exactly one object. */
   async readObjectAt(at: Path, given: string | JsonMap): Promise<JsonMap | undefined> {
     const objects = await this.readObjectsAt(at, given);
     if (!objects || objects.length === 1) return objects?.[0];

@@ -7,9 +7,9 @@ import { readManifestDocuments } from '../../yaml/documents.js';
 import type { RawRuleTest } from './schema.js';
 import type { TestDocument } from './test-document.js';
 
-/** A rule where it is written. */
+/** A rule's name and where it is declared, for reporting the rules that no case exercises. */
 export interface DeclaredRule {
-  /** The same for every test that names the rule's file, by whatever path. */
+  /** The file's real path and the rule's name, so it is the same for all tests that load the file, by any path. */
   id: string;
   name: string;
   /** `file:line`. */
@@ -22,7 +22,10 @@ export interface TestedRules {
   declared: DeclaredRule[];
 }
 
-/** Loads a test's `rules` and `presets` as one set. Nothing means that the document has been told why not. */
+/**
+ * Loads a test's `rules` and `presets` as one set. On failure, it records problems on `document` and returns
+ * `undefined`.
+ */
 export async function readTestedRules(
   document: TestDocument,
   { rules = [], presets = [] }: RawRuleTest,
@@ -54,7 +57,7 @@ function rulesDeclaredIn(file: string, source: RulesSource): DeclaredRule[] {
         const name = stringAt(rule, ['name']);
         return { id: `${file}#${name}`, name, location: document.locate(['rules', index]) };
       })
-      // The `rules` of a RuleTest are paths.
+      // Skip entries with no name: the file may also hold a RuleTest, whose `rules` are paths.
       .filter(({ name }) => name !== ''),
   );
 }
