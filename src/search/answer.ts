@@ -10,36 +10,39 @@ import type { Grant, Matches, SourceStatus, Row, StoreReader } from './store/sto
 /** What one caller may see of one source. */
 export interface Visibility {
   grants: Grant[];
-  /** Whether they may know that it exists, and is stale. */
+  /** Whether the caller may learn that the source exists, and that it is stale. */
   mayKnowItExists: boolean;
-  /** Why they get less than they may have a right to. */
+  /** Why the caller may get less than they are entitled to. If set, it replaces the source's own staleness. */
   stale?: SourceStatus['stale'];
 }
 
-/** For whoever can read the database. */
+/** Access to a whole source. Anyone who reads the database directly has this for every source. */
 export const FULL_VISIBILITY: Visibility = { grants: [{}], mayKnowItExists: true };
 
-/** Where one query is answered from, for whom, and by when. */
+/** What a query needs in order to run: the store, the sources, the caller's visibility and the deadline. */
 export interface QueryContext extends QueryDeadline {
   store: Pick<StoreReader, 'find'>;
   sources: readonly SourceStatus[];
   visibilityOf: (source: SourceStatus) => Visibility;
-  /** Why `sightOf` may give less than the caller has a right to. */
+  /** Warnings for the answer that say why `visibilityOf` may grant less than the caller is entitled to. */
   warnings?: readonly string[];
 }
 
-/** A source that should be watched and has not been confirmed for this long has lost its collector. */
+/** A watched source that has not been confirmed for this long has lost its collector, and is reported as stale. */
 const STALE_AFTER_MS = 5 * 60_000;
 
-/** One page of an answer. Its JSON is bytes, since a text of 8 MiB may take twice that and is slow to encode. */
+/**
+ * One page of an answer. The JSON is a Buffer, because an 8 MiB string can take twice that in memory and is slow to
+ * encode.
+ */
 export interface Answer {
   json: Buffer;
   items: number;
-  /** The `continue` of the JSON. */
+  /** The `continue` token that `json` contains, or null on the last page. */
   next: string | null;
 }
 
-/** Answers a query. Objects are put in as they are stored. */
+/** Answers a query with one page. Each object's stored JSON is copied into the answer without being parsed. */
 export async function answerQuery(query: Query, context: QueryContext): Promise<Answer> {
   const { store, sources, visibilityOf, deadline, signal } = context;
   const now = Date.now();
@@ -95,13 +98,16 @@ export async function answerQuery(query: Query, context: QueryContext): Promise<
   return { json: Buffer.concat(bytes), items: rows.length, next: rest.continue };
 }
 
-/** The sources that a query asks for, in the order of their names. */
+/** Returns the sources that a query selects, sorted by cluster and resource. */
 export function wantedSources(sources: readonly SourceStatus[], query: Query): SourceStatus[] {
   const now = Date.now();
   return withResolvedNames(sources).filter((source) => isWanted(source, query, now));
 }
 
-/** A cluster that never answered has only the word that was asked for. Another cluster may have said what it means. */
+/**
+ * Fills in the resource names of unresolved sources. A cluster that has never answered has only the resource argument,
+ * such as `deploy`, so the names are borrowed from a cluster that has resolved it.
+ */
 function withResolvedNames(sources: readonly SourceStatus[]): SourceStatus[] {
   const named = sources.map((source) => {
     const sibling = source.served
@@ -123,7 +129,7 @@ function isWanted(
   return (
     (query.clusters.length === 0 || query.clusters.includes(cluster)) &&
     (query.resources.length === 0 || query.resources.some(matchesResource)) &&
-    // A deleted row has an expiry of its own.
+    // An expired source can still have deleted rows, which expire on their own schedule.
     (query.isDeleted || expiresAt > now)
   );
 }
@@ -143,7 +149,7 @@ function totalsBy(facet: Facet, counts: Matches['counts']): Record<string, numbe
   return Object.fromEntries([...totals].sort(([left], [right]) => (left < right ? -1 : 1)));
 }
 
-/** An item's JSON up to its object. */
+/** Returns the start of an item's JSON, up to and including `"object":`. */
 function itemJsonPrefix({ cluster, resource, status, deletedAt }: Row): string {
   const head = JSON.stringify({
     cluster,
@@ -154,7 +160,7 @@ function itemJsonPrefix({ cluster, resource, status, deletedAt }: Row): string {
   return `${head.slice(0, -1)},"object":`;
 }
 
-/** As Kubernetes writes a time. */
+/** Formats a time as Kubernetes does: RFC 3339 in UTC, with whole seconds. */
 function formatTimestamp(ms: number): string {
   return new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
 }

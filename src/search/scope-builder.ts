@@ -1,16 +1,16 @@
 import { addTo } from '../base/multimap.js';
 import type { Grant, Scope, SourceKey } from './store/store.js';
 
-/** A store expands a grant with `resourceNames` into one entry for each name, namespace and source. */
+/** Caps a query's size: the store expands `resourceNames` into one entry for each name, namespace and source. */
 const MAX_NAMED_OBJECTS = 250_000;
 
-/** Some sources, as a linked list. Grants that hold for the same sources share one, so they are easy to group. */
+/** A linked list of sources. Grants that apply to the same sources share one list, so it can serve as a map key. */
 interface SourceList {
   source: SourceKey;
   rest?: SourceList;
 }
 
-/** Gathers what a caller is granted of each source into the scopes of one query. */
+/** Groups a caller's grants on each source into the scopes of one query. */
 export class ScopeBuilder {
   readonly #sources = new Map<Grant, SourceList>();
 
@@ -24,7 +24,10 @@ export class ScopeBuilder {
     }
   }
 
-  /** The scopes within some namespaces, or all if none is given. A warning says if any had to be left out. */
+  /**
+   * Returns the scopes, narrowed to the `wanted` namespaces unless that list is empty. Scopes that would exceed
+   * `MAX_NAMED_OBJECTS` are left out, with a warning.
+   */
   build(wanted: readonly string[]): { scopes: Scope[]; warnings: string[] } {
     const bySources = new Map<SourceList, Grant[]>();
     for (const [grant, list] of this.#sources) addTo(bySources, list, narrowGrant(grant, wanted));
@@ -49,7 +52,7 @@ function narrowGrant(grant: Grant, wanted: readonly string[]): Grant {
   return { ...grant, namespaces: grant.namespaces?.filter(({ name }) => wanted.includes(name)) };
 }
 
-/** The same grants, with those of whole namespaces made into one, and without those that reach nothing. */
+/** Merges the grants of whole namespaces into one, and drops grants whose list of namespaces is empty. */
 function mergeGrants(grants: readonly Grant[]): Grant[] {
   const isOfWholeNamespaces = ({ namespaces, names }: Grant): boolean => !!namespaces && !names;
   const whole = {

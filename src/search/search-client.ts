@@ -13,10 +13,10 @@ import { answerQuery, FULL_VISIBILITY } from './answer.js';
 import { QUERY_LIMITS, readQuery } from './query/query.js';
 import type { StoreReader } from './store/store.js';
 
-/** Gives the answer to the parameters of `GET /search`. */
+/** Runs a search, given the query parameters of `GET /search`, and returns one page of the answer. */
 export type SearchClient = (parameters: URLSearchParams) => Promise<JsonMap>;
 
-/** Asks a database itself, and so sees all of it. */
+/** Creates a client that queries the database directly. No RBAC applies, so it sees every object. */
 export function storeSearchClient(store: StoreReader, signal: AbortSignal): SearchClient {
   return async (parameters) => {
     const query = readQuery(parameters);
@@ -33,22 +33,22 @@ export function storeSearchClient(store: StoreReader, signal: AbortSignal): Sear
   };
 }
 
-/** Where a served index is, and who we are to it. */
+/** The address of an index server, and the credentials to present to it. */
 export interface RemoteIndex {
-  /** An https URL with no slash at its end. */
+  /** An https URL without a trailing slash. */
   server: string;
-  /** PEM. Without it, the system's CAs. */
+  /** The CA bundle in PEM. Defaults to the system's CAs. */
   ca?: string;
   credentials: (deadline: Deadline) => Promise<RequestCredentials>;
   timeoutMs: number;
 }
 
-/** A page, and one more object of the largest size as JSON spells it. */
+/** The largest answer that a client accepts: a full page, plus one object of the maximum size encoded as JSON. */
 export const MAX_ANSWER_BYTES = QUERY_LIMITS.pageBytes + 32 * 2 ** 20;
 
 /**
- * Asks a served index. Of the credentials it takes only the token and the client certificate, and never the cluster's
- * own trust or proxy, so they go out only over TLS that it has verified. It follows no redirect.
+ * Creates a client for an index server. It uses only the bearer token and client certificate of the credentials, never
+ * the cluster's TLS or proxy settings, so they are sent only over verified TLS. Redirects are not followed.
  */
 export function httpsSearchClient(
   { server, ca, credentials, timeoutMs }: RemoteIndex,
@@ -101,7 +101,7 @@ function hintForStatus(code: number): string {
   return code >= 300 && code < 400 ? 'a redirect, which is never followed' : 'is it a kube-usher index?';
 }
 
-/** The first answer or, with `all`, every page of it. Only the first has facets. */
+/** Yields the first page of an answer or, with `all`, every page. Only the first page has facets. */
 export async function* pagesOf(
   search: SearchClient,
   parameters: URLSearchParams,

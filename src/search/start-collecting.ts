@@ -4,7 +4,10 @@ import { Replica } from './replicas/replica.js';
 import { withWriter } from './store/open-store.js';
 import type { SharedStore, Store } from './store/store.js';
 
-/** What keeps a database current: its one collector, or one of its replicas. Nothing is asked of a cluster before `run`. */
+/**
+ * Creates the runner that keeps a database current: a `Replica` for a shared store, or else a `Collector`. No cluster
+ * is contacted until `run` is called.
+ */
 export async function openCollectionRunner(
   plan: CollectionPlan,
   store: Store | SharedStore,
@@ -12,7 +15,7 @@ export async function openCollectionRunner(
   return 'join' in store ? new Replica(plan, store) : Collector.open(plan, store);
 }
 
-/** Collects until the signal. With `once` it makes one pass, for which it must have every cluster to itself. */
+/** Collects until the signal aborts. In `once` mode it makes one pass, and must be its clusters' only writer. */
 export async function collect(plan: CollectionPlan, store: Store | SharedStore): Promise<void> {
   if (plan.mode !== 'once') return (await openCollectionRunner(plan, store)).run();
   return withWriter(store, plan.contexts, async (writer) => (await Collector.open(plan, writer)).run());

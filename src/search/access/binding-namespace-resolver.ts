@@ -6,17 +6,21 @@ import { nameOf } from '../../kubernetes/objects.js';
 import { namespaceIdentityOf, type ClusterAccess, type NamespaceIdentity } from './cluster-access.js';
 import type { Binding } from './rbac.js';
 
-/** For more namespaces than this, one list of them all is cheaper than a request for each. */
+/** Above this many namespaces, listing all of them is cheaper than one request for each. */
 const MAX_SINGLE_READS = 8;
 const [MIN_READ_INTERVAL_MS, RETRY_INTERVAL_MS] = [20, 1000];
 
 /**
- * Finds which life of its namespace each RoleBinding belongs to, by reading the namespace after the binding was seen.
- * The watch of namespaces will not do: while it is behind, a new tenant's binding would reach the old tenant's objects.
- * The reads are made beside the watch of RoleBindings, for many at once, so that no revocation waits for them.
+ * Finds the UID of the namespace that each RoleBinding belongs to, by reading the namespace after the binding was seen.
+ * The namespace watch is not enough: if it lags while a namespace is deleted and created again, a binding in the new
+ * namespace would grant the old one's objects. The reads are batched and run alongside the RoleBinding watch, so they
+ * never delay a revocation.
  */
 export class BindingNamespaceResolver {
-  /** By key, the bindings that wait. `olderTenants` are the uids of the namespaces that existed before one was seen. */
+  /**
+   * The unresolved bindings, by key. For a binding from a list, `olderNamespaceUids` holds the UIDs of the namespaces
+   * that were known before that list was requested.
+   */
   #pending = new Map<string, { binding: Binding; olderNamespaceUids?: ReadonlySet<string> }>();
   readonly #readPending = coalesceCalls(() => this.#read(), MIN_READ_INTERVAL_MS);
   #isReading = false;
@@ -27,7 +31,7 @@ export class BindingNamespaceResolver {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** To be called before a list is asked for. The result is to be called once that list is in the feed. */
+  /** Call this before listing RoleBindings, and call the returned function once the list is in the RBAC cache. */
   beforeList(): () => Promise<void> {
     const { namespaces, rolebindings } = this.access.caches;
     const olderNamespaceUids = new Set([...namespaces.items.values()].map(({ uid }) => uid));
@@ -39,7 +43,7 @@ export class BindingNamespaceResolver {
     };
   }
 
-  /** To be called once a watch event is in the feed. */
+  /** Queues a binding if it is unresolved. Call this after applying a watch event to the RBAC cache. */
   afterChange(key: string): void {
     const binding = this.access.caches.rolebindings.items.get(key);
     if (!binding || binding.tenant) return;
@@ -62,7 +66,8 @@ export class BindingNamespaceResolver {
       if (this.#pending.get(key) === pending) this.#pending.delete(key);
       const [binding, identity] = [rolebindings.items.get(key), identities.get(pending.binding.namespace)];
       if (!identity || binding?.uid !== pending.binding.uid) continue;
-      // A binding that is older than the namespace may be the last tenant's, with its deletion still on its way to us.
+      // A binding older than its namespace may belong to a deleted namespace of the same name, with the binding's own
+      // deletion event still to arrive.
       const isYounger = !binding.tenant && binding.created >= identity.created;
       if (!isYounger && !pending.olderNamespaceUids?.has(identity.uid)) continue;
       binding.tenant = identity;

@@ -9,32 +9,35 @@ import { readBinding, rulesOfRole, type Binding, type RoleRule } from './rbac.js
 const MAX_RBAC_AGE_MS = 5 * 60_000;
 const RBAC_PATH = '/apis/rbac.authorization.k8s.io/v1';
 
-/** One life of a namespace. */
+/** Identifies one namespace. A namespace that is deleted and created again has a different identity. */
 export interface NamespaceIdentity {
   uid: string;
-  /** As the API server writes it, so that two compare as text. */
+  /** The creationTimestamp in the API server's format, so that two can be compared as strings. */
   created: string;
   isTerminating: boolean;
 }
 
-/** The life of a namespace that a Namespace object stands for. */
+/** Extracts the identity from a Namespace object. */
 export function namespaceIdentityOf(namespace: Namespace): NamespaceIdentity {
   const [uid, created] = [namespace.metadata?.uid ?? '', namespace.metadata?.creationTimestamp ?? ''];
   return { uid, created, isTerminating: isTerminating(namespace) };
 }
 
-/** Whether a list is recent enough to rely on. A clock that is set back must not lengthen the five minutes without end. */
+/**
+ * Checks whether the last list is recent enough to trust. The difference is absolute, so that setting the clock back
+ * cannot extend the five minutes indefinitely.
+ */
 export function isRecent({ confirmedAt }: { confirmedAt: number }): boolean {
   return Math.abs(Date.now() - confirmedAt) < MAX_RBAC_AGE_MS;
 }
 
-/** The rules of one role, and the namespaces in which a caller is bound to it. With none, the binding is cluster-wide. */
+/** A role's rules, and the namespaces where a caller is bound to it. Without `namespaces`, it is cluster-wide. */
 export interface BoundRole {
   rules: readonly RoleRule[];
   namespaces?: GrantedNamespace[];
 }
 
-/** RoleBindings. One that is altered or listed again keeps the tenant that was found for it. */
+/** The cache of RoleBindings. A binding that is updated or relisted keeps its resolved namespace UID. */
 class RoleBindingCache extends RbacCache<Binding> {
   override set(key: string, binding: Binding | undefined): void {
     const known = this.items.get(key);
@@ -44,8 +47,8 @@ class RoleBindingCache extends RbacCache<Binding> {
 }
 
 /**
- * Who may list what in one cluster, as far as we know. It is held in memory, so that a revocation counts even while
- * nothing can be stored.
+ * The last known RBAC and namespaces of one cluster. They are held in memory, so that a revocation takes effect even
+ * while the database cannot be written.
  */
 export class ClusterAccess {
   readonly caches = {
@@ -59,19 +62,19 @@ export class ClusterAccess {
   #bySubject = new Map<string, Binding[]>();
   #indexedRevision = '';
 
-  /** When all of it was last known to be current, or 0. */
+  /** The time of the least recently confirmed cache, or 0 if any cache is unconfirmed. */
   get confirmedAt(): number {
     return Math.min(...Object.values(this.caches).map(({ confirmedAt }) => confirmedAt));
   }
 
-  /** Whether it still grants, though a revocation would not be heard of now. */
+  /** Whether this RBAC is recent enough to grant access while one of its watches is not running. */
   get mayMissRevocations(): boolean {
     return isRecent(this) && Object.values(this.caches).some(({ isWatching }) => !isWatching);
   }
 
   /**
-   * The roles that some subjects are bound to, cluster-wide and in the namespaces given, or else in all. A RoleBinding
-   * counts only while its namespace is the one that it was seen in.
+   * Returns the roles that the subjects are bound to, cluster-wide and in the namespaces `within` (by default, all). A
+   * RoleBinding is ignored unless the namespace UID resolved for it is that namespace's current UID.
    */
   rolesOf(subjects: readonly string[], within?: readonly string[]): BoundRole[] {
     const { namespaces, roles, clusterroles } = this.caches;

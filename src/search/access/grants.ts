@@ -2,13 +2,13 @@ import type { Grant } from '../store/store.js';
 import type { ClusterAccess } from './cluster-access.js';
 import { namesAllowed, type Action } from './rbac.js';
 
-/** Says what RBAC lets one caller do in one cluster. */
+/** Returns the grants that one cluster's RBAC gives one caller for an action. */
 export type GrantFinder = (action: Action, isNamespaced: boolean) => Grant[];
 
 /**
- * Reads the bindings of some subjects once, for all the resources of a query. Where a role allows the same for several
- * resources, they get the same `Grant` object, so a query need not repeat its namespaces for each. With `within`, the
- * RoleBindings of other namespaces are left out.
+ * Creates a `GrantFinder` that looks up the subjects' bindings once, for all the resources of a query. Where a role
+ * allows the same for several resources, they share one `Grant` object, so the query need not repeat its namespaces for
+ * each. With `within`, RoleBindings in other namespaces are ignored.
  */
 export function grantFinder(
   access: ClusterAccess | undefined,
@@ -35,7 +35,10 @@ export function grantFinder(
   };
 }
 
-/** Whether a grant takes in all of a namespace or, with a name, that object. No namespace stands for every one. */
+/**
+ * Checks whether a grant covers a whole namespace or, given `name`, that one object. Omit `namespace` to check for a
+ * cluster-wide grant.
+ */
 export function covers({ namespaces, names }: Grant, namespace?: string, name?: string): boolean {
   return (
     (!namespaces || namespaces.some((granted) => granted.name === namespace)) &&

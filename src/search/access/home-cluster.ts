@@ -7,7 +7,7 @@ import type { ConfigMap, ConfigMapData, SubjectAccessReview, TokenReview } from 
 import type { Action } from './rbac.js';
 import { verdictCache } from './verdict-cache.js';
 
-/** Who asks, in the home cluster's words. */
+/** The user who sent a query, as authenticated by the home cluster. */
 export interface Caller {
   name: string;
   uid?: string;
@@ -15,29 +15,39 @@ export interface Caller {
   extra?: Record<string, string[] | null>;
 }
 
-/** A token for this audience is of no use against the API server. */
+/** The index's own token audience. A token issued for it cannot be replayed against the API server. */
 export const TOKEN_AUDIENCE = 'kube-usher-index';
 
-/** Where in `kube-system` an API server publishes its client CAs. */
+/** The ConfigMap in `kube-system` where an API server publishes its client CAs. */
 export const AUTHENTICATION_CONFIG_MAP = 'extension-apiserver-authentication';
 
-/** A caller waits for the home cluster, so one that hangs is given up on sooner than a collector would. */
+/** Shorter than the collector's timeout, because a caller is waiting for the home cluster's reply. */
 const REQUEST_TIMEOUT_MS = 10_000;
 
-/** How many reviews one query asks for at a time. Each takes a connection, and a fleet's worth of handshakes takes seconds. */
+/**
+ * How many SubjectAccessReviews one query sends at a time. Each needs a connection, and a TLS handshake for every
+ * cluster of a fleet would take seconds.
+ */
 export const MAX_CONCURRENT_REVIEWS = 16;
 
-/** `by-rbac` is an allowance that our own reading of RBAC gives too, and takes back sooner. */
+/**
+ * The result of a SubjectAccessReview. `by-rbac` means that the RBAC authorizer allowed it. The index's own RBAC cache
+ * grants the same access, and sees a revocation sooner than a cached review does.
+ */
 export type Decision = 'allowed' | 'by-rbac' | 'no-opinion' | 'denied';
 
-/** The cluster that says who a caller is. A failure to ask it is an `ApiError`, and never a verdict. */
+/**
+ * Authenticates and authorizes callers through the home cluster's TokenReview and SubjectAccessReview APIs. A failed
+ * request throws an `ApiError`, and is never treated as a verdict.
+ */
 export class HomeCluster {
   readonly #callers = verdictCache<Caller | undefined>();
   readonly #decisions = verdictCache<Decision>();
 
   /**
-   * `clients` are tried in turn until one is not forbidden to ask: our own identity, then the account that collects.
-   * `verify` throws unless they still lead to the cluster that the name is pinned to. The signal ends what is being asked.
+   * `clients` holds the index's own identity and, optionally, the collector's account, which is tried after a 403.
+   * `verify` must throw unless they still reach the cluster whose UID is stored under `name`. `signal` aborts requests
+   * in flight.
    */
   constructor(
     readonly name: string,
@@ -46,7 +56,7 @@ export class HomeCluster {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Nobody, for a token that is not good. Only a hash of it is kept. */
+  /** Returns a token's user, or `undefined` if the token is invalid. The cache keeps only a hash of the token. */
   authenticateToken(token: string): Promise<Caller | undefined> {
     return this.#callers(
       hash('sha256', token),
@@ -54,7 +64,9 @@ export class HomeCluster {
     );
   }
 
-  /** What the cluster's authorizers say of an action: on one name or on all, in one namespace or cluster-wide. */
+  /**
+   * Runs a cached SubjectAccessReview. An empty `name` means every object, and an empty `namespace` means cluster-wide.
+   */
   authorize(caller: Caller, action: Action, name = '', namespace = ''): Promise<Decision> {
     const { name: user, uid = '', groups, extra = {} } = caller;
     const spec = { user, uid, groups, extra, resourceAttributes: { ...action, name, namespace } };
@@ -70,7 +82,7 @@ export class HomeCluster {
     });
   }
 
-  /** The data of the ConfigMap that says whose client certificates the cluster takes. */
+  /** Reads the data of the ConfigMap that holds the cluster's client CAs and front proxy settings. */
   async readAuthConfigMap(): Promise<ConfigMapData> {
     const path = `/api/v1/namespaces/kube-system/configmaps/${AUTHENTICATION_CONFIG_MAP}`;
     return (await this.#request((client, signal) => client.get<ConfigMap>(path, { signal }))).data ?? {};
@@ -82,7 +94,7 @@ export class HomeCluster {
       kind: 'TokenReview',
       spec: { token, ...(audiences && { audiences }) },
     });
-    // An authenticator that knows nothing of audiences vouches for none.
+    // An authenticator that does not support audiences returns none, so the token is not known to be for the index.
     const isForUs = !audiences || status?.audiences?.includes(TOKEN_AUDIENCE);
     if (status?.authenticated !== true || !isForUs || !status.user) return undefined;
     const { username, uid, groups, extra } = status.user;

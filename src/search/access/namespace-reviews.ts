@@ -4,35 +4,42 @@ import { covers } from './grants.js';
 import { MAX_CONCURRENT_REVIEWS, type Caller, type Decision, type HomeCluster } from './home-cluster.js';
 import type { Action } from './rbac.js';
 
-// A cluster-wide SubjectAccessReview does not settle what a caller may list at home. A cloud role may be for one
-// namespace. And AKS answers `denied` to whoever lacks a cloud role, though a RoleBinding lets them list a namespace.
+// A cluster-wide SubjectAccessReview does not settle what a caller may list in the home cluster, so this file sends
+// narrower ones. A cloud IAM role may apply to a single namespace. Also, AKS answers `denied` to any user without a
+// cloud role, even if a RoleBinding lets them list in a namespace.
 
-/** The namespaces of a query that are asked about, for each resource that the caller has no binding for there. */
+/** How many of a query's namespaces are reviewed. Each takes one review per resource that RBAC does not grant in it. */
 const MAX_NAMED_NAMESPACES = 10;
-/** The reviews of one query about what RBAC grants and the home has denied cluster-wide. */
+/** How many reviews a query may send to confirm RBAC grants on resources that were denied cluster-wide. */
 const MAX_GRANT_REVIEWS = 250;
 
-/** A resource of the home that the caller may not list cluster-wide. */
+/** A resource in the home cluster that the caller may not list cluster-wide. */
 export interface RestrictedResource {
   action: Action;
   isNamespaced: boolean;
-  /** The home has denied it, and the query wants it. Each of its grants then counts only if the home agrees. */
+  /**
+   * True if the query selects the resource and the cluster-wide review denied it. Each RBAC grant then applies only if
+   * its own review allows it.
+   */
   needsGrantReviews: boolean;
-  /** What RBAC grants of it, cluster-wide and in the query's namespaces. It is asked for only where it matters. */
+  /** Computes the RBAC grants on the resource, cluster-wide and in the query's namespaces. Called only if needed. */
   grants: () => Grant[];
 }
 
-/** A question that is narrower than the whole cluster. */
+/** A SubjectAccessReview request that is limited to a namespace, an object name or both. */
 interface ReviewRequest {
   action: Action;
   namespace?: string;
   name?: string;
 }
 
-/** Such a question, and the home's answer. */
+/** A review request with the home cluster's decision. */
 export type NamespaceReview = ReviewRequest & { decision: Decision };
 
-/** Asks the home about the namespaces that a query names, and about doubted grants. A warning says what was not asked. */
+/**
+ * Sends SubjectAccessReviews for the namespaces that a query names, and for RBAC grants that need confirming. The
+ * warnings say if a limit caused reviews to be skipped.
+ */
 export async function reviewNamespaces(
   home: Pick<HomeCluster, 'name' | 'authorize'>,
   caller: Caller,
@@ -63,12 +70,12 @@ export async function reviewNamespaces(
   return { reviews, warnings };
 }
 
-/** For each named namespace, the questions about the resources that RBAC does not grant there. */
+/** Returns the reviews for resources that RBAC does not grant in a named namespace, grouped by namespace. */
 function requestsForNamespaces(
   resources: readonly RestrictedResource[],
   namespaces: readonly string[],
 ): ReviewRequest[][] {
-  // The API server takes an empty namespace for all of them.
+  // Drop an empty namespace, which the API server would read as all namespaces.
   const requests = new Map(
     namespaces.filter(Boolean).map((namespace): [string, ReviewRequest[]] => [namespace, []]),
   );
@@ -85,7 +92,7 @@ function requestsForNamespaces(
 function* requestsForGrants(resources: readonly RestrictedResource[]): Generator<ReviewRequest> {
   for (const { action, needsGrantReviews, grants } of resources)
     for (const grant of needsGrantReviews ? grants() : []) {
-      // That is the question which the home has denied.
+      // Skip an unrestricted grant: its review would be the cluster-wide one that was already denied.
       if (covers(grant)) continue;
       for (const namespace of grant.namespaces?.map(({ name }) => name) ?? [undefined])
         for (const name of grant.names ?? [undefined]) yield { action, namespace, name };

@@ -1,17 +1,20 @@
 import type { JsonMap } from '../../base/json.js';
 
-/** What is kept of the objects of one kind, by `namespace/name`. */
+/**
+ * An informer-style cache of one RBAC kind or of Namespaces, by `namespace/name`. `transform` reduces each object to
+ * the fields that authorization needs.
+ */
 export class RbacCache<Item> {
   items = new Map<string, Item>();
-  /** When the last complete list was asked for, or 0. A watch event proves nothing, since it may be late. */
+  /** When the last complete list was requested, or 0. Watch events do not advance it, since they may arrive late. */
   confirmedAt = 0;
   /** Whether this process has listed the objects, and is watching them. */
   isWatching = false;
-  /** Grows with each change. */
+  /** A counter that increases with each change. */
   revision = 0;
-  /** The revision at which a fact was last altered or removed. Only such a change can take a right away. */
+  /** The revision at which an item was last updated or removed. Only those changes can revoke a permission. */
   revokingRevision = 0;
-  /** Called after each such change. */
+  /** Called after an item is updated or removed. */
   onRevocation?: () => void;
 
   constructor(
@@ -19,19 +22,19 @@ export class RbacCache<Item> {
     readonly transform: (object: JsonMap) => Item,
   ) {}
 
-  /** Takes the facts as they were stored. */
+  /** Replaces the items with a snapshot from the database. */
   restore(items: Iterable<[string, Item]>): void {
     this.items = new Map(items);
     this.revision++;
   }
 
-  /** Takes the facts of a complete list. Those that are as before count as no change. */
+  /** Replaces the items with those of a complete list. Unchanged items do not advance the revision. */
   replace(items: ReadonlyMap<string, Item>): void {
     for (const key of this.items.keys()) if (!items.has(key)) this.set(key, undefined);
     for (const [key, item] of items) this.set(key, item);
   }
 
-  /** Adds, alters or, with `undefined`, removes one fact. */
+  /** Adds or updates one item, or removes it if `item` is `undefined`. */
   set(key: string, item: Item | undefined): void {
     const known = this.items.get(key);
     if (JSON.stringify(known) === JSON.stringify(item)) return;

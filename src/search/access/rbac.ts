@@ -1,16 +1,16 @@
 import { namespaceOf, objectKey } from '../../kubernetes/objects.js';
 import type { Role, RoleBinding } from '../../kubernetes/wire.js';
 
-// RBAC as Kubernetes evaluates it, for the two verbs that matter here.
+// Evaluates RBAC as Kubernetes does, for the only two verbs that the index checks: `list` and `search`.
 
-/** What is asked for. */
+/** A verb on a resource, as in the `resourceAttributes` of a SubjectAccessReview. */
 export interface Action {
   verb: 'list' | 'search';
   group: string;
   resource: string;
 }
 
-/** The action of listing a resource. */
+/** Returns the action of listing a resource. */
 export function listActionFor({ group, resource }: Omit<Action, 'verb'>): Action {
   return { verb: 'list', group, resource };
 }
@@ -18,28 +18,31 @@ export function listActionFor({ group, resource }: Omit<Action, 'verb'>): Action
 /** One rule of a Role or ClusterRole. */
 export type RoleRule = Record<'verbs' | 'apiGroups' | 'resources' | 'resourceNames', string[]>;
 
-/** What is kept of a RoleBinding or ClusterRoleBinding. */
+/** The cached fields of a RoleBinding or ClusterRoleBinding. RBAC snapshots store it as JSON. */
 export interface Binding {
   uid: string;
-  /** Its creationTimestamp. */
+  /** The binding's creationTimestamp. */
   created: string;
-  /** The life of its namespace that it belongs to. Until that is known, a RoleBinding grants nothing. */
+  /**
+   * The UID and creationTimestamp of the namespace that the binding belongs to, stored under the JSON key `tenant`. A
+   * RoleBinding grants nothing until this is resolved.
+   */
   tenant?: { uid: string; created: string };
   /** Empty for a ClusterRoleBinding. */
   namespace: string;
   /** `namespace/name` of a Role, or the name of a ClusterRole. */
   role: string;
   roleKind: string;
-  /** Each as `subjectOf` writes it. */
+  /** The users and groups, in the format of `subjectOf`. */
   subjects: string[];
 }
 
-/** One text for a user or a group, so that neither can pass for the other. */
+/** Returns a subject's key. It includes the kind, so that a user cannot match a group of the same name. */
 export function subjectOf(kind: 'User' | 'Group', name: string): string {
   return `${kind}:${name}`;
 }
 
-/** The rules of a Role or ClusterRole that could allow one of our verbs. */
+/** Returns the rules of a Role or ClusterRole that could allow `list` or `search`. */
 export function rulesOfRole(role: Role): RoleRule[] {
   return (role.rules ?? [])
     .map((rule) => ({
@@ -51,7 +54,7 @@ export function rulesOfRole(role: Role): RoleRule[] {
     .filter(({ verbs, resources }) => verbs.length > 0 && resources.length > 0);
 }
 
-/** A binding, with its service accounts as the users that they are. */
+/** Reduces a binding to its cached fields, and converts ServiceAccount subjects to their usernames. */
 export function readBinding(binding: RoleBinding): Binding {
   const namespace = namespaceOf(binding);
   const roleKind = binding.roleRef?.kind ?? '';
@@ -68,7 +71,7 @@ export function readBinding(binding: RoleBinding): Binding {
   return { uid, created, namespace, role, roleKind, subjects };
 }
 
-/** The names of the objects for which some rules allow an action. `undefined` stands for every name. */
+/** Returns the `resourceNames` on which the rules allow an action: empty for none, or `undefined` for all objects. */
 export function namesAllowed(
   rules: readonly RoleRule[],
   { verb, group, resource }: Action,

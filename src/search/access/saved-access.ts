@@ -3,12 +3,13 @@ import type { ClusterMetadata, StoreWriter } from '../store/store.js';
 import type { ClusterAccess } from './cluster-access.js';
 import type { RbacCache } from './rbac-cache.js';
 
-// The last known RBAC is stored, so that any replica can answer for any cluster, a restarted index can answer at once, and
-// it knows whom to tell of an outage.
+// Saves and restores a snapshot of each cluster's RBAC. With it, any replica can answer for any cluster, a restarted
+// index can answer at once, and the index knows which callers may be told of a cluster's outage.
 
 type ConfirmedTimes = Record<string, number>;
+/** The key of the metadata record that holds each RBAC cache's `confirmedAt`. It is stored as `access`. */
 const CONFIRMED_TIMES_KEY = 'access';
-/** A feed is stored whole, so a burst of changes is stored in a few writes. */
+/** Each RBAC cache is saved whole, so this interval batches a burst of changes into a few writes. */
 const MIN_SAVE_INTERVAL_MS = 100;
 const itemsKeyOf = (cacheName: string): string => `access/${cacheName}`;
 
@@ -16,7 +17,7 @@ function cachesOf(access: ClusterAccess): [string, RbacCache<unknown>][] {
   return Object.entries(access.caches);
 }
 
-/** Takes one of a cluster's notes into its RBAC. A note of something else changes nothing. */
+/** Loads one of a cluster's metadata records into its RBAC caches. Records that are not about RBAC are ignored. */
 export function restoreAccess(access: ClusterAccess, { name, text }: ClusterMetadata): void {
   for (const [cacheName, cache] of cachesOf(access))
     if (name === CONFIRMED_TIMES_KEY)
@@ -25,8 +26,8 @@ export function restoreAccess(access: ClusterAccess, { name, text }: ClusterMeta
 }
 
 /**
- * For a collector that does not follow RBAC. It gives a function that stores a cluster's RBAC as unconfirmed, once. An
- * index that is served later would else apply that RBAC to objects that are newer than it.
+ * Returns a function that marks a cluster's stored RBAC as unconfirmed, once. A collector that does not watch RBAC
+ * calls it before storing objects. Otherwise an index served later would apply the old RBAC to newer objects.
  */
 export function accessInvalidator(
   store: StoreWriter,
@@ -42,11 +43,14 @@ export function accessInvalidator(
   };
 }
 
-/** Stores one cluster's RBAC, which is as stored when this is made. */
+/** Saves one cluster's RBAC caches. At construction, they must match what is stored. */
 export class AccessSaver {
   readonly #saved: Map<string, number>;
 
-  /** Stores the facts that have changed. The times go last, so that none vouches for older facts. */
+  /**
+   * Saves the caches that have changed. The confirmation times are written last, so that a new time is never stored
+   * beside older items.
+   */
   readonly save = coalesceCalls(() => this.#save(), MIN_SAVE_INTERVAL_MS);
 
   constructor(
@@ -61,7 +65,7 @@ export class AccessSaver {
     return cachesOf(this.access).some(([name, { revision }]) => this.#saved.get(name) !== revision);
   }
 
-  /** Resolves once every revocation that has been heard of is stored. */
+  /** Resolves once every revocation seen so far is stored. */
   async saveRevocations(): Promise<void> {
     const isUnsaved = ([name, cache]: [string, RbacCache<unknown>]): boolean =>
       cache.revokingRevision > (this.#saved.get(name) ?? 0);

@@ -4,7 +4,10 @@ import type { StoreWriter } from '../store/store.js';
 
 const HOME_KEY = 'home';
 
-/** Stores the home cluster's name, as a note of the cluster "". Its admins see everything, so it never changes by a slip. */
+/**
+ * Saves the home cluster's name as a metadata record under the cluster name "". Throws if a different name is stored,
+ * unless `mayChange` is set: the home cluster's admins see everything, so it must not change by accident.
+ */
 export async function ensureHomeSaved(store: StoreWriter, home: string, mayChange: boolean): Promise<void> {
   const stored = (await store.metadata()).find(
     ({ cluster, name }) => cluster === '' && name === HOME_KEY,

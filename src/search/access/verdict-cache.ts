@@ -1,6 +1,9 @@
-/** How long the home cluster's word on a token or a right is taken. */
+/** How long the result of a TokenReview or SubjectAccessReview is cached. */
 const VERDICT_TTL_MS = 10_000;
-/** A verdict that is used with less than this left is asked for again, so that a busy caller never waits for the home. */
+/**
+ * A verdict used this close to its expiry is renewed in the background, so that an active caller does not wait for the
+ * home cluster.
+ */
 const RENEW_BEFORE_EXPIRY_MS = 4000;
 const MAX_VERDICTS = 10_000;
 
@@ -10,7 +13,10 @@ interface Entry<Verdict> {
   isRenewing?: boolean;
 }
 
-/** Remembers answers for ten seconds from when each was asked for. Callers share one that is pending, and no failure is kept. */
+/**
+ * Creates a cache that keeps each verdict for ten seconds from when it was requested. Concurrent callers share a
+ * pending request, and failures are not cached.
+ */
 export function verdictCache<Verdict>(): (key: string, review: () => Promise<Verdict>) => Promise<Verdict> {
   const verdicts = new Map<string, Entry<Verdict>>();
   // Renewals run one at a time, since nobody waits for them.
@@ -24,7 +30,7 @@ export function verdictCache<Verdict>(): (key: string, review: () => Promise<Ver
   }
 
   return (key, review) => {
-    // They are in about the order in which they expire.
+    // Evict from the front: the map's insertion order is roughly the order of expiry.
     for (const [oldest, { expiresAt }] of verdicts) {
       if (expiresAt > performance.now() && verdicts.size < MAX_VERDICTS) break;
       verdicts.delete(oldest);
@@ -33,7 +39,7 @@ export function verdictCache<Verdict>(): (key: string, review: () => Promise<Ver
     if (known && known.expiresAt > performance.now()) {
       if (!known.isRenewing && known.expiresAt - performance.now() < RENEW_BEFORE_EXPIRY_MS) {
         known.isRenewing = true;
-        // If a renewal fails, the verdict expires, and the next query meets the failure itself.
+        // If a renewal fails, the verdict expires as usual, and the next query sends its own review.
         renewals = renewals.then(() => renew(key, known, review)).catch(() => undefined);
       }
       return known.verdict;

@@ -8,30 +8,31 @@ import { MAX_CONCURRENT_REVIEWS, type Caller, type Decision, type HomeCluster } 
 import { reviewNamespaces, type NamespaceReview } from './namespace-reviews.js';
 import { listActionFor, subjectOf, type Action } from './rbac.js';
 
-// Who sees what. docs/search-security.md has the same rules in words.
+// Decides which objects a caller may see. docs/search-security.md describes the same rules.
 
 const SEARCH_CLUSTER: Action = { verb: 'search', group: 'kube-usher.dev', resource: 'clusters' };
 const NO_VISIBILITY: Visibility = { grants: [], mayKnowItExists: false };
-// An API server's own words may name any object, so they go only to those who see the whole source.
+// An API server's error message may name any object, so callers who see only part of a source get these instead.
 const RBAC_UNCONFIRMED_REASON =
   "its RBAC has not been confirmed, so nothing of it is shown; the index's log says why";
 const NOT_CURRENT_REASON = "it is not current; the index's log says why";
 
-/** Who decides what a caller sees: the home, and each cluster's RBAC. */
+/** The two sources of authorization: the home cluster's reviews, and each cluster's cached RBAC. */
 export interface Authorizers {
   home: Pick<HomeCluster, 'name' | 'authorize'>;
   accessOf: (cluster: string) => ClusterAccess | undefined;
 }
 
-/** What the home has said of a caller: by cluster of the verb `search`, and by resource of listing it cluster-wide. */
+/** The home cluster's decisions on a caller: `search` on each cluster, and cluster-wide `list` on each resource. */
 interface HomeDecisions {
   searchByCluster: ReadonlyMap<string, Decision>;
   listByResource: ReadonlyMap<string, Decision>;
 }
 
 /**
- * What a caller may see of each source. The home cluster is asked about all of them, whichever the query names, so that
- * neither its failure nor its delay tells which clusters and resources exist. RBAC is read when `sightOf` is first called.
+ * Works out what a caller may see of each source. Every cluster and resource is reviewed, whichever the query names, so
+ * that neither a failed nor a slow review reveals which ones exist. Cached RBAC is read lazily, when `visibilityOf` is
+ * first called.
  */
 export async function resolveVisibility(
   caller: Caller,
@@ -80,7 +81,7 @@ export async function resolveVisibility(
   return { visibilityOf: (source) => rights.visibilityOf(source), warnings };
 }
 
-/** Combines the home's decisions on one caller with RBAC, which it reads once for each cluster. */
+/** Combines the home cluster's decisions on one caller with cached RBAC, which is read once for each cluster. */
 class CallerRights {
   readonly #finders = new Map<string, GrantFinder>();
   readonly #home: string;
@@ -116,13 +117,13 @@ class CallerRights {
     };
   }
 
-  /** Whether the home's word, or the verb `search`, gives the caller a whole source. */
+  /** Checks whether a cluster-wide review, or the `search` verb on its cluster, grants the caller a whole source. */
   seesAll(source: SourceStatus): boolean {
     const decision = this.#decisionOn(source);
     return decision !== 'denied' && (this.#allows(decision) || this.#maySearch(source.cluster));
   }
 
-  /** What the last known RBAC grants of a source, whether or not it is current. */
+  /** Returns what the last known RBAC grants on a source, even if that RBAC is out of date. */
   #rbacGrants({ cluster, served }: SourceStatus): Grant[] {
     return served ? this.#finderFor(cluster)(listActionFor(served), served.namespaced) : [];
   }
@@ -133,7 +134,10 @@ class CallerRights {
       : undefined;
   }
 
-  /** A cached allowance by RBAC would outlive its binding, so it counts only while we cannot read RBAC ourselves. */
+  /**
+   * Checks whether a review's decision grants access. A cached `by-rbac` decision would outlive a deleted binding, so
+   * it applies only while the index's own copy of the home cluster's RBAC is out of date.
+   */
   #allows(decision?: Decision): boolean {
     return decision === 'allowed' || (decision === 'by-rbac' && !isCurrent(this.#accessOf(this.#home)));
   }
@@ -151,7 +155,10 @@ class CallerRights {
     return this.#searchGrants.some((grant) => covers(grant, undefined, cluster));
   }
 
-  /** The parts of a source that the home has allowed one by one. Each reaches only its namespace's present life. */
+  /**
+   * Returns the grants that narrower reviews allowed on a source in the home cluster. A grant in a namespace is tied to
+   * its current UID, so it does not cover a deleted namespace of the same name.
+   */
   #reviewedGrants({ cluster, served }: SourceStatus, byRbac: readonly Grant[]): Grant[] {
     if (cluster !== this.#home || !served) return [];
     const namespaceCache = this.#accessOf(cluster)?.caches.namespaces;
@@ -191,7 +198,10 @@ async function authorizeAll<Item>(
   return new Map(await mapConcurrently(MAX_CONCURRENT_REVIEWS, items, review));
 }
 
-/** A name that begins with `system:` means something only in the cluster that gave it. */
+/**
+ * Returns a caller's RBAC subjects. Names that start with `system:` are specific to the cluster that issued them, so
+ * they apply only in the home cluster.
+ */
 function subjectsOf({ name, groups }: Caller, isHome: boolean): string[] {
   const appliesHere = (each: string): boolean => isHome || !each.startsWith('system:');
   return [

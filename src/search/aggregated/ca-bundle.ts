@@ -5,7 +5,7 @@ import type { ApiClient } from '../../cluster/client.js';
 import type { ApiService } from '../../kubernetes/wire.js';
 import { API_SERVICE } from './names.js';
 
-/** Publishes CAs in the `caBundle` of our APIService. It never creates it, so a deleted one stays deleted. */
+/** Publishes CAs in the `caBundle` of the index's APIService. A deleted APIService is never recreated. */
 export function apiServicePublisher(client: ApiClient): CaPublisher {
   const { group, resource, name } = API_SERVICE;
   const path = `/apis/${group}/v1/${resource}`;

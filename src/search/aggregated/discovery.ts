@@ -38,7 +38,7 @@ const DOCUMENTS = {
   [V3_PATH]: OPENAPI_V3,
 };
 
-/** The newer form of `/apis`, which has the resources too. */
+/** The media type of aggregated discovery, the form of `/apis` that also lists each group's resources. */
 const AGGREGATED_TYPE = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 const RESOURCE = {
   resource,
@@ -57,14 +57,14 @@ const AGGREGATED = {
 };
 
 /**
- * What an API server and kubectl ask of an API before they use it. The answers are the same for every install, so they
- * need no credentials: trouble with identities then fails queries, and does not make the APIService unavailable.
+ * Serves the discovery and OpenAPI documents. They are the same for every install, so they need no credentials. An
+ * authentication problem therefore fails only queries, and does not make the APIService unavailable.
  */
 export function discoveryRoutes(): Router {
   const routes = express.Router();
   routes.get('/apis', (request, response, next) => {
     if (!request.headers.accept?.includes(AGGREGATED_TYPE)) next();
-    // The API server compares the type as text, and Express would add a charset.
+    // The API server compares the Content-Type as a string, and Express's `json()` would append a charset.
     else response.setHeader('Content-Type', AGGREGATED_TYPE).end(JSON.stringify(AGGREGATED));
   });
   for (const [path, document] of Object.entries(DOCUMENTS))

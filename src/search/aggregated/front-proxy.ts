@@ -4,16 +4,19 @@ import { ReportedError } from '../../base/errors.js';
 import type { ConfigMapData } from '../../kubernetes/wire.js';
 import type { Caller } from '../access/home-cluster.js';
 
-/** How an API server proves itself when it passes a request on, and the headers in which it says whose that is. */
+/**
+ * The API server's front proxy settings: the client certificate that it presents when it proxies a request, and the
+ * headers in which it names the user.
+ */
 export interface FrontProxy {
-  /** PEM, or "" where the cluster has no front proxy. */
+  /** The proxy's CA in PEM, or "" if the cluster has no front proxy. */
   ca: string;
-  /** The common names that its certificate may have. With none, as in Kubernetes, any. */
+  /** The common names allowed in the proxy's certificate. As in Kubernetes, an empty list allows any name. */
   names: string[];
   headers: Record<'user' | 'uid' | 'group' | 'extraPrefix', string[]>;
 }
 
-/** The front proxy that the data of the ConfigMap `extension-apiserver-authentication` describes. */
+/** Parses the front proxy settings from the data of the `extension-apiserver-authentication` ConfigMap. */
 export function frontProxyIn(data: ConfigMapData): FrontProxy {
   const headers = (key: string): string[] => listIn(data, key).map((name) => name.toLowerCase());
   return {
@@ -28,7 +31,7 @@ export function frontProxyIn(data: ConfigMapData): FrontProxy {
   };
 }
 
-/** A list that cannot be read is an error, since no names would mean any name. */
+/** Parses a JSON list of strings. Throws if it is malformed, because an empty list of names would allow any name. */
 function listIn(data: ConfigMapData, key: string): string[] {
   let list: unknown;
   try {
@@ -41,8 +44,8 @@ function listIn(data: ConfigMapData, key: string): string[] {
 }
 
 /**
- * Whom a request's headers name, if its certificate has a name of the proxy's. The caller must have verified that
- * certificate against the proxy's CA.
+ * Returns the user named in a proxied request's headers, or `undefined` if there is none or `certificateName` is not
+ * allowed. The client certificate must already have been verified against the proxy's CA.
  */
 export function proxiedCaller(
   { headersDistinct }: Pick<IncomingMessage, 'headersDistinct'>,

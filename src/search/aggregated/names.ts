@@ -1,4 +1,4 @@
-/** What the index is called in the API of its home cluster. */
+/** The group, version, resource and kind of the index's aggregated API in the home cluster. */
 export const SEARCH_API = {
   group: 'search.kube-usher.dev',
   version: 'v1alpha1',
@@ -6,13 +6,13 @@ export const SEARCH_API = {
   kind: 'Result',
 } as const;
 
-/** Its `apiVersion`. */
+/** The `apiVersion` of the aggregated API. */
 export const SEARCH_API_VERSION = `${SEARCH_API.group}/${SEARCH_API.version}`;
 
-/** Where an API server takes the parameters of `GET /search`. */
+/** The aggregated API's list path, which takes the same parameters as `GET /search`. */
 export const RESULTS_PATH = `/apis/${SEARCH_API_VERSION}/${SEARCH_API.resource}`;
 
-/** The APIService that has an API server pass those requests on. */
+/** Identifies the APIService that makes an API server proxy those requests to the index. */
 export const API_SERVICE = {
   group: 'apiregistration.k8s.io',
   resource: 'apiservices',

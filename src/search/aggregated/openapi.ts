@@ -38,7 +38,7 @@ function paths(answer: (schema: JsonMap) => JsonMap, models: string): JsonMap {
   return { [RESULTS_PATH]: { get } };
 }
 
-/** What `kubectl explain` reads. */
+/** The OpenAPI v3 document, which `kubectl explain` reads. */
 export const OPENAPI_V3: JsonMap = {
   openapi: '3.0.0',
   info: INFO,
@@ -46,7 +46,7 @@ export const OPENAPI_V3: JsonMap = {
   components: { schemas: { [MODEL]: SCHEMA } },
 };
 
-/** The same in the older form, which an API server merges into its own. */
+/** The same schema in OpenAPI v2, which an API server merges into its own document. */
 export const OPENAPI_V2: JsonMap = {
   swagger: '2.0',
   info: INFO,

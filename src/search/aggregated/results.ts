@@ -7,15 +7,15 @@ import { labelsOf, nameOf, namespaceOf } from '../../kubernetes/objects.js';
 import type { Answer } from '../answer.js';
 import { RESULTS_PATH, SEARCH_API, SEARCH_API_VERSION } from './names.js';
 
-// `GET /search` as a list of Kubernetes. Both functions leave a request for any other path as it is.
+// Adapts `GET /search` to a Kubernetes list endpoint. Both exported functions pass other paths through unchanged.
 
-/** What Kubernetes' clients add to any list, and has no bearing on a search. */
+/** Parameters that Kubernetes clients may add to any list request. A search ignores them. */
 const LIST_OPTIONS = ['timeout', 'timeoutSeconds', 'resourceVersion', 'includeObject', 'pretty'];
 const TABLE = 'as=Table;v=v1;g=meta.k8s.io';
 const COLUMNS = ['Cluster', 'Namespace', 'Resource', 'Name', 'Status', 'Created'];
 const MAX_WARNINGS = 10;
 
-/** The parameters of the search that a request asks for. */
+/** Returns a request's search parameters. On the aggregated path, drops `LIST_OPTIONS` and rejects `watch`. */
 export function searchParameters({ url, path }: Request): URLSearchParams {
   const parameters = new URLSearchParams(url.slice(url.indexOf('?') + 1 || Infinity));
   if (!path.startsWith(RESULTS_PATH)) return parameters;
@@ -24,7 +24,10 @@ export function searchParameters({ url, path }: Request): URLSearchParams {
   return parameters;
 }
 
-/** The JSON of an answer with the fields that a list has, or as the table that `kubectl get` asks for. */
+/**
+ * Renders an answer as a Kubernetes list, or as the Table that `kubectl get` asks for. For a Table, it also reports
+ * stale sources and warnings in `Warning` headers.
+ */
 export function renderAnswer({ json, next }: Answer, request: Request, response: Response): Buffer {
   if (!request.path.startsWith(RESULTS_PATH)) return json;
   const metadata = next === null ? {} : { continue: next };
@@ -32,7 +35,7 @@ export function renderAnswer({ json, next }: Answer, request: Request, response:
     const head = JSON.stringify({ apiVersion: SEARCH_API_VERSION, kind: `${SEARCH_API.kind}List`, metadata });
     return Buffer.concat([Buffer.from(`${head.slice(0, -1)},`), json.subarray(1)]);
   }
-  // Only names are taken from this, so no large integer is rounded.
+  // `JSON.parse` may round large integers, which is harmless here because the table uses only strings.
   const answer = JSON.parse(json.toString()) as JsonMap;
   const stale = listAt(answer, ['stale']);
   const warnings = stale.slice(0, MAX_WARNINGS).map(warningOf);
@@ -74,7 +77,7 @@ function warningOf(entry: Json): string {
   return `${field('cluster')}: ${field('resource')} is stale since ${field('since')}: ${field('reason')}`;
 }
 
-/** kubectl prints these. A header holds printable ASCII alone. */
+/** Formats a `Warning` header for kubectl to print. Anything other than printable ASCII is escaped. */
 function warningHeader(text: string): string {
   return `299 - ${JSON.stringify(text.replace(/[^ -~]/g, unicodeEscape))}`;
 }

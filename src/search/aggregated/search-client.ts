@@ -4,14 +4,17 @@ import type { ApiClient } from '../../cluster/client.js';
 import { MAX_ANSWER_BYTES, type SearchClient } from '../search-client.js';
 import { API_SERVICE, RESULTS_PATH } from './names.js';
 
-/** What it means when a refusal has no message, and so is not the index's own. */
+/** Hints for error responses that are not the index's own: a 404, or one with no message. */
 const HINTS_BY_STATUS: Record<number, string> = {
   404: 'this cluster has no aggregated index; install one with "kube-usher manifests index --aggregated"',
   431: 'the query and your groups together may take at most 16 KiB',
   503: `the API server cannot reach the index; "kubectl describe apiservice ${API_SERVICE.name}" says why`,
 };
 
-/** Asks an index through its home's API server, which tells it who asks and shows it no credentials. */
+/**
+ * Creates a client that queries the index through the home cluster's API server. The API server passes on the caller's
+ * identity, so the index never sees their credentials.
+ */
 export function aggregatedSearchClient(client: ApiClient, signal: AbortSignal): SearchClient {
   return async (query) => {
     const response = await client

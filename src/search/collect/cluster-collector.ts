@@ -26,15 +26,21 @@ interface ClusterOptions extends CollectionPlan {
   saveRevocations: () => Promise<void>;
 }
 
-/** A watch of a cluster that hangs is silent for two minutes, as a quiet one is. A question shows it sooner. */
+/**
+ * How often the cluster is probed. A hung watch looks like an idle one for up to two minutes, so a request detects an
+ * outage sooner.
+ */
 const HEARTBEAT_INTERVAL_MS = 10_000;
 
-/** Collects one cluster. Nothing that it waits for holds up another. */
+/** Runs the object and RBAC watches of one cluster. Waiting for this cluster does not block the others. */
 export class ClusterCollector {
   readonly verifier: ClusterVerifier;
   readonly #objectWatches: { source: TrackedSource; handler: ObjectWatchHandler; stop: AbortController }[];
   readonly #rbacHandlers: RbacWatchHandler<unknown>[] = [];
-  /** What has neither ended its first try nor anything stored to answer from. */
+  /**
+   * The watches that have not finished their first attempt and have no stored data to answer from. An object watch is
+   * represented by its AbortController, and an RBAC watch by its cache.
+   */
   readonly #awaitingFirstPass = new Set<unknown>();
 
   constructor(private readonly options: ClusterOptions) {
@@ -95,10 +101,10 @@ export class ClusterCollector {
     return this.#awaitingFirstPass.size === 0;
   }
 
-  /** Runs until the signal or, with `once`, until every source has been tried. It never rejects. */
+  /** Runs until the signal aborts or, in `once` mode, until every source has been tried. Never rejects. */
   async run(): Promise<void> {
     const { mode, access } = this.options;
-    // Each object and RoleBinding is stored with its namespace's uid, so those come first.
+    // Namespaces are listed first, because each object and RoleBinding is stored with its namespace's UID.
     const namespaces = this.#watchCache(access.caches.namespaces);
     await namespaces.firstAttempt;
     const others = this.#caches().filter((cache) => cache !== access.caches.namespaces);
@@ -152,7 +158,7 @@ export class ClusterCollector {
     return { firstAttempt: Promise.race([firstAttempt, ended]), ended };
   }
 
-  /** While the cluster does not answer, its sources are stale. */
+  /** Probes the cluster periodically, and marks its sources as stale while it does not answer. */
   async #runHeartbeat(): Promise<void> {
     const { signal } = this.options;
     let unreachable: TrackedSource[] = [];
@@ -162,7 +168,8 @@ export class ClusterCollector {
       try {
         await this.verifier.verify();
         for (const source of unreachable.splice(0)) source.markReachable();
-        // The machine at the other end of a silent watch may be gone, and a revocation cannot wait for its timeout.
+        // Restart the RBAC watches that began before the outage. Their server may be gone, and a revocation must not
+        // wait for the watch to time out.
         for (const handler of this.#rbacHandlers)
           if (handler.watchingSince < failedAt)
             handler.interrupt(new ReportedError('the cluster was out of reach, so it is being listed again'));

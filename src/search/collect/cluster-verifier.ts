@@ -10,18 +10,18 @@ import type { NamespaceList } from '../../kubernetes/wire.js';
 import { namespaceIdentityOf, type NamespaceIdentity } from '../access/cluster-access.js';
 import type { RbacCache } from '../access/rbac-cache.js';
 
-/** The name of the note that holds the uid of a cluster's `kube-system`. */
+/** The key of the metadata record that holds the cluster UID, the UID of `kube-system`. It is stored as `pin`. */
 export const CLUSTER_UID_KEY = 'pin';
 
 interface VerifierOptions {
   name: string;
   client: ApiClient;
-  /** The uid of its `kube-system`, if the name has been pinned. */
+  /** The stored UID of the cluster's `kube-system` namespace, if there is one. */
   clusterUid?: string;
-  /** These three are for the cluster's collector. */
+  /** Only the cluster's collector passes this callback and the next two. */
   saveClusterUid?: (uid: string) => Promise<void>;
   warn?: (message: string) => void;
-  /** The cluster's resourceVersion has gone backwards, as it does when etcd is restored from a backup. */
+  /** Called when the cluster's resourceVersion goes backwards, as it does when etcd is restored from a backup. */
   onEtcdRestore?: () => void;
 }
 
@@ -31,13 +31,19 @@ interface NamespaceRead {
   version?: string;
 }
 
-/** Makes sure that a context leads to the cluster that its name stands for, and tells whose an object is. */
+/**
+ * Checks that a kubeconfig context still points to the same cluster, by the UID of `kube-system`. It also finds the UID
+ * of the namespace that an object belongs to.
+ */
 export class ClusterVerifier {
   #clusterUid?: string;
   #hasWarned = false;
   #resourceVersion = '';
 
-  /** Throws if the cluster is another than it was, or cannot say. The first to say is pinned. */
+  /**
+   * Throws if the cluster UID has changed or cannot be read. The first UID that is read becomes the expected one. Until
+   * then, a 403 only causes a warning.
+   */
   readonly verify = coalesceCalls(() => this.#verify(), 0);
 
   constructor(private readonly options: VerifierOptions) {
@@ -45,8 +51,8 @@ export class ClusterVerifier {
   }
 
   /**
-   * For one watch: verifies once, before its first event is believed. A request that is sent again after a broken
-   * connection may reach another cluster than was verified before it.
+   * Returns a function that verifies the cluster once, for a watch to await before it trusts its first event. A request
+   * that is retried after a broken connection may reach a different cluster from the one verified before.
    */
   watchVerifier(): () => Promise<void> {
     let verified: Promise<void> | undefined;
@@ -54,8 +60,9 @@ export class ClusterVerifier {
   }
 
   /**
-   * Finds the uid of the Namespace that each of some objects belongs to, or nothing where that cannot be known. What
-   * was just listed is in the present one. An event may be late, and from one that has since been made again.
+   * Returns a function that finds the UID of an object's namespace: "" for a cluster-scoped object, or `undefined` if
+   * it cannot be known. A freshly listed object is in the current namespace. A watch event may arrive late, from a
+   * namespace that has since been deleted and created again, so its creationTimestamp is checked.
    */
   namespaceUidFinder(
     namespaces: RbacCache<NamespaceIdentity>,
@@ -101,7 +108,7 @@ export class ClusterVerifier {
     this.#resourceVersion = version;
   }
 
-  /** By a list, so that it takes no permission beyond `list` and `watch`. */
+  /** Reads one namespace with a list request, so that the collector needs no `get` permission. */
   async #readNamespace(name: string): Promise<NamespaceRead> {
     const query = { fieldSelector: `metadata.name=${name}` };
     const list = await this.options.client.get<NamespaceList>('/api/v1/namespaces', {
@@ -116,7 +123,10 @@ export class ClusterVerifier {
   }
 }
 
-/** A context that is broken in the kubeconfig is one more cluster that cannot be reached. */
+/**
+ * Connects to a context. If its kubeconfig entry is invalid, returns a client whose requests all fail with that error,
+ * so that it is handled like any unreachable cluster.
+ */
 export function connectOrFailLater(name: string, connect: (context: string) => ApiClient): ApiClient {
   try {
     return connect(name);

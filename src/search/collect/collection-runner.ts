@@ -2,23 +2,23 @@ import type { ApiClient } from '../../cluster/client.js';
 import type { ClusterAccess } from '../access/cluster-access.js';
 import type { SourceStatus, SourceKey } from '../store/store.js';
 
-/** What to collect, and whom to tell how it goes. */
+/** The resources and clusters to collect, and the callbacks that report on progress. */
 export interface CollectionPlan {
   resourceArgs: readonly string[];
   contexts: readonly string[];
   connect: (context: string) => ApiClient;
   retainMs: number;
-  /** `once` ends each source after one try. Only `serve` needs RBAC. */
+  /** `once` stops each source after one attempt, `watch` keeps it current, and `serve` also watches RBAC. */
   mode: 'once' | 'watch' | 'serve';
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
-  /** A replica has begun or ceased to collect a cluster. */
+  /** Called when this replica starts or stops collecting a cluster. */
   onHandover: (cluster: string, isOurs: boolean) => void;
-  /** The cluster is "" for a problem of the database. */
+  /** Reports a problem. `cluster` is "" if the problem is with the database. */
   warn: (cluster: string, message: string) => void;
 }
 
-/** How the collection of one source is going. */
+/** A progress report for one source, which is one resource in one cluster. */
 export type Progress = SourceKey &
   (
     | { state: 'listing'; objects: number; remaining?: number }
@@ -32,16 +32,16 @@ export interface IndexState {
   accessOf: (cluster: string) => ClusterAccess | undefined;
 }
 
-/** A process's part in keeping a database current: all of it, or one replica's share. */
+/** Keeps a database current, either as its only collector or as one of several replicas. */
 export interface CollectionRunner {
-  /** Runs until the signal or, with `once`, for one pass. It has stored all that it can when it ends. */
+  /** Runs until the signal aborts or, in `once` mode, for one pass. Saves what it can before it returns. */
   run: () => Promise<void>;
-  /** Whether every source has something to answer from, or has failed. */
+  /** Whether every source either has data to answer from or has failed. */
   readonly isFirstPassDone: boolean;
-  /** Of what this process collects. */
+  /** The state of the clusters that this process collects. */
   readonly localState: IndexState;
-  /** Of the whole database, as it is now. */
+  /** Reads the current state of every cluster in the database. */
   readFullState: () => Promise<IndexState>;
-  /** Throws unless a context still leads to the cluster that is stored under its name. */
+  /** Throws unless a context still points to the cluster whose UID is stored under its name. */
   verify: (cluster: string) => Promise<void>;
 }

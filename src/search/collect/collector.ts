@@ -9,15 +9,18 @@ import { PageSemaphore } from './page-semaphore.js';
 import { abandonedStatusOf, SourceStatusCache } from './source-status-cache.js';
 import { storeErrorGuard } from './store-error-guard.js';
 
-/** How often what memory holds is stored, and what has expired is removed. */
+/** How often in-memory state is saved and expired rows are purged. */
 export const MAINTENANCE_INTERVAL_MS = 10_000;
 
-/** Collects some resources of some clusters, and lets go of all else that its writer has. */
+/**
+ * Collects the planned resources from the planned clusters. Except in `once` mode, any other source that its writer
+ * holds is marked as abandoned, and removed when it expires.
+ */
 export class Collector implements CollectionRunner {
   readonly #clusters = new Map<string, ClusterCollector>();
   readonly #access = new Map<string, ClusterAccess>();
   readonly #savers: AccessSaver[] = [];
-  /** A store that cannot be written stops no answer, and the next round tries again. */
+  /** Turns store errors into warnings, so that queries are still answered. The next maintenance run retries. */
   readonly #runGuarded = storeErrorGuard((message) => this.plan.warn('', message));
 
   private constructor(
@@ -26,7 +29,7 @@ export class Collector implements CollectionRunner {
     private readonly sources: SourceStatusCache,
   ) {}
 
-  /** Reads what is stored. It asks no cluster anything yet. Collectors of one process share their `turns`. */
+  /** Loads the stored state without contacting any cluster. All collectors in a process share one `pageSemaphore`. */
   static async open(
     plan: CollectionPlan,
     store: StoreWriter,
@@ -57,7 +60,7 @@ export class Collector implements CollectionRunner {
     return [...this.#clusters.values()].every(({ isFirstPassDone }) => isFirstPassDone);
   }
 
-  /** A pass with `once` that cannot store all that it knows rejects. */
+  /** Runs the collectors of all clusters. In `once` mode, rejects if the final state cannot be saved. */
   async run(): Promise<void> {
     const { mode, signal } = this.plan;
     await this.#runGuarded(() => this.sources.save());
@@ -74,12 +77,15 @@ export class Collector implements CollectionRunner {
     await (mode === 'once' ? this.#endPass() : this.#runGuarded(() => this.#save()));
   }
 
-  /** Stores changes of RBAC ahead of the next round, for other replicas to read. */
+  /** Saves RBAC changes ahead of the next maintenance run, for other replicas to read. */
   async publishAccess(): Promise<void> {
     for (const saver of this.#savers) if (saver.hasUnsavedChanges) await saver.save();
   }
 
-  /** With no rounds, this is the only time that expired rows go. Those of other sources are not its business. */
+  /**
+   * Ends a `once` pass. That mode has no periodic maintenance, so expired rows are purged here, though only for the
+   * sources that the pass collected.
+   */
   async #endPass(): Promise<void> {
     await this.#save();
     for (const { sourceKeys } of this.#clusters.values())
@@ -117,11 +123,14 @@ export class Collector implements CollectionRunner {
     );
   }
 
-  /** Has a cluster's revocations stored as they come, so that a crash brings none of those rights back. */
+  /**
+   * Saves a cluster's RBAC after each revocation, so that a crash does not restore the revoked permission. Returns a
+   * function that waits until revocations are stored.
+   */
   #addSaver(name: string, access: ClusterAccess): () => Promise<void> {
     const saver = new AccessSaver(this.store, name, access);
     this.#savers.push(saver);
-    // The next round tries again, and reports a failure.
+    // A failure is ignored here, because the next maintenance run retries and reports it.
     const saveSoon = (): void => void saver.save().catch(() => undefined);
     for (const cache of Object.values(access.caches)) cache.onRevocation = saveSoon;
     return () => saver.saveRevocations();

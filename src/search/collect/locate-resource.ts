@@ -11,10 +11,13 @@ import {
 import { sameKind } from '../../kubernetes/objects.js';
 
 const SECRETS: ResourceNames = { group: '', kind: 'Secret', resource: 'secrets' };
-/** Every cluster of a fleet is asked at the same time, and connections cost memory. */
+/** Limits parallel discovery requests per cluster: all clusters are queried at once, and connections cost memory. */
 const MAX_CONCURRENT_GROUPS = 2;
 
-/** The resources that a command line names, with `a,b` as two. */
+/**
+ * Splits comma-separated resource arguments, lowercases them and removes duplicates. Throws for a malformed name, and
+ * for Secrets.
+ */
 export function parseResourceArgs(texts: readonly string[]): string[] {
   const resourceArgs = [...new Set(texts.flatMap((text) => text.toLowerCase().split(',')))];
   for (const resourceArg of resourceArgs) {
@@ -29,7 +32,7 @@ function secretsRefused(): InputError {
   return new InputError('Secrets cannot be indexed: whoever may read the index would read their data');
 }
 
-/** Whether a word can stand for a resource, if only by the start of its group, as in `roles.rbac`. */
+/** Checks whether a resource argument could name a resource, allowing a prefix of its group, as in `roles.rbac`. */
 export function mayReferTo(resourceArg: string, resource: ResourceNames): boolean {
   const [name = '', ...rest] = resourceArg.split('.');
   return (
@@ -38,7 +41,10 @@ export function mayReferTo(resourceArg: string, resource: ResourceNames): boolea
   );
 }
 
-/** What a word means in a cluster now, or why it is certainly not served. `known` is what it meant before. */
+/**
+ * Resolves a resource argument through discovery. Returns an `UnknownResourceError` only if the resource is certainly
+ * not served, and throws if it is Secrets. `known` is the resource that the argument resolved to before.
+ */
 export async function locateResource(
   client: ApiClient,
   resourceArg: string,
@@ -55,7 +61,7 @@ async function lookUp(
   known?: ResourceNames,
 ): Promise<ServedResource | UnknownResourceError> {
   const [, ...rest] = resourceArg.split('.');
-  // The core group wins, as with kubectl. After it the known one does, so that a new CRD makes no word ambiguous.
+  // The core group wins, as in kubectl. The known group is next, so that a new CRD cannot make the argument ambiguous.
   const mayBeCore = rest.length === 0 || rest.at(-1) === '';
   for (const group of new Set([...(mayBeCore ? [''] : []), ...(known ? [known.group] : [])])) {
     const served = findServed(await discoverGroup(client, group), (candidate) =>
@@ -64,7 +70,7 @@ async function lookUp(
     if (served) return served;
   }
   const groups = await fetchGroupNames(client);
-  // The search of all groups is made every few seconds for a CRD that is yet to come, so it is spared where it can be.
+  // A CRD that is not installed yet is looked up every few seconds, so avoid searching all groups where possible.
   const matchingGroups = groups.filter(
     (group) => group.startsWith(rest.join('.')) || group === rest.slice(1).join('.'),
   );

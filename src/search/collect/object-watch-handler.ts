@@ -25,20 +25,20 @@ interface ObjectWatchOptions extends Pick<CollectionPlan, 'retainMs' | 'signal' 
   pageSemaphore: PageSemaphore;
 }
 
-/** So much JSON of one source may wait to be stored. Past it, the watch waits too. */
+/** How many characters of JSON one source may queue for the store. Beyond that, the watch waits for the writes. */
 const MAX_UNSTORED_LENGTH = 2 ** 20;
 const RBAC_POLL_INTERVAL_MS = 100;
-/** A list of RBAC is routine, so only a longer wait for one makes a source stale. */
+/** Relisting RBAC is routine, so a source is marked as stale only after waiting this long for it. */
 const RBAC_WAIT_STALE_AFTER_MS = 2000;
 
-/** Keeps the rows of one source current. */
+/** Writes the lists and watch events of one source to the store. */
 export class ObjectWatchHandler implements WatchHandler {
   interrupt: (error: unknown) => void = () => undefined;
   #type: JsonMap = {};
   /** Why the resource is not served, if it is not. */
   #whyNotServed?: string;
   #verifyWatch: () => Promise<void>;
-  /** Says whether all the changes since the last list have been stored, once the store is done with them. */
+  /** Resolves when the queued writes finish: to true if every change since the last list was stored. */
   #stored = Promise.resolve(true);
   #unstoredLength = 0;
 
@@ -53,7 +53,7 @@ export class ObjectWatchHandler implements WatchHandler {
     this.interrupt = interrupt;
   }
 
-  /** Resolves once the store is done with every change that it was given. */
+  /** Resolves once every queued write has succeeded or failed. */
   async waitUntilStored(): Promise<void> {
     await this.#stored;
   }
@@ -86,7 +86,7 @@ export class ObjectWatchHandler implements WatchHandler {
       add: async (page, remaining) => {
         pageSemaphore.extend(this);
         const observedObjects = await this.#observedObjectsOf(page, true);
-        // The page may have come from another cluster than the one that was asked for it.
+        // Verify again, since the context may have pointed to a different cluster by the time the page was served.
         await verifier.verify();
         await saveRevocations();
         await pageSemaphore.holdDuring(this, list.add(observedObjects));
@@ -109,7 +109,7 @@ export class ObjectWatchHandler implements WatchHandler {
     return this.source.status?.heardUpTo;
   }
 
-  /** It does not wait for the store, so that the changes of a busy watch can share one commit. */
+  /** Queues a change without waiting for its commit, so that the changes of a busy watch can share one. */
   async onChange(object: JsonMap, isDeleted: boolean): Promise<void> {
     await this.#verifyWatch();
     const observedObjects = await this.#observedObjectsOf([{ ...this.#type, ...object }], false);
@@ -124,7 +124,7 @@ export class ObjectWatchHandler implements WatchHandler {
 
   onError(error: unknown): void {
     this.options.pageSemaphore.release(this);
-    // In turn, so that no confirmation of an earlier change can follow it.
+    // Report after the queued writes, so that the confirmation of an earlier change cannot clear this failure.
     void this.#stored.then(() => this.source.fail(error));
   }
 
@@ -135,7 +135,7 @@ export class ObjectWatchHandler implements WatchHandler {
     const isStored = this.options.store
       .change(
         this.source.key,
-        // A row keeps its tenant when it is deleted, since its namespace may be gone or new by now.
+        // A deleted row keeps its namespace UID, since the namespace may be gone or have been created again.
         { ...observed, keepsNamespaceUid: isDeleted, content: () => content },
         isDeleted ? this.#newDeletion() : undefined,
         mayWait,
@@ -153,8 +153,8 @@ export class ObjectWatchHandler implements WatchHandler {
   }
 
   /**
-   * Waits while the cluster's RBAC still grants, but is not being followed: at a start, or after an outage. A right
-   * that was revoked meanwhile must not reach the objects that were made since.
+   * Waits while the cluster's cached RBAC still grants access but is not being watched, as at startup or after an
+   * outage. A permission revoked during that gap must not expose objects that were created since.
    */
   async #waitForRbac(): Promise<void> {
     const { access, signal } = this.options;

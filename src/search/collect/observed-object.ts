@@ -8,11 +8,14 @@ import type { ObservedObject } from '../store/store.js';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
-/** An object as the store takes it. Its two copies of itself, which only tools read, are left out. */
+/**
+ * Converts an object to the form that the store takes. It omits `managedFields` and the last-applied-configuration
+ * annotation, which duplicate the object and are read only by tools.
+ */
 export function observedObjectOf(object: JsonMap, namespaceUid: string | undefined): ObservedObject {
   const version = stringAt(object, RESOURCE_VERSION);
   return {
-    // Some aggregated APIs give neither a uid nor a version.
+    // Some aggregated APIs set neither a UID nor a resourceVersion.
     uid: stringAt(object, ['metadata', 'uid']) || keyOf(object),
     version: `${stringAt(object, ['apiVersion'])} ${version || Date.now()}`,
     namespace: namespaceOf(object),

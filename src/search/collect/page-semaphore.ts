@@ -1,17 +1,23 @@
 import { unlessAborted } from '../../cluster/deadline.js';
 
-/** Each is up to 4 MiB of JSON, and several times that once parsed. */
+/** Each page is up to 4 MiB of JSON, and several times that once parsed. */
 const MAX_PAGES = 3;
-/** A cluster that takes longer over a page loses its turn, so that it delays no other. */
+/**
+ * How long a list keeps its permit while it waits for a page, and once the page has arrived. A slow cluster then loses
+ * the permit, so it delays the others by five seconds at most.
+ */
 const [PERMIT_TIMEOUT_MS, PERMIT_WITH_PAGE_TIMEOUT_MS] = [1000, 5000];
 
-/** Bounds how many pages of all lists are in memory, however many clusters list at once. */
+/** Limits how many list pages are in memory, however many clusters are being listed at once. */
 export class PageSemaphore {
-  /** The lists that have just asked for a page, or are storing one. */
+  /** The lists that hold a permit, each with its expiry timer. There is no timer while a page is being stored. */
   readonly #holders = new Map<object, NodeJS.Timeout | undefined>();
   #waiting: { list: object; start: () => void; signal: AbortSignal }[] = [];
 
-  /** Waits until a list may ask for a page. One that is under way goes before new ones, since its snapshot expires. */
+  /**
+   * Releases the list's permit, and waits for a new one to request a page. A list in progress goes ahead of new lists,
+   * because its continue token expires.
+   */
   acquire(list: object, isUnderWay: boolean, signal: AbortSignal): Promise<void> {
     const started = new Promise<void>((start) =>
       this.#waiting[isUnderWay ? 'unshift' : 'push']({ list, start, signal }),
@@ -20,19 +26,22 @@ export class PageSemaphore {
     return unlessAborted(started, signal);
   }
 
-  /** A page has come, and counts while its cluster is asked about it, even if its turn was lost. */
+  /**
+   * Renews the permit when a page arrives, even if it had expired, since the page stays in memory while its cluster and
+   * namespaces are checked.
+   */
   extend(list: object): void {
     this.#lease(list, PERMIT_WITH_PAGE_TIMEOUT_MS);
   }
 
-  /** A page counts for as long as it is being stored. */
+  /** Holds the permit, with no timeout, until the page is stored. */
   async holdDuring(list: object, storing: Promise<void>): Promise<void> {
     clearTimeout(this.#holders.get(list));
     this.#holders.set(list, undefined);
     await storing.finally(() => this.#lease(list));
   }
 
-  /** The list needs its turn no more. */
+  /** Releases the list's permit, if it has one, and gives the free permits to waiting lists. */
   release(list: object): void {
     clearTimeout(this.#holders.get(list));
     this.#holders.delete(list);

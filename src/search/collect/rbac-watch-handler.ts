@@ -15,37 +15,37 @@ import type { BindingNamespaceResolver } from '../access/binding-namespace-resol
 import type { RbacCache } from '../access/rbac-cache.js';
 import type { ClusterVerifier } from './cluster-verifier.js';
 
-/** A feed is listed afresh when its last list is this old. That leaves time to try again within the five minutes. */
+/** A cache is relisted when its last list is this old. That leaves time to retry before it expires at five minutes. */
 const RELIST_INTERVAL_MS = 110_000;
 const RELIST_CHECK_INTERVAL_MS = 10_000;
 
 interface RbacWatchOptions {
   verifier: ClusterVerifier;
-  /** For the feed of RoleBindings. */
+  /** Set only for the cache of RoleBindings. */
   namespaceResolver?: BindingNamespaceResolver;
-  /** Hears of each complete list, and of each new problem. */
+  /** Called after each complete list, and with the message of each error that differs from the previous one. */
   onListOrError: (problem?: string) => void;
 }
 
-/** A watch event, reduced. A deletion has no fact. */
+/** A watch event, with its object transformed for the cache. `item` is absent for a deletion. */
 interface CacheChange<Item> {
   key: string;
   item?: Item;
   version: string;
 }
 
-/** Keeps a feed current by a watch, and confirms it by lists that are made beside the watch. */
+/** Keeps an RBAC cache current with a watch, and confirms it with periodic lists that run alongside the watch. */
 export class RbacWatchHandler<Item> implements WatchHandler {
-  /** A broken watch may be all that shows of a restore of etcd. */
+  /** A broken watch may be the only sign that etcd was restored from a backup. */
   readonly relistsAfterError = true;
   interrupt: (error: unknown) => void = () => undefined;
-  /** When the list that the watch goes on from was asked for. */
+  /** When the list that started the current watch was requested. */
   watchingSince = 0;
   readonly #collection: Collection;
   #verifyWatch: () => Promise<void>;
   #problem?: string;
   #listedVersion = '';
-  /** The events that have come since the newest list was asked for, while it is being read. */
+  /** The events received while the newest list is being read. Those newer than the list are replayed onto it. */
   #changesDuringList?: CacheChange<Item>[];
 
   constructor(
@@ -79,7 +79,7 @@ export class RbacWatchHandler<Item> implements WatchHandler {
   async onChange(object: JsonMap, isDeleted: boolean): Promise<void> {
     await this.#verifyWatch();
     const [key, version] = [keyOf(object), stringAt(object, RESOURCE_VERSION)];
-    // A late event would undo what the last list has shown.
+    // Skip an event that is no newer than the last list, since it would undo that list's state.
     if (version === this.#listedVersion || isOlderVersion(version, this.#listedVersion)) return;
     const item = isDeleted ? undefined : this.cache.transform(object);
     this.#changesDuringList?.push({ key, item, version });
@@ -92,7 +92,7 @@ export class RbacWatchHandler<Item> implements WatchHandler {
     this.#report(error);
   }
 
-  /** Lists afresh now and then, until the signal. The watch goes on meanwhile, so no revocation waits for the list. */
+  /** Relists periodically until the signal aborts. The watch keeps running, so no revocation waits for a list. */
   async relistPeriodically(client: ApiClient, signal: AbortSignal): Promise<void> {
     const { cache } = this;
     while (await sleepUnlessAborted(RELIST_CHECK_INTERVAL_MS * (0.5 + Math.random()), signal)) {
@@ -112,7 +112,7 @@ export class RbacWatchHandler<Item> implements WatchHandler {
       add: (page) => page.forEach((object) => items.set(keyOf(object), cache.transform(object))),
       complete: async (resourceVersion) => {
         await options.verifier.verify();
-        // A list that was asked for later takes its place.
+        // Discard this list if a newer one has been requested since.
         if (this.#changesDuringList !== changes) return;
         for (const { key, item, version } of changes) {
           if (!isOlderVersion(resourceVersion, version)) continue;

@@ -2,7 +2,10 @@ import type { ResourceNames } from '../../cluster/resolve-resource.js';
 import { sourceId, type SourceStatus, type SourceKey, type StoreWriter } from '../store/store.js';
 import { mayReferTo } from './locate-resource.js';
 
-/** The state of every source. Memory has the truth and the store follows when it can, so a full disk hides no outage. */
+/**
+ * Holds the status of every source. Memory is authoritative and is saved to the store when possible, so a full disk
+ * cannot hide an outage.
+ */
 export class SourceStatusCache {
   readonly #all: Map<string, SourceStatus>;
   readonly #unsaved = new Set<string>();
@@ -22,7 +25,10 @@ export class SourceStatusCache {
     return this.#all.get(sourceId(key));
   }
 
-  /** The source that a word stood for in a cluster, if only one fits. */
+  /**
+   * Finds the resolved source that a resource argument names in a cluster. If several match, the one in the core group
+   * wins. Returns `undefined` if there is no match, or the argument is still ambiguous.
+   */
   findByResourceArg(cluster: string, resourceArg: string): SourceStatus | undefined {
     const matching = this.all.filter(
       (source) => source.cluster === cluster && source.served && mayReferTo(resourceArg, source.served),
@@ -30,14 +36,14 @@ export class SourceStatusCache {
     return matching.length === 1 ? matching[0] : matching.find(({ served }) => served?.group === '');
   }
 
-  /** The sources of a cluster that are still only a word, and have turned out to mean a resource. */
+  /** Returns a cluster's unresolved sources whose resource argument could name `resource`. */
   unresolvedFor(cluster: string, resource: ResourceNames): SourceStatus[] {
     return this.all.filter(
       (source) => source.cluster === cluster && !source.served && mayReferTo(source.resource, resource),
     );
   }
 
-  /** Changes a source, or adds it. */
+  /** Updates or adds a source's status in memory, and marks it as unsaved. */
   update(key: SourceKey, changes: Partial<SourceStatus>): SourceStatus {
     const source = {
       isWatched: false,
@@ -51,7 +57,9 @@ export class SourceStatusCache {
     return source;
   }
 
-  /** Stores one source, or all that have changed. What fails is tried again by the next call. */
+  /**
+   * Saves one source, or all that have changed. A source whose write fails stays unsaved, for a later call to retry.
+   */
   async save(only?: SourceKey): Promise<void> {
     for (const key of only ? [sourceId(only)] : [...this.#unsaved]) {
       const source = this.#all.get(key);
@@ -74,7 +82,10 @@ export class SourceStatusCache {
   }
 }
 
-/** The changes that mark a source as no longer collected. Its expiry is fixed the first time, and is at once if it never had rows. */
+/**
+ * Returns the status changes for a source that is no longer collected. An existing expiry is kept. A source that was
+ * never resolved has no rows, so it expires at once.
+ */
 export function abandonedStatusOf(source: SourceStatus | undefined, retainMs: number): Partial<SourceStatus> {
   return {
     isWatched: false,

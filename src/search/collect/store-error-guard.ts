@@ -1,6 +1,9 @@
 import { StoreError } from '../store/store.js';
 
-/** Runs work that a failure of the store must not end, and tells of such a failure once, until work succeeds again. */
+/**
+ * Returns a function that runs work and turns a `StoreError` into a warning. The same error is not reported again until
+ * work has succeeded. Other errors are rethrown.
+ */
 export function storeErrorGuard(
   warn: (message: string) => void,
 ): (work: () => Promise<unknown>) => Promise<void> {

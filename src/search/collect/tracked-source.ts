@@ -5,34 +5,37 @@ import type { SourceStatus, SourceKey } from '../store/store.js';
 import type { Progress } from './collection-runner.js';
 import { abandonedStatusOf, type SourceStatusCache } from './source-status-cache.js';
 
-/** A word of the command line in one cluster, among the other words. */
+/** Options for tracking one resource argument in one cluster. */
 export interface SourceOptions {
   cluster: string;
   resourceArg: string;
   sources: SourceStatusCache;
   retainMs: number;
   isWatched: boolean;
-  /** The resources that a word has taken in this cluster, since two words may mean one. */
+  /** The resources that this cluster's arguments have resolved to. It is shared, since two may name one resource. */
   claimedResources: Set<string>;
-  /** Whether some word of this cluster goes by that resource or word. */
+  /** Checks whether any source of this cluster is tracked under this resource name or unresolved argument. */
   isRequested: (resource: string) => boolean;
   onProgress: (progress: Progress) => void;
-  /** The word has turned out to mean what another does. */
+  /** Called when this argument resolves to a resource that another argument has already claimed. */
   onRedundant: () => void;
 }
 
-/** How a whole list came out. */
+/** The result of a complete list. `absent` means that the cluster does not serve the resource. */
 type ListOutcome = { state: 'current'; objects: number } | { state: 'absent'; message: string };
 
 const LISTING_REASON = 'its first list has not ended';
 
-/** What one word stands for in one cluster, and whether its rows are current. It keeps its `Origin` true, and tells of changes. */
+/**
+ * Tracks which resource one argument names in one cluster, and whether its rows are current. It keeps the
+ * `SourceStatus` up to date, and reports changes through `onProgress`.
+ */
 export class TrackedSource {
   #key: SourceKey;
   #outcome: ListOutcome = { state: 'current', objects: 0 };
   #hasClaimed = false;
   #isUnreachable = false;
-  /** The stored source that the word is taken for until the cluster has said, as it was. */
+  /** The original status of the stored source that the argument is assumed to name until discovery resolves it. */
   readonly #assumedStatus?: SourceStatus;
 
   constructor(private readonly options: SourceOptions) {
@@ -43,7 +46,7 @@ export class TrackedSource {
     };
     this.#assumedStatus = this.status;
     const { confirmedAt, stale: wasStale } = this.#assumedStatus ?? {};
-    // A run with --once that is killed leaves the rows as good as they were.
+    // With --once, keep the stored staleness, so that a run that is killed does not leave good rows marked as stale.
     const stale =
       isWatched || !confirmedAt
         ? { since: wasStale?.since ?? confirmedAt ?? Date.now(), reason: LISTING_REASON }
@@ -59,7 +62,7 @@ export class TrackedSource {
     return this.options.sources.get(this.#key);
   }
 
-  /** From here on it goes by the resource's own name. */
+  /** Records the resource that discovery found, and tracks the source under that resource's name from then on. */
   async resolveTo(served: ServedResource): Promise<void> {
     const { cluster, sources, claimedResources, isRequested, isWatched, onRedundant } = this.options;
     const [old, key] = [this.#key, { cluster, resource: resourceName(served) }];
@@ -76,43 +79,47 @@ export class TrackedSource {
       });
     }
     if (isRenamed) this.#abandon(old);
-    // A cluster's pin goes with its last source, so the new one is stored before a word is dropped.
+    // The cluster UID is deleted with a cluster's last source, so save the new source before dropping unresolved ones.
     await sources.save(key);
     for (const unresolved of sources.unresolvedFor(cluster, served))
       if (!isRequested(unresolved.resource)) await sources.drop(unresolved);
     if (isRedundant) onRedundant();
   }
 
-  /** A whole list is stored. The first one is as far back as deletions need to be heard of. */
+  /**
+   * Records that a complete list is stored. The first list's resourceVersion is the starting point for tracking
+   * deletions, and later lists do not advance it.
+   */
   markListed(outcome: ListOutcome, resourceVersion: string): void {
-    // A resource that is yet to come is looked for again and again, which is no news.
+    // A resource that is not served yet is polled repeatedly, so do not report its absence each time.
     const mustReport = outcome.state === 'current' || this.#outcome.state === 'current';
     this.#outcome = outcome;
     this.confirm(this.status?.heardUpTo ?? resourceVersion, mustReport);
   }
 
-  /** Its rows are current. */
+  /** Marks the rows as current. `heardUpTo` is the resourceVersion up to which every deletion has been stored. */
   confirm(heardUpTo?: string, mustReport = false): void {
     const changes = { confirmedAt: Date.now(), stale: undefined, ...(heardUpTo && { heardUpTo }) };
     if (!this.status?.stale && !mustReport) this.options.sources.update(this.#key, changes);
     else this.#updateAndReport(changes, { ...this.#key, ...this.#outcome });
   }
 
-  /** The cluster does not answer, though this source's watch has not noticed. */
+  /** Marks the source as stale because the heartbeat failed, even though its watch has reported no error. */
   markUnreachable(error: unknown): void {
     if (this.status?.stale) return;
     this.fail(error);
     this.#isUnreachable = true;
   }
 
-  /** The cluster answers again. A watch that has not failed meanwhile goes on from where it was. */
+  /** Undoes `markUnreachable`, unless the watch has failed in the meantime. The watch continues where it was. */
   markReachable(): void {
     if (this.#isUnreachable) this.confirm();
   }
 
+  /** Marks the source as stale, with the error as the reason, and reports the failure. */
   fail(error: unknown): void {
     this.#isUnreachable = false;
-    // Any other error is a fault of ours, and its message may quote an object.
+    // An error other than a `ReportedError` is a bug. Its message may quote an object, so only its name is shown.
     const reason =
       error instanceof ReportedError
         ? messageOf(error)
@@ -125,14 +132,16 @@ export class TrackedSource {
     );
   }
 
-  /** What cannot be stored now is stored by the collector's next round. */
+  /** Updates and saves the status, and reports progress. The collector's next maintenance run retries a failed save. */
   #updateAndReport(changes: Partial<SourceStatus>, progress: Progress): void {
     const { sources, onProgress } = this.options;
     sources.save(sources.update(this.#key, changes)).catch(() => undefined);
     onProgress(progress);
   }
 
-  /** Lets go of a resource that the word does not mean after all. `--once` leaves it as it was. */
+  /**
+   * Abandons a stored source that the argument turned out not to name. With `--once`, its status is restored instead.
+   */
   #abandon(old: SourceKey): void {
     const { sources, isRequested, isWatched, retainMs } = this.options;
     const status = sources.get(old);

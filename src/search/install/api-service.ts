@@ -4,7 +4,7 @@ import { caInjectionAnnotation } from '../../install/cert-manager.js';
 import { INDEX_APP } from '../../install/index-names.js';
 import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
 
-/** The APIService that has the API server pass queries on to the index. */
+/** Builds the APIService that makes the API server proxy queries to the index. */
 export function apiService(namespace: string, certManager = false): KubernetesObject {
   const { group, version } = SEARCH_API;
   const metadata: V1ObjectMeta = {
@@ -15,7 +15,7 @@ export function apiService(namespace: string, certManager = false): KubernetesOb
     group,
     version,
     service: { namespace, name: INDEX_APP.name, port: INDEX_APP.port.number },
-    // Below the 1000 of CRDs, so that `kubectl get results` goes on meaning one of theirs.
+    // Lower than the priority of CRDs (1000), so that `kubectl get results` still prefers a CRD of that name.
     groupPriorityMinimum: 100,
     versionPriority: 10,
   };

@@ -6,23 +6,26 @@ import { rbacRuleFor, roleWithBinding, rbacSubject } from '../../install/rbac.js
 import { MIN_KUBE_MINOR } from './index-app.js';
 import { collectorRbacRules, type CollectedResource } from './resources.js';
 
-/** What the collector's chart says of itself. */
+/** The metadata of the collector's Helm chart. */
 export const COLLECTOR_CHART: ChartIdentity = {
   name: COLLECTOR_NAME,
   description: 'An account by which a kube-usher index collects this cluster',
   minKubeMinor: MIN_KUBE_MINOR,
 };
 
-/** Where the collector's account is, and how an index comes to act as it. */
+/** The namespace of the collector's ServiceAccount, and how an index authenticates as it. */
 export interface CollectorOptions {
   namespace: string;
-  /** Those who may impersonate it. */
+  /** The users who may impersonate the ServiceAccount. */
   users: string[];
-  /** Adds a Secret for its token. */
+  /** Whether to add a Secret that holds a long-lived token for the ServiceAccount. */
   tokenSecret?: boolean;
 }
 
-/** An account that may collect some resources, and a role that lets some users impersonate it and nothing else. */
+/**
+ * Builds a ServiceAccount that may list and watch the resources, and a Role that lets `users` impersonate that account
+ * and nothing else.
+ */
 export function collectorAccount(
   resources: readonly CollectedResource[],
   { namespace, users, tokenSecret }: CollectorOptions,
@@ -34,7 +37,7 @@ export function collectorAccount(
     // After the account, because the token controller deletes a Secret whose account does not exist.
     ...(tokenSecret ? [secretForToken(name, namespace)] : []),
     ...roleWithBinding(COLLECTOR_CHART, 'ClusterRole', { name }, [account], collectorRbacRules(resources)),
-    // Printed with no users too, so that an apply takes the right from those of an earlier one.
+    // Included even with no users, so that applying it revokes the permission from the users of an earlier apply.
     ...roleWithBinding(
       COLLECTOR_CHART,
       'Role',
@@ -45,7 +48,10 @@ export function collectorAccount(
   ];
 }
 
-/** The token controller fills this Secret. An API server can shorten only the tokens of `kubectl create token`. */
+/**
+ * Builds a Secret for the token controller to fill in. An API server can shorten the lifetime of a token from `kubectl
+ * create token`, but not of this one.
+ */
 function secretForToken(account: string, namespace: string): KubernetesObject {
   const annotations = { 'kubernetes.io/service-account.name': account };
   return manifest(

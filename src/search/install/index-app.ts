@@ -6,18 +6,18 @@ import { API_SERVICE, SEARCH_API } from '../aggregated/names.js';
 import { apiService } from './api-service.js';
 import { collectorRbacRules, type CollectedResource } from './resources.js';
 
-/** What to collect, where to keep it and how it is reached. */
+/** Options for installing the index: what it collects, where it stores it, and how callers reach it. */
 export interface IndexInstall {
   resources: readonly CollectedResource[];
   namespace: string;
-  /** The name of the pod's own cluster. */
+  /** The name of the cluster that the Pod runs in, which is the home cluster. */
   home: string;
   changeHome?: boolean;
-  /** A duration, as `index` takes it. */
+  /** A duration in the format of `index --retain`. */
   retain?: string;
-  /** A Secret whose key `kubeconfig` has more clusters. */
+  /** The name of a Secret whose `kubeconfig` key lists more clusters to collect. */
   kubeconfigSecret?: string;
-  /** A Secret whose key `url` names a PostgreSQL database. */
+  /** The name of a Secret whose `url` key holds a PostgreSQL URL. */
   dbSecret?: string;
   aggregated?: boolean;
   certManager?: boolean;
@@ -30,7 +30,7 @@ const DATA_DIRECTORY = '/var/lib/kube-usher';
 const CLUSTERS_DIRECTORY = '/var/run/kube-usher-clusters';
 const DB_DIRECTORY = '/var/run/kube-usher-db';
 
-/** The index, as `install/` needs it described. */
+/** Describes the index as an `App`, from which `src/install` builds the manifests. */
 export function indexApp(install: IndexInstall): App {
   const { resources, namespace, kubeconfigSecret, dbSecret, aggregated } = install;
   const mount = (volume: string, directory: string, secretName?: string): SecretMount[] =>
@@ -50,7 +50,7 @@ export function indexApp(install: IndexInstall): App {
       ...mount('clusters', CLUSTERS_DIRECTORY, kubeconfigSecret),
       ...mount('db', DB_DIRECTORY, dbSecret),
     ],
-    // The URL holds a password, and arguments are shown to every user of the node.
+    // The URL is passed in the environment: it holds a password, and every user of the node can read arguments.
     env:
       dbSecret === undefined
         ? undefined

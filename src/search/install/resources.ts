@@ -7,19 +7,22 @@ import { isValidName } from '../../kubernetes/names.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import { mayReferTo, parseResourceArgs } from '../collect/locate-resource.js';
 
-/** A resource to collect, as far as it can be known with no cluster. */
+/** A resource to collect, resolved as far as is possible without a cluster. */
 export interface CollectedResource {
-  /** Its name for `index`, which no CRD can make ambiguous. */
+  /** The resource argument for the `index` command, in a form that no CRD can make ambiguous. */
   resourceArg: string;
-  /** The plural. */
+  /** The plural name, as RBAC rules use it. */
   resource: string;
-  /** Two for a name such as `widgets.v1.example.com`, where only a cluster knows if `v1` is a part of the group. */
+  /**
+   * The possible API groups. A name such as `widgets.v1.example.com` has two, since only a cluster knows whether `v1`
+   * is the version or part of the group.
+   */
   groups: string[];
 }
 
 const VERSION = /^v\d+((alpha|beta)\d+)?$/;
 const ADVICE = 'write a custom resource as PLURAL.GROUP, as "kubectl get crds" names it';
-/** What says who may see an object. */
+/** The resources that the index watches to decide who may see an object. */
 const ACCESS_RESOURCES = [
   { groups: [''], resource: 'namespaces' },
   ...['roles', 'rolebindings', 'clusterroles', 'clusterrolebindings'].map((resource) => ({
@@ -28,7 +31,10 @@ const ACCESS_RESOURCES = [
   })),
 ];
 
-/** What a command line's resources mean to RBAC, each once. A name that only a cluster could resolve is an error. */
+/**
+ * Resolves resource arguments to the plurals and groups that RBAC needs, without duplicates. Throws for a name that
+ * only a cluster could resolve.
+ */
 export function collectedResources(
   texts: readonly string[],
   warn: (message: string) => void,
@@ -67,7 +73,7 @@ function customFor(
   const names = BUILT_IN_RESOURCES.map(first === '' ? (each) => each.resource : resourceName);
   const suggestion = didYouMean(resourceArg, names);
   const hint = suggestion.includes('did you mean') ? suggestion : '';
-  // The group of a CRD has a dot.
+  // A CRD's group must contain a dot, so `groups` is empty for a name that cannot be a custom resource.
   if (groups.length === 0 || !isValidName(resourceArg, 'subdomain'))
     throw new InputError(
       `${quote(resourceArg)} is no built-in resource that can be watched; ${ADVICE}${hint}`,
@@ -81,7 +87,7 @@ function customFor(
   return { resourceArg, resource, groups };
 }
 
-/** The RBAC rules to collect some resources, and the namespaces and RBAC that say who may see them. */
+/** Returns the rules to list and watch the collected resources, as well as Namespaces and the RBAC resources. */
 export function collectorRbacRules(collected: readonly CollectedResource[]): V1PolicyRule[] {
   const byGroup = new Map<string, Set<string>>();
   for (const { groups, resource } of [...collected, ...ACCESS_RESOURCES])

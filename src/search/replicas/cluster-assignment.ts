@@ -4,9 +4,9 @@ import type { PageSemaphore } from '../collect/page-semaphore.js';
 import type { StoreWriter } from '../store/store.js';
 import { FIRST_PASS_DONE_KEY } from './metadata-cache.js';
 
-/** One replica's time with one cluster: from its claim until it lets go, or has lost the lock. */
+/** Runs one cluster's collector while this replica holds its advisory lock. */
 export class ClusterAssignment {
-  /** Settles once all is stored that can be, and the cluster is free. */
+  /** Settles once the collector has finished its last writes and the lock is released. */
   readonly ended: Promise<void>;
   #hasSavedFirstPass = false;
 
@@ -19,7 +19,7 @@ export class ClusterAssignment {
     this.ended = collector.run().finally(() => writer.close());
   }
 
-  /** Takes up a claimed cluster from what is stored of it. */
+  /** Starts collecting a claimed cluster from its stored state. Closes `writer` if that fails. */
   static async start(
     plan: CollectionPlan,
     cluster: string,
@@ -44,7 +44,7 @@ export class ClusterAssignment {
     this.stopping.abort();
   }
 
-  /** Stores what other replicas must soon know: changes of RBAC, and that the first pass has ended. */
+  /** Saves the state that other replicas need promptly: RBAC changes, and the end of the first pass. */
   async publish(): Promise<void> {
     if (this.stopping.signal.aborted) return;
     const mustSaveFirstPass = this.collector.isFirstPassDone && !this.#hasSavedFirstPass;

@@ -5,27 +5,30 @@ import { CLUSTER_UID_KEY } from '../collect/cluster-verifier.js';
 import type { IndexState } from '../collect/collection-runner.js';
 import type { SharedStore } from '../store/store.js';
 
-/** The name of the note that says that a cluster has had its first pass. */
+/** The key of the metadata record that marks a cluster's first pass as done. It is stored as `tried`. */
 export const FIRST_PASS_DONE_KEY = 'tried';
 
-/** What the notes of one cluster say. */
+/** The parsed metadata records of one cluster. */
 interface CachedMetadata {
   access: ClusterAccess;
   clusterUid?: string;
   isFirstPassDone?: boolean;
 }
 
-/** What all replicas have stored of their clusters, but for the objects. Only the notes that have changed are read again. */
+/**
+ * Caches the metadata that all replicas have stored: each cluster's RBAC, UID and first-pass marker. A refresh fetches
+ * the text of only those records that have changed.
+ */
 export class MetadataCache {
   readonly #clusters = new Map<string, CachedMetadata>();
   #revisions: string[] = [];
 
-  /** Gives a state that is no older than the call. */
+  /** Rereads the database, and returns a state that is at least as recent as the call. */
   readonly refresh = coalesceCalls(() => this.#read(), 0);
 
   constructor(private readonly store: SharedStore) {}
 
-  /** As of the last refresh. */
+  /** Returns a cluster's metadata as of the last refresh, or `undefined` if it had no records. */
   get(cluster: string): Readonly<CachedMetadata> | undefined {
     return this.#clusters.get(cluster);
   }
@@ -35,7 +38,8 @@ export class MetadataCache {
       this.store.sources(),
       this.store.metadataWithRevisions(this.#revisions),
     ]);
-    // A cluster's notes go all at once, and a later cluster of that name must get nothing of its RBAC.
+    // A null `text` marks an unchanged record. A cluster's records are deleted together, so a cluster with no unchanged
+    // record is evicted: a later cluster of the same name must not inherit its RBAC.
     const unchanged = new Set(records.flatMap(({ cluster, text }) => (text === null ? [cluster] : [])));
     for (const cluster of this.#clusters.keys()) if (!unchanged.has(cluster)) this.#clusters.delete(cluster);
     for (const { cluster, name, text } of records) {

@@ -11,11 +11,14 @@ import { Shard } from './shard.js';
 const REJOIN_INTERVAL_MS = 1000;
 const READINESS_POLL_INTERVAL_MS = 200;
 
-/** Collects its share of the clusters into a database that others write too, and answers for all from that database. */
+/**
+ * One of several replicas that share a database. It collects the clusters that are assigned to it, and reads the state
+ * of all clusters from the database to answer queries.
+ */
 export class Replica implements CollectionRunner {
   readonly #plan: CollectionPlan;
   readonly #metadataCache: MetadataCache;
-  /** They outlast a shift, with their connections and credentials. */
+  /** Clients by context. They outlive a cluster assignment, so their connections and credentials are reused. */
   readonly #clients = new Map<string, ApiClient>();
   readonly #verifiers = new Map<string, { clusterUid?: string; verifier: ClusterVerifier }>();
   #shard?: Shard;
@@ -29,7 +32,7 @@ export class Replica implements CollectionRunner {
     this.#metadataCache = new MetadataCache(store);
   }
 
-  /** It stays true, so that a replica without its database answers 503, and does not drop out of its Service. */
+  /** Stays true once set, so that a replica that loses its database answers 503 and stays in its Service. */
   get isFirstPassDone(): boolean {
     return this.#isFirstPassDone;
   }
@@ -46,7 +49,7 @@ export class Replica implements CollectionRunner {
     return this.#metadataCache.refresh();
   }
 
-  /** Against the pin that the cluster's collector has stored, which may be another replica. */
+  /** Verifies a context against the cluster UID stored by its collector, which may run in another replica. */
   async verify(cluster: string): Promise<void> {
     if (this.#metadataCache.get(cluster)?.clusterUid === undefined) await this.#metadataCache.refresh();
     const clusterUid = this.#metadataCache.get(cluster)?.clusterUid;
@@ -59,7 +62,7 @@ export class Replica implements CollectionRunner {
     await known.verifier.verify();
   }
 
-  /** No failure of the database ends it. */
+  /** Joins the replicas and collects until the signal aborts. After a database failure, it joins again. */
   async run(): Promise<void> {
     const { contexts, mode, signal, warn } = this.#plan;
     const runGuarded = storeErrorGuard((message) => warn('', message));
@@ -74,10 +77,13 @@ export class Replica implements CollectionRunner {
     ]);
   }
 
-  /** It would be handed clusters whose RBAC it does not follow, and revocations there would not count. */
+  /**
+   * Throws if the database belongs to a served index. A replica without `--serve` would be assigned clusters without
+   * watching their RBAC, so revocations in them would be missed.
+   */
   async #refuseIfServed(): Promise<void> {
     await this.#metadataCache.refresh();
-    // The home is the one note of no cluster.
+    // The only record under the cluster name "" is the home cluster's name, which a served index saves.
     if (this.#metadataCache.get(''))
       throw new InputError(
         `${this.store.redactedLocation} holds a served index, so each of its replicas needs --serve`,
@@ -86,7 +92,7 @@ export class Replica implements CollectionRunner {
 
   async #awaitFirstPass(): Promise<void> {
     const { contexts, signal } = this.#plan;
-    // The tries to join say what is wrong with the database.
+    // Database errors are ignored here, because the attempts to join already report them.
     const runGuarded = storeErrorGuard(() => undefined);
     while (!this.#isFirstPassDone && (await sleepUnlessAborted(READINESS_POLL_INTERVAL_MS, signal))) {
       await runGuarded(this.#metadataCache.refresh);

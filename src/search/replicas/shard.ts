@@ -7,13 +7,13 @@ import { storeErrorGuard } from '../collect/store-error-guard.js';
 import type { Membership } from '../store/store.js';
 import { ClusterAssignment } from './cluster-assignment.js';
 
-/** How often it looks for clusters to take or hand over. */
+/** How often the replica checks for clusters to claim or hand over. */
 const BALANCE_INTERVAL_MS = 1000;
-/** How late a change of RBAC may reach the database. */
+/** How often RBAC changes are saved for other replicas to read. */
 const PUBLISH_INTERVAL_MS = 200;
 const SHUTDOWN_TIMEOUT_MS = 5000;
 
-/** The clusters that a replica collects during one membership. */
+/** Collects the clusters that are assigned to this replica, for the duration of one membership. */
 export class Shard {
   readonly assignments = new Map<string, ClusterAssignment>();
   readonly #plan: CollectionPlan;
@@ -26,17 +26,20 @@ export class Shard {
     private readonly membership: Membership,
   ) {
     const { lost } = membership;
-    // The loss of the database is told once, and not for each cluster.
+    // Report a lost membership once, and suppress the warnings that it would cause for each cluster.
     const reportLoss = (): void => plan.warn('', messageOf(lost.reason));
     this.#plan = { ...plan, warn: (cluster, message) => lost.aborted || plan.warn(cluster, message) };
     this.#stopSignal = AbortSignal.any([plan.signal, lost, this.#fault.signal]);
     this.#stopSignal.addEventListener('abort', () => lost.aborted && reportLoss());
   }
 
-  /** Runs until the signal or the loss of the membership, and then lets go of all. Only a fault of ours rejects. */
+  /**
+   * Runs until the signal aborts or the membership is lost, and then releases every cluster. Rejects only on an
+   * internal error.
+   */
   async run(): Promise<void> {
     const done = new AbortController();
-    // To leave ends every statement, so a database that is cut off cannot hold up a shutdown.
+    // Leaving cancels every SQL statement, so an unreachable database cannot block shutdown.
     const leaveAfterTimeout = async (): Promise<unknown> =>
       (await sleepUnlessAborted(SHUTDOWN_TIMEOUT_MS, done.signal)) && this.membership.leave();
     this.#stopSignal.addEventListener('abort', () => void leaveAfterTimeout());
@@ -73,11 +76,11 @@ export class Shard {
     });
   }
 
-  /** Marks the clusters that nobody offers to collect as stale, and removes them in time. */
+  /** Marks stored clusters that no replica offers to collect as stale, and removes them when they expire. */
   async #cleanUpOrphans(): Promise<void> {
-    // After an outage, the others need a moment to offer theirs again.
+    // Wait first: after an outage, the other replicas need time to rejoin and offer their clusters.
     if (!(await sleepUnlessAborted(MAINTENANCE_INTERVAL_MS, this.#stopSignal))) return;
-    // A collector that is stopped from the start makes one round.
+    // With an already aborted signal, a collector runs its maintenance once and returns.
     const plan: CollectionPlan = { ...this.#plan, contexts: [], mode: 'watch', signal: AbortSignal.abort() };
     await this.#runEvery(MAINTENANCE_INTERVAL_MS, async () => {
       for (const cluster of await this.membership.orphanedClusters()) {

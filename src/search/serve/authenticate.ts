@@ -5,18 +5,19 @@ import { proxiedCaller } from '../aggregated/front-proxy.js';
 import { SEARCH_API } from '../aggregated/names.js';
 import type { ClientCas } from './client-cas.js';
 
-/** Longer than any token of Kubernetes or of an identity provider. */
+/** Matches a bearer token. The length limit exceeds any token from Kubernetes or an identity provider. */
 const BEARER = /^Bearer +([!-~]{1,16000})$/i;
 
-/** Where Kubernetes puts a uid in a certificate's subject, and the certificate's hash in `extra`. */
+/** The subject attribute that holds a user's UID, and the `extra` key for a client certificate's hash. */
 const [UID_ATTRIBUTE, CREDENTIAL_ID] = ['1.3.6.1.4.1.57683.2', 'authentication.kubernetes.io/credential-id'];
 
-/** Says which of the home's CAs a connection's certificate is from. */
+/** Checks which of the home cluster's CAs signed a connection's client certificate. */
 export type CaVerifier = Pick<ClientCas, 'isFromUserCa' | 'proxyFor'>;
 
 /**
- * Who a request is from, as at an API server: by the front proxy's word, its client certificate, or else its bearer
- * token. No other header counts. Without a `certifier`, no certificate does.
+ * Identifies the caller as an API server does: by the front proxy's headers, the client certificate, or else the bearer
+ * token. No other header is trusted, and without a `caVerifier` no certificate is. Returns `undefined` if the caller is
+ * unauthenticated or anonymous.
  */
 export async function authenticateRequest(
   request: IncomingMessage,
@@ -34,10 +35,10 @@ export async function authenticateRequest(
   return isAnonymous ? undefined : caller;
 }
 
-/** The message for a caller whom `mayAsk` refuses. */
+/** The error message for a caller that `mayQuery` rejects. */
 export const MAY_NOT_QUERY_MESSAGE = `you may not ask this index: it takes the right to list ${SEARCH_API.resource}.${SEARCH_API.group} in its home cluster`;
 
-/** Whether the home gives a caller the right that its API server demands of a query to an aggregated index. */
+/** Checks the permission that the home cluster's API server would require for a query to an aggregated index. */
 export async function mayQuery(caller: Caller, home: Pick<HomeCluster, 'authorize'>): Promise<boolean> {
   const decision = await home.authorize(caller, {
     verb: 'list',
@@ -50,7 +51,7 @@ export async function mayQuery(caller: Caller, home: Pick<HomeCluster, 'authoriz
 function authenticateByCertificate(request: IncomingMessage, caVerifier: CaVerifier): Caller | undefined {
   const { socket } = request;
   if (!(socket instanceof TLSSocket) || !socket.authorized) return undefined;
-  // Node gives null for a socket that has closed, whatever its types say.
+  // For a closed socket, Node returns null despite its types. The spread turns that into an empty object.
   const user = userOfCertificate({ ...socket.getPeerCertificate() });
   if (!user) return undefined;
   const proxy = caVerifier.proxyFor(socket);
@@ -60,7 +61,10 @@ function authenticateByCertificate(request: IncomingMessage, caVerifier: CaVerif
   );
 }
 
-/** The common name is the user, and each organization a group. A connection may outlive its certificate. */
+/**
+ * Maps a certificate to a user: the common name is the username, and each organization is a group. Returns `undefined`
+ * if it has no common name or has expired, since a connection can outlive its certificate.
+ */
 function userOfCertificate({
   subject,
   valid_to: expiry = '',

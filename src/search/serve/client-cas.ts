@@ -7,9 +7,12 @@ import { frontProxyIn, type FrontProxy } from '../aggregated/front-proxy.js';
 
 const [REFRESH_INTERVAL_MS, RETRY_INTERVAL_MS] = [60_000, 5000];
 
-/** Has the server take the client certificates that the home cluster takes and, if aggregated, its front proxy's. */
+/**
+ * Keeps the server's trusted client CAs in sync with the home cluster's: the CA for user certificates and, for an
+ * aggregated index, the front proxy's CA.
+ */
 export class ClientCas {
-  /** Whether the CA has been asked for once, with whatever result. */
+  /** Whether the first attempt to read the CAs has finished, successfully or not. */
   isFirstLoadDone = false;
   #userCa = '';
   #proxy?: FrontProxy;
@@ -20,18 +23,18 @@ export class ClientCas {
     private readonly isAggregated: boolean,
   ) {}
 
-  /** Whether a connection's certificate is from the home's CA for users. */
+  /** Checks whether the home cluster's CA for users signed a connection's client certificate. */
   isFromUserCa(socket: TLSSocket): boolean {
     return this.context.clientCertVerifier.isVerified(socket, this.#userCa);
   }
 
-  /** The front proxy, if a connection's certificate is from its CA. */
+  /** Returns the front proxy's settings if its CA signed the connection's certificate, or else `undefined`. */
   proxyFor(socket: TLSSocket): FrontProxy | undefined {
     const proxy = this.#proxy;
     return proxy && this.context.clientCertVerifier.isVerified(socket, proxy.ca) ? proxy : undefined;
   }
 
-  /** Runs until the server stops. It never rejects. */
+  /** Reloads the CAs until the server stops. Never rejects. */
   async refreshPeriodically(): Promise<void> {
     const { logger, signal } = this.context;
     let [waitMs, lastProblem] = [0, ''];

@@ -1,7 +1,10 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import type { CollectionRunner } from '../collect/collection-runner.js';
 
-/** The index's own metrics. Those of a cluster come from the replica that collects it. No label comes from a request. */
+/**
+ * The index's Prometheus metrics. A cluster's metrics are reported by the replica that collects it. No label value is
+ * taken from a request.
+ */
 export class IndexMetrics {
   readonly queries: Counter<'code'>;
   readonly queryDuration: Histogram;

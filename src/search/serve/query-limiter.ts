@@ -1,29 +1,29 @@
 import { ReportedError } from '../../base/errors.js';
 
-/** A caller has as many queries waiting, or as many answers unread, as they may. */
+/** Thrown when a caller reaches the limit on queued queries or unread answers. It is answered with HTTP 429. */
 export class TooManyQueries extends ReportedError {
   override name = 'TooManyQueries';
 }
 
-/** Each holds at most a page in memory, and a thread or a connection to PostgreSQL. */
+/** Each running query holds at most one page in memory, and either a thread or a PostgreSQL connection. */
 const MAX_RUNNING = 8;
 const MAX_RUNNING_PER_CALLER = 2;
 const MAX_WAITING_PER_CALLER = 64;
 
 interface LimiterOptions {
   maxRunning?: number;
-  /** While it says so, none of a caller's queries starts. Call `startWaiting` when that may have changed. */
+  /** While this returns true, none of the caller's queries starts. Call `startQueued` when it may have changed. */
   isPaused?: (caller: string) => boolean;
 }
 
-/** Lets a few queries run at once, and fewer of one caller, so that nobody can take all the turns. */
+/** Limits concurrent queries, both in total and per caller, so that one caller cannot take every slot. */
 export class QueryLimiter {
   readonly #running: string[] = [];
   readonly #waiting = new Set<{ caller: string; start: () => void }>();
 
   constructor(private readonly options: LimiterOptions = {}) {}
 
-  /** The signal ends the wait for a turn. Work that has started keeps its turn until it ends. */
+  /** Runs `work` once a slot is free. `signal` cancels only the wait: started work keeps its slot until it ends. */
   async run<Result>(caller: string, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     signal?.throwIfAborted();
     if ([...this.#waiting].filter((other) => other.caller === caller).length >= MAX_WAITING_PER_CALLER)
@@ -44,7 +44,7 @@ export class QueryLimiter {
     }
   }
 
-  /** Starts the waiting queries that there is room for, in the order in which they came. */
+  /** Starts as many queued queries as the limits allow, oldest first. */
   startQueued(): void {
     const { maxRunning = MAX_RUNNING, isPaused } = this.options;
     for (const waiter of this.#waiting) {

@@ -19,22 +19,22 @@ import type { IndexMetrics } from './metrics.js';
 import { TooManyQueries, QueryLimiter } from './query-limiter.js';
 import { MAX_UNSENT_BYTES_PER_CALLER, UnsentAnswers } from './unsent-answers.js';
 
-/** What a query is answered from, and who vouches for its caller. */
+/** The data that queries are answered from, and the means to authenticate and authorize callers. */
 export interface SearchRouteOptions {
   store: Pick<StoreReader, 'find'>;
   collector: Pick<CollectionRunner, 'readFullState'>;
   home: HomeCluster;
-  /** Without it, no certificate says who a caller is. */
+  /** If absent, client certificates do not authenticate callers. */
   caVerifier?: CaVerifier;
-  /** Also answers what an API server asks of an aggregated API. */
+  /** Whether to also serve the discovery, OpenAPI and list endpoints of an aggregated API. */
   isAggregated: boolean;
-  /** Refuses a caller whom the home does not let ask. */
+  /** Whether to reject callers who may not list `results.search.kube-usher.dev` in the home cluster. */
   authorizesCallers?: boolean;
   logger: Logger;
   metrics: IndexMetrics;
 }
 
-/** What became of one request. Only `code` and `body` reach the caller. */
+/** The outcome of one request. Only `code` and `body` are sent to the caller; the other fields are for the log. */
 interface Reply {
   code: number;
   body: Buffer;
@@ -46,15 +46,18 @@ interface Reply {
 const MAX_LOGGED_LENGTH = 253;
 const CHUNK_BYTES = 2 ** 19;
 
-/** `GET /search`. */
+/** Creates the router for `GET /search` and, if the index is aggregated, for its Kubernetes API paths. */
 export function searchRoutes(options: SearchRouteOptions): Router {
   const { store, collector, home, logger, metrics } = options;
   const unsent = new UnsentAnswers(() => queryLimiter.startQueued());
   const queryLimiter: QueryLimiter = new QueryLimiter({ isPaused: (caller) => unsent.isFull(caller) });
-  // The home is asked in turns of their own, so that no query waits while it thinks about another caller.
+  // Access reviews have their own limiter, so that one caller's slow reviews hold no query slot that others need.
   const reviewLimiter = new QueryLimiter({ maxRunning: Infinity });
 
-  /** Answers in the caller's turn. It rejects at the deadline, though a step that cannot be interrupted may run on. */
+  /**
+   * Answers a query once the caller gets a slot. Rejects at the deadline, although work that cannot be interrupted may
+   * keep running.
+   */
   async function answerWithinLimits(
     caller: string,
     query: Query,
@@ -127,7 +130,7 @@ export function searchRoutes(options: SearchRouteOptions): Router {
     const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
     metrics.queries.inc({ code: logFields.code });
     metrics.queryDuration.observe(durationMs / 1000);
-    // What someone searches for may be a secret, so no term is logged.
+    // Search terms may be secret, so they are never logged.
     logger[logFields.code >= 500 ? 'error' : 'info']({ ...logFields, durationMs }, 'query');
   });
   routes.all(paths, (_request, response) => {
@@ -137,7 +140,8 @@ export function searchRoutes(options: SearchRouteOptions): Router {
 }
 
 function send(response: Response, { code, body }: Reply): void {
-  // A certificate counts only under the CAs that its connection began with, so the next try needs a new one.
+  // A client certificate is valid only under the CAs that were trusted when its connection opened, so a retry after a
+  // 401 needs a new connection.
   if (code === 401) response.set({ 'WWW-Authenticate': 'Bearer', Connection: 'close' });
   if (code === 429 || code === 503) response.set('Retry-After', '1');
   response
@@ -146,7 +150,10 @@ function send(response: Response, { code, body }: Reply): void {
   sendInChunks(response, body);
 }
 
-/** TLS would encrypt a whole answer at once, and keep that second copy until the caller has read it. */
+/**
+ * Writes the body in chunks. Otherwise TLS would encrypt all of it at once, and keep that second copy in memory until
+ * the caller has read it.
+ */
 function sendInChunks(response: Response, body: Buffer): void {
   if (body.length <= CHUNK_BYTES) response.end(body);
   else
@@ -166,7 +173,10 @@ function tooMuchUnread(): TooManyQueries {
   );
 }
 
-/** A failure of the home cluster or the database may name what a caller may not know of, so only the log has its cause. */
+/**
+ * Maps an error to an HTTP reply. An error from the home cluster or the database may name things that the caller must
+ * not learn of, so its message goes only to the log.
+ */
 function replyToError(error: unknown): Reply {
   if (error instanceof InputError) return refusal(400, 'BadRequest', error.message);
   if (error instanceof QueryTimeout) return refusal(408, 'Timeout', error.message);

@@ -21,7 +21,7 @@ import { ClientCas } from './client-cas.js';
 import { IndexMetrics } from './metrics.js';
 import { searchRoutes } from './routes.js';
 
-/** What a served index collects, where it listens, and which cluster is its home. */
+/** Options for the index server: what it collects, where it listens, and which cluster is the home cluster. */
 export interface IndexServerOptions
   extends
     Omit<ServerOptions, 'certificates'>,
@@ -30,23 +30,26 @@ export interface IndexServerOptions
   certificates: CertificateLocation;
   home: string;
   mayChangeHome: boolean;
-  /** The home cluster, with no impersonation. */
+  /** A client for the home cluster that does not impersonate. */
   homeClient: ApiClient;
   isImpersonating: boolean;
-  /** Believes the home's front proxy, and keeps the APIService's `caBundle`. */
+  /** Whether to trust the home cluster's front proxy, and keep the APIService's `caBundle` up to date. */
   isAggregated: boolean;
-  /** Refuses a caller whom the home does not let ask. */
+  /** Whether to reject callers who may not list `results.search.kube-usher.dev` in the home cluster. */
   authorizesCallers?: boolean;
 }
 
-/** Callers are given the CA by hand, from the Secret. */
+/** Publishes the CA nowhere. Without an APIService, callers get the CA by copying it from the Secret. */
 const NO_PUBLISHER: CaPublisher = {
   description: 'nothing',
   watchedObjects: [],
   read: () => Promise.resolve({ cas: [], replace: () => Promise.resolve([]) }),
 };
 
-/** Collects, and answers queries. It resolves once it listens, and has stored all that it knows when it ends. */
+/**
+ * Starts collecting and answering queries, and resolves once the server is listening. The result's `ended` settles only
+ * after the collector has finished its last writes.
+ */
 export async function startIndexServer(options: IndexServerOptions): Promise<RunningServer> {
   const { store, home: homeName, homeClient, connect, isAggregated } = options;
   await withWriter(store, [''], (writer) => ensureHomeSaved(writer, homeName, options.mayChangeHome));
@@ -76,12 +79,13 @@ export async function startIndexServer(options: IndexServerOptions): Promise<Run
     isAggregated ? apiServicePublisher : () => NO_PUBLISHER,
     INDEX_APP.extraAltNames,
   );
-  // PostgreSQL runs a query in a process of its own.
+  // Only SQLite needs worker threads, since PostgreSQL runs each query in a server process.
   const threads = 'join' in store ? undefined : new QueryThreads(store.redactedLocation);
   const { ended } = await startServer({ ...options, certificates, requestsClientCerts: true }, (context) => {
     const { logger, registry } = context;
     log = logger;
-    // With a client CA of its own, a certificate only lets a caller connect: that CA is not the home cluster.
+    // With `--client-ca`, a certificate only admits the connection. It does not identify the caller, because that CA is
+    // not the home cluster's.
     const clientCas = options.clientCa === undefined ? new ClientCas(home, context, isAggregated) : undefined;
     void clientCas?.refreshPeriodically();
     const metrics = new IndexMetrics(registry, collector, options.contexts);

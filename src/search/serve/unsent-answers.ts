@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 
-/** A caller who has not read this much gets no further answer. */
+/** A caller with this many unread bytes gets no further answer until they read some. */
 export const MAX_UNSENT_BYTES_PER_CALLER = 16 * 2 ** 20;
-/** Past this much in all, the connections with the oldest unread answers are closed. */
+/** The limit for all callers together. Above it, the connections with the oldest unread answers are closed. */
 const MAX_UNSENT_BYTES = 64 * 2 ** 20;
 
 interface UnsentAnswer {
@@ -13,7 +13,7 @@ interface UnsentAnswer {
   release: () => void;
 }
 
-/** Counts the answers that wait in memory for their callers to read them, so that unread ones cannot fill it. */
+/** Tracks the answers that are buffered until their callers read them, so that slow readers cannot exhaust memory. */
 export class UnsentAnswers {
   /** Oldest first. */
   readonly #answers = new Set<UnsentAnswer>();
@@ -26,7 +26,7 @@ export class UnsentAnswers {
 
   /** Counts an answer until it has been sent, or its connection has closed. */
   add(caller: string, bytes: number, response: ServerResponse): void {
-    // A pipelined response that still waits for the socket is told nothing when that closes.
+    // Listen on the socket too: a pipelined response that is still queued gets no event when the socket closes.
     const { socket } = response.req;
     if (socket.destroyed) return;
     const release = (): void => {
