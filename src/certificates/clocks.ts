@@ -4,9 +4,12 @@ import { join } from 'node:path';
 import type { ApiClient } from '../cluster/client.js';
 import type { Secret } from '../kubernetes/wire.js';
 
-// Servers that share certificates must share a clock too, or each undoes what another wrote.
+// Servers that share certificates must share a clock too, or each would replace what another just issued.
 
-/** A Secret, and the time by the API server, which is who judges our certificates. */
+/**
+ * Gets a Secret and the API server's time, from the `Date` header or else the local clock. The API server is what
+ * verifies our certificates, so its clock is the one that counts.
+ */
 export async function getWithServerTime(
   client: ApiClient,
   path: string,
@@ -16,7 +19,7 @@ export async function getWithServerTime(
   return { secret, now: Number.isNaN(now) ? Date.now() : now };
 }
 
-/** The time that a folder's file system gives a new file. Where none can be made, our own. */
+/** Reads the file system's clock from the mtime of a temporary file. Falls back to the local clock on failure. */
 export function readFileSystemTime(directory: string): number {
   const probe = join(directory, `.kube-usher-${randomUUID()}`);
   try {

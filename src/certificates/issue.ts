@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import type { generate } from 'selfsigned';
 import { expiryOf, type KeyPair } from './pem.js';
 
-/** In milliseconds. */
+/** How long issued certificates are valid, in milliseconds. */
 export interface Lifetimes {
   leaf: number;
   ca: number;
@@ -12,10 +12,10 @@ export interface Lifetimes {
 type GenerateOptions = NonNullable<Parameters<typeof generate>[1]>;
 
 const CA_NAME = 'kube-usher CA';
-/** An API server whose clock is behind ours must accept a new certificate too. */
+/** Certificates are backdated, so that an API server whose clock is behind ours accepts a new one too. */
 const BACKDATE_MS = 3_600_000;
 
-/** The curve of every key that we make, by its two names. */
+/** The elliptic curve of every key that kube-usher generates, under its NIST and OpenSSL names. */
 export const CURVE = { nist: 'P-256', openssl: 'prime256v1' } as const;
 
 const CA_EXTENSIONS: GenerateOptions['extensions'] = [
@@ -23,15 +23,15 @@ const CA_EXTENSIONS: GenerateOptions['extensions'] = [
   { name: 'keyUsage', keyCertSign: true, critical: true },
 ];
 
-/** A new CA, valid from an hour ago. */
+/** Issues a self-signed CA, valid from an hour before `now`. */
 export function issueCa(lifetimes: Lifetimes, now = Date.now()): Promise<KeyPair> {
-  // Two authorities share a bundle during a rotation, so each has a name of its own.
+  // Two CAs share a bundle during a rotation, so each gets a unique name.
   return issue(`${CA_NAME} ${randomUUID()}`, now, now + lifetimes.ca, {
     extensions: CA_EXTENSIONS,
   });
 }
 
-/** The same name and key with new dates, so that either certificate vouches for the leaves of both. */
+/** Reissues a CA with the same name and key but new dates, so either certificate verifies the leaves of both. */
 export function renewCa({ certificate, key }: KeyPair, lifetimes: Lifetimes, now: number): Promise<KeyPair> {
   const publicKey = certificate.publicKey.export({ type: 'spki', format: 'pem' }).toString();
   return issue(certificate.subject.replace(/^CN=/, ''), now, now + lifetimes.ca, {
@@ -40,7 +40,7 @@ export function renewCa({ certificate, key }: KeyPair, lifetimes: Lifetimes, now
   });
 }
 
-/** A new serving certificate, which expires no later than its CA. */
+/** Issues a serving certificate, which expires no later than its CA. */
 export function issueLeaf(
   ca: KeyPair,
   names: readonly string[],
@@ -81,17 +81,17 @@ async function issue(
   return { certificate, pem: certificate.toString(), key: issued.private };
 }
 
-/** Whether a CA of ours is named as the issuer. */
+/** Checks whether the issuer's name is that of a kube-usher CA. The signature is not verified. */
 export function isIssuedByUs(certificate: X509Certificate): boolean {
   return certificate.issuer.startsWith(`CN=${CA_NAME} `);
 }
 
-/** Milliseconds since we issued it. */
+/** Returns the milliseconds since kube-usher issued a certificate, not counting the backdating. */
 export function ageOf(certificate: X509Certificate, now: number): number {
   return now - Date.parse(certificate.validFrom) - BACKDATE_MS;
 }
 
-/** After two thirds of its life, which leaves a third for whatever goes wrong. */
+/** Checks whether two thirds of a certificate's lifetime have passed. The last third is left for retries. */
 export function isDueForRenewal(certificate: X509Certificate, now: number): boolean {
   return ageOf(certificate, now) >= 2 * (expiryOf(certificate) - now);
 }

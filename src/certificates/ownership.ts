@@ -8,7 +8,7 @@ import { readableCertificates } from './pem.js';
 
 const OUR_KEYS = ['ca.crt', 'ca.key', 'tls.crt', 'tls.key'];
 
-/** A Secret's values that are not empty, decoded. */
+/** Returns a Secret's non-empty values, decoded from base64. */
 export function decodeSecretData(secret: Secret): Record<string, string> {
   return Object.fromEntries(
     Object.entries(secret.data ?? {})
@@ -18,8 +18,8 @@ export function decodeSecretData(secret: Secret): Record<string, string> {
 }
 
 /**
- * What shows that a Secret is someone else's, or nothing if it is empty or ours. The contents decide, since a
- * label or an annotation would outlive a replacement of them.
+ * Returns the reason why a Secret belongs to someone else, or `undefined` if it is empty or ours. Ownership is decided
+ * by the contents, because a label or annotation would remain after someone replaced them.
  */
 export function whyForeign(secret: Secret): string | undefined {
   const files = decodeSecretData(secret);
@@ -36,7 +36,7 @@ export function whyForeign(secret: Secret): string | undefined {
   return unknown && `it holds ${quote(unknown)}, which kube-usher did not write`;
 }
 
-/** Ours are unencrypted PKCS #8, on one curve. */
+/** Checks for a private key unlike ours, which are always unencrypted PKCS #8 on `CURVE`. */
 function isForeignKey(text: string): boolean {
   if (/-----BEGIN [A-Z]+ PRIVATE KEY-----/.test(text)) return true;
   try {
@@ -46,7 +46,7 @@ function isForeignKey(text: string): boolean {
   }
 }
 
-/** The API server's own record, for when no certificate is left to tell. */
+/** Checks whether managedFields lists kube-usher as a writer of `data`. Used when no certificate is readable. */
 function wasFilledByUs(secret: Secret): boolean {
   return (secret.metadata?.managedFields ?? []).some(
     ({ manager, fieldsV1 }) => manager === APP_NAME && isMap(fieldsV1?.['f:data']),

@@ -2,7 +2,7 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { catchInputError, InputError } from '../base/errors.js';
 
-/** A certificate and its private key. `pem` may go on with the chain. */
+/** A certificate and its private key. In `pem`, the certificate may be followed by its chain. */
 export interface KeyPair {
   certificate: X509Certificate;
   pem: string;
@@ -11,7 +11,7 @@ export interface KeyPair {
 
 const CERTIFICATE_BLOCK = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
-/** At least one certificate. `name` is for the error. */
+/** Parses PEM certificates. Throws an `InputError` that mentions `name` if there are none or one is damaged. */
 export function readCertificates(text: string, name: string): [X509Certificate, ...X509Certificate[]] {
   let certificates: X509Certificate[];
   try {
@@ -24,14 +24,14 @@ export function readCertificates(text: string, name: string): [X509Certificate, 
   return [first, ...others];
 }
 
-/** Those certificates of a text that can be read. */
+/** Parses the PEM certificates in a text, skipping damaged ones. */
 export function readableCertificates(text: string): X509Certificate[] {
   return (text.match(CERTIFICATE_BLOCK) ?? []).flatMap(
     (block) => catchInputError(() => readCertificates(block, 'a block')) ?? [],
   );
 }
 
-/** Reads `<stem>.crt` and `<stem>.key`, which must belong together. */
+/** Parses `<stem>.crt` and `<stem>.key`. Throws an `InputError` if one is missing or damaged, or they do not match. */
 export function readKeyPair(
   files: Readonly<Record<string, string | undefined>>,
   stem: 'ca' | 'tls',
@@ -50,42 +50,42 @@ export function readKeyPair(
   return { certificate, pem, key };
 }
 
-/** Each certificate once, in the order given. */
+/** Removes duplicate certificates, keeping the order. */
 export function uniqueCertificates(certificates: readonly X509Certificate[]): X509Certificate[] {
   return [...new Map(certificates.map((each) => [each.fingerprint256, each])).values()];
 }
 
-/** The certificates as one PEM text. */
+/** Concatenates certificates into one PEM bundle. */
 export function toPemBundle(certificates: readonly X509Certificate[]): string {
   return certificates.map(String).join('');
 }
 
-/** In milliseconds since 1970. */
+/** Returns when a certificate expires, in milliseconds since the Unix epoch. */
 export function expiryOf(certificate: X509Certificate): number {
   return Date.parse(certificate.validTo);
 }
 
-/** Whether a certificate has ended, by our own clock. */
+/** Checks whether a certificate has expired, by the local clock. */
 export function isExpired(certificate: X509Certificate): boolean {
   return expiryOf(certificate) <= Date.now();
 }
 
-/** Whether a certificate's validity is yet to begin. */
+/** Checks whether `now` is before a certificate's validity period. */
 export function isNotYetValid(certificate: X509Certificate, now: number): boolean {
   return now < Date.parse(certificate.validFrom);
 }
 
-/** Whether a time is within a certificate's dates. */
+/** Checks whether `now` is within a certificate's validity period. */
 export function isValidAt(certificate: X509Certificate, now: number): boolean {
   return !isNotYetValid(certificate, now) && now < expiryOf(certificate);
 }
 
-/** Whether a CA is named as the issuer, and its key made the signature. Dates do not count. */
+/** Checks whether a certificate names the CA as its issuer and is signed by the CA's key. Ignores dates. */
 export function isSignedBy(certificate: X509Certificate, ca: X509Certificate): boolean {
   return certificate.issuer === ca.subject && certificate.verify(ca.publicKey);
 }
 
-/** Whether a certificate serves for all of these DNS names and addresses. */
+/** Checks whether a certificate covers all of these DNS names and IP addresses. */
 export function coversNames(certificate: X509Certificate, names: readonly string[]): boolean {
   return names.every(
     (name) => (isIP(name) ? certificate.checkIP(name) : certificate.checkHost(name)) !== undefined,

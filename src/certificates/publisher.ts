@@ -1,17 +1,20 @@
 import type { X509Certificate } from 'node:crypto';
 
-/** Puts our CAs where callers look for whom to trust, such as the `caBundle` of a webhook or an APIService. */
+/** Publishes our CAs where clients look for them, such as the `caBundle` of a webhook or an APIService. */
 export interface CaPublisher {
-  /** What it publishes in, for messages. */
+  /** Names the objects that the CAs are published in, for log messages. */
   description: string;
-  /** The objects that hold the CAs. A change to one has them published again. */
+  /** The objects that hold the CAs. A change to one triggers a reconcile, which publishes the CAs again. */
   watchedObjects: readonly { path: string; name: string }[];
   read: () => Promise<PublishedCas>;
 }
 
-/** What was published at one moment. */
+/** A snapshot of the published CAs. */
 export interface PublishedCas {
   cas: X509Certificate[];
-  /** Writes a PEM bundle wherever it differs, and names those places. Fails with 409 if one has changed since. */
+  /**
+   * Writes a PEM bundle to each object whose bundle differs, and returns the names of those objects. Fails with 409 if
+   * one has changed since the snapshot.
+   */
   replace: (bundle: string) => Promise<string[]>;
 }

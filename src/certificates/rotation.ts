@@ -12,22 +12,25 @@ import {
   type KeyPair,
 } from './pem.js';
 
-/** What the replicas share. How far a rotation has come can be read from it, so any replica can go on. */
+/**
+ * The certificates that the replicas share through a Secret. They show how far a rotation has come, so any replica can
+ * continue it.
+ */
 export interface CertificateSet {
   /** The newest CA. */
   ca: KeyPair;
-  /** Earlier CAs, trusted until no replica serves a leaf of theirs. */
+  /** Earlier CAs, which stay trusted until no replica serves a leaf that they signed. */
   previousCas: X509Certificate[];
   leaf: KeyPair;
 }
 
-/** What the certificates that we issue must be like. */
+/** The names and lifetimes of the certificates to issue. */
 export interface CertificateSpec {
   names: readonly string[];
   lifetimes: Lifetimes;
 }
 
-/** The waits of a rotation. Short lifetimes shorten them, so that it always ends before anything expires. */
+/** Returns a rotation's intervals. They shrink with short lifetimes, so a rotation ends before anything expires. */
 export function rotationTimingOf({ leaf }: Lifetimes): {
   checkIntervalMs: number;
   propagationMs: number;
@@ -35,19 +38,19 @@ export function rotationTimingOf({ leaf }: Lifetimes): {
 } {
   return {
     checkIntervalMs: Math.min(leaf / 20, 30_000),
-    /** For every API server to see a new caBundle. */
+    /** The time allowed for every API server to see a new caBundle. */
     propagationMs: Math.min(leaf / 10, 60_000),
-    /** For every replica to load a new leaf. */
+    /** The time allowed for every replica to load a new leaf. */
     overlapMs: Math.min(leaf / 3, 3_600_000),
   };
 }
 
-/** The CAs that callers must trust, the newest first. */
+/** Returns the CAs that clients must trust, newest first. */
 export function trustedCasOf({ ca, previousCas }: CertificateSet): X509Certificate[] {
   return [ca.certificate, ...previousCas];
 }
 
-/** Reads a Secret's files. An `InputError` says how they are damaged. */
+/** Parses a Secret's decoded data. Throws an `InputError` that says how it is damaged. */
 export function readCertificateSet(files: Record<string, string | undefined>): CertificateSet {
   const ca = readKeyPair(files, 'ca');
   if (!ca.certificate.ca || ca.certificate.publicKey.asymmetricKeyType !== 'ec')
@@ -63,7 +66,7 @@ export function readCertificateSet(files: Record<string, string | undefined>): C
   return certs;
 }
 
-/** The files that `readMaterial` reads. */
+/** Serializes a certificate set to the files that `readCertificateSet` reads. */
 export function toSecretFiles(certs: CertificateSet): Record<string, string> {
   const { ca, leaf } = certs;
   return {
@@ -74,7 +77,7 @@ export function toSecretFiles(certs: CertificateSet): Record<string, string> {
   };
 }
 
-/** Whether an API server that has the material's CAs accepts a leaf at that time. */
+/** Checks whether an API server that trusts the set's CAs would accept a leaf at `now`. */
 export function isLeafTrusted(leaf: X509Certificate, certs: CertificateSet, now: number): boolean {
   return (
     isValidAt(leaf, now) &&
@@ -82,12 +85,12 @@ export function isLeafTrusted(leaf: X509Certificate, certs: CertificateSet, now:
   );
 }
 
-/** Whether a clock that runs ahead wrote it. */
+/** Checks whether the CA or leaf is not valid yet, which means that its issuer's clock was ahead. */
 export function isFromTheFuture({ ca, leaf }: CertificateSet, now: number): boolean {
   return isNotYetValid(ca.certificate, now) || isNotYetValid(leaf.certificate, now);
 }
 
-/** A new CA and leaf. Those of `retiring` that are valid stay trusted. */
+/** Issues a new CA and leaf. Those of `previousCas` that are still valid stay trusted. */
 export async function issueCertificateSet(
   { names, lifetimes }: CertificateSpec,
   previousCas: X509Certificate[],
@@ -102,8 +105,9 @@ export async function issueCertificateSet(
 }
 
 /**
- * The next step, if one is due: publish a second CA, switch the leaf to it, drop the first.
- * `settled` says that the API servers have had time to trust the newest CA.
+ * Returns the certificates after the next rotation step, with a log message, or `undefined` if no step is due. A CA is
+ * rotated in three steps: add a second CA, switch the leaf to it, drop the first. `isCaPropagated` says whether the API
+ * servers have had time to trust the newest CA.
  */
 export async function nextRotationStep(
   current: CertificateSet,

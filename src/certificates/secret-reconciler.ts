@@ -19,7 +19,7 @@ import {
   type CertificateSet,
 } from './rotation.js';
 
-/** A Secret to keep certificates in, what they are for, and who tells callers of their CA. */
+/** The Secret that stores a server's certificates, the names they must cover, and where their CAs are published. */
 export interface SecretSource {
   client: ApiClient;
   namespace: string;
@@ -29,7 +29,7 @@ export interface SecretSource {
   publisher: CaPublisher;
 }
 
-/** A source, how long its certificates live, and who is given each pair to serve. */
+/** Options for `SecretReconciler`. `onPair` is called with each new key pair to serve. */
 export interface SecretReconcilerOptions extends SecretSource {
   lifetimes: Lifetimes;
   logger: Logger;
@@ -37,16 +37,19 @@ export interface SecretReconcilerOptions extends SecretSource {
   onPair: (pair: KeyPair, now: number) => void;
 }
 
-/** The Secret is someone else's. Nothing of it was written, served or published. */
+/** Thrown when the Secret belongs to someone else. It is not overwritten, and nothing in it is served or published. */
 export class ForeignSecretError extends InputError {
   override name = 'ForeignSecretError';
 }
 
-/** One replica's part in keeping the Secret, the published CAs and its served pair in step. */
+/**
+ * Rotates the certificates in the shared Secret, publishes their CAs, and chooses the key pair that this replica
+ * serves. Every replica runs one.
+ */
 export class SecretReconciler {
   readonly #path: string;
   #servedPair?: KeyPair;
-  /** Since when this replica has seen a CA published everywhere. */
+  /** The newest CA's fingerprint, and when (by `performance.now()`) this replica first saw it fully published. */
   #publishedCa?: { ca: string; since: number };
   /** When this replica last replaced certificates that were not valid yet. */
   #correctedAt = -Infinity;
@@ -59,10 +62,10 @@ export class SecretReconciler {
     return this.#servedPair !== undefined;
   }
 
-  /** Takes the next step, if one is due. */
+  /** Takes the next rotation step if one is due, publishes the CAs, and switches to a new leaf once that is safe. */
   async reconcile(): Promise<void> {
     const { client, publisher, logger } = this.options;
-    // Read before the Secret: a conditional write of it can then never bring back an older bundle.
+    // Read the published CAs before the Secret, so that the conditional write can never restore an older bundle.
     const publishedCas = await publisher.read().catch((error: unknown) => {
       logger.error({ problem: messageOf(error) }, `cannot read ${publisher.description}`);
       return undefined;
@@ -77,7 +80,10 @@ export class SecretReconciler {
     }
   }
 
-  /** What the Secret holds after this step. Nothing, if that is not fit to use. */
+  /**
+   * Writes the next rotation step to the Secret if one is due, and returns the certificates that it then holds. Returns
+   * `undefined` if they are not valid yet and it is too soon to replace them again.
+   */
   async #rotate(
     secret: Secret,
     now: number,
@@ -92,7 +98,7 @@ export class SecretReconciler {
       return certs;
     }
     const isCorrection = isFromTheFuture(current, now);
-    // A writer that goes by another clock will undo the correction, and must not draw us into a race.
+    // A writer with a different clock will undo the correction, so limit corrections to avoid a write loop.
     if (
       isCorrection &&
       performance.now() - this.#correctedAt < rotationTimingOf(this.options.lifetimes).checkIntervalMs
@@ -121,7 +127,7 @@ export class SecretReconciler {
     this.options.logger.info(step);
   }
 
-  /** Nothing for a Secret that is empty, or ours and damaged. */
+  /** Parses the Secret. Returns `undefined` if it is empty, or is ours but damaged. Throws if it is someone else's. */
   #readSecret(secret: Secret): CertificateSet | undefined {
     const { namespace, name, logger } = this.options;
     const reason = whyForeign(secret);
@@ -147,6 +153,7 @@ export class SecretReconciler {
     if (this.#publishedCa?.ca !== ca) this.#publishedCa = { ca, since: performance.now() };
   }
 
+  /** Checks whether the newest CA has been published long enough for every API server to trust it. */
   #isCaPropagated({ ca }: CertificateSet): boolean {
     if (this.#publishedCa?.ca !== ca.certificate.fingerprint256) return false;
     return (
@@ -154,7 +161,10 @@ export class SecretReconciler {
     );
   }
 
-  /** A leaf of another CA waits until the API servers trust it, for as long as the present one works. */
+  /**
+   * Checks whether this replica should switch to the set's leaf. While the leaf being served is still trusted, a leaf
+   * from a different CA waits until the API servers have had time to trust that CA.
+   */
   #shouldServe(certs: CertificateSet, now: number): boolean {
     const served = this.#servedPair?.certificate;
     const { certificate } = certs.leaf;

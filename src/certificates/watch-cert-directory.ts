@@ -16,10 +16,10 @@ import {
   type KeyPair,
 } from './pem.js';
 
-/** A folder of certificates, what ours must be like, and who is given each pair to serve. */
+/** Options for `watchCertDirectory`. `onPair` is called with each new key pair to serve. */
 export interface CertDirectoryOptions {
   directory: string;
-  /** The names that a certificate of our own must have. */
+  /** The DNS names and IP addresses that a certificate issued by kube-usher must cover. */
   names: readonly string[];
   lifetimes: Lifetimes;
   logger: Logger;
@@ -29,27 +29,30 @@ export interface CertDirectoryOptions {
 
 type Files = Record<string, string | undefined>;
 
-/** Polled, because a mounted Secret changes by a swap of symbolic links that file watchers miss. */
+/** The directory is polled, because a mounted Secret is updated by a symlink swap that file watchers miss. */
 const POLL_INTERVAL_MS = 2000;
 
-/** Serves the pair in a directory and follows its changes. Only files that we made are ever replaced. */
+/**
+ * Loads the serving key pair from a directory and polls it for changes. Issues a CA and a certificate if there are none
+ * at start, and renews them later. Files that kube-usher did not issue are never replaced.
+ */
 export async function watchCertDirectory(options: CertDirectoryOptions): Promise<void> {
   const { directory, logger, signal, onPair } = options;
   let servedPem: string | undefined;
-  /** How far the folder's clock was ahead of ours, when it was last asked. */
+  /** How far the file system's clock was ahead of this process's clock when it was last read. */
   let clockOffsetMs = 0;
 
   async function refresh(): Promise<void> {
     const files = await readCertFiles(directory);
     const isFirstStart = servedPem === undefined && Object.values(files).every((text) => text === undefined);
-    // Asking the folder for the time makes a file, so it is done only when either clock sees work.
+    // Reading the file system's clock creates a file, so do it only at start or if either clock says renewal is due.
     const mayBeDue =
       servedPem === undefined || [0, clockOffsetMs].some((ms) => !isCurrent(files, Date.now() + ms));
     if (isFirstStart || (areIssuedByUs(files) && mayBeDue)) {
       if (isFirstStart) await mkdir(directory, { recursive: true });
       const now = readFileSystemTime(directory);
       clockOffsetMs = now - Date.now();
-      // Names count only at start, or two servers with different ones would take turns to replace the leaf.
+      // Check the names only at start. Otherwise two servers with different names would keep replacing the leaf.
       if (!isCurrent(files, now, servedPem === undefined ? options.names : []))
         Object.assign(files, await renew(files, options, now));
     }
@@ -98,6 +101,10 @@ function areIssuedByUs(files: Files): boolean {
   );
 }
 
+/**
+ * Checks whether the files hold a valid CA and a valid leaf that it signed, and the leaf covers `names` and needs no
+ * renewal. A leaf that expires together with its CA is not renewed, since a new one would last no longer.
+ */
 function isCurrent(files: Files, now: number, names: readonly string[] = []): boolean {
   const ca = catchInputError(() => readKeyPair(files, 'ca'))?.certificate;
   const leaf = catchInputError(() => readKeyPair(files, 'tls'))?.certificate;
@@ -111,14 +118,14 @@ function isCurrent(files: Files, now: number, names: readonly string[] = []): bo
   );
 }
 
-/** Writes a new leaf, and the CA if it must. Returns the files written. */
+/** Writes a new leaf, and a CA too if there is no valid one. Returns the files written. */
 async function renew(
   files: Files,
   { directory, names, lifetimes, logger }: CertDirectoryOptions,
   now: number,
 ): Promise<Files> {
-  // Nothing here can update a caBundle, so the CA is kept for as long as it works. Its key is kept even
-  // longer: if a wrong clock is what ended it, the registered CA works again once the clock is right.
+  // This code cannot update a caBundle, so the CA is kept while it is valid. An invalid CA is renewed with the same
+  // key: if a wrong clock made it look invalid, the registered CA works again once the clock is corrected.
   const existingCa = catchInputError(() => readKeyPair(files, 'ca'));
   let ca = existingCa ?? (await issueCa(lifetimes, now));
   if (!isValidAt(ca.certificate, now)) ca = await renewCa(ca, lifetimes, now);

@@ -5,16 +5,19 @@ import { listAndWatch } from '../cluster/list-and-watch.js';
 import { rotationTimingOf } from './rotation.js';
 import { ForeignSecretError, SecretReconciler, type SecretReconcilerOptions } from './secret-reconciler.js';
 
-/** What a keeper needs, and when to stop. */
+/** Options for `watchCertSecret`. Aborting `signal` stops it. */
 export interface CertSecretOptions extends SecretReconcilerOptions {
   signal: AbortSignal;
-  /** The Secret is someone else's, and there is no earlier pair to go on with. */
+  /** Called if the Secret belongs to someone else and this replica has no earlier key pair to keep serving. */
   onForeignSecret: (error: ForeignSecretError) => void;
 }
 
 const MIN_RECONCILE_INTERVAL_MS = 50;
 
-/** Keeps the Secret, the published CAs and the served pair in step. There is no leader: every write is conditional. */
+/**
+ * Runs a `SecretReconciler` at start, on a timer, and whenever the Secret or an object that publishes the CAs changes.
+ * Replicas need no leader election, because every write is conditional on the resourceVersion.
+ */
 export function watchCertSecret(options: CertSecretOptions): void {
   const { client, namespace, name, lifetimes, logger, signal } = options;
   const reconciler = new SecretReconciler({ ...options, client: client.withSignal(signal) });

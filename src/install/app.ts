@@ -1,13 +1,13 @@
 import type { KubernetesObject, V1EnvVar, V1ObjectMeta, V1PolicyRule } from '@kubernetes/client-node';
 import type { ManifestBody, ManifestKind } from './models.js';
 
-/** What is known of a program to install, before it is configured. */
+/** The fixed names, ports and limits of an installable app, which do not depend on its configuration. */
 export interface AppIdentity {
-  /** Of its Deployment or StatefulSet, Service, ServiceAccount, roles and chart. */
+  /** The name of its Deployment or StatefulSet, Service, ServiceAccount, roles and chart. */
   name: string;
-  /** For the chart. */
+  /** The Helm chart's description. */
   description: string;
-  /** The Service's ports, and by default the pods' too, so both are unprivileged. */
+  /** `port` and `metricsPort` are the Service's ports and by default the pods' too, so both are unprivileged. */
   port: { name: string; number: number };
   metricsPort: number;
   /** The Secret through which its replicas share certificates. */
@@ -16,55 +16,55 @@ export interface AppIdentity {
   extraAltNames?: string[];
   /** The pod annotation that holds a hash of its configuration, so that a change rolls the pods. */
   hashAnnotation: string;
-  /** What a pod asks for, and what it is killed at. */
+  /** The container's memory request and limit. */
   memory: { request: string; limit: string };
-  /** How long a pod may take before it listens. */
+  /** How long the startup probe waits for a pod to listen. */
   startupTimeoutSeconds: number;
 }
 
-/** All that an install is made from. */
+/** A configured app, from which its manifests and Helm chart are generated. */
 export interface App extends AppIdentity {
   /** A ConfigMap, mounted at `CONFIG_DIRECTORY`. It is left out if it would be empty. */
   config: {
     name: string;
     files: Record<string, string>;
-    /** Lets the install's readers read it. */
+    /** Whether to grant `WorkloadOptions.readers` permission to get the ConfigMap. */
     isPublic: boolean;
-    /** The message for files that pass a ConfigMap's limit. */
+    /** Builds the error message for files that exceed a ConfigMap's size limit. */
     tooLargeMessage: (bytes: number, limit: number) => string;
   };
-  /** The arguments before and after those for its address and certificates. */
+  /** The container's arguments: `command` goes before the address and certificate flags, and `flags` after them. */
   command: string[];
   flags: string[];
   /** The container's environment variables. */
   env?: V1EnvVar[];
-  /** Secrets to mount read-only. The kubelet reads them, so the account needs no permission to. */
+  /** Secrets to mount read-only. The kubelet reads them, so the ServiceAccount needs no permission for them. */
   secrets?: SecretMount[];
-  /** Where it keeps files that outlive a pod. With one it is a StatefulSet of one replica, and else a Deployment. */
+  /** Where to mount a persistent volume. If set, the app is a one-replica StatefulSet instead of a Deployment. */
   dataDirectory?: string;
-  /** RBAC rules: what it needs for its work, and to publish its CA unless cert-manager does. */
+  /** The app's RBAC rules. `work` is always granted, and `caPublishing` only without cert-manager. */
   permissions: {
     work: V1PolicyRule[];
     caPublishing: V1PolicyRule[];
-    /** What it needs in `kube-system` alone. */
+    /** Rules that are granted only in `kube-system`. */
     kubeSystem?: V1PolicyRule[];
-    /** A ClusterRole that gathers the rules of all those whose `label` is "true". */
+    /** An aggregated ClusterRole, which collects the rules of every ClusterRole whose `label` is "true". */
     aggregated?: { name: string; label: string };
   };
   /**
-   * For an app that answers users: the RBAC rule that lets the install's readers ask it, and the flag that makes it
-   * check that rule itself. The flag is passed only if a site names its readers.
+   * For an app that users call: the RBAC rule that lets `WorkloadOptions.readers` call it, and the flag that makes the
+   * app check that rule itself. The flag is passed only if the install names its readers.
    */
   callers?: { rule: V1PolicyRule; flag: string };
-  /** Without pods, the workload is the ConfigMap and the permission to read it. */
+  /** If false, the workload is only the ConfigMap and the permission to read it. */
   hasPods: boolean;
-  /** The objects that put it to work, which are applied once it runs. */
+  /** The objects that put the app into use, such as webhook configurations. They are applied once it is running. */
   registration: KubernetesObject[];
-  /** The first Kubernetes 1.x that serves all of its objects. */
+  /** The oldest Kubernetes minor version that serves all of the app's objects. */
   minKubeMinor: number;
 }
 
-/** A Secret of the install's namespace, as a folder of the container. */
+/** A Secret in the install's namespace, mounted as a directory in the container. */
 export interface SecretMount {
   volume: string;
   secretName: string;
@@ -74,12 +74,12 @@ export interface SecretMount {
 /** Where a pod finds its ConfigMap's files. */
 export const CONFIG_DIRECTORY = '/etc/kube-usher';
 
-/** The label that every object of an install has, and that its pods are found by. */
+/** Returns the label that every object of an install has, and that selects its pods. */
 export function labelsFor({ name }: Pick<AppIdentity, 'name'>): Record<string, string> {
   return { 'app.kubernetes.io/name': name };
 }
 
-/** An object of an app's install, checked against the model of its kind. Fields that are `undefined` are not printed. */
+/** Builds one object of an install, type-checked against its kind. Fields that are `undefined` are not printed. */
 export function manifest<Kind extends ManifestKind>(
   app: Pick<AppIdentity, 'name'>,
   apiVersion: string,

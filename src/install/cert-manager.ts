@@ -4,17 +4,20 @@ import { serviceDnsNames } from '../kubernetes/objects.js';
 import { manifest, type AppIdentity } from './app.js';
 import type { ManifestBody } from './models.js';
 
-/** The Secret in which cert-manager puts the serving certificate. */
+/** Returns the name of the Secret in which cert-manager puts the serving certificate. */
 export function certManagerSecretName({ name }: AppIdentity): string {
   return `${name}-serving`;
 }
 
-/** Has cert-manager keep the `caBundle` of the annotated object current. */
+/** Returns the annotation that makes cert-manager keep an object's `caBundle` up to date. */
 export function caInjectionAnnotation({ name }: AppIdentity, namespace: string): Record<string, string> {
   return { 'cert-manager.io/inject-ca-from': `${namespace}/${name}` };
 }
 
-/** A CA of its own under the serving certificate, so that a renewal leaves the caBundle as it is. */
+/**
+ * Returns the Issuers and Certificates for a private CA and a serving certificate that it signs. With a separate CA,
+ * renewing the serving certificate does not change the caBundle.
+ */
 export function certManagerObjects(app: AppIdentity, namespace: string): KubernetesObject[] {
   const resource = <Kind extends 'Issuer' | 'Certificate'>(
     kind: Kind,

@@ -8,7 +8,7 @@ import type {
 import { labelsFor, manifest, type App } from './app.js';
 import { podTemplate, type PodOptions } from './pod.js';
 
-/** The Deployment of an app that keeps no files, and the budget that lets a drain take one replica at a time. */
+/** Returns a stateless app's Deployment, and a PodDisruptionBudget that lets a drain evict one replica at a time. */
 export function deployment(app: App, options: PodOptions): KubernetesObject[] {
   const { replicas, network } = options.tunables;
   const metadata: V1ObjectMeta = { name: app.name, namespace: options.namespace };

@@ -16,8 +16,8 @@ import {
 import { workloadObjects, type WorkloadOptions } from './workload.js';
 
 /**
- * The files of a chart, by path. Its templates are the plain install with Helm's expressions put in. The app must be
- * described for `RELEASE_NAMESPACE`.
+ * Returns a Helm chart's files, by path. The templates are the plain manifests with Helm expressions substituted in.
+ * `app` must have been built with `RELEASE_NAMESPACE` as its namespace.
  */
 export function helmChart(app: App, options: WorkloadOptions, version: string): Record<string, string> {
   const template = new HelmTemplate();
@@ -36,7 +36,7 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
     ...(app.callers ? [template.elementIf(readers.areNamed, app.callers.flag)] : []),
   ];
   const monitor = serviceMonitor(app, namespace, template.entries(MONITOR_LABELS));
-  // Empty rather than left out, so that it replaces the file of an earlier chart in the same folder.
+  // An unneeded template is written empty, so that it overwrites the file of an earlier chart in the same folder.
   const forPods = (text: string): string => (app.hasPods ? text : '');
   const hasRegistration = app.registration.length > 0;
 
@@ -64,10 +64,10 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
   };
 }
 
-/** What a chart says of itself. */
+/** The fields that go into Chart.yaml. */
 export type ChartIdentity = Pick<AppIdentity, 'name' | 'description'> & Pick<App, 'minKubeMinor'>;
 
-/** The files of a chart with no values, for objects that were made for `RELEASE_NAMESPACE`. */
+/** Returns the files of a chart that has no values. `objects` must have been built for `RELEASE_NAMESPACE`. */
 export function staticChart(
   chart: ChartIdentity,
   objects: KubernetesObject[],
@@ -125,7 +125,7 @@ function tunablesAsExpressions(template: HelmTemplate, defaults: Tunables): Requ
     topologySpreadConstraints: value('topologySpreadConstraints'),
     storage: {
       storageSize: value('storageSize'),
-      // An empty class would mean none, and not the default one.
+      // An empty storageClassName would mean no class, instead of the cluster's default.
       storageClass: template.value('(.Values.storageClass | default nil)'),
       fsGroup: value('fsGroup'),
     },
@@ -146,7 +146,7 @@ function tunablesAsExpressions(template: HelmTemplate, defaults: Tunables): Requ
   };
 }
 
-/** A template that prints nothing, and fails on the values that the flags refuse too. */
+/** Returns a template that prints nothing, but fails on the values that the command-line flags reject too. */
 function valueChecksTemplate(app: App, defaults: Tunables): string {
   const failIf = (condition: string, message: string): string =>
     helmIf(condition, `{{- fail ${helmLiteral(message)} }}\n`);

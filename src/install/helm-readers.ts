@@ -2,17 +2,20 @@ import type { RbacV1Subject } from '@kubernetes/client-node';
 import { helmLiteral, helmIf } from './helm-template.js';
 import { ALL_AUTHENTICATED } from './rbac.js';
 
-/** Helm code for the value `readers`, which lists the RBAC subjects who may read an app's ConfigMap or ask it. */
+/** Helm code for the `readers` value, which lists the RBAC subjects that may read an app's ConfigMap or call it. */
 export interface ReadersValue {
   /** An expression for the subjects. */
   subjects: string;
-  /** A condition that holds unless the readers are anyone who has logged in. */
+  /** A condition that is true unless the readers are exactly `system:authenticated`. */
   areNamed: string;
   /** A template that prints nothing, and fails unless the value is a list of subjects. */
   check: string;
 }
 
-/** `defaults` stand in for a value that is absent, as after `helm upgrade --reuse-values`. An empty list is nobody. */
+/**
+ * Builds the Helm code for `readers`. `defaults` apply if the value is absent, as after `helm upgrade --reuse-values`.
+ * An empty list means nobody.
+ */
 export function readersValue(defaults: RbacV1Subject[]): ReadersValue {
   const listOf = (subjects: RbacV1Subject[]): string =>
     `(fromJsonArray ${helmLiteral(JSON.stringify(subjects))})`;

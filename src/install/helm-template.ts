@@ -2,32 +2,32 @@ import { randomUUID } from 'node:crypto';
 import type { KubernetesObject } from '@kubernetes/client-node';
 import { toYaml } from '../yaml/output.js';
 
-/** Stands for the release's namespace in any template. Like a template's own marks, no input can hold it. */
+/** A placeholder for the release's namespace, valid in any template. It is random, so no input can contain it. */
 export const RELEASE_NAMESPACE = `@${randomUUID()}-namespace@`;
 
-/** Hands out stand-ins for Helm expressions, and prints objects that hold them as a template. */
+/** Creates placeholders for Helm expressions, and renders objects that contain them as a Helm template. */
 export class HelmTemplate {
-  // No rules file can hold this mark, and YAML quotes any text that starts with it.
+  // Random, so that no rules file can contain it. The leading `@` makes YAML quote a string that starts with it.
   readonly #placeholderPrefix = `@${randomUUID()}`;
   readonly #expressions: string[] = [];
 
-  /** Stands for a value of any type. Inside a longer text, it must be a number. */
+  /** Returns a placeholder for a value of any type. If it is embedded in a longer string, it must be a number. */
   value(expression: string): never {
-    // It is text until Helm renders it. `never` fits a field of any type, and lets no code look inside it.
+    // The placeholder is really a string. `never` is assignable to any field, and stops code from inspecting it.
     return this.#addPlaceholder('value', expression) as never;
   }
 
-  /** Stands for the entries of a map, as labels or annotations: `--set a=1` gives the text "1". */
+  /** Returns a placeholder for label or annotation entries. Values become strings, so `--set a=1` gives "1". */
   entries(expression: string): Record<string, string> {
     return { [this.#addPlaceholder('entries', expression)]: '' };
   }
 
-  /** Stands for an element of a list of texts, which is there only if a condition holds. */
+  /** Returns a placeholder for a string in a list, which is rendered only if a Helm condition is true. */
   elementIf(condition: string, text: string): string {
     return this.#addPlaceholder('element', helmIf(condition, `- ${JSON.stringify(text)}\n`).trimEnd());
   }
 
-  /** Any other `{{` in the objects stays text. */
+  /** Prints objects as YAML, with expressions in place of placeholders. Any `{{` in the objects is escaped. */
   render(objects: readonly KubernetesObject[]): string {
     const placeholderPattern = (kind: string): string => `${this.#placeholderPrefix}-${kind}-(\\d+)@`;
     const expressionAt = (index = ''): string => this.#expressions[Number(index)] ?? '';
@@ -60,13 +60,13 @@ export class HelmTemplate {
   }
 }
 
-/** A value as an operand in a Helm expression. */
+/** Formats a value as an operand of a Helm expression. */
 export function helmLiteral(value: string | boolean | object): string {
   const json = JSON.stringify(value);
   return typeof value === 'object' ? `(fromJson \`${json}\`)` : json;
 }
 
-/** A template that prints nothing unless a Helm condition holds. */
+/** Wraps a template in a Helm `if`. */
 export function helmIf(condition: string, template: string): string {
   return `{{- if ${condition} }}\n${template}{{- end }}\n`;
 }

@@ -1,6 +1,6 @@
 import type { AppIdentity } from './app.js';
 
-// The flags of `manifests` need these, and must load none of the index's code.
+// These live outside search/ because the `manifests` command's flags need them and must not load the index's code.
 
 /** The names and ports under which the index is installed. */
 export const INDEX_APP: AppIdentity = {
@@ -9,13 +9,13 @@ export const INDEX_APP: AppIdentity = {
   port: { name: 'index', number: 8444 },
   metricsPort: 8081,
   certificateSecret: 'kube-usher-index-tls',
-  // What a user of `kubectl port-forward` dials.
+  // The addresses that a client connects to through `kubectl port-forward`.
   extraAltNames: ['localhost', '127.0.0.1', '::1'],
   hashAnnotation: 'kube-usher.dev/config-hash',
   memory: { request: '256Mi', limit: '768Mi' },
-  // It checks its whole file first.
+  // The index checks its whole database file before it listens.
   startupTimeoutSeconds: 600,
 };
 
-/** The name of the account that collects another cluster, and of its namespace and roles. */
+/** The name of the ServiceAccount that the index uses in another cluster, and of its namespace and roles. */
 export const COLLECTOR_NAME = 'kube-usher-collector';

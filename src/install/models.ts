@@ -9,7 +9,7 @@ interface Models {
   ConfigMap: k8s.V1ConfigMap;
   Deployment: k8s.V1Deployment;
   Issuer: Issuer;
-  // The client has no `v1` of these two yet. It has the same fields.
+  // The client library has no `v1` models for these two kinds. `v1beta1` has the same fields.
   MutatingAdmissionPolicy: k8s.V1beta1MutatingAdmissionPolicy;
   MutatingAdmissionPolicyBinding: k8s.V1beta1MutatingAdmissionPolicyBinding;
   MutatingWebhookConfiguration: k8s.V1MutatingWebhookConfiguration;

@@ -15,23 +15,23 @@ export const CLIENT_CA_KEY = 'client-ca.crt';
 export const DATA_VOLUME = 'data';
 const CERT_DIRECTORY = '/var/run/kube-usher';
 
-/** What an app's pods are made from. */
+/** The install settings that affect an app's pods. */
 export interface PodOptions {
   namespace: string;
   tunables: Tunables;
-  /** Without one, there is no ConfigMap to mount. */
+  /** A hash of the ConfigMap's data, or `undefined` if there is no ConfigMap to mount. */
   configHash?: string;
   certManager?: boolean;
   clientCa?: string;
 }
 
-/** The template of the app's pods, which passes the `restricted` level unless it is on the host network. */
+/** Returns the app's pod template. It meets the `restricted` Pod Security level unless it uses the host network. */
 export function podTemplate(app: App, options: PodOptions): V1PodTemplateSpec {
   const { configHash, tunables } = options;
   const { network, imagePullSecrets, nodeSelector, tolerations, affinity, priorityClassName } = tunables;
   const volumes: V1Volume[] = [
     ...(configHash === undefined ? [] : [{ name: 'config', configMap: { name: app.config.name } }]),
-    // The files are root's, and we may be any user. Only our container mounts them.
+    // World-readable, since root owns the files and we may run as any user. Only our container mounts them.
     ...secretMountsOf(app, options).map(({ volume, secretName }): V1Volume => ({
       name: volume,
       secret: { secretName, defaultMode: 0o444 },
@@ -50,11 +50,12 @@ export function podTemplate(app: App, options: PodOptions): V1PodTemplateSpec {
       serviceAccountName: app.name,
       hostNetwork: network.hostNetwork,
       dnsPolicy: network.dnsPolicy,
-      // No user or group: the image names one, and OpenShift insists on its own.
+      // No runAsUser or runAsGroup: the image sets a user, and OpenShift insists on assigning its own.
       securityContext: {
         runAsNonRoot: true,
         seccompProfile: { type: 'RuntimeDefault' },
-        // A new volume is root's. Were it handed over at every start, the group could read our private files.
+        // Root owns a new volume, so it needs fsGroup. Applying that at every start, instead of `OnRootMismatch`, would
+        // make our private files group-readable.
         fsGroup: hasVolume ? (tunables.storage?.fsGroup ?? undefined) : undefined,
         fsGroupChangePolicy: hasVolume ? 'OnRootMismatch' : undefined,
       },
@@ -85,7 +86,7 @@ function container(app: App, options: PodOptions): V1Container {
     resources,
     args: [
       ...app.command,
-      // Every address of either family, with the loopback one that `kubectl port-forward` dials.
+      // Listen on every IPv4 and IPv6 address, including loopback, which `kubectl port-forward` connects to.
       '--host=::',
       `--port=${port}`,
       `--metrics-port=${metricsPort}`,

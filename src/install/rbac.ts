@@ -9,15 +9,15 @@ import { manifest, type App, type AppIdentity } from './app.js';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
-/** A user or a group, as the subject of a binding. */
+/** Returns a user or group as the subject of a role binding. */
 export function rbacSubject(kind: 'User' | 'Group', name: string): RbacV1Subject {
   return { apiGroup: RBAC_GROUP, kind, name };
 }
 
-/** The subject that stands for anyone who has logged in. On GKE that is every Google account. */
+/** The group of all authenticated users. On GKE that includes every Google account. */
 export const ALL_AUTHENTICATED = rbacSubject('Group', 'system:authenticated');
 
-/** The app's account, and the least that it needs. */
+/** Returns the app's ServiceAccount, and the roles and bindings for the least privilege that it needs. */
 export function rbacObjects(
   app: App,
   { namespace, certManager }: { namespace: string; certManager?: boolean },
@@ -32,7 +32,7 @@ export function rbacObjects(
       ...permissions.work,
       ...(certManager ? [] : permissions.caPublishing),
     ]),
-    // It has no `rules`: a controller owns them, and would conflict with every apply.
+    // An aggregated role omits `rules`: the aggregation controller owns that field, so every apply would conflict.
     ...(aggregated
       ? roleWithBinding(app, 'ClusterRole', { name: aggregated.name }, serviceAccounts, {
           aggregationRule: { clusterRoleSelectors: [{ matchLabels: { [aggregated.label]: 'true' } }] },
@@ -41,7 +41,7 @@ export function rbacObjects(
     ...(kubeSystem
       ? roleWithBinding(app, 'Role', { name, namespace: 'kube-system' }, serviceAccounts, kubeSystem)
       : []),
-    // Left empty rather than out, so that a switch to cert-manager takes the permission away.
+    // With cert-manager the Role is empty instead of omitted, so that switching to it revokes the permission.
     ...roleWithBinding(
       app,
       'Role',
@@ -52,7 +52,7 @@ export function rbacObjects(
   ];
 }
 
-/** Lets some subjects read the app's ConfigMap. */
+/** Returns the Role and binding that let `readers` get the app's ConfigMap. */
 export function configReadersRole(
   app: App,
   namespace: string,
@@ -64,14 +64,14 @@ export function configReadersRole(
   ]);
 }
 
-/** Lets some subjects ask the app, if it has callers. */
+/** Returns the ClusterRole and binding that let `readers` call the app, or nothing if it has no `callers`. */
 export function callersRole(app: App, readers: RbacV1Subject[] = [ALL_AUTHENTICATED]): KubernetesObject[] {
   return app.callers
     ? roleWithBinding(app, 'ClusterRole', { name: `${app.name}-callers` }, readers, [app.callers.rule])
     : [];
 }
 
-/** A role, and the binding that gives it to some subjects. */
+/** Returns a Role or ClusterRole, and the binding that grants it to `subjects`. */
 export function roleWithBinding(
   app: Pick<AppIdentity, 'name'>,
   kind: 'Role' | 'ClusterRole',
@@ -88,12 +88,15 @@ export function roleWithBinding(
   ];
 }
 
-/** The RBAC rule to follow and patch one object. `resourceNames` narrows a list that asks by name, but no create. */
+/**
+ * Returns the RBAC rule to read, watch and patch one object. `resourceNames` can restrict a list that selects by name,
+ * but cannot restrict a create.
+ */
 export function watchAndPatchRuleFor(group: string, resource: string, name: string): V1PolicyRule {
   return rbacRuleFor(group, resource, name, ['get', 'list', 'watch', 'patch']);
 }
 
-/** The RBAC rule for some verbs on one object. */
+/** Returns the RBAC rule that allows `verbs` on one named object. */
 export function rbacRuleFor(group: string, resource: string, name: string, verbs: string[]): V1PolicyRule {
   return { apiGroups: [group], resources: [resource], resourceNames: [name], verbs };
 }

@@ -5,10 +5,10 @@ import type { App } from './app.js';
 import { callersRole } from './rbac.js';
 import { namespaceManifest, workloadObjects, type WorkloadOptions } from './workload.js';
 
-/** One half of an install: what runs, or what has the API server call it. */
+/** One half of an install: the workload, or the registration that makes the API server call it. */
 export type InstallPart = 'workload' | 'registration';
 
-/** The objects of an install or of one half, in the order in which to apply them. */
+/** Returns the objects of an install, or of one half of it, in the order in which to apply them. */
 export function installObjects(app: App, options: WorkloadOptions, only?: InstallPart): KubernetesObject[] {
   return [
     ...(only === 'registration' ? [] : workloadPart(app, options)),
@@ -16,7 +16,7 @@ export function installObjects(app: App, options: WorkloadOptions, only?: Instal
   ];
 }
 
-/** Pods that check their callers need the callers' role from the start, so it comes with them. */
+/** Returns the workload. With `readers`, it includes the callers' role, which the pods check from the start. */
 function workloadPart(app: App, options: WorkloadOptions): KubernetesObject[] {
   const { readers } = options;
   const flags = [...app.flags, ...(readers && app.callers ? [app.callers.flag] : [])];
@@ -27,7 +27,10 @@ function workloadPart(app: App, options: WorkloadOptions): KubernetesObject[] {
   ];
 }
 
-/** The API server checks each request that it passes on, so a registered app needs the callers' role in any case. */
+/**
+ * Returns the registration. The API server authorizes each request that it proxies, so a registered app needs the
+ * callers' role even without `readers`.
+ */
 function registrationPart(app: App, { readers }: WorkloadOptions): KubernetesObject[] {
   return [...(!readers && app.registration.length > 0 ? callersRole(app) : []), ...app.registration];
 }

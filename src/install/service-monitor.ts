@@ -1,7 +1,7 @@
 import type { KubernetesObject } from '@kubernetes/client-node';
 import { labelsFor, manifest, type AppIdentity } from './app.js';
 
-/** Has the Prometheus Operator scrape every replica. `labels` are those that a Prometheus selects it by. */
+/** Returns a ServiceMonitor that scrapes every replica. `labels` are those by which a Prometheus selects it. */
 export function serviceMonitor(
   app: AppIdentity,
   namespace: string,

@@ -9,7 +9,7 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** Go's JSON escapes these, and JavaScript's does not. */
 const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
 
-/** Whether the copy of the object that a plain `kubectl apply` keeps in an annotation is small enough. */
+/** Checks whether the last-applied annotation of a client-side `kubectl apply` would fit the annotation size limit. */
 export function fitsClientSideApply(object: KubernetesObject): boolean {
   const annotations = object.metadata?.annotations ?? {};
   const metadata = { ...object.metadata, annotations };
@@ -18,7 +18,7 @@ export function fitsClientSideApply(object: KubernetesObject): boolean {
   return Buffer.byteLength([LAST_APPLIED, lastApplied, ...others].join('')) <= MAX_ANNOTATION_BYTES;
 }
 
-/** Throws unless the API server would take this as the data of a ConfigMap. */
+/** Throws an `InputError` if the data exceeds a ConfigMap's size limit. */
 export function assertFitsConfigMap(
   data: Record<string, string>,
   tooLargeMessage: App['config']['tooLargeMessage'],

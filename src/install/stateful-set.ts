@@ -2,7 +2,7 @@ import type { KubernetesObject, V1PersistentVolumeClaim, V1StatefulSetSpec } fro
 import { labelsFor, manifest, type App } from './app.js';
 import { DATA_VOLUME, podTemplate, type PodOptions } from './pod.js';
 
-/** The StatefulSet of an app that keeps files. It has one replica, since a second would have other files. */
+/** Returns the StatefulSet of an app with a volume. It has one replica, since a second would have different data. */
 export function statefulSet(app: App, options: PodOptions): KubernetesObject {
   const { storage } = options.tunables;
   const claim: V1PersistentVolumeClaim = {
@@ -16,7 +16,7 @@ export function statefulSet(app: App, options: PodOptions): KubernetesObject {
   const spec: V1StatefulSetSpec = {
     replicas: 1,
     serviceName: app.name,
-    // In order, a pod that never turns ready would not be replaced by the change that repairs it.
+    // With `OrderedReady`, a pod that never becomes ready would block the rollout that fixes it.
     podManagementPolicy: 'Parallel',
     selector: { matchLabels: labelsFor(app) },
     template: podTemplate(app, options),

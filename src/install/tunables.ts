@@ -8,10 +8,10 @@ import type {
 } from '@kubernetes/client-node';
 import { labelsFor, type AppIdentity } from './app.js';
 
-/** What a site may want to change. In the Helm chart, each stands for an expression over its values. */
+/** The install settings that a user can change. In the Helm chart, each is a placeholder for a Helm expression. */
 export interface Tunables {
   image: string;
-  /** These two are for a Deployment, and `storage` is for a StatefulSet. */
+  /** `replicas` and `topologySpreadConstraints` apply to a Deployment, and `storage` to a StatefulSet. */
   replicas?: number;
   topologySpreadConstraints?: V1TopologySpreadConstraint[];
   storage?: Storage;
@@ -21,7 +21,7 @@ export interface Tunables {
   tolerations?: V1Toleration[];
   affinity?: V1Affinity;
   priorityClassName?: string;
-  /** The pod's ports. The Service keeps its own, so the registration never changes with them. */
+  /** The pod's ports. The Service's ports are fixed, so changing these never changes the registration. */
   port: number;
   metricsPort: number;
   podLabels: Record<string, string>;
@@ -29,38 +29,38 @@ export interface Tunables {
   network: NetworkSettings;
 }
 
-/** The volume of an app that keeps files. A null leaves the class or the group to the cluster. */
+/** The settings of an app's persistent volume. A null `storageClass` or `fsGroup` leaves the choice to the cluster. */
 export interface Storage {
   storageSize: string;
   storageClass: string | null;
   fsGroup: number | null;
 }
 
-/** What follows from the choice between the pod's own network and the node's. */
+/** The settings that depend on whether pods use the pod network or the host network. */
 export interface NetworkSettings {
   hostNetwork?: boolean;
   dnsPolicy: string;
   strategy: V1DeploymentStrategy;
 }
 
-/** For a pod with an address of its own. */
+/** The settings for pods on the pod network. */
 export const POD_NETWORK: NetworkSettings = {
   dnsPolicy: 'ClusterFirst',
   strategy: { rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
 };
 
-/** For a pod that takes its node's ports. */
+/** The settings for pods on the host network, which bind their node's ports. */
 export const HOST_NETWORK: NetworkSettings = {
   hostNetwork: true,
   dnsPolicy: 'ClusterFirstWithHostNet',
-  // A surge pod would wait for ever where every node's ports are taken by a replica.
+  // A surge pod would stay Pending forever if a replica already holds the ports on every node.
   strategy: { rollingUpdate: { maxUnavailable: 1, maxSurge: 0 } },
 };
 
-/** The ports that a process which is not root can have on any node. */
+/** The range of ports that a non-root process can bind on any node. */
 export const PORT_RANGE = [1024, 65535] as const;
 
-/** Keys that the Deployment finds or rolls its pods by, and so a site cannot set. */
+/** Returns the label and annotation keys that a user cannot set, because they select or roll the pods. */
 export function reservedKeys(app: AppIdentity): Record<'podLabels' | 'podAnnotations', string[]> {
   return {
     podLabels: [...Object.keys(labelsFor(app)), 'pod-template-hash'],
@@ -68,7 +68,7 @@ export function reservedKeys(app: AppIdentity): Record<'podLabels' | 'podAnnotat
   };
 }
 
-/** What an app of several replicas gets unless a site says otherwise. */
+/** Returns the default settings for an app with several replicas. */
 export function defaultTunables(app: AppIdentity, image: string): Tunables {
   return {
     image,
@@ -95,7 +95,7 @@ export function defaultTunables(app: AppIdentity, image: string): Tunables {
   };
 }
 
-/** The same for one replica with a volume, which has nothing to scale or spread. */
+/** Adapts settings to a single replica with a volume, which has no replica count or topology spread. */
 export function withStorage(tunables: Tunables, storage: Storage): Tunables {
   return { ...tunables, replicas: undefined, topologySpreadConstraints: undefined, storage };
 }

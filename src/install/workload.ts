@@ -10,20 +10,20 @@ import { assertFitsConfigMap } from './size-limits.js';
 import { statefulSet } from './stateful-set.js';
 import type { Tunables } from './tunables.js';
 
-/** Where and how a site wants an app installed. */
+/** Where and how to install an app. */
 export interface WorkloadOptions {
   namespace: string;
   tunables: Tunables;
   certManager?: boolean;
-  /** PEM. */
+  /** The PEM CA bundle for `--client-ca`. */
   clientCa?: string;
   /** Adds a ServiceMonitor, with these labels. */
   monitorLabels?: Record<string, string>;
-  /** The RBAC subjects who may read the app's ConfigMap or ask it. Without them, anyone who has logged in may. */
+  /** The RBAC subjects that may read the app's ConfigMap or call it. Defaults to all authenticated users. */
   readers?: RbacV1Subject[];
 }
 
-/** With the strictest Pod Security level that admits our pods. */
+/** Returns the install's Namespace, labelled with the strictest Pod Security level that admits the app's pods. */
 export function namespaceManifest(
   app: Pick<App, 'name' | 'hasPods'>,
   { namespace: name, tunables }: { namespace: string; tunables?: Tunables },
@@ -35,7 +35,7 @@ export function namespaceManifest(
   });
 }
 
-/** All that runs in the namespace, and the permissions for it. */
+/** Returns the app's workload and its RBAC objects, without the Namespace. */
 export function workloadObjects(app: App, options: WorkloadOptions): KubernetesObject[] {
   const { namespace, certManager, clientCa, monitorLabels } = options;
   const metadata: V1ObjectMeta = { name: app.name, namespace };
@@ -63,7 +63,7 @@ export function workloadObjects(app: App, options: WorkloadOptions): KubernetesO
   return [
     ...rbacObjects(app, options),
     ...config,
-    // Shipped empty: the server fills it, and so never needs permission to create Secrets.
+    // The Secret is installed empty for the server to fill, so the server needs no permission to create Secrets.
     ...(certManager
       ? certManagerObjects(app, namespace)
       : [manifest(app, 'v1', 'Secret', { name: app.certificateSecret, namespace }, { type: 'Opaque' })]),

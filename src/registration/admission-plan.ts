@@ -3,16 +3,16 @@ import type { Placement } from './in-process.js';
 import { callCondition, type Backstop, type CallCondition } from './conditions.js';
 import { neighboursOf, type WebhookEntry } from './entries.js';
 
-/** How some rules are shared between the API server's policies and the webhook. */
+/** How a set of rules is split between admission policies and the webhook. */
 export interface AdmissionPlan {
   /** Policies and their bindings. */
   policies: KubernetesObject[];
-  /** The entries for which the webhook is still called, and when. */
+  /** The entries for which the API server calls the webhook, each with its match conditions. */
   calls: { entry: WebhookEntry; condition: CallCondition }[];
   placements: Placement[];
 }
 
-/** Several divisions as one, in their order. */
+/** Concatenates several admission plans, in order. */
 export function mergePlans(parts: readonly AdmissionPlan[]): AdmissionPlan {
   return {
     policies: parts.flatMap(({ policies }) => policies),
@@ -21,7 +21,7 @@ export function mergePlans(parts: readonly AdmissionPlan[]): AdmissionPlan {
   };
 }
 
-/** A call for each of the entries that a resource has in one phase. */
+/** Pairs each of a resource's entries in one phase with the condition under which it calls the webhook. */
 export function callsFor(entries: readonly WebhookEntry[], backstop?: Backstop): AdmissionPlan['calls'] {
   return entries.map((entry) => ({
     entry,

@@ -9,10 +9,10 @@ import { MIN_KUBE_MINOR } from './in-process.js';
 import type { AdmissionPlan } from './admission-plan.js';
 import { registrationObjects, type RegistrationOptions } from './registration.js';
 
-/** The label of a ClusterRole by which a provider lets the webhook read its classes. */
+/** The label that a provider puts on a ClusterRole to let the webhook read the provider's classes. */
 export const AGGREGATE_TO_CLASSES = 'kube-usher.dev/aggregate-to-classes';
 
-/** The webhook with these rules, divided in this way, as `install/` needs it described. */
+/** Describes the webhook, with its rules and admission plan, as an `App` for `install/` to render. */
 export function webhookApp(
   ruleSet: RuleSet,
   admissionPlan: AdmissionPlan,
@@ -26,7 +26,7 @@ export function webhookApp(
   return {
     ...WEBHOOK_APP,
     config: {
-      // `find` and `backfill` read it as whoever runs them.
+      // The ConfigMap is public because `find` and `backfill` read it with their user's credentials.
       name: RULES_CONFIG_MAP.name,
       files: { [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_TYPE_META, rules }) },
       isPublic: true,

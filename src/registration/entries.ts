@@ -8,14 +8,20 @@ import { subresourcesChanging } from '../kubernetes/subresources.js';
 import { NAMESPACE_NAME_LABEL } from '../rules/framework/namespace.js';
 import type { Phase } from '../rules/framework/phase.js';
 
-/** A resource's rules of one phase that share a `namespaceSelector`. It has an ID unless none of the phase has one. */
+/**
+ * One entry of a webhook configuration: a resource's rules in one phase that share a `namespaceSelector`. `id` is
+ * `undefined` if none of the resource's entries in that phase has a selector.
+ */
 export interface WebhookEntry extends Target {
   phase: Phase;
   id?: string;
   selector?: ScopeSelector;
 }
 
-/** A resource's entries in a phase: one for each distinct `namespaceSelector`, since a call condition cannot see the namespace. */
+/**
+ * Groups a resource's rules in one phase into an entry for each distinct `namespaceSelector`. Separate entries are
+ * needed because a match condition cannot see the Namespace object.
+ */
 export function entriesOf(target: Target, phase: Phase): WebhookEntry[] {
   const entries = new Map<string, WebhookEntry>();
   for (const rule of target.rules.filter((candidate) => candidate.phase === phase)) {
@@ -29,12 +35,12 @@ export function entriesOf(target: Target, phase: Phase): WebhookEntry[] {
   return all.some(({ selector }) => selector) ? all : all.map((entry) => ({ ...entry, id: undefined }));
 }
 
-/** The name of an entry's webhook, and of its policy. */
+/** Returns the name of an entry's webhook, which is also the name of its policy. */
 export function entryName(entry: WebhookEntry): string {
   return `${entry.selector ? `${entry.selector.id}.` : ''}${resourceName(entry)}.kube-usher.dev`;
 }
 
-/** The subresources through which an update can change what an entry's rules judge. */
+/** Returns the subresources through which an update can change the fields that an entry's rules evaluate. */
 export function subresourcesOf(entry: WebhookEntry): string[] {
   const { phase, rules } = entry;
   const evaluatedPaths =
@@ -42,7 +48,7 @@ export function subresourcesOf(entry: WebhookEntry): string[] {
   return subresourcesChanging(entry, evaluatedPaths);
 }
 
-/** The requests that an entry concerns, in the keys that a webhook and a policy's `matchConstraints` share. */
+/** Returns the fields that select an entry's requests, which a webhook and a policy's `matchConstraints` share. */
 export function matchResourcesOf(
   entry: WebhookEntry,
   installNamespace: string,
@@ -66,14 +72,15 @@ export function matchResourcesOf(
   };
 }
 
-/** `Fail` if any of an entry's rules asks for it. */
+/** Returns `Fail` if any of an entry's rules asks for it, and otherwise `Ignore`. */
 export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
   return rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore';
 }
 
 /**
- * The rules of other entries that a call to this one runs too, and that repair an old object or read its Namespace.
- * A rule in warn mode is not among them: it changes nothing, so this entry need not be called for its sake.
+ * Returns the mutating rules of other entries that a call to this entry can also run, and that repair an existing
+ * object or read its Namespace. Rules in warn mode are left out: they change nothing, so they are no reason to call
+ * this entry.
  */
 export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Rule[] {
   const canOverlap = (other: WebhookEntry): boolean =>

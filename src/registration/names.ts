@@ -14,12 +14,12 @@ export const WEBHOOK_APP: AppIdentity = {
   startupTimeoutSeconds: 60,
 };
 
-/** Where the installed rules are. */
+/** The ConfigMap and key that hold the installed rules. */
 export const RULES_CONFIG_MAP = { name: 'kube-usher-rules', key: 'rules.yaml' } as const;
 
 /** Our two webhook configurations. */
 export const WEBHOOK_CONFIGURATIONS = {
-  // Configurations run in name order, and ours should see what the others did.
+  // Mutating configurations run in name order. The `zz-` lets ours see the changes that the others made.
   mutate: {
     name: 'zz-kube-usher',
     kind: 'MutatingWebhookConfiguration',
@@ -32,7 +32,7 @@ export const WEBHOOK_CONFIGURATIONS = {
   },
 } as const;
 
-/** The API path of everyone's webhook configurations for a phase. */
+/** Returns the API path of the collection of all mutating, or all validating, webhook configurations. */
 export function configurationsPath(phase: Phase): string {
   return `/apis/admissionregistration.k8s.io/v1/${WEBHOOK_CONFIGURATIONS[phase].resource}`;
 }

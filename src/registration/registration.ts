@@ -17,7 +17,7 @@ import { planValidating } from './policies/validating.js';
 import { callsFor, mergePlans, type AdmissionPlan } from './admission-plan.js';
 import { entriesOf, entryName, failurePolicyOf, matchResourcesOf } from './entries.js';
 
-/** Where the API server finds the webhook, and what it does by itself. */
+/** How the API server reaches the webhook, and which rules it runs itself as admission policies. */
 export interface RegistrationOptions {
   namespace: string;
   /** For a server outside the cluster. Otherwise the API server calls our Service. */
@@ -31,7 +31,10 @@ type Webhook = V1MutatingWebhook | V1ValidatingWebhook;
 
 const TIMEOUT_SECONDS = 5;
 
-/** The policies, and both configurations, even an empty one: applying it then removes the webhooks of earlier rules. */
+/**
+ * Returns the admission policies and both webhook configurations. An empty configuration is included too, so that
+ * applying it removes the webhooks of earlier rules.
+ */
 export function registrationObjects(
   ruleSet: RuleSet,
   options: RegistrationOptions,
@@ -43,7 +46,7 @@ export function registrationObjects(
     const metadata: V1ObjectMeta = {
       name,
       annotations: {
-        // Or AKS rewrites each namespaceSelector, and then conflicts with every apply.
+        // Without this, AKS rewrites each namespaceSelector, which then conflicts with every apply.
         'admissions.enforcer/disabled': 'true',
         ...(certManager && caInjectionAnnotation(WEBHOOK_APP, namespace)),
       },
@@ -55,7 +58,7 @@ export function registrationObjects(
   return [...admissionPlan.policies, ...configurations];
 }
 
-/** Shares the rules between policies and the webhook. */
+/** Decides which rules run in admission policies and which in the webhook. */
 export function planAdmission(ruleSet: RuleSet, options: RegistrationOptions): AdmissionPlan {
   return mergePlans(
     PHASES.flatMap((phase) => ruleSet.targets.map((target) => planPhase(target, phase, options))),
@@ -81,12 +84,12 @@ function planPhase(
   };
 }
 
-/** The entries of the configuration for a phase. */
+/** Returns the `webhooks` list of the configuration for a phase. */
 export function webhooksFor({ calls }: AdmissionPlan, phase: Phase, options: RegistrationOptions): Webhook[] {
   return calls.filter(({ entry }) => entry.phase === phase).map((call) => webhook(call, options));
 }
 
-/** Names the resources for which the API server will call more often than their rules need. */
+/** Returns a warning for each resource for which the API server will call the webhook more often than needed. */
 export function registrationWarnings({ calls }: AdmissionPlan): string[] {
   return [...new Set(calls.flatMap(({ condition }) => condition.warning ?? []))];
 }

@@ -5,15 +5,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { KeyPair } from '../certificates/pem.js';
 import { peerChainsTo } from './peer-chain.js';
 
-/** Client certificates that a caller may present, from CAs that can change while the server runs. */
+/** Verifies optional client certificates against CA bundles that can change while the server runs. */
 export class ClientCertVerifier {
   #caBundles: string[] = [];
   #updateSecureContext?: () => void;
-  /** Changes with the CAs. A connection is believed only under those that it began with. */
+  /** Incremented when the CAs change. A connection that began under earlier CAs does not count as verified. */
   #generation = 0;
   readonly #socketGenerations = new WeakMap<object, number>();
 
-  /** Takes the certificates of some PEM bundles from now on, and no others. An empty bundle has none. */
+  /** Replaces the trusted PEM bundles. Empty bundles are ignored. */
   setCaBundles(bundles: readonly string[]): void {
     const wanted = [...new Set(bundles)].filter(Boolean);
     if (isDeepStrictEqual(wanted, this.#caBundles)) return;
@@ -22,9 +22,9 @@ export class ClientCertVerifier {
     this.#updateSecureContext?.();
   }
 
-  /** Whether the caller showed a certificate from one of those bundles in particular, and that it has the key. */
+  /** Checks whether the client authenticated with a certificate that chains to this particular trusted bundle. */
   isVerified(socket: TLSSocket, bundle: string): boolean {
-    // With no CAs given, Node verifies against the public ones.
+    // `socket.authorized` is not enough: with no CAs configured, Node verifies against the public root CAs.
     if (
       !this.#caBundles.includes(bundle) ||
       !socket.authorized ||
@@ -34,9 +34,9 @@ export class ClientCertVerifier {
     return this.#caBundles.length === 1 || peerChainsTo(socket, bundle);
   }
 
-  /** Returns the function that gives a server its own certificate. */
+  /** Hooks the verifier into a server, and returns a function that sets the server's own certificate. */
   attach(server: Server): (pair: KeyPair) => void {
-    // A handshake uses the CAs of the moment when it began, however long it takes.
+    // A handshake uses the CAs that were set when the connection opened, so record the generation at that point.
     const generationByPeer = new Map<string, number>();
     const peerOf = ({ remoteAddress = '', remotePort = 0 }: Partial<TLSSocket>): string =>
       `${remoteAddress} ${remotePort}`;
@@ -46,9 +46,9 @@ export class ClientCertVerifier {
       socket.once('close', () => generationByPeer.delete(peer));
     });
     server.on('secureConnection', (socket) => {
-      // A second handshake could bring another certificate, and Node would leave the socket `authorized`.
+      // Renegotiation could present another certificate, and Node would leave the socket `authorized`.
       socket.disableRenegotiation();
-      // A bad signature leaves an error in OpenSSL's queue, on which the next read would fail. This empties it.
+      // A bad signature leaves an error in OpenSSL's error queue, which would fail the next read. This clears it.
       socket.getPeerCertificate();
       this.#socketGenerations.set(socket, generationByPeer.get(peerOf(socket)) ?? -1);
     });
@@ -58,7 +58,7 @@ export class ClientCertVerifier {
           cert: pem,
           key,
           ca: this.#caBundles.length > 0 ? this.#caBundles : undefined,
-          // A resumed session has lost the intermediates by which bundles are told apart.
+          // No session tickets: a resumed session lacks the intermediates that `peerChainsTo` needs.
           secureOptions: this.#caBundles.length > 1 ? constants.SSL_OP_NO_TICKET : undefined,
         });
       this.#updateSecureContext();

@@ -11,19 +11,21 @@ import {
   CharCode,
 } from '../base/json-tokens.js';
 
-/** What a JSON value takes to hold, and to read exactly. */
+// Estimates how much heap JSON takes once parsed, so that a server can refuse a body instead of running out of memory.
+
+/** The heap that a JSON value needs, and whether its numbers need more care than JSON.parse gives. */
 export interface JsonStats {
-  /** At most this many bytes of heap. */
+  /** An upper bound on the heap that the parsed value takes. */
   heapBytes: number;
   /** False when JSON.parse certainly rounds no integer in it, and overflows on no number. */
   hasLargeNumbers: boolean;
 }
 
-/** A stretch of JSON text that can be parsed by itself. Its weight leaves out its `parts`. */
+/** A range of JSON text that can be parsed on its own. Its `heapBytes` excludes its `parts`. */
 export interface JsonPart extends JsonStats {
   start: number;
   end: number;
-  /** The heavy lists and maps that are values of its keys, at any depth, in the order of the text. */
+  /** The large lists and maps in this range that are the value of a key, at any depth, in text order. */
   parts: JsonPart[];
 }
 
@@ -31,17 +33,20 @@ export interface JsonPart extends JsonStats {
 const CONTAINER_BYTES = 56;
 const ELEMENT_BYTES = 48;
 const DIGIT_BYTES = 12;
-/** A string that is carried over in a patch is printed, encoded, and printed again. */
+/** Allows for a string that is copied into a patch, which is serialized, base64-encoded and serialized again. */
 const CHARACTER_BYTES = 24;
 /** A key can need a hidden class of its own. */
 const KEY_BYTES = 150;
-/** V8 stores the key "34" in a list of 35 elements. Its characters make up the rest. */
+/** V8 stores the key "34" in an array of 35 elements. The key's own characters account for the rest of that cost. */
 const NUMERIC_KEY_BYTES = 276;
 
-// V8 folds a module's own constants, but not those that it imports.
+// Copied for speed: V8 constant-folds a module's own constants, but not imported ones.
 const { space, quote, comma, colon, backslash, u } = CharCode;
 
-/** Surveys what JSON.parse gave, apart from its characters. Throws `InputError` if it is deeper than `maxDepth`. */
+/**
+ * Estimates the heap that a parsed value takes, not counting the characters of its strings. Throws `InputError` if it
+ * is nested deeper than `maxDepth`.
+ */
 export function measureJsonValue(root: Json, maxDepth: number): JsonStats {
   let next: (Json[] | JsonMap)[] = [[root]];
   let heapBytes = 0;
@@ -51,7 +56,7 @@ export function measureJsonValue(root: Json, maxDepth: number): JsonStats {
     if (typeof value === 'number') hasLargeNumbers ||= Math.abs(value) > Number.MAX_SAFE_INTEGER;
     else if (typeof value === 'object' && value !== null) next.push(value);
   };
-  // Level by level, so that no depth can overflow the stack.
+  // Walk breadth-first, so that deep nesting cannot overflow the stack.
   for (let depth = 0; next.length > 0; depth++) {
     if (depth > maxDepth) throw tooDeepError(maxDepth);
     const level = next;
@@ -71,8 +76,8 @@ export function measureJsonValue(root: Json, maxDepth: number): JsonStats {
 }
 
 /**
- * Weighs JSON text without parsing it, and finds its parts of `partWeight` or more. Syntax is left to
- * JSON.parse. Throws `InputError` as soon as the text is nested deeper than `maxDepth`.
+ * Estimates the heap that JSON text would take without parsing it, and finds its parts of `minPartBytes` or more.
+ * Syntax errors are left to JSON.parse. Throws `InputError` as soon as the text is nested deeper than `maxDepth`.
  */
 export function measureJsonText(text: string, maxDepth: number, minPartBytes: number): JsonPart {
   const starts: number[] = [];
@@ -128,7 +133,7 @@ function tooDeepError(maxDepth: number): InputError {
   return new InputError(`nested more than ${maxDepth} levels deep`);
 }
 
-/** Where the next `\u` is, or else the text's length. */
+/** Returns the index of the next `\u`, or the text's length if there is none. */
 function nextUnicodeEscape(text: string, start: number): number {
   const at = text.indexOf('\\u', start);
   return at === -1 ? text.length : at;
@@ -148,7 +153,7 @@ function keyHeapBytes(text: string, start: number): number {
     : KEY_BYTES;
 }
 
-/** How much longer this stretch is than the string that it spells. */
+/** Returns how many characters longer a string literal is than its value, because of escape sequences. */
 function escapeOverhead(text: string, start: number, end: number): number {
   const literal = text.slice(start, end);
   let overhead = 0;
@@ -158,6 +163,6 @@ function escapeOverhead(text: string, start: number, end: number): number {
     at += length;
     if (text.charCodeAt(start + at) !== backslash) at = literal.indexOf('\\', at);
   }
-  // A broken escape must not take weight off the rest.
+  // Capped, so that a malformed escape cannot lower the estimate for the rest of the text.
   return Math.min(overhead, literal.length);
 }

@@ -4,20 +4,20 @@ import { restoreIntegers } from '../base/json-integers.js';
 import { measureJsonText, measureJsonValue, type JsonPart } from './json-heap.js';
 import { parseJsonLossy } from '../base/json-text.js';
 
-/** Is told of the bytes of heap that parsing takes, and throws to refuse them. */
+/** Reserves the heap bytes that parsing takes. Throws to refuse the reservation. */
 export type ReserveHeap = (bytes: number) => void;
 
-/** Such a text takes 13 MiB of heap at worst, so it is parsed first and weighed after, which is quicker. */
+/** A text up to this length takes at most 13 MiB of heap, so it is parsed first and measured after, which is faster. */
 const MAX_EAGER_LENGTH = 2 ** 18;
-/** About 50 kB of ordinary JSON. Anything lighter is parsed with its parent. */
+/** The heap estimate for about 50 kB of typical JSON. A smaller list or map is parsed with its parent. */
 const MIN_PART_HEAP_BYTES = 2 ** 20;
 
 /**
- * Like `parseJson`, but a heavy list or map under a key is parsed only when that key is first read. So what
- * nobody reads costs one scan and no memory, and reading a key can throw what parsing or `reserve` does.
+ * Parses like `parseJson`, but defers a large list or map under a key until that key is first read. A value that is
+ * never read costs one scan and no memory. Reading a key can therefore throw a parse error, or an error from `reserve`.
  */
 export function parseJsonLazily(text: string, maxDepth: number, reserve: ReserveHeap): Json {
-  // The text itself, at two bytes a character.
+  // Reserve for the text itself, at two bytes a character.
   reserve(2 * text.length);
   if (text.length > MAX_EAGER_LENGTH)
     return parsePart(text, measureJsonText(text, maxDepth, MIN_PART_HEAP_BYTES), reserve);
@@ -29,7 +29,7 @@ export function parseJsonLazily(text: string, maxDepth: number, reserve: Reserve
 
 function parsePart(text: string, part: JsonPart, reserve: ReserveHeap): Json {
   reserve(part.heapBytes);
-  // Each inner part goes through JSON.parse as a string that no sender can know.
+  // Replace each inner part with a placeholder string, which is random so that a sender cannot forge it.
   const placeholderPrefix = randomUUID();
   const loaders = new Map<Json | undefined, () => Json>();
   let outline = '';

@@ -8,25 +8,31 @@ import { InputError, messageOf } from '../base/errors.js';
 import type { KeyPair } from '../certificates/pem.js';
 import type { ClientCertVerifier } from './client-cert-verifier.js';
 
-/** The API server keeps an idle connection for 90 s, used or not, and does not retry on one that we closed. */
+/**
+ * Longer than the 90 s for which the API server keeps an idle connection, even one that it has never used. It does not
+ * retry a request on a connection that we closed.
+ */
 const IDLE_TIMEOUT_MS = 100_000;
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 const DRAIN_TIMEOUT_MS = 10_000;
-/** With small bodies never shed, this is what bounds their memory. */
+/** Bounds the memory of small request bodies, which are exempt from the byte budget in read-body.ts. */
 const MAX_CONNECTIONS = 1024;
 
 /** An HTTPS server whose certificate can change while it runs. */
 export interface TlsListener {
   server: https.Server;
-  /** For new connections. Those that are open go on. */
+  /** Sets the certificate for new connections. Open connections are not affected. */
   setCertificate: (pair: KeyPair) => void;
-  /** From now on each answer closes its connection, which moves the API server to another replica. */
+  /** Makes every later response close its connection, which moves the API server to another replica. */
   disableKeepAlive: () => void;
-  /** Stops listening, and waits for the requests under way. */
+  /** Stops listening, and waits up to `DRAIN_TIMEOUT_MS` for requests in flight. */
   drain: () => Promise<void>;
 }
 
-/** With the PEM of a client CA, only callers with a certificate from it can connect. */
+/**
+ * Creates the HTTPS server. If `clientCa` is a PEM bundle, only clients with a certificate from it can connect. If it
+ * is a `ClientCertVerifier`, a client certificate is requested but optional.
+ */
 export function createTlsListener(routes: Router, clientCa?: string | ClientCertVerifier): TlsListener {
   const app = createApp(routes);
   let isKeepAliveDisabled = false;
@@ -47,7 +53,7 @@ export function createTlsListener(routes: Router, clientCa?: string | ClientCert
     },
   );
   server.maxConnections = MAX_CONNECTIONS;
-  // For a client that stops reading its answer.
+  // Disconnects a client that stops reading its response.
   server.timeout = IDLE_TIMEOUT_MS;
 
   return {
@@ -68,8 +74,9 @@ export function createTlsListener(routes: Router, clientCa?: string | ClientCert
 }
 
 /**
- * Express sets the prototype of every request and response, which makes V8 deoptimize all that touches
- * them. Built with those prototypes from the start, they need no change, and throughput doubles.
+ * Returns request and response classes that already have Express's prototypes. Express otherwise changes the prototype
+ * of every request and response, which makes V8 deoptimize all code that touches them. Avoiding that doubles
+ * throughput.
  */
 function messageClassesFor(app: Express): http.ServerOptions {
   class Request extends IncomingMessage {}
@@ -79,7 +86,7 @@ function messageClassesFor(app: Express): http.ServerOptions {
   return { IncomingMessage: Request, ServerResponse: Response };
 }
 
-/** `whyUnready` gives nothing when the server is ready. */
+/** Creates the HTTP server for /healthz, /readyz and /metrics. `whyUnready` returns `undefined` when ready. */
 export function createMetricsServer(registry: Registry, whyUnready: () => string | undefined): http.Server {
   const routes = express.Router();
   routes.get('/healthz', (_request, response) => void response.type('text').send('ok\n'));
@@ -105,10 +112,13 @@ function createApp(routes: Router): Express {
     .use((_request, response) => void response.status(404).type('text').send('not found\n'));
 }
 
-/** Resolves with `host:port`. `::` is every address, even with no IPv6. `flag` is the one that sets the port. */
+/**
+ * Starts listening, and resolves with the bound `host:port`. The host `::` means every address, even on a machine
+ * without IPv6. `flag` is the command-line flag that sets the port, for the error message.
+ */
 export async function listen(server: http.Server, host: string, port: number, flag: string): Promise<string> {
   try {
-    // Given no host, Node takes both families if it can, and else IPv4.
+    // Given no host, Node listens on both IPv6 and IPv4 if it can, and otherwise on IPv4 alone.
     await once(server.listen(port, host === '::' ? '' : host), 'listening');
   } catch (error) {
     const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';

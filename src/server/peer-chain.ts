@@ -5,8 +5,8 @@ import { readableCertificates, isSignedBy, isValidAt } from '../certificates/pem
 const MAX_DEPTH = 10;
 
 /**
- * Whether signatures lead from a peer's certificate to a CA of a PEM bundle. TLS says only that one of all the CAs
- * that a server takes is behind it, and Node links a chain by names alone.
+ * Checks whether a peer's certificate chains to a CA in one PEM bundle, verifying each signature. The TLS handshake
+ * shows only that it chains to one of all the CAs that the server trusts, and Node links the chain by name alone.
  */
 export function peerChainsTo(socket: TLSSocket, bundle: string): boolean {
   const now = Date.now();

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { ReserveHeap } from './json-lazy.js';
 
-/** A request that is turned away before it is parsed. */
+/** Rejects a request because of its body, with the HTTP status to respond with. */
 export class RequestBodyError extends Error {
   override name = 'RequestBodyError';
 
@@ -14,32 +14,39 @@ export class RequestBodyError extends Error {
 }
 
 const MiB = 2 ** 20;
-/** A body up to this size has memory set aside, so that large ones cannot crowd out everyday writes. */
+/**
+ * A body up to this size is exempt from the byte budget and may use extra heap, so that large bodies cannot crowd out
+ * everyday writes.
+ */
 const SMALL_BODY_BYTES = 64 * 2 ** 10;
 const BODY_HEADROOM_BYTES = 8 * MiB;
-/** Room for the largest body is no room for more of the others: their answers and garbage take memory too. */
+/**
+ * Limits the bytes in flight beside the body being read. The total budget has room for one body of the maximum size,
+ * but must not fill up with smaller ones, whose responses and garbage take memory too.
+ */
 const OTHER_BODIES_BUDGET_BYTES = 24 * MiB;
 const SMALL_BODIES_HEAP_BYTES = 16 * MiB;
 const BODY_TIMEOUT_MS = 10_000;
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
 
-/** The most that one body may take, as text and once parsed. */
+/** The most memory that one body may take: `maxBytes` as text, and `maxHeap` once parsed. */
 export interface BodyLimits {
   maxBytes: number;
   maxHeap: number;
-  /** What the bodies are, in the plural, for messages. */
+  /** What to call the bodies in error messages, such as "reviews". */
   pluralNoun: string;
 }
 
-/** `use` reserves the heap that it parses the body into. */
+/** Reads a request's body and passes it to `use`, which must call `reserve` for the heap that it parses it into. */
 export type BodyReader = <Value>(
   request: IncomingMessage,
   use: (body: Buffer, reserve: ReserveHeap) => Promise<Value>,
 ) => Promise<Value>;
 
 /**
- * Reads bodies within one budget for their bytes, and one for the heap that they take once parsed, which
- * adds up while requests wait. Both count until `use` has ended.
+ * Creates a body reader with two budgets that concurrent requests share: one for raw bytes, and one for the heap of
+ * parsed bodies, which adds up while requests wait. A request holds its share until `use` settles, and gets a 429 if it
+ * does not fit.
  */
 export function createBodyReader({ maxBytes, maxHeap, pluralNoun }: BodyLimits): BodyReader {
   const tooManyError = (): RequestBodyError =>
@@ -87,7 +94,7 @@ function checkHeaders({ headers, readableEnded }: IncomingMessage, maxBytes: num
   if (readableEnded) throw new BodyAlreadyRead();
 }
 
-/** Another parser would have rounded large integers. */
+/** Thrown when other middleware has already read the body. Its parser would have rounded large integers. */
 export class BodyAlreadyRead extends Error {
   override name = 'BodyAlreadyRead';
   override message = "the body was already read; mount kube-usher's routes before any body parser";
@@ -105,7 +112,10 @@ function readBody(
       BODY_TIMEOUT_MS,
     );
 
-    /** The rest of a refused body flows by unread: closing now could reset the connection before the answer. */
+    /**
+     * Stops reading. The rest of a refused body is discarded, since closing could reset the connection before the
+     * response is sent.
+     */
     function stop(error?: RequestBodyError): void {
       clearTimeout(timer);
       request.off('data', onData).off('end', stop);

@@ -20,21 +20,24 @@ export interface ServerOptions {
   metricsPort: number;
   certificates: Pick<CertDirectoryOptions, 'directory' | 'names'> | SecretSource;
   lifetimes: Lifetimes;
-  /** PEM. Callers must present a certificate that it signed. */
+  /** A PEM CA bundle. If set, clients must present a certificate that it signed. */
   clientCa?: string;
-  /** Unless `clientCa` demands one, callers may present a certificate. See `Surroundings.clientCertificates`. */
+  /** Requests an optional client certificate, for `ServerContext.clientCertVerifier`. Ignored with `clientCa`. */
   requestsClientCerts?: boolean;
   logLevel: string;
-  /** Has it turn unready, go on serving for `shutdownDelayMs`, then drain and flush the log. */
+  /** On abort, the server turns unready, keeps serving for `shutdownDelayMs`, then drains and flushes the log. */
   signal: AbortSignal;
   shutdownDelayMs: () => number;
 }
 
-/** A folder, with the names that a certificate made there needs beside the local ones; or a Secret. */
+/** Where certificates are kept: a Secret, or a directory with the names to cover in addition to the local ones. */
 export type CertificateLocation =
   { directory: string; names: string[] } | Pick<SecretSource, 'client' | 'namespace' | 'name'>;
 
-/** The certificates of a server that listens on a host or, with a Secret, stands behind a Service beside it and has `otherNames` too. */
+/**
+ * Completes a location with the names that the certificate must cover. For a directory, adds the loopback names and
+ * `host`. For a Secret, uses `extraAltNames` and the DNS names of the Service in its namespace, and adds the publisher.
+ */
 export function certificateSourceFor(
   location: CertificateLocation,
   host: string,
@@ -55,7 +58,7 @@ export function certificateSourceFor(
   };
 }
 
-/** What a server lends to the service that it runs. The signal aborts once no request is left. */
+/** What a server provides to its app. `signal` aborts once the server has drained. */
 export interface ServerContext {
   logger: Logger;
   registry: Registry;
@@ -63,24 +66,24 @@ export interface ServerContext {
   signal: AbortSignal;
 }
 
-/** What a server serves. */
+/** The application that a server runs, such as the webhook or the index. */
 export interface ServerApp {
-  /** The key of its URL in the log. */
+  /** The key under which the app's URL is logged. */
   name: string;
   routes: Router;
-  /** Gives nothing once the service is ready. */
+  /** Returns why the app is not ready, or `undefined` once it is. */
   whyUnready: () => string | undefined;
-  /** Logged beside the URLs. */
+  /** Extra fields for the "listening" log line. */
   logFields: object;
 }
 
-/** A server whose ports listen. */
+/** A server that is listening. */
 export interface RunningServer {
-  /** Settles once it has stopped and left nothing running. Rejects if its Secret turns out to be someone else's. */
+  /** Settles once the server has stopped and cleaned up. Rejects if its Secret turns out to be someone else's. */
   ended: Promise<void>;
 }
 
-/** Serves over HTTPS, with probes and metrics beside it. Resolves once both ports listen. */
+/** Serves an app over HTTPS, with probes and metrics on a second port. Resolves once both ports are listening. */
 export async function startServer(
   options: ServerOptions,
   createApp: (context: ServerContext) => ServerApp,
@@ -138,7 +141,7 @@ export async function startServer(
 
   const fatalError = new AbortController();
   const failed = once(fatalError.signal, 'abort').then(() => fatalError.signal.throwIfAborted());
-  // It may come before the ports listen, and so before anyone waits for it.
+  // `failed` can reject before the ports are listening, when nothing awaits it. Avoid an unhandled rejection.
   failed.catch(() => undefined);
   try {
     await start((error) => fatalError.abort(error));

@@ -8,14 +8,14 @@ import type { Webhook, WebhookConfiguration } from '../kubernetes/wire.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
 import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../registration/names.js';
 
-/** Those of our two webhook configurations that exist. */
+/** Our webhook configurations by phase. One that does not exist in the cluster is absent. */
 type Configurations = Map<Phase, WebhookConfiguration>;
 
 function pathOf(phase: Phase): string {
   return `${configurationsPath(phase)}/${WEBHOOK_CONFIGURATIONS[phase].name}`;
 }
 
-/** Publishes CAs in the `caBundle` of our webhook configurations. It never creates one. */
+/** Returns a publisher that writes CAs to the `caBundle` of our webhook configurations. It never creates one. */
 export function caBundlePublisher(client: ApiClient): CaPublisher {
   return {
     description: 'the webhook configurations',
@@ -46,7 +46,7 @@ function bundleOf(webhook: Webhook): string {
   return Buffer.from(webhook.clientConfig?.caBundle ?? '', 'base64').toString();
 }
 
-/** The CAs that one webhook of a configuration trusts. */
+/** Returns the CAs in a webhook's `caBundle`, or none if it is empty or damaged. */
 export function webhookCasOf(webhook: Webhook): X509Certificate[] {
   return catchInputError(() => readCertificates(bundleOf(webhook), 'caBundle')) ?? [];
 }

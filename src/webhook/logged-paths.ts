@@ -16,14 +16,14 @@ import { isListCopy } from '../rules/framework/label-copy.js';
 const MAX_PATHS = 20;
 const MAX_PATH_LENGTH = 253;
 
-/** Gives the text that stands for an edit's path in the log. */
+/** Returns the text to log for an edit's path, or `undefined` if it matches nothing that the rule declares. */
 type PathFormatter = (path: Path) => string | undefined;
 
 const formatters = new WeakMap<Rule, PathFormatter>();
 
 /**
- * The paths that enforced rules changed, each once, and "..." for any past the first 20. An edit's own path can
- * hold a value, as the key of a `[*]` label does, so all the text comes from what the rule declares.
+ * Returns the distinct paths that enforced rules changed, with "..." for any after the first 20. An edit's own path can
+ * contain a value from the object, as the key of a `[*]` label does, so only the rule's declared paths are logged.
  */
 export function loggedPaths(ruleResults: readonly RuleResult[]): string[] {
   const texts = new Set<string>();
@@ -48,11 +48,11 @@ function formatterFor(rule: Rule): PathFormatter {
     text: textOf([...LABELS, isListCopy(copy) ? `${copy.label}*` : copy.label]),
   }));
   const writes = rule.writes.map((declared) => {
-    // An edit has an index, which does not tell one `[name=x]` from another.
+    // An edit's path has a list index, which does not show which `[name=x]` filter matched, so log `[*]`.
     const path = declared.map((step) => (isEveryOrFilter(step) ? EVERY_ELEMENT : step));
     return { path, text: textOf(path) };
   });
-  // The longest first, so that a field is not logged as the map around it, which the rule writes too.
+  // Longest path first, so that a field is not logged as its parent map when the rule writes both.
   writes.sort((left, right) => right.path.length - left.path.length);
   const formatter: PathFormatter = (path) => {
     const edited = labelKeyAt(path);

@@ -5,11 +5,14 @@ export interface CacheStats {
   resource: string;
   usable: boolean;
   objects: number;
-  /** Since the API server was last heard from; since start if never. */
+  /** The time since the API server last confirmed the cache, or since the cache started if it never has. */
   ageSeconds: number;
 }
 
-/** The webhook's own metrics. Every label value comes from the rules, a class kind's CRD or a fixed list, never from a request. */
+/**
+ * The webhook's Prometheus metrics. Every label value comes from the rules, a class kind's CRD or a fixed list, never
+ * from a request.
+ */
 export class WebhookMetrics {
   readonly reviews: Counter;
   readonly reviewDuration: Histogram;
@@ -45,7 +48,7 @@ export class WebhookMetrics {
         labelNames: ['resource'],
         registers: [this.registry],
         collect() {
-          // A class kind goes when its CRD does.
+          // Drop stale series: a class kind's cache is removed along with its CRD.
           this.reset();
           for (const stats of getStats()) this.set({ resource: stats.resource }, read(stats));
         },

@@ -8,22 +8,22 @@ import { decodeText } from '../base/text.js';
 import { nameOf } from '../kubernetes/objects.js';
 
 /**
- * The API server stores at most 2 MiB. A review holds that three times (the object, its managedFields and the
- * old object), and spells `<` in six or seven bytes.
+ * The API server stores objects of at most 2 MiB. A review can hold that three times (the object, its managedFields and
+ * the old object), and escapes each `<` as six or seven bytes.
  */
 export const MAX_REVIEW_BYTES = 40 * 2 ** 20;
-/** For the text and what is read of it. The pod's memory limit gives a heap of 256 MiB. */
+/** The heap limit for a review's text and its parsed parts. The pod's memory limit gives a heap of 256 MiB. */
 export const MAX_REVIEW_HEAP = 192 * 2 ** 20;
-/** The API server takes 10,000 levels, and a review and managedFields add a few. */
+/** The API server accepts 10,000 levels of nesting, and the review and managedFields add a few more. */
 const MAX_DEPTH = 10_100;
 
-/** What a review and its reply both start with. */
+/** The `apiVersion` and `kind` of a review and of its reply. */
 export const REVIEW_TYPE_META = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const;
 
 const stringSchema = { type: 'string' } as const;
 const mapOrNull = { type: ['object', 'null'] } as const;
 
-/** The parts of a request that are read. The others may be anything. */
+/** The schema of the request fields that kube-usher reads. Other fields are not validated. */
 const requestSchema = {
   type: 'object',
   required: ['uid', 'kind', 'operation'],
@@ -68,14 +68,14 @@ export type AdmissionRequest = FromSchema<typeof requestSchema> & {
 
 let isReview: ValidateFunction<{ request: AdmissionRequest }> | undefined;
 
-/** The text of a review. Bytes that are not UTF-8 are replaced, since a RawExtension can store them. */
+/** Decodes a review's body. Invalid UTF-8 is replaced instead of rejected, since a RawExtension can store it. */
 export function decodeReview(bytes: Buffer): string {
   return bytes.toString('latin1', 0, 2) === '{"' && !isUtf8(bytes) ? bytes.toString() : decodeText(bytes);
 }
 
 /**
- * The request in the text of an AdmissionReview v1. An `InputError` says why it is not one. Heavy parts of its
- * objects are parsed when first read, so reading them can throw that too, or what `reserve` throws.
+ * Parses an AdmissionReview v1 and returns its request. Throws `InputError` if the text is not one. Large parts of its
+ * objects are parsed on first access, so reading them can also throw an `InputError`, or an error from `reserve`.
  */
 export function readReview(body: string, reserve?: ReserveHeap): AdmissionRequest {
   let heap = 0;
@@ -92,12 +92,12 @@ export function readReview(body: string, reserve?: ReserveHeap): AdmissionReques
     throw notAReview(`${request.operation} needs request.object`);
   if (writesMainResource(request) && request.operation === 'UPDATE' && !request.oldObject)
     throw notAReview('UPDATE needs request.oldObject');
-  // Read now, so that logging the name later cannot throw.
+  // Force the lazy parse of the name here, so that logging it later cannot throw.
   nameOf(request.object);
   return request;
 }
 
-/** Whether a request is a CREATE or UPDATE, and not of a subresource. */
+/** Checks whether a request creates or updates the resource itself, as opposed to a subresource. */
 export function writesMainResource({ operation, subResource = '' }: AdmissionRequest): boolean {
   return subResource === '' && (operation === 'CREATE' || operation === 'UPDATE');
 }

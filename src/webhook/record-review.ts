@@ -12,13 +12,13 @@ import { hasActed } from './reply.js';
 const MAX_LOGGED_LENGTH = 253;
 const MAX_REASON_LENGTH = 1000;
 
-/** What became of one request. */
+/** The result of handling one request: the HTTP response, and what to record in the log and metrics. */
 export interface HandledReview {
   status: number;
   body: string;
   outcome: 'allowed' | 'patched' | 'denied' | 'bad-request' | 'shed' | 'error';
   ruleResults?: RuleResult[];
-  /** For the log. It holds nothing of the body. */
+  /** The error to log. It never quotes the request body. */
   problem?: string;
 }
 
@@ -43,7 +43,7 @@ export function recordReviewMetrics(
     metrics.ruleOutcomes.inc({ rule: rule.name, outcome });
 }
 
-/** Logs a finished review in one line, with no value of its objects but their name. */
+/** Logs a finished review in one line. The object's name is the only value from it that is logged. */
 export function logReview(logger: Logger, { phase, request, handled, durationMs }: FinishedReview): void {
   const { outcome, problem, ruleResults = [] } = handled;
   const rules: Record<string, string> = {};
@@ -62,7 +62,7 @@ export function logReview(logger: Logger, { phase, request, handled, durationMs 
   logger[level](Object.assign(line, request && requestLogFields(request)), 'review');
 }
 
-/** From the denials' summaries, since their messages and the steps' reasons quote values. */
+/** Builds the logged reason from the denials' summaries. Their messages and the results' reasons quote values. */
 function denialReasonOf(ruleResults: readonly RuleResult[]): string {
   const reasons = ruleResults.flatMap(({ rule, outcome, denial }) =>
     outcome === 'denied' && denial ? [`${rule.name}: ${denial.summary}`] : [],

@@ -2,7 +2,7 @@ import { listAt, stringAt } from '../base/paths.js';
 import { kindName } from '../kubernetes/objects.js';
 import type { AdmissionRequest } from './read-review.js';
 
-/** A PUT can create these, and it looks exactly like a POST. */
+/** The kinds that a PUT can create. To a webhook, such a PUT looks exactly like a POST. */
 export const CREATED_BY_PUT: ReadonlySet<string> = new Set([
   'Endpoints',
   'Event',
@@ -18,11 +18,11 @@ export const CREATED_BY_PUT: ReadonlySet<string> = new Set([
 ]);
 
 /**
- * Whether a CREATE is known to be a POST, and so may be renamed.
+ * Checks whether a CREATE is known to be a POST, in which case the object can safely be renamed.
  *
- * Server-side apply and a creating PUT also arrive as CREATE, but their storage key comes from the URL.
- * Renamed, such an object is listed and can never be fetched or deleted. An apply need not leave an `Apply`
- * entry in managedFields, so only positive proof of a POST counts.
+ * Server-side apply and a creating PUT also arrive as CREATE, but their storage key comes from the URL. If renamed,
+ * such an object shows up in lists but can never be fetched or deleted. An apply does not always leave an `Apply` entry
+ * in managedFields, so only positive evidence of a POST counts.
  */
 export function isCertainlyPost({ kind: { group = '', kind }, options, object }: AdmissionRequest): boolean {
   if (CREATED_BY_PUT.has(kindName({ group, kind }))) return false;

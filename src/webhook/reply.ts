@@ -27,12 +27,12 @@ export interface AdmissionResponse {
   auditAnnotations?: Record<string, string>;
 }
 
-/** The whole AdmissionReview that answers one. */
+/** The AdmissionReview that is sent back to the API server. */
 export type AdmissionReply = typeof REVIEW_TYPE_META & { response: AdmissionResponse };
 
 const MAX_AUDIT_LENGTH = 1024;
 
-/** The one place that builds a response. Without a result, the request is allowed untouched. */
+/** Builds the reply to a request. Every reply is built here. Without a result, the request is allowed unchanged. */
 export function buildReply(request: AdmissionRequest, result: Partial<RunResult> = {}): AdmissionReply {
   const { denial, patch = [], ruleResults = [] } = result;
   const response: AdmissionResponse = { uid: request.uid, allowed: !denial };
@@ -41,7 +41,7 @@ export function buildReply(request: AdmissionRequest, result: Partial<RunResult>
     response.patchType = 'JSONPatch';
     response.patch = Buffer.from(stringifyJson(patch)).toString('base64');
   }
-  // Nothing was changed for a request that is denied.
+  // A denied request is not patched, so do not report the rules that would have patched it.
   const reported = denial ? ruleResults.filter(({ outcome }) => outcome !== 'patched') : ruleResults;
   if (reported.some(({ warnings }) => warnings.length > 0)) response.warnings = responseWarnings(reported);
   for (const ruleResult of reported) {
@@ -52,7 +52,7 @@ export function buildReply(request: AdmissionRequest, result: Partial<RunResult>
   return { apiVersion: REVIEW_TYPE_META.apiVersion, kind: REVIEW_TYPE_META.kind, response };
 }
 
-/** Whether a rule changed or denied the write, or in warn mode would have. */
+/** Checks whether a rule changed or denied the write, or would have if it were not in warn mode. */
 export function hasActed({ outcome }: RuleResult): boolean {
   return outcome !== 'skipped' && outcome !== 'unchanged';
 }
@@ -75,7 +75,10 @@ function statusOf({ message, causes }: Denial, request: AdmissionRequest): Admis
   };
 }
 
-/** Paths, never values. A key may not change its value on reinvocation, so it ends in the value's hash. */
+/**
+ * Returns the key and value of a rule's audit annotation, which names the edited paths but never their values. The API
+ * server does not let a key's value change on reinvocation, so the key ends in a hash of the value.
+ */
 function auditAnnotation({ rule, outcome, edits }: RuleResult): [string, string] {
   const paths = edits.map(({ path }) => formatPath(path)).join(', ');
   const value = truncate(paths === '' ? outcome : `${outcome} ${paths}`, MAX_AUDIT_LENGTH);

@@ -14,25 +14,31 @@ import { writesMainResource, readReview, type AdmissionRequest } from './read-re
 import { isCertainlyPost } from './rename-safety.js';
 import { buildReply, type AdmissionReply } from './reply.js';
 
-/** What `review` may be told beside the rules and the body. */
+/** Options for `review`. */
 export interface ReviewOptions {
-  /** Both, unless given. */
+  /** The phases to run. Defaults to both. */
   phases?: readonly Phase[];
   lookups?: Lookups;
-  /** When lookups must have ended, in `performance.now()` milliseconds. */
+  /** The deadline for lookups, in `performance.now()` milliseconds. */
   deadline?: number;
-  /** Where kube-usher is installed. The API server does not call it for that namespace. */
+  /** The namespace where kube-usher is installed. The API server does not call the webhook for that namespace. */
   installNamespace?: string;
   /** @internal The webhook entry that the API server called. */
   entry?: string;
 }
 
-/** The registration asks for another version than the rules are pinned to. Our fault, not the request's. */
+/**
+ * Thrown when a request is in a different API version than the rules are pinned to. The webhook's registration is at
+ * fault, not the request.
+ */
 export class VersionError extends ReportedError {
   override name = 'VersionError';
 }
 
-/** Answers the JSON text of an AdmissionReview. Bad input is an `InputError`, and no fault becomes a denial. */
+/**
+ * Runs the rules on the JSON text of an AdmissionReview, and returns the reply. Throws `InputError` for bad input.
+ * Internal errors are thrown too, and never turned into a denial.
+ */
 export async function review(
   ruleSet: RuleSet,
   body: string,
@@ -41,7 +47,7 @@ export async function review(
   return (await reviewRequest(ruleSet, readReview(body), options)).reply;
 }
 
-/** The reply to a request that has been read, and what each rule did. */
+/** Runs the rules on a parsed request, and returns the reply and each rule's result. */
 export async function reviewRequest(
   ruleSet: RuleSet,
   request: AdmissionRequest,

@@ -22,7 +22,7 @@ import { recordReviewMetrics, logReview, type HandledReview } from './record-rev
 import type { AdmissionResponse } from './reply.js';
 import { RULES_DIGEST_PATH, rulesDigest } from './rules-digest.js';
 
-/** What `admissionRoutes` looks things up in, and reports to. */
+/** Options for `admissionRoutes`. */
 export interface RoutesOptions {
   lookups?: Lookups;
   /** Gets one line for each review, with no object content. */
@@ -33,12 +33,12 @@ export interface RoutesOptions {
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const MAX_TIMEOUT_MS = 30_000;
-/** Lookups get this much of the API server's timeout, which started before the request reached us. */
+/** Lookups get this fraction of the API server's timeout, which started before the request reached us. */
 const LOOKUP_TIMEOUT_FRACTION = 0.7;
 
 /**
- * `POST /mutate` and `POST /validate`, the same with the ID of a webhook entry after them, and `GET /rules-digest`.
- * Mount it before any body parser.
+ * Returns an Express router for `POST /mutate` and `POST /validate`, each optionally followed by the ID of a webhook
+ * entry, and for `GET /rules-digest`. Mount it before any body parser.
  */
 export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): Router {
   const withBody = createBodyReader({
@@ -57,7 +57,8 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
     const deadline = startedAt + LOOKUP_TIMEOUT_FRACTION * timeoutOf(incoming);
     let request: AdmissionRequest | undefined;
     const handled = await withBody(incoming, async (body, reserve): Promise<HandledReview> => {
-      // Reading all ready sockets, then judging all, then writing all keeps each stage in the CPU's caches.
+      // Batch by event-loop iteration: read all ready sockets, then evaluate all reviews, then write all responses.
+      // That keeps each stage in the CPU's caches.
       await endOfTurn();
       request = readReview(decodeReview(body), reserve);
       const { reply, ruleResults } = await reviewRequest(ruleSet, request, {
@@ -99,7 +100,7 @@ function outcomeOf({ allowed, patch }: AdmissionResponse): HandledReview['outcom
   return patch === undefined ? 'allowed' : 'patched';
 }
 
-/** A denial would bypass `failurePolicy`, so our own faults are 5xx. */
+/** Maps an error to an HTTP response. Our own faults are 5xx, because a denial would bypass `failurePolicy`. */
 function responseForError(error: unknown): HandledReview {
   if (error instanceof RequestBodyError) {
     return {

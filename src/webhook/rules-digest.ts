@@ -7,8 +7,8 @@ import { hexDigest } from '../kubernetes/names.js';
 export const RULES_DIGEST_PATH = '/rules-digest';
 
 /**
- * The SHA-256 of the rules as written, in running order. Comments, the order of keys and the split into files make no
- * difference. The command and the server may be of different releases, so this must not change.
+ * Returns the SHA-256 of the rules as written, in the order in which they run. Comments, key order and the split into
+ * files do not affect it. The CLI and the server may be different releases, so the algorithm must not change.
  */
 export function rulesDigest({ rules }: RuleSet): string {
   return hexDigest('sha256', stringifyJson(rules.map(({ source }) => withSortedKeys(source))));

@@ -17,7 +17,7 @@ import { admissionRoutes } from './routes.js';
 /** A server's options, and the rules that it runs. */
 export interface WebhookOptions extends Omit<ServerOptions, 'certificates'> {
   ruleSet: RuleSet;
-  /** Where classes and namespaces come from: a cluster, or else fixed lookups. */
+  /** The cluster in which to watch classes and namespaces. Without it, `lookups` is used. */
   cluster?: ApiClient;
   lookups?: Lookups;
   certificates: CertificateLocation;

@@ -2,16 +2,16 @@ import { escapeControlChars, truncate } from '../base/text.js';
 import type { RuleResult } from '../engine/apply-rule.js';
 
 const MAX_WARNINGS = 20;
-/** Once a request's warnings pass 4,096 characters, the API server cuts each to 256, and drops what is still over. */
+/** Once a request's warnings exceed 4,096 characters, the API server cuts each to 256 and drops any still over. */
 const MAX_TOTAL_LENGTH = 4096;
 const TRUNCATED_LENGTH = 256;
 
 /**
- * The warnings of a response, each after its rule's name. If they do not all fit, every rule gets an equal share,
- * and a last warning says how many of which rule were dropped.
+ * Returns a response's warnings, each prefixed with its rule's name. If they do not all fit, every rule gets an equal
+ * share, and a last warning says how many were dropped from each rule.
  */
 export function responseWarnings(ruleResults: readonly RuleResult[]): string[] {
-  // A rule may have several steps, and the API server shows a repeated text once.
+  // Deduplicate by rule: a rule may have several results, and the API server shows a repeated warning only once.
   const byRule = new Map<string, Set<string>>();
   for (const { rule, warnings } of ruleResults)
     for (const text of warnings)
@@ -30,7 +30,7 @@ export function responseWarnings(ruleResults: readonly RuleResult[]): string[] {
   return [...allocations.flatMap(({ kept }) => kept), truncate(summary, TRUNCATED_LENGTH - '...'.length)];
 }
 
-/** Takes each rule's first warning, then each one's second, and so on, until the next would pass a limit. */
+/** Picks warnings round-robin across the rules, until the next one would exceed a limit. */
 function allocateWarnings(
   rules: readonly { name: string; texts: string[] }[],
   maxCount: number,

@@ -17,7 +17,10 @@ import { policyWithBinding } from './policy-objects.js';
 import { namespaceMeets, programFor, type Program } from './program.js';
 import { needsNamespace, schedule, type Scheduled } from '../schedule.js';
 
-/** One MutatingAdmissionPolicy for a resource, if any rule suits one, and the webhook as its backstop. */
+/**
+ * Plans a resource's mutating rules: one MutatingAdmissionPolicy if any rule can run in it, and the webhook as a
+ * backstop for whatever the policy leaves undone.
+ */
 export function planMutating(target: Target, installNamespace: string, version: string): AdmissionPlan {
   const entries = entriesOf(target, 'mutate');
   const rules = target.rules.filter(({ phase }) => phase === 'mutate');
@@ -58,14 +61,17 @@ export function planMutating(target: Target, installNamespace: string, version: 
   };
 }
 
-/** The policy stands in for a call, so an update that would call no entry is not repaired by it either. */
+/**
+ * Builds the policy's spec. The policy replaces a webhook call, so it must not repair an object on an update for which
+ * no entry would have been called.
+ */
 function policySpecOf(
   { variables, patch }: Program,
   mergedEntry: WebhookEntry,
   calls: AdmissionPlan['calls'],
   steps: Scheduled[],
 ): V1beta1MutatingAdmissionPolicySpec {
-  // A match condition cannot see the Namespace, which says whose rules count.
+  // The Namespace decides which entries apply, and a match condition cannot see it, so variables do that check.
   const checksEachEntry = calls.length > 1 && steps.some(({ step }) => step.repairs);
   const concerns = (checksEachEntry ? calls : []).map(({ entry, condition }, index): V1beta1Variable => {
     const isSelected = celTest((cel) => namespaceMeets(cel, entry.selector?.requirements));
@@ -77,7 +83,8 @@ function policySpecOf(
   });
   const isConcerned = checksEachEntry ? anyOf(concerns.map(({ name }) => `variables.${name}`)) : 'true';
   return {
-    // It would run twice for every edit. What others change after it is seen by the webhook's condition, bar lookups.
+    // Reinvocation would run the policy twice for every edit. The webhook's match condition catches later changes by
+    // other plugins, but cannot check a Namespace lookup, so only a policy with a `trusted` lookup is reinvoked.
     reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
     matchConditions: matchConditionsOf(mergedEntry, calls, steps),
     variables: [...concerns, ...variables],
@@ -93,7 +100,8 @@ function matchConditionsOf(
   const [first, second] = calls;
   const concerns =
     first && !second ? first.condition.concerns : concernsRules(mergedEntry.rules, mergedEntry).expression;
-  // Even an empty patch decodes the object again. For a built-in kind that costs more than to ask for work first.
+  // Even an empty patch makes the API server decode the object again. For a built-in kind, it is cheaper to check first
+  // whether there is anything to change.
   const isBuiltIn = !mergedEntry.group.includes('.');
   return [
     ...asMatchConditions(concerns, isBuiltIn ? workCondition(mergedEntry.rules, mergedEntry) : 'true'),

@@ -17,7 +17,7 @@ import {
 } from '../entries.js';
 import { POLICY_LABEL } from '../in-process.js';
 
-/** A policy for the requests of an entry, and the binding that puts it in force. */
+/** Returns the admission policy for an entry's requests, and the binding that enforces it. */
 export function policyWithBinding(
   entry: WebhookEntry,
   installNamespace: string,
@@ -40,13 +40,13 @@ export function policyWithBinding(
 }
 
 /**
- * The keys of a policy that say which requests it sees.
+ * Returns the fields of a policy that select its requests.
  *
  * kube-controller-manager type-checks a validating policy against each resource that it names with no wildcard, and
- * panics on a schema that has `additionalProperties: true` (Kubernetes issue 135145). A pinned version must stay in
- * the policy, since it makes the API server convert the other versions. So the wildcard goes in the resource:
- * `widgets/*` matches widgets and all their subresources, and a condition leaves out those that no rule concerns.
- * Mutating policies are not type-checked.
+ * panics on a schema that has `additionalProperties: true` (Kubernetes issue 135145). A pinned version must stay in the
+ * policy, since it makes the API server convert the other versions. So the wildcard goes in the resource: `widgets/*`
+ * matches widgets and all their subresources, and a condition leaves out those that no rule concerns. Mutating policies
+ * are not type-checked.
  */
 function matchFieldsOf(
   entry: WebhookEntry,

@@ -13,7 +13,7 @@ import { policyWithBinding } from './policy-objects.js';
 import { validatingSpec } from './validating-spec.js';
 import { lineTests, type RuleWithCelEvaluator } from './validating-tests.js';
 
-/** Shares a resource's validating rules between ValidatingAdmissionPolicies and the webhook. */
+/** Splits a resource's validating rules between ValidatingAdmissionPolicies and the webhook. */
 export function planValidating(target: Target, installNamespace: string): AdmissionPlan {
   return mergePlans(entriesOf(target, 'validate').map((entry) => planEntry(entry, installNamespace)));
 }
@@ -61,7 +61,10 @@ function placementOf(rule: Rule, isInPolicy: boolean): Pick<Placement, 'runsIn' 
     : { runsIn: 'policy', reason: 'it only compares fields' };
 }
 
-/** As many enforced rules as fit one policy. Those that then need no webhook come first. */
+/**
+ * Fits as many enforced rules as possible into one policy, by binary search. Rules that would then need no webhook call
+ * are preferred.
+ */
 function fitRulesInPolicy(entry: WebhookEntry): {
   policyRules: RuleWithCelEvaluator[];
   policy?: V1ValidatingAdmissionPolicySpec;
@@ -85,8 +88,9 @@ function fitRulesInPolicy(entry: WebhookEntry): {
 }
 
 /**
- * A rule that has work for the webhook only where its checks find something. A policy's denial ends the request, so
- * what is left is what the policy could not tell, whatever its limits. A rehearsal tells of exempt users too.
+ * Returns a copy of a rule whose match condition calls the webhook only when the rule's CEL checks find something. A
+ * policy's denial ends the request, so what remains is what the policy left undecided, whatever its limits. A rule in
+ * warn mode reports on exempt users too.
  */
 function withStepsFromChecks(rule: RuleWithCelEvaluator): Rule {
   const { checks, isExempt } = rule.celEvaluator;

@@ -1,13 +1,13 @@
 import { recordListDelta, type ListDelta } from '../../rules/framework/list-delta.js';
 import type { Summary } from '../../rules/framework/lookups.js';
 
-/** Past this many, to start afresh is as quick as to replay them, and holds less. */
+/** Beyond this many changes, rebuilding from the list is as fast as replaying them, and retains less memory. */
 const MAX_CHANGES = 2000;
 
-/** The objects of one resource by key, and as a list that is never modified. */
+/** The cached objects of one resource, stored by key and read as immutable list snapshots. */
 export class CachedItems {
   #list?: readonly Summary[];
-  /** What has changed since the last list was handed out. */
+  /** The changes since the last snapshot, so that data derived from it can be updated incrementally. */
   #delta?: ListDelta;
 
   constructor(private readonly items: Map<string, Summary>) {}
@@ -24,7 +24,7 @@ export class CachedItems {
     return this.#list;
   }
 
-  /** Adds or replaces an object or, with none, removes it. */
+  /** Adds or replaces an object, or removes it if `item` is `undefined`. */
   put(key: string, item?: Summary): void {
     const old = this.items.get(key);
     if (item) this.items.set(key, item);

@@ -1,6 +1,6 @@
 import { coalesceCalls } from '../../base/coalesce-calls.js';
 
-/** Reads things by name. Callers who want the same one share a read that starts after they asked. */
+/** Applies `coalesceCalls` per name: callers that want the same name share one read, started after they asked. */
 export function coalesceCallsByName<Value>(
   read: (name: string) => Promise<Value>,
 ): (name: string) => Promise<Value> {

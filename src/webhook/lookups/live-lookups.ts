@@ -7,14 +7,17 @@ import type { Logger } from '../../telemetry/logger.js';
 import type { CacheStats } from '../metrics.js';
 import { ResourceCache } from './resource-cache.js';
 
-/** Lookups in caches that follow a cluster. */
+/** Lookups that are served from informer-style caches of a cluster. */
 export interface LiveLookups extends Lookups {
-  /** Once true it stays true: with a stale cache the server is still of more use than without. */
+  /**
+   * Checks whether every cache has attempted its first sync. Once true it stays true, because a server with a stale
+   * cache is more useful than no server.
+   */
   isReady: () => boolean;
   cacheStats: () => CacheStats[];
 }
 
-/** What to watch in which cluster, and until when. */
+/** Options for `startLiveLookups`. Aborting `signal` stops every watch. */
 export interface LiveLookupsOptions {
   client: ApiClient;
   watches: readonly Watch[];
@@ -23,7 +26,10 @@ export interface LiveLookupsOptions {
   timing?: WatchTiming;
 }
 
-/** Starts a cache for each watch, and for each class kind while its CRD is selected. They fail and recover independently. */
+/**
+ * Starts a cache for each watch, and one for each class kind for as long as its CRD matches a kind selector. The caches
+ * fail and recover independently.
+ */
 export function startLiveLookups({
   client,
   watches,
@@ -32,7 +38,7 @@ export function startLiveLookups({
   timing,
 }: LiveLookupsOptions): LiveLookups {
   const caches = new Map<string, ResourceCache>();
-  /** Ends the cache of each kind that a CRD's labels brought in. */
+  /** The abort controllers, by resource name, of the caches for kinds that were selected by their CRD's labels. */
   const classCacheControllers = new Map<string, AbortController>();
   const selectors = watches.flatMap(({ kindSelectors = [] }) => kindSelectors);
   let wasReady = false;
@@ -46,7 +52,7 @@ export function startLiveLookups({
     return cache;
   }
 
-  /** A live check can find a CRD before the watch delivers it, so a kind's cache also starts when first asked for. */
+  /** Returns a resource's cache, starting it if needed: a live read can find a CRD before the watch delivers it. */
   function ensureCache(resource: Resource): ResourceCache {
     const name = resourceName(resource);
     const cache = caches.get(name);

@@ -15,14 +15,17 @@ import { coalesceCallsByName } from './coalesce-calls-by-name.js';
 
 const MIN_LIVE_LIST_INTERVAL_MS = 100;
 const LIVE_LIST_TIMEOUT_MS = 5000;
-/** Short, since an API server that is throttling may be holding our read behind the very writes that wait for it. */
+/** Kept short, because a throttling API server may queue our read behind the very writes that are waiting for it. */
 const LIVE_GET_TIMEOUT_MS = 1000;
-/** An API server that is starting answers 403 until it has read its roles, so one refusal proves nothing. */
+/**
+ * The number of 403s after which the cache is unusable. One proves nothing, because an API server that is starting
+ * answers 403 until it has loaded its RBAC roles.
+ */
 const FORBIDDEN_THRESHOLD = 3;
 
-/** What is known of one watched resource. */
+/** An informer-style cache of one resource, which can also read live from the API server. */
 export class ResourceCache implements WatchHandler {
-  /** Whether the first sync has ended, well or badly. */
+  /** Whether the first sync has finished, successfully or not. */
   hasAttemptedSync = false;
   /** Called after each complete list and each change. */
   onItemsChanged?: (items: readonly Summary[]) => void;
@@ -37,7 +40,7 @@ export class ResourceCache implements WatchHandler {
   #confirmedAt = performance.now();
   #problem?: string;
   #forbiddenCount = 0;
-  /** Kept between live checks, so that each need not find out again that the objects are large. */
+  /** The page size that the last live list suggested, so that the next need not rediscover that objects are large. */
   #initialLimit?: number;
 
   constructor(
@@ -48,16 +51,19 @@ export class ResourceCache implements WatchHandler {
     this.#name = resourceName(watch);
   }
 
+  /** Returns the cached objects. Throws `LookupError` before the first successful sync, or after repeated 403s. */
   cached(): readonly Summary[] {
     if (!this.#items || !this.#usable)
       throw new LookupError(`${this.#name} cannot be looked up: ${this.#problem ?? 'not synced yet'}`);
     return this.#items.list();
   }
 
+  /** Lists the objects live. Falls back to the cache if that fails or misses the deadline. */
   async fresh(deadline = performance.now() + LIVE_LIST_TIMEOUT_MS): Promise<readonly Summary[]> {
     return (await raceDeadline(deadline, this.#sharedLiveList())) ?? this.cached();
   }
 
+  /** Reads one object live, falling back to the cache. Returns `undefined` if it does not exist. */
   async one(name: string, deadline = Infinity): Promise<Summary | undefined> {
     const getDeadline = Math.min(deadline, performance.now() + LIVE_GET_TIMEOUT_MS);
     const known = (await raceDeadline(getDeadline, this.#sharedLiveGet(name))) ?? this.cached();
@@ -129,7 +135,10 @@ export class ResourceCache implements WatchHandler {
     return this.#items !== undefined && this.#forbiddenCount < FORBIDDEN_THRESHOLD;
   }
 
-  /** Nothing means that the cache is the best there is. The result is not stored: that would race the watch. */
+  /**
+   * Lists the objects from the API server. Returns `undefined` if the caller should use the cache instead. The result
+   * is not cached, because that would race with the watch.
+   */
   async #listLive(query?: Record<string, string>): Promise<Summary[] | undefined> {
     try {
       const collection = this.#collection ?? (await this.resolveCollection());
@@ -144,8 +153,8 @@ export class ResourceCache implements WatchHandler {
       for await (const page of listPages(this.client, path, call)) {
         const { items: objects, remaining = 0 } = page;
         if (items.length === 0 && !query) this.#initialLimit = page.suggestedLimit;
-        // Paging through thousands is not worth it when their number shows that none is new.
-        // A few are read in full, however many pages their size takes, since a count misses an edit.
+        // Skip paging through a long list if its count matches the cache, which suggests that nothing is new. A short
+        // list is read in full, however many pages that takes, because a count does not reveal an edit.
         const total = items.length + objects.length + remaining;
         if (remaining > 0 && total > PAGE_SIZE && total === this.#items?.size) return undefined;
         items.push(...objects.map((object) => this.#summarize(object)));
@@ -158,7 +167,7 @@ export class ResourceCache implements WatchHandler {
   }
 }
 
-/** The result of some work, or nothing if it is not there by a time in `performance.now()` milliseconds. */
+/** Awaits `work`, or returns `undefined` once the deadline, in `performance.now()` milliseconds, has passed. */
 async function raceDeadline<Value>(deadline: number, work: Promise<Value>): Promise<Value | undefined> {
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise<undefined>((resolve) => {
