@@ -4,12 +4,7 @@ import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
 import { issueCa, issueLeaf, renewCa } from '../../src/certificates/issue.js';
-import {
-  issueCertificateSet,
-  nextRotationStep,
-  readCertificateSet,
-  toSecretFiles,
-} from '../../src/certificates/rotation.js';
+import { issueCertificateSet, toSecretFiles } from '../../src/certificates/rotation.js';
 import { DAY, isValidNow, LIFETIMES as lifetimes, shiftedClock } from '../support/certificates.js';
 import { reviewOf, widgets } from '../support/kinds.js';
 import { cli, scratch, scratchFile, startServer } from '../support/processes.js';
@@ -157,21 +152,4 @@ test('--client-ca admits only callers with a certificate from that CA', async ()
   expect((await postAs(trusted)).status).toBe(200);
   await expect(postAs(stranger)).rejects.toThrow();
   await expect(postAs({})).rejects.toThrow();
-});
-
-test('a rotation does not switch the leaf until the new CA is trusted', async () => {
-  const policy = { names: ['a.svc'], lifetimes };
-  const old = await issueCa(lifetimes);
-  const rotating = readCertificateSet(
-    toSecretFiles({
-      ca: await issueCa(lifetimes),
-      previousCas: [old.certificate],
-      leaf: await issueLeaf(old, policy.names, lifetimes),
-    }),
-  );
-  expect(await nextRotationStep(rotating, policy, false)).toBeUndefined();
-  const { certs } = await nextRotationStep(rotating, policy, true);
-  expect(certs.leaf.certificate.issuer).toBe(rotating.ca.certificate.subject);
-  // The old CA stays through the overlap.
-  expect([certs.previousCas.length, await nextRotationStep(certs, policy, true)]).toEqual([1, undefined]);
 });

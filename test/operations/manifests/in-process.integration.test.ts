@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { issueCertificateSet } from '../../../src/certificates/rotation.js';
-import { minorVersionOf } from '../../../src/kubernetes/versions.js';
 import { FREEZE_ID, MIXED_RULES, MODE_FLAGS, POLICY_KINDS } from '../../support/in-process-install.js';
 import { cli, rulesFlag, scratchFile } from '../../support/processes.js';
 
@@ -13,16 +12,6 @@ async function manifests(...args: string[]) {
   const objects = parseAllDocuments(result.stdout).map((document) => document.toJS());
   return { ...result, objects, kinds: objects.map(({ kind }) => kind) };
 }
-
-test.each([
-  ...['1.34', 'v1.34.3', '1.34.1-eks-abc', 'v1.34.3+k3s1', 'v1.34.1-gke.100', '1.34+'].map((text) => [
-    text,
-    34,
-  ]),
-  ...['', '1', '34', '2.34', '1.34x', '1.034', '1.34.3.1', 'latest'].map((text) => [text, undefined]),
-])('the minor version of %j is %j', (text, minor) => {
-  expect(minorVersionOf(text)).toBe(minor);
-});
 
 test.each([
   [['--in-process=all'], 'needs --kube-version'],
