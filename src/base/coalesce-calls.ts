@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /**
- * Runs a task for many callers: one run at a time, with a gap after each. A caller joins the next run
- * and never one under way, which may have started before what the caller needs to see.
+ * Wraps a task so that concurrent callers share one run. Runs never overlap, and `minIntervalMs` passes between them. A
+ * caller always joins the next run, because a run in progress may have started before a change that it needs to see.
  */
 export function coalesceCalls<Value>(
   task: () => Promise<Value>,

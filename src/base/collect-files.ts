@@ -3,27 +3,28 @@ import { join, resolve } from 'node:path';
 import { InputError } from './errors.js';
 import { fileError } from './file-error.js';
 
-/** Which files to take from a folder. */
+/** Selects the files to collect from a folder, by their base names. */
 export interface FileFilter {
   include: RegExp;
-  /** Files and folders to leave out, wanted or not. */
+  /** Files and folders to skip, even if they match `include`. */
   exclude?: RegExp;
-  /** Ends the error "FOLDER holds no ...". */
+  /** Describes the wanted files, to complete the error message "FOLDER holds no ...". */
   description: string;
 }
 
-/** Files of YAML or JSON. */
+/** Selects YAML and JSON files. */
 export const DATA_FILES: FileFilter = {
   include: /\.(ya?ml|json)$/i,
   description: '.yaml, .yml or .json file',
 };
 
-/** The names that no walk of a folder looks at. */
+/** Names that are skipped when walking a folder: dotfiles and `node_modules`. */
 export const IGNORED_NAMES = /^(\.|node_modules$)/;
 
 /**
- * The files of a kind in and below folders, in name order. Each folder must hold one. Any other path, and `-`, stands
- * for itself. A file that is reached twice is given once, spelled as it was named if it was.
+ * Expands each folder in `paths` to the matching files below it, in name order, and throws if a folder has none. Any
+ * other path, including `-`, is returned unfiltered. A file that is reached twice is returned once, with the user's
+ * spelling if the user named it directly.
  */
 export function collectFiles(
   paths: readonly string[],
@@ -40,7 +41,10 @@ export function collectFiles(
   return [...found.values()];
 }
 
-/** The same for `a.yaml` and `./a.yaml`. A symbolic link is another file, and `-` is not `./-`. */
+/**
+ * Returns a key for deduplicating paths, so that `a.yaml` equals `./a.yaml`. Symbolic links are not resolved, and `-`
+ * (standard input) differs from `./-`.
+ */
 export function fileKey(path: string): string {
   return path === '-' ? path : resolve(path);
 }
@@ -57,12 +61,12 @@ function filesBelow(folder: string, filter: FileFilter, warn: (message: string) 
   });
 }
 
-/** The reason that is given for an entry of which `isSpecialFile` holds. */
+/** The reason shown to the user when `isSpecialFile` rejects an entry. */
 export const SPECIAL_FILE_REASON = 'it is not a regular file';
 
 /**
- * Whether a folder's entry is, or links to, something other than a regular file. Reading a FIFO would wait for a
- * writer without end. False for a broken link, since reading it then gives the cause.
+ * Checks whether a folder entry is, or links to, something other than a regular file. Reading a FIFO would block
+ * forever if it has no writer. Returns false for a broken link, so that the later read reports the real cause.
  */
 export function isSpecialFile(entry: Dirent, path: string): boolean {
   try {
@@ -72,12 +76,12 @@ export function isSpecialFile(entry: Dirent, path: string): boolean {
   }
 }
 
-/** The error for a folder with no file of a kind. */
+/** Builds the error for a folder in which no file matches the filter. */
 export function noFilesError(folder: string, { description }: FileFilter): InputError {
   return new InputError(`${folder} holds no ${description}`);
 }
 
-/** False too where that cannot be told, since reading the path then gives the cause. */
+/** Checks whether a path is a folder. Returns false if `stat` fails, so that the later read reports the real cause. */
 export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
@@ -86,7 +90,7 @@ export function isFolder(path: string): boolean {
   }
 }
 
-/** A folder's entries that are not `HIDDEN`, in name order, or an `InputError`. */
+/** Lists a folder's entries in name order, without `IGNORED_NAMES`. Throws `InputError` if it cannot be read. */
 export function listFolder(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true })

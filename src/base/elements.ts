@@ -10,16 +10,18 @@ import {
   type PathStep,
 } from './paths.js';
 
-/** One place that a path with `[*]` or `[name=x]` stands for. The field itself need not exist. */
+// Expands `[*]` and `[name=x]` in a path to concrete list elements, and pairs those across two versions of an object.
+
+/** One concrete location that a path with `[*]` or `[name=x]` expands to. The field itself need not exist. */
 export interface Place {
   path: Path;
-  /** The same place in another version of the object. Absent if that lacks an element on the way. */
+  /** The same location in the other version of the object. Absent if that version lacks a list element on the path. */
   pairedPath?: Path;
 }
 
 /**
- * A place for each element that a path reaches: exactly one, if it has no `[*]` or `[name=x]`. Elements pair
- * up with those of `other` by `name` where they have one, and else by position.
+ * Expands `pattern` to one place for each list element that it selects, or to exactly one place if it has no `[*]` or
+ * `[name=x]`. Elements are paired with those of `other` by `name` if they have one, and otherwise by position.
  */
 export function placesOf(root: Json, pattern: Path, other?: Json): Place[] {
   const places: Place[] = [];
@@ -46,12 +48,15 @@ export function placesOf(root: Json, pattern: Path, other?: Json): Place[] {
   return places;
 }
 
-/** What an element is known by, if it has a name. */
+/** Returns a list element's `name` field, or `undefined` if it is unset. */
 export function elementName(element: Json | undefined): string | undefined {
   return nonEmptyTextOf(childAt(element, 'name'));
 }
 
-/** Gives each element, asked in order, the index of its twin. Those of one name, or of none, pair up in turn. */
+/**
+ * Returns a function that maps an element of another list to the index of its counterpart in `list`. Call it in list
+ * order: elements that share a name, or have none, are paired by position.
+ */
 function pairByName(list: Json[], step: PathStep): (element: Json | undefined) => number | undefined {
   const byName = new Map<string | undefined, number[]>();
   for (const index of matchingIndexes(list, step).reverse()) {
@@ -61,33 +66,36 @@ function pairByName(list: Json[], step: PathStep): (element: Json | undefined) =
   return (element) => byName.get(elementName(element))?.pop();
 }
 
-/** How many steps at the start of two paths are the same. */
+/** Counts the leading steps that two paths have in common. */
 export function commonPrefixLength(left: Path, right: Path): number {
   const differing = left.findIndex((step, index) => !sameStep(step, right[index]));
   return differing === -1 ? left.length : differing;
 }
 
-/** A path as seen from one place of `pattern`: where the two start alike, it means the same elements. */
+/**
+ * Replaces the prefix that `path` shares with `pattern` by the concrete steps of `place`, an expansion of `pattern`. A
+ * `[*]` in the shared prefix then refers to the same element in both paths.
+ */
 export function bindPath(path: Path, pattern: Path, place: Path): Path {
   const shared = commonPrefixLength(path, pattern);
   return [...place.slice(0, shared), ...path.slice(shared)];
 }
 
-/** The paths of the names by which a path's elements pair up. */
+/** Returns the path of the `name` field under each `[*]` or `[name=x]` step. `placesOf` pairs elements by these. */
 export function elementNamePaths(path: Path): Path[] {
   return path.flatMap((step, index) =>
     isEveryOrFilter(step) ? [[...path.slice(0, index + 1), 'name']] : [],
   );
 }
 
-/** The paths of the keys by which a path's `[name=x]` steps pick elements. */
+/** Returns the paths that a path's filters read. For `ports[name=web].port` that is `ports[*].name`. */
 export function filterKeyPaths(path: Path): Path[] {
   return path.flatMap((step, index): Path[] =>
     typeof step === 'object' ? [[...path.slice(0, index), EVERY_ELEMENT, step.key]] : [],
   );
 }
 
-/** The paths, and all else that decides what they reach. */
+/** Returns the paths plus their `filterKeyPaths`, since changing a filter's key changes what a path selects. */
 export function withFilterKeyPaths(paths: readonly Path[]): Path[] {
   return [...paths, ...paths.flatMap(filterKeyPaths)];
 }

@@ -1,19 +1,22 @@
-/** A failure that we foresaw. Its message is shown as it is, with no stack trace. */
+/** An expected failure. Its message is shown to the user as it is, with no stack trace. */
 export class ReportedError extends Error {
   override name = 'ReportedError';
 }
 
-/** Something the user gave us, and can put right. */
+/** An error in the user's input, which the user can correct. */
 export class InputError extends ReportedError {
   override name = 'InputError';
 }
 
-/** The message of whatever was thrown. */
+/** Returns the message of any thrown value. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** What `read` gives, or nothing if its input is bad. `report` is then told why. Any other error is thrown. */
+/**
+ * Calls `read` and returns its result. If it throws `InputError`, passes the message to `report` and returns
+ * `undefined`. Any other error is rethrown.
+ */
 export function catchInputError<Value>(
   read: () => Value,
   report?: (problem: string) => void,

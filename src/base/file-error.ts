@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from './errors.js';
 
-/** One line that names the file, and the cause in the system's words. */
+/** Converts a file system error to a one-line `InputError` with the file's name and the system's error text. */
 export function fileError(verb: 'read' | 'write', name: string, error: unknown): InputError {
   const [, cause = messageOf(error)] =
     getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];

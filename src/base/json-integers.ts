@@ -11,11 +11,13 @@ import {
   CharCode,
 } from './json-tokens.js';
 
+// JSON.parse rounds integers above 2^53, but Kubernetes keeps int64 exact. This file restores them from the JSON text.
+
 const { quote, comma, colon, minus } = CharCode;
-/** The largest double has this many. */
+/** The number of digits in the largest double. */
 const MAX_DIGITS = 309;
 
-/** Whether a parsed value has a number past 2^53. If not, JSON.parse has certainly rounded no integer in it. */
+/** Checks whether a parsed value contains a number beyond 2^53. If not, JSON.parse has rounded no integer in it. */
 export function hasLargeNumbers(root: Json): boolean {
   const stack = [root];
   for (let value = stack.pop(); value !== undefined; value = stack.pop()) {
@@ -27,8 +29,8 @@ export function hasLargeNumbers(root: Json): boolean {
 }
 
 /**
- * Given valid JSON text and what JSON.parse made of it, puts back as bigints the integers that it rounded.
- * Throws `InputError` for a number that no double can hold.
+ * Replaces each integer that JSON.parse rounded with an exact bigint, in place. `text` must be valid JSON, and `value`
+ * its parsed form. Throws `InputError` for a number that overflows a double.
  */
 export function restoreIntegers(text: string, value: Json): Json {
   const holder = [value];
@@ -46,7 +48,10 @@ export function restoreIntegers(text: string, value: Json): Json {
   return holder[0] ?? null;
 }
 
-/** Returns where the number ends. Each large one is written, so that the last of a repeated key wins. */
+/**
+ * Restores the number at `start` if it was rounded, and returns its end offset. Every large number is written back, so
+ * that the last occurrence of a duplicate key wins.
+ */
 function restoreNumberAt(text: string, start: number, cursor: Cursor): number {
   const wholeEnd = digitsEnd(text, start);
   const end = numberEnd(text, wholeEnd);
@@ -57,17 +62,17 @@ function restoreNumberAt(text: string, start: number, cursor: Cursor): number {
   const isRounded = typeof parsed === 'number' && Math.abs(parsed) > Number.MAX_SAFE_INTEGER;
   if (typeof parsed !== 'bigint' && !(isRounded && end === wholeEnd)) return end;
   const literal = text.slice(text.charCodeAt(start - 1) === minus ? start - 1 : start, end);
-  // Only a repeated key gets here with a longer one, and BigInt is not linear.
+  // Only an overridden duplicate key can have a longer integer here. Skip it, since BigInt parsing is superlinear.
   if (end - start > MAX_DIGITS && end === wholeEnd) return end;
   cursor.write(end === wholeEnd ? BigInt(literal) : Number(literal));
   return end;
 }
 
-/** Follows a scan of the text through the parsed value. It looks up only the places that are read. */
+/** Tracks which part of the parsed value a scan of the text has reached. Values are looked up only by `read`. */
 class Cursor {
-  /** For each open list its index, and for each open map the complement of where its key starts. */
+  /** For each open list, the current index. For each open map, the bitwise NOT of the current key's text offset. */
   private readonly steps = [0];
-  /** The outermost open lists and maps, as far as they have been looked up. */
+  /** The open lists and maps, outermost first. Entries are valid up to `knownDepth`. */
   private readonly parents: (Json | undefined)[];
   private depth = 0;
   private knownDepth = 0;
@@ -97,7 +102,7 @@ class Cursor {
     this.steps[this.depth] = ~start;
   }
 
-  /** The value here, unless a repeated key replaced one of its parents. */
+  /** Returns the value at the cursor. It may be `undefined` if a duplicate key replaced one of its parents. */
   read(): Json | undefined {
     for (; this.knownDepth < this.depth; this.knownDepth++)
       this.parents[this.knownDepth + 1] = this.childOf(this.knownDepth);

@@ -8,7 +8,7 @@ export function parseJson(text: string): Json {
   return hasLargeNumbers(value) ? restoreIntegers(text, value) : value;
 }
 
-/** JSON.parse, which rounds integers past 2^53. Bad syntax is an `InputError`. */
+/** Parses with plain JSON.parse, which rounds integers beyond 2^53. Throws `InputError` for invalid syntax. */
 export function parseJsonLossy(text: string): Json {
   try {
     return JSON.parse(text) as Json;
@@ -17,7 +17,7 @@ export function parseJsonLossy(text: string): Json {
   }
 }
 
-/** JSON.stringify for plain data, which also takes bigints and any depth. */
+/** Serializes plain data like JSON.stringify, but also accepts bigints and any nesting depth. */
 export function stringifyJson(value: unknown, indent: string | number = ''): string {
   try {
     return JSON.stringify(value, undefined, indent);
@@ -35,10 +35,10 @@ interface StackFrame {
   written: number;
 }
 
-/** A string that grows piece by piece takes many times its length in memory. */
+/** Pieces are joined in batches, since a string built by many small appends takes many times its length in memory. */
 const PIECES_PER_JOIN = 4096;
 
-/** The JSON text of a value, without recursion. It stops once it has more than `length` characters. */
+/** Serializes a value as JSON without recursion, and stops once the output exceeds `length` characters. */
 export function stringifyPrefix(value: unknown, length: number, indent = ''): string {
   const stack: StackFrame[] = [];
   const pieces: string[] = [];
@@ -66,7 +66,7 @@ export function stringifyPrefix(value: unknown, length: number, indent = ''): st
   return text + pieces.join('');
 }
 
-/** The whole text of a scalar, or the bracket of a list or map, which it puts on the stack. */
+/** Returns a scalar's JSON. For a list or map, pushes a stack frame and returns the opening bracket. */
 function beginValue(value: unknown, stack: StackFrame[]): string {
   if (typeof value === 'bigint') return String(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);

@@ -1,3 +1,5 @@
+// Helpers for scanning JSON text by character code, without parsing it.
+
 /** The character codes that matter to a scan of JSON text. */
 export const CharCode = {
   space: 0x20,
@@ -13,32 +15,32 @@ export const CharCode = {
 } as const;
 
 const { quote, plus, minus, dot, backslash, e } = CharCode;
-/** This one bit tells `{` from `[`, `}` from `]`, and `e` from `E`. */
+/** The ASCII case bit. It is the only difference between `{` and `[`, `}` and `]`, and `e` and `E`. */
 const LOWER_CASE = 0x20;
-/** 2^53 has 16 digits. */
+/** Any integer with this many digits is exact as a double, since 2^53 has 16. */
 const SAFE_DIGITS = 15;
 
-/** Whether a character code starts a list or map. */
+/** Checks for `[` or `{`. */
 export function isOpeningBracket(code: number): boolean {
   return (code | LOWER_CASE) === 0x7b;
 }
 
-/** Whether a character code ends a list or map. */
+/** Checks for `]` or `}`. */
 export function isClosingBracket(code: number): boolean {
   return (code | LOWER_CASE) === 0x7d;
 }
 
-/** Whether a character code is one of 0 to 9. */
+/** Checks for an ASCII digit. */
 export function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
 }
 
-/** Where the closing quote is of the string that opens at `start`, or else the text's length. */
+/** Returns the offset of the quote that closes the string at `start`, or the text's length if there is none. */
 export function stringEnd(text: string, start: number): number {
   const first = text.indexOf('"', start + 1);
   if (first === -1) return text.length;
   if (text.charCodeAt(first - 1) !== backslash) return first;
-  // Where one quote is escaped many are, and stepping is quicker than a search for each.
+  // A string with one escaped quote usually has many, and a loop is faster than an `indexOf` for each.
   for (let at = start + 1; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === quote) return at;
@@ -47,14 +49,14 @@ export function stringEnd(text: string, start: number): number {
   return text.length;
 }
 
-/** Just past the digits at `start`. */
+/** Returns the offset just past the run of digits at `start`. */
 export function digitsEnd(text: string, start: number): number {
   let at = start;
   while (at < text.length && isDigit(text.charCodeAt(at))) at++;
   return at;
 }
 
-/** Just past the fraction and exponent, if any, of a number whose whole part ends at `wholeEnd`. */
+/** Returns the offset just past a number's fraction and exponent, given the end of its integer part. */
 export function numberEnd(text: string, wholeEnd: number): number {
   const at = text.charCodeAt(wholeEnd) === dot ? digitsEnd(text, wholeEnd + 1) : wholeEnd;
   if ((text.charCodeAt(at) | LOWER_CASE) !== e) return at;
@@ -62,7 +64,7 @@ export function numberEnd(text: string, wholeEnd: number): number {
   return digitsEnd(text, sign === plus || sign === minus ? at + 2 : at + 1);
 }
 
-/** False for a number that is certainly below 2^53: it has a short whole part, and no exponent. */
+/** Checks whether a number literal may exceed 2^53: its integer part is long, or it has a non-negative exponent. */
 export function isLargeNumber(text: string, start: number, wholeEnd: number, end: number): boolean {
   if (wholeEnd - start > SAFE_DIGITS) return true;
   for (let at = end - 1; at >= wholeEnd; at--) {

@@ -1,42 +1,42 @@
-/** JSON as Kubernetes holds it: an integer that a double cannot hold exactly is a bigint. */
+/** A JSON value as Kubernetes stores it. An integer that a double cannot represent exactly is a bigint. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonMap;
 
-/** A JSON object. "Object" is kept for those of Kubernetes. */
+/** A JSON object. It is called a map because "object" means a Kubernetes object in this code. */
 export interface JsonMap {
   [key: string]: Json;
 }
 
-/** Whether a value is a map: not null, and not a list. */
+/** Checks whether a value is a map, as opposed to a scalar, null or a list. */
 export function isMap(value: unknown): value is JsonMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The value of a key. Own keys only, so that `constructor` and `__proto__` are ordinary keys. */
+/** Returns the value of an own property, so that `constructor` and `__proto__` behave as ordinary keys. */
 export function getOwn<Value>(map: Readonly<Record<string, Value>>, key: string): Value | undefined {
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
-/** Absent, null or "". `0` and `false` are set. */
+/** Checks whether a value is absent, null or "". `0` and `false` count as set. */
 export function isUnset(value: Json | undefined): value is undefined | null | '' {
   return value === undefined || value === null || value === '';
 }
 
-/** The text of a string, boolean or number, by which scalars compare. */
+/** Converts a string, boolean or number to the string by which scalars are compared. Otherwise returns `undefined`. */
 export function textOf(value: Json | undefined): string | undefined {
   return value === undefined || typeof value === 'object' ? undefined : String(value);
 }
 
-/** The text of a set string, boolean or number. */
+/** Works like `textOf`, but also returns `undefined` for "". */
 export function nonEmptyTextOf(value: Json | undefined): string | undefined {
   return textOf(value) || undefined;
 }
 
-/** Whether Kubernetes holds an integer exactly. Any other is a double to it. */
+/** Checks whether an integer fits in int64. Kubernetes stores any other integer as a double. */
 export function isInt64(value: bigint): boolean {
   return BigInt.asIntN(64, value) === value;
 }
 
-/** Whether Kubernetes would store the two as the same value. No depth can overflow the stack. */
+/** Checks whether Kubernetes would store two values identically. It is iterative, so any nesting depth is safe. */
 export function deepEqual(left: Json | undefined, right: Json | undefined): boolean {
   const stack: Comparison[] = [];
   if (!compareShallow(left, right, stack)) return false;
@@ -53,7 +53,7 @@ export function deepEqual(left: Json | undefined, right: Json | undefined): bool
   return true;
 }
 
-/** Two lists, or two maps and their keys, with the number of children that are still to compare. */
+/** A stack frame of `deepEqual`: two lists or two maps, and the number of children left to compare. */
 interface Comparison {
   left: Json;
   right: Json;
@@ -61,7 +61,7 @@ interface Comparison {
   remaining: number;
 }
 
-/** Compares scalars. Lists and maps of one size are left in `open`. */
+/** Compares two scalars, or the sizes of two lists or maps, which it pushes on `stack` for a deeper comparison. */
 function compareShallow(left: Json | undefined, right: Json | undefined, stack: Comparison[]): boolean {
   if (left === right) return true;
   if (Array.isArray(left) && Array.isArray(right)) {

@@ -1,11 +1,11 @@
-/** Maps items in their order, with at most so many tasks running. After a failure no more are started. */
+/** Maps items with at most `concurrency` tasks running at once, keeping their order. No task starts after a failure. */
 export async function mapConcurrently<Item, Value>(
   concurrency: number,
   items: readonly Item[],
   task: (item: Item) => Promise<Value>,
 ): Promise<Value[]> {
   const values: Value[] = [];
-  // A loop that throws closes a generator, for the other loops too.
+  // The workers share one generator. A `for...of` loop that throws closes it, which stops the other workers too.
   const pending = (function* () {
     yield* items.entries();
   })();

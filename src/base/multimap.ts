@@ -1,4 +1,4 @@
-/** Adds a value to the list that a map has under a key. */
+/** Appends a value to the list under `key`, and creates the list if needed. */
 export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
   if (!map.get(key)?.push(value)) map.set(key, [value]);
 }

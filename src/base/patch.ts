@@ -5,7 +5,7 @@ import { childAt, matchingIndexes, type Path, type PathStep } from './paths.js';
 export interface Edit {
   path: Path;
   value?: Json;
-  /** The path ends in an index, at which the value goes in and replaces nothing. */
+  /** Inserts the value at the list index that ends the path, instead of replacing the element there. */
   inserts?: boolean;
 }
 
@@ -13,7 +13,7 @@ export interface Edit {
 export type PatchOperation =
   { op: 'add' | 'replace'; path: string; value: Json } | { op: 'remove'; path: string };
 
-/** An object after some edits, and the patch that makes them. */
+/** An edited object, and the JSON Patch that produces it from the original. */
 export interface PatchResult {
   object: JsonMap;
   patch: PatchOperation[];
@@ -22,9 +22,9 @@ export interface PatchResult {
 type Container = Json[] | JsonMap;
 
 /**
- * Applies edits to a copy of the object, and gives the patch that does the same on the API server.
- * Absent and null parents are created. Any other parent is someone else's data: where it is not the map or
- * list that a path needs, the result names that path and nothing is applied.
+ * Applies edits to a copy of the object, and builds the equivalent JSON Patch for the API server. Absent and null
+ * parents are created. Any other parent is existing data and is never overwritten: if it is not the map or list that an
+ * edit needs, nothing is applied and `blocked` is that edit's path.
  */
 export function applyEdits(original: JsonMap, edits: readonly Edit[]): PatchResult | { blocked: Path } {
   if (edits.length === 0) return { object: original, patch: [] };
@@ -55,7 +55,7 @@ export function applyEdits(original: JsonMap, edits: readonly Edit[]): PatchResu
     return write(parent, step, edit, depth, path);
   }
 
-  /** Removes a child, or sets it to the edit's value inside the maps that the rest of its path needs. */
+  /** Removes a child, or sets it to the edit's value wrapped in one new map for each remaining step of the path. */
   function write(parent: Container, step: string | number, edit: Edit, depth: number, path: string): boolean {
     const rest = edit.path.slice(depth + 1);
     if (edit.value === undefined) {
@@ -65,7 +65,7 @@ export function applyEdits(original: JsonMap, edits: readonly Edit[]): PatchResu
     }
     if (!rest.every((key) => typeof key === 'string')) return false;
     const value = rest.reduceRight<Json>((inner, key) => ({ [key]: inner }), edit.value);
-    // On a list `add` would insert.
+    // A list element needs `replace`, because JSON Patch's `add` would insert before it.
     patch.push({ op: Array.isArray(parent) ? 'replace' : 'add', path, value: setChild(parent, step, value) });
     return true;
   }
@@ -74,13 +74,16 @@ export function applyEdits(original: JsonMap, edits: readonly Edit[]): PatchResu
   return blocked ? { blocked: blocked.path } : { object, patch };
 }
 
-/** A key as a part of a JSON pointer. */
+/** Escapes a key for use in a JSON Pointer (RFC 6901). */
 export function escapePointer(key: string): string {
   const escaped = key.includes('~') ? key.replaceAll('~', '~0') : key;
   return escaped.includes('/') ? escaped.replaceAll('/', '~1') : escaped;
 }
 
-/** The key or index at which a parent holds, or could hold, what a step names. */
+/**
+ * Resolves a path step to a key or index of `parent`. Returns `undefined` if the parent has the wrong type or no such
+ * element. `mayGrow` also allows the index just past the end of a list.
+ */
 function resolveStep(parent: Json, step: PathStep | undefined, mayGrow = false): string | number | undefined {
   if (typeof step === 'string') return isMap(parent) ? step : undefined;
   if (!Array.isArray(parent)) return undefined;
@@ -91,13 +94,14 @@ function resolveStep(parent: Json, step: PathStep | undefined, mayGrow = false):
 function shallowCopy(value: Json): Json {
   if (Array.isArray(value)) return [...value];
   if (!isMap(value)) return value;
-  // V8 is slow to add keys to a map that was made by spreading, but assigning `__proto__` sets the prototype.
+  // Prefer Object.assign, since V8 is slow to add keys to a spread copy. But it would treat a `__proto__` key as the
+  // prototype.
   return Object.hasOwn(value, '__proto__') ? { ...value } : Object.assign({}, value);
 }
 
 /** Sets a key or an element, even the key `__proto__`, and returns the value. */
 export function setChild(parent: Container, step: string | number, value: Json): Json {
-  // Assigning to this one key would set the prototype.
+  // A plain assignment to `__proto__` would set the prototype.
   if (step === '__proto__')
     Object.defineProperty(parent, step, { value, enumerable: true, writable: true, configurable: true });
   else (parent as JsonMap)[step as string] = value;

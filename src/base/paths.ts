@@ -5,15 +5,15 @@ import { quote } from './text.js';
 /** The step written `[*]`: every element of a list. */
 export const EVERY_ELEMENT = Symbol('every element');
 
-/** The step written `[name=web]`: the elements whose key has that text. */
+/** The step written `[name=web]`: the list elements whose field `key` equals `text`. */
 export interface ElementFilter {
   key: string;
   text: string;
 }
 
-/** A key, an index, every element, or some elements. */
+/** One step of a path: a map key, a list index, `[*]` or `[name=x]`. */
 export type PathStep = string | number | typeof EVERY_ELEMENT | ElementFilter;
-/** The way from the root of an object to a value in it. */
+/** A field path: the steps from the root of an object to a value in it. */
 export type Path = readonly PathStep[];
 
 const MAX_STEPS = 20;
@@ -26,7 +26,10 @@ const STEP = new RegExp(
   'yu',
 );
 
-/** Reads `spec.ports[0].name`, `metadata.labels["a.b"]`, `spec.parentRefs[*].name` or `spec.ports[name=web]`. */
+/**
+ * Parses a field path such as `spec.ports[0].name`, `metadata.labels["a.b"]`, `spec.parentRefs[*].name` or
+ * `spec.ports[name=web]`. Throws `InputError` if it is invalid.
+ */
 export function parsePath(text: string): Path {
   const refuse = (reason: string): never => {
     throw new InputError(`${quote(text)} is not a path: ${reason}`);
@@ -49,10 +52,10 @@ export function parsePath(text: string): Path {
   return steps.length > MAX_STEPS ? refuse(`it has more than ${MAX_STEPS} steps`) : steps;
 }
 
-/** A path, the first `=` or `==` outside its brackets, and the value. */
+/** Matches a path, the first `=` or `==` outside its brackets, and the value. */
 const PATH_AND_VALUE = /^((?:[^=[]|\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])+)==?(.*)$/s;
 
-/** The two sides of `PATH=VALUE`, as text. Nothing, if it has no such `=`. */
+/** Splits `PATH=VALUE` into its two unparsed sides. Returns `undefined` if no `=` follows a path. */
 export function splitPathAndValue(text: string): [path: string, value: string] | undefined {
   const [, path, value] = PATH_AND_VALUE.exec(text) ?? [];
   return path === undefined || value === undefined ? undefined : [path, value];
@@ -66,7 +69,7 @@ function unquote(literal: string): string | undefined {
   }
 }
 
-/** A path as users write it, and as `parsePath` reads it. */
+/** Formats a path in the syntax that `parsePath` reads. */
 export function formatPath(path: Path): string {
   let text = '';
   for (const step of path) {
@@ -79,7 +82,7 @@ export function formatPath(path: Path): string {
   return text;
 }
 
-/** The value one step down. Nothing where the parent is not the map or list that the step needs. */
+/** Returns the child that one step selects, or `undefined` if it is absent or the parent has the wrong type. */
 export function childAt(parent: Json | undefined, step: PathStep): Json | undefined {
   if (typeof step === 'string') return isMap(parent) ? getOwn(parent, step) : undefined;
   if (step === EVERY_ELEMENT || !Array.isArray(parent)) return undefined;
@@ -90,12 +93,12 @@ function matchesFilter(element: Json, { key, text }: ElementFilter): boolean {
   return textOf(childAt(element, key)) === text;
 }
 
-/** Whether a step is `[*]` or `[name=x]`, and so may stand for many elements, or none. */
+/** Checks whether a step is `[*]` or `[name=x]`, and so can select any number of elements. */
 export function isEveryOrFilter(step: PathStep): step is typeof EVERY_ELEMENT | ElementFilter {
   return step === EVERY_ELEMENT || typeof step === 'object';
 }
 
-/** The indexes of the elements that `[*]` or `[name=x]` stands for. */
+/** Returns the indexes of the elements that `[*]` or `[name=x]` selects. */
 export function matchingIndexes(list: readonly Json[], step: PathStep): number[] {
   const indexes = list.map((_, index) => index);
   return typeof step === 'object'
@@ -103,41 +106,41 @@ export function matchingIndexes(list: readonly Json[], step: PathStep): number[]
     : indexes;
 }
 
-/** Whether two steps are written alike. `[*]` is the same only as `[*]`. */
+/** Checks whether two steps are identical. `[*]` equals only `[*]`. */
 export function sameStep(left: PathStep, right: PathStep | undefined): boolean {
   if (typeof left !== 'object' || typeof right !== 'object') return left === right;
   return left.key === right.key && left.text === right.text;
 }
 
-/** The value at a path without `[*]`, or nothing. Of the elements that `[name=x]` stands for, it takes the first. */
+/** Returns the value at a path, or `undefined` if it is absent. `[name=x]` takes its first match, and `[*]` none. */
 export function valueAt(root: Json | undefined, path: Path): Json | undefined {
   let value = root;
   for (const step of path) value = childAt(value, step);
   return value;
 }
 
-/** The string at a path, or "". */
+/** Returns the string at a path, or "" if there is no string. */
 export function stringAt(root: Json | undefined, path: Path): string {
   const value = valueAt(root, path);
   return typeof value === 'string' ? value : '';
 }
 
-/** The list at a path, or an empty one. */
+/** Returns the list at a path, or an empty list if there is none. */
 export function listAt(root: Json | undefined, path: Path): Json[] {
   const value = valueAt(root, path);
   return Array.isArray(value) ? value : [];
 }
 
-/** The map at a path, or an empty one. */
+/** Returns the map at a path, or an empty map if there is none. */
 export function mapAt(root: Json | undefined, path: Path): JsonMap {
   const value = valueAt(root, path);
   return isMap(value) ? value : {};
 }
 
-/** Every value that a path reaches: at most one, unless it holds `[*]` or `[name=x]`. */
+/** Returns every value that a path selects. There is at most one, unless the path has `[*]` or `[name=x]`. */
 export function valuesAt(root: Json | undefined, path: Path): Json[] {
   const split = path.findIndex(isEveryOrFilter);
-  // V8 looks for the index -1 as for a key, slowly.
+  // Avoid `path[-1]`, which V8 handles as a slow property lookup.
   const step = split === -1 ? undefined : path[split];
   if (step === undefined) {
     const value = valueAt(root, path);
@@ -149,7 +152,7 @@ export function valuesAt(root: Json | undefined, path: Path): Json[] {
   );
 }
 
-/** Whether two paths can reach the same data, one being at or inside the other. */
+/** Checks whether two paths can select the same value, or one a value inside the other's. */
 export function pathsOverlap(left: Path, right: Path): boolean {
   return left.every((step, index) => {
     const other = right[index];
@@ -163,7 +166,7 @@ export function pathsOverlap(left: Path, right: Path): boolean {
   });
 }
 
-/** Whether all that `inner` can reach is at or inside what `outer` reaches. */
+/** Checks whether everything that `inner` can select is at or inside what `outer` selects. */
 export function pathCovers(outer: Path, inner: Path): boolean {
   return (
     outer.length <= inner.length &&

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Waits, unless the signal comes first. It says whether to go on. */
+/** Sleeps for `ms` and resolves to true, or resolves to false as soon as the signal aborts. */
 export function sleepUnlessAborted(ms: number, signal: AbortSignal): Promise<boolean> {
   return sleep(ms, true, { signal }).catch(() => false);
 }
 
-/** Does some work at once, and again after each gap, until the signal. */
+/** Runs `work` immediately, and again `intervalMs` after each run ends, until the signal aborts. */
 export async function repeatUntilAborted(
   work: () => Promise<unknown>,
   intervalMs: number,

@@ -7,7 +7,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 const MAX_QUOTED = 80;
 const MAX_NAME_LENGTH = 253;
 
-/** The text of UTF-8 bytes, without a byte order mark. Other bytes are an `InputError`. */
+/** Decodes UTF-8 and drops any byte order mark. Throws `InputError` if the bytes are not valid UTF-8. */
 export function decodeText(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);
@@ -16,33 +16,33 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-/** `\u001b` for one UTF-16 unit. */
+/** Escapes one UTF-16 code unit in the form `\u001b`. */
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** Spells out the characters that a terminal would act on. */
+/** Escapes control and bidirectional formatting characters, which a terminal would otherwise interpret. */
 export function escapeControlChars(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, unicodeEscape);
 }
 
-/** Cuts a text to a length, and marks the cut with "...". */
+/** Cuts a text to `length` characters, and appends "..." if anything was cut. */
 export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}...` : text;
 }
 
-/** A user's value, short and harmless enough for a message. */
+/** Formats a user's value for a message: as JSON, truncated, and with control characters escaped. */
 export function quote(value: Json): string {
   if (typeof value === 'string') return escapeControlChars(JSON.stringify(truncate(value, MAX_QUOTED)));
   return escapeControlChars(truncate(stringifyPrefix(value, MAX_QUOTED), MAX_QUOTED));
 }
 
-/** As `quote`, but no name or label that Kubernetes allows is cut. */
+/** Works like `quote`, but with a limit of 253 characters, so that no Kubernetes name or label value is truncated. */
 export function quoteName(name: string): string {
   return escapeControlChars(JSON.stringify(truncate(name, MAX_NAME_LENGTH)));
 }
 
-/** `; did you mean "x"?` when a choice is near the typed word, else the choices. */
+/** Returns a suffix for an error message: `; did you mean "x"?` if a choice is close, or else the list of choices. */
 export function didYouMean(typed: string, choices: readonly string[]): string {
   if (choices.length === 0) return '';
   const word = typed.slice(0, MAX_QUOTED);

@@ -5,47 +5,50 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { InputError } from './errors.js';
 import { fileError } from './file-error.js';
 
-/** The whole new text of a file. */
+/** A file's path and its complete new content. */
 export interface FileToWrite {
   path: string;
   text: string;
-  /** Without it, a file keeps its mode and its hard links. With it, as for a private key, the file is always a new one. */
+  /** If set, as for a private key, a new file with this mode is created. Otherwise mode and hard links are kept. */
   mode?: number;
 }
 
-/** A new text and, if there is an original, a second name for that. Both lie beside the target. */
+/** A file ready to commit. Its new content and a backup of any existing file are in the target's folder. */
 interface StagedFile {
   path: string;
   target: string;
   tempPath: string;
   backupPath?: string;
-  /** The target has other hard links, which a rename would leave with the old text. `original` is then a copy. */
+  /**
+   * Whether the target has other hard links, which a rename would leave with the old content. If so, it is overwritten
+   * in place and `backupPath` is a copy.
+   */
   hasHardLinks?: boolean;
 }
 
 type Undo = () => void;
 
-/** A draft on its way to the disk. It gives the failure, if there is one. */
+/** A pending fsync of a temporary file. It never rejects, and resolves to the failure if there is one. */
 type Flush = Promise<{ path: string; error: Error } | undefined>;
 
-/** Waiting for the disk after each of many files takes longer than all else, and a file system joins flushes that overlap. */
+/** With many files, serial fsyncs dominate the run time. The file system batches fsyncs that overlap. */
 const MAX_CONCURRENT_FLUSHES = 64;
 
 const TERMINATION_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
- * Writes every file in full, or throws an InputError and leaves all as they were. Owners, symbolic links and
- * hard links are kept, and missing folders are made.
+ * Writes all the files, or throws `InputError` and leaves them all unchanged. Owners, symbolic links and hard links are
+ * preserved, and missing folders are created.
  */
 export async function writeFilesAtomically(files: readonly FileToWrite[]): Promise<void> {
-  // A signal waits until the files agree with each other and no draft is left.
+  // Defer termination signals until all files are written or rolled back, and no temporary file is left.
   let received: NodeJS.Signals | undefined;
   const deferSignal = (signal: NodeJS.Signals): void => void (received = signal);
   for (const signal of TERMINATION_SIGNALS) process.on(signal, deferSignal);
   try {
     await replaceAll(files);
   } finally {
-    // Signals are delivered between two turns.
+    // Signals are delivered between event-loop iterations, so wait for two to catch a pending one.
     await nextTurn();
     await nextTurn();
     for (const signal of TERMINATION_SIGNALS) process.off(signal, deferSignal);
@@ -56,7 +59,7 @@ export async function writeFilesAtomically(files: readonly FileToWrite[]): Promi
 async function replaceAll(files: readonly FileToWrite[]): Promise<void> {
   const undo: Undo[] = [];
   const staged: StagedFile[] = [];
-  // A few files, such as a server's certificates, are written within one turn.
+  // A small set of files, such as a server's certificates, is written synchronously, in one event-loop iteration.
   const flushes: Flush[] | undefined = files.length > MAX_CONCURRENT_FLUSHES ? [] : undefined;
   let current = '';
   async function awaitFlushes(pending: Flush[]): Promise<void> {
@@ -87,7 +90,7 @@ async function replaceAll(files: readonly FileToWrite[]): Promise<void> {
 function commit({ target, tempPath, backupPath, hasHardLinks }: StagedFile, undo: Undo[]): void {
   if (hasHardLinks && backupPath) {
     const text = fs.readFileSync(tempPath);
-    // This frees the space that the target may need to grow.
+    // Removing the temporary file first frees the disk space that the target may need to grow.
     fs.rmSync(tempPath);
     undo.push(() => overwrite(target, fs.readFileSync(backupPath)));
     overwrite(target, text);
@@ -97,7 +100,10 @@ function commit({ target, tempPath, backupPath, hasHardLinks }: StagedFile, undo
   }
 }
 
-/** Changes the file itself, and so all its names. It is not emptied first, so that the old text always fits again. */
+/**
+ * Overwrites a file in place, so that all its hard links see the new content. It is truncated only afterwards, so that
+ * the old content still has its disk space for a rollback.
+ */
 function overwrite(path: string, bytes: Buffer): void {
   const descriptor = fs.openSync(path, 'r+');
   try {
@@ -124,9 +130,9 @@ function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[
   const wantedMode = mode ?? before?.mode;
   const descriptor = fs.openSync(tempPath, 'wx', wantedMode);
   try {
-    // Unlike a single write, this goes on after a short one, and so meets the error.
+    // Unlike writeSync, writeFileSync continues after a short write, and so reports the error behind it.
     fs.writeFileSync(descriptor, Buffer.from(text));
-    // Only root may give a file away, and some file systems have no owners or modes.
+    // Best effort: only root may change a file's owner, and some file systems have no owners or modes.
     if (before) tryIgnoringErrors(() => fs.fchownSync(descriptor, before.uid, before.gid));
     if (wantedMode !== undefined) tryIgnoringErrors(() => fs.fchmodSync(descriptor, wantedMode));
     if (!flushes) fs.fsyncSync(descriptor);
@@ -146,7 +152,7 @@ function stage({ path, text, mode }: FileToWrite, undo: Undo[], flushes?: Flush[
 }
 
 function linkOrCopy(target: string, name: string): void {
-  // In a sticky folder, a link to someone else's file could not be removed again.
+  // In a folder with the sticky bit, we could not remove a hard link to another user's file, so copy instead.
   const isSticky = (fs.statSync(dirname(target)).mode & 0o1000) !== 0;
   if (isSticky || !tryIgnoringErrors(() => fs.linkSync(target, name))) fs.copyFileSync(target, name);
 }

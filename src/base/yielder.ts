@@ -1,7 +1,10 @@
-/** How long work may keep the thread before others get a turn. Another caller's query may need twenty turns. */
+/** How long a loop may block the event loop. It is short because a concurrent query may need twenty iterations. */
 const SLICE_MS = 2;
 
-/** For a long loop: gives a function to await in each round, which calls `pause` once a time slice is used up. */
+/**
+ * Creates a function for a long loop to await on each iteration, so that other work can run. It calls `pause` when the
+ * current time slice is used up, and otherwise returns immediately.
+ */
 export function createYielder(pause: () => Promise<void>): () => Promise<void> | undefined {
   let sliceEnd = performance.now() + SLICE_MS;
   return () =>

@@ -8,20 +8,20 @@ const HINTS_BY_CODE: Record<number, string> = {
   403: '; ask for that permission',
 };
 
-/** A request that the API server refused or, with code 0, did not answer. */
+/** A failed API request. `code` is the HTTP status, or 0 if there was no usable response. */
 export class ApiError extends ReportedError {
   override name = 'ApiError';
 
   constructor(
     message: string,
     readonly code = 0,
-    /** The Status object that came with the refusal. */
+    /** The Status object from the error response, if any. */
     readonly status: Json = null,
   ) {
     super(message);
   }
 
-  /** A 403's own message names the user, the verb and the resource. */
+  /** Builds an error from a Status object, and keeps its message, which for a 403 names the user, verb and resource. */
   static fromStatus(status: Json, code = Number(valueAt(status, ['code']) ?? 500)): ApiError {
     const message = stringAt(status, ['message']) || `the API server answered ${code}`;
     return new ApiError(
@@ -32,12 +32,12 @@ export class ApiError extends ReportedError {
   }
 }
 
-/** Whether the API server answered with one of these statuses. 0 is no answer. */
+/** Checks whether an error is an `ApiError` with one of these HTTP status codes. 0 means no usable response. */
 export function hasStatusCode(error: unknown, ...codes: number[]): error is ApiError {
   return error instanceof ApiError && codes.includes(error.code);
 }
 
-/** The answer, or nothing for a 404. */
+/** Awaits a request, and returns `undefined` instead of throwing if it fails with 404. */
 export async function ignoreNotFound<Value>(request: Promise<Value>): Promise<Value | undefined> {
   try {
     return await request;

@@ -15,52 +15,55 @@ import { tryParseJsonMap, decodeWatchEvents, type WatchEvent } from './watch-eve
 
 /** The headers, TLS settings and agent of one request. */
 export interface RequestCredentials extends RequestOptions {
-  /** Called after a 401. Where it is given, asking again may bring other credentials. */
+  /** Called after a 401 to drop cached credentials. If it is present, the request is retried once with fresh ones. */
   invalidate?: () => void;
 }
 
-/** A cluster, and who we are to it. */
+/** A cluster's address, and the credentials to use with it. */
 export interface Connection {
-  /** The kubeconfig context. */
+  /** The name of the kubeconfig context. */
   name: string;
-  /** A URL with no password in it and no slash at its end. */
+  /** The API server's URL, without a password or a trailing slash. */
   server: string;
   /** The context's namespace. */
   namespace: string;
-  /** Asked for each request, since tokens expire. Rejects when the deadline's signal aborts. */
+  /** Called for each request, since tokens expire. Rejects when the deadline's signal aborts. */
   credentials: (deadline: Deadline) => Promise<RequestCredentials>;
   timeoutMs: number;
 }
 
-/** The options of one read. */
+/** Options for a get, list or watch request. */
 export interface CallOptions extends Pick<ApiRequest, 'query' | 'metadataOnly'> {
-  /** Ends the call at once, which then rejects with the signal's reason. */
+  /** Cancels the call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Called with the headers of each answer. */
+  /** Called with the headers of each response, including those that lead to a retry. */
   onHeaders?: (headers: IncomingMessage['headers']) => void;
 }
 
 const MAX_ERROR_BODY_BYTES = 2 ** 23;
 const FIELD_MANAGER_QUERY = { fieldManager: APP_NAME };
 
-/** Raw JSON over HTTP: the generated client's models drop fields, and it loses continue tokens. */
+/**
+ * A Kubernetes API client that sends and returns raw JSON. The generated client is not used, because its models drop
+ * fields and it loses continue tokens.
+ */
 export class ApiClient {
   constructor(
     readonly connection: Connection,
     private readonly signal?: AbortSignal,
   ) {}
 
-  /** A client whose reads all end on the signal. Its writes run to their end, so that their outcome is known. */
+  /** Returns a client whose reads are cancelled by `signal`. Writes still finish, so that their outcome is known. */
   withSignal(signal: AbortSignal): ApiClient {
     return new ApiClient(this.connection, signal);
   }
 
-  /** `Answer` is a type of kubernetes/wire.ts, where the kind is known. The answer is not checked against it. */
+  /** Sends a GET. `Answer` can be a type from kubernetes/wire.ts, but the response is not validated against it. */
   get<Answer extends JsonMap = JsonMap>(path: string, call: CallOptions = {}): Promise<Answer> {
     return this.#requestJson({ ...call, path, signal: call.signal ?? this.signal });
   }
 
-  /** An answer and its size, or nothing if it is larger than `maxBytes`. No more than that is read. */
+  /** Sends a GET, and returns the response and its size. Past `maxBytes` it stops reading and returns `undefined`. */
   async getUpTo(
     maxBytes: number,
     path: string,
@@ -70,7 +73,7 @@ export class ApiClient {
     return body && { answer: this.#parse(body), bytes: body.length };
   }
 
-  /** Patches the object as it was read. If it has changed since, the answer is 409. */
+  /** Sends a JSON Patch with `original`'s resourceVersion as a precondition, so a concurrent change gives a 409. */
   patch(path: string, original: JsonMap, operations: readonly PatchOperation[]): Promise<JsonMap> {
     const precondition = {
       op: 'replace',
@@ -84,7 +87,7 @@ export class ApiClient {
     });
   }
 
-  /** Creates an object, or asks for a review. It is not sent again after a broken connection. */
+  /** Creates an object or submits a review, such as a TokenReview. It is not retried after a broken connection. */
   post<Body extends JsonMap = JsonMap>(
     path: string,
     body: NoInfer<Body>,
@@ -98,7 +101,7 @@ export class ApiClient {
     });
   }
 
-  /** Calls `onOpen` once the server has accepted the watch. */
+  /** Opens a watch and yields its events. Calls `onOpen` once the server has accepted the watch. */
   async *watch(
     path: string,
     call: CallOptions & { timeoutMs: number },
@@ -149,7 +152,10 @@ export class ApiClient {
     }
   }
 
-  /** Sends a request until `read` has taken a good answer, or another try is of no use or would come too late. */
+  /**
+   * Sends a request and passes a successful response to `read`. Retries until a failure is not retryable, or the next
+   * attempt would start after the request timeout.
+   */
   async #sendWithRetries<Value>(
     request: WithRepeatedParams<ApiRequest & CallOptions>,
     deadline: Deadline,

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 
 /**
- * The time limit of one request or watch, joined with its caller's signal. `AbortSignal.timeout` and
- * `AbortSignal.any` would hold every finished request in memory.
+ * The timeout of one request or watch, combined with the caller's abort signal. `AbortSignal.timeout` and
+ * `AbortSignal.any` are avoided because they would keep every finished request in memory.
  */
 export class Deadline {
   readonly #controller = new AbortController();
-  /** Aborts when the time is up or the caller aborts, and never after `end`. */
+  /** Aborts on timeout or when the caller's signal aborts, but never after `dispose`. */
   readonly signal: AbortSignal = this.#controller.signal;
   readonly #abort = (): void => this.#controller.abort();
   #startedAt = performance.now();
@@ -17,7 +17,7 @@ export class Deadline {
     readonly callerSignal?: AbortSignal,
   ) {
     callerSignal?.throwIfAborted();
-    // Any number of requests may share a caller's signal, and each retry listens to ours.
+    // Lift the listener limit: any number of requests may share the caller's signal, and each retry listens to ours.
     setMaxListeners(0, this.signal, ...(callerSignal ? [callerSignal] : []));
     callerSignal?.addEventListener('abort', this.#abort);
     this.#timer = setTimeout(this.#abort, timeoutMs);
@@ -27,7 +27,7 @@ export class Deadline {
     return performance.now() - this.#startedAt;
   }
 
-  /** Stops the clock while a person is being waited for. */
+  /** Pauses the timeout until `wait` settles. It is used while waiting for a person, as in an interactive login. */
   async pauseDuring<Value>(wait: Promise<Value>): Promise<Value> {
     const { elapsedMs } = this;
     clearTimeout(this.#timer);
@@ -46,7 +46,7 @@ export class Deadline {
   }
 }
 
-/** The result of work that may not heed the signal, or a rejection as soon as it aborts. */
+/** Settles like `work`, but rejects as soon as the signal aborts, even if the work itself ignores the signal. */
 export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
     const onAbort = (): void => reject(signal.reason as Error);

@@ -13,35 +13,38 @@ export interface ServedResource extends Required<Resource> {
   subresources: string[];
 }
 
-/** What discovery learned. A resource that is not among `resources` may yet be behind one of the `failures`. */
+/** The result of API discovery. A resource missing from `resources` may still exist in a group version that failed. */
 export interface DiscoveryResult {
   resources: ServedResource[];
-  /** With no version, the whole group is unknown. */
+  /** The group versions whose discovery failed. An entry without `version` means that the whole group failed. */
   failures: { group: string; version?: string; error: ApiError }[];
 }
 
-/** `apps/v1`, or `v1` for the core group. */
+/** Returns an apiVersion such as `apps/v1`, or `v1` for the core group. */
 export function apiVersionOf({ group, version }: Pick<ServedResource, 'group' | 'version'>): string {
   return group === '' ? version : `${group}/${version}`;
 }
 
-/** `/apis/apps/v1`, or `/api/v1` for the core group. */
+/** Returns a group version's API path, such as `/apis/apps/v1`, or `/api/v1` for the core group. */
 export function groupVersionPath(served: Pick<ServedResource, 'group' | 'version'>): string {
   return `${served.group === '' ? '/api' : '/apis'}/${apiVersionOf(served)}`;
 }
 
-/** With no namespace, the collection across all of them. */
+/** Returns a collection's API path. Without a namespace, the path covers all namespaces. */
 export function collectionPath(served: ServedResource, namespace = ''): string {
   const scope = served.namespaced && namespace !== '' ? `/namespaces/${encodeURIComponent(namespace)}` : '';
   return `${groupVersionPath(served)}${scope}/${served.resource}`;
 }
 
-/** The API path of one object. */
+/** Returns the API path of one object. */
 export function objectPath(served: ServedResource, namespace: string, name: string): string {
   return `${collectionPath(served, namespace)}/${encodeURIComponent(name)}`;
 }
 
-/** Every version of every resource of a group, the preferred version first. A broken version hides no other. */
+/**
+ * Discovers a group's resources in all versions, the preferred version first. A version that fails is recorded in
+ * `failures`, and the others are still returned.
+ */
 export async function discoverGroup(client: ApiClient, group: string): Promise<DiscoveryResult> {
   const failures: DiscoveryResult['failures'] = [];
   const recordFailure = (error: unknown, version?: string): never[] => {
@@ -56,7 +59,10 @@ export async function discoverGroup(client: ApiClient, group: string): Promise<D
   return { resources: (await Promise.all(lists)).flat(), failures };
 }
 
-/** The first resource that fits. Nothing means that it is not served: where that is not known, it throws. */
+/**
+ * Returns the first resource that matches, or `undefined` if the cluster does not serve one. If there is no match and a
+ * relevant version's discovery failed, it throws that failure, since the resource may exist.
+ */
 export function findServed(
   { resources, failures }: DiscoveryResult,
   predicate: (candidate: ServedResource) => boolean,
@@ -69,7 +75,7 @@ export function findServed(
   return served;
 }
 
-/** The pinned or else the preferred version of a resource, if the cluster serves it. */
+/** Discovers a resource in the given version, or else the preferred one. `undefined` means that it is not served. */
 export async function discoverResource(
   client: ApiClient,
   { group, resource, version }: Resource,
@@ -78,7 +84,7 @@ export async function discoverResource(
   return findServed(discovered, (candidate) => candidate.resource === resource, version);
 }
 
-/** The name of every API group but the core group. */
+/** Fetches the names of all API groups except the core group. */
 export async function fetchGroupNames(client: ApiClient): Promise<string[]> {
   const { groups } = await client.get<ApiGroupList>('/apis');
   return groups?.map(({ name }) => name ?? '') ?? [];
@@ -87,12 +93,15 @@ export async function fetchGroupNames(client: ApiClient): Promise<string[]> {
 async function fetchVersions(client: ApiClient, group: string): Promise<string[]> {
   if (group === '') return ['v1'];
   const apiGroup = await ignoreNotFound(client.get<ApiGroup>(`/apis/${group}`));
-  // A 404 says that the group is absent only if it comes from an API server, and not from a wrong URL.
+  // A wrong server URL also gives a 404. Check that `/api` exists before concluding that the group is absent.
   if (!apiGroup) await client.get('/api');
   return apiGroup?.versions?.map(({ version }) => version ?? '') ?? [];
 }
 
-/** The list is read as untyped JSON, since the API server passes on an aggregated API's without validating it. */
+/**
+ * Fetches a group version's resources. The response is read as untyped JSON, since the API server proxies an aggregated
+ * API's discovery document without validating it.
+ */
 async function fetchResources(
   client: ApiClient,
   groupVersion: Pick<ServedResource, 'group' | 'version'>,
@@ -102,7 +111,7 @@ async function fetchResources(
     list = await client.get(groupVersionPath(groupVersion));
   } catch (error) {
     if (!(error instanceof ApiError) || groupVersion.group === '') throw error;
-    // A version is listed for a moment before its first CRD is served, and after its last is gone.
+    // A version is briefly listed before its first CRD is served, and after its last CRD is deleted.
     if (error.code === 404) return [];
     const message = `the discovery of ${apiVersionOf(groupVersion)} failed: ${error.message}`;
     throw new ApiError(message, error.code, error.status);

@@ -8,53 +8,59 @@ import { ApiError, hasStatusCode } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { pageReader, type ListOptions } from './pages.js';
 
-/** Where some objects are, and how much of each is wanted. */
+/** A collection to list and watch: its API path, and options such as selectors or metadata-only responses. */
 export interface Collection extends Pick<ListOptions, 'query' | 'metadataOnly' | 'type'> {
   path: string;
 }
 
-/** Takes one list. Unless `complete` is called, the list failed, and says nothing of the objects that it lacks. */
+/**
+ * Receives one paginated list. If `complete` is never called, the list failed, and the objects that it did not deliver
+ * must not be treated as deleted.
+ */
 export interface ListHandler {
-  /** Awaited before each page is asked for. Nothing of the last one is held meanwhile. */
+  /** Awaited before each page is requested. The previous page is not kept in memory during the wait. */
   beforePage?: () => Promise<void>;
-  /** `remaining` is how many objects are to come, where the server says. */
+  /** Receives one page. `remaining` is the number of objects still to come, if the server reports it. */
   add: (page: JsonMap[], remaining?: number) => void | Promise<void>;
-  /** The version is empty for a resource that is not served. */
+  /** Called after the last page, with the list's resourceVersion, or "" if the resource is not served. */
   complete: (resourceVersion: string) => void | Promise<void>;
 }
 
-/** Whoever wants to know of a collection. Nothing more is read while a promise of theirs is pending. */
+/**
+ * Callbacks for list and watch events, like client-go's ResourceEventHandler. Nothing more is read while a callback's
+ * promise is pending.
+ */
 export interface WatchHandler {
-  /** Called once, with a function that ends the watch as a failure and has the collection listed again. */
+  /** Called once. `interrupt` fails the current watch with the given error, and forces a relist. */
   onStart?: (interrupt: (error: unknown) => void) => void;
-  /** Lists again after any failure of a watch, even one that could be resumed. */
+  /** If true, any watch failure causes a relist, even one after which the watch could resume. */
   readonly relistsAfterError?: boolean;
-  /** Asked before each list. Nothing means that the resource is not served for now, which is an empty list. */
+  /** Called before each list. `undefined` means that the resource is not served, which counts as an empty list. */
   resolveCollection: () => Promise<Collection | undefined>;
   beginList: () => ListHandler;
-  /** Asked before a watch goes on from where it was. If it throws, nothing is watched until the next try. */
+  /** Called before a watch resumes. If it throws, nothing is watched until the next attempt. */
   beforeResume?: () => Promise<void>;
   /**
-   * The resource version up to which it knows of every deletion. It is told of later ones after a list, as long as the
-   * API server has them, so it learns even of an object that came and went between two lists.
+   * Returns the resourceVersion up to which the handler has seen every deletion. After a list, later deletions are
+   * replayed if the API server still has them, even of an object that was created and deleted between two lists.
    */
   lastSeenVersion?: () => string | undefined;
-  /** A change since the last complete list, or such a deletion. */
+  /** Called for each change since the last complete list, and for each deletion replayed from `lastSeenVersion`. */
   onChange: (object: JsonMap, isDeleted: boolean) => void | Promise<void>;
-  /** The API server has just shown that what the follower holds is current. */
+  /** Called whenever the API server confirms that the handler's state is current, as with an event or bookmark. */
   onConfirmed?: (lastSeenVersion?: string) => void;
-  /** A list, a watch or the follower itself failed. Another try follows. */
+  /** Called when a list, a watch or one of these callbacks fails. A retry follows. */
   onError: (error: unknown) => void;
 }
 
-/** The waits of list-and-watch, in milliseconds. */
+/** The backoff, polling and timeout settings of `listAndWatch`, in milliseconds. */
 export interface WatchTiming {
   initialBackoffMs: number;
   maxBackoffMs: number;
   absentPollIntervalMs: number;
-  /** The server is asked to end a watch after one to two times this. */
+  /** Each watch asks the server for a random timeout between this and twice this. */
   minWatchTimeoutMs: number;
-  /** How much longer we wait, before we take the connection for dead. */
+  /** How long past that timeout the client waits before it considers the connection dead. */
   watchGraceMs: number;
 }
 
@@ -66,17 +72,20 @@ const DEFAULT_TIMING: WatchTiming = {
   watchGraceMs: 10_000,
 };
 
-/** A 410 is routine, but not a list that expires again and again before it ends. */
+/** A 410 Gone is routine, so it is reported only after this many in a row, as when a list keeps expiring midway. */
 const MAX_QUIET_EXPIRIES = 3;
 
 interface WatchPosition {
   collection: Collection;
-  /** Where the watch goes on. */
+  /** The resourceVersion from which the watch resumes. */
   resourceVersion: string;
   listResourceVersion: string;
 }
 
-/** Keeps a follower current until the signal, which ends it at once. It never gives up, and never rejects. */
+/**
+ * Lists a collection and then watches it, like client-go's Reflector, until the signal aborts. It retries every failure
+ * with backoff, and never rejects.
+ */
 export async function listAndWatch(
   client: ApiClient,
   handler: WatchHandler,
@@ -89,7 +98,7 @@ export async function listAndWatch(
   let watchController = new AbortController();
   const sleepWithJitter = (ms: number): Promise<boolean> =>
     sleepUnlessAborted(ms * (0.5 + Math.random() / 2), signal);
-  // Any number of collections may share one signal.
+  // Lift the listener limit, since any number of collections may share one signal.
   setMaxListeners(0, signal);
   signal.addEventListener('abort', () => watchController.abort(signal.reason), { once: true });
   handler.onStart?.((error) => position && watchController.abort(error));
@@ -98,7 +107,7 @@ export async function listAndWatch(
     try {
       if (!(await isResumable(client, handler, last, watchController.signal))) position = undefined;
     } catch (error) {
-      // An API server that is down may come back from a backup, with other changes under the same versions.
+      // Relist: an API server that is down may be restored from a backup, and reuse resourceVersions for other changes.
       if (!hasStatusCode(error, 429)) position = undefined;
       throw error;
     }
@@ -123,7 +132,7 @@ export async function listAndWatch(
       watchController = new AbortController();
       if (!hasStatusCode(error, 410) || ++expiries > MAX_QUIET_EXPIRIES) handler.onError(error);
     }
-    // Only a watch that lasted counts as recovery, so a server that ends each one at once is not hammered.
+    // Reset the backoff only after a watch that lasted, so as not to hammer a server that ends each one at once.
     if (performance.now() - startedAt > timing.maxBackoffMs) backoffMs = timing.initialBackoffMs;
     await sleepWithJitter(backoffMs);
     backoffMs = Math.min(backoffMs * 2, timing.maxBackoffMs);
@@ -131,8 +140,8 @@ export async function listAndWatch(
 }
 
 /**
- * Whether the API server has reached the version that a watch would go on from. After a restore of etcd it may not
- * have. It would accept that watch all the same, and send nothing until it caught up.
+ * Checks whether the API server has reached the resourceVersion that the watch would resume from. After an etcd restore
+ * it may not have. It would still accept the watch, but send nothing until it caught up.
  */
 async function isResumable(
   client: ApiClient,
@@ -147,7 +156,7 @@ async function isResumable(
 }
 
 function positionAfter(error: unknown, position: WatchPosition): WatchPosition | undefined {
-  // After a broken connection or a 429 the position still holds. After any other refusal it may not.
+  // After a broken connection or a 429 the resourceVersion is still valid. After any other error it may not be.
   if (hasStatusCode(error, 0, 429)) return position;
   const wasCatchingUp =
     error instanceof ApiError && isOlderVersion(position.resourceVersion, position.listResourceVersion);
@@ -175,7 +184,7 @@ async function list(
   };
 }
 
-/** Gives a collection to a listing, page by page, and returns the resourceVersion of the list. */
+/** Lists a collection, passes each page to `listHandler`, and returns the list's resourceVersion. */
 export async function readList(
   client: ApiClient,
   { path, ...call }: Collection,
@@ -221,7 +230,8 @@ async function watch(
     const precedesList =
       isOlderVersion(position.resourceVersion, position.listResourceVersion) &&
       !isOlderVersion(position.listResourceVersion, version);
-    // The list has shown the outcome of all else. Without a uid, a past deletion could hit a later object of that name.
+    // The list already reflects older events, so only deletions are replayed. They need a UID, or an old deletion could
+    // remove a newer object with the same name.
     const shouldNotify =
       !precedesList || (type === 'DELETED' && stringAt(object, ['metadata', 'uid']) !== '');
     if (type !== 'BOOKMARK' && shouldNotify) await handler.onChange(object, type === 'DELETED');

@@ -9,32 +9,32 @@ export interface Page {
   items: JsonMap[];
   resourceVersion: string;
   isLast: boolean;
-  /** Objects after this page, where the server says. */
+  /** The number of objects after this page, if the server reports it. */
   remaining?: number;
-  /** How many objects like these to ask for at once. */
+  /** A `limit` that suits objects of this size. A later list can pass it as `initialLimit`. */
   suggestedLimit: number;
 }
 
-/** The options of one list. */
+/** Options for a paginated list. */
 export interface ListOptions extends CallOptions {
-  /** Goes on past an expired continue token, from a newer snapshot. No object is skipped or repeated. */
+  /** If a continue token expires, carries on from a newer snapshot. No object is skipped or repeated. */
   acrossSnapshots?: boolean;
-  /** Objects to ask for at first, where an earlier list has shown them to be large. */
+  /** The first page's `limit`, for when an earlier list has shown that the objects are large. */
   initialLimit?: number;
-  /** The apiVersion and kind, for objects that come without them, as in lists of built-in kinds. */
+  /** The apiVersion and kind to add to items that lack them, as the items in lists of built-in kinds do. */
   type?: JsonMap;
 }
 
-/** The most objects in a page, unless the query has a `limit`. */
+/** The maximum number of objects in a page, unless the query has a `limit`. */
 export const PAGE_SIZE = 500;
-/** The most JSON in a page of more than one object. */
+/** The maximum size of a page's JSON. A page requested with a `limit` of 1 is exempt. */
 export const MAX_PAGE_BYTES = 4 * 2 ** 20;
-/** Steep, since the API server has built the whole of each page that we drop. */
+/** Divides the `limit` after an oversized page. It is large, since each dropped page wastes the API server's work. */
 const SHRINK_FACTOR = 8;
 
 /**
- * Gives a function that reads a collection's next page, and holds none in between. The API server limits a page only by
- * count, so one that passes `MAX_PAGE_BYTES` is dropped as it arrives, and asked for again with fewer objects.
+ * Returns a function that fetches a collection's next page, and keeps no page in memory between calls. The API server
+ * limits pages only by count, so a response over `MAX_PAGE_BYTES` is dropped and requested again with a lower `limit`.
  */
 export function pageReader(client: ApiClient, path: string, options: ListOptions = {}): () => Promise<Page> {
   const maxLimit = Number(options.query?.limit ?? PAGE_SIZE);
@@ -71,7 +71,7 @@ export function pageReader(client: ApiClient, path: string, options: ListOptions
   };
 }
 
-/** A collection, page by page. */
+/** Yields the pages of a collection. */
 export async function* listPages(
   client: ApiClient,
   path: string,
@@ -81,7 +81,7 @@ export async function* listPages(
   for (let page: Page | undefined; !page?.isLast;) yield (page = await nextPage());
 }
 
-/** A whole collection, for one that is known to be small. */
+/** Lists a whole collection into memory. Use it only for collections that are known to be small. */
 export async function listAll<Item extends JsonMap = JsonMap>(
   client: ApiClient,
   path: string,
@@ -92,7 +92,10 @@ export async function listAll<Item extends JsonMap = JsonMap>(
   return all as Item[];
 }
 
-/** Aims at half the bound, and at most doubles, so that few pages are dropped where sizes vary. */
+/**
+ * Chooses the next `limit`. It aims at half of `MAX_PAGE_BYTES` and at most doubles, so that few pages are dropped when
+ * object sizes vary.
+ */
 function nextLimit(limit: number, objects: number, bytes: number): number {
   const fitting = Math.floor((MAX_PAGE_BYTES / 2 / bytes) * Math.max(objects, 1));
   return Math.max(Math.min(fitting, 2 * limit), 1);

@@ -6,13 +6,13 @@ import type { PatchOperation } from '../base/patch.js';
 import { APP_NAME } from '../base/product.js';
 import { unlessAborted } from './deadline.js';
 
-/** What one HTTP request asks for. */
+/** One HTTP request to the API server. */
 export interface ApiRequest {
   path: string;
   query?: Record<string, string>;
-  /** Asks for metadata alone, where the server can do that. */
+  /** Asks for PartialObjectMetadata. A server that does not support it returns full objects. */
   metadataOnly?: boolean;
-  /** Without one, the request is a GET. */
+  /** The method and body of a write. If absent, the request is a GET. */
   write?: { method: 'POST'; body: JsonMap } | { method: 'PATCH'; body: readonly PatchOperation[] };
 }
 
@@ -23,7 +23,7 @@ export type WithRepeatedParams<Request> = Omit<Request, 'query'> & {
 
 const CONTENT_TYPES = { POST: 'application/json', PATCH: 'application/json-patch+json' };
 
-/** Sends a request once, and resolves when the head of the answer has come. An abort may cut its body short. */
+/** Sends a request without retries, and resolves when the response headers arrive. An abort may truncate the body. */
 export function sendRequest(
   server: string,
   { path, query, metadataOnly, write }: WithRepeatedParams<ApiRequest>,
@@ -48,18 +48,18 @@ export function sendRequest(
       { ...options, method, headers: Object.assign(headers, options.headers) },
       resolve,
     );
-    // Node's own `signal` option throws an uncaught error when it aborts an answer that has all arrived.
+    // Node's own `signal` option throws an uncaught error if it aborts a response that has fully arrived.
     const drop = (): void => void request.destroy();
     signal.addEventListener('abort', drop);
     request.on('error', reject).on('close', () => signal.removeEventListener('abort', drop));
-    // With a string for a body, Node would encode the headers' bytes as UTF-8 a second time.
+    // Send a Buffer: with a string body, Node would encode the header bytes as UTF-8 a second time.
     request.end(write && Buffer.from(stringifyJson(write.body)));
   });
-  // Node reports an abort only once a request has its socket, which a proxy may never give.
+  // Node reports an abort only once the request has a socket, which a stalled proxy may never provide.
   return unlessAborted(response, signal);
 }
 
-/** The body of an answer. Past `maxBytes` the connection is dropped, and there is none. */
+/** Reads a response body. If it exceeds `maxBytes`, drops the connection and returns `undefined`. */
 export async function readResponseBody(
   response: IncomingMessage,
   maxBytes: number,

@@ -6,13 +6,13 @@ import { ApiError } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { discoverGroup, fetchGroupNames, type DiscoveryResult, type ServedResource } from './discovery.js';
 
-/** The cluster certainly serves no resource of that name. */
+/** Thrown when discovery shows for certain that the cluster serves no resource of the given name. */
 export class UnknownResourceError extends InputError {}
 
-/** A resource, and the other names that kubectl takes for it. */
+/** A resource, with the singular and short names that kubectl also accepts for it. */
 export type ResourceNames = Resource & Partial<Pick<ServedResource, 'singular' | 'shortNames'>>;
 
-/** Whether a word is one of kubectl's names for a resource: NAME, NAME.GROUP or NAME.VERSION.GROUP. */
+/** Checks whether a resource argument (NAME, NAME.GROUP or NAME.VERSION.GROUP, as in kubectl) names a resource. */
 export function matchesResourceArg(resourceArg: string, candidate: ResourceNames): boolean {
   const [name = '', ...rest] = resourceArg.toLowerCase().split('.');
   if (!hasName(name, candidate)) return false;
@@ -27,8 +27,9 @@ function hasName(name: string, { resource, kind, singular, shortNames = [] }: Re
 }
 
 /**
- * The resource that a user means by a word. The `preferred` groups are asked first, and win a tie. Each group
- * that is asked at once takes a connection.
+ * Resolves a resource argument such as `deploy` through API discovery, or throws if it is unknown or ambiguous.
+ * `preferredGroups` are searched first and win ties. `concurrency` limits how many groups are discovered at once, since
+ * each takes a connection.
  */
 export async function resolveResource(
   client: ApiClient,
@@ -55,14 +56,14 @@ export async function resolveResource(
   return found;
 }
 
-/** The error for a word that names two resources. */
+/** Builds the error for a resource argument that matches two resources. */
 export function ambiguousResourceError(resourceArg: string, one: Resource, other: Resource): InputError {
   return new InputError(
     `${quote(resourceArg)} is ambiguous; write ${resourceName(one)} or ${resourceName(other)}`,
   );
 }
 
-/** Where nothing else fits, kubectl takes the start of a group for the group, as in `roles.rbac`. */
+/** Returns the exact matches or, if there are none, matches by group prefix as kubectl does, as in `roles.rbac`. */
 function matchingResources(resourceArg: string, { resources, failures }: DiscoveryResult): ServedResource[] {
   const exact = resources.filter((candidate) => matchesResourceArg(resourceArg, candidate));
   const [name = '', ...rest] = resourceArg.toLowerCase().split('.');

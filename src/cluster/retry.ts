@@ -1,12 +1,12 @@
 import type { IncomingMessage } from 'node:http';
 
-// What client-go tries again, and when. Each function gives the wait in milliseconds, or nothing for "do not".
+// client-go's retry policy. Each function returns the delay in milliseconds, or `undefined` for no retry.
 
 const MAX_RETRIES = 10;
 const DEFAULT_RETRY_DELAY_MS = 1000;
 const BROKEN_CONNECTION: readonly unknown[] = ['ECONNRESET', 'EPIPE'];
 
-/** After a 429, or a 5xx that has `Retry-After`. */
+/** Returns the retry delay after a 429, or after a 5xx that has `Retry-After`. */
 export function retryDelayForResponse(
   { statusCode = 0, headers }: IncomingMessage,
   retries: number,
@@ -16,7 +16,10 @@ export function retryDelayForResponse(
   return statusCode >= 500 && retryAfterMs >= 0 && retries < MAX_RETRIES ? retryAfterMs : undefined;
 }
 
-/** After a read lost its connection. The first time that is mostly an idle one which the server had just closed. */
+/**
+ * Returns the retry delay after a read lost its connection. The first retry is immediate, since the usual cause is an
+ * idle keep-alive connection that the server had just closed.
+ */
 export function retryDelayForReadError(error: unknown, retries: number): number | undefined {
   const broken = error instanceof Error && 'code' in error && BROKEN_CONNECTION.includes(error.code);
   if (!broken || retries >= MAX_RETRIES) return undefined;

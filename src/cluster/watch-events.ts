@@ -2,17 +2,17 @@ import { isMap, type JsonMap } from '../base/json.js';
 import { parseJson } from '../base/json-text.js';
 import { ApiError } from './api-error.js';
 
-/** A change, or a bookmark, which holds only a resourceVersion. */
+/** One event of a watch. The object of a BOOKMARK carries only a resourceVersion. */
 export interface WatchEvent {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: JsonMap;
 }
 
-/** Above the largest object, even when JSON takes six bytes for each of its own. */
+/** Enough for the largest object, even if JSON escaping turns each of its bytes into six. */
 const MAX_LINE_LENGTH = 20 * 2 ** 20;
 const EVENT_TYPES: readonly unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
-/** The events of a watch's body, however it is cut into chunks. An ERROR event is thrown as an `ApiError`. */
+/** Decodes a watch response's newline-delimited events from arbitrary chunks. Throws an ERROR event as `ApiError`. */
 export async function* decodeWatchEvents(chunks: AsyncIterable<string>): AsyncGenerator<WatchEvent> {
   let partial = '';
   for await (const chunk of chunks) {
@@ -33,7 +33,10 @@ function readEvent(line: string): WatchEvent {
   return event as unknown as WatchEvent;
 }
 
-/** The JSON map in a text, or nothing. The parser's own error would quote the text, and errors here are logged. */
+/**
+ * Parses a JSON map, or returns `undefined` for any other text. The parser's error is discarded because it would quote
+ * the text, which must not reach the logs.
+ */
 export function tryParseJsonMap(text: string): JsonMap | undefined {
   try {
     const value = parseJson(text);

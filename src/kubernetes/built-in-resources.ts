@@ -59,7 +59,7 @@ function pluralOf(kind: string): string {
     : `${kind.toLowerCase().replace(/y$/, 'ie').replace(/s$/, 'se')}s`;
 }
 
-/** Kubernetes' own resources that can be listed and watched, the core group first. For work with no cluster to ask. */
+/** The built-in resources that can be listed and watched, core group first. Used when there is no cluster to ask. */
 export const BUILT_IN_RESOURCES: readonly (Resource & { shortNames: string[] })[] = Object.entries(
   KINDS,
 ).flatMap(([group, entries]) =>

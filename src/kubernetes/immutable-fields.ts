@@ -18,7 +18,10 @@ const GUARDED_IMMUTABLE: Record<string, Path[]> = {
   'StorageClass.storage.k8s.io': paths('parameters'),
 };
 
-/** The parts of a stored built-in object that the API server lets no update change, bar a few special cases. */
+/**
+ * Returns the immutable fields of a stored built-in object that the engine keeps rules from changing. The API server
+ * rejects updates to them, apart from a few exceptions such as those in `MUTABLE`.
+ */
 export function guardedImmutableFields(kind: GroupKind, stored: JsonMap): Path[] {
   const name = kindName(kind);
   return name === 'ConfigMap' && stored.immutable === true ? DATA : (getOwn(GUARDED_IMMUTABLE, name) ?? []);
@@ -62,7 +65,7 @@ const UNGUARDED_IMMUTABLE: Record<string, Path[]> = {
   'ResourceClaimTemplate.resource.k8s.io': paths('spec'),
 };
 
-/** The parts of `fixedFields` that an update can change after all. */
+/** The fields inside `GUARDED_IMMUTABLE` paths that an update may change nevertheless. */
 const MUTABLE: Record<string, Path[]> = {
   Pod: paths(
     'spec.containers[*].image',
@@ -73,7 +76,7 @@ const MUTABLE: Record<string, Path[]> = {
   PersistentVolumeClaim: paths('spec.resources.requests.storage', 'spec.volumeAttributesClassName'),
 };
 
-/** The field at or around a path of a built-in object that the API server lets no update change, if there is one. */
+/** Returns the immutable field of a built-in object that overlaps `path`, or `undefined` if none is known. */
 export function immutableFieldAt(object: JsonMap, path: Path): Path | undefined {
   const type = groupVersionKindOf(object);
   const name = kindName(type);

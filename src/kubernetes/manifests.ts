@@ -8,21 +8,21 @@ import { NAME, sameKind, groupVersionKindOf } from './objects.js';
 /** A Kubernetes object in a file. */
 export interface Manifest {
   object: JsonMap;
-  /** Where it is in its document: the root, or an item of a List. */
+  /** The object's path in its document: empty for the root, or the path of a List item. */
   path: Path;
-  /** Whether its apiVersion and kind come from a typed list, and so are not in its own text. */
+  /** Whether its apiVersion and kind come from a typed list such as a ConfigMapList, and not from its own text. */
   inheritsType: boolean;
 }
 
 const TYPE_KEYS = ['apiVersion', 'kind'];
 
-/** Why a value is no Kubernetes object, if it is none. */
+/** Explains why a value is not a Kubernetes object, or returns `undefined` if it has an apiVersion and a kind. */
 export function whyNotAnObject(value: Json): string | undefined {
   const missing = TYPE_KEYS.filter((key) => stringAt(value, [key]) === '');
   return missing.length > 0 ? `not a Kubernetes object: it has no ${missing.join(' and no ')}` : undefined;
 }
 
-/** The Kubernetes objects of a document, with Lists opened. */
+/** Returns a document's Kubernetes objects, with Lists flattened. Throws `InputError` for any other content. */
 export function manifestsOf(document: YamlDocument): Manifest[] {
   function collect(value: Json, path: Path, inheritsType = false): Manifest[] {
     const problem = whyNotAnObject(value);
@@ -35,7 +35,7 @@ export function manifestsOf(document: YamlDocument): Manifest[] {
     const { items, apiVersion = '' } = value;
     const kind = stringAt(value, ['kind']);
     if (!kind.endsWith('List') || !Array.isArray(items)) return [{ object: value, path, inheritsType }];
-    // As for kubectl, an item of a ConfigMapList that states neither key is a ConfigMap.
+    // As in kubectl, an item of a ConfigMapList that has neither apiVersion nor kind is a ConfigMap.
     const itemType = { apiVersion, kind: kind.slice(0, -'List'.length) };
     const isTyped = itemType.kind !== '' && !isResourceList(value);
     return items.flatMap((item, index) =>
@@ -47,12 +47,15 @@ export function manifestsOf(document: YamlDocument): Manifest[] {
   return document.value === null ? [] : collect(document.value, []);
 }
 
-/** Whether a value is what kustomize and kpt hand to a KRM function. */
+/** Checks whether a value is a ResourceList, which kustomize and kpt pass to a KRM function. */
 export function isResourceList(value: Json): boolean {
   return sameKind(groupVersionKindOf(value), { group: 'config.kubernetes.io', kind: 'ResourceList' });
 }
 
-/** A new version of a manifest's object, as its place in the document must hold it. */
+/**
+ * Prepares an edited object for writing back to its document, whose value is `root`. If the manifest inherited its
+ * apiVersion and kind from a typed list, those keys are reset to what the document had.
+ */
 export function withoutInheritedType({ path, inheritsType }: Manifest, object: JsonMap, root: Json): JsonMap {
   if (!inheritsType) return object;
   const typeless = Object.entries(object).flatMap(([key, value]): [string, Json][] => {
@@ -62,7 +65,7 @@ export function withoutInheritedType({ path, inheritsType }: Manifest, object: J
   return Object.fromEntries(typeless);
 }
 
-/** Every Kubernetes object in the files, with Lists opened. */
+/** Reads every Kubernetes object in the files, with Lists flattened. */
 export function readObjects(sources: readonly Source[], warn?: (message: string) => void): JsonMap[] {
   const documents = sources.flatMap(readManifestDocuments);
   for (const warning of documents.flatMap(({ warnings }) => warnings)) warn?.(warning);

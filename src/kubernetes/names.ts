@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 
-/** A DNS-1123 `label` is one word, and a `subdomain` may join several with dots. */
+/** The DNS-1123 name formats. A `label` has no dots, and a `subdomain` may join several labels with dots. */
 export type NameFormat = 'subdomain' | 'label';
 
 const PART = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
@@ -11,7 +11,7 @@ export const NAME_FORMATS = {
   subdomain: { maxLength: 253, pattern: new RegExp(`^${PART}([.]${PART})*$`) },
 } as const;
 
-/** Whether a name has a format, and is within the format's length or a given one. */
+/** Checks a name against a format's pattern and against `maxLength`, which defaults to the format's own limit. */
 export function isValidName(
   name: string,
   format: NameFormat,
@@ -20,14 +20,15 @@ export function isValidName(
   return name.length <= maxLength && NAME_FORMATS[format].pattern.test(name);
 }
 
-/** The hash of a UTF-8 text, in lower-case hex. */
+/** Hashes a text as UTF-8, and returns lower-case hex. */
 export function hexDigest(algorithm: 'sha224' | 'sha256', text: string): string {
   return hash(algorithm, text);
 }
 
-// Stems end up in stored names and labels, so nothing below may change its result.
+// A stem is the readable part of a generated name or label value. Stems are stored in clusters, so the output of the
+// functions below must never change.
 
-/** A stem is made from this much of its text: normalizing Unicode is not linear in the worst case. */
+/** Only this many characters go into a stem, because Unicode normalization is superlinear in the worst case. */
 const STEM_SOURCE_LENGTH = 4096;
 
 /** Letters that Unicode does not split into a base and an accent. */
@@ -62,23 +63,23 @@ export function foldAccents(text: string): string {
     .replace(/\P{ASCII}/gu, (letter) => LATIN_SPELLINGS.get(letter) ?? letter);
 }
 
-/** Cuts a stem to length, so that it starts and ends with a letter or digit. */
+/** Truncates a stem to `length` and trims `-`, `_` and `.`, so that it starts and ends with a letter or digit. */
 export function trimStem(stem: string, length: number): string {
   const cut = stem.replace(/^[-_.]+/, '').slice(0, length);
   return /^.*[^-_.]/.exec(cut)?.[0] ?? '';
 }
 
-/** A name in lower case, with a dash for each run of other characters. */
+/** Folds accents, lower-cases, and replaces each run of other characters with a dash. A subdomain keeps single dots. */
 export function readableStem(name: string, format: NameFormat): string {
   return foldAccents(name)
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, (run) => (run === '.' && format === 'subdomain' ? '.' : '-'));
 }
 
-/** Compass's normalization, which puts `mp-` before every name that is not already its own output. */
+/** Normalizes a name as Kyma's Compass does, which prepends `mp-` unless the name is already in normalized form. */
 export function compassStem(name: string): string {
   const source = name.slice(0, STEM_SOURCE_LENGTH);
-  // Compass is Go, which lower-cases İ to a plain i.
+  // Compass is written in Go, which lower-cases İ to a plain i.
   const clean = (text: string): string =>
     text
       .replaceAll('İ', 'i')

@@ -1,4 +1,4 @@
-/** Only these namespaces, or all but these. Cluster-scoped objects are in the namespace "". */
+/** A set of namespaces: just `names` if `only` is true, or else all but `names`. "" stands for cluster scope. */
 export interface NamespaceSet {
   only: boolean;
   names: readonly string[];
@@ -7,17 +7,17 @@ export interface NamespaceSet {
 /** Every namespace, and cluster-scoped objects too. */
 export const ALL_NAMESPACES: NamespaceSet = { only: false, names: [] };
 
-/** These namespaces, less the excluded. */
+/** Returns the set of `names` minus `excluded`. */
 export function onlyNamespaces(names: readonly string[], excluded: readonly string[]): NamespaceSet {
   return { only: true, names: without(names, excluded) };
 }
 
-/** Every namespace except these. */
+/** Returns the set of all namespaces except `names`. */
 export function allNamespacesExcept(names: readonly string[]): NamespaceSet {
   return { only: false, names: without(names, []) };
 }
 
-/** The namespaces that are in any of the sets. Its names are sorted, so equal sets print the same. */
+/** Returns the union of the sets. Its names are sorted, so that equal sets serialize identically. */
 export function unionOf(sets: readonly NamespaceSet[]): NamespaceSet {
   const included = sets.flatMap(({ only, names }) => (only ? names : []));
   const [first, ...others] = sets.filter(({ only }) => !only);
@@ -32,7 +32,7 @@ function without(names: readonly string[], unwanted: readonly string[]): string[
   return [...left].sort();
 }
 
-/** Whether some namespace is in both sets. */
+/** Checks whether two sets have a namespace in common. */
 export function namespacesOverlap(left: NamespaceSet, right: NamespaceSet): boolean {
   if (!left.only) return !right.only || namespacesOverlap(right, left);
   return left.names.some((name) => right.names.includes(name) === right.only);

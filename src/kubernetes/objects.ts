@@ -26,29 +26,29 @@ export interface Resource extends GroupKind {
   version?: string;
 }
 
-/** The name, or "". */
+/** Returns `metadata.name`, or "" if it is absent. */
 export function nameOf(object: Json | undefined): string {
   return stringAt(object, NAME);
 }
 
-/** The namespace that the object states, or "". */
+/** Returns `metadata.namespace`, or "" if it is absent. */
 export function namespaceOf(object: Json | undefined): string {
   return stringAt(object, ['metadata', 'namespace']);
 }
 
-/** The object's labels, or an empty map. */
+/** Returns `metadata.labels`, or an empty map if it is absent. */
 export function labelsOf(object: Json | undefined): JsonMap {
   const labels = valueAt(object, LABELS);
   return isMap(labels) ? labels : {};
 }
 
-/** The key of the object's own label that a path names, if it names one. */
+/** Returns KEY if the path is exactly `metadata.labels[KEY]`, and otherwise `undefined`. */
 export function labelKeyAt([first, second, key, more]: Path): string | undefined {
   const isLabel = first === 'metadata' && second === 'labels' && more === undefined;
   return isLabel && typeof key === 'string' ? key : undefined;
 }
 
-/** Whether a path names one label: of the object, of a template in it, or of a selector. */
+/** Checks whether a path names one label: of the object, of a template in it, or of a selector. */
 export function isLabelPath(path: Path): boolean {
   const [grandparent, parent] = [path.at(-3), path.at(-2)];
   return parent === 'labels'
@@ -56,12 +56,12 @@ export function isLabelPath(path: Path): boolean {
     : parent === 'matchLabels' || parent === 'nodeSelector';
 }
 
-/** Whether a path names one annotation: of the object, or of a template in it. */
+/** Checks whether a path names one annotation: of the object, or of a template in it. */
 export function isAnnotationPath(path: Path): boolean {
   return path.at(-3) === 'metadata' && path.at(-2) === 'annotations';
 }
 
-/** Whether a path names a label or annotation by a key that the API server refuses. */
+/** Checks whether a path names a label or annotation whose key the API server would reject. */
 export function hasInvalidKey(path: Path): boolean {
   const key = path.at(-1);
   if (typeof key !== 'string') return false;
@@ -69,27 +69,27 @@ export function hasInvalidKey(path: Path): boolean {
   return isAnnotationPath(path) && !isLabelKey(key.toLowerCase());
 }
 
-/** Whether one of its owners is marked as its controller. */
+/** Checks whether an object has an ownerReference with `controller: true`. */
 export function hasController(object: Json | undefined): boolean {
   return listAt(object, OWNER_REFERENCES).some((owner) => valueAt(owner, ['controller']) === true);
 }
 
-/** Deleted, and waiting for its finalizers. */
+/** Checks whether an object has a deletionTimestamp: it was deleted and is waiting for its finalizers. */
 export function isTerminating(object: Json | undefined): boolean {
   return stringAt(object, ['metadata', 'deletionTimestamp']) !== '';
 }
 
-/** `namespace/name`, or the name alone. */
+/** Returns an object's key: `namespace/name`, or just the name if it has no namespace. */
 export function keyOf(object: Json | undefined): string {
   return objectKey(namespaceOf(object), nameOf(object));
 }
 
-/** As `keyOf`, from the two parts. */
+/** Builds the same key as `keyOf` from a namespace and a name. */
 export function objectKey(namespace: string, name: string): string {
   return namespace === '' ? name : `${namespace}/${name}`;
 }
 
-/** The group, version and kind that an object or a reference states. */
+/** Reads the group, version and kind from the `apiVersion` and `kind` of an object or a reference. */
 export function groupVersionKindOf(object: Json | undefined): GroupKind & { version: string } {
   const apiVersion = stringAt(object, ['apiVersion']);
   const slash = apiVersion.indexOf('/');
@@ -100,22 +100,22 @@ export function groupVersionKindOf(object: Json | undefined): GroupKind & { vers
   };
 }
 
-/** Whether group and kind agree, whatever the version. */
+/** Checks whether group and kind are equal, ignoring the version. */
 export function sameKind(left: GroupKind, right: GroupKind): boolean {
   return left.kind === right.kind && left.group === right.group;
 }
 
-/** `widgets.example.com`, as kubectl writes it. */
+/** Formats a resource with its group as kubectl does, such as `widgets.example.com`. */
 export function resourceName({ group, resource }: Pick<Resource, 'group' | 'resource'>): string {
   return group === '' ? resource : `${resource}.${group}`;
 }
 
-/** `Widget.example.com`. */
+/** Formats a kind with its group, such as `Widget.example.com`. */
 export function kindName({ group, kind }: GroupKind): string {
   return resourceName({ group, resource: kind });
 }
 
-/** The DNS names by which a Service is reached from inside its cluster. */
+/** Returns the DNS names by which a Service is reached from inside its cluster. */
 export function serviceDnsNames(name: string, namespace: string): string[] {
   const service = `${name}.${namespace}`;
   return [`${service}.svc`, `${service}.svc.cluster.local`, service, name];

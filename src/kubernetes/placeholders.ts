@@ -1,22 +1,25 @@
 import { isMap, type Json } from '../base/json.js';
 import { childAt, matchingIndexes, isEveryOrFilter, type Path } from '../base/paths.js';
 
-/** The start of `${VAR}`, `${VAR:=x}`, `${#VAR}` and the other forms that Flux and envsubst fill in. */
+/** Matches the start of `${VAR}`, `${VAR:=x}`, `${#VAR}` and the other forms that Flux and envsubst substitute. */
 const PLACEHOLDER = /\$\{#?[A-Za-z_]/;
 
-/** Whether a value is text with a variable in it, and so is not what the cluster will get. */
+/** Checks whether a value is a string with an unsubstituted variable, so that the cluster will get another value. */
 export function isPlaceholder(value: Json | undefined): boolean {
   return typeof value === 'string' && PLACEHOLDER.test(value);
 }
 
-/** Whether there is a placeholder anywhere in a value, keys included. */
+/** Checks whether there is a placeholder anywhere in a value, including its keys. */
 export function containsPlaceholder(value: Json | undefined): boolean {
   if (Array.isArray(value)) return value.some(containsPlaceholder);
   if (!isMap(value)) return isPlaceholder(value);
   return Object.keys(value).some((key) => isPlaceholder(key) || containsPlaceholder(value[key]));
 }
 
-/** Whether a placeholder stands on the way of a path, or what the path reaches passes `test`. */
+/**
+ * Checks whether the value at a path may depend on a placeholder: a parent of it is one, a key that a `[name=x]` step
+ * reads has one, or the value itself passes `test`.
+ */
 export function hasPlaceholderOnPath(
   value: Json | undefined,
   path: Path,

@@ -4,22 +4,25 @@ import { quote } from '../base/text.js';
 import { isLabelKey, isLabelValue } from './labels.js';
 import { selectorMatcher, type LabelMatcher, type Requirement } from './selectors.js';
 
-/** Up to a comma that is outside parentheses. */
+/** Matches one requirement, up to the next comma outside parentheses. */
 const TERM = /((?:[^,()]|\([^()]*\))*)(,|$)/y;
 const KEY = String.raw`([^\s!=<>(),]+)`;
 const PRESENCE = new RegExp(String.raw`^(!?)\s*${KEY}$`);
 const COMPARISON = new RegExp(String.raw`^${KEY}(?:\s*(==?|!=|>|<)([^=]*)|\s+(in|notin)\s*\(([^()]*)\))$`);
 const OTHER_SPACE = /[^\S \t\r\n]/;
-/** Kubernetes reads commas in a row two at a time, and then wants a value. */
+/**
+ * Matches a value list such as `(a,,)`, which Kubernetes rejects: its parser consumes consecutive commas in pairs, and
+ * then expects a value.
+ */
 const PAIRED_LAST_COMMAS = /[^\s,]\s*(,\s*,\s*)+\)$/;
 const MAX_LENGTH = 4096;
 
-/** Compiles a selector as `kubectl -l` takes it: `a=b,c!=d,e in (f,g),!h`. An empty one is an error. */
+/** Compiles a selector in `kubectl -l` syntax, such as `a=b,c!=d,e in (f,g),!h`. An empty selector is an error. */
 export function selectorTextMatcher(text: string): LabelMatcher {
   return selectorMatcher({ matchExpressions: parseSelectorExpressions(text) });
 }
 
-/** One requirement of a selector. Only its text form has `Gt` and `Lt`, for `a>1` and `a<1`. */
+/** One requirement of a selector. `Gt` and `Lt` (`a>1` and `a<1`) exist only in the string syntax. */
 export type SelectorExpression = {
   key: string;
   operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt';
@@ -33,7 +36,7 @@ const OPERATORS: Record<string, SelectorExpression['operator']> = {
   '<': 'Lt',
 };
 
-/** The requirements of a selector as `kubectl -l` takes it. */
+/** Parses a selector in `kubectl -l` syntax into its requirements. Throws `InputError` if it is invalid. */
 export function parseSelectorExpressions(text: string): SelectorExpression[] {
   if (text.length > MAX_LENGTH) throw new InputError(`it has more than ${MAX_LENGTH} characters`);
   if (OTHER_SPACE.test(text)) throw new InputError('it has a space that Kubernetes takes for a letter');
@@ -69,7 +72,7 @@ function isValidOperand(value: string, operator: SelectorExpression['operator'])
   return isLabelValue(value) && (!isBound || (/^\d+$/.test(value) && isInt64(BigInt(value))));
 }
 
-/** Requirements as the text that `textMatcher` and the API server read. */
+/** Formats requirements as a selector string, which `selectorTextMatcher` and the API server can parse. */
 export function formatSelector(requirements: readonly Requirement[]): string {
   const terms = requirements.map(({ key, values, negated }) => {
     if (!values) return negated ? `!${key}` : key;

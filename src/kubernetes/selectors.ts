@@ -8,23 +8,23 @@ import { isLabelKey, isLabelValue } from './labels.js';
 /** A compiled label selector. */
 export interface LabelMatcher {
   matches: (labels: Readonly<JsonMap>) => boolean;
-  /** The labels that every match has, as `key=value`, for an index to narrow a search by. */
+  /** The labels that every matching object must have, as `key=value`. An index can use them to narrow a search. */
   required: string[];
   requirements: readonly Requirement[];
 }
 
-/** That a label has one of some values or, `negated`, that it has none of them. */
+/** Requires a label to have one of `values`. If `negated`, the label must be absent or have none of them. */
 export interface Requirement {
   key: string;
-  /** When absent, any value. */
+  /** If absent, any value matches, as for `Exists` and `DoesNotExist`. */
   values?: ReadonlySet<Json>;
   negated: boolean;
 }
 
-/** Each requirement is tried on each class, so their number bounds the time of a pick. */
+/** Bounds the time that picking a class takes, since every requirement is tested against every class. */
 const MAX_REQUIREMENTS = 100;
 
-/** Reads `a=b,c=d` into a label selector. */
+/** Parses `a=b,c=d` into a label selector with `matchLabels`. */
 export function parseEqualitySelector(text: string): JsonMap {
   const labels = new Map<string, string>();
   for (const term of text.split(',')) {
@@ -38,7 +38,7 @@ export function parseEqualitySelector(text: string): JsonMap {
   return { matchLabels: Object.fromEntries(labels) };
 }
 
-/** Absent, or selecting by nothing. */
+/** Checks whether a selector is unset, or has nothing but empty `matchLabels` and `matchExpressions`. */
 export function isEmptySelector(selector: Json | undefined): boolean {
   if (!isMap(selector)) return isUnset(selector);
   return Object.entries(selector).every(
@@ -49,7 +49,7 @@ export function isEmptySelector(selector: Json | undefined): boolean {
   );
 }
 
-/** Compiles a label selector. A flat map of strings reads as `matchLabels`. */
+/** Compiles a label selector, or throws `InputError`. A flat map of strings is treated as `matchLabels`. */
 export function selectorMatcher(selector: Json | undefined): LabelMatcher {
   const requirements = requirementsOf(selector);
   if (requirements.length > MAX_REQUIREMENTS)
@@ -106,7 +106,7 @@ function requirementOf(expression: Json): Requirement {
 }
 
 /**
- * Requirements as `matchExpressions`, in one order however they were written. Their values must be strings.
+ * Converts requirements to `matchExpressions` in a canonical order. Their values must be strings.
  *
  * @internal So that the package's declarations do not import the client's.
  */
@@ -118,7 +118,7 @@ export function toMatchExpressions(requirements: readonly Requirement[]): V1Labe
   return expressions.sort((left, right) => (JSON.stringify(left) < JSON.stringify(right) ? -1 : 1));
 }
 
-/** Whether no set of labels can meet all the requirements. */
+/** Checks whether the requirements conflict, so that no set of labels can match. */
 export function isContradictory(requirements: readonly Requirement[]): boolean {
   return requirements.some((wanted) => {
     if (wanted.negated) return false;

@@ -1,7 +1,7 @@
 import { pathsOverlap, type Path } from '../base/paths.js';
 import { kindName, type GroupKind } from './objects.js';
 
-/** The subresources whose update carries the whole object, and what each can change beside `status`. */
+/** The subresources whose updates carry the whole object, and the fields besides `status` that each can change. */
 const SUBRESOURCES: { name: string; kind?: string; changes: Path[] }[] = [
   { name: 'status', changes: [['metadata']] },
   { name: 'finalize', kind: 'Namespace', changes: [['metadata'], ['spec', 'finalizers']] },
@@ -18,7 +18,10 @@ const SUBRESOURCES: { name: string; kind?: string; changes: Path[] }[] = [
   },
 ];
 
-/** The subresources through which an update may change any of these paths. A kind need not have them. */
+/**
+ * Returns the subresources through which an update could change any of `paths`. It does not check that the kind has
+ * them, so `status` may be returned for any kind.
+ */
 export function subresourcesChanging(target: GroupKind, paths: readonly Path[]): string[] {
   return SUBRESOURCES.filter(
     ({ kind = kindName(target), changes }) =>

@@ -2,8 +2,9 @@ import type * as k8s from '@kubernetes/client-node';
 import type { JsonMap } from '../base/json.js';
 
 /**
- * A model of @kubernetes/client-node as raw JSON. A time is a string, and any field may be absent or null, since Go
- * writes both for fields that the model requires. A field that the model renames, such as `_continue`, is never there.
+ * The raw JSON form of a @kubernetes/client-node model. Times are strings, and any field may be absent or null, since
+ * Go emits both even for fields that the model requires. A field that the model renames, such as `_continue`, is never
+ * present under that name.
  */
 type Wire<Model> = unknown extends Model
   ? JsonMap
@@ -17,7 +18,7 @@ type Wire<Model> = unknown extends Model
           : { [Key in keyof Model]?: Wire<Required<Model>[Key]> | null }
         : Model;
 
-// Only for objects that the API server has validated. Nothing checks an answer against its type.
+// Use these types only for objects that the API server has validated. Responses are not checked against them.
 
 export type ApiGroup = Wire<k8s.V1APIGroup>;
 export type ApiGroupList = Wire<k8s.V1APIGroupList>;
@@ -33,13 +34,13 @@ export type SubjectAccessReview = Wire<k8s.V1SubjectAccessReview>;
 export type TokenReview = Wire<k8s.V1TokenReview>;
 export type WebhookRule = Wire<k8s.V1RuleWithOperations>;
 
-/** Or a ClusterRole. */
+/** A Role or a ClusterRole. */
 export type Role = Wire<k8s.V1Role>;
-/** Or a ClusterRoleBinding. */
+/** A RoleBinding or a ClusterRoleBinding. */
 export type RoleBinding = Wire<k8s.V1RoleBinding>;
-/** Mutating or validating. A validating webhook has the same fields, except `reinvocationPolicy`. */
+/** A mutating or validating webhook. They have the same fields, except for `reinvocationPolicy`. */
 export type Webhook = Wire<k8s.V1MutatingWebhook>;
-/** Mutating or validating. */
+/** A MutatingWebhookConfiguration or a ValidatingWebhookConfiguration. */
 export type WebhookConfiguration = Wire<k8s.V1MutatingWebhookConfiguration>;
 /** The `data` of a ConfigMap. */
 export type ConfigMapData = NonNullable<ConfigMap['data']>;

@@ -7,14 +7,17 @@ const MAX_UNREAD_BYTES = 4 * 2 ** 20;
 const BATCH_INTERVAL_MS = 20;
 const FLUSH_TIMEOUT_MS = 1000;
 
-/** A logger, and a way to wait for its lines. */
+/** A logger, and a function to flush its buffered lines. */
 export interface Log {
   logger: Logger;
-  /** Resolves when all is written, or after a second when nobody reads. */
+  /** Resolves when all lines are written, or after one second if the output is not being read. */
   flush: () => Promise<void>;
 }
 
-/** A log that never makes the server wait: lines go out in batches, and are dropped while nobody reads. */
+/**
+ * Creates a logger that never blocks the server. Lines are written in batches. While 4 MiB of output is unread, new
+ * lines are dropped and `onDropped` is called for each.
+ */
 export function createLog(output: Writable, level: string, onDropped: () => void): Log {
   let batch = '';
   const send = (done?: () => void): void => {
@@ -29,7 +32,7 @@ export function createLog(output: Writable, level: string, onDropped: () => void
     if (batch === '') setTimeout(send, BATCH_INTERVAL_MS);
     batch += line;
   };
-  // A reader that went away is no reason to stop admitting.
+  // A closed output, such as a broken pipe, must not crash the server.
   output.on('error', onDropped);
 
   return {
@@ -42,7 +45,7 @@ export function createLog(output: Writable, level: string, onDropped: () => void
   };
 }
 
-/** Where an unexpected error came from. Its message is left out, since it may quote an object. */
+/** Returns an error's name and stack frames. The message is omitted, since it may quote a Kubernetes object. */
 export function redactedStack(error: unknown): string {
   if (!(error instanceof Error)) return typeof error;
   const stack = error.stack ?? '';

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 
-/** The metrics that any of our servers has, and the registry for its own. */
+/** The Prometheus metrics that all our servers share, and the registry to which each server adds its own. */
 export class ServerMetrics {
   readonly registry = new Registry();
 

@@ -7,30 +7,30 @@ import { parseJsonSyntax } from './parse-json.js';
 import { isCollection, keyOfEntry, YamlSyntaxError, type SyntaxNode } from './syntax.js';
 import { resolveDocument, type ResolvedDocument } from './resolve-document.js';
 
-/** The text of a file. */
+/** An input file's name and text. */
 export interface Source {
   /** The file's name, for messages. */
   name: string;
   text: string;
 }
 
-/** One document of a file, as text, syntax and value. The value is null for a document of nothing but comments. */
+/** One document of a file, as text, syntax tree and value. The value is null if the document has only comments. */
 export interface YamlDocument extends ResolvedDocument {
-  /** The `---` line before the document, if any. Separators and texts add up to the file. */
+  /** The `---` line before the document, or "". Joining all separators and texts reproduces the file. */
   separator: string;
   text: string;
   syntax: SyntaxNode;
-  /** Each has its file and line. */
+  /** Warning messages, each prefixed with `file:line`. */
   warnings: string[];
-  /** `file:line` of the key or element at a path, or of its nearest parent. */
+  /** Returns `file:line` for the key or element at a path, or for its nearest existing parent. */
   locate: (path: Path) => string;
 }
 
 const SEPARATOR = /((?<=^|\n)---[ \t]*(?:#[^\n]*)?(?:\r?\n|$))/;
-/** From here on, a document is not given to the library whole. */
+/** Documents of this length or more go to our faster parsers first, instead of the `yaml` library. */
 const LONG_DOCUMENT_LENGTH = 64 * 2 ** 10;
 
-/** Whether a whole text is one JSON value. */
+/** Checks whether the whole text is one JSON value. */
 export function isJsonText(text: string): boolean {
   try {
     JSON.parse(text);
@@ -40,18 +40,18 @@ export function isJsonText(text: string): boolean {
   }
 }
 
-/** Reads YAML or JSON as kubectl does, but refuses a repeated key. The error has a line for each problem. */
+/** Parses YAML or JSON as kubectl does, but rejects duplicate keys. The `InputError` has one line per problem. */
 export function readDocuments(source: Source): YamlDocument[] {
   return read(source, false);
 }
 
-/** As `readDocuments`, for files that kubectl reads too: of a repeated key the last counts, with a warning. */
+/** Works like `readDocuments`, for files that kubectl also reads: the last duplicate key wins, with a warning. */
 export function readManifestDocuments(source: Source): YamlDocument[] {
   return read(source, true);
 }
 
 function read({ name, text }: Source, allowsRepeatedKeys: boolean): YamlDocument[] {
-  // Our parser would take all that follows a comment for part of it, and kubectl's would not.
+  // kubectl treats a lone CR as a line break. Our parser does not, so a comment would swallow the lines after it.
   if (/\r(?!\n)/.test(text))
     throw new InputError(`${name}: a line ends in CR alone; save it with LF or CRLF`);
   const lineAt = lineFinder(text);
@@ -94,7 +94,7 @@ function parseSyntax(text: string): SyntaxNode {
   return isJsonText(text) ? parseJsonSyntax(text) : (parseByLines(text) ?? parseYaml(text));
 }
 
-/** Lines are counted only once one is asked for. */
+/** Returns a function that maps an offset to a line number. The lines are indexed on its first call. */
 function lineFinder(text: string): (offset: number) => number {
   const lines = new LineCounter();
   return (offset) => {

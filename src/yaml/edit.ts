@@ -14,7 +14,10 @@ import {
   type SyntaxNode,
 } from './syntax.js';
 
-/** The text of a document, which is a map, with a new value. Only the lines that must change do. */
+/**
+ * Returns a document's text, edited to hold a new value. The document must be a map. Only the lines that must change
+ * are touched. Throws `InputError` if the result would not parse back to `value`.
+ */
 export function rewriteDocument(
   document: YamlDocument,
   value: Json,
@@ -33,20 +36,20 @@ export function rewriteDocument(
     warn?.(
       `${document.locate([])}: an element is added after the final block of text, which had no line break; kubectl reads the same text, but kustomize now ends it with a newline; write |- or >- if it must have none`,
     );
-  // A block that is last only now, since what followed it is gone, keeps its line break.
+  // If removing entries has left a block scalar at the end of the text, restore its trailing line break.
   const lostBreak =
     endsInUnterminatedBlock(readBack?.syntax, rewritten) && !endsInUnterminatedBlock(syntax, text);
   return lostBreak ? rewritten + layout.lineBreak : rewritten;
 }
 
 /**
- * Goes through a document in order. An alias stays only if what its anchor now holds is right for it too, and
- * otherwise gets a copy: `selector: *labels` must not change along with `labels: &labels`.
+ * Walks a document in order and records text edits. An alias is kept only if its anchor's new value is also right for
+ * the alias, and is otherwise replaced by a copy: `selector: *labels` must not change along with `labels: &labels`.
  */
 class Editor {
-  /** The anchors in force whose value has changed. One that is gone has none. */
+  /** The new value of each anchor in scope that has changed. `undefined` means that the anchor was removed. */
   readonly #changedAnchors = new Map<string, Json | undefined>();
-  /** Whether a line had to be added after a block for which `endsInUnterminatedBlock` holds. */
+  /** Whether a line had to be added after an unterminated final block scalar. See `endsInUnterminatedBlock`. */
   terminatesBlock = false;
 
   constructor(
@@ -54,7 +57,7 @@ class Editor {
     readonly textEdits: TextEdits,
   ) {}
 
-  /** Makes a node hold `after`, or returns false if it must be written anew. */
+  /** Edits a node in place so that it holds `after`. Returns false if the caller must replace the whole node. */
   edit(node: SyntaxNode, before: Json | undefined, after: Json): boolean {
     if (node.type === 'alias')
       return deepEqual(
@@ -73,7 +76,7 @@ class Editor {
     this.textEdits.replace(ref, after);
   }
 
-  /** Leaves a node's value as it is, which takes a copy for each alias in it whose anchor has changed. */
+  /** Preserves a node's value, by replacing each alias in it whose anchor has changed with a copy of the old value. */
   #keep(node: SyntaxNode): true {
     if (this.#changedAnchors.size === 0) return true;
     if (isCollection(node)) for (const entry of node.entries) this.#keepEntry({ parent: node, entry });
@@ -116,7 +119,7 @@ class Editor {
     );
   }
 
-  /** A key may be an alias too. */
+  /** Returns an entry's key as a string, resolving the key if it is an alias. */
   #keyOf(entry: EntryNode): string {
     return keyOfEntry(entry) ?? textOf(this.document.aliasValues.get(entry.key?.start ?? -1)) ?? '';
   }
@@ -126,7 +129,10 @@ class Editor {
     return Array.isArray(before) && Array.isArray(after) ? diffList(node, before, after) : undefined;
   }
 
-  /** Of the entries that give a key, the last counts. A merged key is overridden at the end, or taken out of a copy. */
+  /**
+   * Diffs a map. Of duplicate keys, the last one is edited. A key that comes from a `<<` merge is changed by appending
+   * an override, and removed by replacing the merged map with a copy that lacks it.
+   */
   #diffMap({ entries }: CollectionNode, before: JsonMap, after: JsonMap): EntryDiff {
     const diff: EntryDiff = { removed: new Set(), added: new Map(), edited: new Map() };
     const isKept = (key: string): boolean => Object.hasOwn(after, key);
@@ -152,25 +158,31 @@ class Editor {
       if (definingEntry) diff.edited.set(definingEntry, [getOwn(before, key), value]);
       else if (!deepEqual(getOwn(before, key), value)) added.push({ key, value });
     }
-    // The order of keys means nothing, so a block that must stay last does.
+    // Key order is not significant, so add new keys before an unterminated final block scalar, which must stay last.
     if (added.length > 0)
       diff.added.set(entries.length - (this.#keepsFinalBlock(entries, diff) ? 2 : 1), added);
     return diff;
   }
 }
 
-/** An entry that is neither edited nor removed keeps its value. */
+/** The changes to a collection's entries. An entry that is neither edited nor removed keeps its value. */
 interface EntryDiff extends Rearrangement {
   edited: Map<EntryNode, [before: Json | undefined, after: Json]>;
 }
 
-/** What would be left empty is written anew. So is `a: b` in a flow list, a map that has room for no other key. */
+/**
+ * Checks whether a diff can be applied in place. It cannot if the collection would be left empty, or if it is a
+ * braceless map such as `a: b` in a flow list, which cannot take another key.
+ */
 function canRearrange({ isFlow, entries, start }: CollectionNode, { removed, added }: EntryDiff): boolean {
   const keepsOne = removed.size < entries.length;
   return isFlow ? keepsOne && entries[0]?.start !== start : keepsOne || added.size > 0;
 }
 
-/** Elements pair up in order. Where one list is longer, an element with no like in the other is new, or gone. */
+/**
+ * Diffs a list by pairing elements in order. If the lengths differ, an element with no equal or same-named counterpart
+ * in the other list counts as added or removed.
+ */
 function diffList({ entries }: CollectionNode, before: Json[], after: Json[]): EntryDiff {
   const diff: EntryDiff = { removed: new Set(), added: new Map(), edited: new Map() };
   const areAlike = (left: Json | undefined, right: Json | undefined): boolean =>

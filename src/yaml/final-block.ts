@@ -1,9 +1,9 @@
 import { isCollection, type SyntaxNode } from './syntax.js';
 
 /**
- * Whether a node ends in a `|` or `>` block whose last line is the last of the text, and has no line break. Readers
- * disagree on such a block: kubectl ends its value with a newline, and kustomize does not. With a line after it, all
- * read the newline.
+ * Checks whether a node ends in a `|` or `>` block scalar that runs to the end of the text with no final line break.
+ * Parsers disagree on such a block: kubectl ends its value with a newline, and kustomize does not. Once a line follows
+ * the block, both read the newline.
  */
 export function endsInUnterminatedBlock(node: SyntaxNode | undefined, text: string): boolean {
   if (node?.end !== text.length) return false;

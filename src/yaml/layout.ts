@@ -2,22 +2,27 @@ import { isMap, type Json } from '../base/json.js';
 import { scalarYaml, toPortableJson } from './output.js';
 import { columnOf, isCollection, type CollectionNode, type SyntaxNode } from './syntax.js';
 
-/** How a document is written, so that what is added to it looks the same. */
+// Detects a document's formatting style, and formats new values in that style.
+
+/** A document's formatting style, which added text imitates. */
 export interface Layout {
   lineBreak: string;
-  /** For JSON: one level's indentation, and what follows a colon. */
+  /** Set only for JSON: one level of indentation, and the space after a colon. */
   json?: { indent: string; space: string };
-  /** From a key to the keys of its map, to the dashes of its list, and from a dash to its element. */
+  /**
+   * Indentation in columns: from a key to its map's keys, from a key to its list's dashes, and from a dash to its
+   * element.
+   */
   mapIndent: number;
   listIndent: number;
   elementIndent: number;
-  /** Inside the braces of a flow map. */
+  /** The space inside the braces of a flow map, as in `{ a: b }`. */
   padding: string;
 }
 
 const MAX_EXAMPLES = 100;
 
-/** The layout that a document shows. The first example of each thing counts. */
+/** Infers a document's layout. Each setting is taken from its first occurrence. */
 export function layoutOf(text: string, root: SyntaxNode, isJson: boolean): Layout {
   const seen: Partial<Layout> = {};
   function visit(parent: CollectionNode): void {
@@ -39,7 +44,7 @@ export function layoutOf(text: string, root: SyntaxNode, isJson: boolean): Layou
   return { lineBreak, json, mapIndent, listIndent, elementIndent: Math.max(elementIndent, 2), padding };
 }
 
-/** What an entry is to hold. One with no key is an element of a list. */
+/** The content of a map entry or, if it has no key, of a list element. */
 export interface EntryContent {
   key?: string;
   value: Json;
@@ -50,7 +55,7 @@ function contentsOf(value: Json): EntryContent[] {
   return isMap(value) ? Object.entries(value).map(([key, child]) => ({ key, value: child })) : [];
 }
 
-/** A value on one line, unless it is JSON and the `margin` of its line is given. */
+/** Formats a value on one line. In a JSON document, passing its line's `indent` pretty-prints it instead. */
 export function inlineText(value: Json, layout: Layout, style: 'block' | 'flow', indent?: string): string {
   const { json, lineBreak, padding } = layout;
   if (json && indent !== undefined)
@@ -63,13 +68,13 @@ export function inlineText(value: Json, layout: Layout, style: 'block' | 'flow',
   return parts.length > 0 ? `{${padding}${inside}${padding}}` : '{}';
 }
 
-/** An entry of a flow map or list, with no comma. `margin` is as for `inlineText`. */
+/** Formats an entry of a flow map or list, without a comma. `indent` is as for `inlineText`. */
 export function flowEntryText({ key, value }: EntryContent, layout: Layout, indent?: string): string {
   const text = inlineText(value, layout, 'flow', indent);
   return key === undefined ? text : `${inlineText(key, layout, 'flow')}:${layout.json?.space ?? ' '}${text}`;
 }
 
-/** The lines of an entry of a block map or list, as if it began in the first column. */
+/** Formats an entry of a block map or list as lines that start in the first column. */
 export function blockEntryLines({ key, value }: EntryContent, layout: Layout): string[] {
   const lines = blockValueLines(value, key === undefined ? 'list' : 'map', layout);
   const head = key === undefined ? '-' : `${scalarYaml(key, 'block')}:`;
@@ -78,7 +83,7 @@ export function blockEntryLines({ key, value }: EntryContent, layout: Layout): s
   return key === undefined ? [head + first.slice(1), ...rest] : [head, ...lines];
 }
 
-/** The lines of a map or list below its key or dash. None for a scalar, or an empty one. */
+/** Formats a map or list as the indented lines below its key or dash. A scalar or empty collection has no lines. */
 export function blockValueLines(value: Json, parent: 'map' | 'list', layout: Layout): string[] {
   const underKey = Array.isArray(value) ? layout.listIndent : layout.mapIndent;
   const indent = ' '.repeat(parent === 'list' ? layout.elementIndent : underKey);

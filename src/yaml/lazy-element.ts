@@ -21,8 +21,9 @@ class LazyElement implements EntryNode {
 }
 
 /**
- * Makes elements that keep only their place, and are read whenever they are asked for, bar the last. It is for the
- * items of a List, whose syntax would take twenty times the memory of their text.
+ * Returns a factory for list elements that store only their offsets and are parsed again on each access. Only the most
+ * recently parsed one is cached. This is for the items of a List, whose syntax trees would take twenty times the memory
+ * of their text.
  */
 export function lazyElementFactory(
   read: Read,

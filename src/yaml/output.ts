@@ -4,28 +4,30 @@ import { stringifyJson } from '../base/json-text.js';
 import { unicodeEscape } from '../base/text.js';
 import { resolvePlainScalar } from './scalars.js';
 
-/** Text that kubectl or another reader may take for a number, a date, a time or a merge. */
+/** Matches strings that kubectl or another YAML parser may read as a number, date, time or merge key. */
 const AMBIGUOUS_SCALAR = /^([-+.\d][\da-fotxz\s:._+-]*|<<|=)$/i;
-/** The library writes these as they are, but kubectl misreads or refuses them, or a terminal acts on them. */
+/**
+ * Characters that the `yaml` library leaves unescaped, but that kubectl misreads or rejects, or a terminal interprets.
+ */
 const UNSAFE_CHARACTER = /[\u007f-\u009f\u2028\u2029\ufffe\uffff\p{Bidi_Control}]/gu;
 
-/** For JSON, and for YAML that has these characters only between double quotes. */
+/** Escapes unsafe characters. The text must be JSON, or YAML that has them only inside double quotes. */
 function escapeUnsafe(text: string): string {
   return text.replace(UNSAFE_CHARACTER, unicodeEscape);
 }
 
-/** JSON for files and terminals. It means the same when it is read as YAML. */
+/** Serializes JSON that is safe to print to a terminal, and has the same value when parsed as YAML. */
 export function toPortableJson(value: unknown, indent?: string | number): string {
   return escapeUnsafe(stringifyJson(value, indent));
 }
 
-/** Words with nothing in them that YAML could take for syntax. */
+/** Matches strings that contain no YAML syntax, and so need no quotes in block or flow context. */
 const PLAIN = {
   block: /^(?!---)(?:[\p{L}\p{N}_/.$(]|-(?=\S))(?:[\p{L}\p{N}_/.$()@+=,*~?&%-]|:(?=[^\s])| (?=[^\s]))*$/u,
   flow: /^(?!---)(?:[\p{L}\p{N}_/.$(]|-(?=\S))(?:[\p{L}\p{N}_/.$()@+=*~&%-]| (?=[^\s]))*$/u,
 };
 
-/** A scalar on one line, which every reader takes the same way. */
+/** Formats a scalar on one line, and quotes it unless every YAML parser would read the plain form the same way. */
 export function scalarYaml(value: Json, style: 'block' | 'flow'): string {
   if (typeof value !== 'string') return toPortableJson(value);
   const isPlain =
@@ -36,7 +38,7 @@ export function scalarYaml(value: Json, style: 'block' | 'flow'): string {
   return isPlain ? value : toPortableJson(value);
 }
 
-/** The values as a stream of YAML documents, which kubectl reads back unchanged. */
+/** Serializes values as a stream of YAML documents, which kubectl reads back unchanged. */
 export function toYaml(...documents: unknown[]): string {
   return documents.map(documentText).join('---\n');
 }

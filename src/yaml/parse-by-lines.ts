@@ -14,8 +14,9 @@ import {
   type SyntaxNode,
 } from './syntax.js';
 
-// The library reads about 1.5 MB a second, and takes a hundred times that in memory. So a long document is split by
-// its indentation, lines such as `key: word` are read here, and the library is given only each entry that is harder.
+// A fast path for long documents. The `yaml` library parses about 1.5 MB a second, and needs a hundred times the text's
+// size in memory. This parser splits a document by indentation, handles simple lines such as `key: word` itself, and
+// passes only the harder entries to the library, one at a time.
 
 const PLAIN = String.raw`(?:[^\s?:,[\]{}#&*!|>'"%@\x60-]|-(?=\S))(?:[^\s:]|:(?=\S)| +(?=[^\s#:]|:\S)){0,1000}`;
 const SIMPLE = String.raw`(?!---|\.\.\.)${PLAIN}|"[^"\\\r\n]{0,1000}"|'[^'\r\n]{0,1000}'`;
@@ -24,16 +25,19 @@ const VALUE = new RegExp(String.raw`(?:${SIMPLE}|\{\}|\[\])(?= *(?: #[^\n]*)?(?:
 const DASH = /-(?= |\r?\n|$)/y;
 const SPACES = / */y;
 const REST_OF_LINE = / *(?: #[^\n]*)?(?:\r?\n|$)/y;
-/** At the column of a map's keys, these still belong to the entry before. */
+/** Line starts that continue the previous entry, even when they are at the collection's own indentation. */
 const CONTINUES = { map: /[-:](?= |\r?\n|$)|[\]}]/y, list: /[\]}]/y };
 const MAX_KEY_LENGTH = 1000;
 
-/** As `parseYaml`, for a document that is a block map or list. Nothing for any other. */
+/** Parses a document like `parseYaml`. Returns `undefined` unless it starts as a simple block map or list. */
 export function parseByLines(text: string): SyntaxNode | undefined {
   const isDash = (at: number): boolean => text[at] === '-' && matchEnd(DASH, text, at) !== -1;
   const startsEntry = (at: number): boolean => isDash(at) || matchEnd(KEY, text, at) !== -1;
 
-  /** The spaces before the first thing on a line, or -1 at the end. After a tab it is never a whole number. */
+  /**
+   * Returns the indentation of the token at `at`, or -1 at the end of the text. If anything but spaces precedes the
+   * token, such as a tab, 0.5 is added so that the result equals no valid indentation.
+   */
   function indentOf(at: number): number {
     if (at === text.length) return -1;
     let start = at;
@@ -42,7 +46,7 @@ export function parseByLines(text: string): SyntaxNode | undefined {
     return matchEnd(SPACES, text, lineStart(text, at)) - lineStart(text, at) + 0.5;
   }
 
-  /** Where the next entry of a collection starts, or whatever follows the collection. */
+  /** Returns the offset of the collection's next entry, or of whatever follows the collection. */
   function nextEntryStart(start: number, type: 'map' | 'list', indent: number): number {
     let next = start;
     do next = skipBlanks(text, text.indexOf('\n', next) + 1 || text.length);

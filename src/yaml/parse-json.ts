@@ -13,7 +13,7 @@ import {
 
 const WORD = /[^\s,\]}]+/y;
 
-/** As `parseYaml` but much quicker, for a text that is known to be JSON. */
+/** Builds the same syntax tree as `parseYaml`, but much faster. The text must be valid JSON. */
 export function parseJsonSyntax(text: string): SyntaxNode {
   const itemAt = lazyElementFactory((start) => read(start, 2));
 

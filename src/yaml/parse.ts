@@ -15,8 +15,8 @@ const PROPERTY = /!<[^>]*>|[&!][^\s,[\]{}]*/y;
 const DIRECTIVE_OR_MARKER = /%.*|---(?=\s)/y;
 
 /**
- * Any one YAML document, read by the library. `shift` is added to every position, for a text that was cut from
- * another. The library gives the place of each scalar, and the rest is found from there.
+ * Parses any single YAML document with the `yaml` library. `shift` is added to every offset, for a text that was cut
+ * out of a larger one. The library gives each scalar's range, and the other offsets are found by scanning from there.
  */
 export function parseYaml(text: string, shift = 0): SyntaxNode {
   const { errors, contents } = parseDocument(text, KUBECTL_YAML_OPTIONS);
@@ -31,7 +31,7 @@ export function parseYaml(text: string, shift = 0): SyntaxNode {
       `not valid YAML: ${escapeControlChars(truncate(cause, 200))}${hint}`,
     );
   }
-  /** Just past what has been read. */
+  /** The offset just past the text consumed so far. */
   let at = 0;
   const consume = (indicator: string): boolean => {
     const next = skipBlanks(text, at);
@@ -51,7 +51,7 @@ export function parseYaml(text: string, shift = 0): SyntaxNode {
       if (property) at = Math.max(at, matchEnd(PROPERTY, text, skipBlanks(text, at)));
     if (!isScalar(node)) return { anchor, tag, ...readCollection(node, depth) };
     const start = from === to ? at : from;
-    // A block scalar's range takes in its last line break.
+    // The library's range for a block scalar includes the final line break, which our node must exclude.
     if (from < to) at = to - (/\r?\n$/.exec(text.slice(Math.max(from, to - 2), to))?.[0].length ?? 0);
     return { type: 'scalar', start: start + shift, end: at + shift, anchor, tag, value: valueOf(node) };
   }

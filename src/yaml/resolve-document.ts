@@ -3,18 +3,22 @@ import { setChild } from '../base/patch.js';
 import { quote } from '../base/text.js';
 import { isMerge, YamlSyntaxError, type CollectionNode, type SyntaxNode } from './syntax.js';
 
-/** How much aliases may add to a document, in values and characters: more than Kubernetes would store. */
+/**
+ * The limit on what aliases may add to a document, counted in values plus characters. It is more than Kubernetes would
+ * store.
+ */
 const MAX_ALIAS_EXPANSION = 3 * 2 ** 20;
 
-/** What a document means, and what each of its aliases and `<<` entries stands for, by where it starts. */
+/** A document's value, and the value of each alias and `<<` merge in it, keyed by start offset. */
 export interface ResolvedDocument {
   value: Json;
   aliasValues: Map<number, Json>;
 }
 
 /**
- * The value of a document, or a `SyntaxProblem`. Aliases share their anchor's value, and are charged its size so
- * that a bomb is refused unexpanded. Of a repeated key the last counts, unless `onRepeated` throws.
+ * Converts a syntax tree to its value, or throws `YamlSyntaxError`. An alias shares its anchor's value but counts at
+ * its full size, so that a "billion laughs" document is rejected without being expanded. The last duplicate key wins,
+ * unless `onRepeatedKey` throws.
  */
 export function resolveDocument(
   root: SyntaxNode,

@@ -1,7 +1,8 @@
 import type { DocumentOptions, ParseOptions, ScalarTag, SchemaOptions } from 'yaml';
 import { isInt64, type Json } from '../base/json.js';
 
-// kubectl reads neither YAML 1.1 nor 1.2: `yes` is true and 0755 is octal, but dates and 12:30 are strings.
+// Resolves scalars as kubectl does, which follows neither YAML 1.1 nor 1.2: `yes` is true and 0755 is octal, but dates
+// and 12:30 are strings.
 
 const INTEGER = /^([-+]?)(0[xX][\da-fA-F]+|0[bB][01]+|0[oO]?[0-7]+|0|[1-9]\d*)$/;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
@@ -9,7 +10,9 @@ const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 const TRUE = /^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/;
 const FALSE = /^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/;
 
-/** The number that a text spells, or the text when it only looks like one (`0b7`, `1e999`). */
+/**
+ * Parses a number. Returns the text itself if it only looks like one (`0b7`, `1e999`), and NaN for `.inf` or `.nan`.
+ */
 function readNumber(text: string): number | bigint | string {
   if (NOT_FINITE.test(text)) return NaN;
   const digits = text.replaceAll('_', '');
@@ -20,7 +23,7 @@ function readNumber(text: string): number | bigint | string {
     // kubectl reads an unsigned integer of 64 bits in any base.
     if (sign === '' && exact < 2n ** 64n) return Number(exact);
   }
-  // Beyond int64 an integer is a float to Kubernetes too.
+  // Kubernetes also treats an integer beyond int64 as a float.
   return FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : text;
 }
 
@@ -46,10 +49,10 @@ const TAGS = [
   tag('float', NUMBER_LIKE, readNumber),
 ];
 
-/** Most words are told from all the tags by this one test. */
+/** A quick pre-check: most strings fail it, and so need not be tested against each tag. */
 const MAY_BE_TYPED = /^(?:[-+.\d]|(?:~|null|y|yes|on|true|n|no|off|false)?$)/i;
 
-/** What a scalar with no quotes and no tag stands for. */
+/** Returns the value of a scalar that has no quotes and no tag. */
 export function resolvePlainScalar(text: string): Json {
   if (!MAY_BE_TYPED.test(text)) return text;
   const found = TAGS.find(({ test }) => test.test(text));
@@ -59,10 +62,10 @@ export function resolvePlainScalar(text: string): Json {
 /** Options that make the YAML library read scalars as kubectl does. */
 export const KUBECTL_YAML_OPTIONS: ParseOptions & DocumentOptions & SchemaOptions = {
   schema: 'failsafe',
-  // They would give a Date or a Buffer, where kubectl has a string.
+  // The library's known tags would produce a Date or a Buffer, where kubectl has a string.
   resolveKnownTags: false,
   customTags: TAGS,
-  // The library's check is quadratic; values.ts has its own.
+  // The library's duplicate key check is quadratic, so resolve-document.ts does its own.
   uniqueKeys: false,
   prettyErrors: false,
   logLevel: 'error',

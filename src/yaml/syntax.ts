@@ -1,12 +1,12 @@
 import type { Json } from '../base/json.js';
 
-// A document as values and the places of their text. It is all that reading and editing need, and much smaller
-// than the library's tree.
+// A compact syntax tree: a document's values and their offsets in the text. That is all that reading and editing need,
+// and it is much smaller than the `yaml` library's tree.
 
 interface Span {
-  /** Of the value itself, after its anchor and tag. An empty value starts and ends just after what precedes it. */
+  /** The value's offset, after any anchor and tag. An empty value starts and ends just after the previous token. */
   start: number;
-  /** Before any comment or line break that follows. */
+  /** The offset just past the value, before any trailing comment or line break. */
   end: number;
   anchor?: string;
   tag?: string;
@@ -19,7 +19,7 @@ export interface ScalarNode extends Span {
   value: Json;
 }
 
-/** `*name`. */
+/** An alias, written `*name`. */
 export interface AliasNode extends Span {
   type: 'alias';
   name: string;
@@ -28,25 +28,25 @@ export interface AliasNode extends Span {
 /** A map or a list. */
 export interface CollectionNode extends Span {
   type: 'map' | 'list';
-  /** It is written with commas, and not by indentation. */
+  /** Whether it is in flow style (`[a, b]` or `{a: b}`) rather than block style. */
   isFlow: boolean;
   entries: EntryNode[];
 }
 
-/** A value, and where its text is. */
+/** Any node of the syntax tree. */
 export type SyntaxNode = ScalarNode | AliasNode | CollectionNode;
 
 /** A key and its value, or an element of a list. */
 export interface EntryNode {
-  /** Of its key, or its `-`. */
+  /** The offset of the entry's key or `-`. */
   start: number;
   key?: SyntaxNode;
-  /** Just past its `:` or `-`. In a flow list that is its start, and a key with no colon has none. */
+  /** The offset just past the `:` or `-`. Equals `start` in a flow list, and is absent for a key with no colon. */
   indicatorEnd?: number;
   value: SyntaxNode;
 }
 
-/** Text that is not YAML, or that Kubernetes could not hold. */
+/** An error at a text offset: invalid YAML, or a value that Kubernetes could not store. */
 export class YamlSyntaxError extends Error {
   constructor(
     readonly offset: number,
@@ -56,31 +56,31 @@ export class YamlSyntaxError extends Error {
   }
 }
 
-/** The most levels in a document. It keeps the readers, which recurse, within the stack. */
+/** The nesting limit for a document, which keeps the recursive parsers from overflowing the stack. */
 export const MAX_DEPTH = 200;
 
-/** Whether a node is a map or a list. */
+/** Checks whether a node is a map or a list. */
 export function isCollection(node: SyntaxNode): node is CollectionNode {
   return node.type === 'map' || node.type === 'list';
 }
 
-/** An entry's key as text, if it is a scalar. */
+/** Returns an entry's key as a string, or `undefined` unless the key is a string, number or boolean scalar. */
 export function keyOfEntry({ key }: EntryNode): string | undefined {
   return key?.type === 'scalar' && typeof key.value !== 'object' ? String(key.value) : undefined;
 }
 
-/** Whether an entry is a plain `<<`, which merges in other maps. */
+/** Checks whether an entry's key is an unquoted `<<`, which merges in other maps. */
 export function isMerge({ key }: EntryNode): boolean {
   return key?.type === 'scalar' && key.value === '<<' && key.end - key.start === 2;
 }
 
-/** Where what a sticky pattern matches at a position ends, or -1. */
+/** Matches a sticky pattern at `at`, and returns the end offset of the match, or -1 if there is none. */
 export function matchEnd(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
   return pattern.test(text) ? pattern.lastIndex : -1;
 }
 
-/** The next position that is neither space nor comment. */
+/** Skips whitespace and comments, and returns the offset after them. */
 export function skipBlanks(text: string, from: number): number {
   for (let at = from; ; at++) {
     const character = text[at];
@@ -89,19 +89,19 @@ export function skipBlanks(text: string, from: number): number {
   }
 }
 
-/** Where the line that holds a position starts. */
+/** Returns the start offset of the line that contains `at`. */
 export function lineStart(text: string, at: number): number {
   return at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1;
 }
 
-/** Where the line break after a position starts, or the text ends. */
+/** Returns the offset of the next line break (LF or CRLF), or the text's length if there is none. */
 export function lineEnd(text: string, at: number): number {
   const next = text.indexOf('\n', at);
   if (next === -1) return text.length;
   return next > at && text[next - 1] === '\r' ? next - 1 : next;
 }
 
-/** How many characters precede a position on its line. */
+/** Returns the zero-based column of an offset. */
 export function columnOf(text: string, at: number): number {
   return at - lineStart(text, at);
 }

@@ -19,13 +19,16 @@ import {
   type SyntaxNode,
 } from './syntax.js';
 
-/** The place of an entry. */
+/** An entry and the collection that contains it. */
 export interface EntryRef {
   parent: CollectionNode;
   entry: EntryNode;
 }
 
-/** What becomes of a collection's entries: which go, and what comes after each. New first ones come after -1. */
+/**
+ * The entries to remove from and add to a collection. `added` is keyed by the index of the entry that the new ones
+ * follow, with -1 for the start.
+ */
 export interface Rearrangement {
   removed: Set<EntryNode>;
   added: Map<number, EntryContent[]>;
@@ -35,7 +38,7 @@ const SPACES = /[ \t]*/y;
 const COMMENT_LINE = /\r?\n *#[^\r\n]*/y;
 const END_OF_LINE = /[ \t]*(?:#[^\r\n]*)?(?=\r?\n|$)/y;
 
-/** Changes to a document's text, each as small as its syntax allows. Inner ones must be made before outer ones. */
+/** Collects minimal edits to a document's text. Edit nested nodes before the collections that contain them. */
 export class TextEdits {
   readonly #edits: { start: number; end: number; text: string }[] = [];
 
@@ -44,7 +47,7 @@ export class TextEdits {
     readonly layout: Layout,
   ) {}
 
-  /** The text with all the changes. */
+  /** Returns the text with all edits applied. */
   result(): string {
     let at = 0;
     const sorted = this.#edits.toSorted((left, right) => left.start - right.start || left.end - right.end);
@@ -56,7 +59,7 @@ export class TextEdits {
     return pieces.join('') + this.text.slice(at);
   }
 
-  /** Writes another value in an entry. Its anchor and tag go, and its comment stays. */
+  /** Replaces an entry's value. The old value's anchor and tag are dropped, and its comment is kept. */
   replace({ parent, entry }: EntryRef, value: Json): void {
     const { text, layout } = this;
     const { indicatorEnd, value: old } = entry;
@@ -71,7 +74,7 @@ export class TextEdits {
     else this.#replaceInline(entry, inline, lines, column);
   }
 
-  /** Removes and adds entries. At least one must be left. */
+  /** Removes and adds entries. The collection must not end up empty. */
   rearrange(node: CollectionNode, changes: Rearrangement): void {
     if (node.isFlow) this.#rearrangeFlow(node, changes);
     else this.#rearrangeBlock(node, changes);
@@ -86,13 +89,13 @@ export class TextEdits {
     this.#splice(at, at, lines.map((line) => newLine + line).join(''));
   }
 
-  /** Each goes with the line break before it, so that the last line may have none after it. */
+  /** Removes whole lines with the line break before them, since the last line may have none after it. */
   #removeLines(start: number, end: number): void {
     const first = lineStart(this.text, start);
     this.#splice(Math.max(0, first - (this.text[first - 2] === '\r' ? 2 : 1)), lineEnd(this.text, end), '');
   }
 
-  /** The space before a position, if nothing else is before it on its line. */
+  /** Returns the indentation before an offset, or `undefined` if other text precedes it on its line. */
   #indentBefore(at: number): string | undefined {
     let start = at;
     while (this.text[start - 1] === ' ' || this.text[start - 1] === '\t') start--;
@@ -104,7 +107,7 @@ export class TextEdits {
     return node.start < node.end && '|>'.includes(this.text.charAt(node.start));
   }
 
-  /** A string keeps the quotes of the one that it replaces. */
+  /** Formats an inline value. A printable ASCII string keeps the quote style of the value that it replaces. */
   #inline(value: Json, parent: CollectionNode, { start, value: old }: EntryNode): string {
     const quote = old.start < old.end ? this.text[old.start] : undefined;
     if (typeof value === 'string' && /^[ -~]*$/.test(value)) {
@@ -139,7 +142,7 @@ export class TextEdits {
   ): void {
     const { text } = this;
     const headEnd = lineEnd(text, indicatorEnd);
-    // A collection that starts on the line of its dash has no head of its own.
+    // A collection that starts on its dash's line (`- a: b`) has no header line whose comment should be kept.
     const isCompact = isCollection(old) && old.start < headEnd;
     const comment = isCompact ? undefined : /[ \t]+#.*/.exec(text.slice(indicatorEnd, headEnd))?.[0];
     this.#splice(indicatorEnd, lineEnd(text, old.end), (inline && ` ${inline}`) + (comment ?? ''));
@@ -165,7 +168,7 @@ export class TextEdits {
     }
   }
 
-  /** Comments that are indented below an entry are about that entry. */
+  /** Skips comment lines indented deeper than `column`, since they belong to the entry above them. */
   #skipInnerComments(from: number, column: number): number {
     let at = from;
     for (
@@ -188,7 +191,7 @@ export class TextEdits {
     const textOf = (contents: EntryContent[]): string =>
       contents.map((content) => flowEntryText(content, layout, indent)).join(`,${gap}`);
 
-    // What is added goes before the next entry that stays.
+    // New entries are inserted before the next entry that is kept.
     let pending = added.get(-1) ?? [];
     for (const [index, entry] of entries.entries()) {
       if (removed.has(entry)) this.#removeFlowEntry(entry);
@@ -199,7 +202,7 @@ export class TextEdits {
     this.#endFlow(last, pending.length > 0 ? gap + textOf(pending) : '', endsInComma);
   }
 
-  /** Writes what follows the last entry that stays, and leaves a final comma only where there was one. */
+  /** Appends `more` after the last kept entry, and leaves a trailing comma only if the collection had one. */
   #endFlow(last: EntryNode, more: string, endsInComma: boolean): void {
     const comma = this.#commaAfter(last);
     if (more === '') {
@@ -232,7 +235,7 @@ export class TextEdits {
     else this.#splice(start, isBeside ? this.#skipSpaces(end) : end, '');
   }
 
-  /** Those before a comment or a line break are left. */
+  /** Skips spaces, unless only a comment or the end of the line follows them. */
   #skipSpaces(at: number): number {
     return matchEnd(END_OF_LINE, this.text, at) === -1 ? matchEnd(SPACES, this.text, at) : at;
   }

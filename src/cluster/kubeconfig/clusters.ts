@@ -10,15 +10,15 @@ import { credentialsProviderFor, type ExecPluginCache } from './credentials-prov
 import { impersonationHeaders, type Impersonation } from './impersonation.js';
 import { SERVICE_ACCOUNT_FOLDER, inClusterKubeconfig, inClusterNamespace } from './in-cluster.js';
 
-/** Which context to use, and as whom. */
+/** Selects the context, impersonation and request timeout of a client. */
 export interface ClientOptions extends Impersonation {
-  /** The current context, unless given. */
+  /** Defaults to the kubeconfig's current context. */
   context?: string;
   /** In milliseconds. */
   requestTimeout: number;
 }
 
-/** The contexts that can be reached, and a way to reach each. */
+/** The names of the available contexts, and a factory for their API clients. */
 export interface Clusters {
   contexts: string[];
   client: (options: ClientOptions) => ApiClient;
@@ -26,7 +26,7 @@ export interface Clusters {
 
 const ANONYMOUS_USER: KubeconfigEntry = { fields: {}, folder: '' };
 
-/** Finds clusters as kubectl does: the given file, `KUBECONFIG`, `~/.kube/config`, then the pod's account. */
+/** Loads clusters in kubectl's order: the given file, `KUBECONFIG`, `~/.kube/config`, the Pod's service account. */
 export function loadClusters(kubeconfig?: string, serviceAccountFolder = SERVICE_ACCOUNT_FOLDER): Clusters {
   const config = findKubeconfig(kubeconfig, serviceAccountFolder);
   const contexts = [...config.context.keys()];
@@ -60,7 +60,7 @@ function findKubeconfig(given: string | undefined, serviceAccountFolder: string)
   const files = given === undefined ? searched.filter((file) => existsSync(file)) : [given];
   const config = readKubeconfigs(files);
   if (config.context.size > 0 || config.currentContext !== undefined) return config;
-  // A file that was asked for by name never stands for another cluster.
+  // If the user named a file, never fall back to the in-cluster config, which could be a different cluster.
   const inCluster = given === undefined && inClusterKubeconfig(serviceAccountFolder);
   if (inCluster) return inCluster;
   throw new InputError(

@@ -3,12 +3,13 @@ import { resolve } from 'node:path';
 import { InputError, messageOf } from '../../base/errors.js';
 import { textAt, type KubeconfigEntry } from './files.js';
 
-/** Gives a token or PEM text as it is now. */
+/** Returns the current value of a token or PEM text. */
 export type TextReader = () => string;
 
 /**
- * The file that a field names, read on each use so that it can rotate. While it is missing or empty, the
- * last text that it had serves. It throws at once if there is none.
+ * Returns a reader for the file that the field `key` names, or `undefined` if the field is unset. The file is read on
+ * each use so that it can rotate. While it is unreadable or empty, its last content or else `fallback` is used. Throws
+ * immediately if there is neither.
  */
 export function fileReaderFor(
   { fields, folder }: KubeconfigEntry,
@@ -33,7 +34,9 @@ export function fileReaderFor(
   return read;
 }
 
-/** The PEM text that an entry gives as the file `key`, or in base64 as `key-data`. */
+/**
+ * Returns a reader for PEM text from the file `key` or the base64 field `key-data`, or `undefined` if neither is set.
+ */
 export function pemReaderFor(entry: KubeconfigEntry, key: string): TextReader | undefined {
   const file = fileReaderFor(entry, key);
   const data = textAt(entry.fields, `${key}-data`);

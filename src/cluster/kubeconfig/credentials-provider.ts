@@ -8,13 +8,16 @@ import { execCommandOf } from './exec-command.js';
 import { ExecPlugin } from './exec-plugin.js';
 import { isTrueAt, textAt, type KubeconfigEntry } from './files.js';
 
-/** Gives the proof for a request. */
+/** Returns the credentials for one request. */
 export type CredentialsProvider = (deadline: Deadline) => Credentials | Promise<Credentials>;
 
-/** The plugins in use, by all that they are told, so that contexts with one user share its runs. */
+/** Exec plugins keyed by their whole command, so that contexts with the same user share one plugin's credentials. */
 export type ExecPluginCache = Map<string, ExecPlugin>;
 
-/** The identity of a kubeconfig's user. As in kubectl, a token, password or certificate keeps a plugin from running. */
+/**
+ * Builds the credentials provider for a kubeconfig user. As in kubectl, a static token, password or client certificate
+ * takes precedence, and the exec plugin is then not run.
+ */
 export function credentialsProviderFor(
   user: KubeconfigEntry,
   endpoint: Endpoint,
@@ -59,7 +62,7 @@ function authorizationOf(user: KubeconfigEntry): TextReader | undefined {
   return undefined;
 }
 
-/** The older `auth-provider` entries (oidc, gcp, azure) are left to the library, which loads only for them. */
+/** Delegates a legacy `auth-provider` (oidc, gcp, azure) to @kubernetes/client-node, which is imported on demand. */
 function authProvider(entry: JsonMap): () => Promise<Credentials> {
   const loading = import('@kubernetes/client-node').then(({ KubeConfig }) => {
     const config = new KubeConfig();

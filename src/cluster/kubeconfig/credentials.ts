@@ -1,9 +1,11 @@
-/** What shows the API server who we are. */
+/** The credentials that authenticate a request to the API server. */
 export interface Credentials {
-  /** The header of that name. */
+  /** The value of the Authorization header. */
   authorization?: string;
   cert?: string;
   key?: string;
-  /** Has the next request get a new proof, unless that has happened already. */
+  /**
+   * Drops these credentials from the cache so that the next request gets new ones. Does nothing if already replaced.
+   */
   invalidate?: () => void;
 }

@@ -11,20 +11,20 @@ import { isTrueAt, textAt, type KubeconfigEntry } from './files.js';
 import { proxyAgent } from './proxy-agent.js';
 import { proxyFor, parseUrlOrHost } from './proxy-choice.js';
 
-/** How a kubeconfig's cluster is reached, whoever the user is. */
+/** The connection settings of a kubeconfig's cluster, which do not depend on the user. */
 export interface Endpoint {
   server: string;
-  /** False for plain HTTP, unless the cluster is marked insecure. */
+  /** Whether the user's credentials may be sent. False for plain HTTP, unless `insecure-skip-tls-verify` is set. */
   takesCredentials: boolean;
-  /** The agent and TLS settings for a request that the signal ends. */
+  /** Returns the agent and TLS settings for one request. `signal` is that request's abort signal. */
   options: (signal: AbortSignal) => Promise<RequestOptions>;
-  /** The cluster as a credential plugin is told of it. */
+  /** Returns `spec.cluster` of the ExecCredential, for a plugin that sets `provideClusterInfo`. */
   execClusterInfo: () => Record<string, Json | undefined>;
 }
 
 const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
 
-/** Reads where a kubeconfig's cluster is, and how to connect to it. */
+/** Reads the server URL and the TLS and proxy settings of a kubeconfig's cluster. */
 export function endpointOf(cluster: KubeconfigEntry): Endpoint {
   const { fields } = cluster;
   const url = serverUrl(textAt(fields, 'server'));
@@ -38,11 +38,11 @@ export function endpointOf(cluster: KubeconfigEntry): Endpoint {
 
   const trustOptions = (): ConnectionOptions => ({
     ca: ca?.(),
-    // As in Go, any certificate that is given is trusted, be it no root.
+    // As in Go, trust every certificate in the CA bundle, even one that is not a root.
     allowPartialTrustChain: true,
     ...(insecure && { rejectUnauthorized: false }),
   });
-  // An address cannot be a `servername`, and behind a proxy Node would then check the proxy's name.
+  // An IP address cannot be a `servername` (SNI). Without one, Node behind a proxy would verify the proxy's name.
   const serverNameOptions: ConnectionOptions = isIP(name)
     ? { servername: '', checkServerIdentity: (_host, certificate) => checkServerIdentity(name, certificate) }
     : { servername: name };

@@ -13,14 +13,14 @@ export interface ExecCommand {
   args: string[];
   /** Added to our own environment. */
   env: Record<string, string>;
-  /** Whether it gets our terminal, and so may be waiting for a person. */
+  /** Whether the plugin inherits our terminal, and so may be waiting for a person. */
   interactive: boolean;
   installHint?: string;
 }
 
 const MAX_OUTPUT_LENGTH = 2 ** 20;
 
-/** Reads a user's `exec`. `cluster` is what the plugin is told of the cluster, if anything. */
+/** Builds the command from a kubeconfig user's `exec`. `cluster`, if given, is passed in KUBERNETES_EXEC_INFO. */
 export function execCommandOf({ fields, folder }: KubeconfigEntry, cluster?: object): ExecCommand {
   const command = textAt(fields, 'command');
   if (command === undefined) throw new InputError("the exec of the context's user has no command");
@@ -42,12 +42,14 @@ export function execCommandOf({ fields, folder }: KubeconfigEntry, cluster?: obj
   };
 }
 
-/** An error that names the plugin. It never holds its arguments or output, which may be secret. */
+/** Builds an error that names the plugin, but omits its arguments and output, which may be secret. */
 export function pluginError({ program }: ExecCommand, problem: string): InputError {
   return new InputError(escapeControlChars(`the credential plugin ${program} ${problem}`));
 }
 
-/** What the plugin prints. Its standard error is ours, and the signal ends it. */
+/**
+ * Runs the plugin and returns its standard output. It inherits our standard error, and is killed if `signal` aborts.
+ */
 export async function runCommand(command: ExecCommand, signal: AbortSignal): Promise<string> {
   const child = spawn(command.program, command.args, {
     env: { ...process.env, ...command.env },
@@ -61,7 +63,7 @@ export async function runCommand(command: ExecCommand, signal: AbortSignal): Pro
   try {
     await once(child, 'close', { signal });
   } catch (error) {
-    // Neither a plugin that ignores SIGTERM nor a child of its own may keep us alive.
+    // Do not let a plugin that ignores SIGTERM, or one of its children, keep this process alive.
     child.on('error', () => undefined).unref();
     child.stdout.destroy();
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT')

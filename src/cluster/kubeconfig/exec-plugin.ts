@@ -10,7 +10,10 @@ interface Run {
   waiters: number;
 }
 
-/** A credential plugin. One run serves every request, until its credential expires or is discarded. */
+/**
+ * Runs a credential plugin, and caches the result until it expires or is invalidated. Concurrent requests share one
+ * run.
+ */
 export class ExecPlugin {
   #cached?: { credentials: Credentials; expiresAt: number };
   #run?: Run;
@@ -32,7 +35,7 @@ export class ExecPlugin {
       );
     } finally {
       if (--run.waiters === 0) {
-        // This ends a run that nobody waits for any more.
+        // No request is waiting any more, so kill the plugin if it is still running.
         run.controller.abort();
         this.#run = undefined;
       }

@@ -5,10 +5,10 @@ import { InputError, messageOf } from '../../base/errors.js';
 import { isMap, nonEmptyTextOf, type Json, type JsonMap } from '../../base/json.js';
 import { listAt, mapAt, valueAt } from '../../base/paths.js';
 
-/** A cluster, user or context as it is written. Nothing in it is checked until it is used. */
+/** A raw cluster, user or context entry. Its fields are validated only when they are used. */
 export interface KubeconfigEntry {
   fields: JsonMap;
-  /** The folder of its kubeconfig, where its relative paths start. */
+  /** The folder of the entry's kubeconfig file, against which relative paths are resolved. */
   folder: string;
 }
 
@@ -17,7 +17,10 @@ export interface Kubeconfig extends Record<'cluster' | 'user' | 'context', Map<s
   currentContext?: string;
 }
 
-/** Merges as kubectl does: the first entry of a name wins whole, and so does the first current context. */
+/**
+ * Reads and merges kubeconfigs as kubectl does: the first entry with a name wins, with no merging of fields, and so
+ * does the first `current-context`.
+ */
 export function readKubeconfigs(files: readonly string[]): Kubeconfig {
   const merged: Kubeconfig = { cluster: new Map(), user: new Map(), context: new Map() };
   for (const file of files) {
@@ -35,17 +38,17 @@ export function readKubeconfigs(files: readonly string[]): Kubeconfig {
   return merged;
 }
 
-/** The text of a field, or nothing if it is absent or empty. */
+/** Returns a scalar field as a string, or `undefined` if it is absent or empty. */
 export function textAt(fields: Json | undefined, key: string): string | undefined {
   return nonEmptyTextOf(valueAt(fields, [key]));
 }
 
-/** The texts in a field that is a list. */
+/** Returns the elements of a list field as strings. */
 export function textsAt(fields: Json | undefined, key: string): string[] {
   return listAt(fields, [key]).map((item) => nonEmptyTextOf(item) ?? '');
 }
 
-/** Whether a field is true, in any spelling that kubectl takes. */
+/** Checks whether a field is true, in any spelling that kubectl accepts. */
 export function isTrueAt(fields: Json | undefined, key: string): boolean {
   return /^(true|y|yes|on)$/i.test(textAt(fields, key) ?? '');
 }
@@ -58,7 +61,7 @@ function readKubeconfig(file: string): JsonMap {
       logLevel: 'error',
     });
     const [error] = document?.errors ?? [];
-    // The parser's own words may quote the file, which holds credentials.
+    // The parser's message is not used, since it may quote the file, which contains credentials.
     if (error) throw new Error(`line ${error.linePos?.[0].line ?? 1} is not valid YAML`);
     const content: unknown = document?.toJS({ maxAliasCount: -1 }) ?? {};
     if (!isMap(content)) throw new Error('it is not a map of clusters, users and contexts');
@@ -69,7 +72,7 @@ function readKubeconfig(file: string): JsonMap {
   }
 }
 
-/** Windows PowerShell's `>` writes UTF-16, and kubectl reads it. */
+/** Decodes UTF-8, or UTF-16 with a byte order mark, which Windows PowerShell's `>` writes and kubectl accepts. */
 function decode(bytes: Buffer): string {
   const mark = bytes.toString('hex', 0, 2);
   return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);

@@ -3,14 +3,14 @@ import type { JsonMap } from '../../base/json.js';
 import { mapAt } from '../../base/paths.js';
 import { textAt, textsAt } from './files.js';
 
-/** kubectl's flags of these names. Each replaces its own field of the kubeconfig, and leaves the others. */
+/** The flags `--as`, `--as-uid` and `--as-group`. As in kubectl, each overrides only its own kubeconfig field. */
 export interface Impersonation {
   as?: string;
   asUid?: string;
   asGroup?: string[];
 }
 
-/** The headers by which a kubeconfig's user acts as another. */
+/** Builds the `Impersonate-*` headers from the flags and the kubeconfig user's `as` fields. */
 export function impersonationHeaders(user: JsonMap, flags: Impersonation): Record<string, string[]> {
   const extra = mapAt(user, ['as-user-extra']);
   const flagOrField = (flag: string | undefined, key: string): string[] =>
@@ -38,7 +38,7 @@ function escapeKey(key: string): string {
   return encodeURIComponent(key).replaceAll('(', '%28').replaceAll(')', '%29');
 }
 
-/** The API server reads a header as UTF-8, and Node writes one as Latin-1. */
+/** Re-encodes a header value, because the API server reads headers as UTF-8 and Node writes them as Latin-1. */
 function utf8AsLatin1(text: string): string {
   return Buffer.from(text).toString('latin1');
 }

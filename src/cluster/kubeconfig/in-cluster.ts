@@ -9,7 +9,7 @@ export const SERVICE_ACCOUNT_FOLDER = '/var/run/secrets/kubernetes.io/serviceacc
 
 const CONTEXT_NAME = 'inClusterContext';
 
-/** The kubeconfig that a pod's service account amounts to. Outside a pod there is none. */
+/** Builds a kubeconfig from the Pod's service account. Returns `undefined` outside a Pod. */
 export function inClusterKubeconfig(folder: string): Kubeconfig | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443' } = process.env;
   if (!host) return undefined;
@@ -24,7 +24,10 @@ export function inClusterKubeconfig(folder: string): Kubeconfig | undefined {
   };
 }
 
-/** The namespace of the pod that we run in, which kubectl takes for any context that names none. */
+/**
+ * Returns the namespace of the Pod that we run in, or `undefined` outside a Pod. kubectl uses it for any context that
+ * has no namespace.
+ */
 export function inClusterNamespace(folder: string): string | undefined {
   const { KUBERNETES_SERVICE_HOST, POD_NAMESPACE } = process.env;
   if (!KUBERNETES_SERVICE_HOST || !existsSync(join(folder, 'token'))) return undefined;

@@ -2,8 +2,8 @@ import { ApiClient } from '../client.js';
 import type { Clusters } from './clusters.js';
 
 /**
- * The current context of `own` under a name, as the current context beside those of `others`. One of theirs with that
- * name is hidden, so that no kubeconfig can put another cluster in its place.
+ * Adds the current context of `own` to the contexts of `others`, under `name`, and makes it the default. It shadows any
+ * context of that name in `others`, so that no kubeconfig can substitute another cluster for it.
  */
 export function withOwnCluster(name: string, own: Clusters, others?: Clusters): Clusters {
   return {

@@ -2,8 +2,8 @@ import type { Agent, ClientRequest } from 'node:http';
 import type { ConnectionOptions } from 'node:tls';
 
 /**
- * An agent for one request through a proxy. The signal closes a connection that an HTTP proxy leaves
- * hanging. `trust` is for a proxy that itself speaks TLS, which kubectl checks as it does the cluster.
+ * Creates an agent for one request through a proxy. `signal` closes a connection that an HTTP proxy leaves hanging.
+ * `trustOptions` apply to a proxy that itself uses TLS, which kubectl verifies with the cluster's settings.
  */
 export async function proxyAgent(
   proxy: URL,
@@ -13,7 +13,7 @@ export async function proxyAgent(
 ): Promise<Agent> {
   if (proxy.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
-    // Go leaves it to the proxy to look the name up, which this library calls socks5h.
+    // Go lets the proxy resolve the host name. This library calls that mode socks5h.
     return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'));
   }
   if (!toHttps) {
@@ -22,7 +22,7 @@ export async function proxyAgent(
   }
   const { HttpsProxyAgent } = await import('https-proxy-agent');
   const agent = new HttpsProxyAgent(proxy, { ...trustOptions, signal });
-  // The library would pass the proxy's 403 or 404 off as the API server's.
+  // Otherwise the library would present the proxy's 403 or 404 as the API server's response.
   return agent.on('proxyConnect', ({ statusCode }: { statusCode: number }, request: ClientRequest) => {
     if (statusCode !== 200) request.destroy(new Error(`the proxy ${proxy.host} answered ${statusCode}`));
   });

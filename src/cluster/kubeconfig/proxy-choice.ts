@@ -1,17 +1,21 @@
 import { BlockList, isIP } from 'node:net';
 import { InputError } from '../../base/errors.js';
 
-// Go's rules, and so kubectl's. npm's proxy-from-env has others: no CIDR ranges, no subdomains, and loopback is proxied.
+// Chooses a proxy by Go's rules, as kubectl does. npm's proxy-from-env differs: it matches no CIDR ranges or
+// subdomains, and it proxies loopback addresses.
 
 const NEVER_PROXIED = ['127.0.0.0/8', '::1'];
 
-/** Reads a URL, where a bare `host:port` means plain HTTP. */
+/** Parses a URL, where a bare `host:port` means plain HTTP. Returns `undefined` if it is invalid. */
 export function parseUrlOrHost(text: string): URL | undefined {
   const whole = text.includes('://') ? text : `http://${text}`;
   return URL.canParse(whole) ? new URL(whole) : undefined;
 }
 
-/** The proxy for a server: the kubeconfig's `proxy-url`, else the one that the environment names for it. */
+/**
+ * Returns the proxy for a server: the kubeconfig's `proxy-url`, or else HTTPS_PROXY or HTTP_PROXY subject to NO_PROXY.
+ * `undefined` means a direct connection.
+ */
 export function proxyFor(server: URL, proxyUrl?: string, env = process.env): URL | undefined {
   if (proxyUrl !== undefined) return parseProxyUrl(proxyUrl, "the kubeconfig's proxy-url");
   const setting = (name: string): string => [env[name], env[name.toLowerCase()]].find(Boolean) ?? '';
@@ -29,7 +33,7 @@ export function proxyFor(server: URL, proxyUrl?: string, env = process.env): URL
 function parseProxyUrl(text: string, source: string): URL {
   const url = parseUrlOrHost(text);
   if (url && /^(https?|socks(4a?|5h?)?):$/.test(url.protocol)) return url;
-  // The value may hold a password.
+  // The message omits the URL, which may contain a password.
   throw new InputError(`${source} is not an http://, https:// or socks5:// URL`);
 }
 
