@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextLoopIteration } from 'node:timers/promises';
 import { InputError } from './errors.js';
 import { fileError } from './file-error.js';
 
@@ -49,8 +49,8 @@ export async function writeFilesAtomically(files: readonly FileToWrite[]): Promi
     await replaceAll(files);
   } finally {
     // Signals are delivered between event-loop iterations, so wait for two to catch a pending one.
-    await nextTurn();
-    await nextTurn();
+    await nextLoopIteration();
+    await nextLoopIteration();
     for (const signal of TERMINATION_SIGNALS) process.off(signal, deferSignal);
     if (received && process.listenerCount(received) === 0) process.kill(process.pid, received);
   }

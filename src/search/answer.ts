@@ -151,13 +151,13 @@ function totalsBy(facet: Facet, counts: Matches['counts']): Record<string, numbe
 
 /** Returns the start of an item's JSON, up to and including `"object":`. */
 function itemJsonPrefix({ cluster, resource, status, deletedAt }: Row): string {
-  const head = JSON.stringify({
+  const fieldsJson = JSON.stringify({
     cluster,
     resource,
     status,
     deletedAt: deletedAt === null ? null : formatTimestamp(deletedAt),
   });
-  return `${head.slice(0, -1)},"object":`;
+  return `${fieldsJson.slice(0, -1)},"object":`;
 }
 
 /** Formats a time as Kubernetes does: RFC 3339 in UTC, with whole seconds. */

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { setImmediate as endOfTurn } from 'node:timers/promises';
+import { setImmediate as nextLoopIteration } from 'node:timers/promises';
 import { Router } from 'express';
 import { parseDuration } from '../base/duration.js';
 import { InputError } from '../base/errors.js';
@@ -59,7 +59,7 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
     const handled = await withBody(incoming, async (body, reserve): Promise<HandledReview> => {
       // Batch by event-loop iteration: read all ready sockets, then evaluate all reviews, then write all responses.
       // That keeps each stage in the CPU's caches.
-      await endOfTurn();
+      await nextLoopIteration();
       request = readReview(decodeReview(body), reserve);
       const { reply, ruleResults } = await reviewRequest(ruleSet, request, {
         phases: [phase],

@@ -15,10 +15,10 @@ const PROPERTY = /!<[^>]*>|[&!][^\s,[\]{}]*/y;
 const DIRECTIVE_OR_MARKER = /%.*|---(?=\s)/y;
 
 /**
- * Parses any single YAML document with the `yaml` library. `shift` is added to every offset, for a text that was cut
+ * Parses any single YAML document with the `yaml` library. `baseOffset` is added to every offset, for a text that was cut
  * out of a larger one. The library gives each scalar's range, and the other offsets are found by scanning from there.
  */
-export function parseYaml(text: string, shift = 0): SyntaxNode {
+export function parseYaml(text: string, baseOffset = 0): SyntaxNode {
   const { errors, contents } = parseDocument(text, KUBECTL_YAML_OPTIONS);
   const [error] = errors;
   if (error) {
@@ -27,7 +27,7 @@ export function parseYaml(text: string, shift = 0): SyntaxNode {
       ? '; the document holds no-break spaces, which YAML reads as text'
       : '';
     throw new YamlSyntaxError(
-      error.pos[0] + shift,
+      error.pos[0] + baseOffset,
       `not valid YAML: ${escapeControlChars(truncate(cause, 200))}${hint}`,
     );
   }
@@ -40,12 +40,12 @@ export function parseYaml(text: string, shift = 0): SyntaxNode {
   };
 
   function read(node: unknown, depth: number): SyntaxNode {
-    if (!isNode(node)) return { type: 'scalar', start: at + shift, end: at + shift, value: null };
+    if (!isNode(node)) return { type: 'scalar', start: at + baseOffset, end: at + baseOffset, value: null };
     const [from = 0, to = 0] = node.range ?? [];
     if (depth > MAX_DEPTH)
-      throw new YamlSyntaxError(from + shift, `nested more than ${MAX_DEPTH} levels deep`);
+      throw new YamlSyntaxError(from + baseOffset, `nested more than ${MAX_DEPTH} levels deep`);
     if (isAlias(node))
-      return { type: 'alias', start: from + shift, end: (at = to) + shift, name: node.source };
+      return { type: 'alias', start: from + baseOffset, end: (at = to) + baseOffset, name: node.source };
     const { anchor, tag } = node;
     for (const property of [anchor, tag])
       if (property) at = Math.max(at, matchEnd(PROPERTY, text, skipBlanks(text, at)));
@@ -53,7 +53,14 @@ export function parseYaml(text: string, shift = 0): SyntaxNode {
     const start = from === to ? at : from;
     // The library's range for a block scalar includes the final line break, which our node must exclude.
     if (from < to) at = to - (/\r?\n$/.exec(text.slice(Math.max(from, to - 2), to))?.[0].length ?? 0);
-    return { type: 'scalar', start: start + shift, end: at + shift, anchor, tag, value: valueOf(node) };
+    return {
+      type: 'scalar',
+      start: start + baseOffset,
+      end: at + baseOffset,
+      anchor,
+      tag,
+      value: valueOf(node),
+    };
   }
 
   function readCollection(node: Node & { items: unknown[]; flow?: boolean }, depth: number): SyntaxNode {
@@ -63,18 +70,24 @@ export function parseYaml(text: string, shift = 0): SyntaxNode {
     const hasBrackets = isFlow && node.range?.[0] === start && consume(isMap(node) ? '{' : '[');
     const entries = node.items.map((item): EntryNode => {
       if (hasBrackets) consume(',');
-      const entryStart = skipBlanks(text, at) + shift;
+      const entryStart = skipBlanks(text, at) + baseOffset;
       if (!isPair(item)) {
-        const indicatorEnd = isFlow || !consume('-') ? entryStart : at + shift;
+        const indicatorEnd = isFlow || !consume('-') ? entryStart : at + baseOffset;
         return { start: entryStart, indicatorEnd, value: read(item, depth + 1) };
       }
-      if (/^\?\s/.test(text.slice(entryStart - shift, entryStart - shift + 2))) consume('?');
+      if (/^\?\s/.test(text.slice(entryStart - baseOffset, entryStart - baseOffset + 2))) consume('?');
       const key = read(item.key, depth + 1);
-      const indicatorEnd = item.value !== null && consume(':') ? at + shift : undefined;
+      const indicatorEnd = item.value !== null && consume(':') ? at + baseOffset : undefined;
       return { start: entryStart, key, indicatorEnd, value: read(item.value, depth + 1) };
     });
     if (hasBrackets) at = node.range?.[1] ?? at;
-    return { type: isMap(node) ? 'map' : 'list', start: start + shift, end: at + shift, isFlow, entries };
+    return {
+      type: isMap(node) ? 'map' : 'list',
+      start: start + baseOffset,
+      end: at + baseOffset,
+      isFlow,
+      entries,
+    };
   }
 
   for (let end = 0; end !== -1; end = matchEnd(DIRECTIVE_OR_MARKER, text, skipBlanks(text, at))) at = end;

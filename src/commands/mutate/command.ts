@@ -85,9 +85,9 @@ async function run(paths: string[], flags: MutateFlags): Promise<void> {
 
   reportInputs(inputs, flags.explain);
   let updates = 0;
-  const onEvaluated = (evaluated: EvaluatedManifest, remarks: Diagnostic[]): void => {
+  const onEvaluated = (evaluated: EvaluatedManifest, diagnostics: Diagnostic[]): void => {
     if (evaluated.isUpdate) updates++;
-    reportManifest(evaluated, remarks, flags.explain);
+    reportManifest(evaluated, diagnostics, flags.explain);
   };
   const warn = (message: string): void => printNote(`warning: ${message}`);
   const mutated = await mutateFiles(inputs, {

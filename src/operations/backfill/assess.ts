@@ -117,12 +117,12 @@ function assessLabelRemoval(object: JsonMap, write: Write, removeLabels: readonl
   for (const key of Object.keys(labelsOf(object))) {
     if (!removeLabels.some((label) => matchesKeyOrPrefix(label, key))) continue;
     const removal = { path: [...LABELS, key] };
-    const harm = whyEditUnsafe(removal, write);
-    if (harm === undefined) removals.push(removal);
+    const unsafeReason = whyEditUnsafe(removal, write);
+    if (unsafeReason === undefined) removals.push(removal);
     issues.push({
       rule: REMOVE_LABEL_RULE_NAME,
-      detail: harm ?? `unwanted label ${key}`,
-      fixable: harm === undefined,
+      detail: unsafeReason ?? `unwanted label ${key}`,
+      fixable: unsafeReason === undefined,
     });
   }
   const record = isFoundByLabels(write) ? writtenLabelsEdits(writeOf(object), removals, []) : [];

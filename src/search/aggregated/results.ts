@@ -32,8 +32,12 @@ export function renderAnswer({ json, next }: Answer, request: Request, response:
   if (!request.path.startsWith(RESULTS_PATH)) return json;
   const metadata = next === null ? {} : { continue: next };
   if (!request.headers.accept?.includes(TABLE)) {
-    const head = JSON.stringify({ apiVersion: SEARCH_API_VERSION, kind: `${SEARCH_API.kind}List`, metadata });
-    return Buffer.concat([Buffer.from(`${head.slice(0, -1)},`), json.subarray(1)]);
+    const fieldsJson = JSON.stringify({
+      apiVersion: SEARCH_API_VERSION,
+      kind: `${SEARCH_API.kind}List`,
+      metadata,
+    });
+    return Buffer.concat([Buffer.from(`${fieldsJson.slice(0, -1)},`), json.subarray(1)]);
   }
   // `JSON.parse` may round large integers, which is harmless here because the table uses only strings.
   const answer = JSON.parse(json.toString()) as JsonMap;

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextLoopIteration } from 'node:timers/promises';
 import { ReportedError } from '../../base/errors.js';
 import { QUERY_LIMITS } from './query.js';
 
@@ -24,7 +24,7 @@ export interface QueryDeadline {
 
 /** Yields to the event loop, then throws if the query must stop. Await it between the short steps of a query. */
 export async function yieldAndCheckDeadline(end: QueryDeadline): Promise<void> {
-  await nextTurn();
+  await nextLoopIteration();
   checkDeadline(end);
 }
 

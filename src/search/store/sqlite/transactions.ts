@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextLoopIteration, setTimeout as sleep } from 'node:timers/promises';
 import { StoreError } from '../store.js';
 import type { SqliteConnection } from './connection.js';
 import { RowWriter, type RowListener } from './row-writer.js';
@@ -46,7 +46,7 @@ export class Transactions {
       rows.flushTokens();
       return done;
     });
-    await nextTurn();
+    await nextLoopIteration();
     return result;
   }
 
