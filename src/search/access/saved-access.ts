@@ -46,6 +46,7 @@ export function accessInvalidator(
 /** Saves one cluster's RBAC caches. At construction, they must match what is stored. */
 export class AccessSaver {
   readonly #saved: Map<string, number>;
+  #savedTimes: string;
 
   /**
    * Saves the caches that have changed. The confirmation times are written last, so that a new time is never stored
@@ -59,10 +60,15 @@ export class AccessSaver {
     private readonly access: ClusterAccess,
   ) {
     this.#saved = new Map(cachesOf(access).map(([name, { revision }]) => [name, revision]));
+    this.#savedTimes = this.#times();
   }
 
+  /** The times count too: a list that ends during a save can have its items stored, but not yet its time. */
   get hasUnsavedChanges(): boolean {
-    return cachesOf(this.access).some(([name, { revision }]) => this.#saved.get(name) !== revision);
+    return (
+      this.#savedTimes !== this.#times() ||
+      cachesOf(this.access).some(([name, { revision }]) => this.#saved.get(name) !== revision)
+    );
   }
 
   /** Resolves once every revocation seen so far is stored. */
@@ -74,14 +80,20 @@ export class AccessSaver {
 
   async #save(): Promise<void> {
     const { store, cluster, access } = this;
-    const times: ConfirmedTimes = Object.fromEntries(
-      cachesOf(access).map(([name, { confirmedAt }]) => [name, confirmedAt]),
-    );
+    const times = this.#times();
     for (const [name, { revision, items }] of cachesOf(access)) {
       if (this.#saved.get(name) !== revision)
         await store.saveMetadata(cluster, itemsKeyOf(name), JSON.stringify([...items]));
       this.#saved.set(name, revision);
     }
-    await store.saveMetadata(cluster, CONFIRMED_TIMES_KEY, JSON.stringify(times));
+    await store.saveMetadata(cluster, CONFIRMED_TIMES_KEY, times);
+    this.#savedTimes = times;
+  }
+
+  #times(): string {
+    const times: ConfirmedTimes = Object.fromEntries(
+      cachesOf(this.access).map(([name, { confirmedAt }]) => [name, confirmedAt]),
+    );
+    return JSON.stringify(times);
   }
 }
