@@ -5,7 +5,7 @@ import { AccessSaver, restoreAccess } from '../../../src/search/access/saved-acc
 test('a list that ends during a save has its time stored by the next, so that other replicas trust it', async () => {
   const [access, restored] = [new ClusterAccess(), new ClusterAccess()];
   const { namespaces, ...others } = access.caches;
-  const confirm = (cache) => (cache.replace(new Map([['a', []]])), (cache.confirmedAt = 1000));
+  const confirm = (cache) => (cache.replace(new Map([['a', { uid: '1' }]])), (cache.confirmedAt = 1000));
   let duringSave = () => Object.values(others).forEach(confirm);
   async function saveMetadata(cluster, name, text) {
     restoreAccess(restored, { cluster, name, text });
