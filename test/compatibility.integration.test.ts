@@ -12,7 +12,7 @@ import { releasedCli, RELEASES } from './support/released.js';
 import { bearer, fleetConfig, grant, LIST_MAPS, startIndex } from './support/served-index.js';
 import { describeOnEachStore } from './support/stores.js';
 
-// Each release's own code makes each thing that users have stored, and today's must take it as it is.
+// Each release's own code produces what users may have stored, and the current code must accept it unchanged.
 
 const trees = inject('released');
 /** What each release is known to have, so that a test that finds nothing cannot pass. */
@@ -21,12 +21,15 @@ const KNOWN = {
   '8bab2aa': { recipes: 12, flags: ['search --output=yaml', 'manifests collector --user VALUE'] },
 };
 
+/** The result of `interfaceOf(CLI)`, which runs the command once for each subcommand. Every release is compared with it. */
+let currentInterface;
+
 describe.skipIf(!trees).each(RELEASES)('what the release %s made', (release) => {
   const tree = trees?.[release];
   let released;
   beforeAll(async () => void (released = await import(join(tree, 'src/index.ts'))));
 
-  /** The stored object, or the denial, by each of the two. */
+  /** Reviews a request with the release and with the current code. Each gives the patched object, or the denial. */
   const byBoth = (sources, body) =>
     Promise.all(
       [released, current].map(async ({ loadRules, review }) => {
@@ -81,7 +84,10 @@ describe.skipIf(!trees).each(RELEASES)('what the release %s made', (release) => 
   });
 
   test('every command takes the flags and choices that it took', async () => {
-    const [before, now] = await Promise.all([releasedCli(tree), CLI].map((program) => interfaceOf(program)));
+    const [before, now] = await Promise.all([
+      interfaceOf(releasedCli(tree)),
+      (currentInterface ??= interfaceOf(CLI)),
+    ]);
     expect(before).toEqual(expect.arrayContaining(KNOWN[release].flags));
     expect(before.filter((entry) => !now.includes(entry))).toEqual([]);
   });
@@ -159,6 +165,7 @@ describe.skipIf(!trees)('what the release 8bab2aa added', () => {
 describe.skipIf(!trees)('what the releases stored', () => {
   describeWithCluster('in a cluster', (plane) => {
     test.each(RELEASES)('the certificate Secret of %s is served as it is', async (release) => {
+      // These are the names that the releases used.
       const { newMaterial, toFiles } = await import(join(trees[release], 'src/certificates/rotation.ts'));
       const lifetimes = { leaf: 90 * 86_400_000, authority: 3650 * 86_400_000 };
       const names = ['', '.default', '.default.svc', '.default.svc.cluster.local'].map(

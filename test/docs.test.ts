@@ -2,11 +2,14 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { loadRules } from '../src/index.js';
 import { blocksOf } from './docs-fixtures.js';
 import { admit, rules } from './support/admit.js';
+import { mutatedText } from './support/mutated-text.js';
 
 const pages = [
   'README.md',
+  'CONTRIBUTING.md',
   'examples/README.md',
   ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
@@ -29,10 +32,28 @@ test.each(pages)('the links of %s lead somewhere', (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
+test.each(['CONTRIBUTING.md', 'docs/architecture.md'])('the source paths that %s names exist', (page) => {
+  const paths = readFileSync(page, 'utf8').match(/(?<=`)(src\/[\w./-]+|\w[\w./-]*(\.ts|\/))(?=`)/g) ?? [];
+  // A path may start at the root, at src, or at a folder that its sentence is about, as `flags/` does in `commands/`.
+  const folders = readdirSync('src', { recursive: true }).map((name) => dirname(join('src', name)));
+  const roots = ['.', ...new Set(folders)];
+  expect(paths).not.toEqual([]);
+  expect(paths.filter((path) => !roots.some((root) => existsSync(join(root, path))))).toEqual([]);
+});
+
 test.each(['set-fields', 'copy-to-labels'])(
   'the rule in docs/rules/%s.md turns its first object into its second',
   async (name) => {
     const [entries, before, after] = blocksOf(name).map((text) => parse(text));
     expect((await admit(rules(...entries), before)).object).toEqual(after);
+  },
+);
+
+test.each(['fill-from-owner', 'normalize-name'])(
+  'the rule on the page %s makes the object shown',
+  async (page) => {
+    const [text, before, after] = blocksOf(page);
+    const result = await mutatedText(before, loadRules([{ name: 'rules.yaml', text }]));
+    expect(parse(result)).toEqual(parse(after));
   },
 );

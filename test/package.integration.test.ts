@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { programs } from './support/cluster-suite.js';
 import { startControlPlane } from './support/control-plane.js';
 import { startPostgres } from './support/postgres.js';
@@ -15,6 +16,7 @@ const env = {
   npm_config_audit: 'false',
 };
 const SLOW = 300_000;
+const hasGit = spawnSync('git', ['--version']).status === 0;
 
 let plane, databases;
 beforeAll(async () => {
@@ -25,26 +27,38 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([plane?.stop(), databases?.stop()]));
 
-/** The webhook, and the index with each of its drivers. */
-async function expectToWork([program, ...args], cwd) {
-  expect(await succeed(run(program, [...args, 'review', SAMPLE], { cwd }))).toContain('mp-123wordpress');
-  const server = await startServer([], { command: [program, ...args], cwd });
-  onTestFinished(() => server.stop());
-  expect((await server.post('/mutate', readFileSync(SAMPLE))).text).toContain('mp-123wordpress');
-  if (!plane || !databases) return;
-  for (const db of [join(scratch(), 'index.db'), (await databases.database()).url]) {
+/** Tests the webhook, and the index with each of its drivers. `install` returns the command and its working folder. */
+function testInstalled(install) {
+  let program, args, cwd;
+  beforeAll(async () => {
+    const installed = await install();
+    [program, ...args] = installed.command;
+    cwd = installed.cwd;
+  }, SLOW);
+
+  test('it reviews and serves', async () => {
+    expect(await succeed(run(program, [...args, 'review', SAMPLE], { cwd }))).toContain('mp-123wordpress');
+    const server = await startServer([], { command: [program, ...args], cwd });
+    onTestFinished(() => server.stop());
+    expect((await server.post('/mutate', readFileSync(SAMPLE))).text).toContain('mp-123wordpress');
+  });
+
+  async function expectToIndex(db) {
     const options = { cwd, env: { ...plane.env, KUBE_USHER_DB: db } };
     await succeed(run(program, [...args, 'index', 'namespaces', '--once'], options));
     expect(await succeed(run(program, [...args, 'search', 'lease', '-oname'], options))).toContain(
       'kube-node-lease',
     );
   }
+  test.skipIf(!programs)('it indexes into SQLite', () => expectToIndex(join(scratch(), 'index.db')));
+  test.skipIf(!programs || !postgres)('it indexes into PostgreSQL', async () =>
+    expectToIndex((await databases.database()).url),
+  );
 }
 
-test(
-  'installed from its tarball it serves, reviews and indexes, and its API is typed',
-  async () => {
-    const cwd = scratch({ 'package.json': '{"type": "module"}' });
+describe('installed from its tarball', () => {
+  const cwd = scratch({ 'package.json': '{"type": "module"}' });
+  testInstalled(async () => {
     // From a copy, since packing runs the build, and other tests are using dist.
     const { files, scripts, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
     const source = scratch({
@@ -55,32 +69,36 @@ test(
     await succeed(
       run('npm', ['install', `./${readdirSync(cwd).find((name) => name.endsWith('.tgz'))}`], { cwd, env }),
     );
-    await expectToWork([join(cwd, 'node_modules/.bin/kube-usher')], cwd);
+    return { command: [join(cwd, 'node_modules/.bin/kube-usher')], cwd };
+  });
 
-    writeFileSync(
-      join(cwd, 'use.ts'),
-      `import express from 'express';
+  test(
+    'its API is typed',
+    async () => {
+      writeFileSync(
+        join(cwd, 'use.ts'),
+        `import express from 'express';
      import { admissionRoutes, loadRules, preset, review, staticLookups, type AdmissionReply } from 'kube-usher';
      const rules = loadRules([preset('kyma')]);
      express().use(admissionRoutes(rules, { lookups: staticLookups(rules, []) }));
      const reply: AdmissionReply = await review(rules, ${JSON.stringify(readFileSync(SAMPLE, 'utf8'))});
      console.log(reply.response.warnings);`,
-    );
-    await succeed(
-      run(
-        process.execPath,
-        [resolve('node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'use.ts'],
-        { cwd },
-      ),
-    );
-    expect(await succeed(run(process.execPath, ['use.js'], { cwd }))).toContain('mp-123wordpress');
-  },
-  SLOW,
-);
+      );
+      await succeed(
+        run(
+          process.execPath,
+          [resolve('node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'use.ts'],
+          { cwd },
+        ),
+      );
+      expect(await succeed(run(process.execPath, ['use.js'], { cwd }))).toContain('mp-123wordpress');
+    },
+    SLOW,
+  );
+});
 
-test(
-  'installed from a Git URL it builds itself, and does the same',
-  async () => {
+describe.skipIf(!hasGit)('installed from a Git URL, where it builds itself', () => {
+  testInstalled(async () => {
     // A repository of the files as they are now, committed or not.
     const [source, cwd] = [scratch(), scratch({ 'package.json': '{}' })];
     const ignored = ['.git', '.tools', 'node_modules', 'dist', 'certs'];
@@ -97,10 +115,9 @@ test(
     for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'All']])
       await succeed(run('git', args, { cwd: source }));
     await succeed(run('npm', ['install', `git+${pathToFileURL(source)}`], { cwd, env }));
-    await expectToWork([join(cwd, 'node_modules/.bin/kube-usher')], cwd);
-  },
-  SLOW,
-);
+    return { command: [join(cwd, 'node_modules/.bin/kube-usher')], cwd };
+  });
+});
 
 /** Runs a Dockerfile's WORKDIR, COPY and RUN steps on this machine, each stage in a folder of its own. */
 async function replay(dockerfile, allowed) {
@@ -127,21 +144,23 @@ async function replay(dockerfile, allowed) {
   return image;
 }
 
-test(
-  "the Dockerfile's steps give a working program, non-root, with production dependencies only",
-  async () => {
-    const image = await replay(
+describe("installed by the Dockerfile's steps", () => {
+  let image;
+  testInstalled(async () => {
+    image = await replay(
       readFileSync('Dockerfile', 'utf8'),
       readFileSync('.dockerignore', 'utf8').split('\n'),
     );
     const [program, script] = JSON.parse(image.ENTRYPOINT);
-    await expectToWork([program, join(image.root, script)], image.cwd);
+    return { command: [program, join(image.root, script)], cwd: image.cwd };
+  });
+
+  test('it is non-root, with production dependencies only', () => {
     expect(image.USER).toBe('1000:1000');
     expect(
       ['src', 'node_modules/typescript', 'node_modules/vitest'].filter((path) =>
         existsSync(join(image.root, 'app', path)),
       ),
     ).toEqual([]);
-  },
-  SLOW,
-);
+  });
+});

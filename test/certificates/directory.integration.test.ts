@@ -72,12 +72,12 @@ test.each([61, 4000, -4000])(
 test('the registered CA works again after the whole machine has had a wrong clock', async () => {
   const registered = await issueCa(lifetimes, Date.now() - DAY);
   const then = Date.now() + 4000 * DAY;
-  const authority = await renewCa(registered, lifetimes, then);
+  const ca = await renewCa(registered, lifetimes, then);
   const certDir = scratch(
     toSecretFiles({
-      ca: authority,
+      ca,
       previousCas: [],
-      leaf: await issueLeaf(authority, local.names, lifetimes, then),
+      leaf: await issueLeaf(ca, local.names, lifetimes, then),
     }),
   );
   const server = await start([], { certDir });
@@ -85,14 +85,14 @@ test('the registered CA works again after the whole machine has had a wrong cloc
 });
 
 test('a leaf that is not valid yet is replaced while the server runs', async () => {
-  const material = await issueCertificateSet(local, []);
-  const certDir = scratch(toSecretFiles(material));
+  const certs = await issueCertificateSet(local, []);
+  const certDir = scratch(toSecretFiles(certs));
   await start([], { certDir });
-  const early = await issueLeaf(material.ca, local.names, lifetimes, Date.now() + 61 * DAY);
+  const early = await issueLeaf(certs.ca, local.names, lifetimes, Date.now() + 61 * DAY);
   writeFileSync(join(certDir, 'tls.key'), early.key);
   writeFileSync(join(certDir, 'tls.crt'), early.pem);
   await expect.poll(() => isValidNow(read(certDir, 'tls.crt'))).toBe(true);
-  expect(read(certDir, 'ca.crt')).toBe(material.ca.pem);
+  expect(read(certDir, 'ca.crt')).toBe(certs.ca.pem);
 });
 
 test.each([61, 4000, -4000])(

@@ -147,25 +147,25 @@ describeWithCluster('the certificate Secret', (plane) => {
       expect([files['ca.crt'] === old['ca.crt'], files['tls.crt'] === old['tls.crt']]).toEqual([true, false]);
     });
 
-    const withLeaf = async (held, now) => ({
-      ...held,
-      leaf: await issueLeaf(held.ca, policy.names, LIFETIMES, now),
+    const withLeaf = async (certs, now) => ({
+      ...certs,
+      leaf: await issueLeaf(certs.ca, policy.names, LIFETIMES, now),
     });
-    const withAuthority = async (held, now) => ({
-      ...held,
+    const withCa = async (certs, now) => ({
+      ...certs,
       ca: await issueCa(LIFETIMES, now),
-      previousCas: [held.ca.certificate],
+      previousCas: [certs.ca.certificate],
     });
 
     test.each([
-      ['a leaf from 61 days ahead', (held) => withLeaf(held, inDays(61))],
-      ['a leaf from 100 days behind', (held) => withLeaf(held, inDays(-100))],
-      ['a CA from 7 years ahead', (held) => withAuthority(held, inDays(2600))],
+      ['a leaf from 61 days ahead', (certs) => withLeaf(certs, inDays(61))],
+      ['a leaf from 100 days behind', (certs) => withLeaf(certs, inDays(-100))],
+      ['a CA from 7 years ahead', (certs) => withCa(certs, inDays(2600))],
       [
         'a CA and its leaf from 7 years ahead',
-        async (held) => withLeaf(await withAuthority(held, inDays(2600)), inDays(2600)),
+        async (certs) => withLeaf(await withCa(certs, inDays(2600)), inDays(2600)),
       ],
-      ['a CA from 11 years behind', (held) => withAuthority(held, inDays(-4000))],
+      ['a CA from 11 years behind', (certs) => withCa(certs, inDays(-4000))],
       ['nothing but a CA and leaf from 11 years ahead', () => issueCertificateSet(policy, [], inDays(4000))],
       [
         'nothing but a CA and leaf from 11 years behind',
@@ -199,7 +199,7 @@ describeWithCluster('the certificate Secret', (plane) => {
       await install.start({});
       const early = toSecretFiles(await withLeaf(readCertificateSet(await install.files()), inDays(61)));
       const startedAt = performance.now();
-      for (let turn = 0; turn < 50; turn++) {
+      for (let attempt = 0; attempt < 50; attempt++) {
         await install.setFiles(early);
         expect([await install.write(), (await install.served()).map(isValidNow)]).toEqual(['s', [true]]);
       }

@@ -55,7 +55,7 @@ describeWithMutatingPolicies('a chart with policies', (plane) => {
   });
 
   test.runIf(helm)(
-    'a release goes from pods to none with every write judged, and on to mutating policies',
+    'a release goes from pods to none with the rules applied to every write, and on to mutating policies',
     async () => {
       const release = ['kube-usher', chart, '-n', 'kube-usher'];
       const upgradeInOrder = (): Promise<void> => follow(plane, documented('Helm')[1], folder);

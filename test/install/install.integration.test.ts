@@ -3,8 +3,9 @@ import { beforeAll, expect, test } from 'vitest';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { CONFIGURATIONS, freshInstall, SECRET } from '../support/installed.js';
 import { rulesText, widgetClasses, widgets } from '../support/kinds.js';
-import { cli, scratchFile, succeed } from '../support/processes.js';
+import { scratchFile, succeed } from '../support/processes.js';
 import { SHORT_LIFETIMES, SIZE_RULE, writeThroughRestartsAndRotation } from '../support/rolling-writes.js';
+import { printedManifests } from './install-fixtures.js';
 
 describeWithCluster('the rendered install', (plane) => {
   let manifests;
@@ -25,8 +26,7 @@ describeWithCluster('the rendered install', (plane) => {
         { selectClass: { classes: [widgetClasses.match] } },
       ),
     );
-    manifests = (...args) =>
-      succeed(cli(['manifests', `--rules=${rules}`, '--image=example.com/usher:1', ...args]));
+    manifests = (...args) => printedManifests(`--rules=${rules}`, '--image=example.com/usher:1', ...args);
     await plane.define(widgets, widgetClasses);
     await plane.apply(await manifests());
   });
@@ -101,11 +101,11 @@ describeWithCluster('the rendered install', (plane) => {
 
   test('a damaged Secret is reported and replaced, while the last good pair serves', async () => {
     const { file, bundles, served, write, logs } = await running();
-    const [leaf, authority] = [await file('tls.crt'), await file('ca.crt')];
+    const [leaf, ca] = [await file('tls.crt'), await file('ca.crt')];
     await plane.merge(SECRET, { data: { 'tls.key': btoa('junk') } });
     await expect.poll(() => file('tls.key')).toContain('PRIVATE KEY');
     await expect.poll(bundles).toEqual([await file('ca.crt'), await file('ca.crt')]);
-    expect(await file('ca.crt')).toContain(authority);
+    expect(await file('ca.crt')).toContain(ca);
     expect([await served(), await write()]).toEqual([[leaf, leaf], 's']);
     await expect.poll(() => JSON.stringify(logs())).toContain('tls.key holds no unencrypted PEM key');
   });
@@ -118,11 +118,11 @@ describeWithCluster('the rendered install', (plane) => {
 
   test('no write fails through restarts, a leaf renewal and a CA rotation', async () => {
     const install = await running(SHORT_LIFETIMES);
-    const authority = await install.file('ca.crt');
+    const ca = await install.file('ca.crt');
 
     const result = await writeThroughRestartsAndRotation(plane, install, { minimum: 300, pauseMs: 20 });
     expect(result).toMatchObject({ failures: [], exitCodes: [0, 0] });
     expect(result.renewals).toBeGreaterThan(1);
-    expect((await install.bundles()).join('')).not.toContain(authority);
+    expect((await install.bundles()).join('')).not.toContain(ca);
   }, 180_000);
 });

@@ -8,7 +8,7 @@ import { removeClusterWideObjects } from '../support/installed.js';
 import { rulesText } from '../support/kinds.js';
 import { cli, scratch, scratchFile } from '../support/processes.js';
 
-/** Its start is longer in Go's JSON, or in bytes, than it looks. */
+/** A message that starts with characters that take several bytes, in UTF-8 or once Go's JSON has escaped them. */
 const message = (padding) => `${'<é&">'.repeat(500)}${'x'.repeat(padding)}`;
 const manifests = (padding, ...args) =>
   cli([
@@ -49,7 +49,7 @@ describeWithCluster('an install with large rules', (plane) => {
     );
     expect(stderr).toMatch(/: ValidatingWebhookConfiguration kube-usher; .*--server-side/);
     expect((await tryApply(stdout)).stderr).toContain('Too long');
-    for (let turn = 0; turn < 2; turn++)
+    for (let attempt = 0; attempt < 2; attempt++)
       expect(await tryApply(stdout, '--server-side')).toMatchObject({ code: 0 });
   });
 

@@ -5,7 +5,8 @@ import { parse, parseAllDocuments, stringify } from 'yaml';
 import { describeWithCluster, helm } from '../support/cluster-suite.js';
 import { CONFIGURATIONS, removeClusterWideObjects } from '../support/installed.js';
 import { customKind } from '../support/kinds.js';
-import { cli, run, scratch, scratchFile, succeed } from '../support/processes.js';
+import { run, scratch, scratchFile, succeed } from '../support/processes.js';
+import { printedManifests } from './install-fixtures.js';
 
 const monitors = customKind('monitoring.coreos.com', 'ServiceMonitor');
 const OUR_LABELS = { 'app.kubernetes.io/name': 'kube-usher' };
@@ -29,7 +30,7 @@ const VALUES = {
   serviceMonitor: { enabled: true, labels: { release: 'prometheus' } },
 };
 
-const manifests = (...args) => succeed(cli(['manifests', '--preset=kyma', ...args]));
+const manifests = (...args) => printedManifests('--preset=kyma', ...args);
 async function chartWith(...args) {
   const folder = scratch();
   await manifests(`--helm=${folder}`, ...args);
@@ -130,22 +131,6 @@ describeWithCluster('managed platforms', (plane) => {
       expect((await plane.send('GET', monitors.path('kube-usher', 'values'))).status).toBe(404);
     });
 
-    test('flags become its defaults, and it then renders what they print', async () => {
-      const chart = await chartWith(...FLAGS);
-      expect(parse(await runHelm('show', 'values', chart))).toMatchObject({ hostNetwork: true, port: 10261 });
-      await runHelm('lint', '--strict', chart);
-      const byName = (text) =>
-        Object.fromEntries(
-          parseAllDocuments(text)
-            .map((document) => document.toJS())
-            .filter(({ kind }) => kind !== 'Namespace')
-            .map((object) => [`${object.kind}/${object.metadata.name}`, object]),
-        );
-      expect(byName(await runHelm('template', chart, '-n', 'kube-usher'))).toMatchObject(
-        byName(await manifests(...FLAGS)),
-      );
-    });
-
     test('--reuse-values upgrades a release that knew none of these values', async () => {
       const [earlier, chart] = [await chartWith(), await chartWith()];
       const values = parse(await runHelm('show', 'values', earlier));
@@ -156,15 +141,37 @@ describeWithCluster('managed platforms', (plane) => {
       await runHelm('upgrade', 'usher', chart, '-n', 'reuse', '--reuse-values');
       await expectDefaults('reuse');
     });
+  });
+});
 
-    test.each([
-      ['podLabels.app\\.kubernetes\\.io/name=other', 'podLabels cannot set app.kubernetes.io/name'],
-      ['podAnnotations.kube-usher\\.dev/rules-hash=1', 'podAnnotations cannot set kube-usher.dev/rules-hash'],
-      ['port=443', 'port must be from 1024 to 65535'],
-      ['metricsPort=web', 'metricsPort must be from 1024 to 65535'],
-      ['metricsPort=8443', 'port and metricsPort must differ'],
-    ])('--set %s is refused', async (value, message) => {
-      await expect(runHelm('template', await chartWith(), `--set=${value}`)).rejects.toThrow(message);
-    });
+describe.runIf(helm)('the chart, with no cluster', () => {
+  const runHelm = (...args) => succeed(run(helm, args));
+  let defaultChart;
+  beforeAll(async () => void (defaultChart = await chartWith()));
+
+  test('flags become its defaults, and it then renders what they print', async () => {
+    const chart = await chartWith(...FLAGS);
+    expect(parse(await runHelm('show', 'values', chart))).toMatchObject({ hostNetwork: true, port: 10261 });
+    await runHelm('lint', '--strict', chart);
+    const byName = (text) =>
+      Object.fromEntries(
+        parseAllDocuments(text)
+          .map((document) => document.toJS())
+          .filter(({ kind }) => kind !== 'Namespace')
+          .map((object) => [`${object.kind}/${object.metadata.name}`, object]),
+      );
+    expect(byName(await runHelm('template', chart, '-n', 'kube-usher'))).toMatchObject(
+      byName(await manifests(...FLAGS)),
+    );
+  });
+
+  test.each([
+    ['podLabels.app\\.kubernetes\\.io/name=other', 'podLabels cannot set app.kubernetes.io/name'],
+    ['podAnnotations.kube-usher\\.dev/rules-hash=1', 'podAnnotations cannot set kube-usher.dev/rules-hash'],
+    ['port=443', 'port must be from 1024 to 65535'],
+    ['metricsPort=web', 'metricsPort must be from 1024 to 65535'],
+    ['metricsPort=8443', 'port and metricsPort must differ'],
+  ])('--set %s is refused', async (value, message) => {
+    await expect(runHelm('template', defaultChart, `--set=${value}`)).rejects.toThrow(message);
   });
 });

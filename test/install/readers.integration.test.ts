@@ -35,6 +35,13 @@ const AGGREGATION_FLAGS = [
   `--proxy-client-key-file=${scratchFile(proxy.key)}`,
 ];
 
+const valuesOf = (readers) => `--values=${scratchFile(stringify({ readers }))}`;
+async function chartOf(print, ...args) {
+  const folder = scratch();
+  await print(...args, `--helm=${folder}`);
+  return folder;
+}
+
 test.each(['sre', 'Group:', 'Group: sre', 'Team:sre', 'ServiceAccount:deployer', 'ServiceAccount:ci:*'])(
   '--reader %j is refused',
   async (text) => {
@@ -163,13 +170,6 @@ describeWithCluster(
     });
 
     describe.runIf(helm)('with Helm', () => {
-      const valuesOf = (readers) => `--values=${scratchFile(stringify({ readers }))}`;
-      async function chartOf(print, ...args) {
-        const folder = scratch();
-        await print(...args, `--helm=${folder}`);
-        return folder;
-      }
-
       test('the value says who may read the rules, and an empty list is nobody', async () => {
         const release = [
           'rules',
@@ -195,39 +195,38 @@ describeWithCluster(
         expect(await indexCallers('charted-index')).toEqual(CALLERS);
         await succeed(runHelm('uninstall', 'index', '-n', 'charted-index'));
       });
-
-      test.each([
-        ['the webhook', manifests, []],
-        ['an index', mapsIndex, []],
-        ['an aggregated index', mapsIndex, ['--aggregated']],
-      ])('the chart of %s renders what the flag prints', async (_title, print, flags) => {
-        const access = (text) =>
-          Object.fromEntries(
-            Object.entries(objectsByName(text))
-              .filter(([name]) => !name.startsWith('Namespace/'))
-              .map(([name, { subjects, spec }]) => [
-                name,
-                subjects ?? spec?.template?.spec.containers[0].args,
-              ]),
-          );
-        const render = async (chart, ...args) =>
-          access(await succeed(runHelm('template', chart, '-nx', ...args)));
-        const named = ['--reader=Group:guests', `--reader=User:${ODD}`];
-        const [open, closed] = [await chartOf(print, ...flags), await chartOf(print, ...flags, ...named)];
-        const expected = access(await print('-nx', ...flags, ...named));
-        const { readers } = parse(readFileSync(join(closed, 'values.yaml'), 'utf8'));
-
-        expect(await render(open)).toEqual(access(await print('-nx', ...flags)));
-        expect(await render(open, valuesOf(readers))).toEqual(expected);
-        expect(await render(closed)).toEqual(expected);
-        // As after `helm upgrade --reuse-values` from a chart that had no such value.
-        expect(await render(closed, '--set=readers=null')).toEqual(expected);
-        for (const value of ['sre', '{sre}'])
-          expect((await runHelm('template', open, `--set=readers=${value}`)).stderr).toContain(
-            'a list of RBAC subjects',
-          );
-      });
     });
   },
   AGGREGATION_FLAGS,
 );
+
+describe.runIf(helm)('with Helm and no cluster', () => {
+  test.each([
+    ['the webhook', manifests, []],
+    ['an index', mapsIndex, []],
+    ['an aggregated index', mapsIndex, ['--aggregated']],
+  ])('the chart of %s renders what the flag prints', async (_title, print, flags) => {
+    const access = (text) =>
+      Object.fromEntries(
+        Object.entries(objectsByName(text))
+          .filter(([name]) => !name.startsWith('Namespace/'))
+          .map(([name, { subjects, spec }]) => [name, subjects ?? spec?.template?.spec.containers[0].args]),
+      );
+    const render = async (chart, ...args) =>
+      access(await succeed(run(helm, ['template', chart, '-nx', ...args])));
+    const named = ['--reader=Group:guests', `--reader=User:${ODD}`];
+    const [open, closed] = [await chartOf(print, ...flags), await chartOf(print, ...flags, ...named)];
+    const expected = access(await print('-nx', ...flags, ...named));
+    const { readers } = parse(readFileSync(join(closed, 'values.yaml'), 'utf8'));
+
+    expect(await render(open)).toEqual(access(await print('-nx', ...flags)));
+    expect(await render(open, valuesOf(readers))).toEqual(expected);
+    expect(await render(closed)).toEqual(expected);
+    // As after `helm upgrade --reuse-values` from a chart that had no such value.
+    expect(await render(closed, '--set=readers=null')).toEqual(expected);
+    for (const value of ['sre', '{sre}'])
+      expect((await run(helm, ['template', open, `--set=readers=${value}`])).stderr).toContain(
+        'a list of RBAC subjects',
+      );
+  });
+});

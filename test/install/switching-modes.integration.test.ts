@@ -13,7 +13,8 @@ import {
 import { writeDuring } from '../support/judged-writes.js';
 import { builtIn } from '../support/kinds.js';
 import { runInstall } from '../support/local-install.js';
-import { cli, rulesFlag, scratch, succeed, until } from '../support/processes.js';
+import { rulesFlag, scratch, succeed, until } from '../support/processes.js';
+import { printedManifests } from './install-fixtures.js';
 
 const DEPLOYMENT = '/apis/apps/v1/namespaces/kube-usher/deployments/kube-usher';
 const CONFIG_MAPS = '/api/v1/namespaces/shop/configmaps';
@@ -32,7 +33,7 @@ describeWithMutatingPolicies('the documented steps, with pods', (plane) => {
 
   beforeAll(async () => {
     await plane.create('/api/v1/namespaces', { metadata: { name: 'shop', labels: { team: 'blue' } } });
-    await plane.apply(await succeed(cli(['manifests', rules])));
+    await plane.apply(await printedManifests(rules));
     install = await runInstall(plane);
     await install.startReplica();
     // What the Deployment's controller would report, for `kubectl rollout status`.
@@ -49,7 +50,7 @@ describeWithMutatingPolicies('the documented steps, with pods', (plane) => {
   });
   afterAll(() => install?.stop());
 
-  test('no write fails or goes unjudged through all six switches', async () => {
+  test('no write fails or escapes the rules through all six switches', async () => {
     const { rounds, faults } = await writeDuring(plane, 'shop', conforms, async () => {
       for (const mode of ['validation', 'all', 'none', 'all', 'validation', 'none']) {
         await switchTo(plane, rules, ...MODE_FLAGS[mode]);
@@ -115,8 +116,8 @@ describeWithCluster('an install with no pods, where mutating policies are not se
   });
 
   test('what an earlier install ran is removed, and the commands still find the rules', async () => {
-    await plane.apply(await succeed(cli(['manifests', rules, '--only=workload'])));
-    await plane.apply(await succeed(cli(['manifests', rules, ...MODE_FLAGS.validation])));
+    await plane.apply(await printedManifests(rules, '--only=workload'));
+    await plane.apply(await printedManifests(rules, ...MODE_FLAGS.validation));
     await follow(plane, documented('An install with no pods')[0], scratch());
     const kinds =
       'all,pdb,secrets,configmaps,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings';
@@ -135,14 +136,14 @@ describeWithCluster('an install with no pods, where mutating policies are not se
       stderr: '1 rule with --in-process validation, no problems\n',
     });
     expect((await plane.cli(['backfill'])).code).toBe(0);
-    // It read the rules as anyone may, and none of them labels.
+    // This message shows that an unprivileged user could read the rules, none of which writes a label.
     expect((await plane.cli(['find', 'configmaps', 'data.id=1', '--as=anyone'])).stderr).toMatch(
       /no rule .*label/,
     );
   });
 
   test.each([0, 1])('form %i of the recovery works', async (form) => {
-    await plane.apply(await succeed(cli(['manifests', rules, ...MODE_FLAGS.validation])));
+    await plane.apply(await printedManifests(rules, ...MODE_FLAGS.validation));
     await expect.poll(() => change({ id: '2' })).toBe(422);
     await follow(plane, documented('When the webhook is in the way')[form], scratch());
     await expect.poll(() => change({ id: '2' })).toBe(200);

@@ -3,7 +3,7 @@ import net from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { launch, scratch } from '../support/processes.js';
 
-// The program never calls process.exit, so it ends only if the server has left nothing running.
+// PROGRAM never calls process.exit, so it ends only if the server has left nothing running.
 
 const PROGRAM = `
 import { Router } from 'express';

@@ -2,6 +2,9 @@ import { once } from 'node:events';
 import https from 'node:https';
 import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { issueCertificateSet } from '../../../src/certificates/rotation.js';
+import { loadClusters } from '../../../src/cluster/kubeconfig/clusters.js';
+import { checkCluster } from '../../../src/operations/check/check.js';
+import { rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { builtIn, customKind, rulesText, widgetClasses } from '../../support/kinds.js';
 import { cli, freePort, scratchFile, succeed, until } from '../../support/processes.js';
@@ -22,8 +25,9 @@ const v1 = [{ ...typed.match, version: 'v1' }];
 const deployments = [{ group: 'apps', kind: 'Deployment', resource: 'deployments' }];
 const setting = (...fields) => ({ match: [builtIn.pods], setFields: { fields } });
 const freeze = (match, ...fields) => ({ match, setOnce: { fields } });
-const materialFor = (authority) =>
-  issueCertificateSet({ names: ['localhost'], lifetimes: { leaf: authority, ca: authority } }, []);
+const describeProblem = ({ check, message }) => `${check}: ${message}`;
+const certificatesFor = (lifetime) =>
+  issueCertificateSet({ names: ['localhost'], lifetimes: { leaf: lifetime, ca: lifetime } }, []);
 
 describeWithCluster('check --cluster', (plane) => {
   beforeAll(() => plane.define(typed, widgetClasses));
@@ -36,7 +40,7 @@ describeWithCluster('check --cluster', (plane) => {
   });
 
   const check = async (...args) => {
-    // No server runs here. server.test.ts has those checks.
+    // No server runs here. server.integration.test.ts has those checks.
     const { code, stdout } = await plane.cli([
       'check',
       '--cluster',
@@ -45,15 +49,18 @@ describeWithCluster('check --cluster', (plane) => {
       '-ojson',
       ...args,
     ]);
-    return {
-      code,
-      problems: JSON.parse(stdout).problems.map(({ check: kind, message }) => `${kind}: ${message}`),
-    };
+    return { code, problems: JSON.parse(stdout).problems.map(describeProblem) };
   };
-  const problemsOf = async (rule) =>
-    (await check(`--rules=${scratchFile(rulesText(rule))}`)).problems.filter(
-      (problem) => !problem.startsWith('registration'),
-    );
+  async function problemsOf(rule) {
+    const client = await (await loadClusters(plane.env.KUBECONFIG)).client({ requestTimeout: 60_000 });
+    const { problems } = await checkCluster(client, {
+      rules: rules(rule),
+      installNamespace: 'kube-usher',
+      skip: ['down', 'other-rules', 'registration'],
+      signal: new AbortController().signal,
+    });
+    return problems.map(describeProblem);
+  }
 
   test.each([
     [freeze(v1, 'spec.size', 'spec.tags[0]', 'metadata.labels["a.b"]'), []],
@@ -131,7 +138,7 @@ describeWithCluster('check --cluster', (plane) => {
     const copying = (field) =>
       `--rules=${scratchFile(rulesText({ match: v1, copyToLabels: { fields: [field] } }))}`;
     const setBundle = async (lifetime) => {
-      const value = btoa((await materialFor(lifetime)).ca.pem);
+      const value = btoa((await certificatesFor(lifetime)).ca.pem);
       await plane.must(
         'PATCH',
         `${MUTATING}/zz-kube-usher`,
@@ -178,7 +185,7 @@ describeWithCluster('check --cluster', (plane) => {
   });
 
   test('a rename rule on an aggregated API', async () => {
-    const { leaf } = await materialFor(600_000);
+    const { leaf } = await certificatesFor(600_000);
     const discovery = {
       kind: 'APIResourceList',
       apiVersion: 'v1',

@@ -10,7 +10,7 @@ import { builtIn, rulesText } from '../../support/kinds.js';
 import { podTemplateOf, runInstall } from '../../support/local-install.js';
 import { cli, rulesFlag, scratchFile, startServer, succeed, until } from '../../support/processes.js';
 
-// The two call the webhook for the same writes, so their registrations are the same.
+// OURS and OTHER call the webhook for the same writes, so their registrations are the same.
 const tier = (value) => ({
   match: [builtIn.configMaps],
   setFields: { fields: [{ field: 'data.tier', value }] },
@@ -183,7 +183,7 @@ describeWithCluster('check --cluster, of the server', (plane) => {
       await expectCheck([OTHER], 1, /^other-rules: .*installed with other rules; .*--only workload/);
     });
 
-    test.each(['an earlier release', '--client-ca'])('with %s is judged by its pods', async (kind) => {
+    test.each(['an earlier release', '--client-ca'])('with %s is checked by its pods', async (kind) => {
       const released = await serveAsReleased();
       const server = kind === '--client-ca' ? await serve(OURS, `--client-ca=${released.caFile}`) : released;
       await install(OTHER, server);

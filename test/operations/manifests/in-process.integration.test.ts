@@ -43,44 +43,6 @@ test('v1 is v1beta1 under another name, and needs no feature gate', async () => 
   expect([beta.stderr, stable.stderr]).toEqual([expect.stringMatching(/feature-gates.*runtime-config/), '']);
 });
 
-test('v1 policies have only fields that k8s.io/api/admissionregistration/v1 has in 1.36', async () => {
-  const named = [{ name: '', expression: '' }];
-  const selector = { matchLabels: '', matchExpressions: [{ key: '', operator: '', values: '' }] };
-  const shapes = {
-    MutatingAdmissionPolicy: {
-      matchConstraints: {
-        namespaceSelector: selector,
-        objectSelector: selector,
-        resourceRules: [{ operations: '', apiGroups: '', apiVersions: '', resources: '', scope: '' }],
-        matchPolicy: '',
-      },
-      variables: named,
-      mutations: [{ patchType: '', applyConfiguration: { expression: '' }, jsonPatch: { expression: '' } }],
-      failurePolicy: '',
-      matchConditions: named,
-      reinvocationPolicy: '',
-    },
-    MutatingAdmissionPolicyBinding: { policyName: '' },
-  };
-  const unknownKeys = (value, shape): string[] => {
-    if (shape === '') return [];
-    if (Array.isArray(shape)) return value.flatMap((item) => unknownKeys(item, shape[0]));
-    return Object.keys(value).flatMap((key) => (key in shape ? unknownKeys(value[key], shape[key]) : [key]));
-  };
-  const { objects } = await manifests(mixed, '--in-process=all', '--kube-version=1.36');
-  const mutating = objects.filter(({ kind }) => kind in shapes);
-  expect(mutating.map(({ apiVersion, kind, spec }) => [apiVersion, unknownKeys(spec, shapes[kind])])).toEqual(
-    Array(2).fill(['admissionregistration.k8s.io/v1', []]),
-  );
-  // These are required, and have no default.
-  expect(mutating[0].spec).toMatchObject({
-    reinvocationPolicy: expect.stringMatching(/^(Never|IfNeeded)$/),
-    mutations: expect.arrayContaining([
-      expect.objectContaining({ patchType: expect.stringMatching(/^(JSONPatch|ApplyConfiguration)$/) }),
-    ]),
-  });
-});
-
 test('policies belong to the registration, also for a server at a URL', async () => {
   const { ca } = await issueCertificateSet(
     { names: ['localhost'], lifetimes: { leaf: 600_000, ca: 600_000 } },

@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
+import { loadRules, staticLookups } from '../../../src/index.js';
 import { defaultTunables } from '../../../src/install/tunables.js';
 import { renderInstall } from '../../../src/operations/manifests/manifests.js';
+import { objectEvaluator } from '../../../src/operations/mutate/object-evaluator.js';
 import { NAMESPACE_NAME_LABEL } from '../../../src/rules/framework/namespace.js';
 import { WEBHOOK_APP } from '../../../src/registration/names.js';
 import { rules } from '../../support/admit.js';
 import { foreignFiles } from '../../support/certificates.js';
 import { describeWithMutatingPolicies, MODE_FLAGS } from '../../support/in-process-install.js';
 import { builtIn } from '../../support/kinds.js';
-import { cli, freePort, rulesFlag, scratch, scratchFile, succeed } from '../../support/processes.js';
+import { cli, freePort, rulesFlag, scratch, scratchFile } from '../../support/processes.js';
 import { numbered } from '../../support/sized.js';
 
 // The webhook is registered at a closed port, so a create either skips it or fails.
@@ -115,6 +117,17 @@ const objectOf = (match, namespace) => ({
   ...BODIES[match.kind],
 });
 
+/** The object as `mutate` leaves it, with its Namespace in `--objects`. */
+async function mutated(ruleSet, object) {
+  const lookups = staticLookups(ruleSet, [namespaceOf(object.metadata.namespace)]);
+  const { result } = await objectEvaluator(
+    { ruleSet, lookups, installNamespace: 'kube-usher', stored: [] },
+    [],
+  )(object);
+  expect(result.denial).toBeUndefined();
+  return result.object;
+}
+
 describeWithMutatingPolicies('rules that tie Pods to the webhook', (plane) => {
   let external;
   beforeAll(async () => {
@@ -167,18 +180,13 @@ describeWithMutatingPolicies('rules that tie Pods to the webhook', (plane) => {
     if (status !== 201) expect(text).toContain('failed calling webhook');
     return status !== 201;
   }
-  async function mutated(flag, object) {
-    const objects = `--objects=${scratchFile(JSON.stringify(namespaceOf(object.metadata.namespace)))}`;
-    const text = await succeed(cli(['mutate', flag, objects, scratchFile(JSON.stringify(object))]));
-    return parseAllDocuments(text)[0].toJS();
-  }
 
   test('there is a warning exactly where a conforming create fails, and each way out that it names works', async () => {
     const cases = [];
     for (const [name, [given, blockedIn, match = builtIn.pods]] of Object.entries(CASES)) {
       await newNamespace(name);
       const ruleList = given.map((rule, nth) => ({ name: `rule-${nth}`, match: [match], ...rule }));
-      const object = await mutated(rulesFlag(...ruleList), objectOf(match, name));
+      const object = await mutated(rules(...ruleList), objectOf(match, name));
       const [warning = ''] = podWarningsOf(render(ruleList, 'none'));
       expect.soft(warning.includes('--in-process all'), name).toBe(blockedIn === UNLESS_ALL);
       const named = warning.split('failurePolicy: Ignore on ')[1]?.split(', ') ?? [];
@@ -237,7 +245,7 @@ describeWithMutatingPolicies('rules that tie Pods to the webhook', (plane) => {
       match: [builtIn.deployments, builtIn.replicaSets],
       ...set({ field: `spec.template.${TEAM}`, fromNamespace: TEAM, overwrite: true }),
     };
-    const deployment = await mutated(rulesFlag(rule), objectOf(builtIn.deployments, 'template'));
+    const deployment = await mutated(rules(rule), objectOf(builtIn.deployments, 'template'));
     const path = pathOf(builtIn.deployments, 'template');
     await plane.create(path, { ...deployment, spec: { ...deployment.spec, paused: true } });
     const install = render([rule], 'none');
@@ -250,7 +258,8 @@ describeWithMutatingPolicies('rules that tie Pods to the webhook', (plane) => {
   });
 
   test("the README's first rule needs the webhook only for a Deployment that it would change", async () => {
-    const flag = `--rules=${scratchFile(/```yaml\n([^`]*)/.exec(readFileSync('README.md', 'utf8'))[1])}`;
+    const [, text] = /```yaml\n([^`]*)/.exec(readFileSync('README.md', 'utf8'));
+    const flag = `--rules=${scratchFile(text)}`;
     const url = [`--url=${external.url}`, `--ca-file=${scratchFile(external.caBundle)}`];
     const { stdout, stderr } = await cli(['manifests', flag, ...url]);
     await register({ default: parseAllDocuments(stdout).map((document) => document.toJS()) });
@@ -258,7 +267,10 @@ describeWithMutatingPolicies('rules that tie Pods to the webhook', (plane) => {
     expect([
       stderr,
       await isBlocked(builtIn.deployments, deployment),
-      await isBlocked(builtIn.deployments, await mutated(flag, deployment)),
+      await isBlocked(
+        builtIn.deployments,
+        await mutated(loadRules([{ name: 'README.md', text }]), deployment),
+      ),
     ]).toEqual(['', true, false]);
   });
 });

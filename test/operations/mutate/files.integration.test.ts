@@ -54,7 +54,7 @@ test.each([
   [['a', './a/one.yaml'], './a/one.yaml\n'],
   [['./a/one.yaml', 'a'], './a/one.yaml\n'],
   [['a', '.', '--exclude=b/two.yaml'], 'a/b/two.yaml\n', 'a/b/two.yaml'],
-])('a file that %j reaches twice is judged once', async (args, stdout, file = 'a/one.yaml') => {
+])('a file that %j reaches twice is evaluated once', async (args, stdout, file = 'a/one.yaml') => {
   const cwd = scratch({ [file]: widget('s') });
   expect(await mutate(['--check', ...args], { cwd })).toMatchObject({ code: 1, stdout });
 });

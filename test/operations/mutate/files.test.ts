@@ -49,6 +49,13 @@ test('the items of a List are mutated in place', async () => {
   expect(await mutateText(list)).toBe(list.replace('name: w\n', 'name: w\n      labels:\n        size: s\n'));
 });
 
+test('a final block of text keeps its line break when the line after it is removed', async () => {
+  const text =
+    'apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: w\n  annotations:\n    a: |\n      a\n';
+  const withLabels = text.replace('annotations', 'labels');
+  expect(await mutateText(`${withLabels}    size: s`)).toBe(withLabels);
+});
+
 const bomb = (line) =>
   Array.from({ length: 40 }, (_, level) => `l${level + 1}: &l${level + 1} ${line(`*l${level}`)}`).join('\n');
 test.each([

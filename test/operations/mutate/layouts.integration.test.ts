@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { widgets } from '../../support/kinds.js';
@@ -31,9 +31,13 @@ const cases = Array.from({ length: 300 }, (_, seed) => {
   return { ...printed, name, object, style, mark: dice.pick(['', '\ufeff']) };
 });
 
-test('mutate -i adds to files of any layout, and loses no byte of a line that it need not touch', async () => {
-  const folder = scratch(Object.fromEntries(cases.map(({ name, mark, text }) => [name, mark + text])));
+let folder;
+beforeAll(async () => {
+  folder = scratch(Object.fromEntries(cases.map(({ name, mark, text }) => [name, mark + text])));
   await succeed(cli(['mutate', flag, '-i', folder]));
+});
+
+test('mutate -i adds to files of any layout, and loses no byte of a line that it need not touch', async () => {
   expect(await cli(['mutate', flag, '--check', folder])).toMatchObject({ code: 0, stdout: '' });
 
   for (const { name, mark, lines, spans, style } of cases) {
@@ -42,7 +46,7 @@ test('mutate -i adds to files of any layout, and loses no byte of a line that it
       mark !== '',
       style.hasFinalBreak,
     ]);
-    // Only a comma or a copy changes a line: the last of a flow map that grows, or that of an alias.
+    // Two kinds of line may change. The last line of a flow map that grows gains a comma, and an alias becomes a copy.
     const isInGrowingMap = ({ path }) => /^(metadata(,labels)?|spec,ports,0),[^,]+$/.test(path.join());
     const atStake = [...spans.values()].filter(
       (span) => span.alias || (span.isInFlow && isInGrowingMap(span)),
@@ -54,8 +58,9 @@ test('mutate -i adds to files of any layout, and loses no byte of a line that it
       expect(at, `${JSON.stringify(line)} is lost from\n${result}`).toBeGreaterThan(0);
     }
   }
+});
 
-  if (!programs) return;
+test.skipIf(!programs)('kubectl reads the intended object from each of those files', async () => {
   const output = await succeed(
     run(programs.kubectl, ['label', '--local', '-f', folder, '-ojson', 'absent-']),
   );

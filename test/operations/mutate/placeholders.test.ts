@@ -3,7 +3,7 @@ import { objectEvaluator } from '../../../src/operations/mutate/object-evaluator
 import { admit, rules } from '../../support/admit.js';
 import { widgets } from '../../support/kinds.js';
 
-const judge = async (entries, object, { namespaces = [], stored = [] } = {}) =>
+const evaluate = async (entries, object, { namespaces = [], stored = [] } = {}) =>
   (
     await objectEvaluator(
       { ruleSet: rules(...entries), namespace: 'shop', installNamespace: 'kube-usher', stored },
@@ -86,14 +86,14 @@ test.each([
 ])(
   'a placeholder changes and denies nothing, with a warning: %s',
   async (_name, entries, object, options) => {
-    const { patch, denial, ruleResults } = await judge(entries, object, options);
+    const { patch, denial, ruleResults } = await evaluate(entries, object, options);
     expect([patch, denial]).toEqual([[], undefined]);
     expect(ruleResults[0].warnings[0]).toContain('placeholder');
   },
 );
 
 test('fields that do not depend on a placeholder are still written', async () => {
-  const { object } = await judge(
+  const { object } = await evaluate(
     [
       { copyToLabels: { fields: ['spec.size', 'spec.price'] } },
       set(ifLarge, { field: 'spec.env', append: [{ name: 'A' }] }),

@@ -90,7 +90,8 @@ describe('a FIFO in a folder', () => {
   });
 });
 
-describe.skipIf(!programs || !inject('kustomize'))('a final block of text', () => {
+describe('a final block of text', () => {
+  const hasReaders = programs && inject('kustomize');
   const HEAD = 'apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: w\n';
   /** kubectl ends a last line that has no line break with a newline, and kustomize does not. */
   async function readings(text) {
@@ -104,26 +105,20 @@ describe.skipIf(!programs || !inject('kustomize'))('a final block of text', () =
   const adding = () =>
     setting(widgets.match, { field: 'spec.size', value: 's' }, { field: 'extra.a', value: 1 });
 
-  test.each([
-    'spec:\n  text: |\n    a\n    b',
-    'spec:\n  # why\n  first: 1\n  text: >\n    a\n    b',
-    'spec:\n  text: |+\n    a',
-    'spec:\n  text: |-\n    a',
-    'spec:\n  text:\n  - |\n    a',
-    'spec:\r\n  text: |\r\n    a',
-    'spec:\n  text: |\n    a\n',
-  ])('reads as before when keys are added to %j', async (body) => {
+  test
+    .runIf(hasReaders)
+    .each([
+      'spec:\n  text: |\n    a\n    b',
+      'spec:\n  # why\n  first: 1\n  text: >\n    a\n    b',
+      'spec:\n  text: |+\n    a',
+      'spec:\n  text: |-\n    a',
+      'spec:\n  text:\n  - |\n    a',
+      'spec:\r\n  text: |\r\n    a',
+      'spec:\n  text: |\n    a\n',
+    ])('reads as before when keys are added to %j', async (body) => {
     const { stdout, stderr } = await cli(['mutate', adding(), scratchFile(HEAD + body)]);
     expect([parse(stdout), stderr]).toMatchObject([{ spec: { size: 's' }, extra: { a: 1 } }, '']);
     expect(await readings(stdout)).toEqual(await readings(HEAD + body));
-  });
-
-  test('keeps its line break when the line after it is removed', async () => {
-    const text =
-      'apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: w\n  annotations:\n    a: |\n      a\n';
-    const flag = rulesFlag({ copyToLabels: { fields: [{ field: 'spec.size', label: 'size' }] } });
-    const labelled = text.replace('annotations', 'labels');
-    expect(await succeed(cli(['mutate', flag, scratchFile(`${labelled}    size: s`)]))).toBe(labelled);
   });
 
   test('gains no line break as the last of several files', async () => {
@@ -134,7 +129,7 @@ describe.skipIf(!programs || !inject('kustomize'))('a final block of text', () =
     );
   });
 
-  test('draws a warning when an element has to follow it', async () => {
+  test.runIf(hasReaders)('draws a warning when an element has to follow it', async () => {
     const file = scratchFile(`${HEAD}spec:\n  text:\n  - |\n    a`);
     const { stderr } = await cli([
       'mutate',
