@@ -9,7 +9,7 @@ export const postgres = inject('postgres');
 /** A PostgreSQL for the suite that calls this. It is filled in before the suite's next hook. */
 export function suitePostgres() {
   const server = {};
-  beforeAll(async () => void Object.assign(server, await startPostgres(postgres)));
+  if (postgres) beforeAll(async () => void Object.assign(server, await startPostgres(postgres)));
   afterAll(() => server.stop?.());
   return server;
 }
@@ -25,13 +25,23 @@ export const newDatabase = async (server) => {
   );
 };
 
-/** One suite, once for each store. `body` gets a function that makes an empty location, and the store's name. */
-export function describeOnEachStore(title, body) {
+/** Runs a suite on SQLite. `body` gets a function that makes an empty location for `--db`, and the store's name. */
+export function describeOnSqlite(title, body) {
   describe(`${title}, on SQLite`, () => body(newFile, 'SQLite'));
+}
+
+/** Like `describeOnSqlite`, for PostgreSQL. It starts a server unless it is given one from `suitePostgres`. */
+export function describeOnPostgres(title, body, sharedServer = undefined) {
   describe.skipIf(!postgres)(`${title}, on PostgreSQL`, () => {
-    const server = suitePostgres();
+    const server = sharedServer ?? suitePostgres();
     body(async () => (await newDatabase(server)).url, 'PostgreSQL');
   });
+}
+
+/** Runs a suite on both stores. It is for suites that start a program on SQLite too. */
+export function describeOnEachStore(title, body) {
+  describeOnSqlite(title, body);
+  describeOnPostgres(title, body);
 }
 
 /** Either store as one object that reads, and writes these clusters. */

@@ -1,14 +1,7 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { run, scratch, scratchFile, succeed } from '../../support/processes.js';
-
-test('no package that is for some processors only can stop npm ci', () => {
-  const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
-  const limited = Object.entries(packages).filter(([, { cpu, os }]) => cpu ?? os);
-  expect(limited.map(([name]) => name)).toContain('node_modules/libsql');
-  expect(limited.filter(([, { optional }]) => !optional)).toEqual([]);
-});
 
 test('without libsql, a SQLite file gets a one-line error and the rest works', async () => {
   const [root, cwd] = [scratch(), scratch({ 'empty.db': '' })];

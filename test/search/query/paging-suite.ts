@@ -4,13 +4,12 @@ import { QUERY_LIMITS } from '../../../src/search/query/query.js';
 import { SLICE_ROWS } from '../../../src/search/store/sqlite/slices.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { allPagesFrom, namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
-import { describeOnEachStore } from '../../support/stores.js';
 
 /** The second must read each object, and the first need not. */
 const TERMS = ['spec.list[*]=kept', 'spec.list[0]=kept'];
 const kept = (name, metadata) => widget(name, { list: ['kept'] }, metadata);
 
-describeOnEachStore('paging', (newLocation) => {
+export function pagingSuite(newLocation) {
   it.each(['name', 'age', 'changed'].flatMap((sort) => TERMS.map((q) => [sort, q])))(
     'by %s for %s gives each row that stayed once, while others come and go',
     async (sort, q) => {
@@ -53,9 +52,9 @@ describeOnEachStore('paging', (newLocation) => {
       await store.close();
     },
   );
-});
+}
 
-describeOnEachStore('more rows than one slice', (newLocation) => {
+export function slicesSuite(newLocation) {
   const [early, late] = [[...'abcdefgh'], [...'xyz']].map((names) => names.map((name) => kept(name)));
   const filler = Array.from({ length: SLICE_ROWS + 50 }, (_, at) =>
     widget(`m${at}`, { list: ['other', at % 50] }),
@@ -93,4 +92,4 @@ describeOnEachStore('more rows than one slice', (newLocation) => {
     const stayed = (name) => !going.some(({ metadata }) => metadata.name === name);
     expect(namesIn(...pages).filter(stayed)).toEqual(before.filter(stayed));
   });
-});
+}

@@ -1,15 +1,14 @@
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import pg from 'pg';
 import { diceFor } from '../../support/differential/dice.js';
 import { widgets } from '../../support/kinds.js';
 import { plainRow } from '../../support/plain-search.js';
 import { NAMESPACES, parametersOf, randomObject, randomQuery } from '../../support/random-searches.js';
 import { namesIn, pageFrom, SOURCE, storedIndex } from '../../support/stored-index.js';
-import { newDatabase, postgres, suitePostgres } from '../../support/stores.js';
+import { newDatabase } from '../../support/stores.js';
 
 // With statistics, PostgreSQL's store reads the first rows in order for a common word, and the index for a rare one.
-describe.skipIf(!postgres)('words that many objects have', () => {
-  const server = suitePostgres();
+export function commonWordsSuite(server) {
   const dice = diceFor('common words');
   const objects = Array.from({ length: 3000 }, (_, at) => {
     const object = randomObject(dice, widgets, `w${1000 + at}`);
@@ -54,4 +53,4 @@ describe.skipIf(!postgres)('words that many objects have', () => {
       expect(await pageFrom(postgresql, parameters)).toEqual(await pageFrom(sqlite, parameters));
     }
   });
-});
+}

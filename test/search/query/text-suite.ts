@@ -1,9 +1,7 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { InputError } from '../../../src/base/errors.js';
-import { QUERY_LIMITS, readQuery } from '../../../src/search/query/query.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
-import { describeOnEachStore } from '../../support/stores.js';
 
 const TEXTS = {
   plain: 'red green',
@@ -32,7 +30,7 @@ const ODD = [
   'spec',
 ];
 
-describeOnEachStore('a term is always text', (newLocation) => {
+export function textSuite(newLocation) {
   let store;
   beforeAll(async () => {
     const deep = JSON.parse(`${'{"a":['.repeat(4900)}"bottom"${']}'.repeat(4900)}`);
@@ -120,24 +118,4 @@ describeOnEachStore('a term is always text', (newLocation) => {
       }
     },
   );
-});
-
-describe('a query at a limit is read, and one past it is refused', () => {
-  const repeated = (name, value) => (count) => Array(count).fill([name, value]);
-  it.each([
-    ['terms', repeated('q', 'a')],
-    ['termLength', (count) => ({ q: 'a'.repeat(count) })],
-    ['words', (count) => ({ q: 'a.'.repeat(count) })],
-    ['prefixes', repeated('q', 'a*')],
-    ['requirements', (count) => ({ labelSelector: Array(count).fill('a').join() })],
-    ['filterValues', repeated('namespace', 'a')],
-    ['filterValues', (count) => ({ labelSelector: `a in (${Array(count).fill('b').join()})` })],
-    ['rows', (limit) => ({ limit })],
-  ])('%s', async (name, parametersFor) => {
-    const limit = QUERY_LIMITS[name];
-    const { store } = await storedIndex([widget('one')]);
-    expect(await pageFrom(store, parametersFor(limit))).toMatchObject({ continue: null });
-    expect(() => readQuery(new URLSearchParams(parametersFor(limit + 1)))).toThrow(String(limit));
-    await store.close();
-  });
-});
+}

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import Database from 'libsql';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { observedObjectOf } from '../../../src/search/collect/observed-object.js';
 import { askStore } from '../../support/index-process.js';
 import { run, succeed } from '../../support/processes.js';
-import { describeOnEachStore, openWhole, postgres, suitePostgres } from '../../support/stores.js';
+import { openWhole, postgres } from '../../support/stores.js';
 
 // Each .sql file is a database as format 1 has it: the schema, and an object with its tokens. It is never edited.
 // If a test here fails, the change needs a new format version and a migration.
@@ -59,7 +59,7 @@ async function expectRetained(store) {
     ]);
 }
 
-describeOnEachStore('format 1', (newLocation, name) => {
+export function formatSuite(newLocation, name) {
   const { text, load, schemaOf } = FORMATS[name];
   async function pinned() {
     const location = await newLocation();
@@ -89,15 +89,13 @@ describeOnEachStore('format 1', (newLocation, name) => {
     const [{ object }] = (await askStore(await storeAt(old), 'deleted=true')).items;
     expect(text).toContain(`'${observedObjectOf(object, '').content().tokens}'`);
   });
-});
+}
 
-describe.skipIf(!postgres)('pg_dump', () => {
-  const server = suitePostgres();
-
+export function dumpSuite(server) {
   test('makes a backup that opens whole', async () => {
     const [old, restored] = [await server.database(), await server.database()];
     await psql(old.url, FORMATS.PostgreSQL.text);
     await psql(restored.url, await dump(old.url, '--schema=kube_usher'));
     await expectRetained(await storeAt(restored.url));
   });
-});
+}
