@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { issueCertificateSet, toSecretFiles } from '../../src/certificates/rotation.js';
-import { writeFilesAtomically } from '../../src/base/write-files-atomically.js';
 import { reviewOf, rulesText, widgets } from '../support/kinds.js';
 import {
   cli,
@@ -17,6 +16,7 @@ import {
   until,
 } from '../support/processes.js';
 import { SIZE_RULE } from '../support/rolling-writes.js';
+import { contents } from './write-files-atomically-fixtures.js';
 
 const rules = () => `--rules=${scratchFile(rulesText(SIZE_RULE))}`;
 const manifests = (count) =>
@@ -30,15 +30,6 @@ const manifests = (count) =>
 const shell = (script, args) => ['-c', script, 'sh', process.execPath, CLI, ...args];
 const inShell = (script, args, cwd) => run('sh', shell(script, args), { cwd });
 const failure = (line) => ({ code: 2, stderr: `error: ${line}\n` });
-
-/** Everything in and below a folder, hidden files too. */
-const contents = (folder) =>
-  Object.fromEntries(
-    fs.readdirSync(folder, { recursive: true }).map((name) => {
-      const path = join(folder, name);
-      return [name, fs.statSync(path).isFile() ? fs.readFileSync(path, 'utf8') : null];
-    }),
-  );
 
 describe('files', () => {
   test('mutate -i replaces no file when one does not fit', async () => {
@@ -65,28 +56,6 @@ describe('files', () => {
     expect(fs.statSync(real)).toMatchObject({ mode, uid, gid });
   });
 
-  test.each([true, false])(
-    'a refused rename puts the earlier files back (hard links: %j)',
-    async (hasLinks) => {
-      const cwd = scratch({ a: 'old', c: 'old' });
-      const rename = fs.renameSync;
-      onTestFinished(() => vi.restoreAllMocks());
-      // As for a file that is a mount point, which only root can set up.
-      vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
-        if (to.endsWith('/c')) throw new Error('busy');
-        rename(from, to);
-      });
-      if (!hasLinks)
-        vi.spyOn(fs, 'linkSync').mockImplementation(() => {
-          throw new Error('not supported');
-        });
-      await expect(
-        writeFilesAtomically(['a', 'new/b', 'c'].map((name) => ({ path: join(cwd, name), text: 'new' }))),
-      ).rejects.toThrow(`cannot write ${cwd}/c: busy`);
-      expect(contents(cwd)).toEqual({ a: 'old', c: 'old' });
-    },
-  );
-
   test.each([['a.yaml'], ['.']])('mutate -i %s keeps hard links together', async (path) => {
     const cwd = scratch({ 'a.yaml': manifests(2) });
     const [a, b] = [join(cwd, 'a.yaml'), join(cwd, 'b.yaml')];
@@ -95,33 +64,6 @@ describe('files', () => {
     await succeed(cli(['mutate', rules(), '-i', path], { cwd }));
     expect(contents(cwd)).toEqual({ 'a.yaml': text, 'b.yaml': text });
     expect(fs.statSync(a)).toMatchObject({ ino: fs.statSync(b).ino, nlink: 2 });
-  });
-
-  test.each(['n', 'a longer new text'])(
-    'a file with hard links is put back from %j when a later one fails',
-    async (text) => {
-      const cwd = scratch({ a: 'old', c: 'old' });
-      fs.linkSync(join(cwd, 'a'), join(cwd, 'b'));
-      onTestFinished(() => vi.restoreAllMocks());
-      vi.spyOn(fs, 'renameSync').mockImplementation(() => {
-        expect(fs.readFileSync(join(cwd, 'b'), 'utf8')).toBe(text);
-        throw new Error('busy');
-      });
-      await expect(
-        writeFilesAtomically(['a', 'c'].map((name) => ({ path: join(cwd, name), text }))),
-      ).rejects.toThrow('c: busy');
-      expect([contents(cwd), fs.statSync(join(cwd, 'a')).nlink]).toEqual([
-        { a: 'old', b: 'old', c: 'old' },
-        2,
-      ]);
-    },
-  );
-
-  test('a new private key does not reach a hard link of the old one', async () => {
-    const cwd = scratch({ key: 'old' });
-    fs.linkSync(join(cwd, 'key'), join(cwd, 'backup'));
-    await writeFilesAtomically([{ path: join(cwd, 'key'), text: 'new', mode: 0o600 }]);
-    expect(contents(cwd)).toEqual({ key: 'new', backup: 'old' });
   });
 
   test('Ctrl-C between two files takes effect after the last', async () => {

@@ -1,18 +1,11 @@
-import { readdirSync, readFileSync, existsSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { AWKWARD_PODS, hasPodResources, OWN_PROFILE } from '../support/awkward-pods.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { until } from '../support/processes.js';
+import { RECIPES } from './awkward-pods-fixtures.js';
 
 // People copy recipes, so each one that matches a Pod or a workload meets every awkward Pod, with the controllers running.
 
-const RECIPES = readdirSync('examples').filter(
-  (name) =>
-    existsSync(`examples/${name}/rules.yaml`) &&
-    /kind: (Pod|Deployment|ReplicaSet|StatefulSet|DaemonSet|Job|CronJob)\b/.test(
-      readFileSync(`examples/${name}/rules.yaml`, 'utf8'),
-    ),
-);
 const HARDENED = {
   privileged: false,
   allowPrivilegeEscalation: false,
@@ -69,12 +62,6 @@ function workloads(name, { annotations, spec }) {
     },
   };
 }
-
-test('the recipes on Pods and workloads are found', () => {
-  expect(RECIPES).toEqual(
-    expect.arrayContaining(['container-defaults', 'frozen-fields', 'team-label', 'toleration-and-proxy']),
-  );
-});
 
 describeWithCluster(
   'with valid but awkward Pods',

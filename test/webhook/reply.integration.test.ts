@@ -1,42 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { admit, rules } from '../support/admit.js';
 import { describeWithCluster } from '../support/cluster-suite.js';
-import { builtIn, widgets } from '../support/kinds.js';
 import { rulesFlag } from '../support/processes.js';
-
-/** Rules that each draw this many warnings, by overwriting as many keys. */
-function warningRules(counts, padding = '') {
-  const keysOf = (count, rule) => Array.from({ length: count }, (_, index) => `r${rule}k${index}${padding}`);
-  const keys = counts.map(keysOf);
-  const entries = keys.map((own) => ({
-    match: [builtIn.configMaps],
-    setFields: { fields: own.map((key) => ({ field: `data.${key}`, value: 'new', overwrite: true })) },
-  }));
-  const data = Object.fromEntries(keys.flat().map((key) => [key, 'old']));
-  return { entries, object: { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c' }, data } };
-}
-
-const countsIn = (warnings, rules) =>
-  Array.from(
-    { length: rules },
-    (_, rule) => warnings.filter((text) => text.startsWith(`rule-${rule}: `)).length,
-  );
-
-test.each([
-  [[12, 8], [12, 8], undefined],
-  [[30, 1, 2], [16, 1, 2], '14 more warnings were dropped: 14 of rule-0'],
-  [[8, 8, 8], [7, 6, 6], '5 more warnings were dropped: 1 of rule-0, 2 of rule-1, 2 of rule-2'],
-  [
-    Array(21).fill(1),
-    [...Array(19).fill(1), 0, 0],
-    '2 more warnings were dropped: 1 of rule-19, 1 of rule-20',
-  ],
-])('rules with %j warnings get %j of the 20', async (counts, shares, summary) => {
-  const { entries, object } = warningRules(counts);
-  const { warnings } = await admit(rules(...entries), object);
-  expect(countsIn(warnings, counts.length)).toEqual(shares);
-  expect(warnings.filter((text) => !text.startsWith('rule-'))).toEqual(summary ? [summary] : []);
-});
+import { countsIn, warningRules } from './reply-fixtures.js';
 
 describeWithCluster('long warnings', (plane) => {
   test("reach kubectl for every rule, with the count, within the API server's own limit", async () => {
@@ -50,24 +15,5 @@ describeWithCluster('long warnings', (plane) => {
       .map((line) => line.replace('Warning: ', ''));
     expect(countsIn(warnings, 2)).toEqual([14, 1]);
     expect(warnings.at(-1)).toBe('11 more warnings were dropped: 11 of rule-0');
-  });
-});
-
-const invalid = { setOnce: { fields: ['spec.a'] } };
-const forbidden = { setOnce: { fields: ['spec.b'], message: 'ask the platform team' } };
-
-test.each([
-  ['first', [forbidden, invalid]],
-  ['last', [invalid, forbidden]],
-])('a 403 wins over a 422 when its rule is %s', async (_place, entries) => {
-  const change = async (spec) =>
-    (await admit(rules(...entries), widgets.object('w', spec), { old: widgets.object('w', { a: 1, b: 1 }) }))
-      .status;
-  expect((await change({ a: 2, b: 1 })).code).toBe(422);
-  expect(await change({ a: 2, b: 2 })).toEqual({
-    status: 'Failure',
-    code: 403,
-    reason: 'Forbidden',
-    message: 'ask the platform team',
   });
 });

@@ -2,127 +2,21 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { admit, rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { MUTATING_POLICY_FLAGS, NODE_NAME } from '../../support/control-plane.js';
-import { builtIn, customKind, ownedBy } from '../../support/kinds.js';
+import { builtIn, ownedBy } from '../../support/kinds.js';
 import { rulesFlag, scratch, startServer, until } from '../../support/processes.js';
+import {
+  containers,
+  expression,
+  replicationControllers,
+  rollouts,
+  RULES,
+  workload,
+  WORKLOADS,
+} from './safeguards-fixtures.js';
 
 // The edits that the engine withholds, through the webhook and through mutating policies.
 
 const servesPolicies = !process.env.KUBERNETES_VERSION?.startsWith('1.30');
-const rollouts = customKind('example.com', 'Rollout');
-const apps = (kind) => ({ group: 'apps', kind, resource: `${kind.toLowerCase()}s` });
-const replicationControllers = {
-  group: '',
-  kind: 'ReplicationController',
-  resource: 'replicationcontrollers',
-};
-const WORKLOADS = [
-  ...['Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet'].map(apps),
-  builtIn.jobs,
-  replicationControllers,
-  rollouts.match,
-];
-
-const LABELS = 'spec.template.metadata.labels';
-const overwrite = (field, value) => ({ field, value, overwrite: true });
-const setting = (namespace, match, ...fields) => ({ namespaces: [namespace], match, setFields: { fields } });
-const teamOfNamespace = (field) => ({ field, fromNamespace: 'metadata.labels.team', overwrite: true });
-const [deployments, pods] = [[builtIn.deployments], [builtIn.pods]];
-const RULES = [
-  setting('default', WORKLOADS, overwrite(`${LABELS}.app`, 'ruled'), overwrite(`${LABELS}.tier`, 'gold')),
-  setting('whole', deployments, overwrite(LABELS, { tier: 'gold' })),
-  setting('lookup', deployments, teamOfNamespace(`${LABELS}.team`)),
-  setting(
-    'both',
-    deployments,
-    teamOfNamespace(`${LABELS}.team`),
-    teamOfNamespace('spec.selector.matchLabels.team'),
-  ),
-  {
-    namespaces: ['owned'],
-    match: deployments,
-    fillFromOwner: { field: `${LABELS}.cluster`, owner: { group: 'cluster.x-k8s.io', kind: 'Cluster' } },
-  },
-  setting(
-    'default',
-    pods,
-    { field: 'spec.containers[*].envFrom', append: [{ configMapRef: { name: 'proxy' } }] },
-    {
-      field: 'metadata.annotations.seen',
-      value: 'yes',
-      when: [{ field: 'metadata.name', operator: 'In', values: ['noted'] }],
-    },
-  ),
-  {
-    namespaces: ['classes'],
-    match: pods,
-    selectClass: {
-      selectorField: null,
-      refField: 'spec.runtimeClassName',
-      refFormat: 'name',
-      classes: [{ group: 'node.k8s.io', kind: 'RuntimeClass', resource: 'runtimeclasses' }],
-      defaultSelector: { sandbox: 'yes' },
-      onNoMatch: 'deny',
-    },
-  },
-];
-
-const containers = [{ name: 'shop', image: 'shop' }];
-const expression = (key, operator, ...values) => ({ matchExpressions: [{ key, operator, values }] });
-
-function workload({ group, kind }, selector, labels, metadata) {
-  const isJob = kind === 'Job';
-  return {
-    apiVersion: group ? `${group}/v1` : 'v1',
-    kind,
-    metadata: { name: 'shop', ...metadata },
-    spec: {
-      ...(isJob && { manualSelector: true }),
-      selector,
-      template: { metadata: { labels }, spec: { containers, ...(isJob && { restartPolicy: 'Never' }) } },
-    },
-  };
-}
-
-describe('the engine', () => {
-  const shop = workload(builtIn.deployments, { matchLabels: { app: 'shop' } }, { app: 'shop', old: 'x' });
-  const KEPT = 'template label "app" is left as it is: the Deployment\'s selector needs it';
-
-  test.each([
-    [LABELS, { tier: 'gold' }],
-    ['spec.template.metadata', { labels: { app: 'ruled', tier: 'gold' } }],
-    ['spec.template', { metadata: { labels: { tier: 'gold' } }, spec: { containers } }],
-  ])(
-    'keeps a needed label when it overwrites all of %s, and a second pass changes nothing',
-    async (field, value) => {
-      const ruleSet = rules(setting('default', deployments, overwrite(field, value)));
-      const { object, warnings } = await admit(ruleSet, shop);
-      expect(object.spec.template.metadata.labels).toEqual({ app: 'shop', tier: 'gold' });
-      expect(warnings).toContainEqual(expect.stringContaining(KEPT));
-      expect((await admit(ruleSet, object)).patch).toBeUndefined();
-    },
-  );
-
-  test.each([
-    [`${LABELS}.app`, 'spec.selector.matchLabels.app'],
-    ['spec.selector.matchLabels.app', `${LABELS}.app`],
-  ])('lets one rule overwrite %s and the next %s', async (...fields) => {
-    const ruleSet = rules(
-      ...fields.map((field) => setting('default', deployments, overwrite(field, 'ruled'))),
-    );
-    const { object, warnings } = await admit(ruleSet, shop);
-    expect(object.spec.selector.matchLabels).toEqual({ app: 'ruled' });
-    expect(object.spec.template.metadata.labels.app).toBe('ruled');
-    expect(warnings.join()).not.toContain('left as it is');
-  });
-
-  test('says in warn mode that it would keep the label', async () => {
-    const { warnings } = await admit(rules({ ...RULES[0], mode: 'warn' }), shop);
-    expect(warnings).toEqual([
-      expect.stringContaining(`would set ${LABELS}.tier`),
-      expect.stringContaining(KEPT),
-    ]);
-  });
-});
 
 describeWithCluster(
   'beside NodeRestriction',

@@ -1,12 +1,11 @@
-import { beforeAll, describe, expect, test } from 'vitest';
-import { planAdmission } from '../../../src/registration/registration.js';
+import { beforeAll, expect, test } from 'vitest';
 import { admit, rules } from '../../support/admit.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { builtIn, customKind, widgetClasses } from '../../support/kinds.js';
 import { NUMBER_PAIRS } from '../../support/number-pairs.js';
-import { enforceWithDeadWebhook, outcomeOf, VALIDATION } from '../../support/validating-policies.js';
+import { enforceWithDeadWebhook, outcomeOf } from '../../support/validating-policies.js';
+import { freezing } from './validating-fixtures.js';
 
-const freezing = (fields, settings, scope) => ({ ...scope, setOnce: { fields, ...settings } });
 const GOLD = { matchLabels: { tier: 'gold' } };
 const ODD_TEXT = 'Ask "ops" \\ p[0] @1 %s é😀")+variables.x+("';
 const RULES = {
@@ -196,40 +195,5 @@ describeWithCluster('setOnce as a policy, with the webhook dead', (plane) => {
     ['a change that a rule in warn mode tells of', { a: 2 }, CALLED],
   ])('%s', async (_title, spec, outcome) => {
     expect(await (await stored(kinds.Listed, { a: 1, l: [x, y] }))({ spec })).toEqual(outcome);
-  });
-});
-
-describe('where a rule runs', () => {
-  const divided = (...list) => planAdmission(rules(...list), VALIDATION);
-  const manyLevels = `spec.l[*]${'.a[*]'.repeat(8)}`;
-
-  test.each([
-    [
-      'policy',
-      'it only compares fields',
-      freezing(['spec', 'data.l[0]'], { except: ['spec.a.b', 'spec.c'] }),
-    ],
-    ['both', 'a long list is left', freezing(['spec.l[*].v'])],
-    ['both', 'a long list is left', freezing(['spec'], { except: ['spec.l[0]'] })],
-    ['webhook', 'warn mode', freezing(['spec.a'], {}, { mode: 'warn' })],
-    ['webhook', 'does not fit', freezing([manyLevels])],
-  ])('%s: %s', (runsIn, reason, rule) => {
-    const { placements, policies, calls } = divided(rule);
-    expect(placements).toMatchObject([{ runsIn, reason: expect.stringContaining(reason) }]);
-    expect([policies.length, calls.length]).toEqual([
-      runsIn === 'webhook' ? 0 : 2,
-      runsIn === 'policy' ? 0 : 1,
-    ]);
-  });
-
-  test('the webhook is registered for the rules that a policy has no room for', () => {
-    const wordy = Array.from({ length: 100 }, (_, nth) =>
-      freezing([`spec.f${nth}`], { message: `${nth}`.padEnd(4000, '.') }),
-    );
-    const { placements, calls } = divided(...wordy);
-    const left = placements.filter(({ runsIn }) => runsIn === 'webhook').map(({ rule }) => rule);
-    expect(left.length).toBeGreaterThan(0);
-    expect(left.length).toBeLessThan(50);
-    expect(calls.flatMap(({ entry }) => entry.rules.map(({ name }) => name))).toEqual(left);
   });
 });

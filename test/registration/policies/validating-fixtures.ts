@@ -1,0 +1,1 @@
+export const freezing = (fields, settings, scope) => ({ ...scope, setOnce: { fields, ...settings } });
