@@ -10,20 +10,20 @@ import { whyEditUnsafe } from './safeguards.js';
 import type { Skip } from './scope.js';
 import { keepSelectedLabels } from './template-labels.js';
 
-/** `would-patch` and `would-deny` are warn mode's. */
+/** How a rule ended for one write. `would-patch` and `would-deny` replace `patched` and `denied` in warn mode. */
 export type Outcome = 'skipped' | 'unchanged' | 'patched' | 'denied' | 'would-patch' | 'would-deny';
 
-/** What one rule made of the object. */
+/** The result of running one rule on one object. */
 export interface RuleResult extends Verdict, Pick<Skip, 'needsVersion'> {
   rule: Rule;
   outcome: Outcome;
   edits: Change[];
-  /** What the rule wanted and would have done harm, each with a warning that says why. */
+  /** Edits that the rule asked for but the engine's safeguards blocked, each with a warning that says why. */
   withheld?: (Change & { warning: string })[];
   warnings: string[];
 }
 
-/** Has a rule judge an object, and makes those of its edits that are harmless. */
+/** Evaluates a rule on an object and applies those of its edits that are safe. `object` is not modified. */
 export async function applyRule(
   rule: Rule,
   object: JsonMap,
@@ -42,7 +42,7 @@ export async function applyRule(
   return progress;
 }
 
-/** The write as later rules must see it, once some paths are left open. */
+/** Returns the write with `paths` added to `undecided`, so that later rules do not rely on their values. */
 export function withUndecided(write: Write, paths?: readonly Path[]): Write {
   return paths ? { ...write, undecided: [...(write.undecided ?? []), ...paths] } : write;
 }
@@ -77,7 +77,7 @@ function applyVerdict(
   ruleResult.reason += ruleResult.reason === '' ? reason : `; ${reason}`;
 }
 
-/** Quicker than `concat`, and unlike a spread it takes a list of any length. */
+/** Appends in place. This is faster than `concat` and, unlike `push(...items)`, works for a list of any length. */
 function pushAll<Item>(list: Item[], items: readonly Item[] = []): void {
   for (const item of items) list.push(item);
 }
@@ -105,7 +105,7 @@ function withholdUnsafeEdits(
   return { edits, warnings };
 }
 
-/** Warn mode's account of a step: what the rule would have done. */
+/** Converts a rule result for warn mode: edits and denials become warnings about what the rule would have done. */
 export function asDryRun(ruleResult: RuleResult): RuleResult {
   if (ruleResult.denial)
     return { ...ruleResult, outcome: 'would-deny', warnings: [`would deny: ${ruleResult.denial.message}`] };
@@ -120,7 +120,7 @@ export function asDryRun(ruleResult: RuleResult): RuleResult {
   };
 }
 
-/** `set PATH to VALUE`, `add VALUE at PATH` or `remove PATH`, for a user to read. */
+/** Describes an edit for the user, as `set PATH to VALUE`, `add VALUE at PATH` or `remove PATH`. */
 export function describeEdit({ path, value, valueDescription, inserts }: Change): string {
   if (value === undefined) return `remove ${formatPath(path)}`;
   const text = valueDescription ?? (typeof value === 'string' ? quoteName(value) : quote(value));

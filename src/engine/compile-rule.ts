@@ -12,10 +12,10 @@ import { lazySchemaCheck } from './schema-check.js';
 import { isSelected } from './scope.js';
 import type { Rule, Selectors } from './rule.js';
 
-/** Where the problems of a rule go. `at` is the key within the rule. */
+/** Callbacks that collect a rule's errors and warnings. Their `at` is the path of the key within the rule. */
 export type Diagnostics = Pick<SettingsReader, 'refuse' | 'warn'>;
 
-/** Leader election and every authorization go through these, also for the webhook's own pods. */
+/** Every token review and access review goes through these groups, including those for the webhook's own Pods. */
 const DEADLOCKING_GROUPS = ['authentication.k8s.io', 'authorization.k8s.io'];
 const SECRET_DATA: Path[] = [
   ['data'],
@@ -29,7 +29,10 @@ const checkRule = lazySchemaCheck(ruleSchema, [
   ...RULE_TYPES.map(({ key }) => key),
 ]);
 
-/** Reports every problem of one rule. There is a result unless its shape is wrong. */
+/**
+ * Compiles one rule from a rules file and reports each of its problems. Returns `undefined` if the rule fails its
+ * schema or does not have exactly one type. After other errors it still returns a rule, which the caller must drop.
+ */
 export function compileRule(source: Json, { refuse, warn }: Diagnostics): Rule | undefined {
   const withDefaults = structuredClone(source);
   const problems = checkRule(withDefaults);
@@ -136,7 +139,10 @@ function settingsReader(
   };
 }
 
-/** An object's identity is off limits: a careless rename corrupts storage. */
+/**
+ * Checks whether a rule may write to a path. `apiVersion`, `kind` and all of `metadata` except single labels and
+ * annotations are off limits, because a careless rename corrupts storage.
+ */
 function isWritable(path: Path): boolean {
   if (path[0] !== 'metadata') return path[0] !== 'apiVersion' && path[0] !== 'kind';
   return path.length === 3 && (pathsOverlap(path, LABELS) || pathsOverlap(path, ANNOTATIONS));

@@ -13,13 +13,13 @@ import {
 
 /** A rule's `namespaceSelector` or `objectSelector`. */
 export interface ScopeSelector {
-  /** The same for selectors that ask the same, however they are written. */
+  /** A hash of the normalized requirements, so equivalent selectors share an ID however they are written. */
   id: string;
   requirements: readonly Requirement[];
   matches: LabelMatcher['matches'];
 }
 
-/** Reads a selector that has passed its schema. One that selects everything gives nothing. */
+/** Compiles a selector that has passed its schema. Returns `undefined` if it selects everything or cannot be parsed. */
 export function compileSelector(
   source: Json | undefined,
   refuse: (problem: string) => void,

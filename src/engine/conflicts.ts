@@ -16,7 +16,10 @@ import { scopesOverlap, scopeReads } from './scope.js';
 
 type Report = (rule: Rule, at: Path, problem: string) => void;
 
-/** Finds rules that are each fine alone and cannot work together. */
+/**
+ * Reports rules that are valid alone but cannot work together: duplicate names, one resource matched under different
+ * kinds or versions, two writes to one field, or a read of a field that is written later.
+ */
 export function findConflicts(rules: readonly Rule[], report: Report): void {
   const names = new Set<string>();
   const firstMatches = new Map<string, { rule: Rule; resource: Resource }>();
@@ -52,7 +55,7 @@ export function findConflicts(rules: readonly Rule[], report: Report): void {
   }
 }
 
-/** Every rule but one, for the `warnAcrossRules` hook of that rule's type. `rules` are in file order. */
+/** Returns every rule except `rule`, for the `warnAcrossRules` hook of its type. `rules` must be in file order. */
 export function otherRulesFor(rule: Rule, rules: readonly Rule[]): OtherRule[] {
   const position = rules.indexOf(rule);
   return rules
@@ -68,12 +71,12 @@ export function otherRulesFor(rule: Rule, rules: readonly Rule[]): OtherRule[] {
 
 function conflictWithin(rule: Rule, kind: GroupKind): string | undefined {
   if (rule.ruleType.sharedFields) return undefined;
-  // The rule's selectors are left out: it may write a label that it selects by, and then acts once.
+  // The labels in the rule's own selectors do not count as reads: a rule may write one of them, and then acts once.
   const ownNamespace = sameKind(kind, NAMESPACES) ? (rule.namespaceReads ?? []) : [];
   return whyWrittenTwice(rule, rule) ?? whyReadBeforeWrite(rule, [...rule.reads, ...ownNamespace], rule);
 }
 
-/** `earlier` comes first in the files. */
+/** Returns why two rules conflict on a kind, or `undefined` if they do not. `earlier` comes first in the files. */
 function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | undefined {
   if (!scopesOverlap(earlier, later, kind, writesLabelPredicate([earlier, later]))) return undefined;
   const { sharedFields } = earlier.ruleType;
@@ -98,7 +101,9 @@ function describeResource({ kind, resource, version }: Resource): string {
   return `${kind} (${resource}) in ${version ?? 'any version'}`;
 }
 
-/** A label prefix stands in a path as if it were a key. */
+/**
+ * Returns the paths that a rule needs to be the only writer of. A label prefix appears in a path as if it were a key.
+ */
 function writtenPaths({ writes, sharedLists = [], labels = [] }: Rule): Path[] {
   return [
     ...writes.filter((path) => !sharedLists.includes(path)),
@@ -106,14 +111,14 @@ function writtenPaths({ writes, sharedLists = [], labels = [] }: Rule): Path[] {
   ];
 }
 
-/** A test of whether any of some rules writes a label. */
+/** Returns a predicate that checks whether any of the rules writes a given label. */
 export function writesLabelPredicate(rules: readonly Rule[]): (label: string) => boolean {
   let written: Path[] | undefined;
   return (label) =>
     (written ??= rules.flatMap(writtenPaths)).some((path) => pathsCollide(path, [...LABELS, label]));
 }
 
-/** Whether two paths can reach the same data, where a label prefix stands for every key under it. */
+/** Checks whether two paths can reach the same data. A label prefix stands for every key under it. */
 export function pathsCollide(left: Path, right: Path): boolean {
   const [leftKey, rightKey] = [left, right].map((path) => (pathsOverlap(path, LABELS) ? path[2] : undefined));
   if (typeof leftKey !== 'string' || typeof rightKey !== 'string') return pathsOverlap(left, right);
@@ -131,7 +136,10 @@ function whyWrittenTwice(rule: Rule, other: Rule): string | undefined {
   );
 }
 
-/** A rule that reads what is written after it would give another result on a second pass. */
+/**
+ * Describes a path that `reader` reads before `writer` has written it, or returns `undefined` if there is none. Such
+ * rules are not idempotent: a second pass would give a different result.
+ */
 function whyReadBeforeWrite(reader: Rule, reads: Path[], writer: Rule): string | undefined {
   if (writer.stage < reader.stage) return undefined;
   const written = writtenPaths(writer);

@@ -13,10 +13,11 @@ import {
 import { selectorMatcher } from '../kubernetes/selectors.js';
 import type { Write } from '../rules/framework/write.js';
 
-// A controller that no longer finds an object by its labels makes another, and another. We cannot see what it
-// selects by, so we change only labels that we added, and keep a record of those on the object.
+// Protects the labels of objects that a controller finds by label selector. If the object stops matching, the
+// controller creates replacements without end. The webhook cannot see the controller's selector, so it changes only
+// labels that it added itself, and lists those in an annotation on the object.
 
-/** The annotation that holds the record, as `key=value,…`. */
+/** The annotation that lists the labels that kube-usher added, as `key=value,…`. */
 export const WRITTEN_LABELS = 'kube-usher.dev/written-labels';
 const WRITTEN_LABELS_PATH: Path = [...ANNOTATIONS, WRITTEN_LABELS];
 
@@ -27,12 +28,12 @@ const KINDS_FOUND_BY_LABELS: GroupKind[] = [
   { group: 'apps', kind: 'ControllerRevision' },
 ];
 
-/** Whether controllers find the objects of a kind by their labels. */
+/** Checks whether controllers find objects of this kind by label selector. */
 export function mayBeFoundByLabels(kind: GroupKind): boolean {
   return KINDS_FOUND_BY_LABELS.some((other) => sameKind(other, kind));
 }
 
-/** Whether a controller made or holds this object, and finds it by its labels. */
+/** Checks whether the submitted or stored object has a controller that finds it by label selector. */
 export function isFoundByLabels(write: Write): boolean {
   return mayBeFoundByLabels(write) && (hasController(write.submitted) || hasController(write.stored));
 }
@@ -45,14 +46,21 @@ function labelEntry(key: string, value: Json | undefined): string {
   return typeof value === 'string' ? `${key}=${value}` : '';
 }
 
-/** Whether a label of an object that is found by its labels may be given this value, or removed. */
+/**
+ * Checks whether a label of a controlled object may be set to `value`, or removed if `value` is `undefined`. A stored
+ * label may change only if kube-usher wrote its value. A new one must not override a submitted label or break the
+ * object's own selector.
+ */
 export function mayEditLabel(key: string, value: Json | undefined, { submitted, stored }: Write): boolean {
   const storedValue = getOwn(labelsOf(stored), key);
   if (storedValue !== undefined) return writtenLabelsOf(stored).includes(labelEntry(key, storedValue));
   return !Object.hasOwn(labelsOf(submitted), key) && !breaksOwnSelector(submitted, key, value);
 }
 
-/** A ReplicaSet has its Deployment's selector, which may ask that a label be absent. */
+/**
+ * Checks whether adding a label would stop the object from matching its own `spec.selector`. A ReplicaSet carries its
+ * Deployment's selector, which may require that a label be absent.
+ */
 function breaksOwnSelector(object: JsonMap, key: string, value: Json = null): boolean {
   const selector = catchInputError(() => selectorMatcher(valueAt(object, ['spec', 'selector'])));
   if (!selector) return false;
@@ -60,8 +68,8 @@ function breaksOwnSelector(object: JsonMap, key: string, value: Json = null): bo
 }
 
 /**
- * The edit that brings the record up to date, if any. A label that was `withheld` leaves it: the record came
- * with the object, from a template that someone copied.
+ * Returns the edit that updates the written-labels annotation, or none if it is up to date. A label whose edit was
+ * `withheld` is removed from the annotation: that entry arrived with the object, from a template that someone copied.
  */
 export function writtenLabelsEdits(
   { submitted, stored }: Write,
@@ -71,7 +79,7 @@ export function writtenLabelsEdits(
   const keysOf = (edits: readonly Edit[]): string[] => edits.flatMap(({ path }) => labelKeyAt(path) ?? []);
   const isRecorded = (key: string): boolean =>
     writtenLabelsOf(submitted).some((entry) => entry.startsWith(`${key}=`));
-  // A second pass finds a withheld label off the record, and so leaves what the first wrote.
+  // Only withheld labels that are listed count. A second pass finds them unlisted, and keeps the first pass's result.
   const keys = new Set([...keysOf(made), ...keysOf(withheld).filter(isRecorded)]);
   if (keys.size === 0) return [];
   const kept = writtenLabelsOf(stored ?? submitted).filter((entry) => !keys.has(entry.split('=')[0] ?? ''));

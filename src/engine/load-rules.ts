@@ -12,25 +12,25 @@ import { protectedNamespaces } from './scope.js';
 
 const checkHeader = schemaCheck(ruleSetSchema({}));
 
-/** What `loadRules` may be told beside the files. */
+/** Options for `loadRules`. */
 export interface LoadOptions {
-  /** Where kube-usher is installed, so that a rule that names it draws a warning. */
+  /** The namespace that kube-usher is installed in. No rule applies there, so a rule that lists it gets a warning. */
   installNamespace?: string;
 }
 
 /** A rules file. */
 export interface RulesSource extends Source {
-  /** Nobody named it, so it may hold nothing but tests. */
+  /** The file was found in a folder rather than named by the user, so it is no error if it holds only tests. */
   isFoundInFolder?: boolean;
 }
 
-/** Tells the sources that were read from folders from those among the `named` paths. */
+/** Sets `isFoundInFolder` on every source that is not among the paths that the user `named`. */
 export function markFoundInFolders(sources: readonly Source[], named: readonly string[]): RulesSource[] {
   const names = named.map((path) => (path === '-' ? 'stdin' : path));
   return sources.map((source) => ({ ...source, isFoundInFolder: !names.includes(source.name) }));
 }
 
-/** Loads rules files as one set. The `InputError` has a line for every problem, with file, line and key. */
+/** Loads rules files as one set. Throws an `InputError` that lists every problem with its file, line and key. */
 export function loadRules(sources: readonly RulesSource[], { installNamespace }: LoadOptions = {}): RuleSet {
   const problems = new Set<string>();
   const warnings = new Set<string>();
@@ -61,7 +61,7 @@ export function loadRules(sources: readonly RulesSource[], { installNamespace }:
     }
   }
 
-  // A folder of tests alone must not pass for an empty set of rules.
+  // A folder that holds only tests is an error, not an empty rule set.
   if (!hasRuleSet && problems.size === 0)
     for (const source of sources) problems.add(onlyTestsMessage(source));
 

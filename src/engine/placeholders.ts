@@ -6,12 +6,18 @@ import type { Verdict } from '../rules/framework/verdict.js';
 import type { Write } from '../rules/framework/write.js';
 import type { Rule } from './rule.js';
 
-/** What a rule that may or may not apply leaves open. */
+// Offline, a manifest may hold `${VAR}` placeholders that are substituted before the webhook sees it. These helpers
+// keep rules from acting on values that are not final.
+
+/** Returns the paths to mark as undecided when it is not known whether a rule applies. */
 export function possibleWrites({ writes, labels = [] }: Rule, { hasPlaceholders }: Write): Path[] {
   return hasPlaceholders ? [...writes, ...labels.map(labelPath)] : writes;
 }
 
-/** The verdict, unless it acts on a placeholder: then the rule is left to the webhook, with a warning. */
+/**
+ * Returns the verdict unchanged, unless it depends on an unresolved placeholder. In that case the rule is skipped with
+ * a warning, and the webhook applies it later.
+ */
 export function skipIfUnresolved(verdict: Verdict, rule: Rule, object: JsonMap, write: Write): Verdict {
   if (!write.hasPlaceholders || rule.ruleType.handlesPlaceholders) return verdict;
   if (!verdict.denial && !verdict.edits?.length && !verdict.warnings?.length) return verdict;

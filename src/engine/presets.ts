@@ -4,17 +4,17 @@ import { InputError } from '../base/errors.js';
 import { quote, didYouMean } from '../base/text.js';
 import type { Source } from '../yaml/documents.js';
 
-/** The rules files in `presets/`. */
+/** The names of the rules files in `presets/`. */
 export const PRESET_NAMES: readonly string[] = ['service-catalog', 'kyma', 'crossplane', 'cluster-api'];
 
-/** One of the rules files that ship with kube-usher, for `loadRules`. */
+/** Reads a rules file that ships with kube-usher, for `loadRules`. Throws an `InputError` for an unknown name. */
 export function preset(name: string): Source {
   if (!PRESET_NAMES.includes(name))
     throw new InputError(`there is no preset ${quote(name)}${didYouMean(name, PRESET_NAMES)}`);
   return { name: `presets/${name}.yaml`, text: readFileSync(presetFile(name), 'utf8') };
 }
 
-/** The absolute path of a preset's file. */
+/** Returns the absolute path of a preset's file. */
 export function presetFile(name: string): string {
   return fileURLToPath(new URL(`../../presets/${name}.yaml`, import.meta.url));
 }

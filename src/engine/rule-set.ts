@@ -4,14 +4,17 @@ import { kindName, resourceName, type GroupKind } from '../kubernetes/objects.js
 import { mergeWatches, type Watch } from '../rules/framework/lookups.js';
 import type { Rule, Target } from './rule.js';
 
-/** What a mutating rule does in the validating phase, as a rule of the same name and scope. */
+/** Returns a mutating rule's `validation`, if it has one, as a validating rule with the same name and scope. */
 function validatingRuleOf({ validation, ...rule }: Rule): Rule[] {
   if (!validation) return [];
   const withoutMutation = { writes: [], labels: [], schemaHints: undefined, backfillChecks: undefined };
   return [{ ...rule, ...withoutMutation, ...validation, phase: 'validate' }];
 }
 
-/** Rules that are known to work together. Their order in the files counts only for a type with `sharedFields`. */
+/**
+ * A set of rules that passed the conflict checks, indexed by kind. Rules run by type and then by name, except that
+ * those of a type with `sharedFields` keep their order in the files.
+ */
 export class RuleSet {
   readonly rules: readonly Rule[];
   readonly targets: readonly Target[];
@@ -19,7 +22,7 @@ export class RuleSet {
 
   constructor(
     rules: readonly Rule[],
-    /** What loads, but will not do what its author meant. Each has its file, line and key. */
+    /** Warnings about settings that load but will not work as intended, each with its file, line and key. */
     readonly warnings: readonly string[] = [],
   ) {
     this.rules = rules.toSorted(
@@ -38,11 +41,12 @@ export class RuleSet {
     );
   }
 
+  /** Returns the resource and rules for a kind, or `undefined` if no rule matches it. */
   targetFor(kind: GroupKind): Target | undefined {
     return this.#byKind.get(kindName(kind));
   }
 
-  /** One watch for each resource that any rule looks up. */
+  /** Returns one merged watch for each resource that any rule looks up. */
   watches(): Watch[] {
     const merged = new Map<string, Watch>();
     for (const watch of this.rules.flatMap((rule) => rule.watches ?? [])) {
@@ -52,7 +56,7 @@ export class RuleSet {
     return [...merged.values()];
   }
 
-  /** The named rules alone; all of them when none is named. */
+  /** Returns a set of only the named rules, or this set if `names` is empty. Throws for an unknown name. */
   only(names: readonly string[] = []): RuleSet {
     const known = this.rules.map(({ name }) => name);
     for (const name of names) {

@@ -6,26 +6,26 @@ import type { RuleType } from '../rules/framework/rule-type.js';
 import type { ScopeSelector } from './compile-selector.js';
 import type { CommonSettings } from './rules-schema.js';
 
-/** A loaded rule: its common keys, and what its type made of its settings. */
+/** A loaded rule: the settings common to all rules, plus the behaviour that its type compiled. */
 export interface Rule extends Behaviour, Omit<CommonSettings, keyof Selectors>, Selectors {
-  /** The key of its type, such as `copyToLabels`. */
+  /** The key of the rule's type, such as `copyToLabels`. */
   type: string;
   phase: Phase;
-  /** Its type's place in the running order. */
+  /** The index of the rule's type in `RULE_TYPES`. Lower stages run first. */
   stage: number;
   ruleType: RuleType;
   failurePolicy: 'Fail' | 'Ignore';
-  /** The rule as it was written. */
+  /** The rule as written in its file, without defaults. */
   source: JsonMap;
 }
 
-/** The keys of a rule that select by labels. One that selects everything is absent. */
+/** A rule's label selectors. A selector that matches everything is left `undefined`. */
 export interface Selectors {
   namespaceSelector?: ScopeSelector;
   objectSelector?: ScopeSelector;
 }
 
-/** A resource and its rules, in running order. */
+/** A resource and the rules that match it, in the order in which they run. */
 export interface Target extends Resource {
   rules: Rule[];
 }

@@ -2,10 +2,10 @@ import { RULE_TYPES } from '../rules/registry.js';
 import type { SettingsOf } from '../rules/framework/rule-type.js';
 import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/framework/schema-parts.js';
 
-/** What every rules file starts with. */
+/** The `apiVersion` and `kind` of a rules file. */
 export const RULE_SET_TYPE_META = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
 
-/** The kind of the documents that `kube-usher test` runs, which may lie beside the rules. */
+/** The kind of the documents that `kube-usher test` runs. They may share a file or folder with the rules. */
 export const RULE_TEST_KIND = 'RuleTest';
 
 const namespacesSchema = {
@@ -80,7 +80,7 @@ export const ruleSchema = {
   },
 };
 
-/** The JSON Schema of a rules file whose rules have the given schema. */
+/** Returns the JSON Schema of a rules file, given the schema of one rule. */
 export function ruleSetSchema(rule: object): object {
   return {
     type: 'object',
@@ -98,7 +98,10 @@ export function ruleSetSchema(rule: object): object {
   };
 }
 
-/** `rules.schema.json`. The loader checks the one-type rule itself, for a better message. */
+/**
+ * The content of `rules.schema.json`, for editors. The loader does not use its `oneOf`: it checks that a rule has
+ * exactly one type itself, to give a better message.
+ */
 export const editorSchema = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: 'kube-usher rules',

@@ -13,30 +13,32 @@ import { possibleWrites } from './placeholders.js';
 import type { RuleSet } from './rule-set.js';
 import { whySkipped, type Skip } from './scope.js';
 
-/** What the rules made of one write. With a denial, nothing is changed. */
+/** The result of running a rule set on one write. After a denial, the object is unchanged and the patch is empty. */
 export interface RunResult {
-  /** The object after every enforced rule. It shares what is unchanged with the submitted one. */
+  /** The object after all enforced rules. Unchanged parts are shared with the submitted object, not copied. */
   object: JsonMap;
   patch: PatchOperation[];
   ruleResults: RuleResult[];
   denial?: Denial;
 }
 
-/** Which phases run, both unless given, and where none does. */
+/** Options for `runRules`. */
 export interface RunOptions {
+  /** The phases to run. Defaults to both. */
   phases?: readonly Phase[];
-  /** The webhook's own namespace, which the registration leaves out. */
+  /** The webhook's own namespace. The webhook configuration excludes it, so no rule applies there. */
   installNamespace?: string;
 }
 
-/** Each round must act on what the last wrote, so a rule set that loads needs far fewer. */
+/** A backstop on reruns of a phase. A round acts only on the last one's edits, so valid rule sets need far fewer. */
 const MAX_ROUNDS = 5;
 
-/** Runs the rules for an object's kind, each on the result of the last. */
+/** Runs the rules that match the object's kind in order, each on the result of the previous one. */
 export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptions = {}): Promise<RunResult> {
   const result = await runPhases(ruleSet, write, options);
   const finalSelector = valueAt(result.object, SELECTOR);
-  // Which template labels must be kept depends on the selector, so rules that change both run again with the new one.
+  // The selector decides which template labels are protected. If the rules changed it and also write template labels,
+  // run them again against the final selector.
   const changesBoth =
     result.patch.length > 0 &&
     !deepEqual(finalSelector, valueAt(write.submitted, SELECTOR)) &&
@@ -76,7 +78,7 @@ async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): P
           ? ruleResult.catch((error: unknown) => lookupFailureResult(rule, error))
           : ruleResult),
       );
-      // Validators go on, so that the user learns of every field at once.
+      // Validation continues after a denial, so that the user learns of every bad field at once.
       if (result.denial && phase === 'mutate') break;
     }
     return ruleResults;
@@ -97,7 +99,10 @@ async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): P
   return isFoundByLabels(write) ? withWrittenLabels(result, write) : result;
 }
 
-/** A rule that shares fields acts on what an update changes, and that includes what a later rule has just changed. */
+/**
+ * Checks whether to rerun a phase. On an update, a rule with `sharedFields` acts only on fields that differ from the
+ * stored object, and a later rule may just have changed one of those.
+ */
 function needsAnotherRound(ruleResults: RuleResult[], { stored }: Write, { denial }: RunResult): boolean {
   return (
     stored !== undefined &&
@@ -110,12 +115,13 @@ function skippedResult(rule: Rule, { reason, needsVersion, isUncertain }: Skip):
   return { rule, outcome: 'skipped', reason, needsVersion, edits: [], warnings: isUncertain ? [reason] : [] };
 }
 
-/** Warn mode holds nothing up, even when its lookups fail. */
+/** Turns a failed lookup into a skip with a warning, because a rule in warn mode must never block a write. */
 function lookupFailureResult(rule: Rule, error: unknown): RuleResult {
   if (!(error instanceof LookupError)) throw error;
   return { ...skippedResult(rule, { reason: error.message }), warnings: [`was not tried: ${error.message}`] };
 }
 
+/** Updates the written-labels annotation to reflect the label edits of the enforced rules. */
 function withWrittenLabels(result: RunResult, write: Write): RunResult {
   const enforced = result.ruleResults.filter(({ rule }) => rule.mode === 'enforce');
   if (!enforced.some(concernsLabels)) return result;
@@ -131,7 +137,7 @@ function concernsLabels({ edits, withheld }: RuleResult): boolean {
   return withheld !== undefined || edits.some(({ path }) => labelKeyAt(path) !== undefined);
 }
 
-/** A denial with its own message wins, since it was chosen so that clients do not see a 422. */
+/** Combines two denials. One without `causes` wins outright, since its message was chosen to spare clients a 422. */
 function mergeDenials(first: Denial | undefined, next: Denial): Denial {
   if (first && !first.causes) return first;
   if (!first?.causes || !next.causes) return next;

@@ -8,7 +8,7 @@ import type { Write } from '../rules/framework/write.js';
 import { isFoundByLabels, mayEditLabel } from './controlled-labels.js';
 import { isInSpec, isMirrorPodWrite, MIRROR_REASON } from './mirror-pods.js';
 
-/** A controller that does not find these as it made them makes the object again. */
+/** The fields by which a controller recognizes an object that it created. If they change, it creates another. */
 export const CONTROLLER_IDENTITY_PATHS: Path[] = [
   NAME,
   ORIGINAL_NAME,
@@ -16,7 +16,10 @@ export const CONTROLLER_IDENTITY_PATHS: Path[] = [
   ['spec', 'selector'],
 ];
 
-/** Why an edit would do harm, whichever rule wants it: set a controller spinning, or get the write refused. */
+/**
+ * Returns why an edit must be withheld, whichever rule asks for it, or `undefined` if it is safe. An edit is unsafe if
+ * it would make a controller recreate the object in a loop, or make the API server reject the write.
+ */
 export function whyEditUnsafe({ path, value, restores }: Change, write: Write): string | undefined {
   const overlapsAny = (paths: Path[]): boolean => paths.some((other) => pathsOverlap(other, path));
   if (isInSpec(path) && isMirrorPodWrite(write))

@@ -9,7 +9,7 @@ export interface Violation {
   message: string;
 }
 
-// The schemas are our own and a test validates them, so start-up skips that work.
+// The schemas are our own and a test validates them, so meta-schema validation is turned off to start faster.
 const ajv = new Ajv({
   allErrors: true,
   verbose: true,
@@ -30,7 +30,7 @@ const TYPE_NAMES: Record<string, string> = {
   null: 'null',
 };
 
-/** A check that fills a value's defaults in and lists all that is wrong with it, in a user's words. */
+/** Returns a validator that fills in a value's defaults in place and lists every violation, worded for users. */
 export function schemaCheck(schema: object): (value: Json) => Violation[] {
   let validate: ValidateFunction | undefined;
   return (value) => {
@@ -40,7 +40,7 @@ export function schemaCheck(schema: object): (value: Json) => Violation[] {
   };
 }
 
-/** As `schemaCheck`, but the schema of each `optional` key is compiled only once a value has it, to start sooner. */
+/** Like `schemaCheck`, but compiles the schema of each `optional` key only when a value has it, to start faster. */
 export function lazySchemaCheck(
   schema: { properties: Record<string, object> },
   optional: readonly string[],
@@ -57,6 +57,7 @@ export function lazySchemaCheck(
   ];
 }
 
+/** Converts a JSON Pointer into a path, using the value to tell list indexes from map keys. */
 function pathOf(root: Json, pointer: string): Path {
   let parent: Json | undefined = root;
   return pointer

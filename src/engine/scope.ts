@@ -27,38 +27,41 @@ import type { Rule, Selectors, Target } from './rule.js';
 import type { ScopeSelector } from './compile-selector.js';
 import { isMirrorPodWrite, MIRROR_REASON, writesPodSpec } from './mirror-pods.js';
 
-// Whether a rule applies to a write is decided here, for the server, the registration and every command.
+// Decides whether a rule applies to a write. The server, the webhook registration and every command share this code.
 
 /** Why a rule does not apply to a write. */
 export interface Skip {
   reason: string;
-  /** The version that the rule is pinned to, when all that is wrong is that the object is in another. */
+  /** The API version that the rule requires. Set when the only obstacle is that the object is in another version. */
   needsVersion?: string;
-  /** The rule might apply, for all that we know, so the user is warned. */
+  /** It could not be determined whether the rule applies, so the user gets a warning. */
   isUncertain?: boolean;
 }
 
-/** The webhook entry of the rules with no `namespaceSelector`, where others on their resource have one. */
+/** The webhook entry ID for rules without a `namespaceSelector`, when other rules on their resource have one. */
 const ANY_NAMESPACE = 'any';
 
-/** Where no rule applies: an outage must not keep the cluster, or the webhook itself, from recovering. */
+/** Returns the namespaces where no rule applies, so that the cluster and the webhook can recover from an outage. */
 export function protectedNamespaces(installNamespace?: string): string[] {
   return installNamespace === undefined ? ['kube-system'] : ['kube-system', installNamespace];
 }
 
-/** The namespace that admission takes an object to be in. A Namespace is in itself. */
+/** Returns the namespace that an admission request gives for an object. For a Namespace, that is its own name. */
 export function namespaceInAdmission(object: JsonMap, fallback = ''): string {
   return kindName(groupVersionKindOf(object)) === 'Namespace'
     ? nameOf(object)
     : namespaceOf(object) || fallback;
 }
 
-/** The phases that see a write. An update of a subresource can change a frozen label, but is no place to write one. */
+/**
+ * Returns the phases that run for a subresource, or for the main resource if it is "". A subresource update can change
+ * a frozen label, so it is validated, but it is never mutated.
+ */
 export function phasesForSubresource(subresource: string): readonly Phase[] {
   return subresource === '' ? PHASES : ['validate'];
 }
 
-/** Why a rule does not apply to an object, as the rules before it left that. Nothing means that it does. */
+/** Returns why a rule does not apply, or `undefined` if it does. `object` is the result of the earlier rules. */
 export function whySkipped(
   rule: Rule,
   target: Target,
@@ -88,7 +91,7 @@ export function whySkipped(
   return whyNamespaceNotSelected(rule, target, write).then((skip) => skip ?? otherVersion);
 }
 
-/** Why a placeholder keeps us from telling whether a rule applies. */
+/** Returns why a placeholder makes it impossible to tell whether a rule applies, or `undefined` if none does. */
 function whyScopeUnresolved(
   rule: Rule,
   object: JsonMap,
@@ -101,27 +104,33 @@ function whyScopeUnresolved(
   return whyUnresolved(selectorPaths(rule, write), object, write);
 }
 
-/** A rule that only judges sees an object on its way out of the selector too, or two writes would get round it. */
+/**
+ * Returns why an object's labels put it out of scope, or `undefined` if they match. A validating rule also applies if
+ * only the stored object matches. Otherwise a user could bypass it by removing the label in a separate write.
+ */
 function whyNotSelected(rule: Rule, object: JsonMap, write: Write): string | undefined {
   if (isSelected(rule, object, write)) return undefined;
   if (rule.phase === 'validate' && write.stored && isSelected(rule, write.stored, write)) return undefined;
   return `the ${write.kind}'s labels do not match the rule's selector`;
 }
 
-/** A rule that writes only in the spec does not run on a mirror Pod, so it cannot deny one for lack of a value. */
+/** Skips a rule that writes only to the spec of a mirror Pod, so that it cannot deny the Pod for lack of a value. */
 function whyMirrorPodSkipped(rule: Rule, write: Write): string | undefined {
   const isSkipped = isMirrorPodWrite(write) && rule.steps(write).every((step) => writesPodSpec(step, write));
   return isSkipped ? MIRROR_REASON : undefined;
 }
 
-/** The API server's verdict on the entry that it called stands, whatever we know of the Namespace. */
+/**
+ * Returns why a rule's `namespaceSelector` excludes a write, or `undefined` if it does not. If the API server called
+ * the rule's own webhook entry, it has already matched the selector, and that outranks our view of the Namespace.
+ */
 async function whyNamespaceNotSelected(rule: Rule, target: Target, write: Write): Promise<Skip | undefined> {
   const selector = entrySelectorOf(rule, write);
   if (write.entry === webhookEntryIdOf(rule, write)) return undefined;
   const called = target.rules.find(
     (other) => other.phase === rule.phase && webhookEntryIdOf(other, write) === write.entry,
   );
-  // Rules that only judge do not depend on each other, so each can be left to its own entry.
+  // Validating rules are independent of each other, so each can be left to the call for its own webhook entry.
   if (called && rule.phase === 'validate')
     return { reason: 'the API server calls another entry for this rule' };
   if (!selector || write.namespace === '') return undefined;
@@ -140,7 +149,10 @@ async function whyNamespaceNotSelected(rule: Rule, target: Target, write: Write)
   return selector.matches(labels) ? undefined : unselected;
 }
 
-/** The `namespaceSelector` that the API server is to judge. On Namespaces it would miss one that leaves it. */
+/**
+ * Returns the `namespaceSelector` for a rule's webhook entry, which the API server evaluates. Rules on Namespaces get
+ * none, because the API server would skip an update that takes a Namespace out of the selector.
+ */
 export function entrySelectorOf(
   { namespaceSelector }: Selectors,
   kind: GroupKind,
@@ -148,12 +160,12 @@ export function entrySelectorOf(
   return sameKind(kind, NAMESPACES) ? undefined : namespaceSelector;
 }
 
-/** The ID of the webhook entry through which the API server calls for a rule. */
+/** Returns the ID of the webhook entry (an item of the configuration's `webhooks`) that serves a rule. */
 export function webhookEntryIdOf(rule: Selectors, kind: GroupKind): string {
   return entrySelectorOf(rule, kind)?.id ?? ANY_NAMESPACE;
 }
 
-/** What a rule asks of an object's own labels. A Namespace is judged by its own. */
+/** Returns a rule's requirements on an object's own labels. For a Namespace they include the `namespaceSelector`. */
 export function ownLabelRequirements(
   { objectSelector, namespaceSelector }: Selectors,
   kind: GroupKind,
@@ -166,7 +178,7 @@ function selectorPaths(rule: Selectors, kind: GroupKind): Path[] {
   return ownLabelRequirements(rule, kind).map(({ key }) => [...LABELS, key]);
 }
 
-/** Whether an object's own labels put it in a rule's scope. */
+/** Checks whether an object's own labels put it in a rule's scope. */
 export function isSelected(
   { objectSelector, namespaceSelector }: Selectors,
   object: JsonMap,
@@ -178,15 +190,18 @@ export function isSelected(
   return [objectSelector, namespaceSelector].every((selector) => selector?.matches(labels) ?? true);
 }
 
-/** What a rule reads of an object beside its own `reads`: its selectors' labels, and of a Namespace its `fromNamespace`. */
+/**
+ * Returns the paths that a rule reads besides its `reads`: the labels in its selectors and, when the object is itself a
+ * Namespace, its `fromNamespace` paths.
+ */
 export function scopeReads(rule: Rule, kind: GroupKind): Path[] {
   const labels = selectorPaths(rule, kind);
   return sameKind(kind, NAMESPACES) ? [...labels, ...(rule.namespaceReads ?? [])] : labels;
 }
 
 /**
- * Whether two rules can apply to one object. `isWritten` tells the labels that either of them writes, and so
- * could move an object from one's selector into the other's.
+ * Checks whether two rules can apply to the same object. `isWritten` identifies the labels that either rule writes.
+ * Those cannot keep the rules apart, since a write could move an object from one selector into the other.
  */
 export function scopesOverlap(
   left: Rule,
@@ -200,7 +215,7 @@ export function scopesOverlap(
   return !isContradictory(onObject.filter(({ key }) => !isWritten(key))) && !isContradictory(onNamespace);
 }
 
-/** Why a rule applies to nothing in a namespace, which is "" for cluster-scoped objects. */
+/** Returns why a rule never applies in a namespace, or `undefined` if it can. Pass "" for cluster-scoped objects. */
 export function whyNamespaceExcluded(
   namespace: string,
   rule: Rule,
@@ -213,7 +228,10 @@ export function whyNamespaceExcluded(
   return undefined;
 }
 
-/** Why a rule leaves out some objects of a search in one namespace or, with "", in all. */
+/**
+ * Returns why a rule may not cover every object of a search, or `undefined` if it covers them all. `namespace` is ""
+ * for a search across all namespaces.
+ */
 export function whyPartlyOutOfScope(
   namespace: string,
   namespaced: boolean,
@@ -228,14 +246,14 @@ export function whyPartlyOutOfScope(
   return only || names.length > 0 ? 'it does not apply in every namespace' : bySelector;
 }
 
-/** Whether a rule can never apply to a resource, since it lists namespaces and the resource has none. */
+/** Checks whether a rule can never apply to a resource, because it lists `namespaces` and that is cluster-scoped. */
 export function excludesClusterScoped(rule: Rule, resource: GroupKind & { namespaced: boolean }): boolean {
   return (
     !resource.namespaced && kindName(resource) !== 'Namespace' && whyNamespaceExcluded('', rule) !== undefined
   );
 }
 
-/** The namespaces that a rule's own keys give it, for a call condition. */
+/** Returns the namespaces that a rule's `namespaces` and `excludeNamespaces` allow, ignoring its selectors. */
 export function namespacesOf({ namespaces, excludeNamespaces }: Rule): NamespaceSet {
   return namespaces ? onlyNamespaces(namespaces, excludeNamespaces) : allNamespacesExcept(excludeNamespaces);
 }

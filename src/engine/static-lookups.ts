@@ -12,11 +12,11 @@ import { summarize, type Lookups, type Summary, type Watch } from '../rules/fram
 import { selectedKindWatch, CRDS, selectedKinds } from '../rules/framework/selected-kinds.js';
 import type { RuleSet } from './rule-set.js';
 
-/** Lookups in a fixed list of classes, namespaces and the CRDs of class kinds. */
+/** Returns lookups served from a fixed list of objects (classes, Namespaces and CRDs) instead of a cluster. */
 export function staticLookups(ruleSet: RuleSet, objects: readonly JsonMap[]): Lookups {
   const watches = ruleSet.watches();
   const lists = new Map<string, Summary[]>();
-  // A kind that a rule lists comes last, since its watch may keep more.
+  // A kind that a rule lists by name comes last and wins, since its watch may keep more fields.
   for (const watch of [...selectedKindWatches(watches, objects), ...watches]) {
     const ofKind = objects.filter((object) => sameKind(groupVersionKindOf(object), watch));
     lists.set(

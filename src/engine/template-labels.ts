@@ -7,17 +7,20 @@ import type { Requirement } from '../kubernetes/selectors.js';
 import type { Change } from '../rules/framework/verdict.js';
 import type { Write } from '../rules/framework/write.js';
 
-// The API server refuses a workload whose `spec.selector` does not match the labels of its `spec.template`. So no
-// edit may take a template label out of the selector. Workloads are known by those two fields and not by their
-// kinds, so that custom ones count too. `cel-template-labels.ts` says the same in CEL.
+// The API server rejects a workload whose `spec.selector` does not match the labels of its `spec.template`, so no edit
+// may break that match. Workloads are recognized by those two fields rather than by kind, which covers custom resources
+// too. `cel-template-labels.ts` implements the same in CEL.
 
-/** What is left of an edit once the labels that the selector needs are kept, and the changes that were withheld. */
+/** The part of an edit that is safe to apply, if any, and the label changes that were withheld from it. */
 export interface WithLabelsKept {
   edit?: Change;
   withheld: (Change & { warning: string })[];
 }
 
-/** An edit of one such label is dropped. An edit of a map around the labels is made, with those labels as they were. */
+/**
+ * Removes from an edit any change that would stop the template's labels from matching the selector. An edit of one such
+ * label is dropped. An edit of an enclosing map is kept, with those labels restored to their earlier values.
+ */
 export function keepSelectedLabels(edit: Change, object: JsonMap, write: Write): WithLabelsKept {
   const applied = pathsOverlap(edit.path, TEMPLATE_LABELS) ? applyEdits(object, [edit]) : undefined;
   if (!applied || 'blocked' in applied) return { edit, withheld: [] };
@@ -43,8 +46,8 @@ export function keepSelectedLabels(edit: Change, object: JsonMap, write: Write):
 }
 
 /**
- * Reads a label selector, or a ReplicationController's plain map. Unlike `selectorMatcher` it refuses nothing: the
- * selector is the user's, and may be of any size or shape.
+ * Parses a label selector, or a ReplicationController's plain map of labels. Unlike `selectorMatcher` it never throws,
+ * because the selector comes from the user's object and may have any size or shape.
  */
 function requirementsOf(selector: Json | undefined): Requirement[] {
   const equalities = [mapAt(selector, []), mapAt(selector, ['matchLabels'])]

@@ -12,10 +12,13 @@ import type { Write } from '../framework/write.js';
 
 /** The most elements of one `[*]` path that become labels. */
 export const MAX_ELEMENTS = 100;
-/** Each stray label is a patch operation, and 3 MiB of them would exhaust memory. */
+/** A limit on the labels under one prefix. Each stray one costs a patch operation, and 3 MiB would exhaust memory. */
 const MAX_LABELS_UNDER_PREFIX = 1000;
 
-/** As `judgeLabels`, after reading the Namespace. A label whose source is not known is left as it is, default and all. */
+/**
+ * Looks up the Namespace's values, then calls `evaluateLabels`. A label whose source is unknown is left unchanged with
+ * a warning, and its default is not applied either.
+ */
 export async function lookUpAndEvaluateLabels(
   copies: LabelCopy[],
   object: JsonMap,
@@ -39,7 +42,7 @@ export async function lookUpAndEvaluateLabels(
   return { ...verdict, warnings: [...(verdict.warnings ?? []), ...warnings] };
 }
 
-/** The edits that make labels agree with their fields. `namespace` holds what was found of the Namespace. */
+/** Returns the edits that make labels agree with their fields. `namespace` holds the values read from the Namespace. */
 export function evaluateLabels(
   copies: LabelCopy[],
   object: JsonMap,
@@ -98,7 +101,7 @@ function keysOwnedBy(copy: LabelCopy, labels: JsonMap): string[] {
 
 function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, string>; problem?: string } {
   const found = fieldTexts(object, copy);
-  // One label has room for one of the elements that `[name=x]` picks.
+  // A `[name=x]` path can match several elements, but a single label holds only the first.
   const texts = found.length > 1 && !isListCopy(copy) ? found.slice(0, 1) : found;
   const wanted = new Map<string, string>();
   if (texts.length > MAX_ELEMENTS) {
@@ -116,7 +119,10 @@ function wantedLabels(copy: LabelCopy, object: JsonMap): { wanted: Map<string, s
   return { wanted, problem };
 }
 
-/** A request answers for what it submits, not for what was stored or what another rule filled in. */
+/**
+ * Checks whether the request itself sets or changes the copied field. Only then is a bad value denied: the user is not
+ * to blame for one that was already stored, or that another rule filled in on an update.
+ */
 function changesField({ submitted, stored }: Write, copy: LabelCopy): boolean {
   if (copy.isFromNamespace) return false;
   return !stored || !deepEqual(fieldTexts(submitted, copy), fieldTexts(stored, copy));

@@ -88,7 +88,7 @@ function fillField(field: Path, unset: Place[], owner: GroupKind, { submitted, s
   const neverSet = unset.filter(({ pairedPath }) => isUnset(pairedPath && valueAt(stored, pairedPath)));
   if (neverSet.length === 0) return { reason: `the update itself unsets ${formatPath(field)}` };
   if (isTerminating(stored)) return { reason: 'the object is being deleted' };
-  // From the submitted object, since another rule may have dropped the reference.
+  // Read the submitted object, since an earlier rule may have dropped the owner reference.
   const name = listAt(submitted, OWNER_REFERENCES)
     .map((reference) => ownerName(reference, owner))
     .find((text) => text !== '');
@@ -103,7 +103,8 @@ function fillField(field: Path, unset: Place[], owner: GroupKind, { submitted, s
 
 function dropOwnerReference(field: Path, owner: GroupKind, object: JsonMap, { stored }: Write): Verdict {
   const name = stringAt(object, field);
-  // A field that the schema lacks is pruned after admission. Only a stored value proves that the link is safe.
+  // The API server prunes a field that the schema lacks after admission, which would lose both links to the owner. So
+  // the reference is dropped only once the field has been stored.
   if (name === '' || stringAt(stored, field) !== name)
     return { reason: `the owner stays until ${formatPath(field)} is stored` };
   const indexes = listAt(object, OWNER_REFERENCES).flatMap((reference, index) =>

@@ -10,7 +10,7 @@ import type { Watch } from './lookups.js';
 import type { Verdict } from './verdict.js';
 import type { Write } from './write.js';
 
-/** What a rule reads and writes. Conflicts, call conditions, watches and RBAC are all derived from this. */
+/** The data that a rule reads and writes. Conflicts, `matchConditions`, watches and RBAC are all derived from this. */
 export interface DataAccess {
   reads: Path[];
   writes: Path[];
@@ -26,16 +26,21 @@ export interface DataAccess {
   watches?: Watch[];
 }
 
-/** What a rule type makes of one rule's settings. */
+/** A rule's compiled settings, as returned by `RuleType.compile`. */
 export interface Behaviour extends DataAccess {
   trigger: Trigger;
   /** Several evaluators run in order, each on the result of the one before. */
   evaluate: Evaluator | Evaluator[];
-  /** `evaluate` in CEL. Call conditions use it to tell that an object conforms, and policies to make it conform. */
+  /**
+   * Returns `evaluate` as CEL steps. `matchConditions` use them to skip objects that already conform, and admission
+   * policies use them to make objects conform.
+   */
   steps: (kind: GroupKind) => CelStep[];
   /** Lets a ValidatingAdmissionPolicy enforce a validating rule. */
   celEvaluator?: CelEvaluator;
-  /** What a mutating rule also does in the validating phase, where it sees the object as it will be stored. */
+  /**
+   * An extra check that a mutating rule runs in the validating phase, where it sees the object as it will be stored.
+   */
   validation?: Pick<Behaviour, 'reads' | 'trigger' | 'steps' | 'evaluate' | 'schemaHints'>;
   schemaHints?: SchemaHints;
   backfillChecks?: BackfillChecks;
@@ -43,18 +48,18 @@ export interface Behaviour extends DataAccess {
   config?: unknown;
 }
 
-/** The writes that concern a rule. Skipping any other has to be harmless. */
+/** Describes which writes a rule needs to see. Skipping the rule for any other write must be harmless. */
 export interface Trigger {
   create: boolean;
-  /** Which changes to `reads`, `writes` and `labels` count. */
+  /** Which updates matter: any change to `reads`, `writes` or `labels`, only a change to a set value, or none. */
   update: 'anyChange' | 'setValueChange' | 'never';
-  /** Stand in for the tests that `update` would make of `reads` and `writes`. */
+  /** CEL tests to use instead of those that `update` would generate for `reads` and `writes`. */
   updateTests?: CelTest[];
-  /** Elements pair up by name, so a change of the names along its paths counts too. */
+  /** The rule pairs old and new list elements by name, so renaming an element along its paths is a change too. */
   pairsElements?: boolean;
 }
 
-/** Gives a rule's verdict on a write. `object` is the result of all that ran before. It must not be modified. */
+/** Evaluates a rule on a write. `object` is the result of everything that ran before, and must not be modified. */
 export type Evaluator = (object: JsonMap, write: Write) => Verdict | Promise<Verdict>;
 
 /** Helps `check` compare a rule with the schema of a kind. */
@@ -67,8 +72,8 @@ export interface SchemaHints {
 
 /** Lets `backfill` report problems of a stored object that no update can fix. */
 export interface BackfillChecks {
-  /** The other objects that this one names. `backfill` reports those that no longer exist. */
+  /** Returns the objects that this one refers to. `backfill` reports those that do not exist. */
   references?: (object: JsonMap) => { field: Path; target: GroupKind; name: string }[];
-  /** Describes any other such problem. */
+  /** Describes any other unfixable problem, or returns `undefined` if there is none. */
   whyUnfixable?: (object: JsonMap, kind: string) => string | undefined;
 }

@@ -3,30 +3,30 @@ import { valuesAt, type Path } from '../../base/paths.js';
 import { encodeLabel, type LabelEncoding } from '../../kubernetes/labels.js';
 import { LABELS } from '../../kubernetes/objects.js';
 
-/** How one field is mirrored in labels. `copyToLabels` writes by it and `find` searches by it. */
+/** Describes how one field is mirrored in labels. `copyToLabels` uses it to write them, and `find` to search them. */
 export interface LabelCopy {
   field: Path;
-  /** The field is in the object's Namespace. */
+  /** `field` is read from the object's Namespace rather than from the object. */
   isFromNamespace?: boolean;
   /** A label key or, for a `[*]` path, a prefix that ends in a slash. */
   label: string;
   encoding: LabelEncoding;
   keepWhenUnset: boolean;
-  /** Stands in for an unset field. */
+  /** The value to use when the field is unset. */
   fallback?: string;
 }
 
-/** Whether it writes a label for each element of a list. */
+/** Checks whether a copy writes one label for each element of a list. */
 export function isListCopy(copy: LabelCopy): boolean {
   return copy.label.endsWith('/');
 }
 
-/** Where it writes: its label or, for a list, anywhere among the labels. */
+/** Returns the path that a copy writes: its label or, for a list copy, the whole `metadata.labels` map. */
 export function labelPath(copy: LabelCopy): Path {
   return isListCopy(copy) ? LABELS : [...LABELS, copy.label];
 }
 
-/** The texts that a field holds, or its fallback. Lists and maps count as unset. */
+/** Returns the field's values as strings, or the fallback if it has none. Lists and maps count as unset. */
 export function fieldTexts(
   object: JsonMap,
   { field, fallback }: Pick<LabelCopy, 'field' | 'fallback'>,
@@ -37,7 +37,7 @@ export function fieldTexts(
   return texts.length === 0 && fallback !== undefined ? [fallback] : texts;
 }
 
-/** The label that stands for one text of the field, unless the encoding has none for it. */
+/** Returns the label for one value of the field, or `undefined` if the encoding cannot represent that value. */
 export function labelFor(copy: LabelCopy, text: string): [key: string, value: string] | undefined {
   const encoded = encodeLabel(text, copy.encoding);
   if (encoded === undefined) return undefined;

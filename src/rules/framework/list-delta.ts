@@ -1,6 +1,6 @@
 import type { Summary } from './lookups.js';
 
-/** How a cache's list came from the one before it. An edit is a removal and then an addition. */
+/** The changes between a cache's list and its previous one. A modified object is a removal followed by an addition. */
 export interface ListDelta {
   previous: readonly Summary[];
   changes: { item: Summary; isAdded: boolean }[];
@@ -8,14 +8,14 @@ export interface ListDelta {
 
 const deltas = new WeakMap<readonly Summary[], ListDelta>();
 
-/** Lets what was derived from the previous list be updated, and not derived again. */
+/** Records how a list differs from the previous one, so that derived indexes can be updated instead of rebuilt. */
 export function recordListDelta(list: readonly Summary[], delta: ListDelta): void {
-  // Or each list would keep all earlier ones alive.
+  // Drop the previous delta, or each list would keep all earlier ones from being garbage collected.
   deltas.delete(delta.previous);
   deltas.set(list, delta);
 }
 
-/** Known only for the newest list of a cache. */
+/** Returns the delta that produced a list. Only a cache's newest list has one; any other gives `undefined`. */
 export function listDeltaOf(list: readonly Summary[]): ListDelta | undefined {
   return deltas.get(list);
 }

@@ -11,21 +11,21 @@ import {
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { pickFields } from './pick-fields.js';
 
-/** Objects that a rule looks up, and the little of them that it reads. */
+/** A resource that a rule looks up, and the parts of its objects to keep in the cache. */
 export interface Watch extends Resource {
   keepLabels: boolean;
   keepAnnotations: readonly string[];
-  /** With any, whole objects are fetched, and not only their metadata. */
+  /** Other fields to keep. If there are any, whole objects are fetched instead of only their metadata. */
   keepFields?: readonly Path[];
-  /** An object that lacks one of these label keys is of no use, and need not be fetched. */
+  /** Label keys that an object must have to be of use. Objects that lack one need not be fetched. */
   onlyWithLabels?: readonly string[];
-  /** On CRDs: the resource of each one that any of these matches is looked up too, as a kind of class. */
+  /** For a watch on CRDs: the resource of every CRD that matches one of these is watched too, as a class kind. */
   kindSelectors?: readonly LabelMatcher[];
-  /** On CRDs: the annotations to keep of the objects of those resources. */
+  /** For a watch on CRDs: the annotations to keep on the objects of the resources that `kindSelectors` finds. */
   kindAnnotations?: readonly string[];
 }
 
-/** A watch that serves the readers of two on one resource. */
+/** Merges two watches on the same resource into one that keeps everything that either needs. */
 export function mergeWatches(left: Watch, right: Watch): Watch {
   return {
     ...right,
@@ -38,51 +38,56 @@ export function mergeWatches(left: Watch, right: Watch): Watch {
   };
 }
 
-/** What is kept of a watched object. */
+/** The cached part of a watched object. */
 export interface Summary {
   apiVersion: string;
   kind: string;
   namespace: string;
   name: string;
   uid: string;
-  /** RFC 3339 in UTC, so it sorts as text. */
+  /** The `creationTimestamp`. It is RFC 3339 in UTC, so it sorts as text. */
   created: string;
   terminating: boolean;
   labels: Readonly<JsonMap>;
   annotations: Readonly<Record<string, string>>;
-  /** The object, or as much of it as `keepFields` asks for. */
+  /** The parts of the object that the watch's `keepFields` asks for. */
   fields?: Json;
 }
 
-/** Where rules find other objects. A list is never modified: a change makes a new one, so what is derived from it can be remembered. */
+/**
+ * Gives rules access to other objects. A returned list is immutable and each change produces a new one, so data derived
+ * from a list can be memoized by its identity.
+ */
 export interface Lookups {
-  /** From memory. Throws `LookupError` when the objects are not known. */
+  /** Returns the cached objects. Throws `LookupError` if the cache does not have the resource. */
   cached: (resource: Resource) => readonly Summary[];
-  /** As of now if that can be learned before the deadline, else the same as `cached`. */
+  /** Returns up-to-date objects if they can be fetched before the deadline, and otherwise falls back to `cached`. */
   fresh: (resource: Resource, deadline?: number) => Promise<readonly Summary[]>;
-  /** One cluster-scoped object, as of now if that can be learned soon, else from memory. */
+  /** Returns one cluster-scoped object: up to date if it can be fetched quickly, and otherwise from the cache. */
   one?: (resource: Resource, name: string, deadline?: number) => Promise<Summary | undefined>;
-  /** They hold only what a user gave, so what they lack may yet exist. */
+  /** The lookups hold only objects that the user supplied, so a missing object may still exist in the cluster. */
   isPartial?: boolean;
 }
 
-/** Objects cannot be looked up. Our fault, not the request's. The message holds nothing of any object. */
+/** A lookup failed. This is a fault of the server, not of the request. The message never contains object data. */
 export class LookupError extends Error {
   override name = 'LookupError';
 }
 
-/** Annotations can hold 256 kB, and those that rules read are kept for every object. */
+/**
+ * The longest annotation to cache. Annotations can hold 256 kB, and those that rules read are kept for every object.
+ */
 export const MAX_ANNOTATION_LENGTH = 4096;
-/** Stands in for an annotation that is too long to keep. Rules treat it as malformed. */
+/** The value cached in place of an annotation that is too long. Rules treat it as malformed. */
 export const ANNOTATION_TOO_LONG = `more than ${MAX_ANNOTATION_LENGTH} characters`;
 const EMPTY_MAP = Object.freeze({});
 
-/** It counts characters as CEL does, so that a policy skips the same ones. */
+/** Counts code points, as CEL does, so that an admission policy skips the same annotations as the webhook. */
 function isTooLong(text: string): boolean {
   return text.length > MAX_ANNOTATION_LENGTH && Array.from(text).length > MAX_ANNOTATION_LENGTH;
 }
 
-/** Keeps of an object only what the watch asks for. */
+/** Reduces an object to the parts that the watch keeps. */
 export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
   const annotations = watch.keepAnnotations
     .filter((key) => valueAt(object, [...ANNOTATIONS, key]) !== undefined)
@@ -103,7 +108,7 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
   return summary;
 }
 
-/** A kept annotation, or "". */
+/** Returns a cached annotation, or "" if it is absent. */
 export function annotationOf(summary: Summary, key: string): string {
   return getOwn(summary.annotations, key) ?? '';
 }

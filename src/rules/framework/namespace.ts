@@ -10,10 +10,10 @@ import type { Write } from './write.js';
 
 export const NAMESPACES: Resource = { group: '', kind: 'Namespace', resource: 'namespaces' };
 
-/** The label in which the API server gives each Namespace its own name. */
+/** The label that the API server sets on every Namespace to its name. */
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
-/** Finds a Namespace as it is now, and asks at most once. */
+/** Returns a function that looks up the named Namespace on its first call and reuses the result afterwards. */
 export function namespaceFinder(name: string, lookups?: Lookups, deadline?: number): Write['findNamespace'] {
   const hasName = (namespace: Summary): boolean => namespace.name === name;
   const find = async (): Promise<Summary | undefined> => {
@@ -27,12 +27,12 @@ export function namespaceFinder(name: string, lookups?: Lookups, deadline?: numb
   return () => (found ??= find());
 }
 
-/** The labels of a Namespace, with the one that the API server gives each and a file may lack. */
+/** Returns a Namespace's labels plus `kubernetes.io/metadata.name`, which the API server adds but a file may lack. */
 export function namespaceLabels(name: string, labels: Readonly<JsonMap>): JsonMap {
   return { ...labels, [NAMESPACE_NAME_LABEL]: name };
 }
 
-/** The Namespace of a namespaced object, or why it is not known. It is never guessed. */
+/** Returns the Namespace of a namespaced object, or a message that says why it is unknown. It never guesses. */
 export async function lookUpNamespace(write: Write): Promise<Summary | string> {
   if (write.isNamespaceAssumed) return 'the object names no namespace; pass -n';
   return (
@@ -41,7 +41,7 @@ export async function lookUpNamespace(write: Write): Promise<Summary | string> {
   );
 }
 
-/** Reads a `fromNamespace` key. */
+/** Parses a `fromNamespace` path, which must be the Namespace's name, one label or one annotation. */
 export function readNamespacePath(text: string, at: Path, reader: SettingsReader): Path {
   const path = reader.path(text, at, 'readList');
   const [first, second, key, more] = path;
@@ -54,7 +54,10 @@ export function readNamespacePath(text: string, at: Path, reader: SettingsReader
 
 type NamespaceValue = { value?: Json } | { unknown: string };
 
-/** What a `fromNamespace` path holds. A Namespace is its own, and other cluster-scoped objects have none. */
+/**
+ * Returns the value at a `fromNamespace` path, or why it is unknown. A Namespace object is read directly, and other
+ * cluster-scoped objects have no value.
+ */
 export async function lookUpNamespaceValue(
   path: Path,
   object: JsonMap,
@@ -79,7 +82,7 @@ async function lookUpRawValue(path: Path, object: JsonMap, write: Write): Promis
     : { value };
 }
 
-/** What must be kept of each Namespace to read these paths, and to match selectors. Nothing, if no lookup is needed. */
+/** Returns the Namespace watch needed to read these paths and match a selector, or none if no lookup is needed. */
 export function namespaceWatch(paths: readonly Path[], hasSelector: boolean): Watch[] {
   const keysOf = (map: string): string[] =>
     paths.flatMap(([, second, key]) => (second === map && typeof key === 'string' ? [key] : []));

@@ -1,4 +1,4 @@
-/** The API server first calls webhooks that may change an object, and then those that may only deny it. */
+/** An admission phase. The API server calls mutating webhooks first, and then validating ones. */
 export type Phase = 'mutate' | 'validate';
 
 /** Both phases, in the order in which they run. */

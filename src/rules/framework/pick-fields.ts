@@ -1,7 +1,7 @@
 import { isMap, type Json } from '../../base/json.js';
 import { EVERY_ELEMENT, type Path } from '../../base/paths.js';
 
-/** A copy with only what lies along some paths. A map or list at the end of one is kept empty. */
+/** Returns a copy of a value with only the given paths. A map or list at the end of a path is kept, but emptied. */
 export function pickFields(value: Json, paths: readonly Path[]): Json {
   if (Array.isArray(value)) {
     if (paths.every((path) => path.length === 0)) return [];

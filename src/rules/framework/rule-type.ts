@@ -5,31 +5,33 @@ import type { GroupKind, Resource } from '../../kubernetes/objects.js';
 import type { Behaviour } from './behaviour.js';
 import type { Phase } from './phase.js';
 
-/** A type of rule, such as `setOnce`. This is all that the engine knows of one. */
+/** A type of rule, such as `setOnce`. The engine uses rule types only through this interface. */
 export interface RuleType<Settings = never> {
   /** The key that selects this type in a rules file. */
   key: string;
   phase: Phase;
   schema: JSONSchema;
   compile: (settings: Settings, reader: SettingsReader) => Behaviour;
-  /** The type's evaluators skip just the fields that depend on a `${VAR}`. Otherwise the engine skips the whole rule. */
+  /**
+   * The type's evaluators skip just the fields that depend on a `${VAR}`. Otherwise the engine skips the whole rule.
+   */
   handlesPlaceholders?: boolean;
   /**
    * Set for a type whose rules may write the same fields. Such rules run in the order of the files and not of their
    * names, and on an update they run again until nothing changes. `compile` must find the conflicts within one rule.
    */
   sharedFields?: {
-    /** Why two rules that can apply to one object cannot work together. It replaces the engine's own test. */
+    /** Returns why two rules that can apply to one object conflict, if they do. Replaces the engine's own check. */
     whyConflict: (earlier: LoadedRule, later: LoadedRule) => string | undefined;
   };
-  /** Gives a rule the warnings that depend on the other rules, once all have loaded. */
+  /** Reports the warnings for a rule that depend on the other rules. Called once all rules have loaded. */
   warnAcrossRules?: (rule: LoadedRule, others: readonly OtherRule[], warn: SettingsReader['warn']) => void;
 }
 
 /** A rule as the hooks of a rule type see it. */
 export interface LoadedRule extends Behaviour {
   name: string;
-  /** The key of its type. */
+  /** The key of the rule's type. */
   type: string;
   mode: 'enforce' | 'warn';
   match: readonly Resource[];
@@ -38,24 +40,28 @@ export interface LoadedRule extends Behaviour {
 /** Another rule of the set, and how it relates to the rule that is being checked. */
 export interface OtherRule {
   rule: LoadedRule;
-  /** It comes first in the files. */
+  /** This rule comes before the checked rule in the files. */
   isEarlier: boolean;
-  /** Whether both rules can apply to one object of this kind. */
+  /** Checks whether both rules can apply to the same object of this kind. */
   overlapsOn: (kind: GroupKind) => boolean;
 }
 
-/** Reads the parts of a rule's settings that a schema cannot check. `at` is the key within the settings. */
+/** Helps `compile` check what a schema cannot. `at` is the path of a key within the type's settings. */
 export interface SettingsReader {
-  /** Only the uses that end in `List` may hold `[*]`. In the others, `[name=x]` is the first such element. */
+  /**
+   * Parses and checks a path. Only a `use` that ends in `List` allows `[*]`. With any other, `[name=x]` means the first
+   * matching element. Returns an empty path if the text cannot be parsed.
+   */
   path: (text: string, at: Path, use?: 'read' | 'readList' | 'write' | 'writeList') => Path;
+  /** Reports an error that stops the rules from loading. */
   refuse: (at: Path, problem: string) => void;
-  /** For what loads, but will not do what its author meant. */
+  /** Reports a setting that loads but will not work as intended. */
   warn: (at: Path, problem: string) => void;
-  /** Whether the file has this key, rather than its default. */
+  /** Checks whether a key is written in the file, rather than filled in by its default. */
   isGiven: (key: string) => boolean;
   match: readonly Resource[];
   hasObjectSelector: boolean;
-  /** Whether an object's own labels put it in the rule's scope: by `objectSelector`, and a Namespace's by `namespaceSelector`. */
+  /** Checks an object's own labels against `objectSelector` and, for a Namespace, `namespaceSelector` too. */
   selects: (object: JsonMap, kind: GroupKind) => boolean;
 }
 

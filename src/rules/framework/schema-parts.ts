@@ -2,7 +2,7 @@ import { NAME_FORMATS } from '../../kubernetes/names.js';
 
 // A `title` completes the sentence "must be ..." in the error for a pattern.
 
-/** A path as text, which a `SettingsReader` then reads. */
+/** A field path as text, which `SettingsReader.path` then parses. */
 export const pathSchema = {
   type: 'string',
   description:
@@ -32,7 +32,7 @@ export const groupKindProperties = {
   },
 } as const;
 
-/** A kind and its plural. */
+/** A group, a kind and its plural resource name. */
 export const resourceSchema = {
   type: 'object',
   additionalProperties: false,

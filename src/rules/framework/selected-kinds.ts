@@ -10,7 +10,7 @@ export const CRDS: Resource = {
   resource: 'customresourcedefinitions',
 };
 
-/** The resources whose CRDs any selector matches. Their `kind` is "", since a CRD's metadata does not hold it. */
+/** Returns the resources whose CRDs match any selector. Their `kind` is "", since a CRD's metadata does not hold it. */
 export function selectedKinds(
   crds: readonly Pick<Summary, 'name' | 'labels'>[],
   selectors: readonly LabelMatcher[],
@@ -23,7 +23,7 @@ export function selectedKinds(
     });
 }
 
-/** The watch of a resource that was found through the `kindSelectors` of some watches. */
+/** Returns the watch for a resource that was found through the `kindSelectors` of `watches`. */
 export function selectedKindWatch({ group, kind, resource }: Resource, watches: readonly Watch[]): Watch {
   const keepAnnotations = [...new Set(watches.flatMap(({ kindAnnotations = [] }) => kindAnnotations))];
   return { group, kind, resource, keepLabels: true, keepAnnotations };

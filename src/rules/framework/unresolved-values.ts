@@ -3,14 +3,15 @@ import { formatPath, pathsOverlap, type Path } from '../../base/paths.js';
 import { containsPlaceholder, hasPlaceholderOnPath } from '../../kubernetes/placeholders.js';
 import type { Write } from './write.js';
 
-/** `PATH holds a ${...} placeholder, ...`, to follow "since". */
+/** Returns the clause `WHAT holds a ${...} placeholder, ...`, worded to follow "since" in a message. */
 export function placeholderReason(what: string): string {
   return `${what} holds a \${...} placeholder, whose value only the webhook will see`;
 }
 
 /**
- * Why what a manifest has at these paths may not be what the webhook will see: a placeholder, or an earlier
- * rule that waits for one. Nothing for a write without placeholders, and so never in the server.
+ * Returns why a manifest's values at these paths may differ from what the webhook will see: they hold a placeholder, or
+ * an earlier rule left them undecided. Returns `undefined` if they are final, and for any write without placeholders,
+ * which includes every write in the server.
  */
 export function whyUnresolved(
   paths: readonly Path[],
@@ -23,7 +24,7 @@ export function whyUnresolved(
   return placeholderPath ? placeholderReason(formatPath(placeholderPath)) : whyUndecided(paths, write);
 }
 
-/** Why what is at these paths is not final, if an earlier rule left it open. */
+/** Returns why the values at these paths are not final, or `undefined` if no earlier rule left any undecided. */
 export function whyUndecided(paths: readonly Path[], { undecided }: Write): string | undefined {
   const undecidedPath = undecided?.find((path) => paths.some((other) => pathsOverlap(path, other)));
   return undecidedPath && `an earlier rule may yet write ${formatPath(undecidedPath)}`;

@@ -4,36 +4,36 @@ import type { Path } from '../../base/paths.js';
 /** Why a write is refused. */
 export interface Denial {
   message: string;
-  /** For the log: fixed words and the rule's own paths, with nothing from the request or the cluster. */
+  /** The text to log. It holds only fixed words and the rule's own paths, never data from the request or cluster. */
   summary: string;
   /** With causes the denial is 422 Invalid, in the API server's own shape; without, 403 Forbidden. */
   causes?: { field: string; message: string }[];
 }
 
-/** An edit that a rule wants. The engine withholds one that would do harm, and its warning with it. */
+/** An edit that a rule asks for. If the engine withholds it as unsafe, its warning is dropped too. */
 export interface Change extends Edit {
-  /** What the user is told once it is made. */
+  /** The warning that the user gets when the edit is applied. */
   warning?: string;
-  /** The value in a few words, where its JSON would be cut short. */
+  /** A short description of the value, for messages in which its JSON would be truncated. */
   valueDescription?: string;
-  /** It only puts back what is stored, so it is no change to a field that cannot change. */
+  /** The edit only restores the stored value, so it is allowed even on an immutable field. */
   restores?: boolean;
 }
 
-/** What one rule makes of one write. */
+/** The result of evaluating one rule on one write. */
 export interface Verdict {
   /** Why the rule did or did not act, for `--explain`. */
   reason: string;
   edits?: Change[];
   warnings?: string[];
   denial?: Denial;
-  /** What the rule looked for and did not have. With it the verdict might differ. */
+  /** The objects that the rule looked for and did not find. With them, the verdict might differ. */
   missingLookups?: string[];
-  /** What it might have written, had it known the Namespace or a placeholder's value. */
+  /** The paths that the rule might have written, had it known the Namespace or a placeholder's value. */
   undecided?: Path[];
 }
 
-/** A verdict that refuses the write with a 403. */
+/** Returns a verdict that denies the write with a 403. */
 export function deny(message: string, summary: string): Verdict {
   return { reason: message, denial: { message, summary } };
 }

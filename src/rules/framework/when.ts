@@ -36,7 +36,7 @@ export interface FieldTest {
 
 const INTEGER = /^-?\d{1,19}$/;
 
-/** Reads a list of requirements. `readPath` reads each one's field. */
+/** Parses and checks a list of requirements. `readPath` parses the `field` of each. */
 export function readFieldTests(
   entries: readonly Entry[],
   at: Path,
@@ -63,7 +63,7 @@ function whyWrongValues(operator: Entry['operator'], values: string[]): string |
   return values.length > 0 ? 'takes no values' : undefined;
 }
 
-/** Whether a requirement holds of an object. `field` is the requirement's own, unless it was bound to an element. */
+/** Checks whether an object meets a requirement. Pass `field` to test a path that is bound to one list element. */
 export function fieldTestHolds(test: FieldTest, object: Json | undefined, field = test.field): boolean {
   const { operator, values } = test;
   const found = valuesAt(object, field);

@@ -2,16 +2,16 @@ import type { Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import type { Requirement } from '../../kubernetes/selectors.js';
 
-// Names, keys and values in a rule are compared exactly. One that holds a `*` loads and then matches nothing, so
-// each function here gives the warning for one such place, with what to write instead.
+// Names, keys and values in a rule are compared literally, so one that contains `*` loads but matches nothing. Each
+// function here returns a warning that says what to write instead, or `undefined` if nothing looks like a pattern.
 
-/** The fields in which Kubernetes itself stores a `*`, so that a rule may well look for one. */
+/** The fields in which Kubernetes itself stores a literal `*`, so that a rule may legitimately look for one. */
 const FIELDS_WITH_WILDCARDS =
   /^(verbs|resources|apiGroups|apiVersions|operations|nonResourceURLs|hosts?|hostnames?|dnsNames|schedule)$/;
 
 const SERVICE_ACCOUNTS = /^system:serviceaccounts?(?::([a-z0-9-]+)(?=:|$))?/;
 
-/** Why an entry of `exemptUsers` or `exemptGroups` exempts nobody, if it looks like a pattern. */
+/** Returns the warning for a `*` in an entry of `exemptUsers` or `exemptGroups`. */
 export function exemptionWarning(name: string, key: 'exemptUsers' | 'exemptGroups'): string | undefined {
   if (!name.includes('*')) return undefined;
   const group = builtInGroupFor(name);
@@ -22,7 +22,7 @@ export function exemptionWarning(name: string, key: 'exemptUsers' | 'exemptGroup
   return `${quote(name)} exempts nobody, since * is no wildcard here; ${instead}`;
 }
 
-/** The group of Kubernetes' own that holds the users for whom a pattern seems to stand. */
+/** Returns the built-in Kubernetes group that holds the users whom a pattern seems to mean, if there is one. */
 function builtInGroupFor(pattern: string): { name: string; members: string } | undefined {
   if (pattern.startsWith('system:node:')) return { name: 'system:nodes', members: 'all nodes' };
   const [prefix, namespace] = SERVICE_ACCOUNTS.exec(pattern) ?? [];
@@ -32,7 +32,7 @@ function builtInGroupFor(pattern: string): { name: string; members: string } | u
   return { name: 'system:serviceaccounts:NAMESPACE', members: 'all service accounts of a namespace' };
 }
 
-/** Why a path reaches nothing, if one of its keys or its `[name=x]` looks like a pattern. */
+/** Returns the warning for a `*` in a path's key or in its `[name=x]` filter. */
 export function pathWarning(path: Path): string | undefined {
   for (const step of path) {
     if (typeof step === 'string' && step.includes('*'))
@@ -43,14 +43,14 @@ export function pathWarning(path: Path): string | undefined {
   return undefined;
 }
 
-/** Why a value of `In` or `NotIn` on a field matches nothing, if it looks like a pattern. */
+/** Returns the warning for a `*` in a value of `In` or `NotIn`. */
 export function valueWarning(value: string, field: Path): string | undefined {
   const key = field.findLast((step) => typeof step === 'string') ?? '';
   if (!value.includes('*') || FIELDS_WITH_WILDCARDS.test(key)) return undefined;
   return `* is no wildcard in ${quote(value)}; list each value, or use Exists or DoesNotExist`;
 }
 
-/** Why a label selector matches nothing, if one of its keys or values looks like a pattern. */
+/** Returns the warning for a `*` in a label selector's keys or values. */
 export function selectorWarning(requirements: readonly Requirement[]): string | undefined {
   const pattern = requirements
     .flatMap(({ key, values = [] }) => [key, ...values])

@@ -12,29 +12,32 @@ export interface Write extends GroupKind {
   submitted: JsonMap;
   /** The stored object on UPDATE; absent on CREATE. */
   stored?: JsonMap;
-  /** Whether a new name is known to be safe for storage. */
+  /** Whether it is known to be safe to change the object's name in this write. */
   canRename: boolean;
-  /** Empty where there is no request. */
+  /** The requesting user's name, or "" if there is no admission request. */
   user: string;
   userGroups: readonly string[];
-  /** Offline, the object names no namespace and none was given, so `namespace` is a guess. */
+  /** Offline only: the object names no namespace and none was given, so `namespace` is a guess. */
   isNamespaceAssumed?: boolean;
-  /** The Namespace of that name as it is now, if it can be known. */
+  /** Looks up the current Namespace object for `namespace`. Resolves to `undefined` if it is unknown. */
   findNamespace: () => Promise<Summary | undefined>;
-  /** The webhook entry that the API server called: the ID of the `namespaceSelector` that it found to match. */
+  /** The ID of the webhook entry that the API server called, which tells which `namespaceSelector` it matched. */
   entry?: string;
-  /** A backfill changes nothing itself, yet wants the object's labels and annotations, or all of it, put right. */
+  /**
+   * Set for a backfill, whose update changes nothing by itself: rules should still correct the object's labels and
+   * annotations (`metadata`), or all of its fields (`everything`).
+   */
   repairs?: 'metadata' | 'everything';
-  /** What earlier rules might have written, had they known the Namespace or a placeholder's value. */
+  /** The paths that earlier rules might have written, had they known the Namespace or a placeholder's value. */
   undecided?: readonly Path[];
   /** The `spec.selector` that the object ends up with, if rules change it. */
   finalSelector?: Json;
-  /** Offline, the manifest or its Namespace holds a `${VAR}`, which is filled in before the webhook sees it. */
+  /** Offline only: the manifest or its Namespace holds a `${VAR}` that is substituted before the webhook sees it. */
   hasPlaceholders?: boolean;
-  /** Offline, why the object must not get this new name, if other files know it by its old one. */
+  /** Offline only: returns why the object must not be renamed, if other manifests refer to it by its old name. */
   whyNameStays?: (newName: string) => string | undefined;
   /** Absent when there is neither a cluster nor a file of objects. */
   lookups?: Lookups;
-  /** When the caller stops waiting, in `performance.now()` milliseconds. */
+  /** The time at which the caller stops waiting, in `performance.now()` milliseconds. */
   deadline?: number;
 }

@@ -24,7 +24,7 @@ const GENERATE_NAME: Path = ['metadata', 'generateName'];
 const HASH_LENGTH = 8;
 /** The API server keeps at most 58 characters of a generateName and adds 5. */
 const GENERATED = { kept: 58, added: 5 };
-/** What a pattern costs CEL over 253 characters. */
+/** The CEL cost of matching the name pattern against 253 characters. */
 const NAME_MATCH_COST = 500;
 
 const schema = {
@@ -139,6 +139,7 @@ function evaluate(
   };
 }
 
+/** Returns the name that the object should have, or `undefined` if it has none or needs no change. */
 function normalizedName(naming: NamingConfig, object: JsonMap, kind: string): string | undefined {
   const name = nameOf(object);
   if (name === '') return undefined;
@@ -149,6 +150,7 @@ function normalizedName(naming: NamingConfig, object: JsonMap, kind: string): st
   return stemOf(naming, name, kind, naming.maxLength - suffix.length) + suffix;
 }
 
+/** Returns the `generateName` that the object should have, or `undefined` if it has none or needs no change. */
 function normalizedGenerateName(naming: NamingConfig, object: JsonMap, kind: string): string | undefined {
   const prefix = stringAt(object, GENERATE_NAME);
   const limit = generateNameLimit(naming);
@@ -167,7 +169,10 @@ function stemOf({ algorithm, format }: NamingConfig, name: string, kind: string,
   return trimStem(stem, length) || trimStem(kind.toLowerCase(), length);
 }
 
-/** `newName` and `newPrefix` in CEL. It has no hashes, so with `always` every object with an ID counts. */
+/**
+ * Returns a CEL condition that holds when `normalizedName` or `normalizedGenerateName` may change something. CEL cannot
+ * compute hashes, so with `when: always` it holds for every named object that has an ID.
+ */
 function mayAct(naming: NamingConfig, { cel, object }: CodegenContext): string {
   const pattern = celString(NAME_FORMATS[naming.format].pattern.source);
   const isSetAnd = (path: Path, test: string): string =>

@@ -4,18 +4,21 @@ import { selectorTextMatcher } from '../../kubernetes/selector-text.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import type { Summary } from '../framework/lookups.js';
 
-/** The annotation of a class that selects the namespaces which may have it. */
+/** The annotation on a class that holds a label selector for the namespaces that may use the class. */
 export const ALLOWED_NAMESPACES = 'kube-usher.dev/allowed-namespaces';
 
-/** `null` for an annotation that is malformed. */
+/** Caches each class's parsed selector. `null` marks a malformed annotation. */
 const matchers = new WeakMap<Summary, LabelMatcher | null>();
 
-/** Whether a class says which namespaces it is for. */
+/** Checks whether a class is limited to certain namespaces. */
 export function hasAllowedNamespaces({ annotations }: Summary): boolean {
   return getOwn(annotations, ALLOWED_NAMESPACES) !== undefined;
 }
 
-/** Whether a class serves a namespace with these labels. With no labels, whether it may serve some namespace. */
+/**
+ * Checks whether a namespace with these labels may use a class. Without `labels`, checks only that some namespace
+ * might. A class with a malformed annotation is allowed nowhere.
+ */
 export function isAllowedIn(item: Summary, labels?: JsonMap): boolean {
   const text = getOwn(item.annotations, ALLOWED_NAMESPACES);
   if (text === undefined) return true;

@@ -17,7 +17,7 @@ import {
 } from './claim-config.js';
 import { ClassResolver, isOffline, NO_MATCH_SUMMARY, skipOrThrow } from './class-resolver.js';
 
-/** Gives a claim that has no class a default selector, and the best class for its selector. */
+/** Gives a claim that has no class a default selector if it needs one, and a reference to the best class. */
 export async function assignClass(config: ClaimConfig, object: JsonMap, write: Write): Promise<Verdict> {
   const alreadySet =
     chosenClassPath(config, object, write) ??
@@ -75,18 +75,24 @@ export async function assignClass(config: ClaimConfig, object: JsonMap, write: W
   return verdict(message);
 }
 
-/** `restrict` denies in the validating phase, but that cannot see a selector that is kept nowhere. */
+/**
+ * Checks whether to deny a claim whose selector matches no class. `restrict` normally denies in the validating phase,
+ * but without a `selectorField` that phase cannot see the default selector, so the denial happens here.
+ */
 function deniesNoMatch(config: ClaimConfig, resolver: ClassResolver, write: Write): boolean {
   const isUnsure = isOffline(write) && resolver.missingLookups.size > 0;
   return config.onNoMatch === 'deny' || (config.restrict && !config.selector && !isUnsure);
 }
 
-/** A label selector in the form in which the claim keeps it. */
+/** Converts a label selector to the form that the claim stores: text for an annotation, and otherwise unchanged. */
 export function serializeSelector({ isSelectorText }: ClaimConfig, selector: Json): Json {
   return isSelectorText ? formatSelector(selectorMatcher(selector).requirements) : selector;
 }
 
-/** Gives an update back the selector and reference that it drops: `kubectl replace` sends the file again, without them. */
+/**
+ * Restores the stored selector and class reference when an update omits them, as `kubectl replace` does when it sends
+ * the original file again. With `restrict`, an update that sets a new selector is treated like a create.
+ */
 export function keepStoredClass(
   config: ClaimConfig,
   object: JsonMap,

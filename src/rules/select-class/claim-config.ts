@@ -6,17 +6,21 @@ import { selectorTextMatcher } from '../../kubernetes/selector-text.js';
 import { isEmptySelector, selectorMatcher, type LabelMatcher } from '../../kubernetes/selectors.js';
 import type { FieldTest } from '../framework/when.js';
 
-/** A kind of class, and what a class of it must meet. */
+/** A kind of class, and the requirements that a class of that kind must meet to be picked. */
 export interface ClassKind extends Resource {
   where: readonly FieldTest[];
 }
 
-/** A rule's settings, as read: where its claims keep things, and what they may be given. */
+/**
+ * The parsed settings of a `selectClass` rule. A claim is any object that the rule matches, such as a
+ * PersistentVolumeClaim, and a class is the object that it refers to, such as a StorageClass.
+ */
 export interface ClaimConfig {
-  /** Absent for a kind that has no selector. */
+  /** The path of the claim's class selector. Absent for a kind that has none. */
   selector?: Path;
-  /** The selector is kept in an annotation, as `a=b,c=d`. */
+  /** The selector is stored in an annotation, as `a=b,c=d`. */
   isSelectorText: boolean;
+  /** The path of the claim's reference to its class. */
   ref: Path;
   refFormat: 'object' | 'name';
   /** The annotations in which some kinds named their class before `ref` existed. */
@@ -30,12 +34,12 @@ export interface ClaimConfig {
   restrict: boolean;
 }
 
-/** Whether the rule writes references, and not only selectors. */
+/** Checks whether the rule writes class references, rather than only defaulting selectors. */
 export function picksClasses({ classes, classKinds }: ClaimConfig): boolean {
   return classes.length > 0 || classKinds !== undefined;
 }
 
-/** Unset, or a map or list of nothing else: `{}` and `{name: ""}` place no claim. */
+/** Checks whether a value is unset, or is a map or list of only blank values, such as `{}` or `{name: ""}`. */
 export function isBlank(value: Json | undefined): boolean {
   const pending = [value];
   for (const item of pending) {
@@ -46,18 +50,21 @@ export function isBlank(value: Json | undefined): boolean {
   return true;
 }
 
-/** Whether a reference names a class. Where the rule writes references, it knows that a class is told by its name. */
+/** Checks whether a reference names a class. If the rule writes object references, only their `name` counts. */
 export function namesClass(config: ClaimConfig, value: Json | undefined): boolean {
   const isByName = config.refFormat === 'object' && picksClasses(config) && isMap(value);
   return !isBlank(isByName ? value.name : value);
 }
 
-/** Every place in which a kind can name its class. */
+/** Returns every path at which a claim of this kind can name its class, including legacy annotations. */
 export function referencePaths({ ref, legacyRefs }: ClaimConfig, kind: GroupKind): Path[] {
   return [ref, ...legacyRefs.filter((legacy) => sameKind(legacy, kind)).map(({ path }) => path)];
 }
 
-/** Where an object has chosen its class. As a name, "" is the choice of none. */
+/**
+ * Returns the path at which a claim has chosen its class, or `undefined` if it has not. With `refFormat: name`, an
+ * empty string is an explicit choice of no class.
+ */
 export function chosenClassPath(config: ClaimConfig, object: JsonMap, kind: GroupKind): Path | undefined {
   return referencePaths(config, kind).find((path) => {
     const value = valueAt(object, path);
@@ -65,18 +72,18 @@ export function chosenClassPath(config: ClaimConfig, object: JsonMap, kind: Grou
   });
 }
 
-/** An object's selector as it is kept, unless it is empty. */
+/** Returns a claim's selector in its stored form, or `undefined` if it is absent or empty. */
 export function selectorIn({ selector }: ClaimConfig, object: JsonMap): Json | undefined {
   const value = selector && valueAt(object, selector);
   return isEmptySelector(value) ? undefined : value;
 }
 
-/** Whether an update adds, changes or removes the selector. */
+/** Checks whether an update adds, changes or removes the selector. */
 export function changesSelector(config: ClaimConfig, object: JsonMap, stored: JsonMap): boolean {
   return !deepEqual(selectorIn(config, object), selectorIn(config, stored));
 }
 
-/** Compiles a selector, or says what is wrong with it. */
+/** Compiles a claim's selector. Returns an error message if it is malformed. */
 export function matcherOf({ isSelectorText }: ClaimConfig, selector: Json): LabelMatcher | string {
   try {
     return isSelectorText && typeof selector === 'string'

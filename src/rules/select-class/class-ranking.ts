@@ -7,19 +7,21 @@ import { ALLOWED_NAMESPACES } from './allowed-namespaces.js';
 const WEIGHT = 'kube-usher.dev/class-weight';
 const IS_DEFAULT = 'resourceclass.crossplane.io/is-default-class';
 
-/** The annotations of a class that picking reads. */
+/** The annotations that are read when picking a class, and so must be cached. */
 export const CLASS_ANNOTATIONS = [WEIGHT, IS_DEFAULT, ALLOWED_NAMESPACES];
 
-/** The classes of one kind under each of their headings, best first. A label's heading is `key=value`. */
+/** An index of one kind's classes, each list sorted best first. A key is a label's `key=value`, `ALL` or `DEFAULTS`. */
 type Ranking = Map<string, Summary[]>;
 
-// No other heading holds a `=`.
+// These keys contain no `=`, so they cannot collide with a label's.
 const ALL = 'all';
 const DEFAULTS = 'defaults';
 
 const rankings = new WeakMap<readonly Summary[], Ranking>();
 
-/** The best class whose labels match, of those that fit. */
+/**
+ * Returns the best eligible class that matches a selector. It scans only the classes with the rarest required label.
+ */
 export function bestMatch(
   list: readonly Summary[],
   { matches, required }: LabelMatcher,
@@ -32,14 +34,14 @@ export function bestMatch(
   return candidates?.find((item) => matches(item.labels) && isEligible(item));
 }
 
-/** The classes that are annotated as the default. */
+/** Returns the classes that are annotated as the default, best first. */
 export function defaultClasses(list: readonly Summary[]): readonly Summary[] {
   return rankingOf(list).get(DEFAULTS) ?? [];
 }
 
-/** The classes of a name, terminating or not. */
+/** Returns the classes with a given name, including terminating ones. */
 export function classesNamed(list: readonly Summary[], name: string): Summary[] {
-  // A ranking follows a cache only while it sees each of its lists.
+  // Keep an existing ranking current. It can be updated incrementally only if it sees every version of the list.
   if (rankings.has(listDeltaOf(list)?.previous ?? list)) rankingOf(list);
   return list.filter((item) => item.name === name);
 }
@@ -58,7 +60,7 @@ function buildRanking(list: readonly Summary[]): Ranking {
   return ranking;
 }
 
-/** Takes over the ranking of the list before this one, and moves only the classes that changed. */
+/** Reuses the previous list's ranking and moves only the classes that changed. Returns `undefined` if there is none. */
 function updatePreviousRanking(list: readonly Summary[]): Ranking | undefined {
   const delta = listDeltaOf(list);
   const ranking = delta && rankings.get(delta.previous);
@@ -82,7 +84,7 @@ function indexKeysOf(item: Summary): string[] {
   return annotationOf(item, IS_DEFAULT) === 'true' ? [ALL, DEFAULTS, ...labels] : [ALL, ...labels];
 }
 
-/** How many of the ranked items are better than this one. */
+/** Returns an item's position in a ranked list by binary search, which is the number of items that rank higher. */
 function sortedIndexOf(item: Summary, ranked: readonly Summary[]): number {
   let [low, high] = [0, ranked.length];
   while (low < high) {
@@ -93,7 +95,7 @@ function sortedIndexOf(item: Summary, ranked: readonly Summary[]): number {
   return low;
 }
 
-/** Sorts by weight, then the newest, then by name. It is a total order, so that every replica picks the same class. */
+/** Orders by highest weight, then newest, then name. The order is total, so every replica picks the same class. */
 export function bestFirst(left: Summary, right: Summary): number {
   return (
     weightOf(right) - weightOf(left) ||

@@ -21,12 +21,15 @@ import { mayReferTo, type Reference } from './reference.js';
 
 type Picker = (classesByKind: readonly ClassesOfKind[]) => Summary | undefined;
 
-/** Whether all that can be looked up is what a user gave, and no API server waits for the answer. */
+/** Checks whether this is an offline run: no API server is waiting, and lookups hold only what the user supplied. */
 export function isOffline({ lookups, deadline }: Write): boolean {
   return deadline === undefined && (!lookups || lookups.isPartial === true);
 }
 
-/** Offline, a verdict that does nothing and says why. A server must not let the claim through, so there it throws. */
+/**
+ * Handles a claim that cannot be evaluated. Offline, it returns a verdict that skips the rule with a warning. A server
+ * must not admit the claim unchecked, so there it throws a `LookupError`.
+ */
 export function skipOrThrow(write: Write, why: string): Verdict {
   if (!isOffline(write))
     throw new LookupError(
@@ -35,11 +38,11 @@ export function skipOrThrow(write: Write, why: string): Verdict {
   return { reason: `skipped, since ${why}`, warnings: [`skipped, since ${why}`] };
 }
 
-/** The questions that one claim asks of the cluster, and what came up in answering them. */
+/** Looks up classes and the Namespace for one claim, and collects the warnings and missing lookups along the way. */
 export class ClassResolver {
   readonly warnings: string[] = [];
   readonly missingLookups = new Set<string>();
-  /** Why the Namespace is not known, once an answer has depended on it. No answer then counts. */
+  /** Set when a result depended on a Namespace that could not be found. The results must then not be acted on. */
   whyNamespaceUnknown?: string;
   #freshClassesByKind?: ClassesOfKind[];
   #namespaceLabels?: JsonMap;
@@ -49,6 +52,7 @@ export class ClassResolver {
     private readonly write: Write,
   ) {}
 
+  /** Returns the default selector in the Namespace's annotation, or `undefined` if it has no valid one. */
   async findNamespaceSelector(): Promise<JsonMap | undefined> {
     const { lookups, namespace, deadline } = this.write;
     const annotation = this.config.namespaceAnnotation;
@@ -69,6 +73,7 @@ export class ClassResolver {
     );
   }
 
+  /** Returns the best eligible class that is marked as the default, and warns if there are several. */
   async findDefaultClass(): Promise<Summary | undefined> {
     let defaults: Summary[] = [];
     const best = await this.#search((classesByKind) => {
@@ -85,7 +90,7 @@ export class ClassResolver {
     return best;
   }
 
-  /** The best class for a selector, or why there is none. */
+  /** Returns the best class for a selector, or a message that says why there is none. */
   async findMatchingClass(selector: Json): Promise<Summary | string> {
     const matcher = matcherOf(this.config, selector);
     if (typeof matcher === 'string') return matcher;
@@ -98,7 +103,7 @@ export class ClassResolver {
     return best ?? 'matches no class';
   }
 
-  /** Whether a reference means a class that the claim may have, and cannot mean one that it may not. */
+  /** Checks that a reference resolves to a class that the claim may use, and cannot also mean a forbidden one. */
   async allowsReference(reference: Reference): Promise<boolean> {
     const found = await this.#search((classesByKind) => {
       const referenced = classesByKind.flatMap(({ kind, classes }) =>
@@ -127,7 +132,10 @@ export class ClassResolver {
       : isAllowedIn(item, this.#namespaceLabels);
   }
 
-  /** A class may be milliseconds old, so a miss is checked against the API server, once for each claim. */
+  /**
+   * Runs `pick` on the cached classes. A class may have been created milliseconds ago, so a miss is retried on fresh
+   * lists from the API server. A fetch of all kinds is reused for the rest of the claim.
+   */
   async #search(pick: Picker, group?: string): Promise<Summary | undefined> {
     const { lookups, deadline } = this.write;
     let classesByKind = this.#freshClassesByKind;
@@ -142,7 +150,7 @@ export class ClassResolver {
     return this.#pickAllowed(pick, classesByKind ?? []);
   }
 
-  /** The Namespace is read only when the class that would win is limited to some. */
+  /** Runs `pick`. Only if the winner is limited to certain namespaces does it look up the Namespace and pick again. */
   async #pickAllowed(pick: Picker, classesByKind: readonly ClassesOfKind[]): Promise<Summary | undefined> {
     const candidate = pick(classesByKind);
     if (!candidate || !hasAllowedNamespaces(candidate) || this.#namespaceLabels) return candidate;
@@ -159,5 +167,5 @@ export class ClassResolver {
   }
 }
 
-/** What the log says of a selector that finds no class. The message quotes the selector. */
+/** The log summary for a selector that finds no class. Unlike the denial's message, it does not quote the selector. */
 export const NO_MATCH_SUMMARY = 'the selector is malformed, or matches no class that the claim may have';

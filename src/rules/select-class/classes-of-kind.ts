@@ -10,7 +10,7 @@ export interface ClassesOfKind {
   classes: readonly Summary[];
 }
 
-/** From memory. Nothing, if a kind that was only just defined may be what is missing there. */
+/** Returns cached classes by kind, or `undefined` if a lookup fails under `classKinds`: a new CRD has no cache yet. */
 export function cachedClassesByKind(
   config: ClaimConfig,
   lookups: Lookups,
@@ -25,7 +25,7 @@ export function cachedClassesByKind(
   }
 }
 
-/** As of now, if that can be learned in time. */
+/** Returns up-to-date classes by kind, falling back to the cache if they cannot be fetched before the deadline. */
 export async function fetchClassesByKind(
   config: ClaimConfig,
   lookups: Lookups,
@@ -36,7 +36,10 @@ export async function fetchClassesByKind(
   return Promise.all(kinds.map(async (kind) => ({ kind, classes: await lookups.fresh(kind, deadline) })));
 }
 
-/** Where some kinds are in `group`, only those, so that a kind that cannot be read holds up no other. */
+/**
+ * Returns the class kinds to search. If any are in `group`, returns only those, so that an unreadable kind in another
+ * group does not block the lookup.
+ */
 function kindsOf(
   { classes, classKinds }: ClaimConfig,
   crds: readonly Summary[],
@@ -50,7 +53,7 @@ function kindsOf(
   return inGroup.length > 0 ? inGroup : all;
 }
 
-/** What to ask the user for, when there is no class at all. */
+/** Returns the kinds that the user should supply if no class was found at all, and otherwise an empty list. */
 export function missingKinds(
   { classes, classKinds }: ClaimConfig,
   classesByKind: readonly ClassesOfKind[],
@@ -62,7 +65,10 @@ export function missingKinds(
   ];
 }
 
-/** Whether a class is of use to a claim in a namespace. A namespaced class serves only its own. */
+/**
+ * Checks whether a claim in `namespace` can use a class. The class must not be terminating, must meet `where`, and must
+ * be cluster-scoped or in the same namespace.
+ */
 export function isUsableClass(item: Summary, kind: ClassKind, namespace: string): boolean {
   if (item.terminating || (item.namespace !== '' && item.namespace !== namespace)) return false;
   if (kind.where.length === 0) return true;

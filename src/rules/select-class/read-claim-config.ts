@@ -12,7 +12,7 @@ import { readFieldTests } from '../framework/when.js';
 import { picksClasses, type ClaimConfig, type ClassKind } from './claim-config.js';
 import type { SelectClassSettings } from './settings.js';
 
-/** Controllers still honour these annotations, and some prefer them to the field. */
+/** Deprecated annotations that name a class. Controllers still honour them, and some prefer them to the field. */
 const LEGACY_CLASS_ANNOTATIONS = [
   {
     group: '',
@@ -28,7 +28,7 @@ const LEGACY_CLASS_ANNOTATIONS = [
   },
 ];
 
-/** Reads a rule's settings, and reports what is wrong with them. */
+/** Parses the settings of a `selectClass` rule, and reports their errors and warnings through `reader`. */
 export function readClaimConfig(settings: SelectClassSettings, reader: SettingsReader): ClaimConfig {
   const { selectorField, refFormat } = settings;
   const selector =
@@ -92,7 +92,7 @@ function warnOfRefField(config: ClaimConfig, reader: SettingsReader): void {
     );
 }
 
-/** A class is only read, so unlike in a claim, its `status` is within reach. */
+/** Parses one entry of `classes`. Classes are only read, so `where` may test their `status`, unlike a claim's paths. */
 function readClassKind(
   kind: SelectClassSettings['classes'][number],
   at: Path,
@@ -144,7 +144,9 @@ function readDefaultSelector(
   return matcher && selector;
 }
 
-/** Only valid labels can be written as text. */
+/**
+ * Compiles a selector, and throws unless its keys and values are valid in labels. Only those can be written as text.
+ */
 function strictMatcher(selector: JsonMap): LabelMatcher {
   const matcher = selectorMatcher(selector);
   for (const { key, values = [] } of matcher.requirements) {

@@ -3,16 +3,16 @@ import { stringAt } from '../../base/paths.js';
 import { groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
 import type { Summary } from '../framework/lookups.js';
 
-/** What a claim says of its class. A part that it leaves out can be anything. */
+/** A claim's reference to its class. An omitted group or kind matches any; an omitted namespace means the claim's. */
 export interface Reference {
-  /** "" when what stands there is no name, which no class has. */
+  /** The class's name, or "" if the reference holds no valid name. No class matches "". */
   name: string;
   group?: string;
   kind?: string;
   namespace?: string;
 }
 
-/** Reads a name, or a map that holds one. A version and a uid do not change which class is fetched. */
+/** Parses a class name or an object reference. The version and `uid` are ignored, as they do not select the class. */
 export function readReference(value: Json | undefined): Reference {
   if (!isMap(value)) return { name: typeof value === 'string' ? value : '' };
   const part = (key: string): string | undefined => stringAt(value, [key]) || undefined;
@@ -24,7 +24,7 @@ export function readReference(value: Json | undefined): Reference {
   };
 }
 
-/** Whether a controller could take a reference, in a claim in `namespace`, for a class of that name. */
+/** Checks whether a controller could resolve a reference to `item`, a class that has the referenced name. */
 export function mayReferTo(
   reference: Reference,
   item: Summary,

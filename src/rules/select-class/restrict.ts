@@ -7,7 +7,7 @@ import { changesSelector, namesClass, referencePaths, selectorIn, type ClaimConf
 import { ClassResolver, isOffline, NO_MATCH_SUMMARY, skipOrThrow } from './class-resolver.js';
 import { readReference } from './reference.js';
 
-/** Denies a claim that newly asks for a class that it may not have. */
+/** Enforces `restrict`: denies a claim whose new or changed reference or selector yields no class that it may use. */
 export async function evaluateRestrict(config: ClaimConfig, object: JsonMap, write: Write): Promise<Verdict> {
   const stored = write.stored && !changesSelector(config, object, write.stored) ? write.stored : undefined;
   const selector = stored ? undefined : selectorIn(config, object);
@@ -28,7 +28,8 @@ export async function evaluateRestrict(config: ClaimConfig, object: JsonMap, wri
       : deny(message, summary);
 
   for (const path of references) {
-    // It names no class, since the API server or a webhook may have filled this in, and hides which ones exist.
+    // The message omits the class's name, since the API server or a webhook may have filled it in. It also does not
+    // reveal which classes exist.
     if (!(await resolver.allowsReference(readReference(valueAt(object, path)))))
       return denyOrSkip(
         `${formatPath(path)} names a class that is unknown, or not allowed in this namespace`,

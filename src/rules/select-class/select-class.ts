@@ -30,7 +30,7 @@ export const selectClass: RuleType<SelectClassSettings> = {
     const classPaths = [...writes, ...legacyRefs];
     const validation: Behaviour['validation'] = {
       reads: classPaths,
-      // `check` holds them against the schema once, as what the rule writes.
+      // `check` already compares these paths with the schema, as the mutating rule's writes.
       schemaHints: { optionalReads: classPaths },
       trigger: { create: true, update: 'anyChange' },
       steps: (kind) => [
@@ -48,7 +48,7 @@ export const selectClass: RuleType<SelectClassSettings> = {
         optionalReads: reader.isGiven('skipIfSet') ? [] : config.skipIfSetPaths,
         samples: samplesOf(config),
       },
-      // An UPDATE only gets back what it drops, unless a new selector makes it count as a CREATE.
+      // An UPDATE only has omitted values restored, except that with `restrict` a new selector is treated as a CREATE.
       trigger: { create: true, update: config.restrict && config.selector ? 'anyChange' : 'setValueChange' },
       steps: (kind) => [
         webhookStep({ reads, writes }, 'a class to pick', (context) => mayPlace(config, kind, context)),
@@ -73,7 +73,7 @@ function samplesOf(config: ClaimConfig): Edit[] {
 
 function watchesOf(config: ClaimConfig): Watch[] {
   return [
-    // Any class may be limited to namespaces with some labels.
+    // Keep the Namespaces' labels, since any class may be limited to namespaces that match a selector.
     { ...NAMESPACES, keepLabels: picksClasses(config), keepAnnotations: [config.namespaceAnnotation] },
     ...config.classes.map((kind) =>
       classWatch(

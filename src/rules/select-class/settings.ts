@@ -2,7 +2,7 @@ import type { SettingsOf } from '../framework/rule-type.js';
 import { pathSchema, resourceSchema, selectorProperties } from '../framework/schema-parts.js';
 import { whenSchema } from '../framework/when.js';
 
-/** The keys of `selectClass`. */
+/** The JSON Schema of the `selectClass` settings. */
 export const selectClassSchema = {
   type: 'object',
   description:

@@ -5,12 +5,12 @@ import type { Watch } from '../framework/lookups.js';
 import { CRDS } from '../framework/selected-kinds.js';
 import { CLASS_ANNOTATIONS } from './class-ranking.js';
 
-/** What is kept of each class of a kind. */
+/** Returns the watch for one kind of class. */
 export function classWatch({ group, kind, resource }: Resource, keepFields: Path[] = []): Watch {
   return { group, kind, resource, keepLabels: true, keepAnnotations: CLASS_ANNOTATIONS, keepFields };
 }
 
-/** The watch of the CRDs among which a selector finds class kinds. */
+/** Returns the watch on CRDs that discovers the class kinds matching a `classKinds` selector. */
 export function crdWatch(selector: LabelMatcher): Watch {
   return {
     ...CRDS,

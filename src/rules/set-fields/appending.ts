@@ -4,7 +4,10 @@ import { quoteName } from '../../base/text.js';
 import type { Change } from '../framework/verdict.js';
 import { elementId } from './merge-key.js';
 
-/** The edits after which the list at a path holds the elements. Nothing, if what is there is no list. */
+/**
+ * Returns the edits that add missing elements to a list and, with `overwrite`, replace those that differ. Returns
+ * `undefined` if the current value is set but is not a list.
+ */
 export function appendEdits(
   path: Path,
   current: Json | undefined,
@@ -32,7 +35,9 @@ export function appendEdits(
   return isAbsent ? [{ path, value: list }] : edits;
 }
 
-/** The edits that put back, where they were, those of the elements that a stored list holds and an update drops. */
+/**
+ * Returns the edits that reinsert, at their old positions, those `elements` that an update drops from a stored list.
+ */
 export function restoringEdits(
   path: Path,
   current: Json | undefined,
@@ -55,7 +60,10 @@ export function restoringEdits(
   }));
 }
 
-/** An element is known by its merge key. One with none is held by any that has all its keys and values. */
+/**
+ * Returns the index of the element that matches `wanted`, or -1. Elements match by merge key. If `wanted` has none, any
+ * element that contains all its keys and values matches.
+ */
 export function indexOfMatch(list: readonly Json[], wanted: Json, mergeKey: string): number {
   const id = elementId(wanted, mergeKey);
   return list.findIndex((element) =>
@@ -63,7 +71,7 @@ export function indexOfMatch(list: readonly Json[], wanted: Json, mergeKey: stri
   );
 }
 
-/** The API server may add defaults at any depth, also in place of a null. */
+/** Checks whether `value` contains all of `wanted`. The API server may add defaults at any depth, even over a null. */
 function includesAll(value: Json | undefined, wanted: Json): boolean {
   if (isMap(wanted))
     return (

@@ -15,36 +15,36 @@ import { appendEdits, restoringEdits } from './appending.js';
 import { holdsText, valueReads, type Assignment } from './assignment.js';
 import { whyAssignmentUnresolved } from './unresolved.js';
 
-/** A controller whose object differs from its own template in these makes another, without end. */
+/** If these differ from the template in the object's controller, the controller creates replacements without end. */
 const TEMPLATED_PATHS: Path[] = [
   ['spec', 'template'],
   ['spec', 'selector'],
 ];
 
-/** Whether a field overlaps what a controller gives an object from its own template. */
+/** Checks whether a field overlaps those that a controller fills in from its own template. */
 export function isTemplated(field: Path): boolean {
   return TEMPLATED_PATHS.some((path) => pathsOverlap(path, field));
 }
 
-/** The judge of one assignment. It waits for a lookup only if there is a place to write. */
+/** Returns the evaluator for one assignment. It looks up the Namespace only if there is a field to write. */
 export function assignmentEvaluator(assignment: Assignment): Evaluator {
   const name = formatPath(assignment.field);
   const isOwnMetadata = assignment.field[0] === 'metadata';
   const isFromTemplate = isTemplated(assignment.field);
 
-  // An overwrite wins whatever came before, and elements are appended beside any others.
+  // The paths that decide the outcome. The field's own value matters only to a default, not to an overwrite or append.
   const decidedBy = [
     ...valueReads(assignment),
     ...(assignment.overwrite || assignment.append ? [] : [assignment.field]),
   ];
 
-  /** A guess would be committed, and then kept. */
+  /** Skips the assignment with a warning. A guessed value would be committed, and then never be corrected. */
   function leaveUndecided(cause: string): Verdict {
     const reason = `${name} is skipped, since ${cause}`;
     return { reason, warnings: [reason], undecided: [assignment.field] };
   }
 
-  /** `looked` is what the Namespace gave for a `fromNamespace`. */
+  /** Returns the verdict for writing to `places`. `lookedUp` is the Namespace's value for `fromNamespace`. */
   function verdictFor(places: Place[], object: JsonMap, lookedUp?: Json): Verdict {
     const warnings: string[] = [];
     const edits: Change[] = [];
@@ -95,7 +95,7 @@ function whenHolds({ when, field }: Assignment, object: Json | undefined, place:
   return when.every((test) => fieldTestHolds(test, object, bindPath(test.field, field, place)));
 }
 
-/** Whether an update changes the field or its source, adds its element, or turns an overwrite's `when` true. */
+/** Checks whether an update changes the field or its source, adds its element, or makes an overwrite's `when` true. */
 function isTouched(
   { path, pairedPath }: Place,
   assignment: Assignment,
@@ -117,7 +117,10 @@ function isTouched(
   );
 }
 
-/** Where nothing can change, an update only gets back what is stored: what it drops, and what an overwrite gave. */
+/**
+ * Handles an update of an immutable field, such as one in a Pod's spec. If the update omits a stored value, or undoes
+ * an earlier overwrite, the stored value is put back so that the API server accepts the update.
+ */
 function restoreStored(places: Place[], assignment: Assignment, object: JsonMap, stored: JsonMap): Verdict {
   const { field, append, mergeKey } = assignment;
   const edits = places.flatMap(({ path, pairedPath }): Change[] => {
@@ -135,7 +138,10 @@ function restoreStored(places: Place[], assignment: Assignment, object: JsonMap,
   };
 }
 
-/** An overwrite's edits that lead to the stored value. Without them, applying a Job's file again would be refused. */
+/**
+ * Returns those edits of an overwrite that reproduce the stored value. Without them, the API server would reject
+ * applying a Job's manifest a second time.
+ */
 function overwritesMatchingStored(
   stored: Json,
   path: Path,
@@ -178,7 +184,7 @@ function editsAt(
   ];
 }
 
-/** A value as a field can hold it: in a label or annotation, as text. A list or map has none. */
+/** Converts a value for its field. Labels and annotations take text, so there a list or map gives `undefined`. */
 export function coerceForField(value: Json | undefined, field: Path): Json | undefined {
   if (!holdsText(field)) return value;
   const text = textOf(value);

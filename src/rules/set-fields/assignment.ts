@@ -39,7 +39,7 @@ export const assignmentSchema = {
   },
 } as const;
 
-/** One entry of `fields`: where it writes, what, and when. */
+/** One parsed entry of `fields`: the field to write, the source of its value, and the conditions. */
 export interface Assignment {
   field: Path;
   value?: Json;
@@ -52,7 +52,7 @@ export interface Assignment {
   when: readonly FieldTest[];
 }
 
-/** Reads an entry that has passed its schema, and refuses one that could not work or would never settle. */
+/** Parses an entry that has passed its schema, and reports an error if it cannot work or is not idempotent. */
 export function readAssignment(
   entry: SettingsOf<typeof assignmentSchema>,
   at: Path,
@@ -82,7 +82,10 @@ export function readAssignment(
   return dropDuplicateElements(assignment, at, reader);
 }
 
-/** Two mounts at one path cannot both be stored. Released rules files may hold them, so they draw only a warning. */
+/**
+ * Keeps only the first of several mounts or devices with the same path, since Kubernetes cannot store both. This is a
+ * warning and not an error, because rules files written for earlier releases may contain such duplicates.
+ */
 function dropDuplicateElements(assignment: Assignment, at: Path, reader: SettingsReader): Assignment {
   const { append, mergeKey } = assignment;
   const repeated = repeatedElements(append ?? [], mergeKey);
@@ -123,22 +126,24 @@ function findPathProblem({ field, from }: Assignment): KeyProblem {
     : undefined;
 }
 
-/** Whether a path names a label or an annotation, which can hold nothing but text. */
+/** Checks whether a path names a label or an annotation, which can hold only text. */
 export function holdsText(path: Path): boolean {
   return isLabelPath(path) || isAnnotationPath(path);
 }
 
-/** The paths in the object whose values an assignment reads. */
+/** Returns the paths in the object whose values an assignment reads. */
 export function valueReads({ from, when }: Assignment): Path[] {
   return [...(from ? [from] : []), ...when.map(({ field }) => field)];
 }
 
-/** An assignment as it acts on a Namespace, which is its own source. */
+/**
+ * Returns an assignment as it acts on a Namespace object, where `fromNamespace` reads the object itself like `from`.
+ */
 export function asNamespaceAssignment(assignment: Assignment): Assignment {
   return { ...assignment, from: assignment.from ?? assignment.fromNamespace };
 }
 
-/** The entries of a `setFields` rule. A rule of another type has none. */
+/** Returns the assignments of a `setFields` rule, or an empty list for a rule of another type. */
 export function assignmentsOf({ type, config }: Pick<LoadedRule, 'type' | 'config'>): readonly Assignment[] {
   return type === 'setFields' ? (config as Assignment[]) : [];
 }

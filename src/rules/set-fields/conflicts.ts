@@ -6,13 +6,16 @@ import type { FieldTest } from '../framework/when.js';
 import { valueReads, type Assignment } from './assignment.js';
 import { elementId } from './merge-key.js';
 
-/** Why loading refuses two assignments that can apply to one object. `other` names the earlier one, for the message. */
+/**
+ * Returns why a conflict between two assignments must stop the rules from loading, or `undefined` if there is none or
+ * it deserves only a warning. `other` names the earlier assignment in the message.
+ */
 export function whyConflictIsFatal(
   earlier: Assignment,
   later: Assignment,
   other: string,
 ): string | undefined {
-  // Releases knew every element by its name, and a rules file that they loaded must still load.
+  // Earlier releases identified every element by `name`, and a rules file that they accepted must still load.
   const byName = (assignment: Assignment): Assignment => ({ ...assignment, mergeKey: 'name' });
   return (
     whyAssignmentsConflict(byName(earlier), byName(later), other) &&
@@ -21,8 +24,9 @@ export function whyConflictIsFatal(
 }
 
 /**
- * Why two assignments that can apply to one object cannot work together: they would fight, or a second pass
- * would differ from the first. Of rules that loaded, only those on mounts and devices can have such a clash.
+ * Returns why two assignments that can apply to one object conflict, or `undefined` if they do not. They conflict if
+ * they undo each other or if a second pass would give a different result. Among rules that loaded, only those on volume
+ * mounts and devices can still conflict.
  */
 export function whyAssignmentsConflict(
   earlier: Assignment,
@@ -67,7 +71,7 @@ function conflictBetweenAppends(earlier: Assignment, later: Assignment): string 
   const [before, after] = [first.map(idOf), second.map(idOf).filter(Boolean)];
   if (earlier.overwrite && after.some((id) => before.includes(id)))
     return 'has an element that is also overwritten by';
-  // An element with no name may be held by the one that is then replaced.
+  // An element without a merge key is matched by content, possibly against the element that is then replaced.
   return after.length > 0 && first.some((element) => isMap(element) && !idOf(element))
     ? 'has elements replaced after it is searched for one with no name by'
     : undefined;
@@ -79,7 +83,7 @@ function conflictOnNestedField(earlier: Assignment, later: Assignment): string |
     return outer.overwrite ? 'overlaps a map or list that is overwritten whole, here or by' : undefined;
   const { mergeKey } = outer;
   const [step, key = mergeKey] = inner.field.slice(outer.field.length);
-  // Without an overwrite, the mount at a path may have any name.
+  // Without `overwrite`, an existing mount at that path is kept and may have any name.
   const knownKeys = outer.overwrite ? [mergeKey, 'name'] : [mergeKey];
   const isTargeted = (element: Json): boolean =>
     typeof step !== 'object' || !knownKeys.includes(step.key) || step.text === elementId(element, step.key);
@@ -92,7 +96,7 @@ function conflictOnNestedField(earlier: Assignment, later: Assignment): string |
     : undefined;
 }
 
-/** Whether their `when`s ask opposite things of one value, so that no place is ever written by both. */
+/** Checks whether two assignments' `when` conditions contradict each other, so that they never write the same field. */
 function areMutuallyExclusive(earlier: Assignment, later: Assignment): boolean {
   const isOneValue = ({ field }: FieldTest): boolean =>
     [earlier, later].every(

@@ -5,7 +5,7 @@ import { assignmentsOf } from './assignment.js';
 import { whyAssignmentsConflict } from './conflicts.js';
 import { isUndoneByResize, POD } from './pod-warnings.js';
 
-/** Gives a `setFields` rule the warnings that depend on the other rules. */
+/** Reports the warnings for a `setFields` rule that depend on the other rules. */
 export function warnAcrossRules(
   rule: LoadedRule,
   others: readonly OtherRule[],
@@ -30,7 +30,7 @@ export function warnAcrossRules(
   }
 }
 
-/** Whether another rule denies a change of this field in the same Pods. */
+/** Checks whether another rule is an enforced `setOnce` that freezes this field in the same Pods. */
 function freezesInPods({ rule, overlapsOn }: OtherRule, field: Path): boolean {
   return (
     rule.type === 'setOnce' &&

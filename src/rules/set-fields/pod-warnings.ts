@@ -3,15 +3,16 @@ import { sameKind, type GroupKind } from '../../kubernetes/objects.js';
 import type { SettingsReader } from '../framework/rule-type.js';
 import type { Assignment } from './assignment.js';
 
-// Kubernetes' own admission plugins act on a Pod before any webhook or policy, and once more if one changed it.
-// They never act on a workload's template, so the same entry works there.
+// Warnings for `setFields` entries that clash with Kubernetes' built-in admission plugins. Those act on a Pod before
+// any webhook or policy, and again if one changed it. They never act on a workload's template, so the same entry works
+// there.
 
 /** The kind that these warnings are about. */
 export const POD: GroupKind = { group: '', kind: 'Pod' };
 
 interface PodField {
   fields: Path[];
-  /** What goes wrong with an entry for one of the fields, if anything. `all` are the entries of its rule. */
+  /** Returns the warning for an entry on one of the fields, or `false`. `all` holds every entry of its rule. */
   problem: (entry: Assignment, all: readonly Assignment[]) => string | false;
 }
 
@@ -80,7 +81,7 @@ function setsWholeList({ field, append }: Assignment): boolean {
   return !append && ['tolerations', 'volumes', 'volumeMounts'].some((list) => list === field.at(-1));
 }
 
-/** Whether a rule overwrites the priority of just those Pods whose class it sets, as far as can be told. */
+/** Checks, approximately, whether a rule overwrites `spec.priority` on just the Pods whose priority class it sets. */
 function setsClassWithPriority(all: readonly Assignment[]): boolean {
   const [priority, name] = [PRIORITY, PRIORITY_CLASS].map((path) =>
     all.find(({ field }) => pathCovers(path, field)),
@@ -88,7 +89,7 @@ function setsClassWithPriority(all: readonly Assignment[]): boolean {
   return priority?.overwrite === true && name !== undefined && (name.overwrite || priority.when.length > 0);
 }
 
-/** Warns of each entry of a rule on Pods that Kubernetes' own admission would defeat, or answer by refusing the Pod. */
+/** Warns of each entry on Pods that built-in admission would defeat, or that would get the Pod rejected. */
 export function warnOfPodFields(assignments: readonly Assignment[], reader: SettingsReader): void {
   if (!reader.match.some((kind) => sameKind(kind, POD))) return;
   for (const [index, entry] of assignments.entries()) {
@@ -104,7 +105,7 @@ const RESIZABLE = ['spec', 'spec.containers[*]', 'spec.initContainers[*]'].flatM
   ),
 );
 
-/** Whether an entry enforces a value that `/resize` can change in a Pod. No mutating rule sees that subresource. */
+/** Checks whether an entry enforces a value that a Pod's `/resize` can change. No mutating rule sees subresources. */
 export function isUndoneByResize({ field, overwrite, append }: Assignment): boolean {
   return overwrite && !append && RESIZABLE.some((path) => pathsOverlap(path, field));
 }

@@ -61,7 +61,7 @@ function whyRulesConflict(earlier: LoadedRule, later: LoadedRule): string | unde
 }
 
 function reportConflicts(assignments: readonly Assignment[], reader: SettingsReader): void {
-  // A path that could not be read is empty, and would overlap any other.
+  // A path that failed to parse is empty, and would overlap every other path.
   if (assignments.some((each) => [each.field, ...valueReads(each)].some((path) => path.length === 0))) return;
   const isOnNamespaces = reader.match.some((resource) => sameKind(resource, NAMESPACES));
   for (const [index, later] of assignments.entries()) {

@@ -7,7 +7,7 @@ import type { Write } from '../framework/write.js';
 import type { Assignment } from './assignment.js';
 import { elementId } from './merge-key.js';
 
-/** Why a placeholder keeps us from telling what an assignment would write at these places. */
+/** Returns why a placeholder hides what an assignment would write at these places, or `undefined` if none does. */
 export function whyAssignmentUnresolved(
   { field, from, when, overwrite, append, mergeKey }: Assignment,
   places: readonly Place[],
@@ -16,7 +16,7 @@ export function whyAssignmentUnresolved(
 ): string | undefined {
   if (!places.some(({ path }) => overwrite || append || (valueAt(object, path) ?? null) === null))
     return undefined;
-  // A requirement compares scalars, and does not look inside a map or list.
+  // A `when` compares only scalars, so a placeholder nested inside a map or list does not affect it.
   const tested = when.map((test) => test.field);
   return (
     whyUnresolved(tested, object, write, isPlaceholder) ??
@@ -27,7 +27,7 @@ export function whyAssignmentUnresolved(
   );
 }
 
-/** Whether a list may turn out to hold the element that would be appended. */
+/** Checks whether a list may turn out to contain the appended element once its placeholders are substituted. */
 function hasUnresolvedElement(list: Json | undefined, mergeKey: string): boolean {
   return (
     isPlaceholder(list) ||

@@ -1,7 +1,9 @@
 import { isMap, getOwn, deepEqual, textOf, type Json, type JsonMap } from '../../base/json.js';
 import { childAt, EVERY_ELEMENT, valueAt, type Path, type PathStep } from '../../base/paths.js';
 
-/** A frozen value that an update changes, and what it becomes. */
+// Compares the old and new values of a `setOnce` field while ignoring the paths in the rule's `except`.
+
+/** The path of a frozen value that an update changes, and its new value. */
 export interface Difference {
   path: Path;
   after: Json | undefined;
@@ -10,10 +12,13 @@ export interface Difference {
 /** A value, and the key or index at which its parent holds it. */
 type Child = [at: PathStep | undefined, value: Json | undefined];
 
-/** Deeper than any path in a rule. A difference below it is named by its ancestor. */
+/** A limit on recursion, deeper than any path in a rule. A deeper difference is reported at its ancestor. */
 const MAX_NAMED_DEPTH = 24;
 
-/** What is left of each `except` path at one place. It must lead there in every version given. */
+/**
+ * Returns the `except` paths relative to one place in the object. A path is kept only if it leads to that place in
+ * every given version (stored and new) of the object.
+ */
 export function exceptBelow(except: readonly Path[], versions: [root: JsonMap, place: Path][]): Path[] {
   return except.flatMap((path) => {
     const length = versions[0]?.[1].length ?? 0;
@@ -26,18 +31,21 @@ export function exceptBelow(except: readonly Path[], versions: [root: JsonMap, p
   });
 }
 
-/** Whether one of the paths is used up, and so frees all that is here. */
+/** Checks whether one of the relative `except` paths is empty, which exempts the whole value. */
 export function exceptsAll(except: readonly Path[]): boolean {
   return except.some((path) => path.length === 0);
 }
 
-/** The keys that paths have at a depth, each with the paths that go through it. */
+/** Groups paths by the map key that they have at `depth`. Paths with a list step or no step there are left out. */
 export function pathsByKey(except: readonly Path[], depth: number): Map<string, Path[]> {
   const keys = except.map((exceptPath) => exceptPath[depth]).filter((key) => typeof key === 'string');
   return new Map(keys.map((key) => [key, except.filter((exceptPath) => exceptPath[depth] === key)]));
 }
 
-/** Where two values differ outside `except`, which is relative to them. A parent may come and go with what is free in it. */
+/**
+ * Yields the differences between two values, ignoring the `except` paths, which are relative to the values. Adding or
+ * removing a parent that holds only excepted values is not a difference.
+ */
 export function* differencesOutside(
   except: readonly Path[],
   before: Json | undefined,
@@ -51,7 +59,10 @@ export function* differencesOutside(
     yield* differencesOutside(stepInto(except, [old, next]), old[1], next[1], [...path, next[0] ?? 0]);
 }
 
-/** Nothing if the two differ in shape. The order of a frozen list is frozen too, so its elements pair up in turn. */
+/**
+ * Pairs the children of two maps or lists, or returns `undefined` if their shapes differ. A frozen list's order is
+ * frozen too, so its elements are paired by position.
+ */
 function pairChildren(
   except: readonly Path[],
   before: Json | undefined,

@@ -10,13 +10,13 @@ export interface FrozenField {
   from: 'set' | 'create';
 }
 
-/** One place of a field in the stored object and in the new one. An element may be in only one of them. */
+/** The concrete paths of a field in the stored and the new object. A list element may exist in only one of them. */
 type Pair = { old: Path; next?: Path } | { old?: undefined; next: Path };
 
-/** A long list must not make a long denial. */
+/** The most changes to report for one field, so that a long list does not produce a huge denial. */
 const MAX_REPORTED = 10;
 
-/** The first few changes that an update may not make to a field. */
+/** Returns the forbidden changes that an update makes to a frozen field, up to `MAX_REPORTED`. */
 export function forbiddenChanges(field: FrozenField, stored: JsonMap, object: JsonMap): Difference[] {
   const found: Difference[] = [];
   for (const pair of pairsOf(field, stored, object))
@@ -31,7 +31,8 @@ function pairsOf({ path }: FrozenField, stored: JsonMap, object: JsonMap): Pair[
   const added = placesOf(object, path, stored).filter(({ pairedPath }) => !pairedPath);
   if (added.length === 0) return kept;
 
-  // Of two variables with one name the last wins, so a second element of a name answers for the first one's value.
+  // Of two environment variables with the same name, the last wins. So an added element that repeats a name is compared
+  // with the stored element of that name.
   const setByName = new Map(
     kept
       .filter(({ old }) => !isUnset(valueAt(stored, old)))
@@ -47,7 +48,7 @@ function pairsOf({ path }: FrozenField, stored: JsonMap, object: JsonMap): Pair[
   ];
 }
 
-/** The names of the elements on the way to a place, as one text, if all have one. */
+/** Returns the names of the list elements along a path as one map key, or `undefined` if any has no name. */
 function elementNamesAlong(root: JsonMap, pattern: Path, place: Path): string | undefined {
   const names = pattern.flatMap((step, depth) =>
     isEveryOrFilter(step) ? [elementName(valueAt(root, place.slice(0, depth + 1)))] : [],
@@ -67,7 +68,7 @@ function changesAt(field: FrozenField, pair: Pair, stored: JsonMap, object: Json
   if (next) versions.push([object, next]);
   const except = exceptBelow(field.except, versions);
   if (exceptsAll(except)) return [];
-  // Once it is unset, the next write could give it any value.
+  // Unsetting the field is forbidden even so, because the next write could then give it any value.
   if (field.from === 'set' && isUnset(after)) return [{ path, after }];
   return differencesOutside(except, isUnset(before) ? undefined : before, after, path);
 }

@@ -51,7 +51,7 @@ const schema = {
   },
 } as const;
 
-/** Flux with `force` deletes and recreates an object whose denial holds one of these, whatever its code. */
+/** With `force`, Flux deletes and recreates an object whose denial matches this, whatever the status code. */
 const FLUX_IMMUTABLE_PATTERN = /is\simmutable|immutable\sfield/;
 
 type Settings = SettingsOf<typeof schema>;
@@ -105,7 +105,7 @@ export const setOnce: RuleType<Settings> = {
 
 function readExcept(text: string, at: Path, fields: Path[], reader: SettingsReader): Path {
   const path = reader.path(text, at, 'readList');
-  // An empty path is one that was refused already.
+  // An empty path failed to parse, and has been reported already.
   if ([path, ...fields].some(({ length }) => length === 0)) return path;
   const freed = fields.find((field) => pathCovers(path, field));
   if (freed) reader.refuse(at, `it frees all of ${formatPath(freed)}, so that nothing of it is frozen`);
@@ -128,7 +128,7 @@ function evaluate({ fields, selects, settings }: SetOnceConfig, object: JsonMap,
     const allowed = `${reason}, which ${exemption} may do`;
     return { reason: allowed, warnings: [allowed] };
   }
-  // The paths in `reason` go on into the object's own keys, which can be data.
+  // The paths in `reason` include the object's own keys, which can be user data. The log gets only the rule's paths.
   const summary = describeUpdate(
     fields.filter((_, index) => changesByField[index]?.length),
     leavesSelector,

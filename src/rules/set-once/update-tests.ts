@@ -5,7 +5,10 @@ import { changes, changesOtherKey, changesSetValue, removes } from '../../cel/te
 import { pathsByKey } from './except.js';
 import type { FrozenField } from './frozen-field.js';
 
-/** Tests of which one holds for each forbidden change. They pass over what `except` frees in maps, but not in lists. */
+/**
+ * Returns CEL tests of which at least one holds for any forbidden change. They ignore changes to `except` paths inside
+ * maps, but not inside lists.
+ */
 export function updateTestsOf({ path, except, from }: FrozenField): CelTest[] {
   const inside = except.filter((exceptPath) => commonPrefixLength(exceptPath, path) === path.length);
   if (path.some(isEveryOrFilter) || !allContinueWithKey(inside, path))
@@ -17,7 +20,7 @@ function allContinueWithKey(except: Path[], path: Path): boolean {
   return except.length > 0 && except.every((exceptPath) => typeof exceptPath[path.length] === 'string');
 }
 
-/** A test for each map on the way to what is free. */
+/** Returns tests for changes outside the `except` paths: one for each map on the way down to them. */
 function testsOutside(except: Path[], path: Path): CelTest[] {
   if (except.some((exceptPath) => exceptPath.length === path.length)) return [];
   if (!allContinueWithKey(except, path)) return [changes(path)];
