@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { launch, scratchFile } from '../support/processes.js';
 import { listen } from '../support/proxies.js';
 
-// Every wait here is of an hour, so a process that ends has left nothing behind.
+// Every timeout here is an hour, so the process exits only if the abort leaves no timer or socket open.
 
 const PROGRAM = `
 import { loadClusters } from './dist/cluster/kubeconfig/clusters.js';
@@ -13,13 +13,13 @@ const hour = 3_600_000;
 const client = loadClusters().client({ requestTimeout: 2 * hour });
 const stop = new AbortController();
 process.once('SIGTERM', () => stop.abort());
-const follower = { resolveCollection: async () => ({ path: '/things' }), beginList: () => ({ add() {}, complete() {} }), fail() {} };
+const handler = { resolveCollection: async () => ({ path: '/things' }), beginList: () => ({ add() {}, complete() {} }), onError() {} };
 const timing = { initialBackoffMs: hour, maxBackoffMs: hour, minWatchTimeoutMs: hour, watchGraceMs: hour };
-await Promise.all(Array.from({ length: 12 }, () => listAndWatch(client, follower, stop.signal, timing)));
+await Promise.all(Array.from({ length: 12 }, () => listAndWatch(client, handler, stop.signal, timing)));
 console.log('ended');
 `;
 
-/** Runs twelve followers on one signal, and aborts it once `reached` holds. */
+/** Runs twelve list-and-watch loops on one signal, and aborts it once `reached` holds. */
 async function abortWhen(reached, cluster) {
   const config = {
     'current-context': 'a',

@@ -48,9 +48,9 @@ describeWithCluster('discovery, with one version of a group down', (plane) => {
     'gadgets',
     'gadgets.v1.other.example.org',
     'wg',
-  ])('%s is the resource and version that kubectl lists', async (word) => {
-    const { group, version, resource } = await resolveResource(client(), word, []);
-    const { code, stderr } = await plane.kubectl(['get', word, '-A', '-v=6']);
+  ])('%s is the resource and version that kubectl lists', async (resourceArg) => {
+    const { group, version, resource } = await resolveResource(client(), resourceArg, []);
+    const { code, stderr } = await plane.kubectl(['get', resourceArg, '-A', '-v=6']);
     expect([code, stderr]).toEqual([
       0,
       expect.stringContaining(`/${group || 'api'}/${version}/${resource}?`),
@@ -59,16 +59,16 @@ describeWithCluster('discovery, with one version of a group down', (plane) => {
 
   test.each(['deployments.v9.apps', 'pods.v1', 'sprockets.apps', 'sprockets.v1.example.com'])(
     '%s is absent, as for kubectl',
-    async (word) => {
-      expect((await plane.kubectl(['get', word])).code).toBe(1);
-      await expect(resolveResource(client(), word, [])).rejects.toThrow('the cluster has no resource');
+    async (resourceArg) => {
+      expect((await plane.kubectl(['get', resourceArg])).code).toBe(1);
+      await expect(resolveResource(client(), resourceArg, [])).rejects.toThrow('the cluster has no resource');
     },
   );
 
   test.each(['sprockets', 'sprockets.example.com', 'widgets.v2.example.com'])(
     'whether there is %s is not known',
-    async (word) => {
-      await expect(resolveResource(client(), word, [])).rejects.toThrow(
+    async (resourceArg) => {
+      await expect(resolveResource(client(), resourceArg, [])).rejects.toThrow(
         /^cannot tell whether .*: the discovery of example.com\/v2 failed/,
       );
     },

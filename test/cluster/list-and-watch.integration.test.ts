@@ -24,11 +24,11 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
     }
   });
 
-  /** Follows a namespace's ConfigMaps, two to a page, and writes down all that it is told. */
+  /** Lists and watches a namespace's ConfigMaps, two to a page, and records each call of the handler. */
   function follow(namespace, onPage = () => {}, lastSeenVersion = undefined) {
-    const [told, objects, stop, client] = [[], [], new AbortController(), connect()];
+    const [calls, objects, stop, client] = [[], [], new AbortController(), connect()];
     const reads = vi.spyOn(client, 'getUpTo');
-    const follower = {
+    const handler = {
       resolveCollection: async () => ({
         path: pathOf(namespace),
         query: { limit: '2' },
@@ -37,49 +37,49 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
       beginList: () => ({
         async add(page) {
           objects.push(...page);
-          await onPage(told.push(page.map(({ metadata }) => metadata.name).join()));
+          await onPage(calls.push(page.map(({ metadata }) => metadata.name).join()));
         },
-        complete: () => void told.push('complete'),
+        complete: () => void calls.push('complete'),
       }),
       lastSeenVersion: () => lastSeenVersion,
-      onChange: (object, isDeleted) => void told.push(`${isDeleted ? '-' : '+'}${object.data.of}`),
-      onError: (error) => told.push(error.message),
+      onChange: (object, isDeleted) => void calls.push(`${isDeleted ? '-' : '+'}${object.data.of}`),
+      onError: (error) => calls.push(error.message),
     };
     onTestFinished(() => stop.abort());
-    return { told, objects, reads, stop, ended: listAndWatch(client, follower, stop.signal, timing) };
+    return { calls, objects, reads, stop, ended: listAndWatch(client, handler, stop.signal, timing) };
   }
 
   test('it hands over whole objects, and then their changes', async () => {
-    const { told, objects } = follow('whole');
-    await expect.poll(() => told).toEqual(['a,b', 'c', 'complete']);
+    const { calls, objects } = follow('whole');
+    await expect.poll(() => calls).toEqual(['a,b', 'c', 'complete']);
     expect(objects[0]).toEqual(await plane.get(`${pathOf('whole')}/a`));
     await plane.merge(`${pathOf('whole')}/a`, { data: { of: 'A' } });
     await plane.must('DELETE', `${pathOf('whole')}/b`);
-    await expect.poll(() => told.slice(3)).toEqual(['+A', '-b']);
+    await expect.poll(() => calls.slice(3)).toEqual(['+A', '-b']);
   });
 
-  test('after a list it tells of what was deleted since the follower last heard, and of no older change', async () => {
+  test('after a list it tells of what was deleted since the handler last heard, and of no older change', async () => {
     const path = pathOf('away');
     const { resourceVersion } = (await plane.get(path)).metadata;
     await plane.create(path, { metadata: { name: 'brief' }, data: { of: 'brief' } });
     await plane.merge(`${path}/a`, { data: { of: 'A' } });
     await plane.must('DELETE', `${path}/brief`);
-    const { told } = follow('away', undefined, resourceVersion);
-    await expect.poll(() => told).toContain('complete');
+    const { calls } = follow('away', undefined, resourceVersion);
+    await expect.poll(() => calls).toContain('complete');
     await plane.merge(`${path}/b`, { data: { of: 'B' } });
-    await expect.poll(() => told).toEqual(['a,b', 'c', 'complete', '-brief', '+B']);
+    await expect.poll(() => calls).toEqual(['a,b', 'c', 'complete', '-brief', '+B']);
   });
 
   test('it goes on from its list when the API server no longer has that history', async () => {
-    const { told } = follow('compacted', undefined, '1');
-    await expect.poll(() => told).toContain('complete');
+    const { calls } = follow('compacted', undefined, '1');
+    await expect.poll(() => calls).toContain('complete');
     await plane.merge(`${pathOf('compacted')}/b`, { data: { of: 'B' } });
-    await expect.poll(() => told).toEqual(['a,b', 'c', 'complete', '+B']);
+    await expect.poll(() => calls).toEqual(['a,b', 'c', 'complete', '+B']);
   });
 
-  test('it reads no page while the follower is busy with the last, and misses nothing meanwhile', async () => {
+  test('it reads no page while the handler is busy with the last, and misses nothing meanwhile', async () => {
     let proceed;
-    const { told, reads } = follow(
+    const { calls, reads } = follow(
       'slow',
       (count) => count === 1 && new Promise((resolve) => (proceed = resolve)),
     );
@@ -87,18 +87,18 @@ describeWithCluster('the client, and list-and-watch', (plane) => {
     await plane.must('DELETE', `${pathOf('slow')}/c`);
     expect(reads).toHaveBeenCalledTimes(1);
     proceed();
-    await expect.poll(() => told).toEqual(['a,b', 'c', 'complete', '-c']);
+    await expect.poll(() => calls).toEqual(['a,b', 'c', 'complete', '-c']);
   });
 
   test('a list that fails is never called complete, and starts over', async () => {
-    const { told } = follow('failing', (count) => count === 2 && Promise.reject(new Error('disk full')));
-    await expect.poll(() => told).toEqual(['a,b', 'c', 'disk full', 'a,b', 'c', 'complete']);
+    const { calls } = follow('failing', (count) => count === 2 && Promise.reject(new Error('disk full')));
+    await expect.poll(() => calls).toEqual(['a,b', 'c', 'disk full', 'a,b', 'c', 'complete']);
   });
 
   test('nor is one that is aborted', async () => {
     const following = follow('stopped', (count) => count === 2 && following.stop.abort());
     await following.ended;
-    expect(following.told).toEqual(['a,b', 'c']);
+    expect(following.calls).toEqual(['a,b', 'c']);
   });
 
   test('it can POST an object or a review, and a refusal is no InputError', async () => {

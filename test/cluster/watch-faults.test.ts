@@ -285,16 +285,16 @@ test('an aborted call rejects with the reason, and one aborted before is never s
   expect(seen.lists).toHaveLength(1);
 });
 
-test('after an abort a follower hears nothing more, not even of events that have arrived', async () => {
+test('after an abort a handler hears nothing more, not even of events that have arrived', async () => {
   const { client } = await faultyServer([page([])], [events(['ADDED', object('a')], ['ADDED', object('b')])]);
   const stop = new AbortController();
   const heard = [];
-  const follower = {
+  const handler = {
     resolveCollection: async () => ({ path: PATH }),
     beginList: () => ({ add() {}, complete() {} }),
     onChange: ({ metadata }) => (heard.push(metadata.name), stop.abort()),
     onError: (error) => heard.push(error),
   };
-  await listAndWatch(client, follower, stop.signal, timing);
+  await listAndWatch(client, handler, stop.signal, timing);
   expect(heard).toEqual(['a']);
 });

@@ -12,27 +12,27 @@ export const widget = (name, spec = {}, metadata = {}) => ({
 });
 
 /** An index that holds these objects, with no cluster behind it. */
-export async function storedIndex(objects, origin = {}, newLocation = newFile) {
+export async function storedIndex(objects, status = {}, newLocation = newFile) {
   const file = await newLocation();
   const store = await openWhole(file);
-  await store.saveSource({ ...SOURCE, isWatched: false, ...origin });
-  await store.beginList(SOURCE).add(objects.map((object) => observedObjectOf(object, 'tenant')));
+  await store.saveSource({ ...SOURCE, isWatched: false, ...status });
+  await store.beginList(SOURCE).add(objects.map((object) => observedObjectOf(object, 'namespace-uid')));
   return {
     file,
     store,
-    put: (object) => store.change(SOURCE, observedObjectOf(object, 'tenant')),
+    put: (object) => store.change(SOURCE, observedObjectOf(object, 'namespace-uid')),
     remove: (object, retainMs = 0) =>
-      store.change(SOURCE, observedObjectOf(object, 'tenant'), {
+      store.change(SOURCE, observedObjectOf(object, 'namespace-uid'), {
         at: Date.now(),
         expiresAt: Date.now() + retainMs,
       }),
   };
 }
 
-/** One page, for whoever can read the database. */
+/** Returns one page of results, with no RBAC filter. */
 export async function pageFrom(store, parameters, deadline = Infinity) {
-  const asking = { store, sources: await store.sources(), visibilityOf: () => FULL_VISIBILITY, deadline };
-  return parseExact((await answerQuery(readQuery(new URLSearchParams(parameters)), asking)).json.toString());
+  const context = { store, sources: await store.sources(), visibilityOf: () => FULL_VISIBILITY, deadline };
+  return parseExact((await answerQuery(readQuery(new URLSearchParams(parameters)), context)).json.toString());
 }
 
 export async function allPagesFrom(store, parameters, betweenPages = () => Promise.resolve()) {

@@ -6,7 +6,7 @@ import { scratch } from './processes.js';
 
 export const postgres = inject('postgres');
 
-/** A PostgreSQL for the suite that calls this. It is filled in before the suite's next hook. */
+/** Starts a PostgreSQL server for the calling suite or file. The result is filled in before its next hook. */
 export function suitePostgres() {
   const server = {};
   if (postgres) beforeAll(async () => void Object.assign(server, await startPostgres(postgres)));
@@ -17,7 +17,7 @@ export function suitePostgres() {
 /** Makes a location for `--db` that holds nothing yet. */
 export const newFile = () => Promise.resolve(join(scratch(), 'index.db'));
 
-/** The default of this database puts `a` before `B`, as most people's does, and as no answer may. */
+/** Creates a database whose collation puts `a` before `B`, as is common. Results must still be in byte order. */
 export const newDatabase = async (server) => {
   const [{ major }] = await server.sql("SELECT current_setting('server_version_num')::int / 10000 AS major");
   return server.database(
@@ -44,7 +44,7 @@ export function describeOnEachStore(title, body) {
   describeOnPostgres(title, body);
 }
 
-/** Either store as one object that reads, and writes these clusters. */
+/** Opens either store as one object that both reads and writes. On PostgreSQL it claims `clusters`. */
 export async function openWhole(location, clusters = ['', 'eu', 'us']) {
   const store = await openStore(location);
   if (!store.claim) return store;

@@ -21,10 +21,10 @@ const naming = (count) => Array.from({ length: count }, (_, at) => `namespace=n$
 describe.skipIf(!programs)('a home whose authorizer denies by default', () => {
   let plane, authorizer, sign, index;
   beforeAll(async () => {
-    const authority = await clientAuthority();
-    [authorizer, sign] = [await startAuthorizer(), authority.sign];
+    const ca = await clientAuthority();
+    [authorizer, sign] = [await startAuthorizer(), ca.sign];
     const flags = authorizer.flags.map((flag) => flag.replace('=Webhook', '=RBAC,Webhook'));
-    plane = await startControlPlane(programs, [`--client-ca-file=${authority.file}`, ...flags]);
+    plane = await startControlPlane(programs, [`--client-ca-file=${ca.file}`, ...flags]);
     for (const name of ['a', 'b', 'c']) await plane.createNamespace(name);
     for (const place of ['a/one', 'a/two', 'b/one', 'b/two', 'c/one', 'c/three'])
       await createMap(plane, ...place.split('/'));

@@ -11,8 +11,8 @@ const SEARCH_EDGE = {
 };
 const MAPS = 'q=needle&resource=configmaps';
 
-/** The rules that take a restart of the index to show. */
-export function outageSuite(fleet) {
+/** The access rules whose tests restart the index. */
+export function outageSuite(fleet, store) {
   async function start(edge, options) {
     const index = await fleet.start({ ...fleet.contexts, edge: { plane: fleet.edge, ...edge } }, options);
     onTestFinished(() => index.stop());
@@ -74,7 +74,7 @@ export function outageSuite(fleet) {
 
       const soon = await cutOffFor(3);
       expect(await soon.sees(caller, MAPS)).toEqual(['edge/b/one']);
-      // The cause is in an API server's words, which may name hidden objects.
+      // The reason quotes the API server, and so may name objects that this caller must not see.
       await expect.poll(async () => (await soon.answer(searcher, MAPS)).stale[0].reason).toContain(server);
       expect((await soon.answer(caller, MAPS)).stale).toMatchObject([
         { cluster: 'edge', reason: "it is not current; the index's log says why" },
@@ -100,10 +100,13 @@ export function outageSuite(fleet) {
   });
 
   describe('rule 8', () => {
-    async function moveIn(namespace, tenant) {
-      await createMap(fleet.edge, namespace, tenant, 'tenancy');
-      await grant(fleet.edge, tenant, LIST_MAPS, namespace);
-      return fleet.sign(tenant);
+    // Both stores are tested on the same clusters, so each has its own namespaces.
+    const [quick, away] = ['quick', 'away'].map((name) => `${name}-${store.toLowerCase()}`);
+
+    async function moveIn(namespace, user) {
+      await createMap(fleet.edge, namespace, user, 'tenancy');
+      await grant(fleet.edge, user, LIST_MAPS, namespace);
+      return fleet.sign(user);
     }
 
     async function expectApart(index, namespace, [first, second]) {
@@ -121,23 +124,23 @@ export function outageSuite(fleet) {
       await expect.poll(() => index.sees(second, deleted)).toEqual([`edge/${namespace}/second`]);
     }
 
-    it("hides the old tenant's objects in a namespace that is made again at once", async () => {
-      await fleet.edge.createNamespace('quick');
-      const first = await moveIn('quick', 'first');
-      await expect.poll(() => fleet.index.sees(first, 'namespace=quick')).toHaveLength(1);
-      await renewNamespace(fleet.edge, 'quick');
-      await expectApart(fleet.index, 'quick', [first, await moveIn('quick', 'second')]);
+    it('hides the earlier objects in a namespace that is made again at once', async () => {
+      await fleet.edge.createNamespace(quick);
+      const first = await moveIn(quick, 'first');
+      await expect.poll(() => fleet.index.sees(first, `namespace=${quick}`)).toHaveLength(1);
+      await renewNamespace(fleet.edge, quick);
+      await expectApart(fleet.index, quick, [first, await moveIn(quick, 'second')]);
     });
 
     it('hides them when that happens while the index is down', async () => {
-      await fleet.edge.createNamespace('away');
-      const first = await moveIn('away', 'first');
+      await fleet.edge.createNamespace(away);
+      const first = await moveIn(away, 'first');
       const before = await start();
-      expect(await before.sees(first, 'namespace=away')).toHaveLength(1);
+      expect(await before.sees(first, `namespace=${away}`)).toHaveLength(1);
       await before.stop('SIGTERM');
-      await renewNamespace(fleet.edge, 'away');
-      const second = await moveIn('away', 'second');
-      await expectApart(await start({}, { db: before.db }), 'away', [first, second]);
+      await renewNamespace(fleet.edge, away);
+      const second = await moveIn(away, 'second');
+      await expectApart(await start({}, { db: before.db }), away, [first, second]);
     });
   });
 }

@@ -163,7 +163,7 @@ describeWithCluster('our reading of RBAC', (plane) => {
     expect(verdicts.filter(({ theirs }) => !theirs).length).toBeGreaterThan(300);
   });
 
-  it("gives a new tenant's binding nothing while the watch of namespaces still shows the old tenant", async () => {
+  it("gives a recreated namespace's binding nothing while the watch of namespaces still shows the old one", async () => {
     const { namespaces } = access.caches;
     await plane.createNamespace('late');
     const old = await until(() => namespaces.items.get('late'));

@@ -43,21 +43,21 @@ function lateBindingEvents(relay) {
 describe.skipIf(!programs)('a revocation', () => {
   let plane, sign, admin;
   beforeAll(async () => {
-    const authority = await clientAuthority();
-    plane = await startControlPlane(programs, [`--client-ca-file=${authority.file}`]);
-    [sign, admin] = [authority.sign, bearer(plane.tokens.admin)];
+    const ca = await clientAuthority();
+    plane = await startControlPlane(programs, [`--client-ca-file=${ca.file}`]);
+    [sign, admin] = [ca.sign, bearer(plane.tokens.admin)];
   });
   afterAll(() => plane?.stop());
 
   /** A namespace with the ConfigMap `old`, which the user of the same name may list. */
-  async function tenant(name) {
+  async function listableNamespace(name) {
     await plane.createNamespace(name);
     await createMap(plane, name, 'old');
     return { caller: await sign(name), ...(await grant(plane, name, LIST_MAPS, name)) };
   }
 
   const through = (relay) => ({
-    hub: { plane, cluster: { server: relay.url, 'certificate-authority': undefined } },
+    hub: { plane, cluster: { server: relay.url, 'certificate-ca': undefined } },
   });
 
   async function start(relay, options) {
@@ -67,7 +67,7 @@ describe.skipIf(!programs)('a revocation', () => {
   }
 
   test('waits for no request about new bindings, and those share their requests', async () => {
-    const { caller, binding } = await tenant('queued');
+    const { caller, binding } = await listableNamespace('queued');
     const relay = await relayTo(plane, onTestFinished);
     const index = await start(relay);
     expect(await index.sees(caller)).toEqual(['hub/queued/old']);
@@ -89,7 +89,7 @@ describe.skipIf(!programs)('a revocation', () => {
     expect(reads).toBeLessThan(3);
   });
 
-  test("that is late opens none of the next tenant's objects, and late events confirm nothing", async () => {
+  test("that is late opens none of the recreated namespace's objects, and late events confirm nothing", async () => {
     await plane.createNamespace('renewed');
     await plane.create(`${RBAC}/clusterroles`, { metadata: { name: 'lister' }, rules: [LIST_MAPS] });
     const bind = (namespace, user) =>
@@ -168,7 +168,7 @@ describe.skipIf(!programs)('a revocation', () => {
   });
 
   test('is stored before any newer object, so kill -9 does not undo it', async () => {
-    const { caller, binding } = await tenant('killed');
+    const { caller, binding } = await listableNamespace('killed');
     const relay = await relayTo(plane, onTestFinished);
     const first = await start(relay);
     await first.stop('SIGTERM');
@@ -183,7 +183,7 @@ describe.skipIf(!programs)('a revocation', () => {
   });
 
   test('while the index is down keeps newer objects out until RBAC is read again', async () => {
-    const { caller, binding } = await tenant('away');
+    const { caller, binding } = await listableNamespace('away');
     const relay = await relayTo(plane, onTestFinished);
     const first = await start(relay);
     await first.stop('SIGTERM');
@@ -203,7 +203,7 @@ describe.skipIf(!programs)('a revocation', () => {
   });
 
   test('is not passed by the objects of a run that does not follow RBAC', async () => {
-    const { caller, binding } = await tenant('unserved');
+    const { caller, binding } = await listableNamespace('unserved');
     const relay = await relayTo(plane, onTestFinished);
     const first = await start(relay);
     await first.stop('SIGTERM');

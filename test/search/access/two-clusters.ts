@@ -5,11 +5,11 @@ import { afterAll, beforeAll } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
 import { scratchFile } from '../../support/processes.js';
-import { clientAuthority, createMap, startIndex } from '../../support/served-index.js';
+import { clientAuthority, createMap, RBAC, startIndex } from '../../support/served-index.js';
 
 const INDEX_FLAGS = ['configmaps', 'nodes', '--home=hub'];
 
-/** An authorizer with no opinion, but for what `verdicts` has for a user. */
+/** Starts a webhook authorizer. It has no opinion unless `verdicts` has a function for the user. */
 export async function startAuthorizer() {
   const verdicts = new Map();
   const server = http.createServer(async (request, response) => {
@@ -34,11 +34,10 @@ export async function startAuthorizer() {
 }
 
 /**
- * The home `hub`, which asks another authorizer before RBAC, and `edge`, with an index of both. Each has the ConfigMaps
- * a/one, a/two and b/one and the Node n1, all with the word `needle`. It is filled in before the suite's first test.
- * `start` runs another index, on a new database or on `db`.
+ * Starts the home cluster `hub`, which asks another authorizer before RBAC, and `edge`. Each has the ConfigMaps a/one,
+ * a/two and b/one and the Node n1, all with the word `needle`. The result is filled in before the suite's first test.
  */
-export function twoClusters(newLocation) {
+export function twoClusters() {
   const fleet = {};
   beforeAll(async () => {
     const [authorizer, { file, sign }] = [await startAuthorizer(), await clientAuthority()];
@@ -53,6 +52,32 @@ export function twoClusters(newLocation) {
       await plane.create('/api/v1/nodes', { metadata: { name: 'n1', labels: { word: 'needle' } } });
     }
     fleet.contexts = { hub: { plane: fleet.hub }, edge: { plane: fleet.edge } };
+  });
+  afterAll(async () => {
+    await Promise.all([fleet.hub?.stop(), fleet.edge?.stop()]);
+    fleet.authorizer?.stop();
+  });
+  return fleet;
+}
+
+/** Deletes the roles and bindings that `grant` made, whose names are UUIDs. */
+async function revokeGrants(plane) {
+  for (const resource of ['rolebindings', 'roles', 'clusterrolebindings', 'clusterroles'])
+    for (const { metadata } of (await plane.get(`${RBAC}/${resource}`)).items) {
+      const scope = metadata.namespace ? `${RBAC}/namespaces/${metadata.namespace}` : RBAC;
+      if (/^[\da-f-]{36}$/.test(metadata.name))
+        await plane.must('DELETE', `${scope}/${resource}/${metadata.name}`);
+    }
+}
+
+/**
+ * Adds an index to `twoClusters` for one suite, and takes back the suite's grants and verdicts when it ends. `start`
+ * runs another index, on a new database or on `db`.
+ */
+export function withIndex(clusters, newLocation) {
+  const fleet = {};
+  beforeAll(async () => {
+    Object.assign(fleet, clusters);
     fleet.start = async (contexts, { db, env } = {}) => {
       db ??= await newLocation();
       return { db, ...(await startIndex(contexts, [...INDEX_FLAGS, `--db=${db}`], { env })) };
@@ -60,8 +85,9 @@ export function twoClusters(newLocation) {
     fleet.index = await fleet.start(fleet.contexts);
   });
   afterAll(async () => {
-    await Promise.all([fleet.index?.stop(), fleet.hub?.stop(), fleet.edge?.stop()]);
-    fleet.authorizer?.stop();
+    await fleet.index?.stop();
+    fleet.authorizer.verdicts.clear();
+    await Promise.all([fleet.hub, fleet.edge].map(revokeGrants));
   });
   return fleet;
 }

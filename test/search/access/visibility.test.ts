@@ -5,7 +5,7 @@ import { FULL_VISIBILITY } from '../../../src/search/answer.js';
 import { readQuery } from '../../../src/search/query/query.js';
 
 const sources = Array.from({ length: 1000 }, (_, at) => ({ cluster: `edge-${at}` }));
-const sightWith = (decide) =>
+const resolveWith = (decide) =>
   resolveVisibility({ name: 'ann', groups: [] }, readQuery(new URLSearchParams()), sources, {
     home: { name: 'hub', authorize: decide },
     accessOf: () => undefined,
@@ -13,7 +13,7 @@ const sightWith = (decide) =>
 
 it('asks the home about a whole fleet, 16 clusters at a time', async () => {
   const counts = { asked: 0, open: 0, mostOpen: 0 };
-  const { visibilityOf } = await sightWith(async (_caller, _action, cluster) => {
+  const { visibilityOf } = await resolveWith(async (_caller, _action, cluster) => {
     counts.asked++;
     counts.mostOpen = Math.max(counts.mostOpen, ++counts.open);
     await nextTurn();
@@ -21,20 +21,20 @@ it('asks the home about a whole fleet, 16 clusters at a time', async () => {
     return cluster.endsWith('777') ? 'allowed' : 'no-opinion';
   });
   expect(counts).toEqual({ asked: 1001, open: 0, mostOpen: 16 });
-  expect(sources.filter((origin) => visibilityOf(origin) === FULL_VISIBILITY)).toEqual([
+  expect(sources.filter((source) => visibilityOf(source) === FULL_VISIBILITY)).toEqual([
     { cluster: 'edge-777' },
   ]);
 });
 
 it('asks no more once the home has failed', async () => {
   let asked = 0;
-  const sight = sightWith(async (_caller, _action, cluster) => {
+  const resolving = resolveWith(async (_caller, _action, cluster) => {
     asked++;
     if (cluster === 'hub') throw new Error('down');
     await nextTurn();
     return 'no-opinion';
   });
-  await expect(sight).rejects.toThrow('down');
+  await expect(resolving).rejects.toThrow('down');
   await nextTurn();
   await nextTurn();
   expect(asked).toBe(16);

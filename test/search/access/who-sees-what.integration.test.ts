@@ -5,7 +5,7 @@ import { diceFor } from '../../support/differential/dice.js';
 import { accountToken, bearer, grant, LIST_MAPS, placeOf, startIndex } from '../../support/served-index.js';
 import { describeOnEachStore } from '../../support/stores.js';
 import { outageSuite } from './outage-suite.js';
-import { twoClusters } from './two-clusters.js';
+import { twoClusters, withIndex } from './two-clusters.js';
 
 const SEARCH = { verbs: ['search'], apiGroups: ['kube-usher.dev'], resources: ['clusters'] };
 const FACETS = 'facet=cluster&facet=namespace&facet=resource&facet=status';
@@ -15,8 +15,7 @@ const group = (name) => ({ kind: 'Group', name });
 const cursor = (...parts) => Buffer.from(JSON.stringify(parts)).toString('base64url');
 const [ALLOWED, DENIED] = [{ allowed: true }, { allowed: false, denied: true }];
 
-function whoSeesWhat(newLocation) {
-  const fleet = twoClusters(newLocation);
+function whoSeesWhat(fleet, store) {
   const sees = (caller) => fleet.index.sees(caller, 'q=needle');
   let markers = 0;
 
@@ -175,12 +174,12 @@ function whoSeesWhat(newLocation) {
     });
 
     it('asks with the groups and extra, and keeps the verdicts apart', async () => {
-      const [member, other, twin] = [
+      const [member, other, namesake] = [
         await fleet.sign('kim', ['staff']),
         await fleet.sign('kim'),
         await fleet.sign('kim', ['staff']),
       ];
-      const id = `X509SHA256=${new X509Certificate(twin.cert).fingerprint256.replaceAll(':', '').toLowerCase()}`;
+      const id = `X509SHA256=${new X509Certificate(namesake.cert).fingerprint256.replaceAll(':', '').toLowerCase()}`;
       fleet.authorizer.verdicts.set(
         'kim',
         (spec) =>
@@ -189,7 +188,7 @@ function whoSeesWhat(newLocation) {
           !JSON.stringify(spec.extra).includes(id) &&
           ALLOWED,
       );
-      expect([await sees(member), await sees(other), await sees(twin)]).toEqual([mapsOf('hub'), [], []]);
+      expect([await sees(member), await sees(other), await sees(namesake)]).toEqual([mapsOf('hub'), [], []]);
     });
 
     it("asks with a token's uid and extra, so that a namesake gets a verdict of its own", async () => {
@@ -272,7 +271,12 @@ function whoSeesWhat(newLocation) {
     });
   });
 
-  outageSuite(fleet);
+  outageSuite(fleet, store);
 }
 
-describe.skipIf(!programs)('two clusters', () => describeOnEachStore('who sees what', whoSeesWhat));
+describe.skipIf(!programs)('two clusters', () => {
+  const clusters = twoClusters();
+  describeOnEachStore('who sees what', (newLocation, store) =>
+    whoSeesWhat(withIndex(clusters, newLocation), store),
+  );
+});

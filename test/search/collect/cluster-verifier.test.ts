@@ -8,13 +8,13 @@ const namespace = { metadata: { name: 'shop', uid: 'present', creationTimestamp:
 test.each([
   ['is in the present one if it was listed, which takes no request', true, 'present', 0],
   ['may be from an earlier one if it came as an event', false, undefined, 1],
-])('an object that is older than its namespace %s', async (_title, isListed, tenant, requests) => {
+])('an object that is older than its namespace %s', async (_title, isListed, namespaceUid, requests) => {
   const { namespaces } = new ClusterAccess().caches;
   namespaces.set('shop', namespaces.transform(namespace));
   namespaces.isWatching = true;
   const get = vi.fn(async () => ({ items: [namespace] }));
-  const link = new ClusterVerifier({ name: 'eu', client: { get }, clusterUid: 'pinned' });
+  const verifier = new ClusterVerifier({ name: 'eu', client: { get }, clusterUid: 'cluster-uid' });
   const object = { metadata: { creationTimestamp: '2025-01-01T00:00:00Z' } };
-  expect(await link.namespaceUidFinder(namespaces, isListed)('shop', object)).toBe(tenant);
+  expect(await verifier.namespaceUidFinder(namespaces, isListed)('shop', object)).toBe(namespaceUid);
   expect(get).toHaveBeenCalledTimes(requests);
 });

@@ -213,7 +213,7 @@ describe.skipIf(!programs).concurrent('a collector that keeps running', () => {
     await expect.poll(() => index.ask(maps.deleted)).toMatchObject({ items: [{}, {}], stale: [] });
   });
 
-  test('the very first pass pins a name to its cluster', async ({ expect, onTestFinished }) => {
+  test('the very first pass ties a name to its cluster by UID', async ({ expect, onTestFinished }) => {
     const index = indexOf({ prod: eu }, onTestFinished);
     await succeed(index.once('svc'));
     const { items } = await index.ask();

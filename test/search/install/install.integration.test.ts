@@ -27,6 +27,7 @@ import {
   fleetConfig,
   grant,
   LIST_MAPS,
+  RBAC,
   startIndex,
 } from '../../support/served-index.js';
 import { postgres } from '../../support/stores.js';
@@ -44,7 +45,7 @@ const COLLECTING = each(
     (name) => `${name}.rbac.authorization.k8s.io`,
   ),
 );
-const complaintsOf = (server) => server.logs().filter(({ level }) => level !== 'info');
+const problemsLoggedBy = (server) => server.logs().filter(({ level }) => level !== 'info');
 
 describe.skipIf(!programs)('an index in a cluster', () => {
   let plane, users;
@@ -77,16 +78,17 @@ describe.skipIf(!programs)('an index in a cluster', () => {
     await grant(plane, 'guest', LIST_MAPS, 'a');
     await plane.startControllers('serviceaccount-token');
   });
-  afterEach(() =>
-    succeed(
-      plane.kubectl([
-        'delete',
-        'clusterroles,clusterrolebindings,roles,rolebindings,apiservices',
-        '--namespace=kube-system',
-        `--selector=app.kubernetes.io/name in (${INDEX},${COLLECTOR})`,
-      ]),
-    ),
-  );
+  afterEach(async () => {
+    const query = new URLSearchParams({ labelSelector: `app.kubernetes.io/name in (${INDEX},${COLLECTOR})` });
+    for (const collection of [
+      `${RBAC}/clusterroles`,
+      `${RBAC}/clusterrolebindings`,
+      `${RBAC}/namespaces/kube-system/roles`,
+      `${RBAC}/namespaces/kube-system/rolebindings`,
+      '/apis/apiregistration.k8s.io/v1/apiservices',
+    ])
+      await plane.must('DELETE', `${collection}?${query}`);
+  });
   afterAll(() => plane?.stop());
 
   it('knows every built-in resource by each name that the API server gives it', async () => {
@@ -144,7 +146,7 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       await plane.must('DELETE', '/api/v1/namespaces/a/configmaps/brief');
       const deleted = () => index.sees(as('guest'), 'q=fleeting&deleted=true');
       await expect.poll(deleted).toEqual(['home/a/brief']);
-      expect([complaintsOf(index.replica), readdirSync(index.cwd)]).toEqual([[], []]);
+      expect([problemsLoggedBy(index.replica), readdirSync(index.cwd)]).toEqual([[], []]);
 
       // What is deleted is only on the volume.
       expect((await index.replica.stop('SIGTERM')).code).toBe(0);
@@ -183,7 +185,7 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       });
       const index = await running('fleet');
       expect(await index.sees(as('guest'))).toEqual(['eu/a/one', 'hub/a/one']);
-      expect(complaintsOf(index.replica)).toEqual([]);
+      expect(problemsLoggedBy(index.replica)).toEqual([]);
       expect(index.replica.output.stderr).toContain('context "hub" is not used');
 
       const mayRead = async (...args) =>
@@ -229,7 +231,7 @@ describe.skipIf(!programs)('an index in a cluster', () => {
           .poll(() => index.sees(as('admin'), 'q=afterwards').catch(String))
           .toEqual(['home/later/one']);
         for (const replica of [index.replica, second]) {
-          expect(complaintsOf(replica)).toEqual([]);
+          expect(problemsLoggedBy(replica)).toEqual([]);
           expect(replica.child.spawnargs.join() + replica.output.stdout).not.toContain(SECRET_PART);
         }
         expect(readdirSync(index.cwd)).toEqual([]);
@@ -321,7 +323,7 @@ describe.skipIf(!programs)('an index in a cluster', () => {
       const served = await startIndex(contexts, ['cm', 'widgets', '--home=hub']);
       onTestFinished(() => served.stop());
       expect(await served.sees(as('guest'), 'q=needle&cluster=eu')).toEqual(['eu/a/one']);
-      expect(complaintsOf(served)).toEqual([]);
+      expect(problemsLoggedBy(served)).toEqual([]);
 
       const index = indexOf({ eu: { ...plane, user: 'guest' } }, onTestFinished);
       expect((await index.once('cm', 'widgets')).code).toBe(2);

@@ -16,9 +16,9 @@ test.each([
   ['secrets.example.com', 'secrets.example.com', ['example.com']],
   ['services.serving.knative.dev', 'services.serving.knative.dev', ['serving.knative.dev']],
   ['widgets.v1.example.com', 'widgets.v1.example.com', ['v1.example.com', 'example.com']],
-])('%s is collected as %s, and granted in %j', (text, word, groups) => {
+])('%s is collected as %s, and granted in %j', (text, resourceArg, groups) => {
   expect(resolve(text)).toEqual({
-    collected: [{ word, resource: word.split('.')[0], groups }],
+    collected: [{ resourceArg, resource: resourceArg.split('.')[0], groups }],
     warnings: [],
   });
 });

@@ -24,7 +24,7 @@ const SEED = process.env.SEED ?? '1';
 const KINDS = { Widget: widgets, WidgetClass: widgetClasses };
 const pathOf = ({ kind, metadata }) => KINDS[kind].path(metadata.name, metadata.namespace);
 
-/** Each store has its own moment at which it found an object gone. */
+/** Reduces `deletedAt` to a boolean, since each store noticed the deletion at a different time. */
 const timeless = (pages) =>
   pages.map((page) => ({
     ...page,
@@ -108,14 +108,16 @@ describe.skipIf(!programs || !postgres)(
         if (isDeleted && query.sort === 'changed') query.sort = 'age';
         const parameters = [...parametersOf(query), ['deleted', isDeleted]];
         const { matches, facets } = plainSearch(rows, query);
-        const [pages, twins] = await Promise.all(stores.map((each) => allPagesFrom(each, parameters)));
+        const [pages, postgresPages] = await Promise.all(
+          stores.map((each) => allPagesFrom(each, parameters)),
+        );
         const found = pages.flatMap(({ items }) => items);
         const about = JSON.stringify(parameters);
         expect(
           found.map(({ object }) => object.metadata.uid),
           about,
         ).toEqual(matches.map(({ uid }) => uid));
-        expect(timeless(twins), about).toEqual(timeless(pages));
+        expect(timeless(postgresPages), about).toEqual(timeless(pages));
         expect(pages.length, about).toBe(Math.max(1, Math.ceil(matches.length / query.limit)));
         for (const page of pages) expect([page.facets, page.stale], about).toEqual([facets, []]);
         if (query.terms.length > 0 && matches.length > 0 && matches.length < rows.length) telling++;

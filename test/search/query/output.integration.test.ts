@@ -8,8 +8,8 @@ const ACTED_ON = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/u;
 const [READERS, FORMATS] = [{ json: JSON.parse, yaml: parse }, ['table', 'name', 'json', 'yaml']];
 const CREATED = { creationTimestamp: '2025-01-02T03:04:05Z' };
 
-async function searchIn(objects, origin) {
-  const { store, file } = await storedIndex(objects, origin);
+async function searchIn(objects, status) {
+  const { store, file } = await storedIndex(objects, status);
   await store.close();
   return (...args) => cli(['search', `--db=${file}`, ...args]);
 }

@@ -5,7 +5,7 @@ import { SLICE_ROWS } from '../../../src/search/store/sqlite/slices.js';
 import { diceFor } from '../../support/differential/dice.js';
 import { allPagesFrom, namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
 
-/** The second must read each object, and the first need not. */
+/** The store can answer the first term from its index. For the second, it must read each object. */
 const TERMS = ['spec.list[*]=kept', 'spec.list[0]=kept'];
 const kept = (name, metadata) => widget(name, { list: ['kept'] }, metadata);
 

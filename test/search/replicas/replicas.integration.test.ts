@@ -10,7 +10,7 @@ import { postgres, suitePostgres } from '../../support/stores.js';
 
 const CLUSTERS = ['asia', 'eu', 'hub', 'us'];
 
-/** Has PostgreSQL itself note each write whose connection does not hold the lock of the row's cluster. */
+/** Has PostgreSQL itself record each write whose connection does not hold the lock of the row's cluster. */
 const AUDIT = `
   CREATE TABLE public.writes (cluster text, is_holder boolean);
   CREATE FUNCTION public.audit() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
@@ -50,11 +50,11 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
     CLUSTERS.flatMap((cluster) => names.map((name) => `${cluster}/${namespace}/${name}`)).sort();
 
   async function balanced() {
-    const shares = async () => {
+    const shards = async () => {
       const each = await Promise.all(replicas.map(collectedBy));
       return [each.map(({ length }) => length), each.flat().sort()];
     };
-    await expect.poll(shares).toEqual([[2, 2], CLUSTERS]);
+    await expect.poll(shards).toEqual([[2, 2], CLUSTERS]);
     await expect.poll(async () => (await replicas[0].answer(admin, 'limit=1')).stale).toEqual([]);
   }
 
@@ -108,7 +108,7 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
       await expect
         .poll(() => survivor.sees(admin, maps.query))
         .toEqual(everywhere(namespace, 'gone', 'stays'));
-      const asking = meanwhile(() => survivor.sees(admin, `${maps.query}&q=stays`).catch(String));
+      const querying = meanwhile(() => survivor.sees(admin, `${maps.query}&q=stays`).catch(String));
 
       // Frozen first, so that all of this happens while nobody collects its clusters.
       victim.child.kill('SIGSTOP');
@@ -122,7 +122,7 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
         .toEqual(everywhere(namespace, 'brief', 'gone'));
       replicas = [survivor, await start()];
       await balanced();
-      expect(new Set((await asking()).map(String))).toEqual(
+      expect(new Set((await querying()).map(String))).toEqual(
         new Set([String(everywhere(namespace, 'stays'))]),
       );
     },
@@ -170,7 +170,7 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
         if (at % 2 === 1) await maps.remove(`map-${at}`);
         return `map-${at}`;
       });
-      const asking = replicas.map((replica) =>
+      const querying = replicas.map((replica) =>
         meanwhile(async () => (await replica.ask(admin, maps.query)).status),
       );
       const tenMoreWrites = () =>
@@ -194,7 +194,7 @@ describe.skipIf(!programs || !postgres)('two replicas on one PostgreSQL', () => 
       await balanced();
       await tenMoreWrites();
 
-      for (const stop of asking) expect(new Set(await stop())).toEqual(new Set([200, 503]));
+      for (const stop of querying) expect(new Set(await stop())).toEqual(new Set([200, 503]));
       const names = await writing();
       for (const [parity, query] of [maps.query, maps.deleted].entries())
         await expect

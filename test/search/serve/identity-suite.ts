@@ -13,7 +13,7 @@ const base64 = (text) => Buffer.from(text).toString('base64');
 /** Rule 1: who a caller is. */
 export function identitySuite(home) {
   const sees = (caller) => home.index.sees(caller, 'q=needle');
-  const sign = (...args) => home.authority.sign(...args);
+  const sign = (...args) => home.clientCa.sign(...args);
   const daysFromNow = (from, to) => ({
     notBeforeDate: new Date(Date.now() + from * DAY),
     notAfterDate: new Date(Date.now() + to * DAY),

@@ -76,7 +76,7 @@ export function operationSuite(home) {
 
     it('answers one caller while another has many queries under way', async () => {
       const flood = Array.from({ length: 100 }, () => home.index.ask(admin(), 'facet=namespace'));
-      expect(await home.index.sees(await home.authority.sign('ann'), 'q=needle')).toEqual(['hub/a/one']);
+      expect(await home.index.sees(await home.clientCa.sign('ann'), 'q=needle')).toEqual(['hub/a/one']);
       for (const { status } of await Promise.all(flood)) expect([200, 429]).toContain(status);
     });
 
@@ -97,7 +97,7 @@ export function operationSuite(home) {
       const codes = unread.map(({ statusCode }) => statusCode);
       expect(new Set(codes)).toEqual(new Set([200, 429]));
       expect(codes.filter((code) => code === 200).length).toBeLessThanOrEqual(4);
-      expect(await index.sees(await home.authority.sign('ann'), 'q=needle')).toEqual(['hub/a/one']);
+      expect(await index.sees(await home.clientCa.sign('ann'), 'q=needle')).toEqual(['hub/a/one']);
       for (const answer of await Promise.all(unread.map((response) => json(response))))
         expect(answer.items?.length ?? answer.message).toEqual(
           answer.items ? 8 : expect.stringContaining('you have not read'),
@@ -174,7 +174,7 @@ export function operationSuite(home) {
     });
 
     it('answers one and the same 503 while the home is down, whatever a query names', async () => {
-      const stranger = await home.authority.sign('stranger');
+      const stranger = await home.clientCa.sign('stranger');
       await home.plane.stopApiServer();
       const answers = await Promise.all([
         home.index.ask(bearer('unseen')),

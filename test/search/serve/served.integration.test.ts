@@ -10,9 +10,9 @@ describe.skipIf(!programs)('index --serve', () => {
 
   // Of the ConfigMaps a/one and b/one, `ann`, the group `team` and the account `robot` may list the first.
   beforeAll(async () => {
-    home.authority = await clientAuthority();
+    home.clientCa = await clientAuthority();
     const plane = (home.plane = await startControlPlane(programs, [
-      `--client-ca-file=${home.authority.file}`,
+      `--client-ca-file=${home.clientCa.file}`,
     ]));
     for (const name of ['a', 'b']) {
       await plane.createNamespace(name);

@@ -6,7 +6,7 @@ import { listen } from '../../support/proxies.js';
 
 const BODY = Buffer.alloc(16 * 2 ** 20);
 
-/** A server that gives each path's caller a full share of bytes, and clients that read nothing until they are resumed. */
+/** A server whose every answer fills its caller's quota. The path names the caller. Clients start paused. */
 async function unreadServer() {
   const served = [];
   const unsent = new UnsentAnswers(() => undefined);

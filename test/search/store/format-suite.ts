@@ -61,29 +61,29 @@ async function expectRetained(store) {
 
 export function formatSuite(newLocation, name) {
   const { text, load, schemaOf } = FORMATS[name];
-  async function pinned() {
+  async function loadFormat1() {
     const location = await newLocation();
     await load(location, text);
     return location;
   }
 
   test('has its retained object found by every kind of term', async () => {
-    await expectRetained(await storeAt(await pinned()));
+    await expectRetained(await storeAt(await loadFormat1()));
   });
 
-  test('keeps its pin, and takes new rows', async () => {
-    const store = await storeAt(await pinned());
+  test('keeps its cluster UID, and takes new rows', async () => {
+    const store = await storeAt(await loadFormat1());
     expect(await store.metadata()).toEqual([{ cluster: 'eu', name: 'pin', text: 'uid-of-kube-system' }]);
     const [source] = await store.sources();
     await store.change(
       source,
-      observedObjectOf({ metadata: { name: 'new', namespace: 'shop', uid: '2' } }, 'tenant'),
+      observedObjectOf({ metadata: { name: 'new', namespace: 'shop', uid: '2' } }, 'namespace-uid'),
     );
     expect((await askStore(store, 'q=new')).items).toHaveLength(1);
   });
 
   test('is what is written today', async () => {
-    const [old, fresh] = [await pinned(), await newLocation()];
+    const [old, fresh] = [await loadFormat1(), await newLocation()];
     await storeAt(fresh);
     expect(await schemaOf(fresh)).toEqual(await schemaOf(old));
     const [{ object }] = (await askStore(await storeAt(old), 'deleted=true')).items;

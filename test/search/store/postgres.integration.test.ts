@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { QueryTimeout } from '../../../src/search/query/timeout.js';
 import { openStore, openStoreToRead } from '../../../src/search/store/open-store.js';
 import { StoreError } from '../../../src/search/store/store.js';
-import { SECRET_PART, startPostgres } from '../../support/postgres.js';
+import { SECRET_PART } from '../../support/postgres.js';
 import { cli, freePort, scratch, scratchFile, succeed, until } from '../../support/processes.js';
 import { pageFrom } from '../../support/stored-index.js';
 import { postgres, suitePostgres } from '../../support/stores.js';
@@ -195,26 +195,25 @@ describe.skipIf(!postgres)('PostgreSQL', () => {
   });
 
   test("TLS is checked against sslrootcert and the server's name, also with require", async () => {
-    const secured = await startPostgres(postgres);
-    onTestFinished(() => secured.stop());
-    const { url } = await secured.database();
+    const { url } = await server.database();
     const extensions = [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'localhost' }] }];
     const pair = await generate([{ name: 'commonName', value: 'db' }], {
       keyType: 'ec',
       algorithm: 'sha256',
       extensions,
     });
-    await secured.halt();
-    await secured.start({
+    await server.halt();
+    onTestFinished(() => server.halt().then(() => server.start()));
+    await server.start({
       ssl: 'on',
-      ssl_cert_file: secured.fileOf('tls.crt', pair.cert),
-      ssl_key_file: secured.fileOf('tls.key', pair.private),
+      ssl_cert_file: server.fileOf('tls.crt', pair.cert),
+      ssl_key_file: server.fileOf('tls.key', pair.private),
     });
     const [named, root] = [url.replace('127.0.0.1', 'localhost'), `sslrootcert=${scratchFile(pair.cert)}`];
     const store = await opened(`${named}?sslmode=verify-full&${root}`);
     await joined(store, []);
     expect(
-      await secured.sql(
+      await server.sql(
         "SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename = 'usher'",
       ),
     ).toEqual([{ ssl: true }]);

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'libsql';
 
-/** The word index stores a word as what follows the start that it shares with the one before, so the mark comes last. */
+/** The full-text index omits the prefix that a word shares with the one before it, so the marker comes last. */
 export const password = (number) =>
   `${createHash('md5').update(String(number)).digest('hex').slice(0, 10)}pw${number}x`;
 export const passwordsIn = (file) =>

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../../src/search/store/open-store.js';
-import { run, succeed } from '../../support/processes.js';
+import { run } from '../../support/processes.js';
 import { newFile } from '../../support/stores.js';
 import { namesIn } from './observed-objects.js';
 import { password, passwordsIn, pragma } from './scrub-fixtures.js';
@@ -15,7 +15,7 @@ async function releasedFile() {
   const write = `new (require('libsql'))(process.argv[1]).exec(fs.readFileSync(0, 'utf8')); process.kill(process.pid, 'SIGKILL')`;
   await run(process.execPath, ['-e', write, file], { input: sql });
   expect([passwordsIn(file), statSync(`${file}-wal`).size > 0]).toEqual([new Set([7]), true]);
-  await succeed(run('chmod', ['640', file]));
+  chmodSync(file, 0o640);
   return file;
 }
 

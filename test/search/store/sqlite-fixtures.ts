@@ -16,7 +16,12 @@ export async function opened(file) {
   return store;
 }
 
-export async function soundBytes() {
+let builtOnce;
+
+/** Returns a new copy of the bytes of an undamaged index with 500 objects. */
+export const soundBytes = async () => Buffer.from(await (builtOnce ??= buildIndex()));
+
+async function buildIndex() {
   const file = newFile();
   const store = await openStore(file);
   await store.saveSource({ ...EU, isWatched: false });
@@ -30,13 +35,13 @@ export async function soundBytes() {
   return readFileSync(file);
 }
 
-/** Each call writes a mebibyte, and says how large the log then is. */
+/** Returns a function that writes a mebibyte, and returns the size of the write-ahead log. */
 export function rewriter(store, file) {
   let version = 0;
   return async () => {
-    const sighting = seen('large', { version: String(++version) });
+    const observed = seen('large', { version: String(++version) });
     const json = JSON.stringify({ metadata: { name: 'large' }, text: String(version % 10).repeat(MIB) });
-    await store.change(EU, { ...sighting, content: () => ({ ...sighting.content(), json }) });
+    await store.change(EU, { ...observed, content: () => ({ ...observed.content(), json }) });
     return statSync(`${file}-wal`).size;
   };
 }

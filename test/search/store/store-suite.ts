@@ -15,14 +15,14 @@ export function storeSuite(newLocation) {
     return { store, reopen: async () => (await store.close(), (store = await openWhole(location))) };
   }
 
-  test('keeps sources, notes and rows', async () => {
+  test('keeps sources, metadata and rows', async () => {
     const { store, reopen } = await fresh();
-    const origin = { ...EU, isWatched: true, stale: { since: 5, reason: 'a "reason" ☃' } };
-    await store.saveSource(origin);
+    const status = { ...EU, isWatched: true, stale: { since: 5, reason: 'a "reason" ☃' } };
+    await store.saveSource(status);
     for (const text of ['old', "it's new"]) await store.saveMetadata('eu', 'pin', text);
     await listInto(store, EU, [seen('a', { text: 'nul\0 😀' })]);
     const again = await reopen();
-    expect(await again.sources()).toEqual(expect.arrayContaining([origin, { ...US, isWatched: false }]));
+    expect(await again.sources()).toEqual(expect.arrayContaining([status, { ...US, isWatched: false }]));
     expect(await again.metadata()).toEqual([{ cluster: 'eu', name: 'pin', text: "it's new" }]);
     expect((await askStore(again, 'q=nul')).items).toMatchObject([
       { object: { data: { text: 'nul\0 😀' } } },
@@ -81,9 +81,9 @@ export function storeSuite(newLocation) {
     expect([await namesIn(store), await namesIn(store, 'deleted=true')]).toEqual([['live'], []]);
   });
 
-  test("a dropped source stays for its deleted rows, and then takes its cluster's notes along", async () => {
+  test("a dropped source stays for its deleted rows, and then takes its cluster's metadata along", async () => {
     const { store } = await fresh();
-    for (const cluster of ['', 'eu', 'us']) await store.saveMetadata(cluster, 'note', 'text');
+    for (const cluster of ['', 'eu', 'us']) await store.saveMetadata(cluster, 'key', 'text');
     await store.change(EU, seen('live'));
     await store.change(EU, seen('gone'), keptFor(HOUR_MS));
     expect(await store.drop(EU)).toBe(false);
@@ -133,20 +133,20 @@ export function storeSuite(newLocation) {
     await listInto(store, EU, [seen('a'), seen('b')]);
     const namespaces = ['shop', ...Array.from({ length: 999 }, (_, at) => `n${at}`)].map((name) => ({
       name,
-      tenant: 'tenant',
+      tenant: 'namespace-uid',
     }));
     const grants = [
       { namespaces, names: ['a', ...Array.from({ length: 250 }, (_, at) => `x${at}`)] },
       { names: ['b'] },
     ];
-    const asking = {
+    const context = {
       store,
       sources: [EU],
       visibilityOf: () => ({ grants, mayKnowItExists: true }),
       deadline: Infinity,
     };
     const ask = async (query) =>
-      JSON.parse((await answerQuery(readQuery(new URLSearchParams(query)), asking)).json);
+      JSON.parse((await answerQuery(readQuery(new URLSearchParams(query)), context)).json);
     expect(await ask('')).toMatchObject({
       items: [{}],
       warnings: [expect.stringContaining('resourceNames')],
@@ -232,8 +232,8 @@ export function storeSuite(newLocation) {
 
   test('shows and counts only what a grant reaches', async () => {
     const { store } = await fresh();
-    const placed = (namespace, name, tenant) =>
-      observedObjectOf({ metadata: { namespace, name, uid: namespace + name + tenant } }, tenant);
+    const placed = (namespace, name, namespaceUid) =>
+      observedObjectOf({ metadata: { namespace, name, uid: namespace + name + namespaceUid } }, namespaceUid);
     const rows = [
       placed('a', 'one', 'old'),
       placed('a', 'one', 'new'),
@@ -269,9 +269,9 @@ export function storeSuite(newLocation) {
         grants: cluster === 'eu' ? grants : [],
         mayKnowItExists: true,
       });
-      const asking = { store, sources: await store.sources(), visibilityOf, deadline: Infinity };
+      const context = { store, sources: await store.sources(), visibilityOf, deadline: Infinity };
       const { items, facets } = JSON.parse(
-        (await answerQuery(readQuery(new URLSearchParams('facet=cluster')), asking)).json,
+        (await answerQuery(readQuery(new URLSearchParams('facet=cluster')), context)).json,
       );
       expect(
         items.map(({ object }) => object.metadata.uid),
