@@ -87,8 +87,8 @@ export function writtenLabelsEdits(
     const key = labelKeyAt(path);
     return key === undefined || value === undefined ? [] : [labelEntry(key, value)];
   });
-  const record = [...kept, ...added].sort().join(',');
-  return record === stringAt(submitted, WRITTEN_LABELS_PATH)
+  const annotation = [...kept, ...added].sort().join(',');
+  return annotation === stringAt(submitted, WRITTEN_LABELS_PATH)
     ? []
-    : [{ path: WRITTEN_LABELS_PATH, value: record || undefined }];
+    : [{ path: WRITTEN_LABELS_PATH, value: annotation || undefined }];
 }

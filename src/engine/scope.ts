@@ -78,13 +78,13 @@ export function whySkipped(
     whyNotSelected(rule, object, write) ??
     whyMirrorPodSkipped(rule, write);
   if (reason !== undefined) return { reason };
-  const pinned = target.version ?? write.version;
+  const requiredVersion = target.version ?? write.version;
   const otherVersion =
-    pinned === write.version
+    requiredVersion === write.version
       ? undefined
       : {
-          reason: `the rule is for ${pinned}, and only an API server can convert ${quote(write.version)}`,
-          needsVersion: pinned,
+          reason: `the rule is for ${requiredVersion}, and only an API server can convert ${quote(write.version)}`,
+          needsVersion: requiredVersion,
           isUncertain: true,
         };
   if (write.entry === undefined && !rule.namespaceSelector) return otherVersion;

@@ -71,7 +71,7 @@ export const setOnce: RuleType<Settings> = {
     const except = settings.except.map((text, index) => readExcept(text, ['except', index], paths, reader));
     const fields = paths.map((path) => ({
       path,
-      except: except.filter((free) => pathsOverlap(free, path)),
+      except: except.filter((exceptPath) => pathsOverlap(exceptPath, path)),
       from: settings.from,
     }));
     const config = { fields, settings, selects: reader.selects };
