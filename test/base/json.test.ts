@@ -88,7 +88,7 @@ test('each integer is restored in its place, and the last of a repeated key wins
   );
 });
 
-describe('parsing on demand', () => {
+describe('lazy parsing', () => {
   const long = 'x'.repeat(300_000);
 
   test('it gives the same value', () => {

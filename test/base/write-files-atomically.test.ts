@@ -12,7 +12,7 @@ describe('files', () => {
       const cwd = scratch({ a: 'old', c: 'old' });
       const rename = fs.renameSync;
       onTestFinished(() => vi.restoreAllMocks());
-      // As for a file that is a mount point, which only root can set up.
+      // Simulates renaming over a mount point, which only root could set up for real.
       vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
         if (to.endsWith('/c')) throw new Error('busy');
         rename(from, to);

@@ -12,7 +12,7 @@ const rewrite = (folder) =>
 
 afterEach(() => vi.restoreAllMocks());
 
-test('many files are all written, and no draft is left', async () => {
+test('many files are all written, and no temporary file is left', async () => {
   const folder = scratch(allWith('old'));
   await rewrite(folder);
   expect(filesIn(folder)).toEqual(allWith('new'));

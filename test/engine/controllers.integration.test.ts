@@ -28,7 +28,7 @@ describeWithCluster('label rules beside kube-controller-manager', (plane) => {
   });
   afterAll(() => server?.stop());
 
-  /** Makes a Deployment that selects by `tier`. `settle` waits for it to have Pods, and gives all that was made. */
+  /** Creates a Deployment that selects by `tier`. Returns a function that scales it, waits, and returns its Pods. */
   async function deploy(namespace) {
     await plane.createNamespace(namespace);
     const deployments = `/apis/apps/v1/namespaces/${namespace}/deployments`;

@@ -5,7 +5,7 @@ import { ownedBy, widgetClasses, widgets } from '../support/kinds.js';
 
 const seeded = { seed: 1123, numRuns: 500 };
 
-// Written apart from the product's own patterns.
+// These patterns are independent of the ones in src.
 const isDnsLabel = (text) => /^[a-z0-9-]+$/.test(text) && !text.startsWith('-') && !text.endsWith('-');
 const isLabelValue = (text) =>
   text.length <= 63 && /^[\w.-]+$/.test(text) && /^[^\W_]/.test(text) && /[^\W_]$/.test(text);
@@ -89,7 +89,7 @@ const OWNED = [
   ...['constructor', 'own.io/owner', 'own.io/text'].map((label) => ['metadata', 'labels', label]),
 ];
 
-/** Every leaf that no rule owns, with its path. A null or empty parent of an owned path is no one's data. */
+/** Lists every leaf that no rule writes, with its path. Skips a null or empty parent of a path that a rule writes. */
 function unownedLeaves(value, path = []) {
   if (
     OWNED.some((owned) => owned.every((step, index) => path[index] === step)) ||

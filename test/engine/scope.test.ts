@@ -4,7 +4,7 @@ import { admit, rules } from '../support/admit.js';
 import { builtIn, rulesText } from '../support/kinds.js';
 import { gold, MARK, namespace, widget } from './scope-fixtures.js';
 
-const asking = (operator, ...values) => ({
+const tierExpression = (operator, ...values) => ({
   matchExpressions: [{ key: 'tier', operator, ...(values.length > 0 && { values }) }],
 });
 
@@ -52,11 +52,11 @@ test.each([
   [{ namespaces: ['a'] }, { namespaces: ['b'] }, true],
   [{ namespaces: ['a'] }, { excludeNamespaces: ['a'] }, true],
   [{ namespaces: ['a', 'b'] }, { excludeNamespaces: ['a'] }, false],
-  [{ namespaceSelector: gold }, { namespaceSelector: asking('In', 'basic') }, true],
-  [{ namespaceSelector: gold }, { namespaceSelector: asking('NotIn', 'basic') }, false],
-  [{ objectSelector: gold }, { objectSelector: asking('NotIn', 'gold') }, true],
-  [{ objectSelector: asking('Exists') }, { objectSelector: asking('DoesNotExist') }, true],
-  [{ objectSelector: gold }, { namespaceSelector: asking('DoesNotExist') }, false],
+  [{ namespaceSelector: gold }, { namespaceSelector: tierExpression('In', 'basic') }, true],
+  [{ namespaceSelector: gold }, { namespaceSelector: tierExpression('NotIn', 'basic') }, false],
+  [{ objectSelector: gold }, { objectSelector: tierExpression('NotIn', 'gold') }, true],
+  [{ objectSelector: tierExpression('Exists') }, { objectSelector: tierExpression('DoesNotExist') }, true],
+  [{ objectSelector: gold }, { namespaceSelector: tierExpression('DoesNotExist') }, false],
 ])('rules with %j and %j may write one field: %j', (first, second, loads) => {
   for (const rule of [MARK, { copyToLabels: { fields: ['spec.a'] } }]) {
     const load = expect(() => rules({ ...rule, ...first }, { ...rule, ...second }));
@@ -71,13 +71,13 @@ test('selectors do not keep rules apart by a label that one of them writes', () 
     },
   };
   expect(() =>
-    rules({ ...moving, objectSelector: gold }, { ...MARK, objectSelector: asking('In', 'basic') }),
+    rules({ ...moving, objectSelector: gold }, { ...MARK, objectSelector: tierExpression('In', 'basic') }),
   ).toThrow('also overwritten');
 });
 
 test.each([
   [{ tier: 'gold' }, 'objectSelector.tier: unknown key'],
-  [asking('In'), 'objectSelector: In needs values'],
+  [tierExpression('In'), 'objectSelector: In needs values'],
   [{ matchLabels: { tier: 'a b' } }, 'objectSelector: "a b" is not a label value'],
   [{ matchLabels: { 'a b': 'c' } }, 'objectSelector: "a b" is not a label key'],
 ])('the selector %j is refused', (objectSelector, message) => {

@@ -99,7 +99,7 @@ describeWithCluster('the recipe frozen-fields', (plane) => {
       ACCOUNT,
     );
     await expectDenied(plane.merge(ledger, inPod({ serviceAccount: 'admin' })), ACCOUNT);
-    // The API server makes each of the two from the other, before any webhook.
+    // The API server syncs serviceAccount and serviceAccountName before it calls any webhook.
     await expectAllowed(plane.merge(web, inPod({ serviceAccount: 'admin' })));
     await expectAllowed(jsonPatch(web, { op: 'remove', path: '/spec/template/spec/serviceAccountName' }));
     await expectAllowed(

@@ -44,7 +44,7 @@ describeWithCluster('class kinds by CRD label, with restrict', (plane) => {
       (await check()).stdout.includes('no CRD matches crossplane.io/resource-claim=MySQLInstance'),
     );
 
-    // The provider comes after the server, which runs as its own account.
+    // The provider is installed after the server starts. The server runs under its own ServiceAccount.
     await plane.apply(list(crd, role));
     await until(async () => (await plane.kubectl(['apply', '-f', '-'], list(...classes))).code === 0);
     await until(async () => (await picked({})) === 'single');

@@ -35,7 +35,7 @@ const objects = [
     { labels: { tier: 'gold' }, annotations: { 'kube-usher.dev/allowed-namespaces': 'tier=gold' } },
   ),
 ];
-export const judge = (object, old) => admit(ruleSet, object, { old, objects });
+export const evaluate = (object, old) => admit(ruleSet, object, { old, objects });
 
 const TIERS = ['basic', 'silver', 'gold'];
 const editOf = (path, ...values) => fc.constantFrom(undefined, ...values).map((value) => ({ path, value }));

@@ -2,15 +2,15 @@ import { expect, test } from 'vitest';
 import { describeWithCluster } from '../support/cluster-suite.js';
 import { scratchFile, startServer } from '../support/processes.js';
 import { edited } from '../support/random-updates.js';
-import { judge, kinds, samples, text } from './class-conditions-fixtures.js';
+import { evaluate, kinds, samples, text } from './class-conditions-fixtures.js';
 
 describeWithCluster('the call conditions of selectClass, with the server dead', (plane) => {
   test('a skipped request is one that the engine would have left alone', async () => {
     await plane.define(...kinds);
     const stored = [];
     for (const [index, { kind, object, updates }] of samples(120).entries()) {
-      // Half are stored as they are, as if from before the rules.
-      const sent = index % 2 === 0 ? (await judge(object)).object : object;
+      // Half of the objects are stored unmutated, as if they were older than the rules.
+      const sent = index % 2 === 0 ? (await evaluate(object)).object : object;
       stored.push({ kind, updates, object: await plane.create(kind.path(), sent) });
     }
     const ruleFlags = [`--rules=${scratchFile(text)}`];
@@ -21,7 +21,7 @@ describeWithCluster('the call conditions of selectClass, with the server dead', 
     const counts = { skipped: 0, patched: 0, denied: 0 };
     for (const { kind, object, updates } of stored) {
       for (const updated of updates.map((edits) => edited(object, edits))) {
-        const { allowed, patch } = await judge(updated, object);
+        const { allowed, patch } = await evaluate(updated, object);
         const answer = await plane.send('PUT', `${kind.path(object.metadata.name)}?dryRun=All`, updated);
         counts.patched += Number(patch !== undefined);
         counts.denied += Number(!allowed);

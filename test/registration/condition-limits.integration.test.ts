@@ -16,8 +16,8 @@ const freezing = (...fields) => ({ setOnce: { fields } });
 const element = Object.fromEntries(numbered(17, (nth) => [`f${nth}`, 'x']));
 const longKey = (nth) => `${numbered(4, () => 'k'.repeat(62)).join('.')}/${'n'.repeat(55)}${nth}`;
 
-/** Rules, and how to make an object of a given size that is dear to them. */
-const DEAR = {
+/** Each case has rules, and a function that builds an object of a given size that maximizes their CEL cost. */
+const COSTLY = {
   ManyPaths: [
     listing(17, (nth) => `spec.list[*].f${nth}`),
     (size) => ({ list: numbered(size, () => element) }),
@@ -54,10 +54,10 @@ const SCOPED = {
   })),
 };
 const kinds = Object.fromEntries(
-  [...Object.keys(DEAR), ...Object.keys(SCOPED)].map((name) => [name, customKind('example.com', name)]),
+  [...Object.keys(COSTLY), ...Object.keys(SCOPED)].map((name) => [name, customKind('example.com', name)]),
 );
 
-/** The longest list that a condition walks is its dearest, so sizes are tried at each limit that it has. */
+/** A condition costs most on the longest list that it accepts, so this returns a size at each of its limits. */
 function sizesFor(ruleList) {
   const limits =
     callCondition(rules(...ruleList).rules, widgets.match).matchConditions[0].expression.match(
@@ -81,7 +81,7 @@ describeWithCluster("call conditions, at CEL's limits", (plane) => {
 
   beforeAll(async () => {
     await plane.define(...Object.values(kinds));
-    for (const [name, [ruleList, specOf]] of Object.entries(DEAR)) {
+    for (const [name, [ruleList, specOf]] of Object.entries(COSTLY)) {
       for (const size of sizesFor(ruleList)) {
         const labels = Object.fromEntries(numbered(size - 1, (nth) => [longKey(nth), '']));
         await plane.create(
@@ -102,7 +102,7 @@ describeWithCluster("call conditions, at CEL's limits", (plane) => {
         );
     }
     const all = [
-      ...Object.entries(DEAR).map(([name, [ruleList]]) => [name, ruleList]),
+      ...Object.entries(COSTLY).map(([name, [ruleList]]) => [name, ruleList]),
       ...Object.entries(SCOPED),
     ];
     const flag = rulesFlag(
@@ -113,10 +113,10 @@ describeWithCluster("call conditions, at CEL's limits", (plane) => {
     await plane.register(server, [flag]);
   });
 
-  test.each(Object.keys(DEAR))(
+  test.each(Object.keys(COSTLY))(
     '%s: a finalizer can be removed, and a label added, at every size',
     async (name) => {
-      for (const size of sizesFor(DEAR[name][0])) {
+      for (const size of sizesFor(COSTLY[name][0])) {
         const path = kinds[name].path(`o${size}`);
         expect(await isCalled(path, { metadata: { finalizers: null } })).toBe(false);
         const isWalked = size < 1000 || name === 'LongText';

@@ -57,7 +57,7 @@ const text = rulesText(
   { match: [warned.match], mode: 'warn', setOnce: { fields: ['spec.b'] } },
 );
 const ruleSet = loadRules([{ name: 'rules', text }]);
-const judge = async (object, old, namespace) =>
+const evaluate = async (object, old, namespace) =>
   (await review(ruleSet, stringifyJson(reviewOf(object, old, { namespace })))).response;
 
 const scalar = fc.constantFrom(
@@ -150,8 +150,8 @@ describeWithCluster('call conditions, with the server dead', (plane) => {
     );
     for (const [index, [kind, namespace, content, ownerReferences, edits]] of samples.entries()) {
       let object = kind.object(`o${index}`, content, { ownerReferences, finalizers: ['example.com/hold'] });
-      // Half are stored as they are, as if from before the rules.
-      if (index % 2 === 0) object = patched(object, await judge(object));
+      // Half of the objects are stored unmutated, as if they were older than the rules.
+      if (index % 2 === 0) object = patched(object, await evaluate(object));
       const path = kind.path(`o${index}`, namespace);
       const created = await plane.send('POST', kind.path('', namespace), stringifyJson(object));
       stored.push({
@@ -181,11 +181,11 @@ describeWithCluster('call conditions, with the server dead', (plane) => {
   test('a skipped update is one the engine would not deny, nor patch if the stored object conforms', async () => {
     const counts = { skipped: 0, called: 0, denied: 0 };
     for (const { path, edits, namespace, object } of stored) {
-      const asStored = await judge(object, object, namespace);
+      const asStored = await evaluate(object, object, namespace);
       const conforms =
         asStored.patch === undefined && !String(asStored.warnings).includes('cannot be written');
       for (const updated of edits.map((one) => edited(object, [one]))) {
-        const { allowed, patch } = await judge(updated, object, namespace);
+        const { allowed, patch } = await evaluate(updated, object, namespace);
         const skipped = await isSkipped('PUT', path, updated);
         counts[skipped ? 'skipped' : 'called']++;
         counts.denied += Number(!allowed);
@@ -224,7 +224,7 @@ describeWithCluster('call conditions, with the server dead', (plane) => {
         generateName: generateName ?? (given ? undefined : 'job-'),
       });
       const skipped = await isSkipped('POST', kind.path(), object);
-      const needsNothing = (await judge(object)).patch === undefined;
+      const needsNothing = (await evaluate(object)).patch === undefined;
       skips += Number(skipped);
       if (skipped || kind === named) expect(skipped, stringifyJson(object)).toBe(needsNothing);
     }

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { customKind, widgetClasses } from '../support/kinds.js';
 
-/** In every value, and every key that is data, of the requests and the looked-up objects. */
+/** A marker that must never be logged. It is in the values and user-chosen keys of requests and looked-up objects. */
 export const MARK = 'hush';
 const classes = [widgetClasses.match];
 const selector = { classSelector: { matchLabels: { [MARK]: MARK } } };

@@ -90,7 +90,7 @@ describeWithCluster('ways round a rule', (plane) => {
     expect(updated.metadata.labels).toEqual({ count: '9007199254740992' });
   });
 
-  test('while the registration asks for another version than the rules, nothing passes unjudged', async () => {
+  test('while the registration asks for another version than the rules, nothing passes unchecked', async () => {
     await plane.create(versioned.path(), versioned.object('v', { a: 1 }));
     await plane.register(server, [rulesFlag(...RULES, pinnedTo('v2'))]);
     onTestFinished(() => plane.register(server, [flag]));

@@ -5,7 +5,7 @@ import { scratchFile, startServer } from '../support/processes.js';
 
 const MiB = 2 ** 20;
 
-// One server takes them all, in the heap that the pod's limit gives, with rules that read every value.
+// All cases share one server. Its heap matches the pod's memory limit, and its rules read every value.
 let server;
 beforeAll(async () => {
   const rules = rulesText(
@@ -18,7 +18,7 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-test.each(Object.keys(HARD_VALUES))('an update of a full object of %s is judged', async (name) => {
+test.each(Object.keys(HARD_VALUES))('an update of a full object of %s is evaluated', async (name) => {
   const data = HARD_VALUES[name]();
   expect((await server.post('/validate', reviewWithData(data, data))).json.response.allowed).toBe(true);
 });

@@ -24,7 +24,7 @@ function linesAtStake({ before, after, edit, spans }) {
   const siblings = Object.keys(valueAt(before, parent)).map((key) =>
     spanAt([...parent, Array.isArray(valueAt(before, parent)) ? Number(key) : key]),
   );
-  // An alias on the way becomes a copy, and so does one whose anchor changes or goes.
+  // An alias is expanded if the edit's path goes through it, or if its anchor is changed or removed.
   for (const span of spans.values())
     if (
       span.alias &&
@@ -41,7 +41,7 @@ function linesAtStake({ before, after, edit, spans }) {
     for (const span of spans.values())
       if (startsWith(span.path, parent) || (span.alias && startsWith(span.alias, parent))) mark(span);
   if (siblings.length === 0 || Object.keys(valueAt(after, parent)).length === 0) mark(spanAt(parent));
-  // A comma comes or goes beside it, or a new first entry takes over the line of a dash.
+  // The edit may add or remove a neighbour's comma, or put a new first entry on the line of the parent's dash.
   else if (siblings[0].isInFlow && (edit.adds || isRemoval))
     for (const span of siblings) stake.add(span.first).add(span.last);
   else if (edit.inserts && edit.path.at(-1) === 0 && siblings[0].first === spanAt(parent).first)
@@ -61,7 +61,7 @@ test('an edit leaves every other line as it is, byte for byte', () => {
     const context = `seed ${one.seed}\n${text}\n=====\n${result}`;
     expect(read(result).value, context).toEqual(after);
     if (isDeepStrictEqual(before, after)) expect(result).toBe(text);
-    // What is removed from the end may lay bare an empty line.
+    // Removing the last entry may leave an empty line at the end of the file.
     if (one.edit.adds || !lines.includes(''))
       expect(result.endsWith('\n'), context).toBe(style.hasFinalBreak);
     const written = result.split(style.lineBreak);
@@ -80,8 +80,8 @@ test('an edit leaves every other line as it is, byte for byte', () => {
   expect(untouched).toBeGreaterThan(CASES / 10);
 });
 
-/** An entry that is read on demand, as a plain one. */
-const withValue = (node) => (node?.opening === undefined ? node : { ...node, value: node.value });
+/** Copies a lazily parsed entry into a plain object, so that JSON.stringify includes its value. */
+const withValue = (node) => (node?.indicatorEnd === undefined ? node : { ...node, value: node.value });
 
 test('the readers for long documents find what the library does, at the same places', () => {
   const plain = (syntax) =>

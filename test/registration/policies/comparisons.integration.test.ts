@@ -38,7 +38,7 @@ const RULES = [
   { normalizeName: { when: 'always', suffixFrom: 'spec.a' } },
   { selectClass: { skipIfSet: ['spec.a'], defaultSelector: { tier: 'x' } } },
 ];
-// A kind for each rule, since one test that holds would hide the error of another.
+// Each rule has its own kind, since CEL ignores an error in one operand of `||` when another is true.
 const kinds = RULES.map((_, index) => customKind('example.com', `Compared${index}`));
 const VALUES = [{ k: { free: 1 } }, [['x']]];
 const specOf = (a, b) => ({ a, b, list: [{ name: a, v: a }, { name: 'x', v: a }, a] });

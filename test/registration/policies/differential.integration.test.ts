@@ -23,7 +23,7 @@ const MODES = {
   ...(hasMutatingPolicies && { all: { mode: 'all', mutatingVersion: 'v1beta1' } }),
 };
 const API_SERVER_FLAGS = [
-  // It would give each Pod a volume with a random name.
+  // This plugin would give each Pod a volume with a random name.
   '--disable-admission-plugins=ServiceAccount',
   ...(hasMutatingPolicies ? MUTATING_POLICY_FLAGS : []),
 ];
@@ -125,7 +125,8 @@ describeWithCluster(
       );
     });
 
-    test.each(Object.keys(MODES).slice(1))('%s stores and denies what the webhook alone does', (mode) => {
+    test.for(['validation', 'all'])('%s stores and denies what the webhook alone does', (mode, { skip }) => {
+      skip(!(mode in MODES));
       expectNoProblems(({ up }) => differences(up.webhook, up[mode]));
     });
 

@@ -1,8 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { registrationObjects } from '../../../src/registration/registration.js';
 import { admit, rules } from '../../support/admit.js';
-import { describeWithCluster } from '../../support/cluster-suite.js';
-import { MUTATING_POLICY_FLAGS } from '../../support/control-plane.js';
+import { describeWithMutatingPolicies } from '../../support/in-process-install.js';
 import { customKind, ownedBy } from '../../support/kinds.js';
 import { rulesFlag, startServer, until } from '../../support/processes.js';
 import { deep, numbered } from '../../support/sized.js';
@@ -15,8 +14,8 @@ const keyed = (size, key = (nth) => `k${nth}`) =>
   Object.fromEntries(numbered(size, (nth) => [key(nth), 'x']));
 const HUGE = 'x'.repeat(400_000);
 
-/** Rules, and how to make an object of a given size that is dear to them. */
-const DEAR = {
+/** Each case has rules, and a function that builds an object of a given size that maximizes their CEL cost. */
+const COSTLY = {
   Default: [
     setting(numbered(8, (nth) => ({ field: `spec.list[*].a.a.a.a.f${nth}.b`, value: { x: [1, 'y'] } }))),
     (size) => ({ spec: { list: named(size) } }),
@@ -94,10 +93,10 @@ const DEAR = {
     }),
   ],
 };
-const kinds = Object.fromEntries(Object.keys(DEAR).map((name) => [name, customKind('example.com', name)]));
-const rulesOf = (name) => DEAR[name][0].map((rule) => ({ ...rule, match: [kinds[name].match] }));
+const kinds = Object.fromEntries(Object.keys(COSTLY).map((name) => [name, customKind('example.com', name)]));
+const rulesOf = (name) => COSTLY[name][0].map((rule) => ({ ...rule, match: [kinds[name].match] }));
 
-/** Code is dearest just within a limit, so sizes are tried at each that it has, and far past them. */
+/** CEL costs most just within a size limit, so this returns a size at each limit, and one far past them. */
 function sizesFor(name) {
   const inProcess = { mode: 'all', mutatingVersion: 'v1beta1' };
   const code = JSON.stringify(registrationObjects(rules(...rulesOf(name)), { namespace: 'n', inProcess }));
@@ -105,62 +104,51 @@ function sizesFor(name) {
   return [...new Set([2, ...limits.filter((limit) => limit > 2 && limit <= 1000), 3000])];
 }
 
-if (!process.env.KUBERNETES_VERSION?.startsWith('1.30'))
-  describeWithCluster(
-    "a mutating policy and its backstop, at CEL's limits",
-    (plane) => {
-      const objectOf = (name, size) => {
-        const { spec, ...metadata } = DEAR[name][1](size);
-        return kinds[name].object(`o${size}`, spec, { namespace: 'default', ...metadata });
-      };
+describeWithMutatingPolicies("a mutating policy and its backstop, at CEL's limits", (plane) => {
+  const objectOf = (name, size) => {
+    const { spec, ...metadata } = COSTLY[name][1](size);
+    return kinds[name].object(`o${size}`, spec, { namespace: 'default', ...metadata });
+  };
 
-      beforeAll(async () => {
-        await plane.define(...Object.values(kinds));
-        for (const name of Object.keys(DEAR))
-          for (const size of sizesFor(name)) await plane.create(kinds[name].path(), objectOf(name, size));
-        const server = await startServer();
-        await server.stop();
-        const flag = rulesFlag(...Object.keys(DEAR).flatMap(rulesOf));
-        await plane.register(server, [flag, '--in-process=all', '--kube-version=1.34']);
-        await plane.policiesSettled();
-      });
+  beforeAll(async () => {
+    await plane.define(...Object.values(kinds));
+    for (const name of Object.keys(COSTLY))
+      for (const size of sizesFor(name)) await plane.create(kinds[name].path(), objectOf(name, size));
+    const server = await startServer();
+    await server.stop();
+    const flag = rulesFlag(...Object.keys(COSTLY).flatMap(rulesOf));
+    await plane.register(server, [flag, '--in-process=all', '--kube-version=1.34']);
+    await plane.policiesSettled();
+  });
 
-      test.each(Object.keys(DEAR))('%s: every size gets the right result, or the webhook', async (name) => {
-        const ruleSet = rules(...rulesOf(name));
-        const done = [];
-        for (const size of sizesFor(name)) {
-          const object = objectOf(name, size);
-          const stored = await plane.get(kinds[name].path(object.metadata.name));
-          // Elements that moved are the dearest to pair up.
-          const list = object.spec.list && [{ name: 'new' }, ...object.spec.list.slice(1).toReversed()];
-          const writes = [
-            ['POST', '', { ...object, metadata: { ...object.metadata, name: 'new' } }],
-            [
-              'PUT',
-              object.metadata.name,
-              { ...stored, spec: { ...stored.spec, list, f0: 'changed' } },
-              stored,
-            ],
-          ];
-          for (const [method, target, body, old] of writes) {
-            const { status, text, json } = await until(async () => {
-              const answer = await plane.send(method, `${kinds[name].path(target)}?dryRun=All`, body);
-              return answer.status !== 503 && answer;
-            });
-            if (status >= 300) {
-              expect(text.slice(-200)).toContain('connection refused');
-              continue;
-            }
-            const { spec, metadata } = (await admit(ruleSet, JSON.parse(JSON.stringify(body)), { old }))
-              .object;
-            expect([json.spec, json.metadata.labels ?? {}]).toEqual([spec, metadata.labels ?? {}]);
-            done.push(size);
-          }
+  test.each(Object.keys(COSTLY))('%s: every size gets the right result, or the webhook', async (name) => {
+    const ruleSet = rules(...rulesOf(name));
+    const done = [];
+    for (const size of sizesFor(name)) {
+      const object = objectOf(name, size);
+      const stored = await plane.get(kinds[name].path(object.metadata.name));
+      // Matching old elements to new ones costs most when they have moved.
+      const list = object.spec.list && [{ name: 'new' }, ...object.spec.list.slice(1).toReversed()];
+      const writes = [
+        ['POST', '', { ...object, metadata: { ...object.metadata, name: 'new' } }],
+        ['PUT', object.metadata.name, { ...stored, spec: { ...stored.spec, list, f0: 'changed' } }, stored],
+      ];
+      for (const [method, target, body, old] of writes) {
+        const { status, text, json } = await until(async () => {
+          const answer = await plane.send(method, `${kinds[name].path(target)}?dryRun=All`, body);
+          return answer.status !== 503 && answer;
+        });
+        if (status >= 300) {
+          expect(text.slice(-200)).toContain('connection refused');
+          continue;
         }
-        expect(done.slice(0, 2)).toEqual([2, 2]);
-        expect(Math.max(...done)).toBeGreaterThan(10);
-        expect(done.filter((size) => size === 3000).length).toBeLessThan(2);
-      });
-    },
-    MUTATING_POLICY_FLAGS,
-  );
+        const { spec, metadata } = (await admit(ruleSet, JSON.parse(JSON.stringify(body)), { old })).object;
+        expect([json.spec, json.metadata.labels ?? {}]).toEqual([spec, metadata.labels ?? {}]);
+        done.push(size);
+      }
+    }
+    expect(done.slice(0, 2)).toEqual([2, 2]);
+    expect(Math.max(...done)).toBeGreaterThan(10);
+    expect(done.filter((size) => size === 3000).length).toBeLessThan(2);
+  });
+});

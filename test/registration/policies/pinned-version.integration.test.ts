@@ -73,14 +73,14 @@ describeWithCluster('a setOnce policy with a pinned version, and the webhook dea
     );
   });
 
-  test.each(['v1', 'v2'])('judges a write through %s', async (through) => {
+  test.each(['v1', 'v2'])('evaluates a write through %s', async (through) => {
     const path = teams.path('shop').replace('/v1/', `/${through}/`);
     expect(await outcome(path, { spec: { lead: 'al' } })).toBe('denied');
     expect(await outcome(path, { spec: { size: 2 } })).toBe('allowed');
     expect(await outcome(`${path}/scale`, { spec: { replicas: 2 } })).toBe('allowed');
   });
 
-  test('judges a subresource that can change a frozen label', async () => {
+  test('evaluates a subresource that can change a frozen label', async () => {
     expect(await outcome(`${SERVICE}/status`, { metadata: { labels: { unit: 'b' } } })).toBe('denied');
     expect(await outcome(`${SERVICE}/status`, { metadata: { labels: { other: 'b' } } })).toBe('allowed');
   });

@@ -24,10 +24,10 @@ const rulesOf = (name) => RULES[name].map((rule) => ({ ...rule, match: [kinds[na
 
 /** How many elements a policy or its backstop walks, which is the base of all its limits. */
 function walkedBy(name, part = 'policies') {
-  const division = planAdmission(rules(...rulesOf(name)), VALIDATION);
-  expect(division.placements.filter(({ runsIn }) => runsIn === 'webhook')).toEqual([]);
+  const plan = planAdmission(rules(...rulesOf(name)), VALIDATION);
+  expect(plan.placements.filter(({ runsIn }) => runsIn === 'webhook')).toEqual([]);
   return Math.min(
-    ...JSON.stringify(part === 'policies' ? division.policies : division.calls[0].condition)
+    ...JSON.stringify(part === 'policies' ? plan.policies : plan.calls[0].condition)
       .match(/\d+(?=\*500\b)/g)
       .map(Number),
   );
@@ -125,7 +125,7 @@ describeWithCluster("validating policies at CEL's limits, with the webhook dead"
         'called',
       ]);
 
-      // Pairing is dearest where all have one name, and elements move or are added.
+      // Matching old elements to new ones costs most when all have the same name, and some move or are added.
       const same = (length) => numbered(length, () => element('x'));
       const moved = same(Math.floor(Math.sqrt(limit * 20)) - 1);
       expect(

@@ -142,7 +142,7 @@ describeWithCluster('setOnce as a policy, with the webhook dead', (plane) => {
       );
   });
 
-  test('a cluster-scoped object is judged', async () => {
+  test('a cluster-scoped object is evaluated', async () => {
     expect(await (await stored(widgetClasses, { a: 1 }))({ spec: { a: 2 } })).toEqual(immutable('spec.a', 2));
   });
 
@@ -156,7 +156,7 @@ describeWithCluster('setOnce as a policy, with the webhook dead', (plane) => {
   });
 
   test.each(['', '/status', '/finalize'])(
-    'a Namespace is judged by its own labels, through "%s"',
+    'a Namespace is evaluated by its own labels, through "%s"',
     async (subresource) => {
       const old = await plane.get('/api/v1/namespaces/gold');
       const relabel = async (labels) =>

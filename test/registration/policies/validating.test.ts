@@ -5,7 +5,7 @@ import { VALIDATION } from '../../support/validating-policies.js';
 import { freezing } from './validating-fixtures.js';
 
 describe('where a rule runs', () => {
-  const divided = (...list) => planAdmission(rules(...list), VALIDATION);
+  const planOf = (...list) => planAdmission(rules(...list), VALIDATION);
   const manyLevels = `spec.l[*]${'.a[*]'.repeat(8)}`;
 
   test.each([
@@ -19,7 +19,7 @@ describe('where a rule runs', () => {
     ['webhook', 'warn mode', freezing(['spec.a'], {}, { mode: 'warn' })],
     ['webhook', 'does not fit', freezing([manyLevels])],
   ])('%s: %s', (runsIn, reason, rule) => {
-    const { placements, policies, calls } = divided(rule);
+    const { placements, policies, calls } = planOf(rule);
     expect(placements).toMatchObject([{ runsIn, reason: expect.stringContaining(reason) }]);
     expect([policies.length, calls.length]).toEqual([
       runsIn === 'webhook' ? 0 : 2,
@@ -31,7 +31,7 @@ describe('where a rule runs', () => {
     const wordy = Array.from({ length: 100 }, (_, nth) =>
       freezing([`spec.f${nth}`], { message: `${nth}`.padEnd(4000, '.') }),
     );
-    const { placements, calls } = divided(...wordy);
+    const { placements, calls } = planOf(...wordy);
     const left = placements.filter(({ runsIn }) => runsIn === 'webhook').map(({ rule }) => rule);
     expect(left.length).toBeGreaterThan(0);
     expect(left.length).toBeLessThan(50);

@@ -1,4 +1,3 @@
 export const mount = (name, mountPath, more) => ({ name, mountPath, ...more });
 export const device = (name, devicePath) => ({ name, devicePath });
 export const setting = (...fields) => ({ setFields: { fields } });
-export const appending = (append, overwrite = false) => ({ field: 'spec.volumeMounts', append, overwrite });

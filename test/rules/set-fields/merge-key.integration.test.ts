@@ -1,19 +1,10 @@
 import { expect, test } from 'vitest';
 import { describeWithMutatingPolicies, MODE_FLAGS } from '../../support/in-process-install.js';
-import { builtIn, widgets } from '../../support/kinds.js';
-import { cli, rulesFlag, startServer } from '../../support/processes.js';
-import { appending, device, mount, setting } from './merge-key-fixtures.js';
+import { builtIn } from '../../support/kinds.js';
+import { rulesFlag, startServer } from '../../support/processes.js';
+import { device, mount, setting } from './merge-key-fixtures.js';
 
 const MOUNTS = 'spec.containers[*].volumeMounts';
-
-test('mutate leaves a mount to the webhook where a placeholder may be its path, but not its name', async () => {
-  const mutate = (own) =>
-    cli(['mutate', '-', '-ojson', rulesFlag(setting(appending([mount('ca', '/a')])))], {
-      input: JSON.stringify(widgets.object('w', { volumeMounts: [own] })),
-    });
-  expect(JSON.parse((await mutate(mount('own', '${PATH}'))).stdout).spec.volumeMounts).toHaveLength(1);
-  expect(JSON.parse((await mutate(mount('${NAME}', '/b'))).stdout).spec.volumeMounts).toHaveLength(2);
-});
 
 describeWithMutatingPolicies('mounts and devices on an API server', (plane) => {
   const ours = [mount('ca', '/a'), mount('ca', '/b')];
@@ -48,22 +39,22 @@ describeWithMutatingPolicies('mounts and devices on an API server', (plane) => {
   const listsOf = ({ json: { spec, message } }) =>
     message ?? [spec.containers[0].volumeMounts, spec.containers[0].volumeDevices];
 
-  test.each(['the webhook', 'call conditions', 'a policy'])('%s goes by the path', async (judge) => {
+  test.each(['the webhook', 'call conditions', 'a policy'])('%s goes by the path', async (enforcer) => {
     const server = await startServer([flag]);
     try {
       await plane.removePolicies();
-      await plane.register(server, [flag, ...(judge === 'a policy' ? MODE_FLAGS.all : [])]);
+      await plane.register(server, [flag, ...(enforcer === 'a policy' ? MODE_FLAGS.all : [])]);
       await plane.policiesSettled();
-      if (judge !== 'the webhook') await server.stop();
+      if (enforcer !== 'the webhook') await server.stop();
       for (const [namespace, expected] of Object.entries(RESULTS)) {
         await plane.send('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
         await plane.send('POST', `/api/v1/namespaces/${namespace}/serviceaccounts`, {
           metadata: { name: 'default' },
         });
         const path = `/api/v1/namespaces/${namespace}/pods`;
-        const name = judge.replaceAll(' ', '-');
+        const name = enforcer.replaceAll(' ', '-');
         const orCalled =
-          judge === 'call conditions' ? expect.stringContaining('connection refused') : expected;
+          enforcer === 'call conditions' ? expect.stringContaining('connection refused') : expected;
         expect(listsOf(await plane.send('POST', `${path}?dryRun=All`, pod(name, taken, raw)))).toEqual(
           orCalled,
         );

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { admit, rules } from '../../support/admit.js';
 import { widgets } from '../../support/kinds.js';
-import { appending, device, mount, setting } from './merge-key-fixtures.js';
+import { mutatedText } from '../../support/mutated-text.js';
+import { device, mount, setting } from './merge-key-fixtures.js';
+
+const appending = (append, overwrite = false) => ({ field: 'spec.volumeMounts', append, overwrite });
 
 test.each([
   [
@@ -110,4 +113,12 @@ test.each([
     if (outcome === 'is refused') expect(() => rules(...entries)).toThrow('is also overwritten');
     else expect(rules(...entries).warnings).toHaveLength(outcome === 'warns' ? 1 : 0);
   }
+});
+
+test('mutate leaves a mount to the webhook where a placeholder may be its path, but not its name', async () => {
+  const ruleSet = rules(setting(appending([mount('ca', '/a')])));
+  const mutate = async (own) =>
+    JSON.parse(await mutatedText(JSON.stringify(widgets.object('w', { volumeMounts: [own] })), ruleSet));
+  expect((await mutate(mount('own', '${PATH}'))).spec.volumeMounts).toHaveLength(1);
+  expect((await mutate(mount('${NAME}', '/b'))).spec.volumeMounts).toHaveLength(2);
 });

@@ -19,7 +19,10 @@ const [TOLERATION, VOLUME, MOUNT] = [
 ];
 const MOUNTS = 'spec.containers[*].volumeMounts';
 
-/** For each: the entry on Pods and its warning, what the API server makes of it (a pattern is a refusal), and the way out. */
+/**
+ * Each case has a setFields `entry` on Pods, its `warning`, and what the API server `gives` for it (a RegExp means a
+ * refusal). `instead` is the rule that the warning recommends, and `wanted` is its result.
+ */
 export const CASES = {
   class: {
     entry: LOW,

@@ -42,7 +42,10 @@ describeWithCluster("namespaceSelector, while the server's own cache lags", (pla
     await plane.register(webhook, [flag]);
   }
 
-  /** Makes a namespace with one frozen object. The function relabels it, and waits until the API server goes by that. */
+  /**
+   * Creates a namespace with one frozen object. Returns a function that relabels the namespace, and waits until
+   * admission sees the new label.
+   */
   async function relabeller(name) {
     await plane.unregister();
     await plane.createNamespace(name);
