@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 
-// The floor: it parses a review and allows it.
+// The baseline server: it only parses a review and allows it.
 const [port, folder] = process.argv.slice(2);
 
 createServer(

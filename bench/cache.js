@@ -39,7 +39,7 @@ async function peakUnderLoad(plane) {
   return peak;
 }
 
-/** Each turn relabels a class and makes it the best, waits for the watch to deliver that, and times one review. */
+/** Each iteration relabels a class so that it ranks first, waits for the watch event, and times one review. */
 async function picksAfterChanges(plane, ruleSet, lookups) {
   const heardAt = () =>
     performance.now() -
@@ -51,7 +51,7 @@ async function picksAfterChanges(plane, ruleSet, lookups) {
     const annotations = { 'kube-usher.dev/class-weight': String(CLASSES + turn) };
     const sentAt = performance.now();
     await plane.must('PATCH', widgetClasses.path(name), { metadata: { labels, annotations } }, 'merge');
-    // To ask for the list here would do some of the pick's work outside the timing.
+    // Reading the list here would do part of the class selection outside the timed section.
     await until(() => heardAt() > sentAt);
     const body = JSON.stringify(
       reviewOf(widgets.object('claim', { classSelector: { matchLabels: labels } })),

@@ -39,7 +39,7 @@ const HARD_QUERIES = {
   'a role of its own in each of 5,000 namespaces': ['roles', { facet: 'namespace' }],
 };
 
-/** What one caller's queries do to the others, and to memory. */
+/** Measures how one caller's queries affect other callers' latency, and the server's memory. */
 export default async function callers() {
   const { rows, record } = recorder();
   const plane = await controlPlane();
@@ -69,7 +69,7 @@ export default async function callers() {
   return rows;
 }
 
-/** The answer is thrown away, so that reading it does not hold up the measurements of this same process. */
+/** Discards the response body, since parsing it would delay the other measurements in this process. */
 async function statusOf(server, token, parameters) {
   const [response] = await once(get(server, token, parameters), 'response');
   await once(response.resume(), 'end');

@@ -9,7 +9,7 @@ import { recorder } from './index-server.js';
 import { serveListed, storedObject, timeUntilFound } from './index-stores.js';
 
 const PODS = 10_000;
-/** Changes a second, for how many seconds, and the share of them that replace a Pod with a new one. */
+/** Each load is changes per second, duration in seconds, and the fraction of changes that replace a Pod. */
 const LOADS = [
   [200, 60, 0],
   [50, 120, 0],
@@ -64,7 +64,7 @@ export default async function churn() {
     const delays = [];
     for (let count = 0; count < rate * seconds; count++) {
       await sleep(startedAt + (count * 1000) / rate - performance.now());
-      // The Pod that is timed is one of its own, so that no later change can hide the word.
+      // Time a dedicated Pod, so that no later change can overwrite the word that is searched for.
       if (count % (rate * 5) === 1) {
         const name = `timed-${++changes}`;
         delays.push(

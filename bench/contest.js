@@ -3,7 +3,7 @@ import { findOrInstall } from '../test/support/programs.js';
 import { CERT_DIR, load, median, memoryMiB, pinnedServer, round } from './harness.js';
 
 export const BARE = 'bare node:https';
-/** Go then collects garbage less often, for about as much memory as kube-usher takes. */
+/** Makes Go collect garbage less often, so that OPA uses about as much memory as kube-usher. */
 const OPA_TUNING = { GOGC: '2000' };
 
 export function opaServer(policy, env = OPA_TUNING) {
@@ -30,7 +30,7 @@ export async function contest(servers, body, turns) {
     await load(server, body, 10);
     runs[name] = [];
   }
-  // Taking turns spreads the machine's noise over all of them.
+  // Alternating between the servers spreads the machine's noise over all of them.
   for (let turn = 0; turn < turns; turn++) {
     for (const [name, server] of Object.entries(servers)) runs[name].push(await load(server, body, 1));
   }

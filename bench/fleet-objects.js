@@ -9,7 +9,7 @@ const BASES = ['nginx', 'nginx', 'nginx', 'envoy', 'envoy', 'haproxy', 'caddy', 
 const PROSE = `serves handles stores routes caches requests orders events invoices images for from the
   internal public regional nightly customers partners warehouse platform legacy primary`.split(/\s+/);
 
-/** What sets one Deployment of the fleet apart. It depends on nothing but its cluster and number. */
+/** The values that distinguish one Deployment of the fleet, derived only from its cluster and number. */
 export function factsOf(cluster, index) {
   const bytes = createHash('sha512').update(`${cluster} ${index}`).digest();
   const below = (at, bound) => bytes.readUInt16BE(at) % bound;

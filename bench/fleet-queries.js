@@ -4,7 +4,7 @@ const CONTAINERS = 'spec.template.spec.containers';
 const FACETS = ['cluster', 'namespace', 'resource', 'status'];
 export const ALL_FACETS = FACETS.map((facet) => ['facet', facet]);
 
-/** Each makes a term from one object's facts, and says which objects it must find. */
+/** Each function builds a search term from one object's facts, with a predicate for the objects that it must find. */
 export const TERM_KINDS = {
   'a word in one object': ({ commit }) => [commit, (other) => other.commit === commit],
   'a word in 2%': ({ team }) => [team, (other) => other.team === team],
@@ -47,7 +47,10 @@ const byName = (left, right) =>
   compare(left.cluster, right.cluster);
 const byAge = (left, right) => right.createdAt - left.createdAt || byName(left, right);
 
-/** The first page and the facets of these matches. Nothing has changed since it was made. */
+/**
+ * Returns the expected first page and facets for these matches. Assumes that the fleet is unchanged since it was
+ * created.
+ */
 export function expectedOf(matches, sort = 'name', facets = []) {
   const totals = Object.fromEntries(facets.map(([, facet]) => [facet, {}]));
   for (const facts of matches)

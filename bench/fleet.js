@@ -13,7 +13,7 @@ export const bindingsPath = (namespace) => `${RBAC}/namespaces/${namespace}/role
 export const deploymentPath = ({ namespace, name }) =>
   `/apis/apps/v1/namespaces/${namespace}/deployments/${name}`;
 
-/** An API server and an etcd for each cluster. `facts` tells what they hold. */
+/** Starts an API server and an etcd for each cluster. `facts` describes the objects that they hold. */
 export async function startFleet() {
   const planes = {};
   for (const cluster of CLUSTERS)

@@ -141,7 +141,7 @@ export function usher(flags = [rulesFlag(LABEL_RULE)], options = {}) {
   return pinnedServer(command, '/mutate?timeout=5s', options);
 }
 
-/** Runs wrk on core 1. Every answer must equal the first, which the caller has checked. */
+/** Runs wrk on core 1. Every response must equal the first, which the caller has checked. */
 export async function load(server, body, seconds, connections = 16) {
   const folder = scratch({ body });
   writeFileSync(join(folder, 'expected'), (await server.post(body)).text);

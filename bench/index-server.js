@@ -9,7 +9,7 @@ import { CERT_DIR, median, round, timed } from './harness.js';
 
 const ROUNDS = 21;
 
-/** Figures by name, which are also printed as they come. */
+/** Returns a recorder that collects figures by name, and prints each as it arrives. */
 export function recorder() {
   const rows = {};
   const record = (name, figure, unit) => {
@@ -58,7 +58,7 @@ export async function timeOf(server, user, parameters, expected) {
   return answer.ms;
 }
 
-/** While some work goes on, asks `/healthz` and makes a simple query as a user, again and again. Gives the longest of each. */
+/** Polls `/healthz` and a simple query while `work` runs. Returns the longest latency of each. */
 export async function longestWaits(server, user, parameters, work) {
   let isDone = false;
   async function longestOf(ask) {

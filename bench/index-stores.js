@@ -31,7 +31,7 @@ export async function serveListed(plane, db, resources, { flags = [], ...options
   return server;
 }
 
-/** How long it takes until a user's query finds so many objects. A refusal counts as not yet. */
+/** Times how long a user's query takes to start returning `count` objects. A refused query is retried. */
 export async function timeUntilFound(server, user, parameters, count) {
   const startedAt = performance.now();
   while ((await server.ask(user, parameters)).json.items?.length !== count) {

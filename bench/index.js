@@ -62,7 +62,10 @@ async function timeStalls(server, facts, record) {
   }
 }
 
-/** Both look for one commit, as the admin. kubectl asks all contexts at once, unpaged and uncompressed. */
+/**
+ * Compares the index with kubectl in finding one commit, as the admin. kubectl queries all contexts in parallel,
+ * without paging or compression.
+ */
 async function raceKubectl(server, { env, facts }, record) {
   const wanted = facts[facts.length >> 1];
   const script =
@@ -77,14 +80,14 @@ async function raceKubectl(server, { env, facts }, record) {
     assert.equal(Number(found), cluster === wanted.cluster ? 1 : 0);
   };
   const theirs = await timed(() => Promise.all(CLUSTERS.map(count)));
-  // After so long, neither a connection nor the caller's review is at hand.
+  // By now the keep-alive connection has closed, and the caller's cached review has expired.
   const ours = await timeOf(server, 'admin', { q: wanted.commit }, expectedOf([wanted]));
   record('kubectl and grep', theirs, 'ms');
   record('the same from the index, after a pause', ours, 'ms');
   record('the index is quicker by', theirs / ours, 'times');
 }
 
-/** From before the write is sent until an answer shows it: the longest of one in each cluster. */
+/** Times one write in each cluster, from sending it until a search shows it, and records the longest. */
 async function timeChanges(server, { planes }, visible, record) {
   const delayOf = async (write, parameters, before, after) => {
     const count = async () => (await server.ask('guest', parameters)).json.items.length;

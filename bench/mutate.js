@@ -13,7 +13,7 @@ const RULE = {
   match: [{ group: '', kind: 'ConfigMap', resource: 'configmaps' }],
   copyToLabels: { fields: [{ field: 'data.tier', label: LABEL }] },
 };
-/** Loaded into the command, which then reports its own peak. */
+/** Preloaded into the command, so that it reports its own peak memory. */
 const REPORT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(`peak ${process.resourceUsage().maxRSS}`))';
 

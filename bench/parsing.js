@@ -19,7 +19,7 @@ async function cpuMs(action) {
   return (user + system) / 1000;
 }
 
-/** A whole review of each hard body, beside JSON.parse of the same text. */
+/** Times a full review of each worst-case body, and JSON.parse of the same text for comparison. */
 export default async function parsing() {
   const freezing = (field) =>
     loadRules([{ name: 'rules', text: rulesText({ setOnce: { fields: [field] } }) }]);

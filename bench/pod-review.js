@@ -2,7 +2,7 @@ const NAMESPACE = 'shop';
 const OWNER_UID = '0b6f3c1e-52d7-4a0c-9d55-7c1f0e8a9b42';
 const TOKEN_VOLUME = 'kube-api-access-7xk2p';
 
-/** Two have no limits, and one of those has part of a security context. */
+/** The Pod's containers. Two have no limits, and one of those has a partial security context. */
 export const CONTAINERS = [
   {
     name: 'web',

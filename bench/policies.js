@@ -42,7 +42,7 @@ const CASES = {
   },
 };
 
-/** Each is a namespace, which is named after what judges it, and the object that is created there. */
+/** Each series is a namespace, named after the setup that handles its writes, and the object to create there. */
 const SERIES = [
   ['nothing', 'conforming'],
   ['webhook', 'conforming'],
@@ -76,7 +76,7 @@ async function measure(plane, { path, objects, ruled }) {
   const expected = ruled(await plane.create(path('nothing'), named(objects.conforming, 'expected')));
   const times = new Map(SERIES.map((series) => [series, []]));
   for (let index = 0; index < WARM_UP + WRITES; index++) {
-    // A write is slowed by the one before it, so the order turns, and runs both ways.
+    // A write is slowed by the one before it, so the order rotates, and runs in both directions.
     const order = index % (2 * SERIES.length) < SERIES.length ? [...SERIES] : SERIES.toReversed();
     for (const series of [...order.splice(index % SERIES.length), ...order]) {
       const [namespace, form] = series;

@@ -5,7 +5,7 @@ import { controlPlane, LABEL_RULE, median, round, rulesFlag, timed, usher } from
 
 const RULES = 500;
 
-/** Each gives the nth rule, which has a namespace of its own. */
+/** Each function builds the nth rule of a set. Every rule has its own namespace. */
 const SETS = {
   'setOnce of one field': () => ({ setOnce: { fields: ['spec.size'] } }),
   'setOnce of a field each': (nth) => ({ setOnce: { fields: [`spec.size${nth || ''}`] } }),

@@ -12,7 +12,7 @@ import { CERT_DIR, controlPlane } from './harness.js';
 const DEPLOYMENTS = '/apis/apps/v1/deployments';
 const isNested = (value) => typeof value === 'object' && value !== null;
 
-/** An object, with what it lacks taken from another. */
+/** Returns `object`, with missing fields filled in from `model` at any depth. */
 function filledFrom(model, object) {
   if (!isNested(model) || !isNested(object)) return object;
   if (Array.isArray(object)) return object.map((element, index) => filledFrom(model[index], element));
@@ -21,8 +21,8 @@ function filledFrom(model, object) {
 }
 
 /**
- * More clusters than two cores can run: one real API server answers under every name, through a relay. Only lists of
- * Deployments are the relay's own, so that each cluster has other ones. Watches, RBAC and reviews are real.
+ * Simulates more clusters than two cores can run: a relay forwards every cluster name to one real API server. The relay
+ * generates only the lists of Deployments, so that they differ by cluster. Watches, RBAC and reviews are real.
  */
 export async function startRelayedFleet() {
   const plane = await prepared(await controlPlane());
@@ -70,7 +70,7 @@ export async function startRelayedFleet() {
 
   return {
     plane,
-    /** So many clusters of so many Deployments each. The first is `hub`. */
+    /** Sets up the given number of clusters, each with the given number of Deployments. The first is `hub`. */
     sized(clusters, each) {
       const names = Array.from({ length: clusters }, (_, at) => (at === 0 ? 'hub' : `edge-${at}`));
       const config = {

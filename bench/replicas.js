@@ -15,7 +15,7 @@ const OBJECTS = CLUSTERS * EACH;
 /** Deployments, namespaces and the four kinds of RBAC. */
 const WATCHES_EACH = 6;
 const MANY_CLUSTERS = 250;
-/** All else is as PostgreSQL ships, fsync included. */
+/** All other settings are PostgreSQL's defaults, including fsync. */
 const SETTINGS = { shared_buffers: '3GB', max_wal_size: '8GB' };
 /** Each watch is renewed after one to two minutes. */
 const IDLE_MS = 120_000;
@@ -34,7 +34,7 @@ export default async function replicas() {
   return rows;
 }
 
-/** Seconds that a process, and those of its children that have ended, have run. */
+/** Returns the CPU seconds that a process and its exited children have used. */
 function cpuSeconds(pid) {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
   return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / 100;

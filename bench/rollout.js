@@ -8,7 +8,9 @@ import { asList, MODES, registrationFor } from './modes.js';
 
 const [RULES, TURNS] = [500, 3];
 
-/** Each gives the nth rule, which has a field and a namespace of its own, and tells its work in an answer. */
+/**
+ * `rule` builds the nth rule, with its own field and namespace. `hasActed` says whether a response shows its effect.
+ */
 const TYPES = [
   {
     rule: (nth) => ({
@@ -58,7 +60,7 @@ export default async function rollout() {
       await plane.removePolicies();
       await Promise.all([plane.unregister(), plane.policiesSettled()]);
       assert.deepEqual((await judges()).filter(Boolean), []);
-      // The API server has just compiled its policies, which it does once a second. Meet each part of that second.
+      // The API server recompiles policies once a second, and has just done so. Spread the samples over that second.
       await sleep((turn * 1000) / TURNS);
       inForce.push(
         await timed(async () => {

@@ -2,7 +2,7 @@ import { scratch } from '../test/support/processes.js';
 import { load, memoryMiB, reviewOfSize, round, usher } from './harness.js';
 
 export default async function soak() {
-  // With no certificate yet, so that the library that issues one is in memory too.
+  // Start without a certificate, so that memory includes the library that issues one.
   const server = await usher(undefined, { certDir: scratch() });
   const rows = {};
   for (let seconds = 30; seconds <= 300; seconds += 30) {

@@ -18,7 +18,7 @@ const NO_PROXIES = Object.fromEntries(
   ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [[name], [name.toLowerCase()]]),
 );
 
-/** A certificate that is its own CA, for a user of that name. */
+/** A self-signed client certificate for a user of that name. */
 async function clientCertificate(name) {
   const { cert, private: key } = await generate([{ name: 'commonName', value: name }], {
     algorithm: 'sha256',
@@ -83,7 +83,10 @@ function helpers(plane, folder) {
     users: [{ name: 'main', user }],
   });
 
-  /** Who the API server took a tool for. Each run lists a namespace of its own, by which the log is searched. */
+  /**
+   * Returns the user that the API server's audit log records for a tool. Each run lists a unique namespace, which
+   * identifies its log entry.
+   */
   async function seenAs(tool, file, flags = [], env) {
     const namespace = randomUUID();
     await succeed(tools[tool](file, [`--namespace=${namespace}`, ...flags], env));
@@ -107,13 +110,13 @@ function helpers(plane, folder) {
     write: (user, cluster, files) =>
       join(scratch({ kubeconfig: stringify(config(user, cluster)), ...files }), 'kubeconfig'),
     save: (content) => scratchFile(stringify(content)),
-    /** The user that kubectl and kube-usher both are. */
+    /** Expects kubectl and kube-usher to authenticate as the same user, and returns that user. */
     async bothAre(...args) {
       const expected = await seenAs('kubectl', ...args);
       expect(await seenAs('usher', ...args)).toEqual(expected);
       return expected;
     },
-    /** The one line with which kube-usher refuses what kubectl refuses too. */
+    /** Expects kubectl and kube-usher both to fail, and returns kube-usher's one-line error. */
     async bothRefuse(...args) {
       expect((await tools.kubectl(...args)).code).toBe(1);
       const { code, stderr } = await tools.usher(...args);

@@ -31,7 +31,7 @@ export function patched(object, response) {
   return rekey(target, (key) => key.replace(/^k/, ''));
 }
 
-/** Both phases, through the public entry. `object` is the result. */
+/** Runs both admission phases through the public `review`. Returns the response, with the patched `object`. */
 export async function admit(ruleSet, object, { old, objects, request } = {}) {
   const lookups = objects && staticLookups(ruleSet, objects);
   const { response } = await review(ruleSet, JSON.stringify(reviewOf(object, old, request)), { lookups });

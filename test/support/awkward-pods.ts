@@ -5,7 +5,10 @@ const container = (more = {}) => ({ name: 'app', image: 'app', ...more });
 const SMALL = { cpu: '40m', memory: '48Mi' };
 export const OWN_PROFILE = { type: 'Localhost', localhostProfile: 'own.json' };
 
-/** Valid Pod templates that a careless rule gets refused, or changes the meaning of. Some need a LimitRange. */
+/**
+ * Valid Pod templates that a careless rule would make invalid, or whose meaning it would change. Some need a
+ * LimitRange.
+ */
 export const AWKWARD_PODS = {
   plain: { spec: { containers: [container()] } },
   'pod-seccomp': { spec: { securityContext: { seccompProfile: OWN_PROFILE }, containers: [container()] } },

@@ -25,7 +25,7 @@ export async function servedCertificate({ ip, port }) {
   return pem;
 }
 
-/** Someone else's CA and leaf, with the same four names as ours. */
+/** A CA and leaf that kube-usher did not issue, under the same four file names as its own. */
 export async function foreignFiles(keyType = 'ec') {
   const issue = (value, options) =>
     generate([{ name: 'commonName', value }], { keyType, algorithm: 'sha256', ...options });

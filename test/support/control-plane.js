@@ -28,7 +28,7 @@ export const MUTATING_POLICY_FLAGS = [
   '--runtime-config=admissionregistration.k8s.io/v1beta1=true',
 ];
 
-/** The node whose kubelet the user `node` is. */
+/** The test user `node` authenticates as the kubelet of this Node. */
 export const NODE_NAME = 'worker';
 
 const ADMISSION = '/apis/admissionregistration.k8s.io';
@@ -151,7 +151,7 @@ export async function startControlPlane(programs, extraFlags = []) {
         },
         body: typeof body === 'object' ? JSON.stringify(body) : body,
       }),
-    /** The answer to a request that must succeed. */
+    /** Sends a request and returns the response body. Throws if the request fails. */
     async must(...args) {
       const response = await plane.send(...args);
       if (response.status >= 300) throw new Error(`${args[0]} ${args[1]}: ${response.text}`);
@@ -202,7 +202,10 @@ export async function startControlPlane(programs, extraFlags = []) {
       await plane.admissionSettled();
     },
 
-    /** Informers deliver in order, so once a newer configuration acts, all earlier ones are loaded. */
+    /**
+     * Waits until the API server has loaded all webhook configurations. Informers deliver in order, so once a new probe
+     * configuration takes effect, all earlier ones are loaded.
+     */
     async admissionSettled() {
       const closedPort = await freePort();
       for (const kind of ['Mutating', 'Validating']) {
@@ -222,7 +225,7 @@ export async function startControlPlane(programs, extraFlags = []) {
       }
     },
 
-    /** The same for policies and their bindings, which the API server compiles once a second. */
+    /** Like `admissionSettled`, for policies and their bindings, which the API server compiles once a second. */
     async policiesSettled() {
       const settle = async ({ policies, bindings, policy, binding }) => {
         if ((await plane.send('GET', `${policies}?limit=1`)).status === 404) return;
@@ -256,7 +259,7 @@ export async function startControlPlane(programs, extraFlags = []) {
       };
       await until(isReady, () => apiServer.output.stderr.slice(-2000) + etcd.output.stderr.slice(-2000));
     },
-    /** The workload controllers, and any others named. With no scheduler or kubelet, their Pods stay Pending. */
+    /** Starts the workload controllers, and any others named. With no scheduler or kubelet, their Pods stay Pending. */
     async startControllers(...others) {
       controllers = launch(programs['kube-controller-manager'], [
         `--kubeconfig=${env.KUBECONFIG}`,
@@ -274,7 +277,7 @@ export async function startControlPlane(programs, extraFlags = []) {
         () => controllers.output.stderr.slice(-2000),
       );
     },
-    /** Backs etcd up. The function that it gives stops the API server, and starts both again from that backup. */
+    /** Backs up etcd. Returns a function that stops the API server, and restarts both from that backup. */
     async backUp() {
       const backup = scratch();
       await etcd.stop('SIGTERM');

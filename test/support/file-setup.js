@@ -1,5 +1,5 @@
 import { afterAll } from 'vitest';
 import { killLaunched } from './processes.js';
 
-// A worker is ended by a signal, and so never hears of its own exit.
+// Vitest ends a worker with a signal, so the worker's `exit` handler never runs.
 afterAll(killLaunched);

@@ -1,6 +1,6 @@
 import { reviewOf, widgets } from './kinds.js';
 
-/** What etcd takes by default, less room for the rest of the object. */
+/** etcd's default request size limit, minus room for the rest of the object. */
 export const STORED_BYTES = 1.5 * 2 ** 20 - 2000;
 
 const count = (bytesEach) => Math.floor(STORED_BYTES / bytesEach);
@@ -11,7 +11,7 @@ const numbered = (bytesEach, item) =>
     item(`k${index.toString(36).padStart(4, '0')}`),
   ).join();
 
-/** The JSON text of values that fill a stored object, each in the way that costs most of something. */
+/** Generators of JSON values that fill a stored object. Each is a worst case for size, depth, memory or time. */
 export const HARD_VALUES = {
   'escaped <': () => `"${'\\u003c'.repeat(STORED_BYTES)}"`,
   'escaped quotes': () => `"${'\\"'.repeat(count(2))}"`,

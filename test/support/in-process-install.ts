@@ -21,7 +21,7 @@ export const MODE_FLAGS = {
 
 const match = [builtIn.configMaps];
 export const FREEZE_ID = { name: 'freeze', match, setOnce: { fields: ['data.id'] } };
-/** Rules on ConfigMaps that take both kinds of policy. */
+/** Rules on ConfigMaps that compile to both a validating and a mutating policy. */
 export const MIXED_RULES = [
   {
     name: 'labels',
@@ -72,7 +72,7 @@ export async function installedPolicyKinds(plane): Promise<string[]> {
     .sort();
 }
 
-/** Those kinds, for `MIXED_RULES`. */
+/** The kinds of policy and binding that `MIXED_RULES` installs. */
 export const POLICY_KINDS = {
   none: [],
   validation: ['ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding'],

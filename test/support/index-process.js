@@ -5,11 +5,11 @@ import { storeSearchClient } from '../../src/search/search-client.js';
 import { openStoreToRead } from '../../src/search/store/open-store.js';
 import { CLI, launch, scratch, scratchFile } from './processes.js';
 
-/** What a store answers to the parameters of `GET /search`. */
+/** Searches a store directly, with the parameters of `GET /search`. */
 export const askStore = (store, parameters = '') =>
   storeSearchClient(store, new AbortController().signal)(new URLSearchParams(parameters));
 
-/** A context is a control plane, which is reached as `user`, or anything else that has a `url`. */
+/** Writes a kubeconfig. Each context is a control plane, accessed as `user`, or any other object with a `url`. */
 function kubeconfigOf(contexts) {
   const entries = Object.entries(contexts).map(([name, { url, env, tokens, user = 'admin' }]) => ({
     name,
@@ -30,7 +30,7 @@ function kubeconfigOf(contexts) {
   );
 }
 
-/** The index of a folder, with the commands that fill it. What they start ends with the test. */
+/** Returns an index database in a folder, with commands that fill it. Their processes stop when the test ends. */
 export function indexOf(contexts, onFinished, folder = scratch()) {
   const file = join(folder, 'kube-usher.db');
   const options = { cwd: folder, env: { KUBECONFIG: kubeconfigOf(contexts) } };

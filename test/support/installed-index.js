@@ -9,7 +9,9 @@ export const INDEX = 'kube-usher-index';
 export const indexManifests = (...args) =>
   succeed(cli(['manifests', 'index', '--image=example.com/usher:1', ...args]));
 
-/** The objects of a YAML stream, by `Kind/name`. Those in `kube-system` have that in front. */
+/**
+ * Parses a YAML stream into objects keyed by `Kind/name`. Keys of objects in `kube-system` start with that namespace.
+ */
 export const objectsByName = (text) =>
   Object.fromEntries(
     parseAllDocuments(text)
@@ -42,7 +44,7 @@ export async function runIndexInstall(plane, namespace = INDEX) {
     replica,
     authority,
     ask,
-    /** What a caller finds, each as `cluster/namespace/name`, sorted; or the status of a refusal. */
+    /** Returns a caller's results as sorted `cluster/namespace/name` strings, or the HTTP status if it is refused. */
     async sees(caller, query = 'q=needle', path = '/search') {
       const response = await ask(caller, `${path}?${query}`);
       return response.status === 200 ? response.json.items.map(placeOf).sort() : response.status;
@@ -50,7 +52,9 @@ export async function runIndexInstall(plane, namespace = INDEX) {
   };
 }
 
-/** What RBAC lets a user do in a namespace, beyond what it lets anyone of their groups: `verb resource.group/name`. */
+/**
+ * Lists a user's permissions in a namespace as `verb resource.group/name`, without those that come from their groups.
+ */
 export async function ownRights(plane, user, namespace) {
   const rightsOf = async (name) => {
     const review = {

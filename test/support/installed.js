@@ -16,7 +16,7 @@ const mapValues = (object, change) =>
   );
 const secretData = (files) => mapValues(files, btoa);
 
-/** What installs in different namespaces would share. */
+/** Deletes the cluster-scoped objects, which installs in different namespaces would otherwise share. */
 export function removeClusterWideObjects(plane) {
   const kinds =
     'clusterroles,clusterrolebindings,mutatingwebhookconfigurations,validatingwebhookconfigurations';
@@ -35,7 +35,7 @@ export async function freshInstall(plane, manifests, args) {
       .metadata?.labels?.size;
   return {
     ...install,
-    /** The label that a write gets: `s` when the webhook works. */
+    /** Makes a dry-run write and returns its `size` label, which is `s` when the webhook works. */
     write,
     files: async () => mapValues((await plane.get(SECRET)).data ?? {}, atob),
     setFiles: (files) => plane.must('PATCH', SECRET, { data: secretData(files) }, 'merge'),
@@ -50,7 +50,7 @@ export async function freshInstall(plane, manifests, args) {
       await Promise.all(environments.map((env) => install.startReplica(env)));
       await until(async () => (await write()) === 's');
     },
-    /** Returns when the replicas have read the Secret and acted on it, which a restored caBundle shows. */
+    /** Waits until the replicas have reconciled the Secret. A restored caBundle shows that they have. */
     async awaitRound() {
       const wipe = [{ op: 'remove', path: '/webhooks/0/clientConfig/caBundle' }];
       await plane.must('PATCH', CONFIGURATIONS[1], wipe, 'json');

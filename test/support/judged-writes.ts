@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /**
- * Runs `during` under a stream of writes to ConfigMaps. Returns how many rounds were made, and each answer in which a create
- * failed or `isJudged` does not hold of it, a free update failed, or an update of the frozen `data.id` was not denied.
+ * Runs `during` while ConfigMaps are created and updated in a loop. Returns the number of rounds, and the faults: a
+ * create or allowed update that failed or whose result fails `isJudged`, or an update of the frozen `data.id` that was
+ * not denied.
  */
 export async function writeDuring(
   plane,
@@ -18,7 +19,7 @@ export async function writeDuring(
   async function writer(): Promise<void> {
     for (; !isOver; await sleep(20)) {
       const name = randomUUID();
-      // Every other one lacks only what comes from its Namespace, which a call condition cannot see.
+      // Every second ConfigMap lacks only the value from its Namespace, which a call condition cannot see.
       const given = tally.rounds++ % 2 === 0 ? undefined : { labels: { size: 's' }, data: { tier: 'basic' } };
       const created = await plane.send('POST', path, {
         metadata: { name, labels: given?.labels },

@@ -10,7 +10,7 @@ export async function podTemplateOf(plane, namespace, name) {
   return (status === 200 ? json : await plane.get(path('statefulsets'))).spec.template;
 }
 
-/** A container's variables, and a function that puts a local folder in place of each mounted one in a text. */
+/** Returns a container's environment, and a function that replaces its mount paths in a text with local folders. */
 async function surroundingsOf(plane, namespace, { volumes = [], containers: [container] }) {
   const dataOf = async (resource, name) =>
     (await plane.get(`/api/v1/namespaces/${namespace}/${resource}/${name}`)).data ?? {};
@@ -23,7 +23,7 @@ async function surroundingsOf(plane, namespace, { volumes = [], containers: [con
     );
   const folders = new Map();
   for (const { name, mountPath } of container.volumeMounts) {
-    // What is no volume of the pod is a StatefulSet's claim, which starts empty and outlives a replica.
+    // A mount that names no volume of the pod is a StatefulSet's claim, which starts empty and outlives a replica.
     const { configMap, secret } = volumes.find((volume) => volume.name === name) ?? {};
     const files = configMap ? dataOf('configmaps', configMap.name) : secret && secretFiles(secret.secretName);
     folders.set(mountPath, scratch(await files));
@@ -94,8 +94,8 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
     /** The replicas' working folder, where a pod could not write. */
     cwd,
     /**
-     * An APIService is available only if its Service has endpoints, and none may be on loopback. An ExternalName
-     * needs none, so this makes the Service one, for the same address.
+     * Turns the Service into an ExternalName for the same address. An APIService is otherwise available only if its
+     * Service has endpoints, and Kubernetes rejects endpoints on loopback.
      */
     dispenseWithEndpoints: () =>
       plane.must(
@@ -106,7 +106,7 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
       ),
     async startReplica(extraEnv) {
       const ip = `${subnet}.${launched.length + 1}`;
-      // A pod has a network of its own. Here one loopback address stands for all of it.
+      // Each replica binds its own loopback address, in place of a pod's network namespace.
       const args = container.args.map((arg) => (arg.startsWith('--host=') ? `--host=${ip}` : arg)).map(local);
       const child = launch(process.execPath, [CLI, ...args, ...extraArgs], {
         cwd,

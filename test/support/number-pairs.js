@@ -1,4 +1,7 @@
-/** Two spellings, and whether the API server stores them as the same value. A cluster test proves each. */
+/**
+ * Pairs of JSON number literals, and whether the API server stores them as the same value. An integration test proves
+ * each.
+ */
 export const NUMBER_PAIRS = [
   ['1', '1.0', true],
   ['1000', '1e3', true],

@@ -1,5 +1,5 @@
-// What a search means, as a filter over objects in memory. It shares no code with src.
-// Objects come from `parseExact`, so a large integer is a marked string.
+// A reference implementation of search, as a filter over objects in memory. It shares no code with src. Objects come
+// from `parseExact`, so a large integer is a marked string.
 
 import { spelled } from './differential/exact-json.js';
 

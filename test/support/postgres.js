@@ -10,7 +10,7 @@ import { findOrInstall, ROOT } from './programs.js';
 /** PostgreSQL will not run as root. */
 const ACCOUNT = process.getuid() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
 
-/** It has characters that a URL must escape. Nothing that kube-usher prints may hold `SECRET_PART`. */
+/** Part of `PASSWORD`, which has characters that a URL must escape. kube-usher must never print it. */
 export const SECRET_PART = 'hunter2';
 const PASSWORD = `p@ss/${SECRET_PART}#'x`;
 
@@ -21,8 +21,8 @@ function folderOfAccount() {
 }
 
 /**
- * PostgreSQL's programs from conda-forge, in the major version of POSTGRESQL_VERSION. They cannot be moved, so if its
- * account may not enter this clone, they are installed in a temporary folder, which `remove` deletes.
+ * Finds or installs PostgreSQL from conda-forge, in the major version of POSTGRESQL_VERSION. An installation cannot be
+ * moved, so if PostgreSQL's account cannot read this clone, it goes in a temporary folder, which `remove` deletes.
  */
 export function postgresPrograms() {
   const version = process.env.POSTGRESQL_VERSION || '18';
@@ -61,7 +61,7 @@ export async function startPostgres(programs, settings = { fsync: 'off' }) {
   let running;
   const server = {
     port,
-    /** Writes a file that only the server can read, as it demands of a key. */
+    /** Writes a file that only the server can read, as PostgreSQL requires of a private key. */
     fileOf(name, text) {
       writeFileSync(join(folder, name), text, { mode: 0o600 });
       if (ACCOUNT) chownSync(join(folder, name), ACCOUNT.uid, ACCOUNT.gid);
@@ -78,13 +78,13 @@ export async function startPostgres(programs, settings = { fsync: 'off' }) {
         () => running.output.stderr,
       );
     },
-    /** SIGINT is an orderly stop. After SIGQUIT it recovers as from a crash. */
+    /** Stops the server. SIGINT is a clean shutdown, and SIGQUIT forces crash recovery at the next start. */
     halt: (signal = 'SIGINT') => running.stop(signal),
     async stop() {
       await server.halt('SIGQUIT');
       rmSync(folder, { recursive: true, force: true });
     },
-    /** A new one, which `usher` owns. Its `sql` runs as the superuser. */
+    /** Creates a database that `usher` owns. Its `sql` runs as the superuser. */
     async database(clauses = 'OWNER usher') {
       const name = `index_${randomUUID().slice(0, 8)}`;
       await server.sql(`CREATE DATABASE ${name} ${clauses}`);

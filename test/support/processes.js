@@ -85,7 +85,7 @@ export async function until(condition, describe = () => String(condition)) {
   throw new Error(`gave up waiting: ${describe()}`);
 }
 
-/** Below the range that the kernel hands to outgoing connections, so it stays free across a restart. */
+/** Finds a free port below the kernel's ephemeral range, so that it stays free while a server restarts. */
 export async function freePort() {
   for (;;) {
     const port = 12_000 + Math.floor(Math.random() * 20_000);

@@ -5,7 +5,10 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-/** Paths of programs from the folders given, else from conda-forge by way of .tools. Undefined if neither works. */
+/**
+ * Finds programs in the given folders, or else installs them from conda-forge into .tools. Returns their paths, or
+ * undefined if both fail.
+ */
 export function findOrInstall(names, environment, packages, folders = searchFolders()) {
   const prefix = resolve(ROOT, '.tools', environment);
   const find = () => {

@@ -5,7 +5,7 @@ import net from 'node:net';
 import { pipeline } from 'node:stream';
 import { onTestFinished } from 'vitest';
 
-// Each of these leads to one port on loopback, whatever host it is asked for, and lasts for one test.
+// Each proxy forwards to one port on loopback, whatever host is requested, and closes when the test ends.
 
 /** Listens on loopback, and gives `host:port`. */
 export async function listen(server) {

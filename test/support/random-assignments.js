@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { applyEdits } from '../../src/base/patch.js';
 
-// Few keys and values, so that random entries of setFields, objects and updates keep running into each other.
+// Uses few keys and values, so that random setFields entries, objects and updates often overlap.
 
 const scalar = fc.constantFrom('x', 'y', '', 1, 2, false);
 const element = fc.record(

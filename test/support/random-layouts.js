@@ -20,7 +20,7 @@ export function randomStyle(dice) {
   };
 }
 
-/** The text, and for each path, as JSON, its first and last line and how it is written. */
+/** Returns the text, and `spans`: the first line, last line and style of each value, keyed by its path as JSON. */
 export function print(root, style, dice) {
   const lines = [''];
   const spans = new Map();

@@ -71,7 +71,7 @@ function randomPhrase(dice, object) {
   const characters = [...dice.pick([whole, whole, whole.toUpperCase(), whole.toLowerCase()])];
   const start = characters.slice(0, dice.between(1, characters.length)).join('');
   const phrase = dice.pick([characters.join(''), characters.join(''), `${start}*`, start, `-${start}`]);
-  // A star alone asks for nothing.
+  // A bare `*` is not a search term.
   return phrase === '*' ? randomPhrase(dice, object) : { phrase, text: phrase };
 }
 

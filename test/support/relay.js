@@ -5,8 +5,8 @@ import { pipeline } from 'node:stream';
 import { parse } from 'yaml';
 
 /**
- * A loopback address that leads to a control plane as its admin. `plane` may be changed, and `fault` takes over each
- * request for which it returns true. `pipe` does the same for the body of an answer.
+ * Starts a loopback proxy to a control plane, authenticated as its admin. `plane` may be changed. `fault` handles each
+ * request for which it returns true, and `pipe` does the same for response bodies.
  */
 export async function relayTo(plane, onFinished) {
   const agent = new https.Agent({ keepAlive: true });

@@ -10,8 +10,9 @@ export const RELEASES = ['d4effda', '8bab2aa'];
 export const releasedCli = (tree) => join(tree, 'dist/bin/cli.js');
 
 /**
- * A folder for each release, with its source, presets, examples and command, taken from Git's history: a Secret holds
- * private keys, so it has to be made when the test runs. Undefined in a clone that lacks the history.
+ * Extracts each release's source, presets and examples from Git's history, and bundles its command. Returns undefined
+ * in a clone that lacks the history. Tests run the old command because its Secret holds private keys, and so cannot be
+ * a committed fixture.
  */
 export async function releasedTrees() {
   const trees = {};
@@ -33,7 +34,7 @@ async function extract(commit, folder) {
   mkdirSync(join(ROOT, '.tools'), { recursive: true });
   const partial = mkdtempSync(`${folder}-`);
   execFileSync('tar', ['-x', '-C', partial], { input: archive });
-  // Bundling skips the type check, and takes under a second. The packages are today's.
+  // Bundling skips the type check, and takes under a second. It uses the current node_modules.
   const { build } = await import('rolldown');
   await build({
     cwd: partial,

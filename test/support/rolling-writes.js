@@ -6,8 +6,8 @@ export const SHORT_LIFETIMES = ['--cert-lifetime=15s', '--ca-lifetime=45s'];
 export const SIZE_RULE = { copyToLabels: { fields: [{ field: 'spec.size', label: 'size' }] } };
 
 /**
- * Writes that each call the webhook, until both replicas have been replaced, the leaf renewed, the CA
- * rotated and `minimum` writes made. A write fails unless it is stored with the right label.
+ * Sends writes that each call the webhook, until both replicas have been replaced, the leaf renewed, the CA rotated and
+ * `minimum` writes made. A write counts as failed unless it is stored with the right label.
  */
 export async function writeThroughRestartsAndRotation(plane, install, { minimum, pauseMs }) {
   const tally = { writes: 0, failures: [], exitCodes: [] };

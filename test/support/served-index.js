@@ -78,7 +78,7 @@ export async function startIndex(contexts, args, { folder = scratch(), env } = {
     folder,
     ask,
     answer,
-    /** What a caller finds, each as `cluster/namespace/name`, sorted. */
+    /** Returns a caller's results as sorted `cluster/namespace/name` strings. */
     sees: async (caller, query) => (await answer(caller, query)).items.map(placeOf).sort(),
     queries: () => server.logs().filter(({ msg }) => msg === 'query'),
   };
@@ -125,7 +125,7 @@ async function removeNamespace(plane, name) {
   await until(async () => (await plane.send('GET', path)).status === 404);
 }
 
-/** Makes a namespace again, and waits until admission knows that it is no longer terminating. */
+/** Recreates a namespace, and waits until admission no longer sees it as terminating. */
 export async function renewNamespace(plane, name) {
   await removeNamespace(plane, name);
   await plane.createNamespace(name);

@@ -4,7 +4,7 @@
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|[.[]\?|==|!=|&&|\|\||[^]/g;
 const BRACKETS = { '(': ')', '[': ']', '[?': ']', '{': '}' };
-/** All that binds less tightly than a comparison. */
+/** Tokens with lower precedence than a comparison. */
 const SEPARATORS = ['&&', '||', '?', ':', ','];
 /** A left side that is no part of an object: a literal, a list that the code makes, or a scalar function. */
 const IS_CELS_OWN = /^(["\d]|(type|size|string|double|int)\(|\[.*\]$(?<!\)\[0\]))/;

@@ -15,7 +15,7 @@ export async function enforceWithDeadWebhook(plane, ruleSet) {
   await policiesSettled(plane);
 }
 
-/** Policies are reloaded together, so once a newer one acts, all earlier ones do. */
+/** Waits until all policies are in force. They are reloaded together, so once a new probe policy acts, all do. */
 async function policiesSettled(plane) {
   const name = `probe-${randomUUID()}`;
   const resourceRules = [
@@ -37,7 +37,7 @@ async function policiesSettled(plane) {
   await until(async () => (await probe()).status === 422);
 }
 
-/** What becomes of an update. Anything but these three, such as an error in CEL, fails the test. */
+/** Classifies a response as allowed, denied or called. Throws for anything else, such as a CEL error. */
 export function outcomeOf({ status, text, json }) {
   if (status === 200) return { outcome: 'allowed' };
   if (text.includes('connection refused')) return { outcome: 'called' };

@@ -10,7 +10,7 @@ import { NAMESPACES } from './surroundings.js';
 const LARGE_INTEGER = /\d{16}/;
 const HASHED = /(^|-)[0-9a-f]{16}$|^[0-9a-f]{56}$/;
 
-/** The rules whose namespaces and selectors take in the object, before or after the write. */
+/** Returns the rules whose namespaces and selectors match the object, before or after the write. */
 export function rulesInScope(ruleSet, { request, result }) {
   const { kind, namespace = '', object, oldObject } = request;
   const labels =
@@ -25,7 +25,10 @@ export function rulesInScope(ruleSet, { request, result }) {
   );
 }
 
-/** What a rule reads and writes of an object. For one that only gives back stored values, what was unset does not count. */
+/**
+ * Serializes the values that a rule reads and writes in an object. For a rule that only restores stored values, paths
+ * that are unset in `stored` are left out.
+ */
 function watchedBy(rule, kind, object, stored) {
   const isSet = (value) => value !== undefined && value !== null && value !== '';
   const isOwned = (key) =>
@@ -42,8 +45,8 @@ function watchedBy(rule, kind, object, stored) {
 }
 
 /**
- * The one exception. An update that changes nothing that a mutating rule reads or writes is not judged, so a
- * label or an owner's field that was stale stays so, where the engine offline repairs it.
+ * The only allowed difference. An update that changes nothing that a mutating rule reads or writes skips the webhook. A
+ * stale label or owner field then stays stale, whereas the offline engine repairs it.
  */
 export function mayStayStale(ruleSet, seen) {
   const { kind, object, oldObject } = seen.request;
@@ -74,7 +77,7 @@ const repeatsName = (value) =>
     value.some((one, index) => one?.name && value.findIndex((other) => other?.name === one.name) < index)) ||
     Object.values(value).some(repeatsName));
 
-/** Why a write may need the webhook in a mode, or nothing if it must not. */
+/** Returns why a write may call the webhook in a mode, or undefined if it must not. */
 export function reasonToCall(mode, { ruleSet, placements, seen }) {
   const { request, result, deniedIn, warnings, outcome } = seen;
   const rules = rulesInScope(ruleSet, seen);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** Random choices that depend on nothing but the seed. */
+/** Returns a deterministic random generator for a seed. */
 export function diceFor(...seed) {
   let throws = 0;
   const fraction = () => createHash('sha256').update(`${seed} ${throws++}`).digest().readUInt32BE() / 2 ** 32;
@@ -12,7 +12,7 @@ export function diceFor(...seed) {
     pick: (items) => items[between(0, items.length - 1)],
     maybe: (probability, value) => (chance(probability) ? value : undefined),
     times: (least, most, make) => Array.from({ length: between(least, most) }, (_, index) => make(index)),
-    /** Different items, in a random order. */
+    /** Picks distinct items, in a random order. */
     some(items, least, most = least) {
       const left = [...items];
       return Array.from(

@@ -1,9 +1,10 @@
-// JSON in which a number that JavaScript would respell travels as a marked string. It shares no code with src.
+// Parses and prints JSON without changing number literals: one that JavaScript would print differently is kept as a
+// marked string. It shares no code with src.
 
 const MARK = '#number:';
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
 
-/** A number with exactly this spelling. */
+/** A number that is printed as exactly this literal. */
 export const spelled = (text) => MARK + text;
 
 export const markNumbers = (text) =>

@@ -1,7 +1,7 @@
 import { until } from '../processes.js';
 import { parseExact, stringifyExact } from './exact-json.js';
 
-/** An object without what differs from one request to the next. */
+/** Strips the fields of an object that differ from one request to the next. */
 export function comparable({ metadata, status, ...rest }) {
   const managedFields = metadata.managedFields
     ?.map((entry) => stringifyExact({ ...entry, time: undefined }))
@@ -54,7 +54,7 @@ function differingPaths(left, right, path) {
   );
 }
 
-/** How two outcomes differ. Messages may. */
+/** Lists the differences between two outcomes, ignoring their messages. */
 export function differences(expected, got) {
   if (expected.verdict !== got.verdict)
     return [

@@ -3,7 +3,7 @@ import { clusters, widgetClasses } from '../kinds.js';
 import { stringifyExact } from './exact-json.js';
 import { field, label, OWNERS } from './subjects.js';
 
-// The rules of one kind draw on a few of its fields, so that they run into each other and into the writes.
+// The rules for one kind use only a few of its fields, so that they overlap with each other and with the writes.
 
 const NAMESPACE_PATHS = [
   'metadata.name',
@@ -166,7 +166,7 @@ function scope({ dice, use, namespaces }) {
     objectSelector: dice.maybe(0.15, dice.pick(SELECTORS)),
   };
   if (keys.objectSelector || keys.namespaceSelector) ['tier', 'stage'].map(label).forEach(use);
-  // With `Fail`, a dead server shows every call.
+  // With `failurePolicy: Fail` and the server down, every call to the webhook shows as a failed write.
   return { ...keys, ...(dice.chance(0.05) && { mode: 'warn', failurePolicy: 'Fail' }) };
 }
 

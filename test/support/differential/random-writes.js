@@ -7,7 +7,10 @@ export const isMap = (value) => typeof value === 'object' && value !== null && !
 export const childOf = (parent, key) =>
   isMap(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
 
-/** A copy in which `change` has replaced what a path holds, in some of the elements that it reaches. */
+/**
+ * Returns a copy with `change` applied to the value at a path. Where the path crosses a list, only some elements
+ * change.
+ */
 function edited(dice, value, [step, ...rest], change) {
   if (step === undefined) return change(value);
   if (typeof step === 'string' && step !== '*')

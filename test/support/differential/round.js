@@ -16,7 +16,7 @@ import { NAMESPACES } from './surroundings.js';
 // Writes are dry runs, so each mode meets the same stored objects.
 
 const [STORED, UPDATES_EACH, CREATES] = [4, 3, 5];
-/** The writes of a round, without the creates of what the engine made. */
+/** The number of writes in a round, not counting the extra creates that resubmit the engine's output. */
 export const WRITES_PER_ROUND = SUBJECTS.length * (STORED * UPDATES_EACH + CREATES);
 
 const BOTH_PHASES = ['mutate', 'validate'];
@@ -34,7 +34,7 @@ function plan(seed, round, subject) {
   return { dice, subject, rules, fields, oldNames, newNames, objectNamed };
 }
 
-/** Stores an object, which is older than the rules or has been through them, and may be terminating. */
+/** Stores a random object, with or without the rules applied. It may be left terminating. */
 async function storeOne({ plane, witness }, engine, { dice, subject, objectNamed }, name) {
   for (let tries = 0; tries < 20; tries++) {
     const sent = objectNamed(name);
@@ -54,7 +54,7 @@ async function storeOne({ plane, witness }, engine, { dice, subject, objectNamed
   throw new Error(`the API server stores no random ${subject.match.kind}`);
 }
 
-/** The writes of one kind, each with what the engine offline makes of it. */
+/** Generates the writes for one kind, each with the offline engine's result. */
 async function witnessedWrites(stage, engine, planned) {
   const { dice, subject, rules, fields, oldNames, newNames, objectNamed } = planned;
   const writes = [];
@@ -101,7 +101,7 @@ async function install(plane, objects, previous) {
   await settled(plane);
 }
 
-/** A few at a time, so that none waits long enough to time out. */
+/** Runs an action on four items at a time, so that no request waits long enough to time out. */
 async function forEach(items, action) {
   const queue = items.values();
   const lane = async () => {
@@ -110,7 +110,7 @@ async function forEach(items, action) {
   await Promise.all([lane(), lane(), lane(), lane()]);
 }
 
-/** Makes a create and an update of each kind in earnest, and reads them back. */
+/** Repeats one create and one update of each kind without dry run, and reads the objects back. */
 async function storeSome(plane, writes, mode) {
   const samples = SUBJECTS.flatMap((subject) =>
     ['CREATE', 'UPDATE'].flatMap(
@@ -129,7 +129,7 @@ async function storeSome(plane, writes, mode) {
   });
 }
 
-/** Gives each write with its rules, and its outcome in each mode, with the server `down` and `up`. */
+/** Runs one round. Returns each write with its rules, and its outcome in each mode with the server `down` and `up`. */
 export async function playRound(stage, seed, round, modes) {
   const { plane, witness, surroundings } = stage;
   const plans = SUBJECTS.map((subject) => plan(seed, round, subject));

@@ -159,7 +159,7 @@ function freeForm(name, namespaced) {
 const text = (fallback) => ({ type: 'string', default: fallback });
 const map = (properties, fallback) => ({ type: 'object', properties, default: fallback });
 
-/** A default inside a parent appears only once something makes that parent. */
+/** A CRD with nested defaults. The API server applies a nested default only when its parent exists. */
 function defaulted(name) {
   const spec = {
     a: text(),

@@ -27,7 +27,7 @@ export const CLASSES = [
   widgetClasses.object('slow', {}, { labels: { disk: 'hdd' } }),
 ];
 
-/** Creates them, and gives them as they are stored. */
+/** Creates the Namespaces and classes, and returns the stored objects. */
 export async function createSurroundings(plane) {
   return Promise.all([
     ...NAMESPACES.map((object) => plane.create('/api/v1/namespaces', object)),

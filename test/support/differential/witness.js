@@ -61,7 +61,10 @@ export async function startWitness(plane, subjects) {
   });
 
   return {
-    /** Makes one write, of at most one at a time for each kind. Gives its outcome, and what the engine saw and did. */
+    /**
+     * Sends one write. Returns its outcome, and the engine's input and result. Only one write for each kind may be in
+     * flight.
+     */
     async observe(subject, engine, send) {
       const seen = { warnings: [] };
       watching.set(subject.match.resource, { ...engine, seen });
