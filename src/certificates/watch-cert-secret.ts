@@ -8,15 +8,20 @@ import { ForeignSecretError, SecretReconciler, type SecretReconcilerOptions } fr
 /** Options for `watchCertSecret`. Aborting `signal` stops it. */
 export interface CertSecretOptions extends SecretReconcilerOptions {
   signal: AbortSignal;
-  /** Called if the Secret belongs to someone else and this replica has no earlier key pair to keep serving. */
+  /**
+   * Called if the Secret holds data that kube-usher did not write, and this replica has no earlier key pair to keep
+   * serving. If it has one, the error is only logged.
+   */
   onForeignSecret: (error: ForeignSecretError) => void;
 }
 
+/** The pause after each reconcile. All the changes that arrive during it share the next one. */
 const MIN_RECONCILE_INTERVAL_MS = 50;
 
 /**
- * Runs a `SecretReconciler` at start, on a timer, and whenever the Secret or an object that publishes the CAs changes.
- * Replicas need no leader election, because every write is conditional on the resourceVersion.
+ * Keeps the serving certificate and its CAs current, in the background. It runs a `SecretReconciler` at start, on a
+ * timer, and whenever the Secret changes or an object whose `caBundle` holds the CAs does: a webhook configuration or
+ * an APIService. Replicas need no leader election, because every write is conditional on the resourceVersion.
  */
 export function watchCertSecret(options: CertSecretOptions): void {
   const { client, namespace, name, lifetimes, logger, signal } = options;

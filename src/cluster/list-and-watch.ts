@@ -31,7 +31,9 @@ export interface ListHandler {
  * promise is pending.
  */
 export interface WatchHandler {
-  /** Called once. `interrupt` fails the current watch with the given error, and forces a relist. */
+  /**
+   * Called once. `interrupt` fails the watch with the given error, and forces a relist. It is ignored during a list.
+   */
   onStart?: (interrupt: (error: unknown) => void) => void;
   /** If true, any watch failure causes a relist, even one after which the watch could resume. */
   readonly relistsAfterError?: boolean;
@@ -47,7 +49,10 @@ export interface WatchHandler {
   lastSeenVersion?: () => string | undefined;
   /** Called for each change since the last complete list, and for each deletion replayed from `lastSeenVersion`. */
   onChange: (object: JsonMap, isDeleted: boolean) => void | Promise<void>;
-  /** Called whenever the API server confirms that the handler's state is current, as with an event or bookmark. */
+  /**
+   * Called when a watch opens and after each event or bookmark, with the resourceVersion that the watch has reached,
+   * for `lastSeenVersion` to return later. Called with no version each time the resource is found not to be served.
+   */
   onConfirmed?: (lastSeenVersion?: string) => void;
   /** Called when a list, a watch or one of these callbacks fails. A retry follows. */
   onError: (error: unknown) => void;
@@ -57,6 +62,7 @@ export interface WatchHandler {
 export interface WatchTiming {
   initialBackoffMs: number;
   maxBackoffMs: number;
+  /** How often to check whether a resource that is not served has appeared. */
   absentPollIntervalMs: number;
   /** Each watch asks the server for a random timeout between this and twice this. */
   minWatchTimeoutMs: number;
@@ -75,10 +81,12 @@ const DEFAULT_TIMING: WatchTiming = {
 /** A 410 Gone is routine, so it is reported only after this many in a row, as when a list keeps expiring midway. */
 const MAX_QUIET_EXPIRIES = 3;
 
+/** How far a watch has got. Without a position, the next step is a list. */
 interface WatchPosition {
   collection: Collection;
   /** The resourceVersion from which the watch resumes. */
   resourceVersion: string;
+  /** The resourceVersion of the last list. While `resourceVersion` is older, the watch is replaying deletions. */
   listResourceVersion: string;
 }
 
@@ -155,6 +163,10 @@ async function isResumable(
   return !isOlderVersion(stringAt(page, RESOURCE_VERSION), resourceVersion);
 }
 
+/**
+ * Returns where to resume after a failed watch, or `undefined` to relist. If the API server refuses a replay of
+ * deletions, as with 410 Gone, the replay is given up and the watch resumes from the last list.
+ */
 function positionAfter(error: unknown, position: WatchPosition): WatchPosition | undefined {
   // After a broken connection or a 429 the resourceVersion is still valid. After any other error it may not be.
   if (hasStatusCode(error, 0, 429)) return position;
@@ -163,6 +175,10 @@ function positionAfter(error: unknown, position: WatchPosition): WatchPosition |
   return wasCatchingUp ? { ...position, resourceVersion: position.listResourceVersion } : undefined;
 }
 
+/**
+ * Lists the collection and returns where to start watching: at the handler's `lastSeenVersion` if that is older than
+ * the list, and otherwise at the list. Returns `undefined` if the resource is not served.
+ */
 async function list(
   client: ApiClient,
   handler: WatchHandler,
@@ -206,6 +222,7 @@ export async function readList(
   return resourceVersion;
 }
 
+/** Runs one watch request until it ends, and advances `position` in place with each event. */
 async function watch(
   client: ApiClient,
   handler: WatchHandler,

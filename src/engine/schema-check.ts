@@ -72,6 +72,7 @@ function pathOf(root: Json, pointer: string): Path {
     });
 }
 
+/** Words an Ajv error for users. A schema with a `pattern` needs a `title` that completes "must be ...". */
 function violationOf(error: ErrorObject, at: Path): Violation {
   const schema = error.parentSchema as {
     properties?: object;
@@ -107,6 +108,7 @@ function violationOf(error: ErrorObject, at: Path): Violation {
   }
 }
 
+/** Names the expected types, with a hint for two YAML mistakes: a key with no value, and an unquoted string. */
 function wrongTypeMessage(types: string[], value: Json): string {
   const expected = `must be ${types.map((type) => TYPE_NAMES[type]).join(' or ')}`;
   if (value === null)

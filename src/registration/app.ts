@@ -9,10 +9,16 @@ import { MIN_KUBE_MINOR } from './in-process.js';
 import type { AdmissionPlan } from './admission-plan.js';
 import { registrationObjects, type RegistrationOptions } from './registration.js';
 
-/** The label that a provider puts on a ClusterRole to let the webhook read the provider's classes. */
+/**
+ * The label that aggregates a ClusterRole into the webhook's. A `selectClass` rule can find kinds of class by the
+ * labels of their CRDs, so the install cannot name those kinds. Whoever ships such a CRD grants access with this label.
+ */
 export const AGGREGATE_TO_CLASSES = 'kube-usher.dev/aggregate-to-classes';
 
-/** Describes the webhook, with its rules and admission plan, as an `App` for `install/` to render. */
+/**
+ * Describes the webhook's ConfigMap, arguments, RBAC and registration as an `App` for `install/` to render.
+ * `admissionPlan` says which rules become admission policies, and which need a call to the webhook.
+ */
 export function webhookApp(
   ruleSet: RuleSet,
   admissionPlan: AdmissionPlan,
@@ -26,7 +32,8 @@ export function webhookApp(
   return {
     ...WEBHOOK_APP,
     config: {
-      // The ConfigMap is public because `find` and `backfill` read it with their user's credentials.
+      // `isPublic` lets the install's readers, by default all authenticated users, get this ConfigMap. `find` and
+      // `backfill` read the rules from it with their user's credentials.
       name: RULES_CONFIG_MAP.name,
       files: { [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_TYPE_META, rules }) },
       isPublic: true,

@@ -13,10 +13,10 @@ const RESOURCES_ARGUMENT = [
   '<resource...>',
   'built-in ones as for kubectl, and custom ones as PLURAL.GROUP',
 ] as const;
-/** The group ID of the container image's user. */
+/** The group ID of the container image's user, and so the default `fsGroup` of the index's volume. */
 const IMAGE_GID = 1000;
 
-/** Adds `kube-usher manifests index`. */
+/** Adds `kube-usher manifests index`, which prints the objects that install the search index. */
 export function addIndexManifests(manifests: Command): void {
   const command = manifests
     .command('index')
@@ -78,7 +78,10 @@ export function addIndexManifests(manifests: Command): void {
   });
 }
 
-/** Adds `kube-usher manifests collector`. */
+/**
+ * Adds `kube-usher manifests collector`, which prints the ServiceAccount and RBAC with which an index reads another
+ * cluster. Nothing runs in that cluster: the index lists and watches it remotely.
+ */
 export function addCollectorManifests(manifests: Command): void {
   const command = manifests
     .command('collector')
@@ -98,7 +101,10 @@ export function addCollectorManifests(manifests: Command): void {
   });
 }
 
-/** Validates `--home`. The name becomes a container argument, in which the kubelet would expand `$(NAME)`. */
+/**
+ * Validates `--home`, the name that search results give the cluster in which the index runs. The name becomes a
+ * container argument, in which the kubelet would expand `$(NAME)`.
+ */
 function parseClusterName(text: string): string {
   if (/^\w[\w.:@/-]{0,252}$/.test(text)) return text;
   throw new InvalidArgumentError('Give a name such as hub, of letters, digits and . _ : @ / -');
@@ -109,6 +115,7 @@ function parseObjectName(text: string): string {
   throw new InvalidArgumentError('Give its name alone: lower-case letters, digits, dashes and dots.');
 }
 
+/** Validates `--retain`, how long a deleted object stays searchable. The text is passed on to the index unparsed. */
 function validateRetention(text: string): string {
   parseRetention(text);
   return text;
@@ -119,6 +126,7 @@ function parseStorageSize(text: string): string {
   throw new InvalidArgumentError('Give a size such as 10Gi or 500Mi.');
 }
 
+/** Adds one `--user`, who may impersonate the collector's ServiceAccount, to those given earlier. */
 function parseUserName(text: string, earlier?: string[]): string[] {
   if (text.trim() !== '' && text !== 'system:anonymous') return repeatable(text, earlier);
   throw new InvalidArgumentError('Give a user who logs in, as "kubectl auth whoami" shows them.');

@@ -14,13 +14,20 @@ import type { Catalog } from './catalog.js';
 import type { Check, Problem } from './checks.js';
 import { schemaInspector } from './schema-inspector.js';
 
+// The part of `kube-usher check` for `selectClass` rules. A class is an object that such a rule picks for a claim, as a
+// StorageClass is for a PersistentVolumeClaim. A rule lists its class kinds, or selects them by the labels of their
+// CRDs.
+
 /** The cluster and namespace of the webhook server, whose ServiceAccount must be able to read the classes. */
 interface InstallLocation {
   client: ApiClient;
   namespace: string;
 }
 
-/** Returns a check for each rule, of the class kinds that it lists or selects. With `install`, RBAC is checked too. */
+/**
+ * Returns a check of each rule's class kinds against the `catalog`: the resources and schemas of a cluster, or of CRD
+ * files. A rule with no class kinds passes. With `install`, RBAC is checked too.
+ */
 export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: InstallLocation): Check[] {
   return ruleSet.rules.map((rule) => ({
     subject: rule.name,
@@ -29,7 +36,8 @@ export function classChecks(catalog: Catalog, ruleSet: RuleSet, install?: Instal
 }
 
 /**
- * Checks a rule's class kinds. Absent kinds are reported only if all are absent, as few clusters run every provider.
+ * Checks a rule's class kinds. Absent kinds are reported only if all are absent, since a rule may list kinds from
+ * several operators, of which a cluster runs only some.
  */
 async function* checkClasses(
   catalog: Catalog,
@@ -59,6 +67,10 @@ async function* checkClasses(
   if (install) yield* checkAccess(install, selected);
 }
 
+/**
+ * Reports each field that a class kind's `where` conditions read, but that its schema lacks. The watch's `keepFields`
+ * are exactly those fields.
+ */
 async function* checkWherePaths(
   catalog: Catalog,
   { keepFields = [] }: Watch,
@@ -78,8 +90,9 @@ async function* checkWherePaths(
 }
 
 /**
- * Checks that the server's ServiceAccount may list and watch the kinds. It is skipped if that account does not exist,
- * since the identity of a server outside the cluster is unknown.
+ * Checks that the server's ServiceAccount may list and watch the kinds selected by CRD label. The install itself grants
+ * the listed kinds. The check is skipped if that account does not exist, since the identity of a server outside the
+ * cluster is unknown.
  */
 async function* checkAccess(
   { client, namespace }: InstallLocation,

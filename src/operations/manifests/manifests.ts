@@ -15,16 +15,22 @@ import {
 } from '../../registration/registration.js';
 import { podWarnings } from './pod-warnings.js';
 
-/** How the webhook is to be installed. */
+/**
+ * How the webhook is to be installed. `external` is for a server outside the cluster. `inProcess` says which rules the
+ * API server runs itself, as admission policies.
+ */
 export interface InstallOptions extends WorkloadOptions, Pick<RegistrationOptions, 'external' | 'inProcess'> {
-  /** Renders only the workload or only the registration. An `external` server has only a registration. */
+  /**
+   * Renders only the workload, or only the registration: the webhook configurations and admission policies. With
+   * `external`, the default is the registration.
+   */
   only?: InstallPart;
 }
 
 /** The facts about an install or a chart that the command reports to the user. */
 export interface InstallSummary {
   warnings: string[];
-  /** False when policies do all the work, so that no server is called. */
+  /** False when admission policies do all the work, so that the install has no pods. */
   needsServer: boolean;
 }
 
@@ -49,7 +55,10 @@ export function renderInstall(ruleSet: RuleSet, options: InstallOptions): Render
   return { objects, warnings, needsServer: app.hasPods };
 }
 
-/** Writes the install as a Helm chart. Either all of its files are written or none. */
+/**
+ * Writes the install as a Helm chart, either all of its files or none. `version` is the chart's `version` and
+ * `appVersion`.
+ */
 export async function writeChart(
   folder: string,
   ruleSet: RuleSet,
@@ -61,7 +70,10 @@ export async function writeChart(
   return { warnings, needsServer: app.hasPods };
 }
 
-/** Builds the description of the webhook's install, and the warnings about its registration. */
+/**
+ * Splits the rules between admission policies and the webhook, and returns the `App` from which `install/` renders the
+ * objects, with warnings for the user.
+ */
 function buildApp(ruleSet: RuleSet, options: RegistrationOptions): { app: App; warnings: string[] } {
   const admissionPlan = planAdmission(ruleSet, options);
   const app = webhookApp(ruleSet, admissionPlan, options);

@@ -4,7 +4,13 @@ import { parsePath, stringAt, valuesAt } from '../../base/paths.js';
 import { groupVersionKindOf } from '../../kubernetes/objects.js';
 import { KUSTOMIZATION_FILE } from './folders.js';
 
-/** The role of a file in the document that refers to it. A file with any of these roles is not a manifest to apply. */
+// Finds what kustomizations and RuleTests (the files of `kube-usher test`) refer to. `kube-usher mutate` uses this to
+// skip files that are not manifests, such as patches, and to avoid renaming an object that kustomize selects by name.
+
+/**
+ * The role of a file in the document that refers to it, worded for messages. A file with any of these roles is not a
+ * manifest to apply. 'a setting' is any other input to kustomize, such as Helm values or a list of replacements.
+ */
 export type FileRole =
   'a patch' | 'a generator input' | 'a plugin configuration' | 'a setting' | 'a test input';
 
@@ -92,6 +98,10 @@ export function replacementTargets(replacements: Json): Json[] {
   return [replacements].flat().flatMap(replacementSelectorsOf);
 }
 
+/**
+ * Returns the references of a kustomization or a built-in plugin's configuration. The caller passes the patch entries
+ * and generators, because each kind of document keeps them in a different place.
+ */
 function kustomizationReferences(value: Json, patches: Json[], generators: Json[]): References {
   const entries = patches.map((entry) => (isMap(entry) ? entry : { path: entry }));
   const paths = entries.map(({ path = null }) => path);

@@ -11,7 +11,7 @@ import {
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { pickFields } from './pick-fields.js';
 
-/** A resource that a rule looks up, and the parts of its objects to keep in the cache. */
+/** Declares a resource that a rule looks up, and the parts of its objects to keep in the cache. */
 export interface Watch extends Resource {
   keepLabels: boolean;
   keepAnnotations: readonly string[];
@@ -19,7 +19,10 @@ export interface Watch extends Resource {
   keepFields?: readonly Path[];
   /** Label keys that an object must have to be of use. Objects that lack one need not be fetched. */
   onlyWithLabels?: readonly string[];
-  /** For a watch on CRDs: the resource of every CRD that matches one of these is watched too, as a class kind. */
+  /**
+   * For a watch on CRDs: the resource of every CRD that matches one of these is watched too. This is how `selectClass`
+   * finds kinds of class, like StorageClass, that its rule does not list by name.
+   */
   kindSelectors?: readonly LabelMatcher[];
   /** For a watch on CRDs: the annotations to keep on the objects of the resources that `kindSelectors` finds. */
   kindAnnotations?: readonly string[];
@@ -50,22 +53,25 @@ export interface Summary {
   terminating: boolean;
   labels: Readonly<JsonMap>;
   annotations: Readonly<Record<string, string>>;
-  /** The parts of the object that the watch's `keepFields` asks for. */
+  /** A copy of the object, pruned to the paths in `keepFields`. A map or list at the end of a path is emptied. */
   fields?: Json;
 }
 
 /**
  * Gives rules access to other objects. A returned list is immutable and each change produces a new one, so data derived
- * from a list can be memoized by its identity.
+ * from a list can be memoized by its identity. A `deadline` is a time in `performance.now()` milliseconds.
  */
 export interface Lookups {
   /** Returns the cached objects. Throws `LookupError` if the cache does not have the resource. */
   cached: (resource: Resource) => readonly Summary[];
   /** Returns up-to-date objects if they can be fetched before the deadline, and otherwise falls back to `cached`. */
   fresh: (resource: Resource, deadline?: number) => Promise<readonly Summary[]>;
-  /** Returns one cluster-scoped object: up to date if it can be fetched quickly, and otherwise from the cache. */
+  /**
+   * Returns one cluster-scoped object, or `undefined` if it does not exist. It is read live if that is quick, and
+   * otherwise from the cache. If this method is absent, callers search `cached` and then `fresh`.
+   */
   one?: (resource: Resource, name: string, deadline?: number) => Promise<Summary | undefined>;
-  /** The lookups hold only objects that the user supplied, so a missing object may still exist in the cluster. */
+  /** True if the objects came from the user instead of a cluster, so a missing one may still exist in the cluster. */
   isPartial?: boolean;
 }
 
@@ -87,7 +93,10 @@ function isTooLong(text: string): boolean {
   return text.length > MAX_ANNOTATION_LENGTH && Array.from(text).length > MAX_ANNOTATION_LENGTH;
 }
 
-/** Reduces an object to the parts that the watch keeps. */
+/**
+ * Reduces an object to the parts that the watch keeps. The object's own apiVersion and kind are ignored, since in a
+ * metadata-only response they are those of PartialObjectMetadata.
+ */
 export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
   const annotations = watch.keepAnnotations
     .filter((key) => valueAt(object, [...ANNOTATIONS, key]) !== undefined)

@@ -5,14 +5,17 @@ import { hasPageSettings } from './rebuild.js';
 import { scrub } from './scrub.js';
 import type { Transactions } from './transactions.js';
 
-/** A scrub rewrites the whole word index, so the minimum interval between scrubs grows with the file's size. */
+/** A scrub rewrites the whole FTS5 index, so the minimum interval between scrubs grows with the file's size. */
 const INTERVAL_MS_PER_MEGABYTE = 3000;
 /**
  * How long text that an update replaced may wait for a scrub. Updates never stop, so they do not trigger one at once.
  */
 const OVERWRITTEN_WAIT_MS = 3_600_000;
 
-/** Decides when the text of removed and overwritten rows is scrubbed from the file. */
+/**
+ * Schedules scrubs. A scrub (see `scrub.ts`) erases what SQLite leaves behind of removed and overwritten rows, so that
+ * their text cannot be recovered from the database file or its WAL.
+ */
 export class Scrubber {
   /** When the next scrub is due, in `performance.now()` milliseconds, or Infinity if there is nothing to scrub. */
   #dueAt: number;
@@ -34,10 +37,12 @@ export class Scrubber {
       );
   }
 
+  /** Makes a scrub due as soon as the minimum interval since the last one allows. */
   onRowRemoved(): void {
     this.#dueAt = Math.min(this.#dueAt, this.#nextAllowedAt);
   }
 
+  /** Makes a scrub due after `OVERWRITTEN_WAIT_MS`, or the minimum interval if that ends later. */
   onRowOverwritten(): void {
     this.#dueAt = Math.min(
       this.#dueAt,
@@ -59,6 +64,7 @@ export class Scrubber {
     if (this.#dueAt < Infinity) await this.#run();
   }
 
+  /** Runs one scrub. If it fails, another is scheduled, and the error is kept for `startIfDue` to throw. */
   async #run(): Promise<void> {
     const { connection, transactions } = this;
     const megabytes = (statSync(connection.file, { throwIfNoEntry: false })?.size ?? 0) / 1e6;
