@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { diceFor } from '../test/support/differential/dice.js';
+import { seededRandom } from '../test/support/differential/seeded-random.js';
 import { scratch } from '../test/support/processes.js';
 import { putInEtcd } from './fleet.js';
 import { controlPlane, median, timed } from './harness.js';
@@ -34,7 +34,7 @@ function bytesWritten(pid) {
 /** What the index writes to its file for a change of a small Pod, and how soon the change shows. */
 export default async function churn() {
   const { rows, record } = recorder();
-  const { between, chance } = diceFor('churn');
+  const { between, chance } = seededRandom('churn');
   const plane = await controlPlane();
   const pods = Array.from({ length: PODS }, (_, at) => podNamed(`pod-${at}`));
   await putInEtcd(plane, pods, entryOf);

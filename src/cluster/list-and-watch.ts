@@ -136,7 +136,7 @@ export async function listAndWatch(
     } catch (error) {
       if (error === signal.reason) return;
       const mustList = handler.relistsAfterError === true || watchController.signal.aborted;
-      position = position && !mustList ? positionAfter(error, position) : undefined;
+      position = position && !mustList ? resumePositionAfterError(error, position) : undefined;
       watchController = new AbortController();
       if (!hasStatusCode(error, 410) || ++expiries > MAX_QUIET_EXPIRIES) handler.onError(error);
     }
@@ -167,7 +167,7 @@ async function isResumable(
  * Returns where to resume after a failed watch, or `undefined` to relist. If the API server refuses a replay of
  * deletions, as with 410 Gone, the replay is given up and the watch resumes from the last list.
  */
-function positionAfter(error: unknown, position: WatchPosition): WatchPosition | undefined {
+function resumePositionAfterError(error: unknown, position: WatchPosition): WatchPosition | undefined {
   // After a broken connection or a 429 the resourceVersion is still valid. After any other error it may not be.
   if (hasStatusCode(error, 0, 429)) return position;
   const wasCatchingUp =

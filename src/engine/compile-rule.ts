@@ -8,7 +8,7 @@ import type { SettingsReader } from '../rules/framework/rule-type.js';
 import { pathWarning } from '../rules/framework/wildcards.js';
 import { compileSelector, type ScopeSelector } from './compile-selector.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
-import { lazySchemaCheck } from './schema-check.js';
+import { createLazyValidator } from './schema-check.js';
 import { isSelected } from './scope.js';
 import type { Rule, Selectors } from './rule.js';
 
@@ -23,7 +23,7 @@ const SECRET_DATA: Path[] = [
   [...ANNOTATIONS, 'kubectl.kubernetes.io/last-applied-configuration'],
 ];
 
-const checkRule = lazySchemaCheck(ruleSchema, [
+const checkRule = createLazyValidator(ruleSchema, [
   'namespaceSelector',
   'objectSelector',
   ...RULE_TYPES.map(({ key }) => key),

@@ -7,10 +7,10 @@ import type { Rule } from './rule.js';
 import { findConflicts, otherRulesFor } from './conflicts.js';
 import { RuleSet } from './rule-set.js';
 import { RULE_TEST_KIND, ruleSetSchema } from './rules-schema.js';
-import { schemaCheck } from './schema-check.js';
+import { createValidator } from './schema-check.js';
 import { protectedNamespaces } from './scope.js';
 
-const checkHeader = schemaCheck(ruleSetSchema({}));
+const checkHeader = createValidator(ruleSetSchema({}));
 
 /** Options for `loadRules`. */
 export interface LoadOptions {

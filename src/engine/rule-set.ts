@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.js';
 import { quote, didYouMean } from '../base/text.js';
 import { kindName, resourceName, type GroupKind } from '../kubernetes/objects.js';
-import { mergeWatches, type Watch } from '../rules/framework/lookups.js';
+import { mergeWatches, type WatchSpec } from '../rules/framework/lookups.js';
 import type { Rule, Target } from './rule.js';
 
 /** Returns a mutating rule's `validation`, if it has one, as a validating rule with the same name and scope. */
@@ -47,8 +47,8 @@ export class RuleSet {
   }
 
   /** Returns one merged watch for each resource that any rule looks up. */
-  watches(): Watch[] {
-    const merged = new Map<string, Watch>();
+  watches(): WatchSpec[] {
+    const merged = new Map<string, WatchSpec>();
     for (const watch of this.rules.flatMap((rule) => rule.watches ?? [])) {
       const other = merged.get(resourceName(watch));
       merged.set(resourceName(watch), other ? mergeWatches(other, watch) : watch);

@@ -31,7 +31,7 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** Returns a validator that fills in a value's defaults in place and lists every violation, worded for users. */
-export function schemaCheck(schema: object): (value: Json) => Violation[] {
+export function createValidator(schema: object): (value: Json) => Violation[] {
   let validate: ValidateFunction | undefined;
   return (value) => {
     validate ??= ajv.compile(schema);
@@ -40,16 +40,16 @@ export function schemaCheck(schema: object): (value: Json) => Violation[] {
   };
 }
 
-/** Like `schemaCheck`, but compiles the schema of each `optional` key only when a value has it, to start faster. */
-export function lazySchemaCheck(
+/** Like `createValidator`, but compiles the schema of each `optional` key only when a value has it, to start faster. */
+export function createLazyValidator(
   schema: { properties: Record<string, object> },
   optional: readonly string[],
 ): (value: Json) => Violation[] {
   const unchecked = Object.fromEntries(optional.map((key) => [key, true]));
-  const checkRest = schemaCheck({ ...schema, properties: { ...schema.properties, ...unchecked } });
+  const checkRest = createValidator({ ...schema, properties: { ...schema.properties, ...unchecked } });
   const checks = optional.map((key) => ({
     key,
-    check: schemaCheck({ type: 'object', properties: { [key]: schema.properties[key] } }),
+    check: createValidator({ type: 'object', properties: { [key]: schema.properties[key] } }),
   }));
   return (value) => [
     ...checkRest(value),

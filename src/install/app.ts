@@ -29,7 +29,7 @@ export interface App extends AppIdentity {
     name: string;
     files: Record<string, string>;
     /** Whether to grant `WorkloadOptions.readers` permission to get the ConfigMap. */
-    isPublic: boolean;
+    grantsReaders: boolean;
     /** Builds the error message for files that exceed a ConfigMap's size limit. */
     tooLargeMessage: (bytes: number, limit: number) => string;
   };

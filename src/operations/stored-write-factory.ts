@@ -3,7 +3,7 @@ import { hasStatusCode } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { sameKind } from '../kubernetes/objects.js';
-import { summarize, type Summary } from '../rules/framework/lookups.js';
+import { toCachedObject, type CachedObject } from '../rules/framework/lookups.js';
 import { NAMESPACES } from '../rules/framework/namespace.js';
 import type { Write } from '../rules/framework/write.js';
 import { writeOf } from './offline-write.js';
@@ -21,21 +21,21 @@ export function storedWriteFactory(
   tolerated = [404],
 ): (object: JsonMap) => Write {
   const watch = ruleSet.watches().find((candidate) => sameKind(candidate, NAMESPACES));
-  const namespaceCache = new Map<string, Promise<Summary | undefined>>();
+  const namespaceCache = new Map<string, Promise<CachedObject | undefined>>();
 
-  async function readNamespace(name: string): Promise<Summary | undefined> {
+  async function readNamespace(name: string): Promise<CachedObject | undefined> {
     const namespace = await client
       .get(`/api/v1/namespaces/${encodeURIComponent(name)}`)
       .catch((error: unknown) => {
         if (!hasStatusCode(error, ...tolerated)) throw error;
         return undefined;
       });
-    return namespace && watch && summarize(namespace, 'v1', watch);
+    return namespace && watch && toCachedObject(namespace, 'v1', watch);
   }
 
   return (object) => {
     const write = writeOf(object, object);
-    const findNamespace = (): Promise<Summary | undefined> => {
+    const findNamespace = (): Promise<CachedObject | undefined> => {
       if (namespaceCache.size >= MAX_CACHED_NAMESPACES) namespaceCache.clear();
       const found = namespaceCache.get(write.namespace) ?? readNamespace(write.namespace);
       namespaceCache.set(write.namespace, found);

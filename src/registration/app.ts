@@ -32,11 +32,11 @@ export function webhookApp(
   return {
     ...WEBHOOK_APP,
     config: {
-      // `isPublic` lets the install's readers, by default all authenticated users, get this ConfigMap. `find` and
+      // `grantsReaders` lets the install's readers, by default all authenticated users, get this ConfigMap. `find` and
       // `backfill` read the rules from it with their user's credentials.
       name: RULES_CONFIG_MAP.name,
       files: { [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_TYPE_META, rules }) },
-      isPublic: true,
+      grantsReaders: true,
       tooLargeMessage: (bytes, limit) =>
         `the rules take ${bytes} bytes, and a ConfigMap holds at most ${limit}; merge or remove rules, or serve them outside the cluster and use --url`,
     },

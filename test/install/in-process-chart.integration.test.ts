@@ -13,7 +13,7 @@ import {
   MODE_FLAGS,
   POLICY_KINDS,
 } from '../support/in-process-install.js';
-import { writeDuring } from '../support/judged-writes.js';
+import { writeDuring } from '../support/writes-during.js';
 import { builtIn } from '../support/kinds.js';
 import { runInstall } from '../support/local-install.js';
 import { cli, rulesFlag, run, scratch, succeed, until } from '../support/processes.js';

@@ -9,7 +9,7 @@ import { cli, rulesFlag, run, scratch, scratchFile, succeed } from '../support/p
 import {
   accountToken,
   bearer,
-  clientAuthority,
+  createClientCa,
   createMap,
   grant,
   LIST_MAPS,
@@ -25,7 +25,7 @@ const mapsIndex = (...args) => indexManifests('cm', ...args);
 const GUESTS = { kind: 'Group', name: 'guests' };
 const ODD = '{{ fail 1 }} `$&` "é": \\ #';
 
-const proxies = await clientAuthority('proxies');
+const proxies = await createClientCa('proxies');
 const proxy = await proxies.sign('front-proxy');
 const AGGREGATION_FLAGS = [
   `--requestheader-client-ca-file=${proxies.file}`,

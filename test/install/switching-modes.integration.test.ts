@@ -10,7 +10,7 @@ import {
   MODE_FLAGS,
   POLICY_KINDS,
 } from '../support/in-process-install.js';
-import { writeDuring } from '../support/judged-writes.js';
+import { writeDuring } from '../support/writes-during.js';
 import { builtIn } from '../support/kinds.js';
 import { runInstall } from '../support/local-install.js';
 import { rulesFlag, scratch, succeed, until } from '../support/processes.js';

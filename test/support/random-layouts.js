@@ -6,41 +6,41 @@ const isCollection = (value) => typeof value === 'object' && value !== null;
 const entriesOf = (value) => (Array.isArray(value) ? [...value.entries()] : Object.entries(value));
 const isFilled = (value) => isCollection(value) && entriesOf(value).length > 0;
 
-export function randomStyle(dice) {
+export function randomStyle(random) {
   return {
-    isJson: dice.chance(0.15),
-    indent: dice.pick([2, 2, 4]),
-    isFlush: dice.chance(0.5),
-    flow: dice.pick([0, 0.1, 0.4]),
-    comments: dice.pick([0, 0.2, 0.6]),
-    anchors: dice.pick([0, 0.8]),
-    lineBreak: dice.pick(['\n', '\n', '\r\n']),
-    hasFinalBreak: dice.chance(0.7),
-    padding: dice.pick(['', ' ']),
+    isJson: random.chance(0.15),
+    indent: random.pick([2, 2, 4]),
+    isFlush: random.chance(0.5),
+    flow: random.pick([0, 0.1, 0.4]),
+    comments: random.pick([0, 0.2, 0.6]),
+    anchors: random.pick([0, 0.8]),
+    lineBreak: random.pick(['\n', '\n', '\r\n']),
+    hasFinalBreak: random.chance(0.7),
+    padding: random.pick(['', ' ']),
   };
 }
 
 /** Returns the text, and `spans`: the first line, last line and style of each value, keyed by its path as JSON. */
-export function print(root, style, dice) {
+export function print(root, style, random) {
   const lines = [''];
   const spans = new Map();
   const anchors = [];
   let count = 0;
   const write = (text) => void (lines[lines.length - 1] += text);
-  const comments = () => !style.isJson && dice.chance(style.comments);
+  const comments = () => !style.isJson && random.chance(style.comments);
   const comment = () => `# note ${count++}: {a, [b]}`;
-  const remark = () => comments() && write(' '.repeat(dice.between(1, 3)) + comment());
+  const remark = () => comments() && write(' '.repeat(random.between(1, 3)) + comment());
   function newLine(column, mayComment = true) {
     if (mayComment && comments())
-      lines.push(dice.chance(0.3) ? '' : ' '.repeat(dice.pick([0, column])) + comment());
+      lines.push(random.chance(0.3) ? '' : ' '.repeat(random.pick([0, column])) + comment());
     lines.push(' '.repeat(column));
   }
 
   function scalar(value, isKey) {
     if (typeof value === 'bigint') return String(value);
     if (style.isJson || typeof value !== 'string') return JSON.stringify(value);
-    if (/^[a-z][a-z./-]{3,}$/.test(value) && (isKey || dice.chance(0.7))) return value;
-    if (/^[ -~]*$/.test(value) && dice.chance(0.5)) return `'${value.replaceAll("'", "''")}'`;
+    if (/^[a-z][a-z./-]{3,}$/.test(value) && (isKey || random.chance(0.7))) return value;
+    if (/^[ -~]*$/.test(value) && random.chance(0.5)) return `'${value.replaceAll("'", "''")}'`;
     return JSON.stringify(value).replaceAll('é', '\\u00e9');
   }
 
@@ -51,7 +51,7 @@ export function print(root, style, dice) {
       Object.assign(span, { alias: anchor.path });
       return write(`${span.lead}*${anchor.name}${span.isInFlow ? ' ' : ''}`);
     }
-    const name = !style.isJson && value !== null && dice.chance(style.anchors / 3) && `a${count++}`;
+    const name = !style.isJson && value !== null && random.chance(style.anchors / 3) && `a${count++}`;
     if (name) write(`${span.lead}&${name}`);
     body(name ? ' ' : span.lead, Boolean(name));
     if (name) anchors.push({ name, value, path: span.path });
@@ -65,7 +65,7 @@ export function print(root, style, dice) {
   }
 
   function flow(value, path, column) {
-    const isSpread = style.isJson ? path.length < 4 || style.isFlush : dice.chance(0.25);
+    const isSpread = style.isJson ? path.length < 4 || style.isFlush : random.chance(0.25);
     const isList = Array.isArray(value);
     const padding = isList || !isFilled(value) ? '' : style.padding;
     write(isList ? '[' : '{');
@@ -85,7 +85,7 @@ export function print(root, style, dice) {
       });
     });
     if (isSpread && isFilled(value)) {
-      if (!style.isJson && dice.chance(0.5)) write(',');
+      if (!style.isJson && random.chance(0.5)) write(',');
       remark();
       newLine(column + (style.isJson ? 0 : 1), false);
     } else write(padding);
@@ -97,7 +97,7 @@ export function print(root, style, dice) {
     entriesOf(value).forEach(([key, child], index) => {
       if (index > 0) newLine(column, !wasText);
       const isElement = Array.isArray(value);
-      inSpan([...path, key], { lead: dice.pick([' ', ' ', '   ']) }, (span) => {
+      inSpan([...path, key], { lead: random.pick([' ', ' ', '   ']) }, (span) => {
         write(isElement ? '-' : `${scalar(key, true)}:`);
         let isDone = false;
         borrowOrLend(child, span, (lead, hasAnchor) => {
@@ -112,7 +112,7 @@ export function print(root, style, dice) {
 
   /** Returns whether it ends in a block scalar, after which an indented comment would be text. */
   function blockValue(value, { path }, { column, lead, isElement, isCompact }) {
-    if (isFilled(value) && !dice.chance(style.flow)) {
+    if (isFilled(value) && !random.chance(style.flow)) {
       const inner = column + (!isElement && Array.isArray(value) && style.isFlush ? 0 : style.indent);
       if (isCompact) write(' '.repeat(style.indent - 1));
       else {
@@ -121,13 +121,13 @@ export function print(root, style, dice) {
       }
       return block(value, path, inner);
     }
-    if (typeof value === 'string' && /^\w+( \w+)+\n?$/.test(value) && dice.chance(0.7)) {
+    if (typeof value === 'string' && /^\w+( \w+)+\n?$/.test(value) && random.chance(0.7)) {
       write(`${lead}>${value.endsWith('\n') ? '' : '-'}`);
       remark();
       for (const word of value.trim().split(' ')) lines.push(' '.repeat(column + style.indent) + word);
       return true;
     }
-    if (value !== null || dice.chance(0.5)) write(lead);
+    if (value !== null || random.chance(0.5)) write(lead);
     if (isCollection(value)) flow(value, path, column);
     else if (value !== null || lines.at(-1).endsWith(' ')) write(scalar(value));
     remark();

@@ -12,7 +12,7 @@ const issue = (attributes, options) =>
   generate(attributes, { keyType: 'ec', algorithm: 'sha256', ...options });
 
 /** A CA for client certificates. `sign` gives the TLS options of a user with some groups. */
-export async function clientAuthority(name = 'clients') {
+export async function createClientCa(name = 'clients') {
   const ca = await issue([{ name: 'commonName', value: name }], {
     extensions: [{ name: 'basicConstraints', cA: true }],
   });

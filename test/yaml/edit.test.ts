@@ -8,7 +8,7 @@ import { parseYaml } from '../../src/yaml/parse.js';
 import { parseByLines } from '../../src/yaml/parse-by-lines.js';
 import { parseJsonSyntax } from '../../src/yaml/parse-json.js';
 import { resolveDocument } from '../../src/yaml/resolve-document.js';
-import { diceFor } from '../support/differential/dice.js';
+import { seededRandom } from '../support/differential/seeded-random.js';
 import { cases, CASES, read } from './edit-fixtures.js';
 
 const startsWith = (path, start) => start.every((step, index) => step === path[index]);
@@ -138,9 +138,9 @@ test('whatever the reader by lines accepts, the library reads in the same way', 
   };
   let accepted = 0;
   for (let seed = 0; seed < CASES * 8; seed++) {
-    const dice = diceFor('soup', seed);
+    const random = seededRandom('soup', seed);
     const text =
-      dice.pick(['k:', 'k: ', 'k:\n  ', 'k:\n- ']) + dice.times(1, 7, () => dice.pick(pieces)).join('');
+      random.pick(['k:', 'k: ', 'k:\n  ', 'k:\n- ']) + random.times(1, 7, () => random.pick(pieces)).join('');
     const found = attempt(parseByLines, text);
     // The library refuses some blank lines that hold a tab.
     if (found === undefined || (/^ *\t/m.test(text) && !attempt(parseYaml, text))) continue;

@@ -9,7 +9,7 @@ import { readCaFile } from '../files.js';
 import { loadRulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from '../flags/common.js';
 import { inProcessFromFlags, withInProcessFlags, type InProcessFlags } from '../flags/in-process.js';
 import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './flags.js';
-import { addCollectorManifests, addIndexManifests } from './index-commands.js';
+import { addCollectorManifests, addIndexManifests } from './search-commands.js';
 import { printNote, print } from '../output.js';
 import { platformOptionsFromFlags, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
 import { readerOption } from './reader-flag.js';

@@ -5,7 +5,7 @@ import { findServed, type ServedResource } from '../../cluster/discovery.js';
 import type { Rule } from '../../engine/rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
-import type { Watch } from '../../rules/framework/lookups.js';
+import type { WatchSpec } from '../../rules/framework/lookups.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
 import type { SubjectAccessReview } from '../../kubernetes/wire.js';
 import { AGGREGATE_TO_CLASSES } from '../../registration/app.js';
@@ -64,7 +64,7 @@ async function* checkClasses(
   if (absent.length > 0 && !served.some(Boolean) && selected.length === 0)
     yield { check: 'classes', message: absent.join(', and ') };
   for (const [index, watch] of listed.entries()) yield* checkWherePaths(catalog, watch, served[index]);
-  if (install) yield* checkAccess(install, selected);
+  if (install) yield* checkSelectedKindAccess(install, selected);
 }
 
 /**
@@ -73,7 +73,7 @@ async function* checkClasses(
  */
 async function* checkWherePaths(
   catalog: Catalog,
-  { keepFields = [] }: Watch,
+  { keepFields = [] }: WatchSpec,
   served?: ServedResource,
 ): AsyncGenerator<Problem> {
   if (!served || keepFields.length === 0) return;
@@ -94,7 +94,7 @@ async function* checkWherePaths(
  * the listed kinds. The check is skipped if that account does not exist, since the identity of a server outside the
  * cluster is unknown.
  */
-async function* checkAccess(
+async function* checkSelectedKindAccess(
   { client, namespace }: InstallLocation,
   kinds: Resource[],
 ): AsyncGenerator<Problem> {

@@ -49,24 +49,24 @@ export function objectEvaluator(
   const identityOf = (object: JsonMap): string =>
     `${kindName(groupVersionKindOf(object))}/${namespaceOf(object) || namespace}/${nameOf(object)}`;
   const storedObjects = new Map(stored.map((object) => [identityOf(object), object]));
-  const summaries = [
+  const cachedNamespaces = [
     ...staticLookups(ruleSet, namespaces).cached(NAMESPACES),
     ...(lookups?.cached(NAMESPACES) ?? []),
   ];
   // Reversed, so that the first of two Namespaces with the same name wins.
-  const summariesByName = new Map(summaries.reverse().map((summary) => [summary.name, summary]));
+  const namespacesByName = new Map(cachedNamespaces.reverse().map((cached) => [cached.name, cached]));
 
   return async (object) => {
     const write = writeOf(object, storedObjects.get(identityOf(object)), namespace);
-    const namespaceSummary = summariesByName.get(write.namespace);
+    const cachedNamespace = namespacesByName.get(write.namespace);
     const result = await runRules(
       ruleSet,
       Object.assign(write, {
         lookups,
-        findNamespace: () => Promise.resolve(namespaceSummary),
+        findNamespace: () => Promise.resolve(cachedNamespace),
         isNamespaceAssumed: givenNamespace === undefined && namespaceInAdmission(object) === '',
         hasPlaceholders: containsPlaceholder(
-          namespaceSummary ? [object, namespaceSummary.labels, namespaceSummary.annotations] : object,
+          cachedNamespace ? [object, cachedNamespace.labels, cachedNamespace.annotations] : object,
         ),
         whyNameStays: (newName: string) =>
           kustomizeTargets?.whyNameStays(write.kind, nameOf(object), newName),

@@ -3,7 +3,7 @@ import type { JsonMap } from '../../base/json.js';
 import { stringAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { RULE_SET_TYPE_META, RULE_TEST_KIND } from '../../engine/rules-schema.js';
-import { schemaCheck } from '../../engine/schema-check.js';
+import { createValidator } from '../../engine/schema-check.js';
 import { staticLookups } from '../../engine/static-lookups.js';
 import { keyOf, kindName, groupVersionKindOf } from '../../kubernetes/objects.js';
 import type { Lookups } from '../../rules/framework/lookups.js';
@@ -38,7 +38,7 @@ export interface LoadTestsOptions {
   installNamespace: string;
 }
 
-const validateSchema = schemaCheck(ruleTestSchema);
+const validateSchema = createValidator(ruleTestSchema);
 
 /** Loads every RuleTest in the files. Throws one `InputError` that lists every problem with its file, line and key. */
 export async function loadTests(files: readonly string[], options: LoadTestsOptions): Promise<Suite[]> {

@@ -6,7 +6,7 @@ import type { GroupKind } from '../../kubernetes/objects.js';
 import type { CelEvaluator } from './cel-evaluator.js';
 import type { CelStep } from './cel-step.js';
 import type { LabelCopy } from './label-copy.js';
-import type { Watch } from './lookups.js';
+import type { WatchSpec } from './lookups.js';
 import type { Verdict } from './verdict.js';
 import type { Write } from './write.js';
 
@@ -23,7 +23,7 @@ export interface DataAccess {
   /** The paths that the rule reads in the object's Namespace. The engine adds a watch for them. */
   namespaceReads?: Path[];
   /** The other resources that the rule looks up. */
-  watches?: Watch[];
+  watches?: WatchSpec[];
 }
 
 /** A rule's compiled settings, as returned by `RuleType.compile`. */

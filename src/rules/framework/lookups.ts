@@ -12,7 +12,7 @@ import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { pickFields } from './pick-fields.js';
 
 /** Declares a resource that a rule looks up, and the parts of its objects to keep in the cache. */
-export interface Watch extends Resource {
+export interface WatchSpec extends Resource {
   keepLabels: boolean;
   keepAnnotations: readonly string[];
   /** Other fields to keep. If there are any, whole objects are fetched instead of only their metadata. */
@@ -29,7 +29,7 @@ export interface Watch extends Resource {
 }
 
 /** Merges two watches on the same resource into one that keeps everything that either needs. */
-export function mergeWatches(left: Watch, right: Watch): Watch {
+export function mergeWatches(left: WatchSpec, right: WatchSpec): WatchSpec {
   return {
     ...right,
     keepLabels: left.keepLabels || right.keepLabels,
@@ -42,7 +42,7 @@ export function mergeWatches(left: Watch, right: Watch): Watch {
 }
 
 /** The cached part of a watched object. */
-export interface Summary {
+export interface CachedObject {
   apiVersion: string;
   kind: string;
   namespace: string;
@@ -63,14 +63,14 @@ export interface Summary {
  */
 export interface Lookups {
   /** Returns the cached objects. Throws `LookupError` if the cache does not have the resource. */
-  cached: (resource: Resource) => readonly Summary[];
+  cached: (resource: Resource) => readonly CachedObject[];
   /** Returns up-to-date objects if they can be fetched before the deadline, and otherwise falls back to `cached`. */
-  fresh: (resource: Resource, deadline?: number) => Promise<readonly Summary[]>;
+  fresh: (resource: Resource, deadline?: number) => Promise<readonly CachedObject[]>;
   /**
    * Returns one cluster-scoped object, or `undefined` if it does not exist. It is read live if that is quick, and
    * otherwise from the cache. If this method is absent, callers search `cached` and then `fresh`.
    */
-  one?: (resource: Resource, name: string, deadline?: number) => Promise<Summary | undefined>;
+  one?: (resource: Resource, name: string, deadline?: number) => Promise<CachedObject | undefined>;
   /** True if the objects came from the user instead of a cluster, so a missing one may still exist in the cluster. */
   isPartial?: boolean;
 }
@@ -97,12 +97,12 @@ function isTooLong(text: string): boolean {
  * Reduces an object to the parts that the watch keeps. The object's own apiVersion and kind are ignored, since in a
  * metadata-only response they are those of PartialObjectMetadata.
  */
-export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Summary {
+export function toCachedObject(object: JsonMap, apiVersion: string, watch: WatchSpec): CachedObject {
   const annotations = watch.keepAnnotations
     .filter((key) => valueAt(object, [...ANNOTATIONS, key]) !== undefined)
     .map((key) => [key, stringAt(object, [...ANNOTATIONS, key])] as const)
     .map(([key, value]) => [key, isTooLong(value) ? ANNOTATION_TOO_LONG : value] as const);
-  const summary: Summary = {
+  const cached: CachedObject = {
     apiVersion,
     kind: watch.kind,
     namespace: namespaceOf(object),
@@ -113,11 +113,11 @@ export function summarize(object: JsonMap, apiVersion: string, watch: Watch): Su
     labels: watch.keepLabels ? labelsOf(object) : EMPTY_MAP,
     annotations: annotations.length > 0 ? Object.fromEntries(annotations) : EMPTY_MAP,
   };
-  if (watch.keepFields?.length) summary.fields = pickFields(object, watch.keepFields);
-  return summary;
+  if (watch.keepFields?.length) cached.fields = pickFields(object, watch.keepFields);
+  return cached;
 }
 
 /** Returns a cached annotation, or "" if it is absent. */
-export function annotationOf(summary: Summary, key: string): string {
-  return getOwn(summary.annotations, key) ?? '';
+export function annotationOf(cached: CachedObject, key: string): string {
+  return getOwn(cached.annotations, key) ?? '';
 }

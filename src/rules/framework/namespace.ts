@@ -3,7 +3,7 @@ import { formatPath, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { sameKind, type Resource } from '../../kubernetes/objects.js';
 import { isPlaceholder } from '../../kubernetes/placeholders.js';
-import { ANNOTATION_TOO_LONG, type Lookups, type Summary, type Watch } from './lookups.js';
+import { ANNOTATION_TOO_LONG, type Lookups, type CachedObject, type WatchSpec } from './lookups.js';
 import { placeholderReason } from './unresolved-values.js';
 import type { SettingsReader } from './rule-type.js';
 import type { Write } from './write.js';
@@ -15,15 +15,15 @@ export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
 /** Returns a function that looks up the named Namespace on its first call and reuses the result afterwards. */
 export function namespaceFinder(name: string, lookups?: Lookups, deadline?: number): Write['findNamespace'] {
-  const hasName = (namespace: Summary): boolean => namespace.name === name;
-  const find = async (): Promise<Summary | undefined> => {
+  const hasName = (namespace: CachedObject): boolean => namespace.name === name;
+  const find = async (): Promise<CachedObject | undefined> => {
     if (!lookups || name === '') return undefined;
     if (lookups.one) return lookups.one(NAMESPACES, name, deadline);
     return (
       lookups.cached(NAMESPACES).find(hasName) ?? (await lookups.fresh(NAMESPACES, deadline)).find(hasName)
     );
   };
-  let found: Promise<Summary | undefined> | undefined;
+  let found: Promise<CachedObject | undefined> | undefined;
   return () => (found ??= find());
 }
 
@@ -33,7 +33,7 @@ export function namespaceLabels(name: string, labels: Readonly<JsonMap>): JsonMa
 }
 
 /** Returns the Namespace of a namespaced object, or a message that says why it is unknown. It never guesses. */
-export async function lookUpNamespace(write: Write): Promise<Summary | string> {
+export async function lookUpNamespace(write: Write): Promise<CachedObject | string> {
   if (write.isNamespaceAssumed) return 'the object names no namespace; pass -n';
   return (
     (await write.findNamespace()) ??
@@ -83,7 +83,7 @@ async function lookUpRawValue(path: Path, object: JsonMap, write: Write): Promis
 }
 
 /** Returns the Namespace watch needed to read these paths and match a selector, or none if no lookup is needed. */
-export function namespaceWatch(paths: readonly Path[], hasSelector: boolean): Watch[] {
+export function namespaceWatch(paths: readonly Path[], hasSelector: boolean): WatchSpec[] {
   const keysOf = (map: string): string[] =>
     paths.flatMap(([, second, key]) => (second === map && typeof key === 'string' ? [key] : []));
   const [keepLabels, keepAnnotations] = [hasSelector || keysOf('labels').length > 0, keysOf('annotations')];

@@ -1,7 +1,7 @@
 import type { Json, JsonMap } from '../../base/json.js';
 import type { Path } from '../../base/paths.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
-import type { Lookups, Summary } from './lookups.js';
+import type { Lookups, CachedObject } from './lookups.js';
 
 /** A write of one object, whether it comes from the API server, a file or a backfill. */
 export interface Write extends GroupKind {
@@ -20,7 +20,7 @@ export interface Write extends GroupKind {
   /** Offline only: the object names no namespace and none was given, so `namespace` is a guess. */
   isNamespaceAssumed?: boolean;
   /** Looks up the current Namespace object for `namespace`. Resolves to `undefined` if it is unknown. */
-  findNamespace: () => Promise<Summary | undefined>;
+  findNamespace: () => Promise<CachedObject | undefined>;
   /** The ID of the webhook entry that the API server called, which tells which `namespaceSelector` it matched. */
   entry?: string;
   /**

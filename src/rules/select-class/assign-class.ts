@@ -3,7 +3,7 @@ import { formatPath, valueAt, valuesAt } from '../../base/paths.js';
 import { quote, quoteName } from '../../base/text.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
 import { selectorMatcher } from '../../kubernetes/selectors.js';
-import type { Summary } from '../framework/lookups.js';
+import type { CachedObject } from '../framework/lookups.js';
 import type { Change, Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
 import {
@@ -32,7 +32,7 @@ export async function assignClass(config: ClaimConfig, object: JsonMap, write: W
     warnings: resolver.warnings,
     missingLookups: [...resolver.missingLookups],
   });
-  const setReference = ({ apiVersion, kind, name, uid }: Summary, why: string): Verdict => {
+  const setReference = ({ apiVersion, kind, name, uid }: CachedObject, why: string): Verdict => {
     if (resolver.whyNamespaceUnknown !== undefined) return skipOrThrow(write, resolver.whyNamespaceUnknown);
     const valueDescription = `${kind} ${quoteName(name)}`;
     edits.push({

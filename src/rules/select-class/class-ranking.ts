@@ -1,7 +1,7 @@
 import { stringAt } from '../../base/paths.js';
 import type { LabelMatcher } from '../../kubernetes/selectors.js';
 import { listDeltaOf } from '../framework/list-delta.js';
-import { annotationOf, type Summary } from '../framework/lookups.js';
+import { annotationOf, type CachedObject } from '../framework/lookups.js';
 import { ALLOWED_NAMESPACES } from './allowed-namespaces.js';
 
 const WEIGHT = 'kube-usher.dev/class-weight';
@@ -11,22 +11,22 @@ const IS_DEFAULT = 'resourceclass.crossplane.io/is-default-class';
 export const CLASS_ANNOTATIONS = [WEIGHT, IS_DEFAULT, ALLOWED_NAMESPACES];
 
 /** An index of one kind's classes, each list sorted best first. A key is a label's `key=value`, `ALL` or `DEFAULTS`. */
-type Ranking = Map<string, Summary[]>;
+type Ranking = Map<string, CachedObject[]>;
 
 // These keys contain no `=`, so they cannot collide with a label's.
 const ALL = 'all';
 const DEFAULTS = 'defaults';
 
-const rankings = new WeakMap<readonly Summary[], Ranking>();
+const rankings = new WeakMap<readonly CachedObject[], Ranking>();
 
 /**
  * Returns the best eligible class that matches a selector. It scans only the classes with the rarest required label.
  */
 export function bestMatch(
-  list: readonly Summary[],
+  list: readonly CachedObject[],
   { matches, required }: LabelMatcher,
-  isEligible: (item: Summary) => boolean,
-): Summary | undefined {
+  isEligible: (item: CachedObject) => boolean,
+): CachedObject | undefined {
   const ranking = rankingOf(list);
   const [candidates = ranking.get(ALL)] = required
     .map((label) => ranking.get(label) ?? [])
@@ -35,24 +35,24 @@ export function bestMatch(
 }
 
 /** Returns the classes that are annotated as the default, best first. */
-export function defaultClasses(list: readonly Summary[]): readonly Summary[] {
+export function defaultClasses(list: readonly CachedObject[]): readonly CachedObject[] {
   return rankingOf(list).get(DEFAULTS) ?? [];
 }
 
 /** Returns the classes with a given name, including terminating ones. */
-export function classesNamed(list: readonly Summary[], name: string): Summary[] {
+export function classesNamed(list: readonly CachedObject[], name: string): CachedObject[] {
   // Keep an existing ranking current. It can be updated incrementally only if it sees every version of the list.
   if (rankings.has(listDeltaOf(list)?.previous ?? list)) rankingOf(list);
   return list.filter((item) => item.name === name);
 }
 
-function rankingOf(list: readonly Summary[]): Ranking {
+function rankingOf(list: readonly CachedObject[]): Ranking {
   let ranking = rankings.get(list);
   if (!ranking) rankings.set(list, (ranking = updatePreviousRanking(list) ?? buildRanking(list)));
   return ranking;
 }
 
-function buildRanking(list: readonly Summary[]): Ranking {
+function buildRanking(list: readonly CachedObject[]): Ranking {
   const ranking: Ranking = new Map();
   for (const item of list.toSorted(bestFirst))
     for (const indexKey of indexKeysOf(item))
@@ -61,7 +61,7 @@ function buildRanking(list: readonly Summary[]): Ranking {
 }
 
 /** Reuses the previous list's ranking and moves only the classes that changed. Returns `undefined` if there is none. */
-function updatePreviousRanking(list: readonly Summary[]): Ranking | undefined {
+function updatePreviousRanking(list: readonly CachedObject[]): Ranking | undefined {
   const delta = listDeltaOf(list);
   const ranking = delta && rankings.get(delta.previous);
   if (!ranking) return undefined;
@@ -78,14 +78,14 @@ function updatePreviousRanking(list: readonly Summary[]): Ranking | undefined {
   return ranking;
 }
 
-function indexKeysOf(item: Summary): string[] {
+function indexKeysOf(item: CachedObject): string[] {
   if (item.terminating) return [];
   const labels = Object.keys(item.labels).map((key) => `${key}=${stringAt(item.labels, [key])}`);
   return annotationOf(item, IS_DEFAULT) === 'true' ? [ALL, DEFAULTS, ...labels] : [ALL, ...labels];
 }
 
 /** Returns an item's position in a ranked list by binary search, which is the number of items that rank higher. */
-function sortedIndexOf(item: Summary, ranked: readonly Summary[]): number {
+function sortedIndexOf(item: CachedObject, ranked: readonly CachedObject[]): number {
   let [low, high] = [0, ranked.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -96,7 +96,7 @@ function sortedIndexOf(item: Summary, ranked: readonly Summary[]): number {
 }
 
 /** Orders by highest weight, then newest, then name. The order is total, so every replica picks the same class. */
-export function bestFirst(left: Summary, right: Summary): number {
+export function bestFirst(left: CachedObject, right: CachedObject): number {
   return (
     weightOf(right) - weightOf(left) ||
     compareText(right.created, left.created) ||
@@ -106,7 +106,7 @@ export function bestFirst(left: Summary, right: Summary): number {
   );
 }
 
-function weightOf(item: Summary): number {
+function weightOf(item: CachedObject): number {
   const weight = Number(annotationOf(item, WEIGHT));
   return Number.isFinite(weight) ? weight : 0;
 }

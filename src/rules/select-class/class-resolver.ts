@@ -3,7 +3,7 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { quote, quoteName } from '../../base/text.js';
 import { labelsOf, sameKind } from '../../kubernetes/objects.js';
 import { parseEqualitySelector } from '../../kubernetes/selectors.js';
-import { annotationOf, LookupError, type Summary } from '../framework/lookups.js';
+import { annotationOf, LookupError, type CachedObject } from '../framework/lookups.js';
 import { namespaceLabels, lookUpNamespace, NAMESPACES } from '../framework/namespace.js';
 import type { Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
@@ -19,7 +19,7 @@ import {
 } from './classes-of-kind.js';
 import { mayReferTo, type Reference } from './reference.js';
 
-type Picker = (classesByKind: readonly ClassesOfKind[]) => Summary | undefined;
+type Picker = (classesByKind: readonly ClassesOfKind[]) => CachedObject | undefined;
 
 /** Checks whether this is an offline run: no API server is waiting, and lookups hold only what the user supplied. */
 export function isOffline({ lookups, deadline }: Write): boolean {
@@ -57,7 +57,7 @@ export class ClassResolver {
     const { lookups, namespace, deadline } = this.write;
     const annotation = this.config.namespaceAnnotation;
     if (namespace === '') return undefined;
-    const hasName = ({ name }: Summary): boolean => name === namespace;
+    const hasName = ({ name }: CachedObject): boolean => name === namespace;
     // Offline, the Namespace may be in the input, which the lookups do not hold.
     const mayBeInInput = isOffline(this.write) && !this.write.isNamespaceAssumed;
     const found =
@@ -74,8 +74,8 @@ export class ClassResolver {
   }
 
   /** Returns the best eligible class that is marked as the default, and warns if there are several. */
-  async findDefaultClass(): Promise<Summary | undefined> {
-    let defaults: Summary[] = [];
+  async findDefaultClass(): Promise<CachedObject | undefined> {
+    let defaults: CachedObject[] = [];
     const best = await this.#search((classesByKind) => {
       defaults = classesByKind.flatMap((ofKind) =>
         defaultClasses(ofKind.classes).filter(this.#eligibilityFilter(ofKind)),
@@ -91,7 +91,7 @@ export class ClassResolver {
   }
 
   /** Returns the best class for a selector, or a message that says why there is none. */
-  async findMatchingClass(selector: Json): Promise<Summary | string> {
+  async findMatchingClass(selector: Json): Promise<CachedObject | string> {
     const matcher = matcherOf(this.config, selector);
     if (typeof matcher === 'string') return matcher;
     const best = await this.#search(
@@ -113,7 +113,7 @@ export class ClassResolver {
       );
       const items = referenced.map(({ item }) => item);
       const isUsable = referenced.some(({ item, kind }) => isUsableClass(item, kind, this.write.namespace));
-      const isPermitted = (item: Summary): boolean =>
+      const isPermitted = (item: CachedObject): boolean =>
         ['', this.write.namespace].includes(item.namespace) && this.#isAllowed(item);
       return isUsable && items.every(isPermitted)
         ? (items.find(hasAllowedNamespaces) ?? items[0])
@@ -122,11 +122,11 @@ export class ClassResolver {
     return found !== undefined;
   }
 
-  #eligibilityFilter({ kind }: ClassesOfKind): (item: Summary) => boolean {
+  #eligibilityFilter({ kind }: ClassesOfKind): (item: CachedObject) => boolean {
     return (item) => isUsableClass(item, kind, this.write.namespace) && this.#isAllowed(item);
   }
 
-  #isAllowed(item: Summary): boolean {
+  #isAllowed(item: CachedObject): boolean {
     return this.write.namespace === ''
       ? !hasAllowedNamespaces(item)
       : isAllowedIn(item, this.#namespaceLabels);
@@ -136,7 +136,7 @@ export class ClassResolver {
    * Runs `pick` on the cached classes. A class may have been created milliseconds ago, so a miss is retried on fresh
    * lists from the API server. A fetch of all kinds is reused for the rest of the claim.
    */
-  async #search(pick: Picker, group?: string): Promise<Summary | undefined> {
+  async #search(pick: Picker, group?: string): Promise<CachedObject | undefined> {
     const { lookups, deadline } = this.write;
     let classesByKind = this.#freshClassesByKind;
     if (lookups && !classesByKind) {
@@ -151,7 +151,10 @@ export class ClassResolver {
   }
 
   /** Runs `pick`. Only if the winner is limited to certain namespaces does it look up the Namespace and pick again. */
-  async #pickAllowed(pick: Picker, classesByKind: readonly ClassesOfKind[]): Promise<Summary | undefined> {
+  async #pickAllowed(
+    pick: Picker,
+    classesByKind: readonly ClassesOfKind[],
+  ): Promise<CachedObject | undefined> {
     const candidate = pick(classesByKind);
     if (!candidate || !hasAllowedNamespaces(candidate) || this.#namespaceLabels) return candidate;
     const { write } = this;

@@ -1,5 +1,5 @@
 import { kindName, resourceName, type Resource } from '../../kubernetes/objects.js';
-import { LookupError, type Lookups, type Summary } from '../framework/lookups.js';
+import { LookupError, type Lookups, type CachedObject } from '../framework/lookups.js';
 import { fieldTestHolds } from '../framework/when.js';
 import type { ClaimConfig, ClassKind } from './claim-config.js';
 import { CRDS, selectedKinds } from '../framework/selected-kinds.js';
@@ -7,7 +7,7 @@ import { CRDS, selectedKinds } from '../framework/selected-kinds.js';
 /** The classes of one kind. */
 export interface ClassesOfKind {
   kind: ClassKind;
-  classes: readonly Summary[];
+  classes: readonly CachedObject[];
 }
 
 /** Returns cached classes by kind, or `undefined` if a lookup fails under `classKinds`: a new CRD has no cache yet. */
@@ -42,7 +42,7 @@ export async function fetchClassesByKind(
  */
 function kindsOf(
   { classes, classKinds }: ClaimConfig,
-  crds: readonly Summary[],
+  crds: readonly CachedObject[],
   group?: string,
 ): ClassKind[] {
   const isListed = (found: Resource): boolean =>
@@ -69,7 +69,7 @@ export function missingKinds(
  * Checks whether a claim in `namespace` can use a class. The class must not be terminating, must meet `where`, and must
  * be cluster-scoped or in the same namespace.
  */
-export function isUsableClass(item: Summary, kind: ClassKind, namespace: string): boolean {
+export function isUsableClass(item: CachedObject, kind: ClassKind, namespace: string): boolean {
   if (item.terminating || (item.namespace !== '' && item.namespace !== namespace)) return false;
   if (kind.where.length === 0) return true;
   if (item.fields === undefined)

@@ -1,7 +1,7 @@
 import { isMap, type Json } from '../../base/json.js';
 import { stringAt } from '../../base/paths.js';
 import { groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
-import type { Summary } from '../framework/lookups.js';
+import type { CachedObject } from '../framework/lookups.js';
 
 /** A claim's reference to its class. An omitted group or kind matches any; an omitted namespace means the claim's. */
 export interface Reference {
@@ -27,7 +27,7 @@ export function readReference(value: Json | undefined): Reference {
 /** Checks whether a controller could resolve a reference to `item`, a class that has the referenced name. */
 export function mayReferTo(
   reference: Reference,
-  item: Summary,
+  item: CachedObject,
   { group }: GroupKind,
   namespace: string,
 ): boolean {

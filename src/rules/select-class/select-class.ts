@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json.js';
 import type { Edit } from '../../base/patch.js';
 import { webhookStep } from '../framework/cel-step.js';
-import type { Watch } from '../framework/lookups.js';
+import type { WatchSpec } from '../framework/lookups.js';
 import { NAMESPACES } from '../framework/namespace.js';
 import type { Behaviour } from '../framework/behaviour.js';
 import type { RuleType } from '../framework/rule-type.js';
@@ -71,7 +71,7 @@ function samplesOf(config: ClaimConfig): Edit[] {
   ];
 }
 
-function watchesOf(config: ClaimConfig): Watch[] {
+function watchesOf(config: ClaimConfig): WatchSpec[] {
   return [
     // Keep the Namespaces' labels, since any class may be limited to namespaces that match a selector.
     { ...NAMESPACES, keepLabels: picksClasses(config), keepAnnotations: [config.namespaceAnnotation] },

@@ -40,7 +40,7 @@ export function indexApp(install: IndexInstall): App {
     config: {
       name: INDEX_APP.name,
       files: {},
-      isPublic: false,
+      grantsReaders: false,
       tooLargeMessage: (bytes, limit) =>
         `--client-ca takes ${bytes} bytes, and a ConfigMap holds at most ${limit}`,
     },

@@ -1,7 +1,7 @@
 import type { ApiClient } from '../../cluster/client.js';
 import { listAndWatch, type WatchTiming } from '../../cluster/list-and-watch.js';
 import { resourceName, type Resource } from '../../kubernetes/objects.js';
-import { LookupError, type Lookups, type Watch } from '../../rules/framework/lookups.js';
+import { LookupError, type Lookups, type WatchSpec } from '../../rules/framework/lookups.js';
 import { selectedKindWatch, selectedKinds } from '../../rules/framework/selected-kinds.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheStats } from '../metrics.js';
@@ -20,7 +20,7 @@ export interface LiveLookups extends Lookups {
 /** Options for `startLiveLookups`. Aborting `signal` stops every watch. */
 export interface LiveLookupsOptions {
   client: ApiClient;
-  watches: readonly Watch[];
+  watches: readonly WatchSpec[];
   logger: Logger;
   signal: AbortSignal;
   timing?: WatchTiming;
@@ -43,7 +43,7 @@ export function startLiveLookups({
   const selectors = watches.flatMap(({ kindSelectors = [] }) => kindSelectors);
   let wasReady = false;
 
-  function startCache(watch: Watch, stopSignal: AbortSignal): ResourceCache {
+  function startCache(watch: WatchSpec, stopSignal: AbortSignal): ResourceCache {
     const cache = new ResourceCache(client.withSignal(stopSignal), watch, logger);
     if (watch.kindSelectors?.length)
       cache.onItemsChanged = (crds) => syncClassCaches(selectedKinds(crds, selectors));

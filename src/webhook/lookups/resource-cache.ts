@@ -7,7 +7,12 @@ import { apiVersionOf, collectionPath, discoverResource } from '../../cluster/di
 import type { Collection, WatchHandler, ListHandler } from '../../cluster/list-and-watch.js';
 import { listPages, PAGE_SIZE } from '../../cluster/pages.js';
 import { keyOf, resourceName } from '../../kubernetes/objects.js';
-import { LookupError, summarize, type Summary, type Watch } from '../../rules/framework/lookups.js';
+import {
+  LookupError,
+  toCachedObject,
+  type CachedObject,
+  type WatchSpec,
+} from '../../rules/framework/lookups.js';
 import type { Logger } from '../../telemetry/logger.js';
 import type { CacheStats } from '../metrics.js';
 import { CachedItems } from './cached-items.js';
@@ -28,7 +33,7 @@ export class ResourceCache implements WatchHandler {
   /** Whether the first sync has finished, successfully or not. */
   hasAttemptedSync = false;
   /** Called after each complete list and each change. */
-  onItemsChanged?: (items: readonly Summary[]) => void;
+  onItemsChanged?: (items: readonly CachedObject[]) => void;
   readonly #name: string;
   readonly #sharedLiveList = coalesceCalls(() => this.#listLive(), MIN_LIVE_LIST_INTERVAL_MS);
   readonly #sharedLiveGet = coalesceCallsByName((name) =>
@@ -45,26 +50,26 @@ export class ResourceCache implements WatchHandler {
 
   constructor(
     private readonly client: ApiClient,
-    private watch: Watch,
+    private watch: WatchSpec,
     private readonly logger: Logger,
   ) {
     this.#name = resourceName(watch);
   }
 
   /** Returns the cached objects. Throws `LookupError` before the first successful sync, or after repeated 403s. */
-  cached(): readonly Summary[] {
+  cached(): readonly CachedObject[] {
     if (!this.#items || !this.#usable)
       throw new LookupError(`${this.#name} cannot be looked up: ${this.#problem ?? 'not synced yet'}`);
     return this.#items.list();
   }
 
   /** Lists the objects live. Falls back to the cache if that fails or misses the deadline. */
-  async fresh(deadline = performance.now() + LIVE_LIST_TIMEOUT_MS): Promise<readonly Summary[]> {
+  async fresh(deadline = performance.now() + LIVE_LIST_TIMEOUT_MS): Promise<readonly CachedObject[]> {
     return (await raceDeadline(deadline, this.#sharedLiveList())) ?? this.cached();
   }
 
   /** Reads one object live, falling back to the cache. Returns `undefined` if it does not exist. */
-  async one(name: string, deadline = Infinity): Promise<Summary | undefined> {
+  async one(name: string, deadline = Infinity): Promise<CachedObject | undefined> {
     const getDeadline = Math.min(deadline, performance.now() + LIVE_GET_TIMEOUT_MS);
     const known = (await raceDeadline(getDeadline, this.#sharedLiveGet(name))) ?? this.cached();
     return known.find((item) => item.name === name);
@@ -91,7 +96,7 @@ export class ResourceCache implements WatchHandler {
   }
 
   beginList(): ListHandler {
-    const items = new Map<string, Summary>();
+    const items = new Map<string, CachedObject>();
     return {
       add: (page) => page.forEach((object) => items.set(keyOf(object), this.#summarize(object))),
       complete: () => {
@@ -127,8 +132,8 @@ export class ResourceCache implements WatchHandler {
     );
   }
 
-  #summarize(object: JsonMap): Summary {
-    return summarize(object, this.#apiVersion, this.watch);
+  #summarize(object: JsonMap): CachedObject {
+    return toCachedObject(object, this.#apiVersion, this.watch);
   }
 
   get #usable(): boolean {
@@ -139,11 +144,11 @@ export class ResourceCache implements WatchHandler {
    * Lists the objects from the API server. Returns `undefined` if the caller should use the cache instead. The result
    * is not cached, because that would race with the watch.
    */
-  async #listLive(query?: Record<string, string>): Promise<Summary[] | undefined> {
+  async #listLive(query?: Record<string, string>): Promise<CachedObject[] | undefined> {
     try {
       const collection = this.#collection ?? (await this.resolveCollection());
       if (!collection) return this.#items ? undefined : [];
-      const items: Summary[] = [];
+      const items: CachedObject[] = [];
       const { path, ...listOptions } = collection;
       const call = {
         ...listOptions,

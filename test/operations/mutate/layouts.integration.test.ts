@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { widgets } from '../../support/kinds.js';
 import { cli, rulesFlag, run, scratch, succeed } from '../../support/processes.js';
 import { print, randomStyle } from '../../support/random-layouts.js';
@@ -13,8 +13,8 @@ const flag = rulesFlag(
 );
 
 const cases = Array.from({ length: 300 }, (_, seed) => {
-  const dice = diceFor('mutate', seed);
-  const labels = dice.pick([undefined, { name: 'shop' }]);
+  const random = seededRandom('mutate', seed);
+  const labels = random.pick([undefined, { name: 'shop' }]);
   const ports = [{ name: 'http' }, { name: 'echo', protocol: 'UDP' }];
   // The selector can be an alias of the labels, and must not follow them.
   const spec = {
@@ -25,10 +25,10 @@ const cases = Array.from({ length: 300 }, (_, seed) => {
     ports,
   };
   const object = widgets.object(`w${seed}`, spec, labels && { labels });
-  const style = randomStyle(dice);
-  const printed = print(object, style, dice);
+  const style = randomStyle(random);
+  const printed = print(object, style, random);
   const name = `${String(seed).padStart(3, '0')}.${style.isJson ? 'json' : 'yaml'}`;
-  return { ...printed, name, object, style, mark: dice.pick(['', '\ufeff']) };
+  return { ...printed, name, object, style, mark: random.pick(['', '\ufeff']) };
 });
 
 let folder;

@@ -5,10 +5,10 @@ import { MUTATING_POLICY_FLAGS } from '../../support/control-plane.js';
 import { reasonToCall, rulesInScope } from '../../support/differential/allowances.js';
 import { stringifyExact } from '../../support/differential/exact-json.js';
 import { differences } from '../../support/differential/outcome.js';
-import { playRound, WRITES_PER_ROUND } from '../../support/differential/round.js';
+import { runRound, WRITES_PER_ROUND } from '../../support/differential/round.js';
 import { SUBJECTS } from '../../support/differential/subjects.js';
-import { createSurroundings } from '../../support/differential/surroundings.js';
-import { startWitness } from '../../support/differential/witness.js';
+import { createClusterObjects } from '../../support/differential/cluster-objects.js';
+import { startRecordingWebhook } from '../../support/differential/recording-webhook.js';
 import { widgetClasses } from '../../support/kinds.js';
 
 // Random rules and writes, through the engine offline and through a real API server in each mode.
@@ -79,15 +79,15 @@ describeWithCluster(
         roleRef: { kind: 'ClusterRole', name: 'cluster-admin' },
         subjects: [{ kind: 'Group', name: 'guests' }],
       });
-      const surroundings = await createSurroundings(plane);
-      const witness = await startWitness(plane, SUBJECTS);
+      const clusterObjects = await createClusterObjects(plane);
+      const recorder = await startRecordingWebhook(plane, SUBJECTS);
       try {
         for (let round = 0; round < ROUNDS; round++)
           writes.push(
-            ...(await playRound({ plane, witness, surroundings }, DIFFERENTIAL_SEED, round, MODES)),
+            ...(await runRound({ plane, recorder, clusterObjects }, DIFFERENTIAL_SEED, round, MODES)),
           );
       } finally {
-        witness.stop();
+        recorder.stop();
       }
     }, ROUNDS * 300_000);
 
@@ -118,7 +118,8 @@ describeWithCluster(
     });
 
     test('the webhook alone stores and denies what the engine does offline', () => {
-      const isLeftStale = ({ unjudged, up }) => unjudged && differences(unjudged, up.webhook).length === 0;
+      const isLeftStale = ({ unevaluated, up }) =>
+        unevaluated && differences(unevaluated, up.webhook).length === 0;
       count('left stale by an unrelated update', isLeftStale);
       expectNoProblems((write) =>
         isLeftStale(write) ? [] : differences(write.seen.outcome, write.up.webhook),
@@ -158,7 +159,7 @@ describeWithCluster(
     test.runIf(hasMutatingPolicies)('with the server dead, all needs it only for what CEL cannot do', () => {
       const patched = count(
         'all: patched with no call',
-        ({ seen, unjudged, down }) => down.all.object && seen.isPatched && !unjudged,
+        ({ seen, unevaluated, down }) => down.all.object && seen.isPatched && !unevaluated,
       );
       count('all: denied with no call', ({ down }) => down.all.verdict === 'denied');
       expectOnlyNeededCalls('all', () => true);

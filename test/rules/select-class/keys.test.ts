@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { parsePath } from '../../../src/base/paths.js';
 import { LookupError, review, staticLookups } from '../../../src/index.js';
 import { pickFields } from '../../../src/rules/framework/pick-fields.js';
-import { summarize } from '../../../src/rules/framework/lookups.js';
+import { toCachedObject } from '../../../src/rules/framework/lookups.js';
 import { classWatch } from '../../../src/rules/select-class/watches.js';
 import { fieldTestHolds } from '../../../src/rules/framework/when.js';
 import { CachedItems } from '../../../src/webhook/lookups/cached-items.js';
@@ -215,7 +215,9 @@ test('a ranking that follows changes picks as one that is made afresh', async ()
       );
       items.put(
         name,
-        state === 'gone' ? undefined : summarize(object, object.apiVersion, classWatch(widgetClasses.match)),
+        state === 'gone'
+          ? undefined
+          : toCachedObject(object, object.apiVersion, classWatch(widgetClasses.match)),
       );
     }
     const byExpression = { matchExpressions: [{ key: 'a', operator: 'Exists' }] };

@@ -5,7 +5,7 @@ import { cli, scratchFile } from '../../support/processes.js';
 import {
   accountToken,
   bearer,
-  clientAuthority,
+  createClientCa,
   createMap,
   grant,
   LIST_MAPS,
@@ -21,7 +21,7 @@ const naming = (count) => Array.from({ length: count }, (_, at) => `namespace=n$
 describe.skipIf(!programs)('a home whose authorizer denies by default', () => {
   let plane, authorizer, sign, index;
   beforeAll(async () => {
-    const ca = await clientAuthority();
+    const ca = await createClientCa();
     [authorizer, sign] = [await startAuthorizer(), ca.sign];
     const flags = authorizer.flags.map((flag) => flag.replace('=Webhook', '=RBAC,Webhook'));
     plane = await startControlPlane(programs, [`--client-ca-file=${ca.file}`, ...flags]);

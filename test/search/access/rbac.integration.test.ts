@@ -5,7 +5,7 @@ import { covers, grantFinder } from '../../../src/search/access/grants.js';
 import { Collector } from '../../../src/search/collect/collector.js';
 import { openStore } from '../../../src/search/store/open-store.js';
 import { describeWithCluster } from '../../support/cluster-suite.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { scratch, until } from '../../support/processes.js';
 import { grant, LIST_MAPS, RBAC, renewNamespace } from '../../support/served-index.js';
 
@@ -22,7 +22,7 @@ const RESOURCES = [
 
 /** Roles, bindings and questions among names that no other seed has. */
 function worldOf(seed) {
-  const { pick, some, times, maybe, chance } = diceFor('rbac', seed);
+  const { pick, some, times, maybe, chance } = seededRandom('rbac', seed);
   const own = (...names) => names.map((name) => `${name}-${seed}`);
   const [people, accounts, roleNames] = [own('ann', 'Ann', 'bob'), own('ann', 'job'), own('r1', 'r2', 'r3')];
   const groups = own('ann', 'dev', 'ops');

@@ -8,7 +8,7 @@ import { relayTo } from '../../support/relay.js';
 import { until } from '../../support/processes.js';
 import {
   bearer,
-  clientAuthority,
+  createClientCa,
   createMap,
   fleetConfig,
   grant,
@@ -29,7 +29,7 @@ const NAMESPACES = {
 describe.skipIf(!programs)('after etcd is restored from a backup', () => {
   let plane;
   beforeAll(async () => {
-    const { file, sign } = await clientAuthority();
+    const { file, sign } = await createClientCa();
     plane = { ...(await startControlPlane(programs, [`--client-ca-file=${file}`])), sign };
   });
   afterAll(() => plane?.stop());

@@ -10,7 +10,7 @@ import { relayTo } from '../../support/relay.js';
 import { cli, scratch, succeed, until } from '../../support/processes.js';
 import {
   bearer,
-  clientAuthority,
+  createClientCa,
   createMap,
   fleetConfig,
   grant,
@@ -43,7 +43,7 @@ function lateBindingEvents(relay) {
 describe.skipIf(!programs)('a revocation', () => {
   let plane, sign, admin;
   beforeAll(async () => {
-    const ca = await clientAuthority();
+    const ca = await createClientCa();
     plane = await startControlPlane(programs, [`--client-ca-file=${ca.file}`]);
     [sign, admin] = [ca.sign, bearer(plane.tokens.admin)];
   });

@@ -5,7 +5,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
 import { scratchFile } from '../../support/processes.js';
-import { clientAuthority, createMap, RBAC, startIndex } from '../../support/served-index.js';
+import { createClientCa, createMap, RBAC, startIndex } from '../../support/served-index.js';
 
 const INDEX_FLAGS = ['configmaps', 'nodes', '--home=hub'];
 
@@ -40,7 +40,7 @@ export async function startAuthorizer() {
 export function twoClusters() {
   const fleet = {};
   beforeAll(async () => {
-    const [authorizer, { file, sign }] = [await startAuthorizer(), await clientAuthority()];
+    const [authorizer, { file, sign }] = [await startAuthorizer(), await createClientCa()];
     Object.assign(fleet, { authorizer, sign });
     [fleet.hub, fleet.edge] = await Promise.all([
       startControlPlane(programs, [`--client-ca-file=${file}`, ...authorizer.flags]),

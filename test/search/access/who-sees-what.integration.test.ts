@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { accountToken, bearer, grant, LIST_MAPS, placeOf, startIndex } from '../../support/served-index.js';
 import { describeOnEachStore } from '../../support/stores.js';
 import { outageSuite } from './outage-suite.js';
@@ -32,7 +32,7 @@ function whoSeesWhat(fleet, store) {
 
   describe('rule 2', () => {
     it("shows seeded callers what each object's own cluster lets them list", async () => {
-      const { pick, some, maybe } = diceFor('served');
+      const { pick, some, maybe } = seededRandom('served');
       const [users, groups] = [
         ['u0', 'u1', 'u2', 'u3', 'u4', 'u5'],
         ['g0', 'g1', 'g2'],

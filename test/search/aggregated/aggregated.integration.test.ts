@@ -8,7 +8,7 @@ import { widgets } from '../../support/kinds.js';
 import { request, run, scratch, scratchFile, succeed, until } from '../../support/processes.js';
 import {
   bearer,
-  clientAuthority,
+  createClientCa,
   createMap,
   fleetConfig,
   grant,
@@ -42,7 +42,7 @@ describe.skipIf(!programs)('an aggregated index', () => {
 
   // Of the ConfigMaps a/one and b/one, `guest`, `zoë` and the group `x, y` may list the first.
   beforeAll(async () => {
-    [users, proxies] = [await clientAuthority('users'), await clientAuthority('proxies')];
+    [users, proxies] = [await createClientCa('users'), await createClientCa('proxies')];
     proxy = await proxies.sign('front-proxy');
     authorizer = await startAuthorizer();
     plane = await startControlPlane(programs, [
@@ -240,7 +240,7 @@ describe.skipIf(!programs)('an aggregated index', () => {
       ["the proxy's own certificate, as a user", () => proxies.sign('front-proxy', ['system:masters']), 401],
       [
         "a CA with the name of the proxies'",
-        async () => named((await clientAuthority('proxies')).sign('front-proxy')),
+        async () => named((await createClientCa('proxies')).sign('front-proxy')),
         401,
       ],
       [

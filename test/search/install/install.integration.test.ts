@@ -22,7 +22,7 @@ import { SECRET_PART, startPostgres } from '../../support/postgres.js';
 import { cli, CLI, run, scratch, scratchFile, succeed } from '../../support/processes.js';
 import {
   bearer,
-  clientAuthority,
+  createClientCa,
   createMap,
   fleetConfig,
   grant,
@@ -62,7 +62,7 @@ describe.skipIf(!programs)('an index in a cluster', () => {
 
   // Of the ConfigMaps a/one and b/one, `guest` may list the first.
   beforeAll(async () => {
-    users = await clientAuthority();
+    users = await createClientCa();
     plane = await startControlPlane(programs, [`--client-ca-file=${users.file}`]);
     await plane.define(
       widgets,
@@ -243,7 +243,7 @@ describe.skipIf(!programs)('an index in a cluster', () => {
     );
 
     it('demands a certificate of --client-ca', async () => {
-      const gate = await clientAuthority('gate');
+      const gate = await createClientCa('gate');
       await plane.apply(await indexManifests('cm', '-n', 'gated', `--client-ca=${gate.file}`));
       const index = await running('gated');
       expect(await index.sees({ ...as('guest'), ...(await gate.sign('anyone')) })).toEqual(['home/a/one']);

@@ -5,7 +5,7 @@ import { InputError } from '../../../src/base/errors.js';
 import { openStoreToRead } from '../../../src/search/store/open-store.js';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { parseExact, stringifyExact } from '../../support/differential/exact-json.js';
 import { widgetClasses, widgets } from '../../support/kinds.js';
 import { plainRow, plainSearch } from '../../support/plain-search.js';
@@ -40,17 +40,17 @@ describe.skipIf(!programs || !postgres)(
 
     async function fill(cluster) {
       const plane = (planes[cluster] = await startControlPlane(programs));
-      const dice = diceFor(SEED, cluster);
+      const random = seededRandom(SEED, cluster);
       await plane.define(widgets, widgetClasses);
       for (const namespace of NAMESPACES.slice(1)) await plane.createNamespace(namespace);
       const later = [];
       for (const [kind, namespace] of [[widgetClasses], ...NAMESPACES.map((name) => [widgets, name])]) {
         for (let index = 0; index < 20; index++) {
-          const object = randomObject(dice, kind, `${dice.pick(['web', 'web-a', 'web.a'])}${index}`);
+          const object = randomObject(random, kind, `${random.pick(['web', 'web-a', 'web.a'])}${index}`);
           await plane.create(kind.path('', namespace), stringifyExact(object));
           const path = kind.path(object.metadata.name, namespace);
-          if (object.metadata.finalizers && dice.chance(0.5)) later.push(['DELETE', path]);
-          else if (dice.chance(0.3)) later.push(['PATCH', path, { spec: { patched: true } }, 'merge']);
+          if (object.metadata.finalizers && random.chance(0.5)) later.push(['DELETE', path]);
+          else if (random.chance(0.3)) later.push(['PATCH', path, { spec: { patched: true } }, 'merge']);
         }
         // Times are in whole seconds, and must differ for the sorts to.
         await sleep(400);
@@ -103,7 +103,7 @@ describe.skipIf(!programs || !postgres)(
       const rows = isDeleted ? deleted : live;
       let telling = 0;
       for (let round = 0; round < rounds; round++) {
-        const query = randomQuery(diceFor(SEED, which, round), rows);
+        const query = randomQuery(seededRandom(SEED, which, round), rows);
         // Only the index knows when it found an object gone.
         if (isDeleted && query.sort === 'changed') query.sort = 'age';
         const parameters = [...parametersOf(query), ['deleted', isDeleted]];
@@ -159,7 +159,7 @@ describe.skipIf(!programs || !postgres)(
       const disagreements = [];
       const verdicts = { accepted: 0, refused: 0 };
       for (let round = 0; round < 500; round++) {
-        const labelSelector = randomSelector(diceFor(SEED, 'selector', round));
+        const labelSelector = randomSelector(seededRandom(SEED, 'selector', round));
         const theirs = await planes.eu.send(
           'GET',
           `${widgetClasses.path()}?${new URLSearchParams({ labelSelector })}`,

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { QueryTimeout } from '../../../src/search/query/timeout.js';
 import { QUERY_LIMITS } from '../../../src/search/query/query.js';
 import { SLICE_ROWS } from '../../../src/search/store/sqlite/slices.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { allPagesFrom, namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
 
 /** The store can answer the first term from its index. For the second, it must read each object. */
@@ -13,18 +13,18 @@ export function pagingSuite(newLocation) {
   it.each(['name', 'age', 'changed'].flatMap((sort) => TERMS.map((q) => [sort, q])))(
     'by %s for %s gives each row that stayed once, while others come and go',
     async (sort, q) => {
-      const dice = diceFor(sort, q);
+      const random = seededRandom(sort, q);
       let made = 0;
       const fresh = (mark) =>
-        kept(`${dice.pick(['a', 'ｚ', '🚀'])}${dice.between(0, 9)}-${made++}-${mark}`, {
-          creationTimestamp: `2025-01-0${dice.between(1, 3)}T00:00:00Z`,
+        kept(`${random.pick(['a', 'ｚ', '🚀'])}${random.between(0, 9)}-${made++}-${mark}`, {
+          creationTimestamp: `2025-01-0${random.between(1, 3)}T00:00:00Z`,
         });
-      const [staying, passing] = ['stays', 'goes'].map((mark) => dice.times(60, 60, () => fresh(mark)));
+      const [staying, passing] = ['stays', 'goes'].map((mark) => random.times(60, 60, () => fresh(mark)));
       const index = await storedIndex([...staying, ...passing], {}, newLocation);
       const stayers = (pages) => namesIn(...pages).filter((name) => name.endsWith('stays'));
       const before = stayers([await pageFrom(index.store, { q, sort, limit: 1000 })]);
       const pages = await allPagesFrom(index.store, { q, sort, limit: 5 }, async () => {
-        for (const object of passing.splice(0, 3)) await index.remove(object, dice.pick([0, 60_000]));
+        for (const object of passing.splice(0, 3)) await index.remove(object, random.pick([0, 60_000]));
         passing.push(fresh('goes'));
         await index.put(passing.at(-1));
       });

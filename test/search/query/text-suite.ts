@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { InputError } from '../../../src/base/errors.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { namesIn, pageFrom, storedIndex, widget } from '../../support/stored-index.js';
 
 const TEXTS = {
@@ -104,8 +104,8 @@ export function textSuite(newLocation) {
     'any text as %s gets an answer or a refusal',
     async (name) => {
       for (let round = 0; round < 150; round++) {
-        const dice = diceFor(name, round);
-        const text = dice.times(1, 6, () => dice.pick(ODD)).join('');
+        const random = seededRandom(name, round);
+        const text = random.times(1, 6, () => random.pick(ODD)).join('');
         const forged = Buffer.from(JSON.stringify(['name', 0, text, text, text, text, text]));
         const value = name === 'continue' ? forged.toString('base64url') : text;
         const outcome = await pageFrom(store, [

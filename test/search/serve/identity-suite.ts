@@ -6,7 +6,7 @@ import tls from 'node:tls';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { DAY } from '../../support/certificates.js';
 import { cli, scratchFile } from '../../support/processes.js';
-import { accountToken, bearer, clientAuthority, fleetConfig } from '../../support/served-index.js';
+import { accountToken, bearer, createClientCa, fleetConfig } from '../../support/served-index.js';
 
 const base64 = (text) => Buffer.from(text).toString('base64');
 
@@ -35,7 +35,7 @@ export function identitySuite(home) {
       [
         'a token beside a foreign certificate',
         async () => ({
-          ...(await (await clientAuthority()).sign('admin')),
+          ...(await (await createClientCa()).sign('admin')),
           ...bearer(await accountToken(home.plane, 'robot')),
         }),
       ],
@@ -52,7 +52,7 @@ export function identitySuite(home) {
         'a token for another audience',
         async () => bearer(await accountToken(home.plane, 'robot', ['vault'])),
       ],
-      ['a certificate of another CA with the same name', async () => (await clientAuthority()).sign('ann')],
+      ['a certificate of another CA with the same name', async () => (await createClientCa()).sign('ann')],
       ['an expired certificate', () => sign('ann', [], daysFromNow(-2, -1))],
       ['a certificate that is not valid yet', () => sign('ann', [], daysFromNow(1, 2))],
       ["a server's certificate", () => sign('ann', [], { usage: 'serverAuth' })],

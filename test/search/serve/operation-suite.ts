@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { foreignFiles } from '../../support/certificates.js';
 import { cli, request, scratch } from '../../support/processes.js';
-import { bearer, clientAuthority, fleetConfig, grant, startIndex } from '../../support/served-index.js';
+import { bearer, createClientCa, fleetConfig, grant, startIndex } from '../../support/served-index.js';
 
 /** Running an index. The last test stops the API server. */
 export function operationSuite(home) {
@@ -142,7 +142,7 @@ export function operationSuite(home) {
     });
 
     it('lets a certificate of --client-ca connect, and takes it for nobody', async () => {
-      const gate = await clientAuthority('gate');
+      const gate = await createClientCa('gate');
       const index = await start([`--client-ca=${gate.file}`]);
       const pass = await gate.sign('admin', ['system:masters']);
       await expect(index.ask(admin())).rejects.toThrow();

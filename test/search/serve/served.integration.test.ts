@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { programs } from '../../support/cluster-suite.js';
 import { startControlPlane } from '../../support/control-plane.js';
-import { clientAuthority, createMap, grant, LIST_MAPS, startIndex } from '../../support/served-index.js';
+import { createClientCa, createMap, grant, LIST_MAPS, startIndex } from '../../support/served-index.js';
 import { identitySuite } from './identity-suite.js';
 import { operationSuite } from './operation-suite.js';
 
@@ -10,7 +10,7 @@ describe.skipIf(!programs)('index --serve', () => {
 
   // Of the ConfigMaps a/one and b/one, `ann`, the group `team` and the account `robot` may list the first.
   beforeAll(async () => {
-    home.clientCa = await clientAuthority();
+    home.clientCa = await createClientCa();
     const plane = (home.plane = await startControlPlane(programs, [
       `--client-ca-file=${home.clientCa.file}`,
     ]));

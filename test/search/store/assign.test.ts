@@ -1,23 +1,23 @@
 import { expect, test } from 'vitest';
 import { assignClusters, lockKeyOf } from '../../../src/search/store/postgres/locks.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 
 const loadsOf = (clusters, replicas) =>
   replicas.map((replica) => clusters.filter(({ holder }) => holder === replica).length);
 
 test('replicas that act one by one, in any order, come to rest with even shares', () => {
   for (let round = 0; round < 200; round++) {
-    const dice = diceFor('assign', round);
-    const replicas = [11, 12, 13, 14].slice(0, dice.between(1, 4));
-    const isUniform = dice.chance(0.5);
-    const clusters = dice
-      .times(1, 30, () => (isUniform ? replicas : dice.some(replicas, 1, replicas.length)))
-      .map((offers, key) => ({ key, offers, holder: dice.pick([null, offers[0], dice.pick(offers)]) }));
+    const random = seededRandom('assign', round);
+    const replicas = [11, 12, 13, 14].slice(0, random.between(1, 4));
+    const isUniform = random.chance(0.5);
+    const clusters = random
+      .times(1, 30, () => (isUniform ? replicas : random.some(replicas, 1, replicas.length)))
+      .map((offers, key) => ({ key, offers, holder: random.pick([null, offers[0], random.pick(offers)]) }));
     const isAtRest = () =>
       ((plan) => clusters.every(({ key, holder }) => plan.get(key) === holder))(assignClusters(clusters));
     for (let step = 0; !isAtRest(); step++) {
       expect(step, `round ${round}`).toBeLessThan(200);
-      const [replica, plan] = [dice.pick(replicas), assignClusters(clusters.toReversed())];
+      const [replica, plan] = [random.pick(replicas), assignClusters(clusters.toReversed())];
       for (const cluster of clusters) {
         const isOurs = plan.get(cluster.key) === replica;
         if (cluster.holder === (isOurs ? null : replica)) cluster.holder = isOurs ? replica : null;

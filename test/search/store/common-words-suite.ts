@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import pg from 'pg';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { widgets } from '../../support/kinds.js';
 import { plainRow } from '../../support/plain-search.js';
 import { NAMESPACES, parametersOf, randomObject, randomQuery } from '../../support/random-searches.js';
@@ -9,11 +9,15 @@ import { newDatabase } from '../../support/stores.js';
 
 // With statistics, PostgreSQL's store reads the first rows in order for a common word, and the index for a rare one.
 export function commonWordsSuite(server) {
-  const dice = diceFor('common words');
+  const random = seededRandom('common words');
   const objects = Array.from({ length: 3000 }, (_, at) => {
-    const object = randomObject(dice, widgets, `w${1000 + at}`);
-    const creationTimestamp = `2025-01-0${dice.between(1, 9)}T00:00:00Z`;
-    Object.assign(object.metadata, { uid: `uid-${at}`, namespace: dice.pick(NAMESPACES), creationTimestamp });
+    const object = randomObject(random, widgets, `w${1000 + at}`);
+    const creationTimestamp = `2025-01-0${random.between(1, 9)}T00:00:00Z`;
+    Object.assign(object.metadata, {
+      uid: `uid-${at}`,
+      namespace: random.pick(NAMESPACES),
+      creationTimestamp,
+    });
     object.spec.half = at < 1500 ? 'early' : 'late';
     return object;
   });
@@ -43,7 +47,7 @@ export function commonWordsSuite(server) {
     const rows = objects.map((object) => plainRow(SOURCE.cluster, SOURCE.resource, object));
     for (let round = 0; round < 150; round++) {
       const parameters = parametersOf({
-        ...randomQuery(diceFor('common', round), rows),
+        ...randomQuery(seededRandom('common', round), rows),
         limit: 2,
         facets: [],
       });

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../../src/search/store/open-store.js';
-import { diceFor } from '../../support/differential/dice.js';
+import { seededRandom } from '../../support/differential/seeded-random.js';
 import { newFile } from '../../support/stores.js';
 import { EU, HOUR_MS, keptFor, listInto, namesIn, seen } from './observed-objects.js';
 import { password, passwordsIn, pragma } from './scrub-fixtures.js';
@@ -36,7 +36,7 @@ test.each([
 );
 
 test('after seeded churn, a closed file holds the text of its rows and no other', async () => {
-  const { between, chance } = diceFor('scrub');
+  const { between, chance } = seededRandom('scrub');
   const file = await newFile();
   const [store, live] = [await opened(file), new Map()];
   for (let number = 0; number < 12_000;) {

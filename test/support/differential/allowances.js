@@ -3,7 +3,7 @@ import { valuesAt } from '../../../src/base/paths.js';
 import { isSelected, scopeReads, whyNamespaceExcluded } from '../../../src/engine/scope.js';
 import { hasController } from '../../../src/kubernetes/objects.js';
 import { LONG_LIST } from './subjects.js';
-import { NAMESPACES } from './surroundings.js';
+import { NAMESPACES } from './cluster-objects.js';
 
 // Where a cluster may differ from the engine offline, and when it may call the webhook.
 

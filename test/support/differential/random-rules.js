@@ -22,7 +22,7 @@ const SELECTORS = [
 export const rulesFile = (rules) =>
   stringifyExact({ apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet', rules });
 export const loaded = (rules) => loadRules([{ name: 'rules.yaml', text: rulesFile(rules) }]);
-export const valueOf = (dice, { pools }) => dice.pick(dice.pick(pools));
+export const valueOf = (random, { pools }) => random.pick(random.pick(pools));
 
 function textOf({ path }) {
   const step = (one) => {
@@ -33,87 +33,88 @@ function textOf({ path }) {
   return path.map(step).join('').slice(1);
 }
 
-function copyToLabels({ dice, fields, use, name }) {
+function copyToLabels({ random, fields, use, name }) {
   const entry = (nth) => {
-    const source = dice.pick(fields);
-    const fallback = dice.maybe(0.25, dice.pick(['none', 7, true, 'not set']));
-    const key = `${dice.pick(['', 'example.com/'])}${name}-${nth}`;
-    if (source.path.includes('*') || (source.path.some(Array.isArray) && dice.chance(0.4))) {
+    const source = random.pick(fields);
+    const fallback = random.maybe(0.25, random.pick(['none', 7, true, 'not set']));
+    const key = `${random.pick(['', 'example.com/'])}${name}-${nth}`;
+    if (source.path.includes('*') || (source.path.some(Array.isArray) && random.chance(0.4))) {
       const prefix = `${name}-${nth}.example.com/`;
-      use(field(['metadata', 'labels', prefix + dice.pick(['x', 'stray'])], ['true', 'x']));
+      use(field(['metadata', 'labels', prefix + random.pick(['x', 'stray'])], ['true', 'x']));
       return { field: textOf(source), label: prefix, default: fallback };
     }
     use(label(key));
-    if (dice.chance(0.15))
-      return { fromNamespace: dice.pick(NAMESPACE_PATHS), label: key, default: fallback };
-    return dice.chance(0.15) ? textOf(source) : { field: textOf(source), label: key, default: fallback };
+    if (random.chance(0.15))
+      return { fromNamespace: random.pick(NAMESPACE_PATHS), label: key, default: fallback };
+    return random.chance(0.15) ? textOf(source) : { field: textOf(source), label: key, default: fallback };
   };
   return {
-    fields: dice.times(1, 3, entry),
-    prefix: dice.maybe(0.5, `${name}.example.org/`),
-    encoding: dice.pick([undefined, undefined, undefined, 'safe', 'raw', 'raw', 'sha224']),
-    whenUnset: dice.maybe(0.3, 'keep'),
+    fields: random.times(1, 3, entry),
+    prefix: random.maybe(0.5, `${name}.example.org/`),
+    encoding: random.pick([undefined, undefined, undefined, 'safe', 'raw', 'raw', 'sha224']),
+    whenUnset: random.maybe(0.3, 'keep'),
   };
 }
 
 const holdsWords = ({ pools }) => pools[0].includes('x');
 
-function fillFromOwner({ dice, fields, use }) {
+function fillFromOwner({ random, fields, use }) {
   use(OWNERS);
   return {
-    field: textOf(dice.pick(fields.filter(holdsWords)) ?? label('tier')),
+    field: textOf(random.pick(fields.filter(holdsWords)) ?? label('tier')),
     owner: { group: clusters.match.group, kind: 'Cluster' },
-    dropOwner: dice.maybe(0.4, true),
+    dropOwner: random.maybe(0.4, true),
   };
 }
 
-function normalizeName({ dice, fields }) {
-  const suffixFrom = dice.maybe(0.5, textOf(dice.pick(fields)));
+function normalizeName({ random, fields }) {
+  const suffixFrom = random.maybe(0.5, textOf(random.pick(fields)));
   return {
-    format: dice.maybe(0.5, 'label'),
-    maxLength: dice.maybe(0.3, 20),
-    algorithm: dice.maybe(0.2, 'compass'),
-    action: dice.maybe(0.3, 'deny'),
-    when: suffixFrom && dice.maybe(0.3, 'always'),
+    format: random.maybe(0.5, 'label'),
+    maxLength: random.maybe(0.3, 20),
+    algorithm: random.maybe(0.2, 'compass'),
+    action: random.maybe(0.3, 'deny'),
+    when: suffixFrom && random.maybe(0.3, 'always'),
     suffixFrom,
   };
 }
 
-function requirement(dice, fields) {
-  const subject = dice.pick([...fields, ...fields, OWNERS]);
-  const operator = dice.pick(['Exists', 'DoesNotExist', 'DoesNotExist', 'In', 'In', 'NotIn', 'Gt', 'Lt']);
+function requirement(random, fields) {
+  const subject = random.pick([...fields, ...fields, OWNERS]);
+  const operator = random.pick(['Exists', 'DoesNotExist', 'DoesNotExist', 'In', 'In', 'NotIn', 'Gt', 'Lt']);
   const values = operator.endsWith('In')
-    ? dice.times(1, 3, () => valueOf(dice, subject))
-    : [dice.pick([0, 1, 2])];
+    ? random.times(1, 3, () => valueOf(random, subject))
+    : [random.pick([0, 1, 2])];
   return { field: textOf(subject), operator, values: operator.includes('Exist') ? undefined : values };
 }
 
-function setFields({ dice, fields, subject }) {
+function setFields({ random, fields, subject }) {
   const entry = () => {
-    const target = dice.pick(fields);
+    const target = random.pick(fields);
     const common = {
       field: textOf(target),
-      overwrite: dice.maybe(0.35, true),
-      when: dice.maybe(
+      overwrite: random.maybe(0.35, true),
+      when: random.maybe(
         0.35,
-        dice.times(1, 2, () => requirement(dice, fields)),
+        random.times(1, 2, () => requirement(random, fields)),
       ),
     };
-    if (target.elements && dice.chance(0.8)) return { ...common, append: dice.some(target.elements, 1, 2) };
-    const value = valueOf(dice, target);
+    if (target.elements && random.chance(0.8))
+      return { ...common, append: random.some(target.elements, 1, 2) };
+    const value = valueOf(random, target);
     // A typed field is given only what it can hold.
     const fits = (source) => subject.isFreeForm || typeof source.pools[0][0] === typeof target.pools[0][0];
-    const from = dice.pick(fields.filter((source) => source !== target && fits(source)));
-    if (from && dice.chance(0.3)) return { ...common, from: textOf(from), value: dice.maybe(0.5, value) };
-    if (holdsWords(target) && dice.chance(0.2))
-      return { ...common, fromNamespace: dice.pick(NAMESPACE_PATHS), value: dice.maybe(0.5, value) };
+    const from = random.pick(fields.filter((source) => source !== target && fits(source)));
+    if (from && random.chance(0.3)) return { ...common, from: textOf(from), value: random.maybe(0.5, value) };
+    if (holdsWords(target) && random.chance(0.2))
+      return { ...common, fromNamespace: random.pick(NAMESPACE_PATHS), value: random.maybe(0.5, value) };
     return { ...common, value };
   };
-  return { fields: dice.times(1, 3, entry) };
+  return { fields: random.times(1, 3, entry) };
 }
 
-function selectClass({ dice, use }) {
-  const byName = dice.chance(0.5);
+function selectClass({ random, use }) {
+  const byName = random.chance(0.5);
   const names = ['fast', 'slow', 'unknown', ''];
   const { apiVersion, match } = widgetClasses;
   use(field('spec.classRef', byName ? names : names.map((name) => ({ apiVersion, kind: match.kind, name }))));
@@ -127,24 +128,24 @@ function selectClass({ dice, use }) {
   return {
     classes: [match],
     refFormat: byName ? 'name' : undefined,
-    selectorField: dice.maybe(0.2, null),
-    skipIfSet: dice.maybe(0.3, ['spec.a']),
-    defaultSelector: dice.maybe(0.6, { matchLabels: { disk: 'hdd' } }),
-    onNoMatch: dice.maybe(0.3, 'deny'),
-    restrict: dice.maybe(0.5, true),
+    selectorField: random.maybe(0.2, null),
+    skipIfSet: random.maybe(0.3, ['spec.a']),
+    defaultSelector: random.maybe(0.6, { matchLabels: { disk: 'hdd' } }),
+    onNoMatch: random.maybe(0.3, 'deny'),
+    restrict: random.maybe(0.5, true),
   };
 }
 
-function setOnce({ dice, fields }) {
-  const parentOf = ({ path }) => ({ path: path.slice(0, dice.between(1, path.length - 1)) });
-  const free = dice.maybe(0.35, dice.pick(fields.filter(({ path }) => path[0] === 'spec')));
+function setOnce({ random, fields }) {
+  const parentOf = ({ path }) => ({ path: path.slice(0, random.between(1, path.length - 1)) });
+  const free = random.maybe(0.35, random.pick(fields.filter(({ path }) => path[0] === 'spec')));
   return {
-    fields: (free ? [parentOf(free)] : dice.some(fields, 1, 3)).map(textOf),
+    fields: (free ? [parentOf(free)] : random.some(fields, 1, 3)).map(textOf),
     except: free && [textOf(free)],
-    from: dice.maybe(0.35, 'create'),
-    exemptUsers: dice.maybe(0.2, ['guest']),
-    exemptGroups: dice.maybe(0.2, ['nobody', 'guests']),
-    message: dice.maybe(0.3, 'ask the "platform" team'),
+    from: random.maybe(0.35, 'create'),
+    exemptUsers: random.maybe(0.2, ['guest']),
+    exemptGroups: random.maybe(0.2, ['nobody', 'guests']),
+    message: random.maybe(0.3, 'ask the "platform" team'),
   };
 }
 
@@ -158,16 +159,16 @@ const WEIGHTS = {
   setOnce: 5,
 };
 
-function scope({ dice, use, namespaces }) {
+function scope({ random, use, namespaces }) {
   const keys = {
-    namespaces: dice.maybe(0.12, dice.some(namespaces, Math.ceil(namespaces.length / 2))),
-    excludeNamespaces: dice.maybe(0.12, dice.some(namespaces, Math.ceil(namespaces.length / 3))),
-    namespaceSelector: dice.maybe(0.15, dice.pick(SELECTORS)),
-    objectSelector: dice.maybe(0.15, dice.pick(SELECTORS)),
+    namespaces: random.maybe(0.12, random.some(namespaces, Math.ceil(namespaces.length / 2))),
+    excludeNamespaces: random.maybe(0.12, random.some(namespaces, Math.ceil(namespaces.length / 3))),
+    namespaceSelector: random.maybe(0.15, random.pick(SELECTORS)),
+    objectSelector: random.maybe(0.15, random.pick(SELECTORS)),
   };
   if (keys.objectSelector || keys.namespaceSelector) ['tier', 'stage'].map(label).forEach(use);
   // With `failurePolicy: Fail` and the server down, every call to the webhook shows as a failed write.
-  return { ...keys, ...(dice.chance(0.05) && { mode: 'warn', failurePolicy: 'Fail' }) };
+  return { ...keys, ...(random.chance(0.05) && { mode: 'warn', failurePolicy: 'Fail' }) };
 }
 
 function loads(rules) {
@@ -180,21 +181,21 @@ function loads(rules) {
 }
 
 /** Rules for one kind that load together, and the fields that matter to them. */
-export function randomRules(dice, subject, namespaces) {
-  const all = subject.fields(dice);
+export function randomRules(random, subject, namespaces) {
+  const all = subject.fields(random);
   // Neighbours in the list are related, such as a limit and its request.
-  const start = dice.between(0, all.length - 2);
-  const fields = [...all.slice(start, start + 2), ...dice.some(all, 2, 3)];
+  const start = random.between(0, all.length - 2);
+  const fields = [...all.slice(start, start + 2), ...random.some(all, 2, 3)];
   const types = Object.entries(WEIGHTS)
     .filter(([type]) => type !== 'selectClass' || subject.isFreeForm)
     .flatMap(([type, weight]) => Array(weight).fill(type));
   const rules = [];
   const used = [...fields];
-  for (const type of dice.times(2, 5, () => dice.pick(types))) {
+  for (const type of random.times(2, 5, () => random.pick(types))) {
     for (let tries = 0; tries < 10; tries++) {
       const name = `${subject.match.resource}-${rules.length}`;
       const more = [];
-      const context = { dice, subject, fields, namespaces, name, use: (one) => more.push(one) };
+      const context = { random, subject, fields, namespaces, name, use: (one) => more.push(one) };
       const rule = { name, match: [subject.match], ...scope(context), [type]: TYPES[type](context) };
       if (!loads([...rules, rule])) continue;
       rules.push(rule);

@@ -11,66 +11,67 @@ export const childOf = (parent, key) =>
  * Returns a copy with `change` applied to the value at a path. Where the path crosses a list, only some elements
  * change.
  */
-function edited(dice, value, [step, ...rest], change) {
+function edited(random, value, [step, ...rest], change) {
   if (step === undefined) return change(value);
   if (typeof step === 'string' && step !== '*')
-    return { ...(isMap(value) && value), [step]: edited(dice, childOf(value, step), rest, change) };
+    return { ...(isMap(value) && value), [step]: edited(random, childOf(value, step), rest, change) };
   if (!Array.isArray(value)) return value;
   const isReached = (element, index) => {
-    if (step === '*') return value.length === 1 || dice.chance(Math.min(0.7, 3 / value.length));
+    if (step === '*') return value.length === 1 || random.chance(Math.min(0.7, 3 / value.length));
     return Array.isArray(step) ? String(childOf(element, step[0])) === step[1] : step === index;
   };
   return value
-    .map((element, index) => (isReached(element, index) ? edited(dice, element, rest, change) : element))
+    .map((element, index) => (isReached(element, index) ? edited(random, element, rest, change) : element))
     .filter((element) => element !== undefined);
 }
 
-const withValue = (dice, object, target) => edited(dice, object, target.path, () => valueOf(dice, target));
+const withValue = (random, object, target) =>
+  edited(random, object, target.path, () => valueOf(random, target));
 
 /** Removes a field or a parent of it, or puts something there that no path can go through. */
-function withDamage(dice, subject, object, { path }) {
+function withDamage(random, subject, object, { path }) {
   const isLoose = subject.isFreeForm && path[0] === 'spec';
   const shortest = isLoose ? 1 : Math.max(2, path.length - 1);
-  const replacement = dice.pick(isLoose ? [undefined, null, null, 'x', '', 7, [], {}] : [undefined, null]);
-  return edited(dice, object, path.slice(0, dice.between(shortest, path.length)), () => replacement);
+  const replacement = random.pick(isLoose ? [undefined, null, null, 'x', '', 7, [], {}] : [undefined, null]);
+  return edited(random, object, path.slice(0, random.between(shortest, path.length)), () => replacement);
 }
 
 /** Reorders, shortens or lengthens a list on the way to a field. */
-function withListChange(dice, object, { path }) {
+function withListChange(random, object, { path }) {
   const end = path.findIndex((step) => step === '*' || typeof step !== 'string');
-  const change = dice.pick([
+  const change = random.pick([
     (list) => list.toReversed(),
     (list) => list.slice(1),
     (list) => [...list, ...list.slice(0, 1)],
     (list) => [{ ...(isMap(list[0]) && list[0]), name: 'added' }, ...list],
   ]);
-  return edited(dice, object, end < 0 ? path : path.slice(0, end), (list) =>
+  return edited(random, object, end < 0 ? path : path.slice(0, end), (list) =>
     Array.isArray(list) ? change(list) : list,
   );
 }
 
-export function randomObject(dice, subject, fields, name, namespace) {
+export function randomObject(random, subject, fields, name, namespace) {
   const { apiVersion, match } = subject;
-  const ownerReferences = dice.maybe(['Pod', 'ReplicaSet'].includes(match.kind) ? 0.4 : 0.05, [CONTROLLER]);
+  const ownerReferences = random.maybe(['Pod', 'ReplicaSet'].includes(match.kind) ? 0.4 : 0.05, [CONTROLLER]);
   let object = {
     apiVersion,
     kind: match.kind,
     metadata: { name, namespace, ownerReferences },
-    spec: subject.spec(dice),
+    spec: subject.spec(random),
   };
   for (const target of fields)
-    if (dice.chance(target === OWNERS ? 0.8 : 0.5)) object = withValue(dice, object, target);
-  return dice.chance(0.25) ? withDamage(dice, subject, object, dice.pick(fields)) : object;
+    if (random.chance(target === OWNERS ? 0.8 : 0.5)) object = withValue(random, object, target);
+  return random.chance(0.25) ? withDamage(random, subject, object, random.pick(fields)) : object;
 }
 
-export function randomlyChanged(dice, subject, fields, object) {
-  if (dice.chance(0.12)) return withValue(dice, object, UNRELATED);
-  return dice.some(fields, 1, 3).reduce((current, target) => {
-    if (dice.chance(0.6)) return withValue(dice, current, target);
-    if (dice.chance(0.4)) return withListChange(dice, current, target);
-    return dice.chance(0.5)
-      ? edited(dice, current, target.path, () => undefined)
-      : withDamage(dice, subject, current, target);
+export function randomlyChanged(random, subject, fields, object) {
+  if (random.chance(0.12)) return withValue(random, object, UNRELATED);
+  return random.some(fields, 1, 3).reduce((current, target) => {
+    if (random.chance(0.6)) return withValue(random, current, target);
+    if (random.chance(0.4)) return withListChange(random, current, target);
+    return random.chance(0.5)
+      ? edited(random, current, target.path, () => undefined)
+      : withDamage(random, subject, current, target);
   }, object);
 }
 

@@ -4,13 +4,13 @@ import { staticLookups } from '../../../src/index.js';
 import { planAdmission, registrationObjects } from '../../../src/registration/registration.js';
 import { freePort, scratch, scratchFile, startServer } from '../processes.js';
 import { mayStayStale } from './allowances.js';
-import { diceFor } from './dice.js';
+import { seededRandom } from './seeded-random.js';
 import { parseExact } from './exact-json.js';
 import { outcomeOf } from './outcome.js';
 import { loaded, randomRules, rulesFile } from './random-rules.js';
 import { randomlyChanged, randomObject, requestFor } from './random-writes.js';
 import { SUBJECTS } from './subjects.js';
-import { NAMESPACES } from './surroundings.js';
+import { NAMESPACES } from './cluster-objects.js';
 
 // One round: new rules for every kind, and the same writes through the engine offline and through each mode.
 // Writes are dry runs, so each mode meets the same stored objects.
@@ -23,26 +23,26 @@ const BOTH_PHASES = ['mutate', 'validate'];
 const ODD_NAMES = ['Café Zürich (EU)', 'UPPER_case', 'dotted.name', 'long-'.repeat(14) + 'name'];
 
 function plan(seed, round, subject) {
-  const dice = diceFor(seed, round, subject.match.kind);
+  const random = seededRandom(seed, round, subject.match.kind);
   const names = (age, length) => Array.from({ length }, (_, nth) => `r${round}-${age}-${nth}`);
   const [oldNames, newNames] = [names('old', STORED), names('new', CREATES)];
   const namespaces = NAMESPACES.map(({ metadata }) => metadata.name);
   const scopes = subject.match.kind === 'Namespace' ? [...oldNames, ...newNames] : namespaces;
-  const { rules, fields } = randomRules(dice, subject, scopes);
+  const { rules, fields } = randomRules(random, subject, scopes);
   const objectNamed = (name) =>
-    randomObject(dice, subject, fields, name, subject.namespaced ? dice.pick(namespaces) : undefined);
-  return { dice, subject, rules, fields, oldNames, newNames, objectNamed };
+    randomObject(random, subject, fields, name, subject.namespaced ? random.pick(namespaces) : undefined);
+  return { random, subject, rules, fields, oldNames, newNames, objectNamed };
 }
 
 /** Stores a random object, with or without the rules applied. It may be left terminating. */
-async function storeOne({ plane, witness }, engine, { dice, subject, objectNamed }, name) {
+async function storeOne({ plane, recorder }, engine, { random, subject, objectNamed }, name) {
   for (let tries = 0; tries < 20; tries++) {
     const sent = objectNamed(name);
-    const isTerminating = dice.chance(0.1);
+    const isTerminating = random.chance(0.1);
     if (isTerminating) sent.metadata.finalizers = ['example.com/hold'];
-    const request = requestFor(subject, dice.pick(['create', 'apply']), sent);
-    const phases = dice.chance(0.4 + tries / 10) ? [] : BOTH_PHASES;
-    const { outcome } = await witness.observe(subject, { ...engine, phases }, () =>
+    const request = requestFor(subject, random.pick(['create', 'apply']), sent);
+    const phases = random.chance(0.4 + tries / 10) ? [] : BOTH_PHASES;
+    const { outcome } = await recorder.observe(subject, { ...engine, phases }, () =>
       outcomeOf(plane, request, { dryRun: false }),
     );
     if (!outcome.object) continue;
@@ -56,32 +56,32 @@ async function storeOne({ plane, witness }, engine, { dice, subject, objectNamed
 
 /** Generates the writes for one kind, each with the offline engine's result. */
 async function witnessedWrites(stage, engine, planned) {
-  const { dice, subject, rules, fields, oldNames, newNames, objectNamed } = planned;
+  const { random, subject, rules, fields, oldNames, newNames, objectNamed } = planned;
   const writes = [];
   async function add(request) {
     const observe = (phases) =>
-      stage.witness.observe(subject, { ...engine, phases }, () => outcomeOf(stage.plane, request));
+      stage.recorder.observe(subject, { ...engine, phases }, () => outcomeOf(stage.plane, request));
     const seen = await observe(BOTH_PHASES);
-    const unjudged =
+    const unevaluated =
       seen.request && mayStayStale(engine.ruleSet, seen) ? (await observe(['validate'])).outcome : undefined;
-    writes.push({ request, rules, seen, unjudged, down: {}, up: {} });
+    writes.push({ request, rules, seen, unevaluated, down: {}, up: {} });
     return seen;
   }
 
   for (const name of newNames) {
-    const isOdd = rules.some((rule) => rule.normalizeName) && dice.chance(0.5);
-    const object = objectNamed(isOdd ? `${dice.pick(ODD_NAMES)}-${name}` : name);
-    const { isPatched, result } = await add(requestFor(subject, dice.pick(['create', 'apply']), object));
+    const isOdd = rules.some((rule) => rule.normalizeName) && random.chance(0.5);
+    const object = objectNamed(isOdd ? `${random.pick(ODD_NAMES)}-${name}` : name);
+    const { isPatched, result } = await add(requestFor(subject, random.pick(['create', 'apply']), object));
     if (!isPatched) continue;
     const conforming = { ...result, metadata: { ...result.metadata, managedFields: undefined } };
-    await add(requestFor(subject, dice.pick(['create', 'apply']), conforming));
+    await add(requestFor(subject, random.pick(['create', 'apply']), conforming));
   }
   for (const name of oldNames) {
     const { sent, stored } = await storeOne(stage, engine, planned, name);
     for (let nth = 0; nth < UPDATES_EACH; nth++) {
-      const verb = dice.pick(['replace', 'replace', 'merge', 'apply']);
-      const object = randomlyChanged(dice, subject, fields, verb === 'apply' ? sent : stored);
-      await add(requestFor(subject, verb, object, { stored, user: dice.maybe(0.3, 'guest') }));
+      const verb = random.pick(['replace', 'replace', 'merge', 'apply']);
+      const object = randomlyChanged(random, subject, fields, verb === 'apply' ? sent : stored);
+      await add(requestFor(subject, verb, object, { stored, user: random.maybe(0.3, 'guest') }));
     }
   }
   return writes;
@@ -130,21 +130,21 @@ async function storeSome(plane, writes, mode) {
 }
 
 /** Runs one round. Returns each write with its rules, and its outcome in each mode with the server `down` and `up`. */
-export async function playRound(stage, seed, round, modes) {
-  const { plane, witness, surroundings } = stage;
+export async function runRound(stage, seed, round, modes) {
+  const { plane, recorder, clusterObjects } = stage;
   const plans = SUBJECTS.map((subject) => plan(seed, round, subject));
   const rules = plans.flatMap((planned) => planned.rules);
   const ruleSet = loaded(rules);
-  const engine = { ruleSet, lookups: staticLookups(ruleSet, surroundings) };
+  const engine = { ruleSet, lookups: staticLookups(ruleSet, clusterObjects) };
 
-  await witness.register();
+  await recorder.register();
   await plane.admissionSettled();
   const bySubject = new Map();
   await forEach(plans, async (planned) =>
     bySubject.set(planned, await witnessedWrites(stage, engine, planned)),
   );
   const writes = plans.flatMap((planned) => bySubject.get(planned));
-  await witness.unregister();
+  await recorder.unregister();
 
   const flags = [`--rules=${scratchFile(rulesFile(rules))}`, '--cluster', `--port=${await freePort()}`];
   const options = { certDir: scratch(), env: plane.env };

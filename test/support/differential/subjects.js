@@ -107,35 +107,35 @@ const FREE_FORM = [
   list('spec.words', ['x', 'y', 1]),
 ];
 
-function freeFormSpec(dice) {
+function freeFormSpec(random) {
   const element = (depth) =>
-    dice.chance(0.1)
-      ? dice.pick([null, 'x', 1, []])
+    random.chance(0.1)
+      ? random.pick([null, 'x', 1, []])
       : {
-          ...dice.pick(ELEMENTS),
+          ...random.pick(ELEMENTS),
           list:
             depth > 0
-              ? dice.maybe(
+              ? random.maybe(
                   0.5,
-                  dice.times(0, 2, () => element(0)),
+                  random.times(0, 2, () => element(0)),
                 )
               : undefined,
         };
-  if (dice.chance(0.04))
+  if (random.chance(0.04))
     return {
-      list: Array.from({ length: dice.pick([LONG_LIST, 101, 300, 1200]) }, (_, nth) => ({
+      list: Array.from({ length: random.pick([LONG_LIST, 101, 300, 1200]) }, (_, nth) => ({
         name: `e${nth}`,
         v: `v${nth}`,
       })),
     };
-  return dice.maybe(0.95, {
-    list: dice.maybe(
+  return random.maybe(0.95, {
+    list: random.maybe(
       0.85,
-      dice.times(0, 3, () => element(1)),
+      random.times(0, 3, () => element(1)),
     ),
-    words: dice.maybe(
+    words: random.maybe(
       0.5,
-      dice.times(0, 3, () => dice.pick(WORDS)),
+      random.times(0, 3, () => random.pick(WORDS)),
     ),
   });
 }
@@ -145,10 +145,10 @@ function freeForm(name, namespaced) {
     ...customKind('example.com', name, { namespaced }),
     namespaced,
     isFreeForm: true,
-    fields: (dice) => [
+    fields: (random) => [
       ...METADATA,
       ...FREE_FORM,
-      ...dice
+      ...random
         .some(ODD_KEYS, 2)
         .flatMap((key) => [field(['spec', key], ...ANYTHING), field(['spec', key, key], ...ANYTHING)]),
     ],
@@ -190,7 +190,7 @@ function defaulted(name) {
       field('spec.count', [0, 2, spelled('9007199254740993')]),
       list('spec.list', elements),
     ],
-    spec: (dice) => ({ list: dice.maybe(0.8, dice.some(elements, 0, 3)) }),
+    spec: (random) => ({ list: random.maybe(0.8, random.some(elements, 0, 3)) }),
   };
 }
 
@@ -220,12 +220,12 @@ const TEMPLATE_FIELDS = [
   ...under('spec.template', [label('tier')]),
 ];
 
-const podSpec = (dice) => ({
-  containers: dice.some(['web', 'cache', 'proxy'], 1, 3).map((name) => ({ name, image: 'nginx' })),
+const podSpec = (random) => ({
+  containers: random.some(['web', 'cache', 'proxy'], 1, 3).map((name) => ({ name, image: 'nginx' })),
 });
-const workloadSpec = (dice, more) => ({
+const workloadSpec = (random, more) => ({
   selector: { matchLabels: { app: 'shop' } },
-  template: { metadata: { labels: { app: 'shop' } }, spec: { ...podSpec(dice), ...more } },
+  template: { metadata: { labels: { app: 'shop' } }, spec: { ...podSpec(random), ...more } },
 });
 
 function typed(match, fields, spec, namespaced = true) {
@@ -265,6 +265,6 @@ export const SUBJECTS = [
     builtIn.jobs,
     [...TEMPLATE_FIELDS, field('spec.ttlSecondsAfterFinished', [0, 600]), field('spec.backoffLimit', [0, 2])],
     // A selector of its own, since the generated one holds a new UID each time.
-    (dice) => ({ manualSelector: true, ...workloadSpec(dice, { restartPolicy: 'Never' }) }),
+    (random) => ({ manualSelector: true, ...workloadSpec(random, { restartPolicy: 'Never' }) }),
   ),
 ];

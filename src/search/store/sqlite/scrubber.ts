@@ -10,7 +10,7 @@ const INTERVAL_MS_PER_MEGABYTE = 3000;
 /**
  * How long text that an update replaced may wait for a scrub. Updates never stop, so they do not trigger one at once.
  */
-const OVERWRITTEN_WAIT_MS = 3_600_000;
+const OVERWRITE_SCRUB_DELAY_MS = 3_600_000;
 
 /**
  * Schedules scrubs. A scrub (see `scrub.ts`) erases what SQLite leaves behind of removed and overwritten rows, so that
@@ -42,11 +42,11 @@ export class Scrubber {
     this.#dueAt = Math.min(this.#dueAt, this.#nextAllowedAt);
   }
 
-  /** Makes a scrub due after `OVERWRITTEN_WAIT_MS`, or the minimum interval if that ends later. */
+  /** Makes a scrub due after `OVERWRITE_SCRUB_DELAY_MS`, or the minimum interval if that ends later. */
   onRowOverwritten(): void {
     this.#dueAt = Math.min(
       this.#dueAt,
-      Math.max(performance.now() + OVERWRITTEN_WAIT_MS, this.#nextAllowedAt),
+      Math.max(performance.now() + OVERWRITE_SCRUB_DELAY_MS, this.#nextAllowedAt),
     );
   }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
 /** Returns a deterministic random generator for a seed. */
-export function diceFor(...seed) {
+export function seededRandom(...seed) {
   let throws = 0;
   const fraction = () => createHash('sha256').update(`${seed} ${throws++}`).digest().readUInt32BE() / 2 ** 32;
   const between = (least, most) => least + Math.floor(fraction() * (most - least + 1));

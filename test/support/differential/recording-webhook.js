@@ -34,7 +34,7 @@ async function judge(body, phase, { ruleSet, lookups, phases, seen }) {
   return { uid, allowed, patchType: 'JSONPatch', patch: base64(stringifyExact(whole)) };
 }
 
-export async function startWitness(plane, subjects) {
+export async function startRecordingWebhook(plane, subjects) {
   const lifetimes = { leaf: 86_400_000, ca: 864_000_000 };
   const files = toSecretFiles(await issueCertificateSet({ names: ['127.0.0.1'], lifetimes }, []));
   const watching = new Map();
@@ -47,7 +47,7 @@ export async function startWitness(plane, subjects) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const webhook = (phase, { group, resource }) => ({
-    name: `${resource}.witness.example.com`,
+    name: `${resource}.recorder.example.com`,
     clientConfig: {
       url: `https://127.0.0.1:${server.address().port}/${phase}/${resource}`,
       caBundle: base64(files['ca.crt']),
@@ -74,12 +74,12 @@ export async function startWitness(plane, subjects) {
     async register() {
       for (const [phase, path] of Object.entries(CONFIGURATIONS))
         await plane.create(path, {
-          metadata: { name: 'witness' },
+          metadata: { name: 'recorder' },
           webhooks: subjects.map(({ match }) => webhook(phase, match)),
         });
     },
     async unregister() {
-      for (const path of Object.values(CONFIGURATIONS)) await plane.must('DELETE', `${path}/witness`);
+      for (const path of Object.values(CONFIGURATIONS)) await plane.must('DELETE', `${path}/recorder`);
     },
     stop() {
       server.closeAllConnections();

@@ -10,7 +10,7 @@ import { indexApp } from '../../search/install/index-app.js';
 import { collectedResources } from '../../search/install/resources.js';
 import { toYaml } from '../../yaml/output.js';
 import { readCaFile } from '../files.js';
-import type { CollectorManifestsFlags, IndexManifestsFlags } from './index-flags.js';
+import type { CollectorManifestsFlags, IndexManifestsFlags } from './search-flags.js';
 import { printNote, print } from '../output.js';
 import { platformOptionsFromFlags } from './platform-flags.js';
 import { version } from '../version.js';

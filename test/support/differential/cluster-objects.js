@@ -28,7 +28,7 @@ export const CLASSES = [
 ];
 
 /** Creates the Namespaces and classes, and returns the stored objects. */
-export async function createSurroundings(plane) {
+export async function createClusterObjects(plane) {
   return Promise.all([
     ...NAMESPACES.map((object) => plane.create('/api/v1/namespaces', object)),
     ...CLASSES.map((object) => plane.create(widgetClasses.path(), object)),

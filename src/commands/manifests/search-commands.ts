@@ -7,7 +7,7 @@ import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './flags
 import { withPlatformFlags } from './platform-flags.js';
 import { readerOption } from './reader-flag.js';
 import { withOptions } from '../flags/server.js';
-import type { CollectorManifestsFlags, IndexManifestsFlags } from './index-flags.js';
+import type { CollectorManifestsFlags, IndexManifestsFlags } from './search-flags.js';
 
 const RESOURCES_ARGUMENT = [
   '<resource...>',
@@ -73,7 +73,7 @@ export function addIndexManifests(manifests: Command): void {
     'kube-usher manifests index deploy widgets.example.com --image IMAGE --home hub --kubeconfig-secret fleet',
     'kube-usher manifests index deployments --image IMAGE --db-secret postgres --aggregated --helm chart',
   ).action(async (resourceArgs: string[], flags: IndexManifestsFlags) => {
-    const { printIndexInstall } = await import('./index-run.js');
+    const { printIndexInstall } = await import('./search-run.js');
     await printIndexInstall(resourceArgs, flags);
   });
 }
@@ -96,7 +96,7 @@ export function addCollectorManifests(manifests: Command): void {
     'kube-usher manifests collector deployments ingresses --user alice | kubectl --context eu apply -f -',
     `kube-usher index deployments ingresses --context eu --as system:serviceaccount:${COLLECTOR_NAME}:${COLLECTOR_NAME}`,
   ).action(async (resourceArgs: string[], flags: CollectorManifestsFlags) => {
-    const { printCollectorInstall } = await import('./index-run.js');
+    const { printCollectorInstall } = await import('./search-run.js');
     await printCollectorInstall(resourceArgs, flags);
   });
 }
