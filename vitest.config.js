@@ -11,8 +11,6 @@ const unit = {
   exclude: [INTEGRATION],
   globalSetup: 'test/support/scratch-setup.js',
   env: { KUBE_USHER_TEST_TIER: 'unit' },
-  // Files share their modules, since loading them anew for each file would take longer than the tests.
-  isolate: false,
   maxWorkers: availableParallelism(),
   sequence: { groupOrder: 0 },
 };
@@ -31,6 +29,9 @@ const integration = {
 
 export default defineConfig({
   test: {
+    // Files share their modules, since loading them anew for each would take longer than the unit tests do. So a test
+    // must restore what it changes, and cannot use vi.mock.
+    isolate: false,
     // Generous, since a file may share two cores with several API servers. No test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -2,6 +2,7 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { Agent } from 'node:https';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import {
   cli,
@@ -251,11 +252,11 @@ export async function startControlPlane(programs, extraFlags = []) {
     async startApiServer() {
       apiServer = launch(programs['kube-apiserver'], flags);
       const isReady = async () => {
+        // Each probe costs the starting server CPU time, so they are few.
+        await sleep(200);
         ca = existsSync(caFile) ? readFileSync(caFile) : undefined;
-        const answers = await Promise.all(
-          ['/readyz', '/api/v1/namespaces/default'].map((path) => plane.send('GET', path).catch(() => ({}))),
-        );
-        return answers.every(({ status }) => status === 200);
+        const isOk = async (path) => (await plane.send('GET', path).catch(() => ({}))).status === 200;
+        return (await isOk('/readyz')) && isOk('/api/v1/namespaces/default');
       };
       await until(isReady, () => apiServer.output.stderr.slice(-2000) + etcd.output.stderr.slice(-2000));
     },

@@ -41,7 +41,7 @@ it.each([
     await (await startServer(['--preset=kyma'], { command, env: webhook.env })).stop();
     expect(webhook.ofTheIndex()).toEqual([]);
 
-    await run(process.execPath, [entry, 'search'], { env: index.env, cwd: scratch() });
+    await run(process.execPath, [entry, 'search'], { env: index.env, cwd: scratch({ 'kube-usher.db': '' }) });
     expect(index.ofTheIndex().join()).toContain(sign);
   },
 );
