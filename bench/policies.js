@@ -4,11 +4,9 @@ import { parse } from 'yaml';
 import { MUTATING_POLICY_FLAGS } from '../test/support/control-plane.js';
 import { builtIn, rulesText, widgets } from '../test/support/kinds.js';
 import { until } from '../test/support/processes.js';
-import { controlPlane, FIELDS, LABEL_RULE, median, round, rulesFlag, SPEC, timed, usher } from './harness.js';
-import { asList, registrationFor } from './modes.js';
+import { controlPlane, FIELDS, LABEL_RULE, round, rulesFlag, SPEC, usher } from './harness.js';
+import { asList, confined, mediansInRotation, registrationFor } from './modes.js';
 import { CONTAINER_DEFAULTS_BY_HAND, LABELS_BY_HAND, policyByHand } from './policies-by-hand.js';
-
-const [WARM_UP, WRITES] = [60, 360];
 
 const recipe = (file) =>
   parse(readFileSync(new URL(`../examples/container-defaults/${file}`, import.meta.url), 'utf8'));
@@ -52,21 +50,6 @@ const SERIES = [
   ['webhook', 'bare'],
 ];
 
-/** Keeps a registration to one namespace, so that several can stand side by side on one resource. */
-function confined(objects, namespace) {
-  const copies = structuredClone(objects);
-  for (const { metadata, spec, webhooks = [] } of copies) {
-    metadata.name = `${namespace}.${metadata.name}`;
-    if (spec?.policyName) spec.policyName = `${namespace}.${spec.policyName}`;
-    for (const scope of spec?.matchConstraints ? [spec.matchConstraints] : webhooks)
-      scope.namespaceSelector = {
-        ...scope.namespaceSelector,
-        matchLabels: { 'kubernetes.io/metadata.name': namespace },
-      };
-  }
-  return copies;
-}
-
 async function measure(plane, { path, objects, ruled }) {
   const named = (object, name) => ({ ...object, metadata: { ...object.metadata, name } });
   // A policy answers 503 until the API server has the OpenAPI of a new kind.
@@ -74,19 +57,10 @@ async function measure(plane, { path, objects, ruled }) {
     async () => (await plane.send('POST', path('by-hand'), named(objects.bare, 'probe'))).status !== 503,
   );
   const expected = ruled(await plane.create(path('nothing'), named(objects.conforming, 'expected')));
-  const times = new Map(SERIES.map((series) => [series, []]));
-  for (let index = 0; index < WARM_UP + WRITES; index++) {
-    // A write is slowed by the one before it, so the order rotates, and runs in both directions.
-    const order = index % (2 * SERIES.length) < SERIES.length ? [...SERIES] : SERIES.toReversed();
-    for (const series of [...order.splice(index % SERIES.length), ...order]) {
-      const [namespace, form] = series;
-      const object = named(objects[form], `${form}-${index}`);
-      let stored;
-      times.get(series).push(await timed(async () => (stored = await plane.create(path(namespace), object))));
-      assert.deepEqual(ruled(stored), expected);
-    }
-  }
-  return SERIES.map((series) => median(times.get(series).slice(WARM_UP)));
+  return mediansInRotation(SERIES, async ([namespace, form], index) => {
+    const stored = await plane.create(path(namespace), named(objects[form], `${form}-${index}`));
+    return () => assert.deepEqual(ruled(stored), expected);
+  });
 }
 
 export default async function policies() {

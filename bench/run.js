@@ -23,6 +23,7 @@ const LONG = [
   'rotation',
   'index',
   'replicas',
+  'platform',
   'callers',
   'revocations',
   'churn',
