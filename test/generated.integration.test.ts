@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { describeWithMutatingPolicies } from './support/in-process-install.js';
+import { kindTables } from './support/kind-tables.js';
 import { cli, succeed } from './support/processes.js';
+import { DEFAULT_KUBERNETES_VERSION } from './support/programs.js';
 
 // `npm run generate` rewrites these files.
 
@@ -7,4 +10,13 @@ test.each(['workload', 'registration'])('manifests/%s.yaml is current', async (p
   await expect(await succeed(cli(['manifests', `--only=${part}`]))).toMatchFileSnapshot(
     `../manifests/${part}.yaml`,
   );
+});
+
+describeWithMutatingPolicies('the tables of built-in kinds', (plane) => {
+  test('are those of the API server', async ({ skip }) => {
+    const { minor } = await plane.get('/version');
+    skip(minor !== DEFAULT_KUBERNETES_VERSION.split('.')[1], 'they are made from another release');
+    for (const [name, text] of Object.entries(await kindTables(plane)))
+      await expect(text).toMatchFileSnapshot(`../src/kubernetes/tables/${name}.json`);
+  });
 });

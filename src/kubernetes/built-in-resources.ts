@@ -1,70 +1,23 @@
-import type { Resource } from './objects.js';
+import { sameKind, type GroupKind, type Resource } from './objects.js';
+import table from './tables/resources.json' with { type: 'json' };
 
-/** For each group, its kinds, each followed by its short names. */
-const KINDS: Record<string, string[]> = {
-  '': [
-    'ConfigMap cm',
-    'Endpoints ep',
-    'Event ev',
-    'LimitRange limits',
-    'Namespace ns',
-    'Node no',
-    'PersistentVolume pv',
-    'PersistentVolumeClaim pvc',
-    'Pod po',
-    'PodTemplate',
-    'ReplicationController rc',
-    'ResourceQuota quota',
-    'Secret',
-    'Service svc',
-    'ServiceAccount sa',
-  ],
-  'admissionregistration.k8s.io': [
-    'MutatingAdmissionPolicy',
-    'MutatingAdmissionPolicyBinding',
-    'MutatingWebhookConfiguration',
-    'ValidatingAdmissionPolicy',
-    'ValidatingAdmissionPolicyBinding',
-    'ValidatingWebhookConfiguration',
-  ],
-  'apiextensions.k8s.io': ['CustomResourceDefinition crd crds'],
-  'apiregistration.k8s.io': ['APIService'],
-  apps: ['ControllerRevision', 'DaemonSet ds', 'Deployment deploy', 'ReplicaSet rs', 'StatefulSet sts'],
-  autoscaling: ['HorizontalPodAutoscaler hpa'],
-  batch: ['CronJob cj', 'Job'],
-  'certificates.k8s.io': ['CertificateSigningRequest csr'],
-  'coordination.k8s.io': ['Lease'],
-  'discovery.k8s.io': ['EndpointSlice'],
-  'events.k8s.io': ['Event ev'],
-  'flowcontrol.apiserver.k8s.io': ['FlowSchema', 'PriorityLevelConfiguration'],
-  'networking.k8s.io': ['IPAddress ip', 'Ingress ing', 'IngressClass', 'NetworkPolicy netpol', 'ServiceCIDR'],
-  'node.k8s.io': ['RuntimeClass'],
-  policy: ['PodDisruptionBudget pdb'],
-  'rbac.authorization.k8s.io': ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'],
-  'resource.k8s.io': ['DeviceClass', 'ResourceClaim', 'ResourceClaimTemplate', 'ResourceSlice'],
-  'scheduling.k8s.io': ['PriorityClass pc'],
-  'storage.k8s.io': [
-    'CSIDriver',
-    'CSINode',
-    'CSIStorageCapacity',
-    'StorageClass sc',
-    'VolumeAttachment',
-    'VolumeAttributesClass vac',
-  ],
-};
+// `npm run generate` makes the files in tables/ from a real API server's discovery and OpenAPI documents.
 
-function pluralOf(kind: string): string {
-  return kind === 'Endpoints'
-    ? 'endpoints'
-    : `${kind.toLowerCase().replace(/y$/, 'ie').replace(/s$/, 'se')}s`;
+/** A resource that Kubernetes itself serves. */
+export interface BuiltInResource extends Resource {
+  namespaced: boolean;
+  shortNames: string[];
+  /** For each served version, the name of the kind's type in built-in-types.ts. */
+  types: Partial<Record<string, string>>;
 }
 
+/** The release of Kubernetes that the tables were made from, such as `1.34`. */
+export const TABLE_RELEASE: string = table.release;
+
 /** The built-in resources that can be listed and watched, core group first. Used when there is no cluster to ask. */
-export const BUILT_IN_RESOURCES: readonly (Resource & { shortNames: string[] })[] = Object.entries(
-  KINDS,
-).flatMap(([group, entries]) =>
-  entries.map((entry) => {
-    const [kind = '', ...shortNames] = entry.split(' ');
-    return { group, kind, resource: pluralOf(kind), shortNames };
-  }),
-);
+export const BUILT_IN_RESOURCES: readonly BuiltInResource[] = table.resources;
+
+/** Returns the built-in resource of a kind, or `undefined` for a custom kind or one from a later release. */
+export function builtInResourceOf(kind: GroupKind): BuiltInResource | undefined {
+  return BUILT_IN_RESOURCES.find((resource) => sameKind(resource, kind));
+}

@@ -5,6 +5,9 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
+/** The release that is installed when none is found. The tables of built-in kinds are made from it. */
+export const DEFAULT_KUBERNETES_VERSION = '1.34.3';
+
 /**
  * Finds programs in the given folders, or else installs them from conda-forge into .tools. Returns their paths, or
  * undefined if both fail.
@@ -37,7 +40,7 @@ function searchFolders() {
 /** KUBERNETES_VERSION asks for that version, whatever else the machine has. */
 export function kubernetesPrograms() {
   const pinned = process.env.KUBERNETES_VERSION;
-  const version = pinned || '1.34.3';
+  const version = pinned || DEFAULT_KUBERNETES_VERSION;
   const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
   return findOrInstall(
     ['kube-apiserver', 'kube-controller-manager', 'etcd', 'kubectl'],

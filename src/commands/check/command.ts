@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../../base/errors.js';
 import { didYouMean } from '../../base/text.js';
+import { unknownFieldWarnings } from '../../operations/check/built-in-fields.js';
 import { checkCluster, checkSchemas, type CheckReport } from '../../operations/check/check.js';
 import { CHECK_NAMES, INCOMPLETE, type CheckName } from '../../operations/check/checks.js';
 import { crdCatalog } from '../../operations/check/crd-catalog.js';
@@ -81,7 +82,8 @@ async function printOfflineCheck(flags: CheckFlags): Promise<void> {
   if (flags.crds) {
     const ruleSet = await loadRulesOrPresets(flags);
     const catalog = crdCatalog(await readSources(flags.crds));
-    return printReport(await checkSchemas(catalog, ruleSet, flags.skip), flags);
+    const report = await checkSchemas(catalog, ruleSet, flags.skip);
+    return printReport({ ...report, warnings: await unknownFieldWarnings(ruleSet) }, flags);
   }
   if (flags.skip) throw new InputError('--skip needs --cluster or --crds');
   const inProcess = inProcessModeFromFlags(flags);

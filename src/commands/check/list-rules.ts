@@ -1,5 +1,6 @@
 import type { RuleSet } from '../../engine/rule-set.js';
 import { resourceName } from '../../kubernetes/objects.js';
+import { unknownFieldWarnings } from '../../operations/check/built-in-fields.js';
 import { overallRunsIn, placementsByRule, type ModePlacement } from '../../operations/check/placements.js';
 import { IN_PROCESS_MODES, type InProcess } from '../../registration/in-process.js';
 import { printNote, plural, printData, tablePrinter } from '../output.js';
@@ -25,7 +26,9 @@ const COLUMNS = ['RULE', 'TYPE', 'MODE', 'RESOURCES'];
 /** Prints each rule, and whether it would run in the webhook, in an admission policy or in both. */
 export async function printRules(ruleSet: RuleSet, options: ListingOptions): Promise<void> {
   const { inProcess, installNamespace, output } = options;
-  const { warnings } = ruleSet;
+  const unknownFields = await unknownFieldWarnings(ruleSet);
+  for (const warning of unknownFields) printNote(`warning: ${warning}`);
+  const warnings = [...ruleSet.warnings, ...unknownFields];
   const placements = placementsByRule(ruleSet, inProcess ? [inProcess] : IN_PROCESS_MODES, installNamespace);
   const rules = ruleSet.rules.map(({ name, type, mode, match }) => ({
     name,

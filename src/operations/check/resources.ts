@@ -1,4 +1,3 @@
-import { withFilterKeyPaths } from '../../base/elements.js';
 import { formatPath, pathCovers, pathsOverlap, stringAt } from '../../base/paths.js';
 import { didYouMean } from '../../base/text.js';
 import { apiVersionOf, type ServedResource } from '../../cluster/discovery.js';
@@ -6,11 +5,9 @@ import type { Rule, Target } from '../../engine/rule.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { excludesClusterScoped } from '../../engine/scope.js';
 import { NAME, resourceName } from '../../kubernetes/objects.js';
-import { assignmentsOf } from '../../rules/set-fields/assignment.js';
-import { checkAssignment } from './assignments.js';
 import { readScaledPaths, type Catalog } from './catalog.js';
 import { INCOMPLETE, type Check, type Problem } from './checks.js';
-import { schemaInspector } from './schema-inspector.js';
+import { schemaProblems } from './schema-problems.js';
 
 /**
  * Returns a check for each resource that the rules match: that it is served, and that the rules fit its scope and
@@ -70,33 +67,7 @@ async function* checkSchema(
     yield { check: INCOMPLETE, message: `${served.version} publishes no schema, so its paths are unchecked` };
     return;
   }
-  const inspector = schemaInspector(schema);
-  for (const rule of rules) {
-    const { name, reads, writes, ignoredPaths = [] } = rule;
-    const { optionalReads = [], samples = [] } = rule.schemaHints ?? {};
-    for (const assignment of assignmentsOf(rule))
-      yield* checkAssignment(inspector, assignment, `in ${served.version}, rule ${name}`);
-    for (const { path, value = null } of samples) {
-      const reason = inspector.whyMistyped(path, value);
-      if (reason !== undefined)
-        yield {
-          check: 'type',
-          message: `in ${served.version}, what rule ${name} writes would be refused: ${reason}`,
-        };
-    }
-    const named = [...reads.filter((read) => !optionalReads.includes(read)), ...ignoredPaths, ...writes];
-    for (const path of withFilterKeyPaths(named)) {
-      const reason = inspector.whyUnknownField(path);
-      if (reason === undefined) continue;
-      const [check, effect] = writes.includes(path)
-        ? (['pruned', 'writes would be pruned'] as const)
-        : (['schema', 'reads is never stored'] as const);
-      yield {
-        check,
-        message: `in ${served.version}, what rule ${name} ${effect}: ${formatPath(path)}: ${reason}`,
-      };
-    }
-  }
+  yield* schemaProblems(schema, served.version, rules);
 }
 
 async function* checkScale(

@@ -4,8 +4,8 @@ import { stringAt } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { Target } from '../../engine/rule.js';
-import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
-import { kindName, sameKind, groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
+import { builtInResourceOf } from '../../kubernetes/built-in-resources.js';
+import { kindName, groupVersionKindOf, type GroupKind } from '../../kubernetes/objects.js';
 
 /**
  * Returns a warning if no rule matches an object but its kind or group looks like a misspelling of one that a rule
@@ -24,10 +24,6 @@ export function whyNearMiss(object: JsonMap, ruleSet: RuleSet): string | undefin
     near &&
     `no rule matches the kind ${quote(type.kind)} of ${quote(stringAt(object, ['apiVersion']))}; did you mean ${kindName(near)}, which rule "${near.rules[0]?.name ?? ''}" matches?`
   );
-}
-
-function builtInResourceOf(kind: GroupKind): (typeof BUILT_IN_RESOURCES)[number] | undefined {
-  return BUILT_IN_RESOURCES.find((resource) => sameKind(resource, kind));
 }
 
 /**

@@ -1,7 +1,6 @@
 import type { JsonMap } from '../../base/json.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { runRules, type RunResult } from '../../engine/run-rules.js';
-import { namespaceInAdmission } from '../../engine/scope.js';
 import { staticLookups } from '../../engine/static-lookups.js';
 import { kindName, nameOf, namespaceOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import { containsPlaceholder } from '../../kubernetes/placeholders.js';
@@ -64,7 +63,7 @@ export function objectEvaluator(
       Object.assign(write, {
         lookups,
         findNamespace: () => Promise.resolve(cachedNamespace),
-        isNamespaceAssumed: givenNamespace === undefined && namespaceInAdmission(object) === '',
+        isNamespaceAssumed: givenNamespace === undefined && write.isNamespaceAssumed,
         hasPlaceholders: containsPlaceholder(
           cachedNamespace ? [object, cachedNamespace.labels, cachedNamespace.annotations] : object,
         ),

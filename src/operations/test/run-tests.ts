@@ -1,7 +1,6 @@
 import { collectFiles, type FileFilter } from '../../base/collect-files.js';
 import type { Outcome, RuleResult } from '../../engine/apply-rule.js';
 import { runRules } from '../../engine/run-rules.js';
-import { namespaceInAdmission } from '../../engine/scope.js';
 import { kindName } from '../../kubernetes/objects.js';
 import { namespaceFinder } from '../../rules/framework/namespace.js';
 import { writeOf } from '../offline-write.js';
@@ -75,7 +74,6 @@ async function runCase(
       userGroups: groups,
       lookups,
       findNamespace: namespaceFinder(write.namespace, lookups),
-      isNamespaceAssumed: namespaceInAdmission(object) === '',
     },
     { installNamespace },
   );
