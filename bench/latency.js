@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { loadRules } from '../dist/index.js';
+import { print } from '../dist/cel/print.js';
 import { concernsRules } from '../dist/registration/update-condition.js';
 import { MUTATING_POLICY_FLAGS } from '../test/support/control-plane.js';
 import { customKind, rulesText } from '../test/support/kinds.js';
@@ -27,8 +28,9 @@ async function installPolicy(plane, { match }) {
     matchConditions: [
       {
         name: 'has-work',
-        expression: concernsRules(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules, match)
-          .expression,
+        expression: print(
+          concernsRules(loadRules([{ name: 'rules', text: rulesText(LABEL_RULE) }]).rules, match).test,
+        ),
       },
     ],
     reinvocationPolicy: 'IfNeeded',

@@ -35,9 +35,33 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [["spec","compassMetadata","applicationId"],["metadata","labels","kube-usher.dev/application-id"]].exists(p, [[[(type(object[?p[0]].orValue(0))==map && type(object[p[0]][?p[1]].orValue(0))==map ? object[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))],[(type(oldObject[?p[0]].orValue(0))==map && type(oldObject[p[0]][?p[1]].orValue(0))==map ? oldObject[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // application-id-label
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?compassMetadata.orValue(null)) == map
+              ? version.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"kube-usher.dev/application-id"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '(((oldObject==null && ([(type(object.?metadata.orValue(0))==map ? object.metadata.?name.orValue(dyn(null)) : dyn(null))].exists(s, type(s)==string && s!="" && (size(s)>53 || !s.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))) || [(type(object.?metadata.orValue(0))==map ? object.metadata.?generateName.orValue(dyn(null)) : dyn(null))].exists(s, type(s)==string && s!="" && (size(s)>48 || s.endsWith(".") || !(s+"x").matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))))) ? 3 : 0)>0 || [(type(object.?spec.orValue(0))==map && type(object.spec.?compassMetadata.orValue(0))==map ? object.spec.compassMetadata.?applicationId.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?"kube-usher.dev/application-id"].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"kube-usher.dev/application-id"].orValue("")==string(v) ? 0 : 1))))[0]>0)'
+        expression: |-
+          // application-name
+          (oldObject == null &&
+           ([object.metadata.?name.orValue(null) != null ? object.metadata.name : ""].exists(name,
+              name != "" && !(size(name) <= 53 && name.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))) ||
+            [object.metadata.?generateName.orValue(null) != null ? object.metadata.generateName : ""].exists(prefix,
+              prefix != "" && !(size(prefix) <= 48 && !prefix.endsWith(".") && (prefix + "x").matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))))) ||
+          // application-id-label
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?compassMetadata.orValue(null)) == map
+          ? object.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"kube-usher.dev/application-id"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"kube-usher.dev/application-id"].hasValue()))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -72,9 +96,45 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [["resourceRef"],["classSelector"],["classRef"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // bucket-class
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?resourceRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?resourceRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classSelector.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])))
       - name: has-work
-        expression: '(![(type(object.?spec.orValue(0))==map && type(object.spec.?classRef.orValue(0))==map ? object.spec.classRef.?name.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) && (oldObject==null ? ![(type(object.?spec.orValue(0))==map ? object.spec.?resourceRef.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) : ([(type(object.?spec.orValue(0))==map ? object.spec.?classRef.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classRef.orValue(dyn(null)) : dyn(null))] || ([(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classSelector.orValue(dyn(null)) : dyn(null))] && ![(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, true)))))) ? 3 : 0)>0'
+        expression: |-
+          // bucket-class
+          ![type(object.?spec.orValue(null)) == map && type(object.?spec.?classRef.orValue(null)) == map
+          ? object.?spec.?classRef.?name.orValue(dyn(null)) : null].exists(value,
+            value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) &&
+          (oldObject == null
+           ? ![type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+               (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+               (type(value) == map && size(value) <= 20 &&
+                value.exists(key, [value[key]].exists(child, child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])))))
+           : [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+               [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+                 [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) ||
+             ([type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+                  [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) &&
+              ![type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+                (type(value) == map && size(value) <= 20 &&
+                 value.exists(key,
+                   [value[key]].exists(child,
+                     (child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])) ||
+                     ((type(child) == map || type(child) == list) && size(child) > 0)))))))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -109,9 +169,42 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([["metadata","ownerReferences"],["spec","clusterName"]].exists(p, [[[(type(object[?p[0]].orValue(0))==map ? object[p[0]][?p[1]].orValue(dyn(null)) : dyn(null))],[(type(oldObject[?p[0]].orValue(0))==map ? oldObject[p[0]][?p[1]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // binding-cluster-name
+          [[object, oldObject].map(version,
+            [
+              dyn(version.metadata.?ownerReferences.orValue(dyn(null))),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          // cluster-name-label
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '([(type(object.?metadata.?ownerReferences.orValue(null))==list ? object.metadata.ownerReferences : dyn([]))].map(o, (size(o)>50 || o.exists(r, size((type(r.?apiVersion.orValue(null))==string ? string(r.apiVersion) : ""))>400 || size((type(r.?name.orValue(null))==string ? string(r.name) : ""))>400) ? 3 : [o.filter(r, r.?kind.orValue("")=="Cluster" && ((type(r.?apiVersion.orValue(null))==string ? string(r.apiVersion) : "").contains("/") ? r.apiVersion.split("/")[0] : "")=="cluster.x-k8s.io").map(r, (type(r.?name.orValue(null))==string ? string(r.name) : "")).filter(t, t!="")[?0].orValue("")].map(v, (v=="" ? 0 : ((oldObject!=null && has(oldObject.metadata.deletionTimestamp)) ? 0 : ((type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null)) in [dyn(null),dyn("")] ? ((dyn(oldObject)!=null && !((type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?clusterName.orValue(dyn(null)) : dyn(null)) in [dyn(null),dyn("")])) ? 0 : [("spec" in object ? (type(object.spec)==map ? 99 : (object.spec==null ? 1 : -1)) : 1)].map(w, (w<0 ? 0 : 1))[0]) : 0))))[0]))[0]>0 || [(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? 0 : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue("")==string(v) ? 0 : 1))))[0]>0)'
+        expression: |-
+          (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
+           // binding-cluster-name
+           (type(object.?spec.orValue(null)) != map || object.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")]) &&
+           (size(object.metadata.?ownerReferences.orValue(null) != null ? object.metadata.ownerReferences : []) > 1000 ||
+            (object.metadata.?ownerReferences.orValue(null) != null ? object.metadata.ownerReferences : []).exists(owner,
+              size(owner.?apiVersion.orValue(null) != null ? owner.apiVersion : "") > 400) ||
+            (object.metadata.?ownerReferences.orValue(null) != null ? object.metadata.ownerReferences : []).map(owner,
+              owner.?kind == optional.of("Cluster") && (owner.?apiVersion.orValue(null) != null ? owner.apiVersion : "").startsWith("cluster.x-k8s.io/") &&
+              (owner.?name.orValue(null) != null ? owner.name : "") != "",
+              owner.name)[?0].orValue("") !=
+            "") &&
+           (type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")])) ||
+          // cluster-name-label
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            element != "" && (element == "!" || object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"] != optional.of(element)))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -146,9 +239,45 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([["externalID"],["externalName"],["clusterServiceBrokerName"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["service-catalog.k8s.io/spec.externalID"],["service-catalog.k8s.io/spec.externalName"],["service-catalog.k8s.io/spec.clusterServiceBrokerName"]].exists(p, [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
+        expression: |-
+          oldObject == null ||
+          // cluster-service-class-labels
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[["service-catalog.k8s.io/spec.externalID","externalID"],["service-catalog.k8s.io/spec.externalName","externalName"],["service-catalog.k8s.io/spec.clusterServiceBrokerName","clusterServiceBrokerName"]].exists(p, [(type(object.?spec.orValue(0))==map ? object.spec[?p[1]].orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?p[0]].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?p[0]].orValue("")==string(v) ? 0 : 1))))[0]>0)'
+        expression: |-
+          // cluster-service-class-labels
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalID.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].hasValue()))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -183,9 +312,57 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([["externalID"],["externalName"],["clusterServiceBrokerName"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["spec","clusterServiceClassRef","name"],["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceBrokerName"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceClassRef.name"]].exists(p, [[[(type(object[?p[0]].orValue(0))==map && type(object[p[0]][?p[1]].orValue(0))==map ? object[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))],[(type(oldObject[?p[0]].orValue(0))==map && type(oldObject[p[0]][?p[1]].orValue(0))==map ? oldObject[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
+        expression: |-
+          oldObject == null ||
+          // cluster-service-plan-labels
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
+              ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '([["service-catalog.k8s.io/spec.externalID","externalID"],["service-catalog.k8s.io/spec.externalName","externalName"],["service-catalog.k8s.io/spec.clusterServiceBrokerName","clusterServiceBrokerName"]].exists(p, [(type(object.?spec.orValue(0))==map ? object.spec[?p[1]].orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?p[0]].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?p[0]].orValue("")==string(v) ? 0 : 1))))[0]>0) || [(type(object.?spec.orValue(0))==map && type(object.spec.?clusterServiceClassRef.orValue(0))==map ? object.spec.clusterServiceClassRef.?name.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue("")==string(v) ? 0 : 1))))[0]>0)'
+        expression: |-
+          // cluster-service-plan-labels
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalID.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?clusterServiceClassRef.orValue(null)) == map
+          ? object.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].hasValue()))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -220,9 +397,45 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [["resourceRef"],["classSelector"],["classRef"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // kubernetes-cluster-class
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?resourceRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?resourceRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classSelector.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])))
       - name: has-work
-        expression: '(![(type(object.?spec.orValue(0))==map && type(object.spec.?classRef.orValue(0))==map ? object.spec.classRef.?name.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) && (oldObject==null ? ![(type(object.?spec.orValue(0))==map ? object.spec.?resourceRef.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) : ([(type(object.?spec.orValue(0))==map ? object.spec.?classRef.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classRef.orValue(dyn(null)) : dyn(null))] || ([(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classSelector.orValue(dyn(null)) : dyn(null))] && ![(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, true)))))) ? 3 : 0)>0'
+        expression: |-
+          // kubernetes-cluster-class
+          ![type(object.?spec.orValue(null)) == map && type(object.?spec.?classRef.orValue(null)) == map
+          ? object.?spec.?classRef.?name.orValue(dyn(null)) : null].exists(value,
+            value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) &&
+          (oldObject == null
+           ? ![type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+               (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+               (type(value) == map && size(value) <= 20 &&
+                value.exists(key, [value[key]].exists(child, child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])))))
+           : [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+               [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+                 [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) ||
+             ([type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+                  [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) &&
+              ![type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+                (type(value) == map && size(value) <= 20 &&
+                 value.exists(key,
+                   [value[key]].exists(child,
+                     (child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])) ||
+                     ((type(child) == map || type(child) == list) && size(child) > 0)))))))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -257,9 +470,24 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])) || [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // cluster-name-label
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? 0 : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue("")==string(v) ? 0 : 1))))[0]>0'
+        expression: |-
+          // cluster-name-label
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            element != "" && (element == "!" || object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"] != optional.of(element)))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -294,9 +522,24 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])) || [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // cluster-name-label
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? 0 : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue("")==string(v) ? 0 : 1))))[0]>0'
+        expression: |-
+          // cluster-name-label
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            element != "" && (element == "!" || object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"] != optional.of(element)))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -331,9 +574,24 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])) || [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // cluster-name-label
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? 0 : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue("")==string(v) ? 0 : 1))))[0]>0'
+        expression: |-
+          // cluster-name-label
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            element != "" && (element == "!" || object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"] != optional.of(element)))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -368,9 +626,24 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])) || [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // cluster-name-label
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? 0 : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue("")==string(v) ? 0 : 1))))[0]>0'
+        expression: |-
+          // cluster-name-label
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            element != "" && (element == "!" || object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"] != optional.of(element)))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -405,9 +678,24 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])) || [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // cluster-name-label
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? 0 : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue("")==string(v) ? 0 : 1))))[0]>0'
+        expression: |-
+          // cluster-name-label
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            element != "" && (element == "!" || object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"] != optional.of(element)))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -442,9 +730,45 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [["resourceRef"],["classSelector"],["classRef"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // database-class
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?resourceRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?resourceRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classSelector.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])))
       - name: has-work
-        expression: '(![(type(object.?spec.orValue(0))==map && type(object.spec.?classRef.orValue(0))==map ? object.spec.classRef.?name.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) && (oldObject==null ? ![(type(object.?spec.orValue(0))==map ? object.spec.?resourceRef.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) : ([(type(object.?spec.orValue(0))==map ? object.spec.?classRef.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classRef.orValue(dyn(null)) : dyn(null))] || ([(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classSelector.orValue(dyn(null)) : dyn(null))] && ![(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, true)))))) ? 3 : 0)>0'
+        expression: |-
+          // database-class
+          ![type(object.?spec.orValue(null)) == map && type(object.?spec.?classRef.orValue(null)) == map
+          ? object.?spec.?classRef.?name.orValue(dyn(null)) : null].exists(value,
+            value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) &&
+          (oldObject == null
+           ? ![type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+               (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+               (type(value) == map && size(value) <= 20 &&
+                value.exists(key, [value[key]].exists(child, child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])))))
+           : [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+               [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+                 [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) ||
+             ([type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+                  [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) &&
+              ![type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+                (type(value) == map && size(value) <= 20 &&
+                 value.exists(key,
+                   [value[key]].exists(child,
+                     (child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])) ||
+                     ((type(child) == map || type(child) == list) && size(child) > 0)))))))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -479,9 +803,45 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [["resourceRef"],["classSelector"],["classRef"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // database-class
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?resourceRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?resourceRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classSelector.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])))
       - name: has-work
-        expression: '(![(type(object.?spec.orValue(0))==map && type(object.spec.?classRef.orValue(0))==map ? object.spec.classRef.?name.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) && (oldObject==null ? ![(type(object.?spec.orValue(0))==map ? object.spec.?resourceRef.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) : ([(type(object.?spec.orValue(0))==map ? object.spec.?classRef.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classRef.orValue(dyn(null)) : dyn(null))] || ([(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classSelector.orValue(dyn(null)) : dyn(null))] && ![(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, true)))))) ? 3 : 0)>0'
+        expression: |-
+          // database-class
+          ![type(object.?spec.orValue(null)) == map && type(object.?spec.?classRef.orValue(null)) == map
+          ? object.?spec.?classRef.?name.orValue(dyn(null)) : null].exists(value,
+            value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) &&
+          (oldObject == null
+           ? ![type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+               (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+               (type(value) == map && size(value) <= 20 &&
+                value.exists(key, [value[key]].exists(child, child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])))))
+           : [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+               [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+                 [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) ||
+             ([type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+                  [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) &&
+              ![type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+                (type(value) == map && size(value) <= 20 &&
+                 value.exists(key,
+                   [value[key]].exists(child,
+                     (child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])) ||
+                     ((type(child) == map || type(child) == list) && size(child) > 0)))))))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -516,9 +876,45 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [["resourceRef"],["classSelector"],["classRef"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // cache-class
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?resourceRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?resourceRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classSelector.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])]))) ||
+          (!(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?classRef.orValue(null) in [dyn(null), dyn("")]) &&
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+             [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+               [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])))
       - name: has-work
-        expression: '(![(type(object.?spec.orValue(0))==map && type(object.spec.?classRef.orValue(0))==map ? object.spec.classRef.?name.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) && (oldObject==null ? ![(type(object.?spec.orValue(0))==map ? object.spec.?resourceRef.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, (type(c)!=map && type(c)!=list && c!=null) && c!=""))) : ([(type(object.?spec.orValue(0))==map ? object.spec.?classRef.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classRef.orValue(dyn(null)) : dyn(null))] || ([(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))]!=[(type(dyn(oldObject))==map && type(dyn(oldObject).?spec.orValue(0))==map ? dyn(oldObject).spec.?classSelector.orValue(dyn(null)) : dyn(null))] && ![(type(object.?spec.orValue(0))==map ? object.spec.?classSelector.orValue(dyn(null)) : dyn(null))].exists(v, (type(v)!=map && type(v)!=list && v!=null) && v!="" || v!=null && !(type(v)!=map && type(v)!=list && v!=null) && size(v)<=20 && (type(v)==map ? v.map(k, v[k]) : v).exists(b, (type(b)!=map && type(b)!=list && b!=null) && b!="" || b!=null && !(type(b)!=map && type(b)!=list && b!=null) && size(b)<=20 && (type(b)==map ? b.map(k, b[k]) : b).exists(c, true)))))) ? 3 : 0)>0'
+        expression: |-
+          // cache-class
+          ![type(object.?spec.orValue(null)) == map && type(object.?spec.?classRef.orValue(null)) == map
+          ? object.?spec.?classRef.?name.orValue(dyn(null)) : null].exists(value,
+            value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) &&
+          (oldObject == null
+           ? ![type(object.?spec.orValue(null)) == map ? object.?spec.?resourceRef.orValue(dyn(null)) : null].exists(value,
+               (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+               (type(value) == map && size(value) <= 20 &&
+                value.exists(key, [value[key]].exists(child, child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])))))
+           : [type(object.?spec.orValue(null)) == map ? object.?spec.?classRef.orValue(dyn(null)) : null].exists(value,
+               [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classRef.orValue(dyn(null)) : null].exists(other,
+                 [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) ||
+             ([type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                [type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?classSelector.orValue(dyn(null)) : null].exists(other,
+                  [value] != [other] || ["%s".format([[value]])] != ["%s".format([[other]])])) &&
+              ![type(object.?spec.orValue(null)) == map ? object.?spec.?classSelector.orValue(dyn(null)) : null].exists(value,
+                (value != null && type(value) != map && type(value) != list && !(value in [dyn(null), dyn("")])) ||
+                (type(value) == map && size(value) <= 20 &&
+                 value.exists(key,
+                   [value[key]].exists(child,
+                     (child != null && type(child) != map && type(child) != list && !(child in [dyn(null), dyn("")])) ||
+                     ((type(child) == map || type(child) == list) && size(child) > 0)))))))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -553,9 +949,45 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([["externalID"],["externalName"],["serviceBrokerName"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["service-catalog.k8s.io/spec.externalID"],["service-catalog.k8s.io/spec.externalName"],["service-catalog.k8s.io/spec.serviceBrokerName"]].exists(p, [[[(type(object.?metadata.orValue(0))==map && type(object.metadata.?labels.orValue(0))==map ? object.metadata.labels[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?metadata.orValue(0))==map && type(oldObject.metadata.?labels.orValue(0))==map ? oldObject.metadata.labels[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
+        expression: |-
+          oldObject == null ||
+          // service-class-labels
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[["service-catalog.k8s.io/spec.externalID","externalID"],["service-catalog.k8s.io/spec.externalName","externalName"],["service-catalog.k8s.io/spec.serviceBrokerName","serviceBrokerName"]].exists(p, [(type(object.?spec.orValue(0))==map ? object.spec[?p[1]].orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?p[0]].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?p[0]].orValue("")==string(v) ? 0 : 1))))[0]>0)'
+        expression: |-
+          // service-class-labels
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalID.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?serviceBrokerName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].hasValue()))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -590,9 +1022,63 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [["spec","serviceClassRef","name"],["spec","servicePlanRef","name"],["spec","clusterServiceClassRef","name"],["spec","clusterServicePlanRef","name"],["metadata","labels","service-catalog.k8s.io/spec.serviceClassRef.name"],["metadata","labels","service-catalog.k8s.io/spec.servicePlanRef.name"],["metadata","labels","service-catalog.k8s.io/spec.clusterServiceClassRef.name"],["metadata","labels","service-catalog.k8s.io/spec.clusterServicePlanRef.name"]].exists(p, [[[(type(object[?p[0]].orValue(0))==map && type(object[p[0]][?p[1]].orValue(0))==map ? object[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))],[(type(oldObject[?p[0]].orValue(0))==map && type(oldObject[p[0]][?p[1]].orValue(0))==map ? oldObject[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))))'
+        expression: |-
+          oldObject == null ||
+          // service-instance-labels
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?serviceClassRef.orValue(null)) == map
+              ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?servicePlanRef.orValue(null)) == map
+              ? version.?spec.?servicePlanRef.?name.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
+              ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServicePlanRef.orValue(null)) == map
+              ? version.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '[["service-catalog.k8s.io/spec.serviceClassRef.name","serviceClassRef"],["service-catalog.k8s.io/spec.servicePlanRef.name","servicePlanRef"],["service-catalog.k8s.io/spec.clusterServiceClassRef.name","clusterServiceClassRef"],["service-catalog.k8s.io/spec.clusterServicePlanRef.name","clusterServicePlanRef"]].exists(p, [(type(object.?spec.orValue(0))==map && type(object.spec[?p[1]].orValue(0))==map ? object.spec[p[1]].?name.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?p[0]].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?p[0]].orValue("")==string(v) ? 0 : 1))))[0]>0)'
+        expression: |-
+          // service-instance-labels
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?serviceClassRef.orValue(null)) == map
+          ? object.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?servicePlanRef.orValue(null)) == map
+          ? object.?spec.?servicePlanRef.?name.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?clusterServiceClassRef.orValue(null)) == map
+          ? object.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?clusterServicePlanRef.orValue(null)) == map
+          ? object.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"].hasValue()))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -627,9 +1113,57 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : ([["externalID"],["externalName"],["serviceBrokerName"]].exists(p, [[[(type(object.?spec.orValue(0))==map ? object.spec[?p[0]].orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec[?p[0]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])]))) || [["spec","serviceClassRef","name"],["metadata","labels","service-catalog.k8s.io/spec.externalID"],["metadata","labels","service-catalog.k8s.io/spec.externalName"],["metadata","labels","service-catalog.k8s.io/spec.serviceBrokerName"],["metadata","labels","service-catalog.k8s.io/spec.serviceClassRef.name"]].exists(p, [[[(type(object[?p[0]].orValue(0))==map && type(object[p[0]][?p[1]].orValue(0))==map ? object[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))],[(type(oldObject[?p[0]].orValue(0))==map && type(oldObject[p[0]][?p[1]].orValue(0))==map ? oldObject[p[0]][p[1]][?p[2]].orValue(dyn(null)) : dyn(null))]]].exists(v, (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))))'
+        expression: |-
+          oldObject == null ||
+          // service-plan-labels
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?serviceClassRef.orValue(null)) == map
+              ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
-        expression: '([["service-catalog.k8s.io/spec.externalID","externalID"],["service-catalog.k8s.io/spec.externalName","externalName"],["service-catalog.k8s.io/spec.serviceBrokerName","serviceBrokerName"]].exists(p, [(type(object.?spec.orValue(0))==map ? object.spec[?p[1]].orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?p[0]].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?p[0]].orValue("")==string(v) ? 0 : 1))))[0]>0) || [(type(object.?spec.orValue(0))==map && type(object.spec.?serviceClassRef.orValue(0))==map ? object.spec.serviceClassRef.?name.orValue(dyn(null)) : dyn(null))].map(v, ((type(v)==string ? v=="" : !(type(v)!=map && type(v)!=list && v!=null)) ? (object.?metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].hasValue() ? 1 : 0) : (!(size(string(v))<=63 && string(v).matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")) || (type(v)==double && string(v).matches("e|^-0$")) ? 3 : (object.?metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue("")==string(v) ? 0 : 1))))[0]>0)'
+        expression: |-
+          // service-plan-labels
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalID.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?externalName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map ? object.?spec.?serviceBrokerName.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?serviceClassRef.orValue(null)) == map
+          ? object.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(element,
+            (element != "" && (element == "!" || object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"] != optional.of(element))) ||
+            (element == "" && object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].hasValue()))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None
@@ -673,9 +1207,13 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))'
-      - name: has-work
-        expression: "(oldObject!=null ? 3 : 0)>0"
+        expression: |-
+          // cluster-name-immutable
+          !(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")]) &&
+          ([type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null] !=
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null] ||
+           ["%s".format([[type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null]])] !=
+           ["%s".format([[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null]])])
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -708,9 +1246,13 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))'
-      - name: has-work
-        expression: "(oldObject!=null ? 3 : 0)>0"
+        expression: |-
+          // cluster-name-immutable
+          !(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")]) &&
+          ([type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null] !=
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null] ||
+           ["%s".format([[type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null]])] !=
+           ["%s".format([[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null]])])
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -743,9 +1285,13 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))'
-      - name: has-work
-        expression: "(oldObject!=null ? 3 : 0)>0"
+        expression: |-
+          // cluster-name-immutable
+          !(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")]) &&
+          ([type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null] !=
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null] ||
+           ["%s".format([[type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null]])] !=
+           ["%s".format([[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null]])])
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -778,9 +1324,13 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))'
-      - name: has-work
-        expression: "(oldObject!=null ? 3 : 0)>0"
+        expression: |-
+          // cluster-name-immutable
+          !(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")]) &&
+          ([type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null] !=
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null] ||
+           ["%s".format([[type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null]])] !=
+           ["%s".format([[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null]])])
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -813,9 +1363,13 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))'
-      - name: has-work
-        expression: "(oldObject!=null ? 3 : 0)>0"
+        expression: |-
+          // cluster-name-immutable
+          !(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")]) &&
+          ([type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null] !=
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null] ||
+           ["%s".format([[type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null]])] !=
+           ["%s".format([[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null]])])
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5
@@ -848,9 +1402,13 @@ webhooks:
             - kube-usher
     matchConditions:
       - name: concerns-a-rule
-        expression: '(oldObject==null ? true : [[[(type(object.?spec.orValue(0))==map ? object.spec.?clusterName.orValue(dyn(null)) : dyn(null))],[(type(oldObject.?spec.orValue(0))==map ? oldObject.spec.?clusterName.orValue(dyn(null)) : dyn(null))]]].exists(v, v[1][0]!=null && !(type(v[1][0])==string && v[1][0]=="") && (v[0]!=v[1] || type(v[0][0])!=string && v[0][0]!=null && ["%s".format(v[0])]!=["%s".format(v[1])])))'
-      - name: has-work
-        expression: "(oldObject!=null ? 3 : 0)>0"
+        expression: |-
+          // cluster-name-immutable
+          !(type(oldObject.?spec.orValue(null)) != map || oldObject.?spec.?clusterName.orValue(null) in [dyn(null), dyn("")]) &&
+          ([type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null] !=
+           [type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null] ||
+           ["%s".format([[type(oldObject.?spec.orValue(null)) == map ? oldObject.?spec.?clusterName.orValue(dyn(null)) : null]])] !=
+           ["%s".format([[type(object.?spec.orValue(null)) == map ? object.?spec.?clusterName.orValue(dyn(null)) : null]])])
     failurePolicy: Fail
     sideEffects: None
     timeoutSeconds: 5

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { loadRules } from '../src/index.js';
+import { registrationObjects } from '../src/registration/registration.js';
 import { blocksOf } from './docs-fixtures.js';
 import { admit, rules } from './support/admit.js';
 import { mutatedText } from './support/mutated-text.js';
@@ -57,3 +58,13 @@ test.each(['fill-from-owner', 'normalize-name'])(
     expect(parse(result)).toEqual(parse(after));
   },
 );
+
+test('the policy in docs/in-process.md is the one that its rule gives', () => {
+  const [entries, shown] = readFileSync('docs/in-process.md', 'utf8')
+    .match(/(?<=^```yaml\n)[^`]*/gm)
+    .map((text) => parse(text));
+  const inProcess = { mode: 'all', mutatingVersion: 'v1' };
+  const [{ spec }] = registrationObjects(rules(...entries), { namespace: 'kube-usher', inProcess });
+  const { matchConditions, variables, mutations } = spec;
+  expect(shown).toEqual({ matchConditions, variables, mutations });
+});

@@ -22,7 +22,7 @@ const CASES = [
     ...['cluster', 'server', 'certificates', 'install'].map((layer) => [`${layer}/a`, `${folder}/a`, false]),
   ]),
   ['base/text', 'kubernetes/names', false],
-  ['kubernetes/names', 'cel/writer', false],
+  ['kubernetes/names', 'cel/print', false],
   ['registration/app', 'webhook/serve', false],
   ['engine/a', 'index', false],
   ['engine/a', 'rules/set-once/b', false],

@@ -1,161 +1,113 @@
-import { isInt64, isMap, type Json } from '../base/json.js';
-import { allOf, anyOf, bind, celString, type CelWriter } from './writer.js';
+import { isMap, type Json } from '../base/json.js';
 import { LABEL_VALUE_PATTERN, MAX_LABEL_LENGTH } from '../kubernetes/labels.js';
+import { all, any, list, map, of, TRUE, type Expr } from './expression.js';
+import type { Field } from './field.js';
+import type { Scalar } from './node.js';
 
-// CEL that gives the engine's own answer about a value of any type.
-//
-// From Kubernetes 1.37, the maps and lists of a built-in kind are no longer CEL's own. Comparing one with a value
-// of another type, other than null, is an error, and inside a list that error counts as "equal". So code tests a
-// value's type before it compares. `in` needs no such test, since it takes the error for "not this one".
+// Compares a field with a value from the rules, with the same result as the engine.
 
-/** Whether a value of any type is a given string. */
-export function equalsString(value: string, text: string): string {
-  return `(type(${value})==string && ${value}==${text})`;
+/** A value from the rules, as CEL. */
+export function constant(value: Json): Expr {
+  if (Array.isArray(value)) return list(value.map(constant));
+  return isMap(value)
+    ? map(...Object.entries(value).map(([key, child]): [string, Expr] => [key, constant(child)]))
+    : of(value);
 }
 
-/** Whether two values are both maps, both lists, or both neither, and so can be compared. */
-export function areComparable(left: string, right: string): string {
-  return allOf(['map', 'list'].map((type) => `(type(${left})==${type})==(type(${right})==${type})`));
-}
-
-/** Whether a value is null or "". It is written out once, so it may be a long expression. */
-export function isNullOrEmpty(value: string): string {
-  return `${value} in [dyn(null),dyn("")]`;
-}
-
-/** Whether a value is a string, number or boolean. */
-export function isScalar(value: string): string {
-  return `(type(${value})!=map && type(${value})!=list && ${value}!=null)`;
-}
-
-/** Whether a value is a double that CEL spells in another way than JavaScript. */
-export function hasOtherSpelling(value: string): string {
-  return `(type(${value})==double && string(${value}).matches("e|^-0$"))`;
-}
-
-/** What the pattern of a label costs over 63 characters. */
-const LABEL_MATCH_COST = 90;
-
-/** Whether a text that is not empty is a label value. */
-export function isLabelText(cel: CelWriter, text: string): string {
-  cel.extraCost += LABEL_MATCH_COST;
-  return `(size(${text})<=${MAX_LABEL_LENGTH} && ${text}.matches(${celString(LABEL_VALUE_PATTERN.source)}))`;
-}
-
-/** Whether a value is a scalar whose text is one of these. */
-export function hasText(cel: CelWriter, value: string, texts: readonly string[]): string {
-  const numbers = texts.filter((text) => Number.isFinite(Number(text)) && String(Number(text)) === text);
-  if (!texts.some((text) => numbers.includes(text) || /^(true|false|-?\d+)$/.test(text)))
-    return isAmong(cel, value, texts);
-  cel.extraCost += 15 * numbers.length;
-  const isNumber =
-    numbers.length === 0 ? 'false' : `${cel.text(numbers.join())}.split(",").exists(t, double(t)==${value})`;
-  return `(type(${value})==double ? ${isNumber} : ${isScalar(value)} && ${isAmong(cel, `string(${value})`, texts)})`;
-}
-
-function isAmong(cel: CelWriter, value: string, texts: readonly string[]): string {
-  if (texts.length !== 1) return `${value} in ${listOfTexts(cel, texts)}`;
-  cel.extraCost += searchCost(texts);
-  return equalsString(value, cel.text(texts.join('')));
-}
-
-/** A rule's texts as a list to search. They travel as one text, so that lists of any length share their code. */
-export function listOfTexts(cel: CelWriter, texts: readonly string[]): string {
-  const all = texts.join('');
-  let separator = ','.charCodeAt(0);
-  while (all.includes(String.fromCodePoint(separator))) separator++;
-  const mark = String.fromCodePoint(separator);
-  cel.extraCost += searchCost(texts);
-  return `${cel.text(texts.join(mark))}.split(${cel.text(mark)})`;
-}
-
-function searchCost(texts: readonly string[]): number {
-  return texts.join('').length / 2 + 2 * texts.length;
-}
-
-/** Whether a value, as text, is an integer that is greater (`>`) or less (`<`) than another. */
-export function comparesTo(cel: CelWriter, value: string, operator: '>' | '<', bound: string): string {
-  const isWhole = `${value}>-1e19 && ${value}<1e19 && (${value}>=1e16 || ${value}<=-1e16 || double(int(${value}))==${value})`;
-  const isDigits = `${isScalar(value)} && size(string(${value}))<=20 && string(${value}).matches("^-?[0-9]{1,19}$")`;
-  // Quantities are exact past the range of an int.
-  return `((type(${value})==double ? ${isWhole} : ${isDigits}) && quantity(string(${value})).compareTo(quantity(${cel.text(bound)}))${operator}0)`;
-}
-
-/** A rule's own value as CEL. Values of one structure share their code. */
-export function constant(cel: CelWriter, value: Json): string {
-  const part = (child: Json): string => `dyn(${constant(cel, child)})`;
-  if (value === null) return 'null';
-  if (Array.isArray(value)) return `[${value.map(part).join()}]`;
-  if (isMap(value))
-    return `{${Object.entries(value)
-      .map(([key, child]) => `${cel.text(key)}:${part(child)}`)
-      .join()}}`;
-  const text = cel.text(String(value));
-  cel.extraCost += String(value).length / 10;
-  if (typeof value === 'string') return text;
-  return `${typeof value === 'boolean' ? 'bool' : numberType(value)}(${text})`;
-}
-
-function numberType(value: number | bigint): 'int' | 'double' {
-  return /^-?\d+$/.test(String(value)) && isInt64(BigInt(String(value))) ? 'int' : 'double';
-}
-
-/** Whether a constant holds a number past 2^53. A policy's patch would turn such an integer into a string. */
+/** Whether a value holds a number past 2^53. CEL rounds one to compare it, and a policy's patch makes it a string. */
 export function holdsLargeNumber(value: Json): boolean {
   if (typeof value === 'object') return Object.values(value ?? {}).some(holdsLargeNumber);
   return typeof value !== 'string' && Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER;
 }
 
-/** The longest text of a list or map that a policy copies. */
-const MAX_COPIED_LENGTH = 4000;
-
-/** Whether a policy's patch is sure to write a value of the object as it is. */
-export function isCopiedExactly(cel: CelWriter, value: string): string {
-  cel.extraCost += MAX_COPIED_LENGTH;
-  const isSafe = `size(t)<=${MAX_COPIED_LENGTH} && !t.matches("[[ :-][0-9]{16,}[],}]")`;
-  return `(type(${value})==string || ${bind('t', `"%s".format([[${value}]])`, isSafe)})`;
-}
-
-/**
- * Whether a value is a constant or, with `includes`, has all the constant's keys and values at any depth.
- * A double is never taken for a large integer, which CEL would round.
- */
-export function matchesConstant(
-  cel: CelWriter,
-  value: string,
-  wanted: Json,
-  how: 'equals' | 'includes',
-): string {
-  if (wanted === null) return how === 'equals' ? `${value}==null` : 'true';
+/** Whether a field equals a constant or, with `includes`, has all the constant's keys and values at any depth. */
+export function matchesConstant(field: Field, wanted: Json, how: 'equals' | 'includes'): Expr {
+  if (wanted === null) return how === 'equals' ? all(field.exists, field.isSet.not) : TRUE;
   if (typeof wanted !== 'object')
-    return allOf([hasTypeOf(value, wanted), `${value}==${constant(cel, wanted)}`]);
+    return holdsLargeNumber(wanted) ? isLarge(field, of(wanted)) : field.isOneOf([wanted]);
   const isList = Array.isArray(wanted);
-  const parts = Object.entries(wanted).map(([key, part]) => {
-    const step = isList ? key : cel.text(key);
-    const matches = matchesConstant(cel, `${value}[${step}]`, part, how);
-    return isList || matches === 'true' ? matches : `${step} in ${value} && ${matches}`;
+  const parts = Object.entries(wanted);
+  return all(
+    field.is(isList ? 'list' : 'map'),
+    (isList || how === 'equals') && field.value.size.is('==', parts.length),
+    ...parts.map(([key, part]) => matchesConstant(field.at(isList ? Number(key) : key), part, how)),
+  );
+}
+
+function isLarge(field: Field, number: Expr): Expr {
+  return all(field.is(number.type), field.value.in(list([number])));
+}
+
+/** Whether a field is a scalar whose text is one of these. */
+export function hasText(field: Field, texts: readonly string[]): Expr {
+  const numbers = texts
+    .map(Number)
+    .filter((value) => Number.isFinite(value) && texts.includes(String(value)));
+  const booleans = [true, false].filter((value) => texts.includes(String(value)));
+  const integers = texts.filter((text) => /^-?[1-9]\d*$/.test(text)).map((text) => of(BigInt(text)));
+  const small: NonNullable<Scalar>[] = [
+    ...texts,
+    ...booleans,
+    ...numbers.filter((each) => !holdsLargeNumber(each)),
+  ];
+  // A large double has the text of an integer too, if that is its shortest spelling.
+  const large = [
+    ...integers.filter(({ type }) => type === 'int'),
+    ...numbers.map((each) => of(each).as('double')),
+  ];
+  return any(
+    field.isOneOf(small),
+    ...large.map((each) => holdsLargeNumber(each.value ?? 0) && isLarge(field, each)),
+  );
+}
+
+const LONGEST_INTEGER = 20;
+
+/** Whether a field, as text, is an integer that is greater or less than a bound. */
+export function comparesTo(field: Field, operator: '>' | '<', bound: string): Expr {
+  if (field.schema.type === 'int' && !holdsLargeNumber(BigInt(bound)))
+    return all(field.isSet, field.value.is(operator, BigInt(bound)));
+  return field.bind('value', (each) => {
+    const [text, number] = [
+      each.value.passTo('string', 'string').atMost(LONGEST_INTEGER),
+      each.value.as('double'),
+    ];
+    const isBelow = (end: number): Expr =>
+      all(number.is('>', of(-end).as('double')), number.is('<', of(end).as('double')));
+    const isWhole = any(
+      isBelow(1e16).not,
+      number.passTo('int', 'int').passTo('double', 'double').is('==', number),
+    );
+    const isDigits = all(
+      each.is('double').not,
+      each.isScalar,
+      matches(text, /^-?[0-9]{1,19}$/, LONGEST_INTEGER),
+    );
+    // Quantities are exact past the range of an int.
+    const order = text
+      .passTo('quantity', 'dyn')
+      .call('compareTo', 'int', of(bound).passTo('quantity', 'dyn'));
+    return all(any(all(each.is('double'), isBelow(1e19), isWhole), isDigits), order.is(operator, 0));
   });
-  const hasSize = isList || how === 'equals' ? `size(${value})==${parts.length}` : 'true';
-  return allOf([`type(${value})==${isList ? 'list' : 'map'}`, hasSize, ...parts]);
 }
 
-/** Whether a value has the type of a scalar. A small number may be written as an integer or as a double. */
-function hasTypeOf(value: string, scalar: string | boolean | number | bigint): string {
-  if (typeof scalar === 'string') return `type(${value})==string`;
-  if (typeof scalar === 'boolean') return `type(${value})==bool`;
-  const types = holdsLargeNumber(scalar) ? [numberType(scalar)] : ['int', 'double'];
-  return anyOf(types.map((type) => `type(${value})==${type}`));
+/** Whether a text has at most `maxLength` characters, and matches a pattern that RE2 reads as JavaScript does. */
+export function matches(text: Expr, pattern: RegExp, maxLength: number): Expr {
+  return all(
+    text.isLongerThan(maxLength).not,
+    text.atMost(maxLength).call('matches', 'bool', pattern.source),
+  );
 }
 
-/**
- * Whether Kubernetes would store two values differently. Each is in a list of its own, since a comparison costs by
- * the size of its operands. CEL rounds an integer to compare it with a double, so two that hold a double past 2^53
- * count as different unless their texts are the same; so do any whose texts are longer than `maxLength`.
- */
-export function differ(cel: CelWriter, left: string, right: string, maxLength = 200): string {
-  cel.extraCost += maxLength;
-  const mayBeRounded = `size(t[0])>${maxLength} || size(t[1])>${maxLength} || t.exists(x, x.matches("[0-9]{16}[.]"))`;
-  const byText = bind('t', 'd.map(x, "%s".format([x]))', `[t[0]]!=[t[1]] && (${mayBeRounded})`);
-  const mayHoldNumber = 'type(d[0][0])!=string && d[0][0]!=null';
-  return bind('d', `[[dyn(${left})],[dyn(${right})]]`, anyOf(['d[0]!=d[1]', allOf([mayHoldNumber, byText])]));
+/** Whether a text is a label value other than "". */
+export function isLabelText(text: Expr): Expr {
+  return matches(text, LABEL_VALUE_PATTERN, MAX_LABEL_LENGTH);
+}
+
+/** Whether a field is a double that CEL spells in another way than JSON does. */
+export function hasOtherSpelling(field: Field): Expr {
+  return all(
+    field.is('double'),
+    field.value.as('double').passTo('string', 'string').call('matches', 'bool', 'e|^-0$'),
+  );
 }

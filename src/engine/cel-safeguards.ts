@@ -1,71 +1,67 @@
-import { pathsOverlap } from '../base/paths.js';
-import { bind, celString, choose } from '../cel/writer.js';
-import { labelKeyAt, LABELS, type GroupKind } from '../kubernetes/objects.js';
-import { byController, labelsIn, STORED } from '../rules/framework/cel-facts.js';
-import type { CelTarget, CodegenContext } from '../rules/framework/cel-step.js';
-import { mayBeFoundByLabels, WRITTEN_LABELS } from './controlled-labels.js';
-import { CONTROLLER_IDENTITY_PATHS } from './safeguards.js';
+import { pathCovers, pathsOverlap, type Path } from '../base/paths.js';
+import { all, any, concat, FALSE, type Expr } from '../cel/expression.js';
+import type { Field } from '../cel/field.js';
+import { MAX_LABEL_LENGTH } from '../kubernetes/labels.js';
+import { labelKeyAt, LABELS, SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
+import { hasController, type CelContext } from '../rules/framework/cel-context.js';
+import type { Action } from '../rules/framework/cel-step.js';
+import { mayBeFoundByLabels, WRITTEN_LABELS_PATH } from './controlled-labels.js';
 
-// `whyHarmful` and `mayEditLabel` in CEL. Each step sees to the fields that an update cannot change.
+// `mayEditLabel` and `keepSelectedLabels` in CEL.
 
 /** A policy sorts the record of written labels, at a cost that grows with the square of its entries. */
-const MAX_RECORD_LENGTH = 2000;
+export const MAX_RECORD_LENGTH = 2000;
 const MAX_RECORD_ENTRIES = 40;
-const LABEL_GUARD_COST = 3000;
 
-/** A controller made or holds the object if it is named in either of these. */
-export const BOTH_VERSIONS = ['object', STORED];
-
-/** The record of the labels that we wrote on an object, as its text. */
-export function recordIn(root: string): string {
-  return `string(${root}.?metadata.?annotations[?${celString(WRITTEN_LABELS)}].orValue(""))`;
+/** Whether the object has a controller that finds it by its labels. This is `isFoundByLabels` in CEL. */
+export function isControlled({ kind, share, submitted, stored }: CelContext): Expr {
+  return mayBeFoundByLabels(kind)
+    ? share('is_controlled', any(hasController(submitted), hasController(stored)))
+    : FALSE;
 }
 
-/** Where a label that was withheld is found as removed, so that a policy can take it off the record. */
-export const WITHHELD = ['withheld'];
-
-/** The scene, with findings that leave out the edits which would set a controller spinning. */
-export function safeguarded(context: CodegenContext, kind: GroupKind): CodegenContext {
-  if (!mayBeFoundByLabels(kind)) return context;
-  const { found, cel } = context;
-
-  function guard(target: CelTarget, edit: string): string {
-    const fixedKey = labelKeyAt(target.path);
-    const key = fixedKey === undefined ? target.key : cel.text(fixedKey);
-    if (key !== undefined && pathsOverlap(target.path, LABELS))
-      return bind('z', edit, byController(context, BOTH_VERSIONS, controlledLabel(context, kind, key), 'z'));
-    const isKnownBy = CONTROLLER_IDENTITY_PATHS.some((path) => pathsOverlap(path, target.path));
-    return isKnownBy ? byController(context, BOTH_VERSIONS, found.none, edit) : edit;
-  }
-
-  return {
-    ...context,
-    found: {
-      ...found,
-      set: (target, value) => guard(target, found.set(target, value)),
-      remove: (target) => guard(target, found.remove(target)),
-      append: (target, elements, most) => guard(target, found.append(target, elements, most)),
-    },
-  };
+/** The `key=value` entries in one version's record of the labels that kube-usher wrote. */
+export function writtenLabels(cel: CelContext, version: 'submitted' | 'stored'): Expr {
+  const entries = cel[version]
+    .field(WRITTEN_LABELS_PATH)
+    .text.limited(MAX_RECORD_LENGTH)
+    .call('split', 'list', ',');
+  return cel.share(version === 'stored' ? 'old_record' : 'record', entries).limited(MAX_RECORD_ENTRIES);
 }
 
-/** What becomes of the edit `z` of a controlled object's label. */
-function controlledLabel({ cel, found }: CodegenContext, { kind }: GroupKind, key: string): string {
-  cel.extraCost += LABEL_GUARD_COST;
-  const isTooMuch = [
-    `q.exists(r, size(r)>${MAX_RECORD_LENGTH} || size(r.split(","))>${MAX_RECORD_ENTRIES})`,
-    // Its selector may ask that the label be absent.
-    ...(kind === 'ReplicaSet' ? ['object.?spec.?selector.?matchExpressions.hasValue()'] : []),
-  ].join(' || ');
-  const stored = labelsIn(STORED);
-  const isOurs = `(${key}+"="+${stored}[${key}]) in q[1].split(",")`;
-  const mayEdit = choose(`${key} in ${stored}`, isOurs, `!(${key} in ${labelsIn('object')})`);
-  const isOnRecord = `(","+q[0]).contains(","+${key}+"=")`;
-  const withheld = choose(
-    isOnRecord,
-    found.remove({ path: WITHHELD, indexes: [], key, missing: '' }),
-    found.none,
+/** Returns an action without the edits that would set a controller looping, or get a workload refused. */
+export function safeguarded(action: Action, cel: CelContext): Action[] {
+  const { when, edit, needsWebhook } = action;
+  if (!edit) return [action];
+  const selector = cel.submitted.field(SELECTOR);
+  const withWebhookIf = (test: Expr): Action => ({ ...action, needsWebhook: any(needsWebhook, test) });
+  if (pathsOverlap(edit.path, TEMPLATE_LABELS)) return [withWebhookIf(maySelect(selector, edit.path))];
+  if (!pathsOverlap(edit.path, LABELS) || !mayBeFoundByLabels(cel.kind)) return [action];
+
+  const key = labelKeyAt(edit.path);
+  if (key === undefined) return [withWebhookIf(isControlled(cel))];
+  const stored = cel.stored.field(edit.path);
+  const wasWritten = concat('string', `${key}=`, stored.value.atMost(MAX_LABEL_LENGTH)).in(
+    writtenLabels(cel, 'stored'),
   );
-  const finding = choose(isTooMuch, found.unsure, choose(mayEdit, 'z', withheld));
-  return bind('q', `[${BOTH_VERSIONS.map(recordIn).join()}]`, finding);
+  const isOurs = stored.exists.choose(wasWritten, cel.submitted.field(edit.path).exists.not);
+  const isWithheld = cel.share(`${key}_is_withheld`, all(isControlled(cel), isOurs.not));
+  const isEntry = (entry: Expr): Expr =>
+    entry.atMost(MAX_RECORD_LENGTH).call('startsWith', 'bool', `${key}=`);
+  const isRecorded = writtenLabels(cel, 'submitted').each('exists', 'entry', 'string', isEntry);
+  // A ReplicaSet's selector may ask that the label be absent.
+  const hasExpressions = cel.kind.kind === 'ReplicaSet' ? selector.at('matchExpressions').isSet : FALSE;
+  return [
+    { ...withWebhookIf(all(isControlled(cel), hasExpressions)), when: all(when, isWithheld.not) },
+    { when: all(isWithheld, isRecorded, when), edit: { op: 'unrecord', path: edit.path }, needsWebhook },
+  ];
+}
+
+/** Whether a workload's selector may depend on the template labels at a path. Only the webhook can keep those. */
+function maySelect(selector: Field, path: Path): Expr {
+  const key = path[TEMPLATE_LABELS.length];
+  if (typeof key !== 'string' || !pathCovers(TEMPLATE_LABELS, path)) return selector.is('map');
+  // A ReplicationController's selector is a plain map of labels.
+  const isInPlainMap = selector.at('matchLabels').schema.type !== 'map' && selector.at(key).exists;
+  return any(isInPlainMap, selector.at('matchLabels', key).exists, selector.at('matchExpressions').isSet);
 }

@@ -1,41 +1,63 @@
-import { choose } from '../cel/writer.js';
-import { labelsMeet } from '../cel/tests.js';
+import { isEveryOrFilter, pathsOverlap, type Path } from '../base/paths.js';
+import { all, any, FALSE, type Expr } from '../cel/expression.js';
+import type { View } from '../cel/view.js';
 import type { GroupKind } from '../kubernetes/objects.js';
-import type { CelStep, CodegenContext } from '../rules/framework/cel-step.js';
-import { safeguarded } from './cel-safeguards.js';
-import { keepingSelectedLabels } from './cel-template-labels.js';
-import type { Rule } from './rule.js';
+import type { CelContext } from '../rules/framework/cel-context.js';
+import { webhookStep, type Action, type CelEdit, type CelStep } from '../rules/framework/cel-step.js';
+import { isControlled, safeguarded } from './cel-safeguards.js';
+import { writtenPaths } from './conflicts.js';
 import { isMirrorPodRequest, writesPodSpec } from './mirror-pods.js';
-import { ownLabelRequirements } from './scope.js';
+import type { Rule } from './rule.js';
+import { CONTROLLER_IDENTITY_PATHS } from './safeguards.js';
 
-/** A step, and the rule that it is part of. */
-export interface RuleStep {
-  rule: Rule;
-  step: CelStep;
+// A rule's CEL steps, with the safeguards that the engine adds to every rule.
+
+/** Returns a rule's steps. A rule with no CEL of its own has one, which always calls the webhook. */
+export function stepsOf(rule: Rule, kind: GroupKind): CelStep[] {
+  return rule.steps?.(kind) ?? [{ ...webhookStep(writtenPaths(rule), 'a rule with no CEL'), repairs: true }];
 }
 
-/** The steps of some rules on a kind, in running order. */
-export function stepsOf(rules: readonly Rule[], kind: GroupKind): RuleStep[] {
-  return rules.flatMap((rule) => rule.steps(kind).map((step) => ({ rule, step })));
+/** Whether a step may do anything with an object. */
+export function stepApplies(step: CelStep, cel: CelContext): Expr {
+  const changesIdentity =
+    !step.isWebhookOnly && CONTROLLER_IDENTITY_PATHS.some((path) => pathsOverlap(path, step.field));
+  const isMirrorPod = writesPodSpec(step, cel.kind) ? isMirrorPodRequest(cel) : FALSE;
+  return all(step.applies?.(cel), isMirrorPod.not, changesIdentity && isControlled(cel).not);
 }
 
-/**
- * What a step finds under the engine's safeguards, and none if its rule does not select the object.
- * `beforeRule` is the object that the rule's first step sees.
- */
-export function findingsOf(
-  { rule, step }: RuleStep,
-  kind: GroupKind,
-  context: CodegenContext,
-  beforeRule = context.object,
-): string {
-  // A rule that only judges also sees an object on its way out of the selector.
-  const requirements = rule.phase === 'mutate' ? ownLabelRequirements(rule, kind) : [];
-  const isMirror = writesPodSpec(step, kind) ? isMirrorPodRequest(context.cel) : 'false';
-  const findings = choose(
-    isMirror,
-    context.found.none,
-    step.findings(safeguarded(keepingSelectedLabels(context), kind)),
-  );
-  return choose(labelsMeet(context.cel, beforeRule, requirements), findings, context.found.none);
+/** Returns a step's actions at one place, under the engine's safeguards. */
+export function safeActionsOf(step: CelStep, cel: CelContext): (Action & { needsWebhook: Expr })[] {
+  const actions = step.actions(cel).flatMap((action) => safeguarded(action, cel));
+  return actions.flatMap((action) => {
+    const parents = action.edit ? parentsOf(action.edit, cel.submitted) : [];
+    const needsWebhook = any(action.needsWebhook, ...parents.map(({ isWrong }) => isWrong));
+    return action.when.value === false ? [] : [{ ...action, needsWebhook }];
+  });
+}
+
+/** A map or list on the way to an edit. */
+interface Parent {
+  path: Path;
+  type: 'map' | 'list';
+  /** Whether the patch must create it first. */
+  isMissing: Expr;
+  /** Whether it is in the way, as a string is where a map should be. The engine then warns, and makes no edit. */
+  isWrong: Expr;
+}
+
+/** Returns the parents of an edit, the outermost first. Those outside the list element that it is in are left out. */
+export function parentsOf({ op, path, keys }: CelEdit, object: View): Parent[] {
+  const end = op === 'append' || keys ? path.length + 1 : path.length;
+  const depths = op === 'set' || op === 'append' ? [...Array(end).keys()] : [];
+  return depths.slice(Math.max(1, path.findLastIndex(isEveryOrFilter) + 1)).map((depth): Parent => {
+    const field = object.field(path.slice(0, depth));
+    const type =
+      typeof path[depth] === 'number' || (op === 'append' && depth === path.length) ? 'list' : 'map';
+    // A patch creates maps, but no element of a list.
+    const mustExist = path.slice(depth - 1).some((step) => typeof step !== 'string');
+    const [isMissing, isWrong] = mustExist
+      ? [FALSE, field.is(type).not]
+      : [field.isSet.not, field.isOtherThan(type)];
+    return { path: path.slice(0, depth), type, isMissing, isWrong };
+  });
 }

@@ -104,7 +104,7 @@ function describeResource({ kind, resource, version }: Resource): string {
 /**
  * Returns the paths that a rule needs to be the only writer of. A label prefix appears in a path as if it were a key.
  */
-function writtenPaths({ writes, sharedLists = [], labels = [] }: Rule): Path[] {
+export function writtenPaths({ writes, sharedLists = [], labels = [] }: Rule): Path[] {
   return [
     ...writes.filter((path) => !sharedLists.includes(path)),
     ...labels.map(({ label }) => [...LABELS, label]),

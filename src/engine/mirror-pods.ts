@@ -1,6 +1,7 @@
 import { valueAt, type Path } from '../base/paths.js';
-import { celString, type CelWriter } from '../cel/writer.js';
+import { all, of, type Expr } from '../cel/expression.js';
 import { ANNOTATIONS, kindName, type GroupKind } from '../kubernetes/objects.js';
+import { USER_GROUPS, type CelContext } from '../rules/framework/cel-context.js';
 import type { CelStep } from '../rules/framework/cel-step.js';
 import type { Write } from '../rules/framework/write.js';
 
@@ -10,8 +11,6 @@ import type { Write } from '../rules/framework/write.js';
 
 const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
 const NODES_GROUP = 'system:nodes';
-/** The CEL cost allowed for searching the user's groups, one unit per group. Only annotated Pods incur it. */
-const GROUPS_COST = 250;
 
 /** The reason shown to the user when a rule leaves a mirror Pod's spec alone. */
 export const MIRROR_REASON = 'the Pod mirrors a static Pod, which its kubelet runs from a file';
@@ -36,8 +35,6 @@ export function writesPodSpec({ writes }: CelStep, kind: GroupKind): boolean {
 }
 
 /** Returns the CEL equivalent of `isMirrorPodWrite`, for a request that is known to be for a Pod. */
-export function isMirrorPodRequest(cel: CelWriter): string {
-  cel.extraCost += GROUPS_COST;
-  const isMirror = `object.?metadata.?annotations[?${celString(MIRROR_ANNOTATION)}].hasValue()`;
-  return `${isMirror} && ${celString(NODES_GROUP)} in dyn(request.userInfo).?groups.orValue([])`;
+export function isMirrorPodRequest({ submitted }: CelContext): Expr {
+  return all(submitted.field([...ANNOTATIONS, MIRROR_ANNOTATION]).exists, of(NODES_GROUP).in(USER_GROUPS));
 }

@@ -116,7 +116,8 @@ function whyNotSelected(rule: Rule, object: JsonMap, write: Write): string | und
 
 /** Skips a rule that writes only to the spec of a mirror Pod, so that it cannot deny the Pod for lack of a value. */
 function whyMirrorPodSkipped(rule: Rule, write: Write): string | undefined {
-  const isSkipped = isMirrorPodWrite(write) && rule.steps(write).every((step) => writesPodSpec(step, write));
+  const isSkipped =
+    isMirrorPodWrite(write) && rule.steps?.(write).every((step) => writesPodSpec(step, write));
   return isSkipped ? MIRROR_REASON : undefined;
 }
 

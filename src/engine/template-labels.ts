@@ -9,7 +9,7 @@ import type { Write } from '../rules/framework/write.js';
 
 // The API server rejects a workload whose `spec.selector` does not match the labels of its `spec.template`, so no edit
 // may break that match. Workloads are recognized by those two fields rather than by kind, which covers custom resources
-// too. `cel-template-labels.ts` implements the same in CEL.
+// too. A policy leaves such an edit to the webhook.
 
 /** The part of an edit that is safe to apply, if any, and the label changes that were withheld from it. */
 export interface WithLabelsKept {

@@ -5,6 +5,8 @@ export type LabelEncoding = 'safe' | 'raw' | 'sha224';
 
 /** The maximum length of a label value, and of a label key's name after its prefix. */
 export const MAX_LABEL_LENGTH = 63;
+/** The longest label key: a prefix of 253 characters, a slash and a name. */
+export const MAX_LABEL_KEY_LENGTH = 317;
 const HASH_LENGTH = 16;
 /** Matches a non-empty label value, without checking its length. It means the same in JavaScript and in CEL. */
 export const LABEL_VALUE_PATTERN = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;

@@ -1,6 +1,6 @@
 import type { KubernetesObject } from '@kubernetes/client-node';
 import type { Placement } from './in-process.js';
-import { callCondition, type Backstop, type CallCondition } from './conditions.js';
+import { callCondition, type PolicyCoverage, type CallCondition } from './conditions.js';
 import { neighboursOf, type WebhookEntry } from './entries.js';
 
 /** How a set of rules is split between admission policies and the webhook. */
@@ -22,9 +22,12 @@ export function mergePlans(parts: readonly AdmissionPlan[]): AdmissionPlan {
 }
 
 /** Pairs each of a resource's entries in one phase with the condition under which it calls the webhook. */
-export function callsFor(entries: readonly WebhookEntry[], backstop?: Backstop): AdmissionPlan['calls'] {
+export function callsFor(
+  entries: readonly WebhookEntry[],
+  coverage?: PolicyCoverage,
+): AdmissionPlan['calls'] {
   return entries.map((entry) => ({
     entry,
-    condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries), backstop }),
+    condition: callCondition(entry.rules, entry, { neighbours: neighboursOf(entry, entries), coverage }),
   }));
 }

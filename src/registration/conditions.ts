@@ -1,41 +1,48 @@
 import type { V1MatchCondition } from '@kubernetes/client-node';
-import { stepsOf, type RuleStep } from '../engine/cel-steps.js';
+import { groupBy } from '../base/multimap.js';
+import { all, any, TRUE, type Expr } from '../cel/expression.js';
+import { ifFits, orTooLarge, withLargestLimit } from '../cel/limits.js';
+import { print } from '../cel/print.js';
+import { stepsOf } from '../engine/cel-steps.js';
 import type { Rule } from '../engine/rule.js';
-import { namespacesOf, ownLabelRequirements } from '../engine/scope.js';
-import { celTest } from '../cel/writer.js';
-import { anyTest, type ScopedTest } from '../cel/tables.js';
-import { meetsSelector } from '../cel/tests.js';
-import { ALL_NAMESPACES } from '../kubernetes/namespace-set.js';
 import { resourceName, type Resource } from '../kubernetes/objects.js';
-import { IS_UPDATE } from '../rules/framework/cel-facts.js';
-import type { Scheduled } from './schedule.js';
+import type { CelStep } from '../rules/framework/cel-step.js';
+import { contextFor } from './cel-context.js';
+import type { Neighbour } from './entries.js';
+import { anyRule, isInAnyScope, selects } from './rule-scopes.js';
 import { concernsRules } from './update-condition.js';
-import { workTest, type Precision } from './work-tests.js';
+import { listsOf, workOf } from './work-condition.js';
 
 /** When the API server calls: only if all of `matchConditions` hold. `warning` says if that is more than needed. */
 export interface CallCondition {
   matchConditions: V1MatchCondition[];
-  /** The part that tells whether a write concerns the rules at all. */
-  concerns: string;
   /** False if the rules did not fit a condition, so that every create in their scope calls the webhook. */
   testsConformance: boolean;
   /** The mutating policy that the condition relies on, if there is one. */
-  backstop?: Backstop;
+  coverage?: PolicyCoverage;
   warning?: string;
 }
 
+/** A step of a rule, and who makes its edits. `trusted` is the policy, with no condition that could check it. */
+export interface PlacedStep {
+  step: CelStep;
+  doneBy: 'policy' | 'trusted' | 'webhook';
+  /** What else the policy leaves to the webhook, beside the step's own `whyWebhook`. */
+  whyWebhook?: string;
+}
+
 /** What a policy that runs before the webhook means for its condition. */
-export interface Backstop {
-  steps: readonly Scheduled[];
-  /** The policy walks no more elements, so nor may the condition: what stops the one must show in the other. */
-  maxWalked: number;
+export interface PolicyCoverage {
+  steps: ReadonlyMap<Rule, readonly PlacedStep[]>;
+  /** The policy's limit on lists. The condition's may be no higher, or it would miss a list that stopped the policy. */
+  limit: number;
 }
 
 /** What else acts on a write, beside the rules that a condition is for. */
 export interface ConditionOptions {
-  /** Rules of other entries that run in the same call, and may repair the object or read its Namespace. */
-  neighbours?: readonly Rule[];
-  backstop?: Backstop;
+  /** Rules of other entries that run in the same call, and may repair the object. */
+  neighbours?: readonly Neighbour[];
+  coverage?: PolicyCoverage;
 }
 
 /** Past this many neighbours, every update that concerns an entry calls. */
@@ -51,77 +58,91 @@ export function callCondition(
   options: ConditionOptions = {},
 ): CallCondition {
   const concerns = concernsRules(rules, kind);
-  const best = hasWork(rules, kind, options, options.backstop ? 'exact' : 'portable');
-  const work = best ?? (options.backstop && hasWork(rules, kind, options, 'portable'));
-  const needless = work === undefined ? 'an object that conforms' : 'an update of an older object';
-  const excess = concerns.isExact ? needless : 'any change beside their fields';
+  const work = hasWork(rules, kind, options);
+  const excess = concerns.isExact ? 'an object that conforms' : 'any change beside their fields';
   return {
-    matchConditions: asMatchConditions(concerns.expression, work ?? mayHaveWork(rules, kind)),
-    concerns: concerns.expression,
+    matchConditions: asMatchConditions(concerns.test, work ?? isInScope(rules, kind)),
     testsConformance: work !== undefined,
-    backstop: options.backstop,
+    coverage: options.coverage,
     warning:
-      concerns.isExact && best !== undefined
+      concerns.isExact && work
         ? undefined
         : `the rules for ${resourceName(kind)} do not fit one call condition, so ${excess} calls the webhook too`,
   };
 }
 
-/** The two questions under their names, less one that always holds. */
-export function asMatchConditions(concerns: string, work: string): V1MatchCondition[] {
-  const conditions: V1MatchCondition[] = [
-    { name: 'concerns-a-rule', expression: concerns },
-    { name: 'has-work', expression: work },
-  ];
-  return conditions.filter(({ expression }) => expression !== 'true');
+/** Returns the two tests as named match conditions. One that always holds is left out. */
+export function asMatchConditions(concerns: Expr, work: Expr): V1MatchCondition[] {
+  return Object.entries({ 'concerns-a-rule': concerns, 'has-work': work })
+    .filter(([, test]) => test.value !== true)
+    .map(([name, test]) => ({ name, expression: print(test) }));
 }
 
-/** CEL that holds wherever any of the rules may have work, before a policy has run. */
-export function workCondition(rules: readonly Rule[], kind: Resource): string {
-  return hasWork(rules, kind, {}, 'portable') ?? mayHaveWork(rules, kind);
-}
-
-function hasWork(
+/** Returns a test that holds wherever any of the rules may have work, or `undefined` if it does not fit a condition. */
+export function hasWork(
   rules: readonly Rule[],
   kind: Resource,
-  { neighbours = [], backstop }: ConditionOptions,
-  precision: Precision,
-): string | undefined {
-  const scheduled = backstop?.steps ?? [];
-  const stepsIn = (some: readonly Rule[]): (RuleStep & Partial<Scheduled>)[] =>
-    some.flatMap((rule) =>
-      backstop && rule.mode === 'enforce'
-        ? scheduled.filter((step) => step.rule === rule)
-        : stepsOf([rule], kind),
-    );
-  const scoped = (step: RuleStep, how: Precision, onlyUpdates?: boolean): ScopedTest => ({
-    namespaces: namespacesOf(step.rule),
-    test: workTest(step, kind, how, onlyUpdates),
-  });
-
-  // One trusted step that is unsure keeps the policy from all of them, this entry's too.
-  const relevant = stepsIn(neighbours.slice(0, MAX_NEIGHBOURS)).filter(
-    ({ step, doneBy }) => step.repairs === true || doneBy === 'trusted',
+  options: ConditionOptions = {},
+): Expr | undefined {
+  const { neighbours = [], coverage } = options;
+  const hasTooMany = neighbours.filter(({ isRival }) => !isRival).length > MAX_NEIGHBOURS;
+  // A rival applies only to a cluster-scoped object, which is rare enough to go unrepaired where there are many.
+  const counted = neighbours.filter(({ isRival }) =>
+    isRival ? neighbours.length <= MAX_NEIGHBOURS : !hasTooMany,
   );
-  // Of a neighbour, which may not apply here at all, count only what the policy cannot have done.
-  const others =
-    neighbours.length > MAX_NEIGHBOURS
-      ? [{ namespaces: ALL_NAMESPACES, test: celTest(() => IS_UPDATE) }]
-      : relevant.map((step) => scoped(step, isLeftToPolicy(step) ? 'trusted' : 'portable', true));
-  const own = stepsIn(rules).map((step) => scoped(step, step.doneBy === 'trusted' ? 'trusted' : precision));
-  return anyTest([...own, ...others], backstop?.maxWalked);
+  const placed = [...(coverage?.steps.values() ?? [])].flat();
+  // A condition cannot see whether a neighbour's `namespaceSelector` applies, so a label that the policy did not write may
+  // be one that is not needed. It then looks only for what would have stopped the policy. That is enough as long as
+  // only steps that repair can stop it, since every entry's condition has those.
+  const onlyRepairsStop = placed.every(
+    ({ step, doneBy, whyWebhook }) =>
+      !whyWebhook && (step.repairs ?? (doneBy !== 'webhook' && !step.whyWebhook)),
+  );
+  const trustedOf = (steps: readonly PlacedStep[], isOwn: boolean): CelStep[] =>
+    steps.flatMap(({ step, doneBy }) => {
+      const isNeighboursRepair =
+        !isOwn && onlyRepairsStop && doneBy === 'policy' && listsOf(step).length === 0;
+      return doneBy === 'trusted' || isNeighboursRepair ? [step] : [];
+    });
+
+  return withLargestLimit((limit) => {
+    const cel = contextFor(kind, rules, limit);
+    const terms = [...rules.map((rule) => ({ rule, isRival: false })), ...counted].flatMap(
+      ({ rule, isRival }, index) => {
+        const isOwn = index < rules.length;
+        const steps = coverage?.steps.get(rule) ?? leftToWebhook(rule, kind);
+        const relevant = steps.map(({ step }) => step).filter(({ repairs }) => isOwn || repairs);
+        // A validating rule also sees an object on its way out of the selector.
+        const isSelected = all(
+          !isOwn && cel.isCreate.not,
+          isRival && cel.namespaceName.isSet.not,
+          rule.phase === 'mutate' && selects(rule, cel, cel.object),
+        );
+        return workOf(relevant, cel, trustedOf(steps, isOwn)).map((work) => ({ ...work, rule, isSelected }));
+      },
+    );
+    const groups = groupBy(terms, ({ applies }) => applies.fingerprint());
+    const tests = groups.map((same) => orTooLarge(all(same[0].applies, anyRule(same, cel))));
+    return ifFits(any(hasTooMany && cel.isCreate.not, ...tests));
+  }, coverage?.limit);
 }
 
-function isLeftToPolicy({ step, doneBy }: RuleStep & Partial<Scheduled>): boolean {
-  return doneBy === 'trusted' || (doneBy === 'policy' && !step.lookup);
+/** Returns the steps of a rule that is in no policy. */
+export function leftToWebhook(rule: Rule, kind: Resource): PlacedStep[] {
+  return stepsOf(rule, kind).map((step) => ({ step, doneBy: 'webhook' }));
 }
 
 /** Every write that is in the scope of a rule. */
-function mayHaveWork(rules: readonly Rule[], kind: Resource): string {
-  const tests = rules.map((rule): ScopedTest => ({
-    namespaces: namespacesOf(rule),
-    selector: meetsSelector(ownLabelRequirements(rule, kind)),
-    test: celTest(() => (rule.trigger.create ? 'true' : IS_UPDATE)),
-  }));
-  return anyTest(tests) ?? 'true';
+function isInScope(rules: readonly Rule[], kind: Resource): Expr {
+  const cel = contextFor(kind, rules, 0);
+  const isSelected = (rule: Rule): Expr =>
+    all(!rule.trigger.create && cel.isCreate.not, selects(rule, cel, cel.object, cel.stored));
+  return (
+    ifFits(
+      isInAnyScope(
+        rules.map((rule) => ({ rule, isSelected: isSelected(rule) })),
+        cel,
+      ),
+    ) ?? TRUE
+  );
 }

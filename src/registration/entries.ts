@@ -1,4 +1,5 @@
 import type { V1LabelSelector, V1RuleWithOperations } from '@kubernetes/client-node';
+import { stepsOf } from '../engine/cel-steps.js';
 import type { Rule, Target } from '../engine/rule.js';
 import type { ScopeSelector } from '../engine/compile-selector.js';
 import { webhookEntryIdOf, entrySelectorOf, protectedNamespaces, scopeReads } from '../engine/scope.js';
@@ -35,9 +36,12 @@ export function entriesOf(target: Target, phase: Phase): WebhookEntry[] {
   return all.some(({ selector }) => selector) ? all : all.map((entry) => ({ ...entry, id: undefined }));
 }
 
-/** Returns the name of an entry's webhook, which is also the name of its policy. */
+/** How the name of every webhook, policy and binding ends. */
+export const NAME_SUFFIX = '.kube-usher.dev';
+
+/** Returns the name of an entry's webhook, which is also the name of its policy and binding. */
 export function entryName(entry: WebhookEntry): string {
-  return `${entry.selector ? `${entry.selector.id}.` : ''}${resourceName(entry)}.kube-usher.dev`;
+  return `${entry.selector ? `${entry.selector.id}.` : ''}${resourceName(entry)}${NAME_SUFFIX}`;
 }
 
 /** Returns the subresources through which an update can change the fields that an entry's rules evaluate. */
@@ -77,17 +81,23 @@ export function failurePolicyOf({ rules }: WebhookEntry): 'Fail' | 'Ignore' {
   return rules.some(({ failurePolicy }) => failurePolicy === 'Fail') ? 'Fail' : 'Ignore';
 }
 
+/** A rule of another entry. A rival's `namespaceSelector` takes in none of the same Namespaces. */
+export interface Neighbour {
+  rule: Rule;
+  isRival: boolean;
+}
+
 /**
  * Returns the mutating rules of other entries that a call to this entry can also run, and that repair an existing
- * object or read its Namespace. Rules in warn mode are left out: they change nothing, so they are no reason to call
+ * object. Rules in warn mode are left out: they change nothing, so they are no reason to call
  * this entry.
  */
-export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Rule[] {
-  const canOverlap = (other: WebhookEntry): boolean =>
-    !isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
-  if (entry.phase !== 'mutate') return [];
-  return entries
-    .filter((other) => other !== entry && canOverlap(other))
-    .flatMap(({ rules }) => rules.filter(({ mode }) => mode === 'enforce'))
-    .filter((rule) => rule.steps(entry).some(({ repairs, lookup }) => repairs ?? lookup));
+export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Neighbour[] {
+  const others = entry.phase === 'mutate' ? entries.filter((other) => other !== entry) : [];
+  return others.flatMap((other) => {
+    const isRival = isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
+    return other.rules
+      .filter((rule) => rule.mode === 'enforce' && stepsOf(rule, entry).some(({ repairs }) => repairs))
+      .map((rule) => ({ rule, isRival }));
+  });
 }

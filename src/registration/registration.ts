@@ -13,6 +13,7 @@ import { PHASES, type Phase } from '../rules/framework/phase.js';
 import { WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from './names.js';
 import type { InProcess } from './in-process.js';
 import { planMutating } from './policies/mutating.js';
+import { withSharedPolicies } from './policies/shared-policies.js';
 import { planValidating } from './policies/validating.js';
 import { callsFor, mergePlans, type AdmissionPlan } from './admission-plan.js';
 import { entriesOf, entryName, failurePolicyOf, matchResourcesOf } from './entries.js';
@@ -60,9 +61,10 @@ export function registrationObjects(
 
 /** Decides which rules run in admission policies and which in the webhook. */
 export function planAdmission(ruleSet: RuleSet, options: RegistrationOptions): AdmissionPlan {
-  return mergePlans(
+  const plan = mergePlans(
     PHASES.flatMap((phase) => ruleSet.targets.map((target) => planPhase(target, phase, options))),
   );
+  return { ...plan, policies: withSharedPolicies(plan.policies) };
 }
 
 function planPhase(

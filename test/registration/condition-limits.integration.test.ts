@@ -61,7 +61,7 @@ const kinds = Object.fromEntries(
 function sizesFor(ruleList) {
   const limits =
     callCondition(rules(...ruleList).rules, widgets.match).matchConditions[0].expression.match(
-      /(?<=\)>)\d+(?= \?)/g,
+      /(?<=size\(elements\d*\) > )\d+/g,
     ) ?? [];
   return [
     ...new Set([
@@ -83,7 +83,9 @@ describeWithCluster("call conditions, at CEL's limits", (plane) => {
     await plane.define(...Object.values(kinds));
     for (const [name, [ruleList, specOf]] of Object.entries(COSTLY)) {
       for (const size of sizesFor(ruleList)) {
-        const labels = Object.fromEntries(numbered(size - 1, (nth) => [longKey(nth), '']));
+        // Labels have the limit of one list, and nested lists multiply theirs.
+        const count = name === 'Nested' && size !== 1000 ? Math.sqrt(size) : size;
+        const labels = Object.fromEntries(numbered(count - 1, (nth) => [longKey(nth), '']));
         await plane.create(
           kinds[name].path(),
           kinds[name].object(`o${size}`, specOf(size), {
@@ -119,7 +121,7 @@ describeWithCluster("call conditions, at CEL's limits", (plane) => {
       for (const size of sizesFor(COSTLY[name][0])) {
         const path = kinds[name].path(`o${size}`);
         expect(await isCalled(path, { metadata: { finalizers: null } })).toBe(false);
-        const isWalked = size < 1000 || name === 'LongText';
+        const isWalked = size !== 1000 || name === 'LongText';
         expect(await isCalled(path, { metadata: { labels: { other: 'x' } } })).toBe(!isWalked);
         // Its elements gave no labels, so without them it still conforms.
         expect(await isCalled(path, { spec: null })).toBe(name !== 'DeepPath' || size === 1000);

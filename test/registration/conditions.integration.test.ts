@@ -167,8 +167,8 @@ describeWithCluster('call conditions, with the server dead', (plane) => {
       copied.path(),
       copied.object(
         'walked',
-        { list: long.slice(0, 1000) },
-        { labels: Object.fromEntries(long.slice(0, 300).map(({ a }) => [`k${a}`, ''])) },
+        { list: long.slice(0, 100) },
+        { labels: Object.fromEntries(long.slice(0, 99).map(({ a }) => [`k${a}`, ''])) },
       ),
     );
 
@@ -238,7 +238,7 @@ describeWithCluster('call conditions, with the server dead', (plane) => {
       await isSkipped(
         'PUT',
         copied.path(name),
-        edited(object, [{ path: ['spec', 'list', 999, 'a'], value: 'x' }]),
+        edited(object, [{ path: ['spec', 'list', 99, 'a'], value: 'x' }]),
       ),
     ).toBe(false);
   });

@@ -2,12 +2,12 @@
 // an error (apiserver's pkg/cel/common/valuesschemalesstyped.go). The tests run on older API servers, so this rewrites
 // each `==` and `!=` to divide by zero in the same case, for the maps and lists of any kind.
 
-const TOKEN = /"(?:[^"\\]|\\.)*"|[.[]\?|==|!=|&&|\|\||[^]/g;
-const BRACKETS = { '(': ')', '[': ']', '[?': ']', '{': '}' };
+const TOKEN = /"(?:[^"\\]|\\.)*"|\/\/.*\n|[.[{]\?|==|!=|&&|\|\||[^]/g;
+const BRACKETS = { '(': ')', '[': ']', '[?': ']', '{': '}', '{?': '}' };
 /** Tokens with lower precedence than a comparison. */
 const SEPARATORS = ['&&', '||', '?', ':', ','];
 /** A left side that is no part of an object: a literal, a list that the code makes, or a scalar function. */
-const IS_CELS_OWN = /^(["\d]|(type|size|string|double|int)\(|\[.*\]$(?<!\)\[0\]))/;
+const IS_CELS_OWN = /^(["\d]|(type|size|string|double|int)\(|\[.*\]$(?<!\)\[0\]))/s;
 
 function strictComparison(left, operator, right) {
   if (right === 'null' || IS_CELS_OWN.test(left)) return left + operator + right;
@@ -25,6 +25,7 @@ function rewrite(tokens, closing) {
     [operator, current] = [undefined, ''];
   };
   for (let token = tokens.next().value; token !== closing; token = tokens.next().value) {
+    if (token.startsWith('//')) continue;
     if (Object.hasOwn(BRACKETS, token)) current += token + rewrite(tokens, BRACKETS[token]) + BRACKETS[token];
     else if (token === '==' || token === '!=') [left, operator, current] = [current, token, ''];
     else if (SEPARATORS.includes(token)) {

@@ -26,7 +26,7 @@ const COLUMNS = ['RULE', 'TYPE', 'MODE', 'RESOURCES'];
 /** Prints each rule, and whether it would run in the webhook, in an admission policy or in both. */
 export async function printRules(ruleSet: RuleSet, options: ListingOptions): Promise<void> {
   const { inProcess, installNamespace, output } = options;
-  const unknownFields = await unknownFieldWarnings(ruleSet);
+  const unknownFields = unknownFieldWarnings(ruleSet);
   for (const warning of unknownFields) printNote(`warning: ${warning}`);
   const warnings = [...ruleSet.warnings, ...unknownFields];
   const placements = placementsByRule(ruleSet, inProcess ? [inProcess] : IN_PROCESS_MODES, installNamespace);

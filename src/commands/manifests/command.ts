@@ -2,7 +2,7 @@ import type { RbacV1Subject } from '@kubernetes/client-node';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../../base/errors.js';
 import { APP_NAME } from '../../base/product.js';
-import { renderInstall, writeChart, type InstallSummary } from '../../operations/manifests/manifests.js';
+import type { InstallSummary } from '../../operations/manifests/manifests.js';
 import { WEBHOOK_APP } from '../../registration/names.js';
 import { toYaml } from '../../yaml/output.js';
 import { readCaFile } from '../files.js';
@@ -83,6 +83,8 @@ async function run(flags: ManifestsFlags, command: Command): Promise<void> {
   const { namespace, only, url, caFile, certManager } = flags;
   if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
   if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
+  // This loads the large table of built-in kinds, which the servers and most commands do without.
+  const { renderInstall, writeChart } = await import('../../operations/manifests/manifests.js');
   const inProcess = inProcessFromFlags(flags);
   const ruleSet = await loadRulesOrPresets({ ...flags, installNamespace: namespace });
   const options = {

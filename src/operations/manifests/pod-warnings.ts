@@ -1,13 +1,11 @@
 import { formatPath, stringAt } from '../../base/paths.js';
-import { stepsOf, type RuleStep } from '../../engine/cel-steps.js';
 import type { Rule } from '../../engine/rule.js';
 import { RuleSet } from '../../engine/rule-set.js';
 import { resourceName, sameKind } from '../../kubernetes/objects.js';
 import { isTemplated } from '../../rules/set-fields/assign.js';
 import { assignmentsOf } from '../../rules/set-fields/assignment.js';
 import { MIN_KUBE_MINOR, withDefaultPolicyVersion } from '../../registration/in-process.js';
-import type { Scheduled } from '../../registration/schedule.js';
-import type { CallCondition } from '../../registration/conditions.js';
+import { leftToWebhook, type CallCondition, type PlacedStep } from '../../registration/conditions.js';
 import type { AdmissionPlan } from '../../registration/admission-plan.js';
 import { failurePolicyOf, type WebhookEntry } from '../../registration/entries.js';
 import { planAdmission, type RegistrationOptions } from '../../registration/registration.js';
@@ -89,10 +87,9 @@ function blockingCauses({ calls }: AdmissionPlan): BlockingCause[] {
 function callReasonsOf(rule: Rule, entry: WebhookEntry, condition: CallCondition): CallReason[] {
   if (!condition.testsConformance)
     return [{ reason: 'this rule and the others for that kind do not fit one call condition' }];
-  const inPolicy = condition.backstop?.steps.filter((step) => step.rule === rule) ?? [];
-  const steps = inPolicy.length > 0 ? inPolicy : stepsOf([rule], entry);
+  const steps = condition.coverage?.steps.get(rule) ?? leftToWebhook(rule, entry);
   return [
-    ...steps.flatMap((step) => lookupReasons(step, entry)),
+    ...steps.flatMap((step) => lookupReasons(rule, step, entry)),
     ...hashReasons(rule),
     ...classReasons(rule),
   ];
@@ -102,10 +99,7 @@ function callReasonsOf(rule: Rule, entry: WebhookEntry, condition: CallCondition
  * Returns the reasons due to `fromNamespace`. A call condition cannot read the Namespace, so it cannot check a value
  * that comes from there.
  */
-function lookupReasons(
-  { rule, step, doneBy }: RuleStep & Partial<Scheduled>,
-  entry: WebhookEntry,
-): CallReason[] {
+function lookupReasons(rule: Rule, { step, doneBy }: PlacedStep, entry: WebhookEntry): CallReason[] {
   const [field = []] = step.writes;
   // Rules skip the template of an object that has a controller, and of these kinds only a Job often has none.
   if (!step.lookup || doneBy === 'trusted' || (isTemplated(field) && entry.kind !== 'Job')) return [];

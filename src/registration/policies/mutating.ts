@@ -1,21 +1,33 @@
-import type {
-  V1beta1MatchCondition,
-  V1beta1MutatingAdmissionPolicySpec,
-  V1beta1Variable,
-} from '@kubernetes/client-node';
+import type { V1beta1MutatingAdmissionPolicySpec } from '@kubernetes/client-node';
+import { stringifyJson } from '../../base/json-text.js';
+import { groupNeighboursBy } from '../../base/multimap.js';
+import { any, list, TRUE } from '../../cel/expression.js';
+import { isTooLarge, withLargestLimit } from '../../cel/limits.js';
+import { print } from '../../cel/print.js';
+import { stepsOf } from '../../engine/cel-steps.js';
 import type { Rule, Target } from '../../engine/rule.js';
-import { allOf, anyOf, celTest, choose, REQUEST_NAMESPACE } from '../../cel/writer.js';
-import { anyTest } from '../../cel/tables.js';
-import { ALL_NAMESPACES } from '../../kubernetes/namespace-set.js';
 import { resourceName } from '../../kubernetes/objects.js';
-import { asMatchConditions, workCondition } from '../conditions.js';
 import { callsFor, type AdmissionPlan } from '../admission-plan.js';
+import { contextFor } from '../cel-context.js';
+import { asMatchConditions, hasWork, type PolicyCoverage, type PlacedStep } from '../conditions.js';
 import { entriesOf, type WebhookEntry } from '../entries.js';
-import { concernsRules } from '../update-condition.js';
 import type { Placement } from '../in-process.js';
+import { concernsRules } from '../update-condition.js';
+import { recordStep } from './label-record.js';
+import { patchOf } from './patch.js';
 import { policyWithBinding } from './policy-objects.js';
-import { namespaceMeets, programFor, type Program } from './program.js';
-import { needsNamespace, schedule, type Scheduled } from '../schedule.js';
+import { policyStepsOf } from './policy-steps.js';
+import { Variables } from './variables.js';
+
+/** Kubernetes allows a policy's expressions to cost 10,000,000 together. */
+const MAX_POLICY_COST = 9_000_000;
+/** More steps would not fit a policy, and working that out takes time that grows with their square. */
+const MAX_STEPS = 200;
+
+/** A resource's rules as a policy. It has no `spec` if the webhook must make all their edits. */
+interface Policy extends PolicyCoverage {
+  spec?: V1beta1MutatingAdmissionPolicySpec;
+}
 
 /**
  * Plans a resource's mutating rules: one MutatingAdmissionPolicy if any rule can run in it, and the webhook as a
@@ -24,32 +36,15 @@ import { needsNamespace, schedule, type Scheduled } from '../schedule.js';
 export function planMutating(target: Target, installNamespace: string, version: string): AdmissionPlan {
   const entries = entriesOf(target, 'mutate');
   const rules = target.rules.filter(({ phase }) => phase === 'mutate');
-  const steps = schedule(
-    rules.filter(({ mode }) => mode === 'enforce'),
-    target,
-  );
-  const needsPolicy = steps.some(({ doneBy }) => doneBy !== 'webhook');
-  const program = needsPolicy ? programFor(steps, target, entries.length > 1) : undefined;
-  const backstop = program && { steps, maxWalked: program.walked };
   const selector = entries.length > 1 ? undefined : entries[0]?.selector;
-  const mergedEntry: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
-  const calls = callsFor(entries, backstop);
+  const merged: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
+  const policy = withLargestLimit((limit) => policyFor(merged, entries.length > 1, limit));
+  const calls = callsFor(entries, policy?.spec && policy);
   return {
-    policies: program
-      ? policyWithBinding(
-          mergedEntry,
-          installNamespace,
-          version,
-          policySpecOf(program, mergedEntry, calls, steps),
-        )
-      : [],
+    policies: policy?.spec ? policyWithBinding(merged, installNamespace, version, policy.spec) : [],
     calls,
     placements: rules.map((rule) => {
-      const placement = placementOf(
-        rule,
-        steps.filter((step) => step.rule === rule),
-        program !== undefined,
-      );
+      const placement = placementOf(rule, policy?.steps.get(rule));
       const conditionWarning = calls.find(({ entry }) => entry.rules.includes(rule))?.condition.warning;
       const callsTooOften = conditionWarning !== undefined && placement.runsIn !== 'webhook';
       return {
@@ -61,73 +56,68 @@ export function planMutating(target: Target, installNamespace: string, version: 
   };
 }
 
-/**
- * Builds the policy's spec. The policy replaces a webhook call, so it must not repair an object on an update for which
- * no entry would have been called.
- */
-function policySpecOf(
-  { variables, patch }: Program,
-  mergedEntry: WebhookEntry,
-  calls: AdmissionPlan['calls'],
-  steps: Scheduled[],
-): V1beta1MutatingAdmissionPolicySpec {
-  // The Namespace decides which entries apply, and a match condition cannot see it, so variables do that check.
-  const checksEachEntry = calls.length > 1 && steps.some(({ step }) => step.repairs);
-  const concerns = (checksEachEntry ? calls : []).map(({ entry, condition }, index): V1beta1Variable => {
-    const isSelected = celTest((cel) => namespaceMeets(cel, entry.selector?.requirements));
-    const expression = allOf([
-      anyTest([{ namespaces: ALL_NAMESPACES, test: isSelected }]) ?? 'true',
-      condition.concerns,
-    ]);
-    return { name: `concerns${index + 1}`, expression };
-  });
-  const isConcerned = checksEachEntry ? anyOf(concerns.map(({ name }) => `variables.${name}`)) : 'true';
-  return {
-    // Reinvocation would run the policy twice for every edit. The webhook's match condition catches later changes by
-    // other plugins, but cannot check a Namespace lookup, so only a policy with a `trusted` lookup is reinvoked.
-    reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
-    matchConditions: matchConditionsOf(mergedEntry, calls, steps),
-    variables: [...concerns, ...variables],
-    mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: choose(isConcerned, patch, '[]') } }],
-  };
-}
+/** Returns the policy that walks lists of up to `limit` elements, or `undefined` if it would pass a limit of CEL's. */
+function policyFor(entry: WebhookEntry, readsNamespace: boolean, limit: number): Policy | undefined {
+  const enforced = entry.rules.filter(({ mode }) => mode === 'enforce');
+  // Neighbours with the same settings differ only in scope, and the second adds nothing where both apply.
+  const groups = groupNeighboursBy(enforced, ({ type, source }) => stringifyJson([type, source[type]]));
+  if (groups.flatMap(([rule]) => stepsOf(rule, entry)).length > MAX_STEPS) return undefined;
+  const variables = new Variables();
+  const cel = contextFor(entry, entry.rules, limit);
+  const byRule = policyStepsOf(groups, cel, variables, readsNamespace);
+  const steps = [...new Set([...byRule.values()].flat())];
 
-function matchConditionsOf(
-  mergedEntry: WebhookEntry,
-  calls: AdmissionPlan['calls'],
-  steps: Scheduled[],
-): V1beta1MatchCondition[] {
-  const [first, second] = calls;
-  const concerns =
-    first && !second ? first.condition.concerns : concernsRules(mergedEntry.rules, mergedEntry).expression;
-  // Even an empty patch makes the API server decode the object again. For a built-in kind, it is cheaper to check first
-  // whether there is anything to change.
-  const isBuiltIn = !mergedEntry.group.includes('.');
-  return [
-    ...asMatchConditions(concerns, isBuiltIn ? workCondition(mergedEntry.rules, mergedEntry) : 'true'),
-    ...(needsNamespace(steps, mergedEntry)
-      ? [{ name: 'has-a-namespace', expression: `${REQUEST_NAMESPACE}!=""` }]
-      : []),
-  ];
+  // A policy makes all of the engine's edits or none, apart from those that it is trusted with.
+  const reasons = steps.map(({ needsWebhook }) => needsWebhook);
+  const code = steps
+    .flatMap(({ edits }) => edits)
+    .flatMap(({ isDue, value = TRUE, keys = TRUE }) => [isDue, value, keys]);
+  const proceeds = variables.define('needs_webhook', any(isTooLarge(...code, ...reasons), ...reasons)).not;
+  const record = recordStep(steps, proceeds, {
+    ...cel,
+    share: (name, value) => variables.define(name, value),
+  });
+  const edits = patchOf([...steps, record], proceeds, cel);
+  if (edits.isEmpty) return { steps: byRule, limit };
+
+  // The policy stands in for a call, so it must not repair an object on an update for which no entry would be called.
+  // The Namespace decides which entries apply, and a match condition cannot see it.
+  const needsEntry = readsNamespace && steps.some(({ step }) => step.repairs);
+  const isConcerned = needsEntry ? concernsRules(entry.rules, entry, true).test : TRUE;
+  const patch = variables
+    .define(
+      'concerns_a_rule',
+      isConcerned.commented('As the match condition, but with each namespaceSelector'),
+    )
+    .choose(edits, list([]));
+  const printed = variables.print([patch], MAX_POLICY_COST);
+  const spec: V1beta1MutatingAdmissionPolicySpec | undefined = printed && {
+    // Reinvocation would run the policy twice for every edit. The webhook's call condition catches later changes by
+    // other plugins, but cannot check a lookup, so only a policy with a trusted one is reinvoked.
+    reinvocationPolicy: steps.some(({ doneBy }) => doneBy === 'trusted') ? 'IfNeeded' : 'Never',
+    // Even an empty patch makes the API server decode the object again, which takes longer than looking for work.
+    matchConditions: asMatchConditions(
+      concernsRules(entry.rules, entry).test,
+      hasWork(enforced, entry) ?? TRUE,
+    ),
+    variables: printed,
+    mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: print(patch) } }],
+  };
+  return spec && { steps: byRule, limit, spec };
 }
 
 function placementOf(
   rule: Rule,
-  steps: Scheduled[],
-  hasPolicy: boolean,
+  steps: readonly PlacedStep[] | undefined,
 ): Pick<Placement, 'runsIn' | 'reason'> {
   if (rule.mode === 'warn') return { runsIn: 'webhook', reason: 'a mutating policy cannot warn' };
-  const leftToWebhook = steps.flatMap(({ step, doneBy }) => {
-    if (step.lookup && doneBy !== 'trusted' && !step.isWebhookOnly)
-      return ['a value of the Namespace that no call condition can check'];
-    return step.leaves ?? [];
-  });
-  const list = [...new Set(leftToWebhook)].join(', or ');
+  if (!steps) return { runsIn: 'webhook', reason: "the resource's rules do not fit one policy" };
+  const reasons = new Set(steps.flatMap(({ step, whyWebhook }) => whyWebhook ?? step.whyWebhook ?? []));
+  const text = [...reasons].join(', or ');
   if (steps.length > 0 && steps.every(({ doneBy }) => doneBy === 'webhook'))
-    return { runsIn: 'webhook', reason: `a policy cannot handle ${list}` };
-  if (!hasPolicy) return { runsIn: 'webhook', reason: "the resource's rules do not fit one policy" };
-  return leftToWebhook.length > 0
-    ? { runsIn: 'both', reason: `the webhook is called for ${list}` }
+    return { runsIn: 'webhook', reason: `a policy cannot handle ${text}` };
+  return reasons.size > 0
+    ? { runsIn: 'both', reason: `the webhook is called for ${text}` }
     : {
         runsIn: 'policy',
         reason: 'CEL can do all of it; the webhook is the backstop for very large objects',

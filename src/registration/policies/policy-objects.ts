@@ -6,7 +6,9 @@ import type {
   V1ValidatingAdmissionPolicySpec,
 } from '@kubernetes/client-node';
 import { labelsFor, manifest } from '../../install/app.js';
-import { celList } from '../../cel/writer.js';
+import { list } from '../../cel/expression.js';
+import { print } from '../../cel/print.js';
+import { REQUEST } from '../../rules/framework/cel-context.js';
 import { WEBHOOK_APP } from '../names.js';
 import {
   entryName,
@@ -59,7 +61,11 @@ function matchFieldsOf(
     ...rule,
     resources: [`${entry.resource}/*`],
   }));
-  const expression = `request.?subResource.orValue("") in ${celList(['', ...subresourcesOf(entry)])}`;
+  const expression = print(
+    REQUEST.maybe('subResource')
+      .orValue('')
+      .in(list(['', ...subresourcesOf(entry)])),
+  );
   return {
     matchConstraints: { resourceRules, ...constraints },
     matchConditions: [{ name: 'resource-or-judged-subresource', expression }],

@@ -1,107 +1,105 @@
-import type { V1ValidatingAdmissionPolicySpec, V1Variable } from '@kubernetes/client-node';
-import { MAX_WALKED } from '../../cel/writer.js';
-import {
-  costOfAll,
-  groupBy,
-  joinedByShape,
-  MAX_EXPRESSION_LENGTH,
-  type ScopedTest,
-} from '../../cel/tables.js';
-import { FORBIDDEN_MARK, MAX_MESSAGE_BYTES, RANK_DIGITS } from './validating-tests.js';
+import type { V1ValidatingAdmissionPolicySpec as Spec } from '@kubernetes/client-node';
+import { formatPath } from '../../base/paths.js';
+import { truncate } from '../../base/text.js';
+import { sizeOf } from '../../cel/cost.js';
+import { all, concat, list, map, of, variable, type Expr } from '../../cel/expression.js';
+import { withLargestLimit } from '../../cel/limits.js';
+import { print } from '../../cel/print.js';
+import { inTables } from '../../cel/tables.js';
+import type { Rule } from '../../engine/rule.js';
+import type { Resource } from '../../kubernetes/objects.js';
+import type { CelContext } from '../../rules/framework/cel-context.js';
+import type { CelEvaluator, Outcomes } from '../../rules/framework/cel-step.js';
+import { contextFor } from '../cel-context.js';
+import { isInAnyScope, selects } from '../rule-scopes.js';
+import { Variables } from './variables.js';
 
-/** Tests of one shape. They make one variable, which is compiled by itself and has a cost limit of its own. */
-interface Table {
-  tests: readonly ScopedTest[];
-  fixed: number;
-  perElement: number;
+// Each check of a rule gives `{}`, or a denial such as `{"Invalid": "spec.type: Invalid value: ..."}`.
+
+/** A rule that a policy can enforce. */
+export type RuleWithCelEvaluator = Rule & { celEvaluator: CelEvaluator };
+
+/** A policy may cost 10,000,000, but its variables are evaluated again for its messages. */
+const MAX_POLICY_COST = 4_500_000;
+/** Each variable has limits of its own, which the rows of a table share. */
+const MAX_ROWS = 20;
+/** The API server drops a message of over 5 KiB. A character takes up to four bytes. */
+const [MAX_MESSAGE_BYTES, MAX_MESSAGE_LENGTH] = [5000, 1250];
+
+/** Returns the variables and validations that enforce some rules, or `undefined` if they do not fit one policy. */
+export function validatingSpec(rules: readonly RuleWithCelEvaluator[], kind: Resource): Spec | undefined {
+  // The first denial with a reason gives the message, and a rule's own message is the one to show.
+  const hasMessage = (rule: RuleWithCelEvaluator): boolean => rule.celEvaluator.message !== undefined;
+  const ordered = [...rules.filter(hasMessage), ...rules.filter((rule) => !hasMessage(rule))];
+  return withLargestLimit((limit) => {
+    const cel = contextFor(kind, rules, limit);
+    return specOf(ordered.flatMap((rule) => checksOf(rule, cel)));
+  });
 }
 
-const MAX_VARIABLE_COST = 950_000;
-/** A policy may cost 10,000,000, but its variables are evaluated again for its messages, and their lines are joined. */
-const MAX_TABLES_COST = 4_000_000;
-const MAX_FIXED_COST = 1_500_000;
-/** With less, ordinary objects would pass the limits. */
-const MIN_WALKED = 20;
-/** The time to compile code grows with the square of its length, and all policies wait for it. */
-const [MAX_SHAPE_LENGTH, MAX_SHAPES_LENGTH] = [12_000, 60_000];
-/** `kubectl apply` keeps a copy of the policy in an annotation, which holds 256 KiB. */
-const MAX_APPLIED_LENGTH = 250_000;
-
-const JOINED = { none: '""', all: (list: string): string => `${list}.join()` };
-/** Of a denial that names fields. A character takes up to four bytes. */
-const MAX_SHOWN = MAX_MESSAGE_BYTES / 4;
-
-/** The variables and validations that deny an update with the lines of some tests. Nothing if they do not fit. */
-export function validatingSpec(tests: readonly ScopedTest[]): V1ValidatingAdmissionPolicySpec | undefined {
-  const shapes = groupBy(tests, ({ test }) => test.code);
-  const lengths = shapes.map(([{ test }]) => test.code.length);
-  if (lengths.some((length) => length > MAX_SHAPE_LENGTH)) return undefined;
-  const tables = shapes.flatMap(tablesOf);
-  const sum = (measure: (table: Table) => number): number =>
-    tables.reduce((total, table) => total + measure(table), 0);
-  const fixed = sum((table) => table.fixed);
-  if (fixed > MAX_FIXED_COST || sum((table) => table.tests[0]?.test.code.length ?? 0) > MAX_SHAPES_LENGTH)
-    return undefined;
-
-  const shared = (MAX_TABLES_COST - fixed) / sum((table) => table.perElement);
-  const limitOf = (table: Table): number => Math.floor(Math.min(shared, ownLimit(table)));
-  const expressions = tables.map((table) => expressionOf(table, limitOf(table)));
-  const walked = Math.min(...tables.map(limitOf));
-  const spec = specOf(expressions);
-  const fits =
-    walked >= MIN_WALKED &&
-    expressions.every(({ length }) => length <= MAX_EXPRESSION_LENGTH) &&
-    appliedLength(spec) <= MAX_APPLIED_LENGTH;
-  return fits ? spec : undefined;
+function specOf(checks: readonly Expr[]): Spec | undefined {
+  const variables = new Variables();
+  const parts = inTables(checks, 'map', MAX_ROWS).map((part, _index, { length }) => {
+    const outcomes =
+      part.kind === 'loop' ? variables.define('table', part) : list([variables.define(part.name, part)]);
+    // Without `dyn`, the lists of different variables may not have one type.
+    return length > 1 ? outcomes.passTo('dyn', 'list') : outcomes;
+  });
+  const [denials, denial] = [
+    variables.define('denials', concat('list', ...parts)),
+    variable('denial', 'map'),
+  ];
+  const messagesFor = (reason: string): Expr =>
+    variables.define(
+      reason.toLowerCase(),
+      denials.loop('map', [denial], of(reason).in(denial), denial.get(reason)),
+    );
+  const [forbidden, invalid] = [messagesFor('Forbidden'), messagesFor('Invalid')];
+  const first = forbidden.maybe(0).orValue('').passTo('string', 'string');
+  const joined = invalid
+    .call('join', 'string', ', ')
+    .atMost(sizeOf(invalid) * MAX_MESSAGE_LENGTH)
+    .bind('text', (text) => {
+      const start = text.call('substring', 'string', 0, MAX_MESSAGE_LENGTH);
+      return text.isLongerThan(MAX_MESSAGE_LENGTH).choose(concat('string', start, '...'), text);
+    });
+  const printed = variables.print([first, joined], MAX_POLICY_COST);
+  const isNone = (messages: Expr): string => print(messages.size.is('==', 0));
+  const validations: Spec['validations'] = [
+    {
+      expression: isNone(forbidden),
+      reason: 'Forbidden',
+      message: 'a rule forbids this update',
+      messageExpression: print(first),
+    },
+    {
+      expression: isNone(invalid),
+      reason: 'Invalid',
+      message: 'the update changes a frozen field',
+      messageExpression: print(joined),
+    },
+  ];
+  return printed && { variables: printed, validations };
 }
 
-/** Halves the tests of a shape until each part fits one expression. */
-function tablesOf(tests: readonly ScopedTest[]): Table[] {
-  const table = { tests, ...costOfAll(tests) };
-  const fits =
-    ownLimit(table) >= MIN_WALKED && expressionOf(table, MAX_WALKED).length <= MAX_EXPRESSION_LENGTH;
-  if (fits || tests.length === 1) return [table];
-  const half = Math.ceil(tests.length / 2);
-  return [...tablesOf(tests.slice(0, half)), ...tablesOf(tests.slice(half))];
-}
-
-function ownLimit({ fixed, perElement }: Table): number {
-  return Math.min((MAX_VARIABLE_COST - fixed) / perElement, MAX_WALKED);
-}
-
-function expressionOf({ tests }: Table, walked: number): string {
-  return joinedByShape(tests, walked, JOINED).join('+');
-}
-
-/** The first validation that fails gives the denial, so a rule's own message wins. */
-function specOf(expressions: readonly string[]): V1ValidatingAdmissionPolicySpec {
-  const tables = expressions.map((expression, index): V1Variable => ({ name: `table${index}`, expression }));
-  const lines = `[${tables.map(({ name }) => `string(variables.${name})`).join()}].join().split("\\n").filter(l, l!="")`;
-  const named = 'variables.lines.join(", ")';
-  return {
-    variables: [
-      ...tables,
-      { name: 'lines', expression: lines },
-      { name: 'forbidden', expression: `variables.lines.filter(l, l.startsWith("${FORBIDDEN_MARK}"))` },
-    ],
-    validations: [
-      {
-        expression: 'size(variables.forbidden)==0',
-        reason: 'Forbidden',
-        message: 'a rule forbids this update',
-        messageExpression: `size(variables.forbidden)==0 ? "" : string(variables.forbidden.min()).substring(${FORBIDDEN_MARK.length + RANK_DIGITS})`,
-      },
-      {
-        expression: 'size(variables.lines)==0',
-        reason: 'Invalid',
-        message: 'the update changes a frozen field',
-        messageExpression: `[${named}].map(t, size(t)>${MAX_SHOWN} ? t.substring(0,${MAX_SHOWN})+"..." : t)[0]`,
-      },
-    ],
+function checksOf(rule: RuleWithCelEvaluator, cel: CelContext): Expr[] {
+  const { checks, isExempt, message } = rule.celEvaluator;
+  const outcomes: Outcomes = {
+    allow: map(),
+    deny: (text) => map(message === undefined ? ['Invalid', text] : ['Forbidden', asOneLine(message)]),
+    // Flux deletes an object whose update is Invalid, and a limit is no reason for that.
+    refuse: (problem) => map(['Forbidden', `${problem}, which is more than the policy can compare`]),
+    isExact: true,
   };
+  const applies = all(isInAnyScope([{ rule }], cel), isExempt.not);
+  return checks(cel, outcomes, (object) => selects(rule, cel, object))
+    .map(([field, outcome]) => applies.choose(outcome, map()).commented(`${rule.name}: ${formatPath(field)}`))
+    .filter((check) => !check.isEmpty);
 }
 
-/** Go spells these three characters in six. */
-function appliedLength(spec: V1ValidatingAdmissionPolicySpec): number {
-  return JSON.stringify(spec).replace(/[<>&]/g, '\\u0000').length;
+/** The API server drops a message that holds a line break. */
+function asOneLine(message: string): string {
+  const line = message.trim().replaceAll('\n', ' ');
+  const { read } = new TextEncoder().encodeInto(line, new Uint8Array(MAX_MESSAGE_BYTES));
+  return truncate(line, read);
 }

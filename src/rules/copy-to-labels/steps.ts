@@ -1,149 +1,129 @@
-import { withFilterKeyPaths } from '../../base/elements.js';
 import { isEveryOrFilter } from '../../base/paths.js';
-import { anyOf, bind, choose } from '../../cel/writer.js';
-import { mapOver } from '../../cel/places.js';
-import { Search } from '../../cel/search.js';
-import { LONGEST_LABEL_KEY } from '../../cel/tests.js';
-import { hasOtherSpelling, isLabelText, isScalar } from '../../cel/values.js';
+import { all, any, concat, FALSE, list, of, TRUE, type Expr } from '../../cel/expression.js';
+import type { Field } from '../../cel/field.js';
+import { hasOtherSpelling, isLabelText } from '../../cel/values.js';
+import type { View } from '../../cel/view.js';
+import { MAX_LABEL_KEY_LENGTH, MAX_LABEL_LENGTH } from '../../kubernetes/labels.js';
 import { LABELS, sameKind, type GroupKind } from '../../kubernetes/objects.js';
-import { hasLabels, isUnknown, labelsIn, NONE_MISSING, valueInNamespace } from '../framework/cel-facts.js';
-import type { CelStep, CelTarget, CodegenContext } from '../framework/cel-step.js';
+import { fieldOfNamespace, type CelContext } from '../framework/cel-context.js';
+import type { Action, CelStep } from '../framework/cel-step.js';
 import { isListCopy, labelFor, type LabelCopy } from '../framework/label-copy.js';
 import { NAMESPACES } from '../framework/namespace.js';
 import { MAX_ELEMENTS } from './evaluate-labels.js';
 
-/** The word for a value that only the webhook can make a label of. */
-const HARD = '"!"';
-/** To tell that a word is the first of its kind, among at most `MAX_ELEMENTS`. */
-const DISTINCT_COST = 800;
+/** Stands for a value that is not its own label, so that only the webhook can handle it. No label holds a `!`. */
+const NO_LABEL = of('!');
 
-/** `judgeLabels` for one label or prefix. */
+/** `evaluateLabels` in CEL, for one label or prefix. */
 export function copyStep(given: LabelCopy, kind: GroupKind): CelStep {
   const copy = { ...given, isFromNamespace: given.isFromNamespace && !sameKind(kind, NAMESPACES) };
   const { field, encoding, isFromNamespace } = copy;
-  const source = isFromNamespace ? field[1] : undefined;
-  const isAlwaysValid = encoding !== 'sha224' && source !== undefined && source !== 'annotations';
+  const whyWebhook = isAlwaysLabel(copy) ? undefined : `a value to ${encoding === 'raw' ? 'refuse' : 'hash'}`;
+  const lookup = { mayNeedWebhook: !!whyWebhook, showsWhenDone: false };
   return {
-    reads: isFromNamespace ? [] : withFilterKeyPaths([field]),
+    field: [...LABELS, copy.label],
     writes: [[...LABELS, copy.label]],
     repairs: true,
     isWebhookOnly: encoding === 'sha224',
-    leaves: isAlwaysValid ? undefined : encoding === 'raw' ? 'a value to refuse' : 'a value to hash',
-    ...(source !== undefined &&
-      source !== 'name' && {
-        lookup: { result: isAlwaysValid ? 'edit' : 'edit-or-unsure', showsWhenDone: false },
-      }),
-    findings: (context) => (isListCopy(copy) ? listFindings(copy, context) : labelFindings(copy, context)),
+    whyWebhook,
+    lookup: isFromNamespace && field[1] !== 'name' ? lookup : undefined,
+    actions: (cel) => (isListCopy(copy) ? prefixActions(copy, cel) : labelActions(copy, cel)),
   };
 }
 
-/** Whether a value gives no label: it is unset, or a list or map. */
-function hasNoText(value: string): string {
-  return choose(`type(${value})==string`, `${value}==""`, `!${isScalar(value)}`);
+/** A Namespace's name and labels are valid label values already. */
+function isAlwaysLabel({ encoding, isFromNamespace = false, field }: LabelCopy): boolean {
+  return encoding !== 'sha224' && isFromNamespace && field[1] !== 'annotations';
 }
 
-/** Whether a set value is not its own label. */
-function isHard({ encoding }: LabelCopy, { cel }: CodegenContext, value: string): string {
-  if (encoding === 'sha224') return 'true';
-  return `!${isLabelText(cel, `string(${value})`)} || ${hasOtherSpelling(value)}`;
+/** The label for a field's value: "" if it gives none, and `NO_LABEL` if it needs the webhook. */
+function labelOf(copy: LabelCopy, source: Field): Expr {
+  const labelFrom = (field: Field, text: Expr): Expr => {
+    const isOwnLabel = copy.encoding !== 'sha224' && all(isLabelText(text), hasOtherSpelling(field).not);
+    return any(text.is('==', ''), isOwnLabel).choose(text, NO_LABEL);
+  };
+  if (isAlwaysLabel(copy)) return source.text.atMost(MAX_LABEL_LENGTH);
+  return source
+    .bind('value', (field) => field.text.bind('text', (text) => labelFrom(field, text)))
+    .atMost(MAX_LABEL_LENGTH);
 }
 
-/** The words of a field with lists: each value's label, or `HARD`. */
-function wordsOf(copy: LabelCopy, context: CodegenContext, use: (words: string) => string): string {
-  const search = new Search(context.cel, []);
-  const wordOf = (value: string): string =>
-    bind('v', value, choose(hasNoText('v'), '""', choose(isHard(copy, context, 'v'), HARD, 'string(v)')));
-  const words = `${search.words([context.object, copy.field], wordOf)}.split(" ").filter(t, t!="")`;
-  return choose(search.isTooLong(), context.found.unsure, use(words));
-}
-
-function labelTarget(context: CodegenContext, key: string | { code: string }): CelTarget {
-  const missing = choose(hasLabels(context.object), `${NONE_MISSING}`, `${LABELS.length}`);
-  return typeof key === 'string'
-    ? { path: [...LABELS, key], indexes: [], missing }
-    : { path: LABELS, key: key.code, indexes: [], missing };
-}
-
-function labelFindings(copy: LabelCopy, context: CodegenContext): string {
-  const { cel, found, object } = context;
-  const current = `${object}.?metadata.?labels[?${cel.text(copy.label)}]`;
-  const target = labelTarget(context, copy.label);
-  const setTo = (text: string): string =>
-    choose(
-      `${current}.orValue("")==${text}`,
-      found.none,
-      found.set(target, () => text),
+/** The labels for the values that a path through lists reaches. */
+function labelsOf(copy: LabelCopy, object: View): Expr {
+  // Kubernetes cannot flatten a list of lists before 1.35, but it can join and split texts.
+  const joined = (texts: Expr, count: number): Expr =>
+    texts.call('join', 'string', ' ').atMost(count * (MAX_LABEL_LENGTH + 1));
+  function walk(view: View): [labels: Expr, count: number] {
+    const loop = view.loopFor(copy.field);
+    if (!loop) return [labelOf(copy, view.field(copy.field)), 1];
+    const [inner, count] = walk(loop.view);
+    const each = loop.range.loop(
+      'map',
+      [loop.element.value],
+      loop.isSelected,
+      count > 1 ? joined(inner, count) : inner,
     );
-  const fallback = copy.fallback === undefined ? undefined : labelFor(copy, copy.fallback)?.[1];
-  const removal = copy.keepWhenUnset
-    ? found.none
-    : choose(`${current}.hasValue()`, found.remove(target), found.none);
-  const whenUnset = fallback === undefined ? removal : setTo(cel.text(fallback));
-
-  if (copy.field.some(isEveryOrFilter)) {
-    const first = choose('size(v)==0', whenUnset, choose(`v[0]==${HARD}`, found.unsure, setTo('v[0]')));
-    return wordsOf(copy, context, (words) => bind('v', words, first));
+    const total = count * view.limit;
+    return [count > 1 ? joined(each, total).call('split', 'list', ' ').atMost(total) : each, total];
   }
-  let whenSet = choose(isHard(copy, context, 'v'), found.unsure, setTo('string(v)'));
-  if (!copy.isFromNamespace)
-    return bind('v', cel.value(object, copy.field), choose(hasNoText('v'), whenUnset, whenSet));
-  if (context.namespace !== 'visible') {
-    const unseen = context.namespace === 'trusted' ? found.set(target, () => '') : found.unsure;
-    whenSet = choose(isUnknown('v'), unseen, whenSet);
-  }
-  return bind('v', valueInNamespace(context, copy.field), choose('v==null || v==""', whenUnset, whenSet));
+  return walk(object)[0].each('filter', 'label', 'string', (label) => label.is('!=', ''));
 }
 
-function listFindings(copy: LabelCopy, context: CodegenContext): string {
-  const { cel, found, object } = context;
-  const prefix = cel.text(copy.label);
-  const fallback = copy.fallback === undefined ? undefined : labelFor(copy, copy.fallback)?.[0];
-  const keys = choose(
-    'size(v)==0',
-    fallback === undefined ? '[]' : `[${cel.text(fallback)}]`,
-    `v.map(t, ${prefix}+t)`,
-  );
-  const target = labelTarget(context, { code: 'k' });
+function labelActions(copy: LabelCopy, cel: CelContext): Action[] {
+  const source = copy.isFromNamespace ? fieldOfNamespace(copy.field, cel) : cel.object.field(copy.field);
+  // A call condition cannot see the Namespace, but a cluster-scoped object has none.
+  if (!source)
+    return [cel.namespaceName.isSet, ...actionsFor(of(''), copy, cel).map(({ when }) => when)].map(
+      (when) => ({ when }),
+    );
+  if (!copy.field.some(isEveryOrFilter)) return actionsFor(labelOf(copy, source), copy, cel);
+  return actionsFor(labelsOf(copy, cel.object).maybe(0).orValue('').atMost(MAX_LABEL_LENGTH), copy, cel);
+}
 
-  const adding = cel.loop('walk', () => {
-    cel.extraCost += found.indexed ? DISTINCT_COST : 0;
-    const isDone = anyOf([
-      'l[?k].orValue("")=="true"',
-      found.indexed ? 'size(v)>0 && v.indexOf(v[i])!=i' : 'false',
-    ]);
-    return choose(
-      isDone,
-      found.none,
-      found.set(target, () => '"true"'),
+function actionsFor(found: Expr, copy: LabelCopy, cel: CelContext): Action[] {
+  const path = [...LABELS, copy.label];
+  const current = cel.object.field(path);
+  const fallback = copy.fallback && labelFor(copy, copy.fallback)?.[1];
+  const wanted = fallback ? found.bind('label', (text) => text.is('==', '').choose(fallback, text)) : found;
+  const value = cel.share(`${copy.label.split('/').at(-1)}_label`, wanted);
+  const isUnset = fallback ? FALSE : value.is('==', '');
+  const needsWebhook = isAlwaysLabel(copy) ? FALSE : value.is('==', NO_LABEL);
+  return [
+    {
+      when: all(isUnset.not, any(needsWebhook, current.equals(value).not)),
+      edit: { op: 'set', path, value },
+      needsWebhook,
+    },
+    { when: copy.keepWhenUnset ? FALSE : all(isUnset, current.exists), edit: { op: 'remove', path } },
+  ];
+}
+
+function prefixActions(copy: LabelCopy, cel: CelContext): Action[] {
+  const { label: prefix } = copy;
+  const labels = cel.share('labels', cel.submitted.field(LABELS).map);
+  const found = cel.share('found', labelsOf(copy, cel.object).limited(Math.min(MAX_ELEMENTS, cel.limit)));
+  const fallback = copy.fallback && labelFor(copy, copy.fallback)?.[0].slice(prefix.length);
+  const names = fallback ? found.size.is('==', 0).choose(list([fallback]), found) : found;
+  const keyOf = (name: Expr): Expr => concat('string', prefix, name.atMost(MAX_LABEL_LENGTH));
+  const isOff = (name: Expr): Expr =>
+    labels.maybe(keyOf(name)).is('!=', of('true').passTo('optional.of', 'optional'));
+  const isStale = (each: Expr): Expr => {
+    const key = each.limited(MAX_LABEL_KEY_LENGTH);
+    return all(
+      key.call('startsWith', 'bool', prefix),
+      key.call('substring', 'string', prefix.length).in(names).not,
     );
-  });
-  const removing = cel.loop('walk', () => {
-    cel.extraCost += MAX_ELEMENTS;
-    return choose(
-      `size(k)>${LONGEST_LABEL_KEY}`,
-      found.unsure,
-      choose('k in y', found.none, found.remove(target)),
-    );
-  });
-  const isOwned = cel.loop('search', () => `size(k)>${LONGEST_LABEL_KEY} || k.startsWith(${prefix})`);
-  const added = mapOver(found, 'y', 'i', 'k', adding.body);
-  const joined = choose(
-    `size(x)>${removing.limit}`,
-    found.unsure,
-    found.all(`(${added}+x.map(k, ${removing.body}))`),
+  };
+  const missing = cel.share(
+    'missing',
+    names.each('filter', 'name', 'string', isOff).each('map', 'name', 'string', keyOf),
   );
-  const owned = choose(
-    `size(l)>${isOwned.limit}`,
-    found.unsure,
-    bind('x', `l.filter(k, ${isOwned.body})`, joined),
-  );
-  const edits = choose(
-    copy.keepWhenUnset ? 'size(y)==0' : 'false',
-    found.none,
-    bind('l', labelsIn(object), owned),
-  );
-  const isTooMuch = `size(v)>${MAX_ELEMENTS} || size(v)>${adding.limit} || ${HARD} in v`;
-  return wordsOf(copy, context, (words) =>
-    bind('v', words, choose(isTooMuch, found.unsure, bind('y', keys, edits))),
-  );
+  const stale = cel.share('stale', labels.limited(cel.limit).each('filter', 'key', 'string', isStale));
+  const needsWebhook = NO_LABEL.in(found);
+  const mayRemove = copy.keepWhenUnset ? names.size.is('!=', 0) : TRUE;
+  const set = { op: 'set', path: LABELS, keys: missing, value: of('true') } as const;
+  return [
+    { when: any(needsWebhook, missing.isLongerThan(0)), edit: set, needsWebhook },
+    { when: all(mayRemove, stale.isLongerThan(0)), edit: { op: 'remove', path: LABELS, keys: stale } },
+  ];
 }

@@ -65,7 +65,7 @@ export const fillFromOwner: RuleType<SettingsOf<typeof schema>> = {
         },
       },
       trigger: { create: true, update: 'anyChange', pairsElements: true },
-      steps: (kind) => fillSteps({ field, owner, dropOwner }, kind),
+      steps: () => fillSteps(field, owner, dropOwner),
       evaluate(object, write) {
         if (hasInvalidKey(field)) return { reason: `Kubernetes allows no ${formatPath(field)}` };
         const places = placesOf(object, field, write.stored);

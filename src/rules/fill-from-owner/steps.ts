@@ -1,102 +1,77 @@
-import { elementNamePaths, withFilterKeyPaths } from '../../base/elements.js';
-import { isEveryOrFilter, type Path } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose } from '../../cel/writer.js';
-import { atEachPlace, valueFrom } from '../../cel/places.js';
-import { Search } from '../../cel/search.js';
-import { isLabelText, isNullOrEmpty } from '../../cel/values.js';
+import type { Path } from '../../base/paths.js';
+import { all, any, FALSE, TRUE, variable, type Expr } from '../../cel/expression.js';
+import { Field } from '../../cel/field.js';
+import { isLabelText } from '../../cel/values.js';
 import { hasInvalidKey, isLabelPath, OWNER_REFERENCES, type GroupKind } from '../../kubernetes/objects.js';
-import {
-  editAt,
-  IS_TERMINATING,
-  isFixed,
-  MAX_OWNERS,
-  NONE_MISSING,
-  ownersIn,
-  STORED,
-} from '../framework/cel-facts.js';
-import type { CelStep, CodegenContext } from '../framework/cel-step.js';
+import { isImmutable, isTerminating, type CelContext } from '../framework/cel-context.js';
+import type { Action, CelStep } from '../framework/cel-step.js';
 
-/** A rule's settings, as read. */
-export interface Filling {
-  field: Path;
-  owner: GroupKind;
-  dropOwner: boolean;
-}
+/** A group of 253 characters, a slash, and a version. */
+const MAX_API_VERSION_LENGTH = 400;
 
-/** No reference to a real object has a longer `apiVersion` or name. */
-const MAX_TEXT_LENGTH = 400;
-const REFERENCE_COST = 150;
-
-/** The rule's judge in CEL. */
-export function fillSteps(filling: Filling, kind: GroupKind): CelStep[] {
-  const { field, dropOwner } = filling;
-  if (hasInvalidKey(field)) return [];
-  const findings = (context: CodegenContext): string => {
-    const { cel, found } = context;
-    cel.extraCost += (dropOwner ? 4 : 2) * MAX_OWNERS * REFERENCE_COST;
-    const isLong = ['apiVersion', 'name']
-      .map((key) => `size(${textAt(key)})>${MAX_TEXT_LENGTH}`)
-      .join(' || ');
-    const isTooMuch = `size(o)>${MAX_OWNERS} || o.exists(r, ${isLong})`;
-    const names = `o.filter(r, ${isOwner(filling, context)}).map(r, ${textAt('name')}).filter(t, t!="")`;
-    const filled = choose(anyOf([IS_TERMINATING, isFixed(field, kind)]), found.none, fill(field, context));
-    const both = dropOwner ? found.all(`[${filled},${drop(filling, context)}]`) : filled;
-    const owned = bind('v', `${names}[?0].orValue("")`, choose('v==""', found.none, both));
-    return bind('o', ownersIn('object'), choose(isTooMuch, found.unsure, owned));
+/** A `fillFromOwner` rule in CEL. */
+export function fillSteps(field: Path, owner: GroupKind, dropOwner: boolean): CelStep[] {
+  const fill: CelStep = {
+    field,
+    writes: [field],
+    repairs: true,
+    whyWebhook: isLabelPath(field) ? 'a value to hash' : undefined,
+    applies: (cel) => any(isTerminating(cel), all(cel.isCreate.not, isImmutable(field, cel))).not,
+    actions: (cel) => [fillAction(field, owner, cel)],
   };
-  return [
-    {
-      reads: [OWNER_REFERENCES, ...withFilterKeyPaths([field]), ...elementNamePaths(field)],
-      writes: dropOwner ? [field, OWNER_REFERENCES] : [field],
-      repairs: true,
-      leaves: isLabelPath(field) ? 'a value to hash' : undefined,
-      findings,
-    },
+  const actions = (cel: CelContext): Action[] => [dropAction(field, owner, cel)];
+  const drop: CelStep = { field: OWNER_REFERENCES, writes: [OWNER_REFERENCES], repairs: true, actions };
+  return hasInvalidKey(field) ? [] : dropOwner ? [fill, drop] : [fill];
+}
+
+function refersTo(reference: Field, { group, kind }: GroupKind): Expr {
+  const apiVersion = reference.at('apiVersion').text.limited(MAX_API_VERSION_LENGTH);
+  const isCore = group === '' && apiVersion.call('contains', 'bool', '/').not;
+  return all(
+    reference.at('kind').isOneOf([kind]),
+    any(apiVersion.call('startsWith', 'bool', `${group}/`), isCore),
+  );
+}
+
+function fillAction(field: Path, owner: GroupKind, cel: CelContext): Action {
+  // An earlier rule may have dropped the reference, so this reads the submitted object.
+  const owners = cel.submitted.field(OWNER_REFERENCES);
+  const reference = Field.of(variable('owner'), owners.schema.child());
+  const isCandidate = all(refersTo(reference, owner), reference.at('name').isBlank.not);
+  const names = owners.list
+    .limited(cel.limit)
+    .loop('map', [reference.value], isCandidate, reference.at('name').value);
+  const value = cel.share('owner', names.maybe(0).orValue(''));
+  return {
+    when: all(cel.object.field(field).isBlank, value.is('!=', ''), cel.stored.field(field).isBlank),
+    edit: { op: 'set', path: field, value },
+    needsWebhook: isLabelPath(field) ? isLabelText(value).not : FALSE,
+  };
+}
+
+function dropAction(field: Path, owner: GroupKind, cel: CelContext): Action {
+  const [owners, current, stored] = [
+    cel.object.field(OWNER_REFERENCES),
+    cel.object.field(field),
+    cel.stored.field(field),
   ];
-}
-
-/** The string at a key of the reference `r`, or "". */
-function textAt(key: string): string {
-  return `(type(r.?${key}.orValue(null))==string ? string(r.${key}) : "")`;
-}
-
-/** Whether the reference `r` is to the owner's kind. */
-function isOwner({ owner }: Filling, { cel }: CodegenContext): string {
-  const group = `(${textAt('apiVersion')}.contains("/") ? r.apiVersion.split("/")[0] : "")`;
-  return `r.?kind.orValue("")==${cel.text(owner.kind)} && ${group}==${cel.text(owner.group)}`;
-}
-
-/** Writes `v`, the owner's name, where the field is unset and was never set. */
-function fill(field: Path, context: CodegenContext): string {
-  const { cel, found } = context;
-  const joined = atEachPlace(cel, found, { root: context.object, other: STORED, pattern: field }, (place) => {
-    const { oldElement } = place;
-    const isHard = isLabelPath(field) ? `!${isLabelText(cel, 'v')}` : 'false';
-    const edit = choose(
-      isHard,
-      found.unsure,
-      editAt(context, place, field, (target) => found.set(target, () => 'v')),
-    );
-    const wasSet = oldElement
-      ? allOf([oldElement.exists, `!(${isNullOrEmpty(valueFrom(cel, oldElement.here, field))})`])
-      : 'false';
-    const ifNew = choose(oldElement?.isUnknown ?? 'false', found.unsure, choose(wasSet, found.none, edit));
-    return choose(isNullOrEmpty(valueFrom(cel, place.here, field)), ifNew, found.none);
-  });
-  return field.some(isEveryOrFilter) ? found.unlessBlocked(joined) : joined;
-}
-
-function drop(filling: Filling, context: CodegenContext): string {
-  const { cel, found, object } = context;
-  const { field } = filling;
-  const owners = ownersIn(object);
-  const search = new Search(cel, []);
-  const isIt = `${isOwner(filling, context)} && r.?name.orValue("")==t`;
-  const isStored = `type(t)==string && [t]==[${search.first([STORED, field])}]`;
-  const isAllSet = `!(${search.some([object, field], isNullOrEmpty)})`;
-  const target = { path: OWNER_REFERENCES, indexes: [], missing: String(NONE_MISSING) };
-  const edit = found.set(target, () => `${owners}.filter(r, !(${isIt}))`);
-  const isDue = `${isStored} && ${isAllSet} && ${owners}.exists(r, ${isIt})`;
-  const finding = bind('t', search.first([object, field]), choose(isDue, edit, found.none));
-  return choose(search.isTooLong(), found.unsure, finding);
+  const name = cel.share('stored', stored.orNull);
+  const isDropped = (reference: Field): Expr =>
+    all(refersTo(reference, owner), reference.at('name').orNull.differsFrom(name).not);
+  const [index, each] = [variable('index', 'int'), Field.of(variable('owner'), owners.schema.child())];
+  const indexes = owners.list
+    .limited(cel.limit)
+    .loop('transformList', [index, each.value], isDropped(each), index);
+  // Each removal moves the later elements up by one.
+  const nth = variable('nth', 'int');
+  const keys = indexes.loop('transformList', [nth, index], TRUE, index.minus(nth).passTo('string', 'string'));
+  const isStored = all(stored.is('string'), current.is('string'), current.orNull.differsFrom(name).not);
+  return {
+    when: all(
+      isStored,
+      cel.object.some(field, ({ isBlank }) => isBlank).not,
+      owners.some(cel.limit, 'owner', isDropped),
+    ),
+    edit: { op: 'remove', path: OWNER_REFERENCES, keys },
+  };
 }

@@ -1,10 +1,10 @@
 import type { JsonMap } from '../../base/json.js';
 import type { Edit } from '../../base/patch.js';
 import type { Path } from '../../base/paths.js';
-import type { CelTest } from '../../cel/writer.js';
+import type { Expr } from '../../cel/expression.js';
 import type { GroupKind } from '../../kubernetes/objects.js';
-import type { CelEvaluator } from './cel-evaluator.js';
-import type { CelStep } from './cel-step.js';
+import type { CelContext } from './cel-context.js';
+import type { CelEvaluator, CelStep } from './cel-step.js';
 import type { LabelCopy } from './label-copy.js';
 import type { WatchSpec } from './lookups.js';
 import type { Verdict } from './verdict.js';
@@ -33,9 +33,9 @@ export interface Behaviour extends DataAccess {
   evaluate: Evaluator | Evaluator[];
   /**
    * Returns `evaluate` as CEL steps. `matchConditions` use them to skip objects that already conform, and admission
-   * policies use them to make objects conform.
+   * policies use them to make objects conform. Without it, every write that concerns the rule calls the webhook.
    */
-  steps: (kind: GroupKind) => CelStep[];
+  steps?: (kind: GroupKind) => CelStep[];
   /** Lets a ValidatingAdmissionPolicy enforce a validating rule. */
   celEvaluator?: CelEvaluator;
   /**
@@ -54,7 +54,7 @@ export interface Trigger {
   /** Which updates matter: any change to `reads`, `writes` or `labels`, only a change to a set value, or none. */
   update: 'anyChange' | 'setValueChange' | 'never';
   /** CEL tests to use instead of those that `update` would generate for `reads` and `writes`. */
-  updateTests?: CelTest[];
+  updateTests?: (cel: CelContext) => Expr[];
   /** The rule pairs old and new list elements by name, so renaming an element along its paths is a change too. */
   pairsElements?: boolean;
 }

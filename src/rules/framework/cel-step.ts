@@ -1,76 +1,87 @@
 import type { Path } from '../../base/paths.js';
-import { choose, type CelWriter } from '../../cel/writer.js';
-import type { Fold } from '../../cel/places.js';
+import { TRUE, type Expr } from '../../cel/expression.js';
+import type { View } from '../../cel/view.js';
+import type { CelContext } from './cel-context.js';
 
-/** Where an edit goes. */
-export interface CelTarget {
-  path: Path;
-  /** The index for each `[*]` or `[name=x]` of the path. */
-  indexes: readonly string[];
-  /** One more key, which is known only at run time. */
-  key?: string;
-  /** The depth of the first parent that must be created. See `reach`. */
-  missing: string;
-}
-
-/**
- * What a step can find. A call condition writes each as a number, and a policy as its edits. Values are functions,
- * since a condition seldom has a use for them.
- */
-export interface Findings extends Fold {
-  /** An edit is wanted where a parent is no map, so the step makes none at all. */
-  blocked: string;
-  /** Nothing if any place was `blocked`, and else the joined findings as they are. */
-  unlessBlocked: (joined: string) => string;
-  set: (target: CelTarget, value: () => string) => string;
-  remove: (target: CelTarget) => string;
-  /** Adds at most `most` elements to a list that exists. */
-  append: (target: CelTarget, elements: () => string, most: number) => string;
-}
-
-/** What the code of a step is written with. */
-export interface CodegenContext {
-  cel: CelWriter;
-  /** Without `indexed`, it is enough to find an edit wherever the engine may make one. With it, code must be exact. */
-  found: Findings;
-  /** The object, as the steps before this one left it. */
-  object: string;
+/** A change that a mutating policy can make. */
+export interface CelEdit {
   /**
-   * A policy sees the Namespace, and a call condition does not. `trusted` is a condition that leaves this step's
-   * edits to a policy, and looks only for what would stop that.
+   * `append` adds one element to the list at the path, and creates that list if it is unset. `unrecord` is the engine's
+   * own: it takes a label off the record of those that kube-usher wrote.
    */
-  namespace: 'visible' | 'hidden' | 'trusted';
+  op: 'set' | 'append' | 'remove' | 'unrecord';
+  path: Path;
+  value?: Expr;
+  /** A list of keys or indexes that is known only at run time. The edit is made at each of them, below `path`. */
+  keys?: Expr;
 }
 
-/** A part of a rule's judge, in CEL. Call conditions and mutating policies are both made from it. */
+/** One thing that a step may have to do at a place. */
+export interface Action {
+  /** Must hold wherever the engine does this. Where a policy makes the edit, it must hold nowhere else. */
+  when: Expr;
+  /** Without one, the webhook does the work. */
+  edit?: CelEdit;
+  /** Where this holds, the edit is left to the webhook. */
+  needsWebhook?: Expr;
+}
+
+/** A part of a rule, in CEL. Call conditions and mutating policies are both made from it, so they cannot drift apart. */
 export interface CelStep {
-  /** All of the object that decides what it does, and all that it may change. A label prefix stands as a key. */
-  reads: readonly Path[];
+  /** The path that the step is about. `actions` is asked once for each element of the lists in it. */
+  field: Path;
+  /** Lists that get the same actions as the first list in `field`. */
+  otherLists?: readonly Path[];
+  /** All the lists that a policy should walk together with the step's own, those included. */
+  siblingLists?: readonly Path[];
+  /** All that it may change. A label prefix stands as a key. */
   writes: readonly Path[];
-  /** Code for one of the scene's findings. Where the engine changes or denies, it is never `none`. */
-  findings: (context: CodegenContext) => string;
-  /** What it takes the webhook for, in a few words. */
-  leaves?: string;
+  /** A test of the whole object, without which the step does nothing. */
+  applies?: (cel: CelContext) => Expr;
+  actions: (cel: CelContext) => Action[];
+  /** An update that changes `field` where that is immutable calls the webhook, which may put the stored value back. */
+  restores?: boolean;
+  /** What it needs the webhook for, in a few words, for `check`. */
+  whyWebhook?: string;
   /** A policy makes none of its edits. */
   isWebhookOnly?: boolean;
   /** It acts on any update that reaches it, and so repairs an object that is older than its rule. */
   repairs?: boolean;
-  /** The label or annotation of the Namespace that it reads. */
+  /** Set if it reads a label or annotation of the Namespace, which a call condition cannot see. */
   lookup?: {
-    /** What may come of the value itself: an edit, none if it is too long, or a need for the webhook. */
-    result: 'edit' | 'edit-or-skip' | 'edit-or-unsure';
+    /** Some values of the Namespace need the webhook. */
+    mayNeedWebhook: boolean;
+    /** Where this holds, the engine skips it, and with it the steps that read its field. */
+    isSkipped?: (namespace: View) => Expr;
     /** A call condition can tell that it is done, since it only fills an absent field. */
     showsWhenDone: boolean;
   };
 }
 
-/** A step that only the webhook can take, and that has work where `mayAct` holds. */
+/** A step that only the webhook can take. The API server calls it where `mayAct` holds, which by default is always. */
 export function webhookStep(
-  { reads, writes }: Pick<CelStep, 'reads' | 'writes'>,
-  leaves: string,
-  mayAct: (context: CodegenContext) => string,
+  writes: readonly Path[],
+  whyWebhook: string,
+  mayAct: (cel: CelContext) => Expr = () => TRUE,
 ): CelStep {
-  const findings = (context: CodegenContext): string =>
-    choose(mayAct(context), context.found.unsure, context.found.none);
-  return { reads, writes, leaves, isWebhookOnly: true, findings };
+  return { field: [], writes, whyWebhook, isWebhookOnly: true, actions: (cel) => [{ when: mayAct(cel) }] };
+}
+
+/** The results of a validating rule's check. A call condition makes them booleans, and a policy makes them denials. */
+export interface Outcomes {
+  allow: Expr;
+  deny: (message: Expr) => Expr;
+  /** For an object that is too large to check. The text names the field and the limit. */
+  refuse: (problem: string) => Expr;
+  /** Whether a check must be exact. Otherwise it may deny wherever it is in doubt. */
+  isExact: boolean;
+}
+
+/** A validating rule in CEL that Kubernetes 1.30 can run. It judges only updates. */
+export interface CelEvaluator {
+  /** Returns the outcome for each field. `isSelected` tests an object against the rule's selectors on labels. */
+  checks: (cel: CelContext, outcomes: Outcomes, isSelected: (object: View) => Expr) => [Path, Expr][];
+  isExempt: Expr;
+  /** Replaces the text of a denial, and makes it a 403. */
+  message?: string;
 }

@@ -1,8 +1,8 @@
 import { nonEmptyTextOf, type JsonMap } from '../../base/json.js';
 import { formatPath, stringAt, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
-import { allOf, anyOf, celString } from '../../cel/writer.js';
-import { isNullOrEmpty } from '../../cel/values.js';
+import { all, any, concat, type Expr } from '../../cel/expression.js';
+import { matches } from '../../cel/values.js';
 import {
   compassStem,
   hexDigest,
@@ -12,8 +12,8 @@ import {
   trimStem,
 } from '../../kubernetes/names.js';
 import { NAME, nameOf, ORIGINAL_NAME } from '../../kubernetes/objects.js';
-import { IS_CREATE } from '../framework/cel-facts.js';
-import { webhookStep, type CodegenContext } from '../framework/cel-step.js';
+import type { CelContext } from '../framework/cel-context.js';
+import { webhookStep } from '../framework/cel-step.js';
 import type { RuleType, SettingsOf } from '../framework/rule-type.js';
 import { deny, type Change, type Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
@@ -24,8 +24,6 @@ const GENERATE_NAME: Path = ['metadata', 'generateName'];
 const HASH_LENGTH = 8;
 /** The API server keeps at most 58 characters of a generateName and adds 5. */
 const GENERATED = { kept: 58, added: 5 };
-/** The CEL cost of matching the name pattern against 253 characters. */
-const NAME_MATCH_COST = 500;
 
 const schema = {
   type: 'object',
@@ -79,7 +77,7 @@ export const normalizeName: RuleType<Settings> = {
     return {
       ...paths,
       trigger: { create: true, update: 'never' },
-      steps: () => [webhookStep(paths, 'a name to change', (context) => mayAct(naming, context))],
+      steps: () => [webhookStep(paths.writes, 'a name to change', (cel) => mayAct(naming, cel))],
       evaluate: (object, write) => evaluate(naming, object, write),
       backfillChecks: {
         whyUnfixable(object, kind) {
@@ -173,22 +171,17 @@ function stemOf({ algorithm, format }: NamingConfig, name: string, kind: string,
  * Returns a CEL condition that holds when `normalizedName` or `normalizedGenerateName` may change something. CEL cannot
  * compute hashes, so with `when: always` it holds for every named object that has an ID.
  */
-function mayAct(naming: NamingConfig, { cel, object }: CodegenContext): string {
-  const pattern = celString(NAME_FORMATS[naming.format].pattern.source);
-  const isSetAnd = (path: Path, test: string): string =>
-    `[${cel.value(object, path)}].exists(s, type(s)==string && s!="" && ${test})`;
-  const hasId = (field: Path): string =>
-    allOf([isSetAnd(NAME, 'true'), `[${cel.value(object, field)}].exists(id, !(${isNullOrEmpty('id')}))`]);
-  cel.extraCost += 2 * NAME_MATCH_COST;
-  return allOf([
-    IS_CREATE,
-    anyOf([
-      isSetAnd(NAME, `(size(s)>${cel.integer(naming.maxLength)} || !s.matches(${pattern}))`),
-      isSetAnd(
-        GENERATE_NAME,
-        `(size(s)>${cel.integer(generateNameLimit(naming))} || s.endsWith(".") || !(s+"x").matches(${pattern}))`,
-      ),
-      naming.when === 'always' && naming.idField ? hasId(naming.idField) : 'false',
-    ]),
-  ]);
+function mayAct(naming: NamingConfig, { object, isCreate }: CelContext): Expr {
+  const { pattern } = NAME_FORMATS[naming.format];
+  const isSetAndNot = (path: Path, name: string, isNormal: (text: Expr) => Expr): Expr =>
+    object.field(path).text.bind(name, (text) => all(text.is('!=', ''), isNormal(text).not));
+  const limit = generateNameLimit(naming);
+  const badPrefix = isSetAndNot(GENERATE_NAME, 'prefix', (text) => {
+    const prefix = text.atMost(limit);
+    const makesName = concat('string', prefix, 'x').call('matches', 'bool', pattern.source);
+    return all(text.isLongerThan(limit).not, prefix.call('endsWith', 'bool', '.').not, makesName);
+  });
+  const badName = isSetAndNot(NAME, 'name', (name) => matches(name, pattern, naming.maxLength));
+  const id = naming.when === 'always' && naming.idField && object.field(naming.idField);
+  return all(isCreate, any(badName, badPrefix, id && any(object.field(NAME).isBlank, id.isBlank).not));
 }

@@ -11,7 +11,7 @@ import { serializeSelector, keepStoredClass, assignClass } from './assign-class.
 import { readClaimConfig } from './read-claim-config.js';
 import { evaluateRestrict } from './restrict.js';
 import { selectClassSchema, type SelectClassSettings } from './settings.js';
-import { mayAsk, mayPlace } from './steps.js';
+import { mayAskForClass, mayAssign } from './steps.js';
 
 const SAMPLE_REFS: Record<ClaimConfig['refFormat'], Json> = {
   object: { apiVersion: 'example.com/v1', kind: 'Class', name: 'name' },
@@ -33,11 +33,7 @@ export const selectClass: RuleType<SelectClassSettings> = {
       // `check` already compares these paths with the schema, as the mutating rule's writes.
       schemaHints: { optionalReads: classPaths },
       trigger: { create: true, update: 'anyChange' },
-      steps: (kind) => [
-        webhookStep({ reads: classPaths, writes: [] }, 'a class to allow', (context) =>
-          mayAsk(config, kind, context),
-        ),
-      ],
+      steps: () => [webhookStep([], 'a class to allow', (cel) => mayAskForClass(config, cel))],
       evaluate: (object, write) => evaluateRestrict(config, object, write),
     };
     const reads = [...config.skipIfSetPaths, ...legacyRefs];
@@ -50,9 +46,7 @@ export const selectClass: RuleType<SelectClassSettings> = {
       },
       // An UPDATE only has omitted values restored, except that with `restrict` a new selector is treated as a CREATE.
       trigger: { create: true, update: config.restrict && config.selector ? 'anyChange' : 'setValueChange' },
-      steps: (kind) => [
-        webhookStep({ reads, writes }, 'a class to pick', (context) => mayPlace(config, kind, context)),
-      ],
+      steps: () => [webhookStep(writes, 'a class to pick', (cel) => mayAssign(config, cel))],
       watches: watchesOf(config),
       evaluate: (object, write) =>
         write.stored

@@ -15,7 +15,7 @@ import {
 import { whyAssignmentsConflict, whyConflictIsFatal } from './conflicts.js';
 import { warnAcrossRules } from './cross-rule-warnings.js';
 import { warnOfPodFields } from './pod-warnings.js';
-import { assignmentStep } from './steps.js';
+import { assignmentSteps } from './steps.js';
 
 const schema = {
   type: 'object',
@@ -46,7 +46,7 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
       config: assignments,
       schemaHints: { samples: assignments.flatMap(sampleOf) },
       trigger: { create: true, update: 'anyChange', pairsElements: true },
-      steps: (kind) => assignments.map((assignment) => assignmentStep(assignment, kind)),
+      steps: (kind) => assignmentSteps(assignments, kind),
       evaluate: assignments.map(assignmentEvaluator),
     };
   },

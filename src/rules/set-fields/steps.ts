@@ -1,133 +1,156 @@
-import { elementNamePaths, withFilterKeyPaths } from '../../base/elements.js';
-import { isEveryOrFilter, pathCovers, type Path } from '../../base/paths.js';
-import { allOf, anyOf, bind, choose, share } from '../../cel/writer.js';
-import { atEachPlace, valueFrom, type CelPlace } from '../../cel/places.js';
-import { Search } from '../../cel/search.js';
-import { differ, holdsLargeNumber } from '../../cel/values.js';
-import {
-  isLabelPath,
-  OWNER_REFERENCES,
-  sameKind,
-  TEMPLATE_LABELS,
-  type GroupKind,
-} from '../../kubernetes/objects.js';
-import { byController, IS_TERMINATING, IS_UPDATE, isFixed, STORED } from '../framework/cel-facts.js';
-import type { CelStep, CodegenContext } from '../framework/cel-step.js';
-import { NAMESPACES } from '../framework/namespace.js';
+import { groupBy, groupNeighboursBy } from '../../base/multimap.js';
+import { commonPrefixLength } from '../../base/elements.js';
+import { stringifyJson } from '../../base/json-text.js';
+import { formatPath, pathCovers, pathsOverlap, type Path } from '../../base/paths.js';
+import { all, any, FALSE, type Expr } from '../../cel/expression.js';
+import { holdsLargeNumber } from '../../cel/values.js';
+import { listPrefix, type View } from '../../cel/view.js';
+import { guardedImmutableFields } from '../../kubernetes/immutable-fields.js';
+import { isLabelPath, sameKind, type GroupKind } from '../../kubernetes/objects.js';
+import { hasController, isImmutable, isTerminating, type CelContext } from '../framework/cel-context.js';
+import type { Action, CelStep } from '../framework/cel-step.js';
 import { allHold } from '../framework/cel-when.js';
+import { NAMESPACES } from '../framework/namespace.js';
 import { isTemplated } from './assign.js';
-import { holdsText, asNamespaceAssignment, valueReads, type Assignment } from './assignment.js';
-import { appendFindings, restoredElements } from './cel-appending.js';
-import { restoredValue, valueFindings, type Location } from './cel-assigning.js';
+import { asNamespaceAssignment, holdsText, valueReads, type Assignment } from './assignment.js';
+import { appendActions } from './cel-append.js';
+import { isTooLong, sourceOf } from './cel-source.js';
 
-/** The longest text of a list or map in which 1.0 is still told from a rounded integer. */
-const MAX_COMPARED_LENGTH = 400;
+/**
+ * Returns the steps for a rule's assignments. Rules often set the same fields in `containers` and then in
+ * `initContainers`. Such lists are walked together, and an assignment that is the same for all of them is one step.
+ */
+export function assignmentSteps(given: readonly Assignment[], kind: GroupKind): CelStep[] {
+  const assignments = given.map((assignment) =>
+    sameKind(kind, NAMESPACES)
+      ? { ...asNamespaceAssignment(assignment), fromNamespace: undefined }
+      : assignment,
+  );
+  const blocks = groupNeighboursBy(assignments, ({ field }) => formatPath(listPrefix(field) ?? field));
+  return siblingsAmong(blocks, kind).flatMap((siblings) => {
+    const siblingLists = siblings.length > 1 ? siblings.map(listOf) : undefined;
+    const columns = siblings[0].map((_assignment, index) => siblings.flatMap((block) => block[index] ?? []));
+    return columns
+      .flatMap((column) => groupBy(column, withoutListName))
+      .map((same) => ({ ...stepOf(same), siblingLists }));
+  });
+}
 
-/** `assigner` in CEL. */
-export function assignmentStep(given: Assignment, kind: GroupKind): CelStep {
-  const assignment = sameKind(kind, NAMESPACES)
-    ? { ...asNamespaceAssignment(given), fromNamespace: undefined }
-    : given;
+/** Assignments that follow each other, and are for the same list or field. */
+type Block = [Assignment, ...Assignment[]];
+
+function listOf([{ field }]: Block): Path {
+  return listPrefix(field) ?? field;
+}
+
+/** Groups the neighbouring blocks that set the same fields in different lists. Two for one list must keep their order. */
+function siblingsAmong(blocks: readonly Block[], kind: GroupKind): [Block, ...Block[]][] {
+  const targetsOf = (block: Block): string => block.map((each) => targetOf(each, kind)).join();
+  const groups: [Block, ...Block[]][] = [];
+  for (const block of blocks) {
+    const last = groups.at(-1);
+    const isSibling = (other: Block): boolean =>
+      targetsOf(other) === targetsOf(block) && !pathsOverlap(listOf(other), listOf(block));
+    if (last?.every(isSibling)) last.push(block);
+    else groups.push([block]);
+  }
+  return groups;
+}
+
+/**
+ * Returns a text that is equal for assignments to the same field of sibling lists. One that reads another list could see
+ * the difference if their order changed, and so has no sibling.
+ */
+function targetOf(assignment: Assignment, kind: GroupKind): string {
+  const { field } = assignment;
+  const prefix = listPrefix(field);
+  if (!prefix) return formatPath(field);
+  const parent = prefix.slice(0, -2);
+  const mayReadSibling = (path: Path): boolean =>
+    relativeTo(field, path) === path &&
+    (pathCovers(path, parent) ||
+      (pathCovers(parent, path) &&
+        typeof path[parent.length + 1] !== 'string' &&
+        path.length > parent.length + 1));
+  if (valueReads(assignment).some(mayReadSibling)) return formatPath(field);
+  const isFixed = guardedImmutableFields(kind, {}).some((path) => pathsOverlap(path, field));
+  return JSON.stringify([formatPath(relativeTo(field, field)), isFixed, isTemplated(field)]);
+}
+
+function withoutListName(assignment: Assignment): string {
+  const { field, from, when } = assignment;
+  const relative = (path: Path): string => formatPath(relativeTo(field, path));
+  const tests = when.map((test) => ({ ...test, field: relative(test.field) }));
+  return stringifyJson({ ...assignment, field: relative(field), from: from && relative(from), when: tests });
+}
+
+/** Blanks the name of the first list of `field` in a path that goes through that list. Any other path is returned as it is. */
+function relativeTo(field: Path, path: Path): Path {
+  const prefix = listPrefix(field);
+  return prefix && commonPrefixLength(path, prefix) === prefix.length
+    ? path.with(prefix.length - 2, '')
+    : path;
+}
+
+function stepOf([assignment, ...repeats]: [Assignment, ...Assignment[]]): CelStep {
   const { field, fromNamespace, overwrite } = assignment;
   const source = fromNamespace?.[1];
-  const leaves = hardPartOf(assignment);
-  const result = leaves ? 'edit-or-unsure' : source === 'labels' ? 'edit' : 'edit-or-skip';
+  const whyWebhook = leftToWebhook(assignment);
+  const lookup = {
+    mayNeedWebhook: !!whyWebhook,
+    isSkipped: (namespace: View) => isTooLong(assignment, namespace),
+    showsWhenDone: !overwrite,
+  };
   return {
-    reads: [
-      ...withFilterKeyPaths([field, ...valueReads(assignment)]),
-      ...elementNamePaths(field),
-      ...(isTemplated(field) ? [OWNER_REFERENCES] : []),
-    ],
-    writes: [field],
-    leaves,
-    ...(source !== undefined && source !== 'name' && { lookup: { result, showsWhenDone: !overwrite } }),
-    findings: (context) => choose(IS_TERMINATING, context.found.none, findings(assignment, kind, context)),
+    field,
+    otherLists: repeats.map((repeat) => listPrefix(repeat.field) ?? []),
+    writes: [field, ...repeats.map((repeat) => repeat.field)],
+    whyWebhook,
+    restores: true,
+    lookup: fromNamespace && source !== 'name' ? lookup : undefined,
+    applies: (cel) => all(isTerminating(cel).not, isTemplated(field) && hasController(cel.object).not),
+    actions: (cel) => actionsOf(assignment, cel),
   };
 }
 
-function hardPartOf({
+function leftToWebhook({
   field,
-  value = null,
+  value = '',
   from,
   fromNamespace,
-  append = [],
+  append,
   overwrite,
 }: Assignment): string | undefined {
   if (isLabelPath(field) && (from ?? fromNamespace?.[1] === 'annotations')) return 'a value to hash';
-  if (overwrite && field.length > 1 && pathCovers(field, TEMPLATE_LABELS))
-    return "the template labels that a workload's selector needs";
-  return !holdsText(field) && holdsLargeNumber([value, ...append]) ? 'an integer past 2^53' : undefined;
+  if (holdsText(field)) return undefined;
+  if (from || (fromNamespace && typeof value === 'object')) return 'a list or map to copy';
+  if (overwrite && append) return 'an element to replace';
+  return holdsLargeNumber(append ? [...append] : value) ? 'an integer past 2^53' : undefined;
 }
 
-function findings(assignment: Assignment, kind: GroupKind, context: CodegenContext): string {
-  const { cel, found, object } = context;
-  const { field } = assignment;
-  const fixed = isFixed(field, kind);
-  const atEach = (other: string | undefined, visit: (location: Location) => string): string => {
-    const joined = atEachPlace(cel, found, { root: object, other, pattern: field }, (place) => {
-      const search = new Search(cel, place.lengths);
-      const finding = visit({ context, place, search, assignment });
-      return choose(search.isTooLong(), found.unsure, finding);
-    });
-    return field.some(isEveryOrFilter) ? found.unlessBlocked(joined) : joined;
-  };
-
-  const seesUpdates = found.indexed !== undefined && fixed !== IS_UPDATE;
-  let written = atEach(seesUpdates ? STORED : undefined, writing);
-  if (isTemplated(field)) written = byController(context, [object], found.none, written);
-  if (fixed === 'false') return written;
-  const whole = field.some(isEveryOrFilter) ? field.slice(0, field.findIndex(isEveryOrFilter)) : field;
-  const isKept = `[${cel.value(object, whole)}]==[${cel.value(STORED, whole)}]`;
-  const restored = found.indexed && fixed === IS_UPDATE ? atEach(STORED, restoring) : found.unsure;
-  return choose(fixed, choose(isKept, found.none, restored), written);
-}
-
-/** What the assignment finds at a place, where `c` is the value that is there. */
-function writing(location: Location): string {
-  const { context, place, search, assignment } = location;
-  const { cel, found } = context;
-  const { field, when, append, overwrite } = assignment;
-  const ifTouched = (finding: string): string => {
-    if (!place.oldElement) return finding;
-    const isLeft = allOf([place.oldElement.exists, `!${isTouched(location, place.oldElement)}`]);
-    return choose(place.oldElement.isUnknown, found.unsure, choose(isLeft, found.none, finding));
-  };
-  const isOpen = allOf([append || overwrite ? 'true' : 'c==null', allHold(when, place.here, search)]);
-  const finding = append ? appendFindings(location, append, ifTouched) : valueFindings(location, ifTouched);
-  return share('c', valueFrom(cel, place.here, field), choose(isOpen, finding, found.none));
-}
-
-function isTouched(
-  { context: { cel }, place, search, assignment }: Location,
-  oldElement: NonNullable<CelPlace['oldElement']>,
-): string {
-  const { field, from, when, append, overwrite } = assignment;
-  const stored = valueFrom(cel, oldElement.here, field);
-  // Without a twin its lists cannot be read, not even to measure them.
-  const before = new Search(cel, place.lengths);
-  const changes = (path: Path): string =>
-    differ(cel, search.first(place.here(path)), before.first(oldElement.here(path)), MAX_COMPARED_LENGTH);
-  const tests = [
-    append || overwrite ? differ(cel, 'c', stored, MAX_COMPARED_LENGTH) : `${stored}!=null`,
-    from ? changes(from) : 'false',
-    overwrite && when.length > 0 ? `!${allHold(when, oldElement.here, before)}` : 'false',
-  ];
-  search.giveUpIf(allOf([oldElement.exists, before.isTooLong()]));
-  return `(${anyOf(tests)})`;
-}
-
-/** `restore` at a place, where `c` is the value that is there and `s` the stored one. */
-function restoring(location: Location): string {
-  const { context, place, assignment } = location;
-  const { cel, found } = context;
-  const { field, append } = assignment;
-  if (!place.oldElement) return found.unsure;
-  const stored = choose(place.oldElement.exists, valueFrom(cel, place.oldElement.here, field), 'dyn(null)');
-  const restored = append ? restoredElements(location, append) : restoredValue(location);
-  const finding = bind('s', stored, choose('s==null || [c]==[s]', found.none, restored));
-  return choose(
-    place.oldElement.isUnknown,
-    found.unsure,
-    bind('c', valueFrom(cel, place.here, field), finding),
+/** `assignmentEvaluator` in CEL. The field's own value is tested first, since most places need nothing. */
+function actionsOf(assignment: Assignment, cel: CelContext): Action[] {
+  const { field, from, fromNamespace, when, append, overwrite } = assignment;
+  const [current, stored] = [cel.object.field(field), cel.stored.field(field)];
+  // An update must add the element, change the field or its source, or make an overwrite's `when` true.
+  const isTouched = any(
+    cel.isStored.not,
+    append || overwrite ? cel.changes(field) : stored.isSet,
+    from && cel.changes(from),
+    overwrite && allHold(when, cel.stored).not,
   );
+  /** A policy edits an immutable field on an update only if that gives the stored value back. */
+  const isDue = (givesStored: Expr): Expr => {
+    const isRestored = any(cel.isCreate, cel.isPolicy && givesStored);
+    return all(allHold(when, cel.object), isImmutable(field, cel).choose(isRestored, isTouched));
+  };
+  if (append) return appendActions(assignment, append, cel, isDue);
+
+  const source = sourceOf(assignment, cel);
+  const isOpen = !overwrite && current.isSet.not;
+  if (!source) return [{ when: all(isOpen, isDue(FALSE)) }];
+  const { exists, value, equals, needsWebhook } = source;
+  const isNeeded = all(isOpen, exists, overwrite && equals(current).not);
+  const givesStored = all(fromNamespace && current.isSet.not, equals(stored));
+  return [{ when: all(isNeeded, isDue(givesStored)), edit: { op: 'set', path: field, value }, needsWebhook }];
 }

@@ -2,16 +2,15 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { formatPath, pathCovers, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { LABELS } from '../../kubernetes/objects.js';
-import { IS_UPDATE } from '../framework/cel-facts.js';
 import { webhookStep } from '../framework/cel-step.js';
 import type { RuleType, SettingsOf, SettingsReader } from '../framework/rule-type.js';
 import type { Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
 import { pathSchema } from '../framework/schema-parts.js';
 import { exemptionWarning } from '../framework/wildcards.js';
-import { freezeInCel, IMMUTABLE, LEAVES } from './cel-freeze.js';
+import { celEvaluatorOf, LEAVES, mayChangeFrozen } from './cel-checks.js';
+import { IMMUTABLE } from './cel-comparison.js';
 import { forbiddenChanges, type FrozenField } from './frozen-field.js';
-import { updateTestsOf } from './update-tests.js';
 
 const schema = {
   type: 'object',
@@ -93,11 +92,10 @@ export const setOnce: RuleType<Settings> = {
       trigger: {
         create: false,
         update: settings.from === 'set' ? 'setValueChange' : 'anyChange',
-        updateTests: fields.flatMap(updateTestsOf),
-        pairsElements: true,
+        updateTests: (cel) => mayChangeFrozen(fields, cel),
       },
-      steps: () => [webhookStep({ reads: paths, writes: [] }, 'a change to judge', () => IS_UPDATE)],
-      celEvaluator: freezeInCel(fields, settings),
+      steps: () => [webhookStep([], 'a path through a list', (cel) => cel.isCreate.not)],
+      celEvaluator: celEvaluatorOf(fields, settings),
       evaluate: (object, write) => evaluate(config, object, write),
     };
   },

@@ -63,7 +63,5 @@ test('no shipped rule draws a warning', async () => {
   );
   expect(files.length).toBeGreaterThan(15);
   for (const name of files)
-    expect(await unknownFieldWarnings(loadRules([{ name, text: readFileSync(name, 'utf8') }])), name).toEqual(
-      [],
-    );
+    expect(unknownFieldWarnings(loadRules([{ name, text: readFileSync(name, 'utf8') }])), name).toEqual([]);
 });

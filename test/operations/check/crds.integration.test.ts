@@ -91,7 +91,7 @@ describeWithCluster('check --crds finds what check --cluster does', (plane) => {
   });
 });
 
-test('a built-in kind is not checked, and never looks as if it were', async () => {
+test('a built-in kind is checked only against the table, and never looks as if that were its cluster', async () => {
   const args = ['check', crdsFlag(), rulesFlag(freeze([builtIn.deployments], 'spec.typo'))];
   expect(await cli(args)).toMatchObject({
     code: 2,
@@ -100,7 +100,9 @@ test('a built-in kind is not checked, and never looks as if it were', async () =
   expect(await cli([...args, '--skip=incomplete'])).toMatchObject({
     code: 0,
     stdout: '',
-    stderr: 'not checked in full: deployments.apps\n1 rule, no problems, 1 skipped\n',
+    stderr: expect.stringMatching(
+      /^not checked in full: deployments.apps\nwarning: .*spec has no field typo.*\n1 rule, no problems, 1 warning, 1 skipped\n$/,
+    ),
   });
 });
 

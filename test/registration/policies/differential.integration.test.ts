@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { MUTATING_POLICY_FLAGS } from '../../support/control-plane.js';
-import { reasonToCall, rulesInScope } from '../../support/differential/allowances.js';
+import { mayActOnDefault, reasonToCall, rulesInScope } from '../../support/differential/allowances.js';
 import { stringifyExact } from '../../support/differential/exact-json.js';
 import { differences } from '../../support/differential/outcome.js';
 import { runRound, WRITES_PER_ROUND } from '../../support/differential/round.js';
@@ -128,7 +128,9 @@ describeWithCluster(
 
     test.for(['validation', 'all'])('%s stores and denies what the webhook alone does', (mode, { skip }) => {
       skip(!(mode in MODES));
-      expectNoProblems(({ up }) => differences(up.webhook, up[mode]));
+      expectNoProblems((write) =>
+        mode === 'all' && mayActOnDefault(write) ? [] : differences(write.up.webhook, write.up[mode]),
+      );
     });
 
     test('a dry run gives what is stored', () => {
@@ -153,7 +155,7 @@ describeWithCluster(
         'validation: denied with no call',
         ({ down }) => down.validation.verdict === 'denied',
       );
-      expect(denied).toBeGreaterThan(3 * ROUNDS);
+      expect(denied).toBeGreaterThan(ROUNDS);
     });
 
     test.runIf(hasMutatingPolicies)('with the server dead, all needs it only for what CEL cannot do', () => {

@@ -30,16 +30,22 @@ const COSTLY = {
       })),
     ),
     (size) => ({
-      spec: { list: named(size, { n: '2', source: numbered(Math.min(400, 30_000 / size), () => 'abc') }) },
+      spec: { list: named(size, { n: '2', source: 'x'.repeat(Math.floor(200_000 / size)) }) },
     }),
   ],
   Append: [
     setting([{ field: 'spec.list[*].env', overwrite: true, append: named(4, { value: 'new' }) }]),
-    (size) => ({ spec: { list: named(2, { env: named(size >> 1, { value: 'old' }) }) } }),
+    (size) => ({
+      spec: {
+        list: named(Math.min(size, 25), {
+          env: numbered(Math.min(size, 500), (nth) => ({ name: `e${nth}` })),
+        }),
+      },
+    }),
   ],
   Pick: [
-    setting([{ field: 'spec.list[*].env[value=old].more', value: true }]),
-    (size) => ({ spec: { list: named(2, { env: named(size >> 1, { value: 'old' }) }) } }),
+    setting([{ field: 'spec.list[value=old].more', value: true }]),
+    (size) => ({ spec: { list: named(size, { value: 'old' }) } }),
   ],
   Label: [
     [
@@ -62,7 +68,7 @@ const COSTLY = {
       })),
     ),
     (size) => ({
-      spec: { list: named(Math.min(size, 50), deep(4, { f0: 1, ...keyed(6) })), ...keyed(size) },
+      spec: { list: named(size, deep(4, { f0: 1 })) },
     }),
   ],
   Text: [
@@ -85,9 +91,9 @@ const COSTLY = {
       { copyToLabels: { fields: numbered(20, (nth) => ({ field: `spec.f${nth}`, label: `l${nth}` })) } },
     ],
     (size) => ({
-      spec: { huge: HUGE, text: size > 100 ? [HUGE] : 'x'.repeat(size) },
+      spec: { huge: HUGE, text: size > 100 ? [HUGE] : 'x'.repeat(Math.min(size, 63)) },
       ownerReferences: numbered(size, (nth) => ({
-        ...ownedBy('n'.repeat(size > 100 ? 1 : 390)),
+        ...ownedBy('n'.repeat(size > 100 ? 1 : 390) + nth),
         uid: `${nth}`,
       })),
     }),
@@ -100,8 +106,8 @@ const rulesOf = (name) => COSTLY[name][0].map((rule) => ({ ...rule, match: [kind
 function sizesFor(name) {
   const inProcess = { mode: 'all', mutatingVersion: 'v1beta1' };
   const code = JSON.stringify(registrationObjects(rules(...rulesOf(name)), { namespace: 'n', inProcess }));
-  const limits = code.match(/(?<=\)>)\d+(?= \?| \|\|)/g).map(Number);
-  return [...new Set([2, ...limits.filter((limit) => limit > 2 && limit <= 1000), 3000])];
+  const limits = code.match(/(?<=\) > )\d+/g).map(Number);
+  return [...new Set([2, 11, ...limits.filter((limit) => limit > 2 && limit <= 1000), 3000])];
 }
 
 describeWithMutatingPolicies("a mutating policy and its backstop, at CEL's limits", (plane) => {
@@ -113,7 +119,11 @@ describeWithMutatingPolicies("a mutating policy and its backstop, at CEL's limit
   beforeAll(async () => {
     await plane.define(...Object.values(kinds));
     for (const name of Object.keys(COSTLY))
-      for (const size of sizesFor(name)) await plane.create(kinds[name].path(), objectOf(name, size));
+      for (const size of sizesFor(name)) {
+        const { object } = await admit(rules(...rulesOf(name)), objectOf(name, size));
+        // Twenty copies of the huge text would not fit in one object.
+        await plane.create(kinds[name].path(), name === 'Text' && size > 100 ? objectOf(name, size) : object);
+      }
     const server = await startServer();
     await server.stop();
     const flag = rulesFlag(...Object.keys(COSTLY).flatMap(rulesOf));
@@ -128,7 +138,7 @@ describeWithMutatingPolicies("a mutating policy and its backstop, at CEL's limit
       const object = objectOf(name, size);
       const stored = await plane.get(kinds[name].path(object.metadata.name));
       // Matching old elements to new ones costs most when they have moved.
-      const list = object.spec.list && [{ name: 'new' }, ...object.spec.list.slice(1).toReversed()];
+      const list = stored.spec.list && [{ name: 'new' }, ...stored.spec.list.slice(1).toReversed()];
       const writes = [
         ['POST', '', { ...object, metadata: { ...object.metadata, name: 'new' } }],
         ['PUT', object.metadata.name, { ...stored, spec: { ...stored.spec, list, f0: 'changed' } }, stored],

@@ -205,13 +205,14 @@ describeWithCluster(
         });
       });
 
-      test('leaves a hash and a large integer to the webhook', async () => {
+      test('leaves a hash, a large integer and the copy of a list to the webhook', async () => {
         const withSpec = (text) => JSON.stringify(widgets.object('w', 'SPEC')).replace('"SPEC"', text);
         expect(await dry(widgets.path(), withSpec('{"text": "not a label"}'))).toEqual(REFUSED);
-        expect(await dry(widgets.path(), withSpec('{"source": [9007199254740993]}'))).toEqual(REFUSED);
-        expect((await dry(widgets.path(), withSpec('{"source": [900719925474099]}'))).spec.copy).toEqual([
-          900719925474099,
-        ]);
+        expect(await dry(widgets.path(), withSpec('{"source": 9007199254740993}'))).toEqual(REFUSED);
+        expect(await dry(widgets.path(), withSpec('{"source": [1]}'))).toEqual(REFUSED);
+        expect((await dry(widgets.path(), withSpec('{"source": 9007199254740991}'))).spec.copy).toBe(
+          2 ** 53 - 1,
+        );
       });
 
       test("makes no part of a rule that would put the rest outside the backstop's scope", async () => {
@@ -227,8 +228,8 @@ describeWithCluster(
         });
       });
 
-      test('leaves to the webhook a cluster-scoped object that two rival selectors both take in', async () => {
-        expect(await dry(global.path(), global.object('g', {}))).toEqual(REFUSED);
+      test('lets the first of two rival selectors win on a cluster-scoped object, which both take in', async () => {
+        expect((await dry(global.path(), global.object('g', {}))).spec).toEqual({ tier: 'a' });
       });
 
       test('puts a label of the Namespace right even where another rule stops it', async () => {

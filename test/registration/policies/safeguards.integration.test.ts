@@ -88,53 +88,63 @@ describeWithCluster(
             namespace,
           });
           expect(json.spec?.template.metadata.labels, text).toEqual(expected);
-          if (warning && mode === 'webhook') expect(headers.warning).toContain(warning);
+          if (warning) expect(headers.warning).toContain(warning);
         }
 
-        test('each kind of workload keeps the template label that its selector needs', () =>
-          unaided(async () => {
-            const labels = { app: 'shop', tier: 'gold' };
-            for (const match of WORKLOADS) {
-              const selector =
-                match === replicationControllers ? { app: 'shop' } : { matchLabels: { app: 'shop' } };
-              const warning = `left as it is: the ${match.kind}'s selector needs it`;
-              await expectLabels(match, selector, labels, labels, { warning });
-              await expectLabels(match, selector, { app: 'shop', tier: 'tin' }, labels, { warning });
-            }
-          }));
+        test('each kind of workload keeps the template label that its selector needs', async () => {
+          const labels = { app: 'shop', tier: 'gold' };
+          for (const match of WORKLOADS) {
+            const selector =
+              match === replicationControllers ? { app: 'shop' } : { matchLabels: { app: 'shop' } };
+            const warning = `left as it is: the ${match.kind}'s selector needs it`;
+            await expectLabels(match, selector, labels, labels, { warning });
+            await expectLabels(match, selector, { app: 'shop', tier: 'tin' }, labels, { warning });
+          }
+        });
 
-        test('an expression keeps a label only from a value that it rules out', () =>
-          unaided(async () => {
-            for (const [selector, given, app] of [
-              [expression('app', 'In', 'shop', 'cart'), 'shop', 'shop'],
-              [expression('app', 'In', 'shop', 'ruled'), 'shop', 'ruled'],
-              [expression('app', 'NotIn', 'ruled'), 'shop', 'shop'],
-              [expression('app', 'NotIn', 'ruled'), undefined, undefined],
-              [expression('app', 'NotIn', 'cart'), undefined, 'ruled'],
-              [expression('app', 'Exists'), 'shop', 'ruled'],
-              [expression('app', 'DoesNotExist'), undefined, undefined],
-              [expression('other', 'DoesNotExist'), 'shop', 'ruled'],
-              [{ matchLabels: { app: 'ruled' } }, 'shop', 'ruled'],
-            ])
-              await expectLabels(builtIn.deployments, selector, { app: given }, { app, tier: 'gold' });
-          }));
+        test('an expression keeps a label only from a value that it rules out', async () => {
+          for (const [selector, given, app] of [
+            [expression('app', 'In', 'shop', 'cart'), 'shop', 'shop'],
+            [expression('app', 'In', 'shop', 'ruled'), 'shop', 'ruled'],
+            [expression('app', 'NotIn', 'ruled'), 'shop', 'shop'],
+            [expression('app', 'NotIn', 'ruled'), undefined, undefined],
+            [expression('app', 'NotIn', 'cart'), undefined, 'ruled'],
+            [expression('app', 'Exists'), 'shop', 'ruled'],
+            [expression('app', 'DoesNotExist'), undefined, undefined],
+            [expression('other', 'DoesNotExist'), 'shop', 'ruled'],
+            [{ matchLabels: { app: 'ruled' } }, 'shop', 'ruled'],
+          ])
+            await expectLabels(builtIn.deployments, selector, { app: given }, { app, tier: 'gold' });
+        });
 
-        test('a value from the Namespace or from an owner is held to the selector too', () =>
+        test('a value from the Namespace or from an owner is held to the selector too', async () => {
+          const [hats, namespace] = [{ team: 'hats' }, 'lookup'];
+          await expectLabels(builtIn.deployments, { matchLabels: hats }, hats, hats, { namespace });
+          await expectLabels(
+            builtIn.deployments,
+            expression('team', 'Exists'),
+            hats,
+            { team: 'shoes' },
+            { namespace },
+          );
+          await expectLabels(builtIn.deployments, expression('cluster', 'DoesNotExist'), hats, hats, {
+            namespace: 'owned',
+            metadata: { ownerReferences: [ownedBy('eu')] },
+            warning: "is not added: the Deployment's selector rules it out",
+          });
+        });
+
+        test('a template label that the selector does not name is written', () =>
           unaided(async () => {
-            const [hats, namespace] = [{ team: 'hats' }, 'lookup'];
-            await expectLabels(builtIn.deployments, { matchLabels: hats }, hats, hats, { namespace });
+            const selector = { matchLabels: { app: 'shop' } };
+            const labels = { app: 'shop', team: 'hats' };
             await expectLabels(
               builtIn.deployments,
-              expression('team', 'Exists'),
-              hats,
-              { team: 'shoes' },
-              { namespace },
+              selector,
+              labels,
+              { ...labels, team: 'shoes' },
+              { namespace: 'lookup' },
             );
-            await expectLabels(builtIn.deployments, expression('cluster', 'DoesNotExist'), hats, hats, {
-              namespace: 'owned',
-              metadata: { ownerReferences: [ownedBy('eu')] },
-              warning: "is not added: the Deployment's selector rules it out",
-            });
           }));
 
         test('the webhook handles a whole map, a selector that a rule changes too, and a very large one', async () => {

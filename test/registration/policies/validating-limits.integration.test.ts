@@ -13,24 +13,16 @@ const RULES = {
   OneMap: [freezing(['spec'], ['spec.free'])],
   ManyMaps: numbered(60, (nth) => freezing(['spec'], ['spec.free', `spec.f${nth}`])),
   ManyValues: numbered(300, (nth) => ({ setOnce: { fields: ['spec.text'], exemptUsers: [`u${nth}`] } })),
-  OneList: [freezing(['spec.l[*].v'])],
-  ManyLists: [freezing(numbered(8, (nth) => `spec.l[*].v${nth}`))],
-  Nested: [freezing(['spec.l[*].l[*].v'])],
-  FreeInList: [freezing(['spec'], ['spec.l[*].free'])],
   OwnNamespace: numbered(500, (nth) => ({ ...freezing([`spec.f${nth}`]), namespaces: [`team-${nth}`] })),
 };
 const kinds = Object.fromEntries(Object.keys(RULES).map((name) => [name, customKind('example.com', name)]));
 const rulesOf = (name) => RULES[name].map((rule) => ({ ...rule, match: [kinds[name].match] }));
 
-/** How many elements a policy or its backstop walks, which is the base of all its limits. */
-function walkedBy(name, part = 'policies') {
+/** The limit that a policy's refusal names, in keys or in characters. */
+function limitOf(name, unit) {
   const plan = planAdmission(rules(...rulesOf(name)), VALIDATION);
-  expect(plan.placements.filter(({ runsIn }) => runsIn === 'webhook')).toEqual([]);
-  return Math.min(
-    ...JSON.stringify(part === 'policies' ? plan.policies : plan.calls[0].condition)
-      .match(/\d+(?=\*500\b)/g)
-      .map(Number),
-  );
+  expect(plan.calls).toEqual([]);
+  return Number(new RegExp(`over (\\d+) ${unit}`).exec(JSON.stringify(plan.policies))[1]);
 }
 
 const wide = (keys, value, prefix = 'k') =>
@@ -66,7 +58,7 @@ describeWithCluster("validating policies at CEL's limits, with the webhook dead"
   test.each(['OneMap', 'ManyMaps'])(
     '%s: a map is compared up to its limit, and refused past it',
     async (name) => {
-      const limit = walkedBy(name) * 5;
+      const limit = limitOf(name, 'keys');
       const spec = { ...wide(limit - 1, 1), free: 1 };
       const updates = [{ ...spec, free: 2 }, wide(limit, 2), wide(limit, 1, 'other'), { ...spec, more: 1 }];
       const [free, altered, replaced, wider] = await outcomes(name, spec, updates);
@@ -78,13 +70,13 @@ describeWithCluster("validating policies at CEL's limits, with the webhook dead"
     },
   );
 
-  test('one rule compares over 4,500 keys, and a wider map that stays as it is does not count', async () => {
-    expect(walkedBy('OneMap') * 5).toBeGreaterThan(4500);
+  test('one rule compares 3,000 keys, and a wider map that stays as it is does not count', async () => {
+    expect(limitOf('OneMap', 'keys')).toBe(3000);
     expect(await briefly('OneMap', wide(20_000, 1), [wide(20_000, 1)])).toEqual(['allowed']);
   });
 
   test('numbers are read up to their limit in each of many values, and a long text costs nothing', async () => {
-    const limit = walkedBy('ManyValues') * 20;
+    const limit = limitOf('ManyValues', 'characters');
     const doubles = (length) => ({
       text: numbered(Math.floor((length - 4) / `${LARGE}.000000, `.length), () => 'DOUBLE'),
     });
@@ -100,69 +92,8 @@ describeWithCluster("validating policies at CEL's limits, with the webhook dead"
     ]);
   });
 
-  const element = (name) => ({ name, v: 1, ...wide(8, 1, 'v') });
-  const listOutcomes = (name, l, ...updates) =>
-    briefly(
-      name,
-      { l },
-      updates.map((list) => ({ l: list })),
-    );
-  // Only the backstop sees an update that is allowed, and it walks a little less than the policy.
-  const LISTS = ['OneList', 'ManyLists'].flatMap((name) => [
-    [name, 'policies', 'denied', { v: 2, v7: 2 }],
-    [name, 'calls', 'allowed', { free: 1 }],
-  ]);
-
-  test.each(LISTS)(
-    '%s: %s walk a list up to their limit, where it is %s',
-    async (name, part, outcome, change) => {
-      const limit = walkedBy(name, part);
-      const endChanged = (list) => list.with(-1, { ...list.at(-1), ...change });
-      const l = numbered(limit, (nth) => ({ ...element(`e${nth}`), pad: 'x'.repeat(300) }));
-      expect(await listOutcomes(name, l, endChanged(l), [...l, {}], l.toReversed())).toEqual([
-        outcome,
-        'called',
-        'called',
-      ]);
-
-      // Matching old elements to new ones costs most when all have the same name, and some move or are added.
-      const same = (length) => numbered(length, () => element('x'));
-      const moved = same(Math.floor(Math.sqrt(limit * 20)) - 1);
-      expect(
-        await listOutcomes(name, [...moved, element('y')], endChanged([element('y'), ...moved])),
-      ).toEqual([outcome]);
-      expect(await listOutcomes(name, same(limit - 20), endChanged(same(limit)))).toEqual([outcome]);
-    },
-  );
-
-  test('no shape of nested lists passes the limit', async () => {
-    const limit = walkedBy('Nested');
-    const mostReordered = Math.floor(Math.sqrt(limit * 20));
-    for (const outer of [1, 4, 11, mostReordered, limit]) {
-      const lists = (last) =>
-        numbered(outer, (nth) => ({
-          name: `o${nth}`,
-          l: numbered(Math.floor(limit / outer), () => ({ name: 'x', v: last })),
-        }));
-      expect(await briefly('Nested', { l: lists(1) }, [{ l: lists(2).toReversed() }])).toEqual([
-        outer < limit ? 'denied' : 'called',
-      ]);
-    }
-  });
-
-  test('no shape of maps in a list passes the limit', async () => {
-    const limit = walkedBy('FreeInList');
-    for (const length of [1, 10, limit]) {
-      const specOf = (value) => ({
-        ...wide(limit * 5 - 1, 1),
-        l: numbered(length, () => wide(Math.floor(limit / length) * 5, value)),
-      });
-      expect(await briefly('FreeInList', specOf(1), [specOf(2)])).toEqual(['denied']);
-    }
-  });
-
   test('500 rules with namespaces of their own apply each in its own', async () => {
-    expect(walkedBy('OwnNamespace')).toBe(1000);
+    expect(limitOf('OwnNamespace', 'characters')).toBeGreaterThanOrEqual(400);
     await plane.createNamespace('team-499');
     expect(await briefly('OwnNamespace', {}, [{ f1: 1 }, { f499: 1 }], 'team-499')).toEqual([
       'allowed',

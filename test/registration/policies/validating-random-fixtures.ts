@@ -12,6 +12,7 @@ const SETTINGS = [
   { fields: ['spec.l[name=1].v', 'spec.l[name=x]'] },
   { fields: ['spec.l[*].l[*].v'] },
   { fields: ['spec.l[0]'], except: ['spec.l[name=x].v'] },
+  { fields: ['spec.m', 'spec.l[0]'], except: ['spec.m.a.a', 'spec.m.b', 'spec.l[0].v'] },
 ];
 export const CASES = SETTINGS.flatMap((settings, index) =>
   ['set', 'create'].map((from, nth) => {

@@ -25,7 +25,7 @@ const RULES = {
   Exempt: [
     freezing(['spec.a'], { exemptUsers: ['a,b', 'admin'] }),
     freezing(['spec.b'], { exemptUsers: ['x,admin'], exemptGroups: ['system', 'admin'] }),
-    freezing(['spec.l[*].v'], { exemptGroups: ['x', 'system:masters'] }),
+    freezing(['spec.l'], { exemptGroups: ['x', 'system:masters'] }),
   ],
   Listed: [
     freezing(['spec.l[*].v']),
@@ -120,15 +120,6 @@ describeWithCluster('setOnce as a policy, with the webhook dead', (plane) => {
       }
   });
 
-  test('in a list, 1.0 is 1, and a number that CEL would round is left to the webhook', async () => {
-    const specOf = (number) => `{"l":[{"v":${number}}]}`;
-    const outcome = async (before, after) =>
-      (await stored(kinds.Listed, specOf(before)))(`{"spec":${specOf(after)}}`);
-    expect(await outcome('1', '1.0')).toEqual(ALLOWED);
-    expect((await outcome('9007199254740993', '9007199254740992')).outcome).toBe('denied');
-    expect(await outcome('9007199254740993', '9007199254740992.0')).toEqual(CALLED);
-  });
-
   test.each([
     ['gold', undefined, 'ac'],
     ['default', undefined, 'b'],
@@ -183,17 +174,13 @@ describeWithCluster('setOnce as a policy, with the webhook dead', (plane) => {
     { name: 'y', v: 2, env: [{ name: 'e', v: 1 }] },
   ];
   test.each([
-    ['a new order', { l: [y, { name: 'z', v: 3 }, x] }, ALLOWED],
-    ['a second element of a name, with its value', { l: [x, y, x] }, CALLED],
-    ['a second element of a name, with another', { l: [x, y, { ...x, v: 3 }] }, immutable('spec.l[2].v', 3)],
-    [
-      'the same in an inner list',
-      { l: [{ ...y, env: [...y.env, { name: 'e' }] }, x] },
-      immutable('spec.l[0].env[1].v', null),
-    ],
-    ['a removed element', { l: [y] }, immutable('spec.l[0].v', null)],
+    ['a change of another field', { other: 1 }, ALLOWED],
+    ['a change beside the frozen field of an element', { l: [{ ...x, free: 1 }, y] }, ALLOWED],
+    ['a new order', { l: [y, x] }, CALLED],
+    ['a change in an inner list', { l: [x, { ...y, env: [{ name: 'e', v: 2 }] }] }, CALLED],
+    ['a removed element', { l: [y] }, CALLED],
     ['a change that a rule in warn mode tells of', { a: 2 }, CALLED],
-  ])('%s', async (_title, spec, outcome) => {
+  ])('a path through a list is left to the webhook: %s', async (_title, spec, outcome) => {
     expect(await (await stored(kinds.Listed, { a: 1, l: [x, y] }))({ spec })).toEqual(outcome);
   });
 });

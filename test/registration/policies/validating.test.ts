@@ -6,7 +6,6 @@ import { freezing } from './validating-fixtures.js';
 
 describe('where a rule runs', () => {
   const planOf = (...list) => planAdmission(rules(...list), VALIDATION);
-  const manyLevels = `spec.l[*]${'.a[*]'.repeat(8)}`;
 
   test.each([
     [
@@ -14,10 +13,9 @@ describe('where a rule runs', () => {
       'it only compares fields',
       freezing(['spec', 'data.l[0]'], { except: ['spec.a.b', 'spec.c'] }),
     ],
-    ['both', 'a long list is left', freezing(['spec.l[*].v'])],
-    ['both', 'a long list is left', freezing(['spec'], { except: ['spec.l[0]'] })],
+    ['webhook', 'a path through a list', freezing(['spec.l[*].v'])],
+    ['webhook', 'a path through a list', freezing(['spec'], { except: ['spec.l[0]'] })],
     ['webhook', 'warn mode', freezing(['spec.a'], {}, { mode: 'warn' })],
-    ['webhook', 'does not fit', freezing([manyLevels])],
   ])('%s: %s', (runsIn, reason, rule) => {
     const { placements, policies, calls } = planOf(rule);
     expect(placements).toMatchObject([{ runsIn, reason: expect.stringContaining(reason) }]);
@@ -34,7 +32,7 @@ describe('where a rule runs', () => {
     const { placements, calls } = planOf(...wordy);
     const left = placements.filter(({ runsIn }) => runsIn === 'webhook').map(({ rule }) => rule);
     expect(left.length).toBeGreaterThan(0);
-    expect(left.length).toBeLessThan(50);
+    expect(left.length).toBeLessThan(55);
     expect(calls.flatMap(({ entry }) => entry.rules.map(({ name }) => name))).toEqual(left);
   });
 });

@@ -53,10 +53,12 @@ describeWithMutatingPolicies('mounts and devices on an API server', (plane) => {
         });
         const path = `/api/v1/namespaces/${namespace}/pods`;
         const name = enforcer.replaceAll(' ', '-');
-        const orCalled =
-          enforcer === 'call conditions' ? expect.stringContaining('connection refused') : expected;
+        const called = expect.stringContaining('connection refused');
+        const orCalled = enforcer === 'call conditions' ? called : expected;
+        // A policy adds elements, and leaves it to the webhook to replace one.
+        const replaces = enforcer === 'a policy' && namespace === 'replaced';
         expect(listsOf(await plane.send('POST', `${path}?dryRun=All`, pod(name, taken, raw)))).toEqual(
-          orCalled,
+          replaces ? called : orCalled,
         );
         const conforming = await plane.send('POST', path, pod(name, ...expected));
         expect(listsOf(conforming)).toEqual(expected);

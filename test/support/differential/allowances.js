@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { valuesAt } from '../../../src/base/paths.js';
+import { pathsOverlap, valuesAt } from '../../../src/base/paths.js';
+import { mayBeFoundByLabels } from '../../../src/engine/controlled-labels.js';
 import { isSelected, scopeReads, whyNamespaceExcluded } from '../../../src/engine/scope.js';
+import { guardedImmutableFields } from '../../../src/kubernetes/immutable-fields.js';
 import { hasController } from '../../../src/kubernetes/objects.js';
+import { isListCopy } from '../../../src/rules/framework/label-copy.js';
 import { LONG_LIST } from './subjects.js';
 import { NAMESPACES } from './cluster-objects.js';
 
@@ -45,7 +48,7 @@ function watchedBy(rule, kind, object, stored) {
 }
 
 /**
- * The only allowed difference. An update that changes nothing that a mutating rule reads or writes skips the webhook. A
+ * An update that changes nothing that a mutating rule reads or writes skips the webhook. A
  * stale label or owner field then stays stale, whereas the offline engine repairs it.
  */
 export function mayStayStale(ruleSet, seen) {
@@ -59,9 +62,27 @@ export function mayStayStale(ruleSet, seen) {
     has('fillFromOwner') || (has('copyToLabels') && isDeepStrictEqual(object.spec, seen.result.spec));
   return (
     isRepair &&
-    mutating.every(
-      (rule) => watchedBy(rule, kind, object, oldObject) === watchedBy(rule, kind, oldObject, oldObject),
-    )
+    // A rule that selects the object only once it is repaired cannot be the reason for a call.
+    mutating
+      .filter((rule) => isSelected(rule, object, kind) || isSelected(rule, oldObject, kind))
+      .every(
+        (rule) => watchedBy(rule, kind, object, oldObject) === watchedBy(rule, kind, oldObject, oldObject),
+      )
+  );
+}
+
+/**
+ * The API server fills in defaults under a parent that a policy has made, before the backstop looks. A rule that reads
+ * such a default then acts on it, where the webhook alone would have finished first.
+ */
+export function mayActOnDefault({ ruleSet, seen, down }) {
+  const { result, outcome } = seen;
+  const isDefaulted = (path) => !isDeepStrictEqual(valuesAt(result, path), valuesAt(outcome.object, path));
+  return (
+    down.all?.verdict === 'called' &&
+    seen.isPatched &&
+    outcome.object !== undefined &&
+    rulesInScope(ruleSet, seen).some(({ phase, reads }) => phase === 'mutate' && reads.some(isDefaulted))
   );
 }
 
@@ -70,15 +91,22 @@ const hasLongList = (value) =>
   value !== null &&
   (value.length >= LONG_LIST || Object.values(value).some(hasLongList));
 
-const repeatsName = (value) =>
-  typeof value === 'object' &&
-  value !== null &&
-  ((Array.isArray(value) &&
-    value.some((one, index) => one?.name && value.findIndex((other) => other?.name === one.name) < index)) ||
-    Object.values(value).some(repeatsName));
+/** Whether a path passes through a value that is not the map or the list that its next step needs. */
+const hasParentOfOtherType = (object, path) =>
+  path.some((step, depth) =>
+    valuesAt(object, path.slice(0, depth)).some(
+      (parent) =>
+        parent !== null &&
+        (typeof parent !== 'object' || Array.isArray(parent) === (typeof step === 'string')),
+    ),
+  );
+
+/** What `check` names as the webhook's part of a rule. Each is a reason to call only where the engine has work. */
+const RARE_EDITS = /earlier one writes|nested lists|whole element|list or map to copy|element to replace/;
 
 /** Returns why a write may call the webhook in a mode, or undefined if it must not. */
-export function reasonToCall(mode, { ruleSet, placements, seen }) {
+export function reasonToCall(mode, write) {
+  const { ruleSet, placements, seen, leavesGaps } = write;
   const { request, result, deniedIn, warnings, outcome } = seen;
   const rules = rulesInScope(ruleSet, seen);
   const has = (type) => rules.some((rule) => rule.type === type);
@@ -92,7 +120,9 @@ export function reasonToCall(mode, { ruleSet, placements, seen }) {
       .flatMap(({ writes }) => writes.map((path) => valuesAt(object, path)));
   const isPlacedFor = (words) =>
     mode === 'all' &&
-    placements.some(({ rule, reason }) => reason.includes(words) && rules.some(({ name }) => name === rule));
+    placements.some(({ rule, reason }) => words.test(reason) && rules.some(({ name }) => name === rule));
+  const changes = (path) =>
+    !isDeepStrictEqual(valuesAt(request.object, path), valuesAt(request.oldObject, path));
   const reasons = {
     'warn mode': rules.some((rule) => rule.mode === 'warn'),
     'a class': has('selectClass'),
@@ -104,27 +134,46 @@ export function reasonToCall(mode, { ruleSet, placements, seen }) {
         hasController(result)),
     'a hash':
       [...labels, ...written(result).flat()].some((text) => typeof text === 'string' && HASHED.test(text)) ||
-      rules.some(({ source }) => source.normalizeName?.when === 'always' && !request.oldObject),
+      rules.some(
+        ({ source }) =>
+          source.copyToLabels?.encoding === 'sha224' ||
+          (source.normalizeName?.when === 'always' && !request.oldObject),
+      ),
     'no valid label':
       has('copyToLabels') &&
       (deniedIn === 'mutate' || warnings.some((text) => text.includes('cannot be a label'))),
-    'a rule that hashes every value': rules.some(({ source }) => source.copyToLabels?.encoding === 'sha224'),
-    'a lookup that no condition can check': isPlacedFor('Namespace'),
-    'rules too large for a policy': isPlacedFor('not fit'),
-    'a large integer to write': seen.isPatched && LARGE_INTEGER.test(JSON.stringify(written(result))),
-    'a label of a number past int64': has('copyToLabels') && labels.some((text) => /^\d{19,}$/.test(text)),
-    'a repeated name in a frozen list':
-      isPlacedFor('list path') && request.oldObject && repeatsName([result.spec, request.oldObject.spec]),
-    'a large number in a frozen list':
-      isPlacedFor('list path') &&
+    'a lookup that no condition can check':
+      mode === 'all'
+        ? isPlacedFor(/Namespace/)
+        : rules.some(({ namespaceReads = [] }) => namespaceReads.some((path) => path[1] !== 'name')),
+    'a number that CEL cannot write':
+      (seen.isPatched && LARGE_INTEGER.test(JSON.stringify(written(result)))) ||
+      (has('copyToLabels') && labels.some((text) => /^(\d{19,}|[\d.]+e-\d+)$/.test(text))),
+    'a case that check leaves to the webhook':
+      ((seen.isPatched || deniedIn) && isPlacedFor(RARE_EDITS)) ||
+      (request.oldObject && isPlacedFor(/path through a list/)),
+    'a parent of another type':
+      warnings.some((text) => text.includes('cannot be written')) ||
+      (mode === 'all' &&
+        rules.some(({ writes }) => writes.some((path) => hasParentOfOtherType(request.object, path)))) ||
+      (seen.isPatched && /[[,]null[,\]]/.test(JSON.stringify(request.object.spec))),
+    'labels that a controller or a selector may need':
+      warnings.some((text) => text.includes('template label')) ||
+      (mayBeFoundByLabels(request.kind) &&
+        [request.object, request.oldObject].some(hasController) &&
+        rules.some(({ labels = [] }) => labels.some(isListCopy))),
+    'an update that leaves a field unfilled or changes an immutable one':
       request.oldObject &&
-      LARGE_INTEGER.test(JSON.stringify([result.spec, request.oldObject.spec])),
-    'a value that the API server changes':
-      outcome.object && !isDeepStrictEqual(written(result), written(outcome.object)),
+      (leavesGaps ||
+        guardedImmutableFields(request.kind, request.oldObject).some(
+          (field) =>
+            changes(field) && rules.some(({ writes }) => writes.some((path) => pathsOverlap(field, path))),
+        )),
+    // A write that the API server refuses gives no object to compare.
+    'a value that the API server changes': outcome.object
+      ? !isDeepStrictEqual(written(result), written(outcome.object)) || mayActOnDefault(write)
+      : seen.isPatched && outcome.verdict.startsWith('refused'),
     'a long list': hasLongList([request.object, request.oldObject]),
-    'a lookup':
-      mode !== 'all' &&
-      rules.some(({ namespaceReads = [] }) => namespaceReads.some((path) => path[1] !== 'name')),
   };
   return Object.keys(reasons).find((reason) => reasons[reason]);
 }

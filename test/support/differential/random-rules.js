@@ -88,7 +88,30 @@ function requirement(random, fields) {
   return { field: textOf(subject), operator, values: operator.includes('Exist') ? undefined : values };
 }
 
-function setFields({ random, fields, subject }) {
+const SIBLINGS = { containers: 'initContainers', list: 'more' };
+
+/** Repeats the entries for a list's sibling, as for init containers. Now and then one differs in `overwrite`. */
+function withSiblingList({ random, fields, subject, use }, entries) {
+  const renamed = (text) => text?.replace(/(?<=spec\.)(containers|list)(?=\[[^\d])/, (key) => SIBLINGS[key]);
+  const inList = entries.filter((entry) => renamed(entry.field) !== entry.field);
+  if (inList.length === 0 || random.chance(0.5)) return entries;
+  if (subject.isFreeForm) use(field('spec.more', [[{ name: 'p' }, { v: 'x' }], [{ name: 'q', w: {} }]]));
+  for (const { path, pools } of fields) {
+    const at = path.findIndex((key, depth) => path[depth - 1] === 'spec' && Object.hasOwn(SIBLINGS, key));
+    if (at !== -1 && path[at + 1] === '*') use(field(path.with(at, SIBLINGS[path[at]]), ...pools));
+  }
+  const repeats = inList.map((entry) => ({
+    ...entry,
+    field: renamed(entry.field),
+    from: renamed(entry.from),
+    when: entry.when?.map((test) => ({ ...test, field: renamed(test.field) })),
+    overwrite: random.chance(0.25) ? !entry.overwrite : entry.overwrite,
+  }));
+  return [...inList, ...repeats];
+}
+
+function setFields(context) {
+  const { random, fields, subject } = context;
   const entry = () => {
     const target = random.pick(fields);
     const common = {
@@ -110,7 +133,7 @@ function setFields({ random, fields, subject }) {
       return { ...common, fromNamespace: random.pick(NAMESPACE_PATHS), value: random.maybe(0.5, value) };
     return { ...common, value };
   };
-  return { fields: random.times(1, 3, entry) };
+  return { fields: withSiblingList(context, random.times(1, 3, entry)) };
 }
 
 function selectClass({ random, use }) {
@@ -139,8 +162,13 @@ function selectClass({ random, use }) {
 function setOnce({ random, fields }) {
   const parentOf = ({ path }) => ({ path: path.slice(0, random.between(1, path.length - 1)) });
   const free = random.maybe(0.35, random.pick(fields.filter(({ path }) => path[0] === 'spec')));
+  // A policy takes a rule only if none of its paths goes through a list, so half of the rules have no such path.
+  const outsideLists = fields.filter(({ path }) =>
+    path.every((step) => typeof step === 'string' && step !== '*'),
+  );
+  const candidates = outsideLists.length > 0 && random.chance(0.5) ? outsideLists : fields;
   return {
-    fields: (free ? [parentOf(free)] : random.some(fields, 1, 3)).map(textOf),
+    fields: (free ? [parentOf(free)] : random.some(candidates, 1, 3)).map(textOf),
     except: free && [textOf(free)],
     from: random.maybe(0.35, 'create'),
     exemptUsers: random.maybe(0.2, ['guest']),

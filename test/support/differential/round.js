@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { staticLookups } from '../../../src/index.js';
+import { review, staticLookups } from '../../../src/index.js';
+import { RuleSet } from '../../../src/engine/rule-set.js';
 import { planAdmission, registrationObjects } from '../../../src/registration/registration.js';
 import { freePort, scratch, scratchFile, startServer } from '../processes.js';
 import { mayStayStale } from './allowances.js';
 import { seededRandom } from './seeded-random.js';
-import { parseExact } from './exact-json.js';
+import { parseExact, stringifyExact } from './exact-json.js';
 import { outcomeOf } from './outcome.js';
 import { loaded, randomRules, rulesFile } from './random-rules.js';
 import { randomlyChanged, randomObject, requestFor } from './random-writes.js';
@@ -54,6 +55,24 @@ async function storeOne({ plane, recorder }, engine, { random, subject, objectNa
   throw new Error(`the API server stores no random ${subject.match.kind}`);
 }
 
+/**
+ * Whether the rules would change the result of an update if it were a new object, as they would an older one. That
+ * includes the rules of other `namespaceSelector`s, which a call condition cannot tell from those that apply.
+ */
+async function isPatchedIfNew({ ruleSet, unselected, lookups }, { request, result }) {
+  const created = { ...request, operation: 'CREATE', object: result, oldObject: null };
+  const body = stringifyExact({
+    apiVersion: 'admission.k8s.io/v1',
+    kind: 'AdmissionReview',
+    request: created,
+  });
+  const reviews = [ruleSet, unselected].map((rules) => review(rules, body, { phases: ['mutate'], lookups }));
+  return (await Promise.all(reviews)).some(
+    ({ response }) =>
+      response.patch !== undefined || !response.allowed || /cannot be written/.test(response.warnings),
+  );
+}
+
 /** Generates the writes for one kind, each with the offline engine's result. */
 async function witnessedWrites(stage, engine, planned) {
   const { random, subject, rules, fields, oldNames, newNames, objectNamed } = planned;
@@ -64,7 +83,8 @@ async function witnessedWrites(stage, engine, planned) {
     const seen = await observe(BOTH_PHASES);
     const unevaluated =
       seen.request && mayStayStale(engine.ruleSet, seen) ? (await observe(['validate'])).outcome : undefined;
-    writes.push({ request, rules, seen, unevaluated, down: {}, up: {} });
+    const leavesGaps = seen.request?.oldObject && (await isPatchedIfNew(engine, seen));
+    writes.push({ request, rules, seen, unevaluated, leavesGaps, down: {}, up: {} });
     return seen;
   }
 
@@ -135,7 +155,8 @@ export async function runRound(stage, seed, round, modes) {
   const plans = SUBJECTS.map((subject) => plan(seed, round, subject));
   const rules = plans.flatMap((planned) => planned.rules);
   const ruleSet = loaded(rules);
-  const engine = { ruleSet, lookups: staticLookups(ruleSet, clusterObjects) };
+  const unselected = new RuleSet(ruleSet.rules.map((rule) => ({ ...rule, namespaceSelector: undefined })));
+  const engine = { ruleSet, unselected, lookups: staticLookups(ruleSet, clusterObjects) };
 
   await recorder.register();
   await plane.admissionSettled();

@@ -222,6 +222,7 @@ const TEMPLATE_FIELDS = [
 
 const podSpec = (random) => ({
   containers: random.some(['web', 'cache', 'proxy'], 1, 3).map((name) => ({ name, image: 'nginx' })),
+  initContainers: random.maybe(0.5, [{ name: 'init', image: 'nginx' }]),
 });
 const workloadSpec = (random, more) => ({
   selector: { matchLabels: { app: 'shop' } },

@@ -1,0 +1,98 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: zz-kube-usher
+  annotations:
+    admissions.enforcer/disabled: "true"
+  labels:
+    app.kubernetes.io/name: kube-usher
+webhooks:
+  - name: applications.argoproj.io.kube-usher.dev
+    clientConfig:
+      service:
+        namespace: kube-usher
+        name: kube-usher
+        port: 8443
+        path: /mutate
+    rules:
+      - apiGroups:
+          - argoproj.io
+        apiVersions:
+          - "*"
+        resources:
+          - applications
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - kube-system
+            - kube-usher
+    matchConditions:
+      - name: concerns-a-rule
+        expression: |-
+          oldObject == null ||
+          // application-destination
+          [[object, oldObject].map(version,
+            [
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?destination.orValue(null)) == map
+              ? version.?spec.?destination.?server.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?destination.orValue(null)) == map
+              ? version.?spec.?destination.?name.orValue(dyn(null)) : null),
+              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?destination.orValue(null)) == map
+              ? version.?spec.?destination.?namespace.orValue(dyn(null)) : null),
+              dyn(version.metadata.?labels[?"destination.example.com/server"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"destination.example.com/name"].orValue(dyn(null))),
+              dyn(version.metadata.?labels[?"destination.example.com/namespace"].orValue(dyn(null)))])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+      - name: has-work
+        expression: |-
+          // application-destination
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?destination.orValue(null)) == map
+          ? object.?spec.?destination.?server.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(server_label,
+            (server_label != "" && (server_label == "!" || object.metadata.?labels[?"destination.example.com/server"] != optional.of(server_label))) ||
+            (server_label == "" && object.metadata.?labels[?"destination.example.com/server"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?destination.orValue(null)) == map
+          ? object.?spec.?destination.?name.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(name_label,
+            (name_label != "" && (name_label == "!" || object.metadata.?labels[?"destination.example.com/name"] != optional.of(name_label))) ||
+            (name_label == "" && object.metadata.?labels[?"destination.example.com/name"].hasValue())) ||
+          [[type(object.?spec.orValue(null)) == map && type(object.?spec.?destination.orValue(null)) == map
+          ? object.?spec.?destination.?namespace.orValue(dyn(null)) : null].map(value,
+            [value != null && type(value) != map && type(value) != list ? string(value) : ""].map(text,
+              text == "" ||
+              (size(text) <= 63 && text.matches("^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$") &&
+               !(type(value) == double && string(value).matches("e|^-0$")))
+              ? text : "!")[0])[0]].exists(namespace_label,
+            (namespace_label != "" && (namespace_label == "!" || object.metadata.?labels[?"destination.example.com/namespace"] != optional.of(namespace_label))) ||
+            (namespace_label == "" && object.metadata.?labels[?"destination.example.com/namespace"].hasValue()))
+    failurePolicy: Fail
+    reinvocationPolicy: IfNeeded
+    sideEffects: None
+    timeoutSeconds: 5
+    admissionReviewVersions:
+      - v1
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: kube-usher
+  annotations:
+    admissions.enforcer/disabled: "true"
+  labels:
+    app.kubernetes.io/name: kube-usher
+webhooks: []
