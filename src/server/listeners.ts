@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import http, { IncomingMessage, ServerResponse } from 'node:http';
 import https from 'node:https';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import express, { type Express, type Router } from 'express';
 import type { Registry } from 'prom-client';
 import { InputError, messageOf } from '../base/errors.js';
@@ -49,6 +49,8 @@ export function createTlsListener(routes: Router, clientCa?: string | ClientCert
     },
     (request, response) => {
       if (isKeepAliveDisabled) response.setHeader('Connection', 'close');
+      // Node resumes the socket when it has parsed a request, which can be later in the tick that ends the response.
+      response.on('prefinish', () => process.nextTick(pauseUntilDrained, request.socket));
       app(request, response);
     },
   );
@@ -71,6 +73,15 @@ export function createTlsListener(routes: Router, clientCa?: string | ClientCert
         setTimeout(resolve, DRAIN_TIMEOUT_MS).unref();
       }),
   };
+}
+
+/**
+ * Keeps a connection's next request unread until a large response is written. Node pauses its HTTP parser for a request
+ * that arrives sooner. If that request has a second TLS record, the paused parser fails on it (`HPE_PAUSED`) and Node
+ * closes the connection. The API server would report that as EOF, and not retry.
+ */
+function pauseUntilDrained(socket: Socket): void {
+  if (socket.writableNeedDrain) socket.pause().once('drain', () => socket.resume());
 }
 
 /**
