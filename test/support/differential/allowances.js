@@ -169,6 +169,10 @@ export function reasonToCall(mode, write) {
           (field) =>
             changes(field) && rules.some(({ writes }) => writes.some((path) => pathsOverlap(field, path))),
         )),
+    'an update in which one field is filled and then overwritten':
+      mode === 'all' &&
+      request.oldObject &&
+      seen.patchedPaths?.some((path, nth, paths) => !path.endsWith('/-') && paths.indexOf(path) < nth),
     // A write that the API server refuses gives no object to compare.
     'a value that the API server changes': outcome.object
       ? !isDeepStrictEqual(written(result), written(outcome.object)) || mayActOnDefault(write)

@@ -27,9 +27,9 @@ async function judge(body, phase, { ruleSet, lookups, phases, seen }) {
   if (!patch) return { uid, allowed, status };
 
   seen.isPatched = true;
-  seen.result = patched(request.object, {
-    patch: base64(markNumbers(Buffer.from(patch, 'base64').toString())),
-  });
+  const operations = Buffer.from(patch, 'base64').toString();
+  seen.patchedPaths = JSON.parse(operations).map(({ path }) => path);
+  seen.result = patched(request.object, { patch: base64(markNumbers(operations)) });
   const whole = Object.entries(seen.result).map(([key, value]) => ({ op: 'add', path: `/${key}`, value }));
   return { uid, allowed, patchType: 'JSONPatch', patch: base64(stringifyExact(whole)) };
 }
