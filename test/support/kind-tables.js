@@ -18,6 +18,13 @@ const SPECIAL_TYPES = {
 /** Other structs are always there today too, but a later release could leave out an empty one. */
 const ALWAYS_THERE = ['metadata', 'spec', 'template', 'jobTemplate'];
 
+/** Kubernetes 1.30 gives these fields as null where the release that the table comes from leaves them out. */
+const NULL_IN_OLDER_RELEASES = [
+  'batch.v1.PodFailurePolicyRule.onExitCodes',
+  'batch.v1.PodFailurePolicyRule.onPodConditions',
+  'batch.v1.PodFailurePolicyOnExitCodesRequirement.containerName',
+];
+
 /** Returns the mark of a field, given what admission gets for its empty struct. With nothing to go by, it may be null. */
 function markOf(key, struct) {
   if (!struct || struct[key] === null) return '?';
@@ -73,7 +80,8 @@ export async function servedKinds(plane) {
   const empty = await emptyStructs(plane, kinds, structs);
   for (const [name, fields] of structs)
     for (const [key, type] of Object.entries(fields))
-      if (!type.endsWith('?')) fields[key] += markOf(key, empty.get(name));
+      if (NULL_IN_OLDER_RELEASES.includes(`${name}.${key}`)) fields[key] += '?';
+      else if (!type.endsWith('?')) fields[key] += markOf(key, empty.get(name));
   return { resources, structs, empty };
 }
 
