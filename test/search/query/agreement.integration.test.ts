@@ -85,7 +85,8 @@ describe.skipIf(!programs || !postgres)(
       for (const { cluster, object } of deleted) await planes[cluster].must('DELETE', pathOf(object));
       await collect();
       live = await listed();
-      stores = await Promise.all(locations.map(openStoreToRead));
+      // Loading SQLite's driver blocks this process, which must not count against PostgreSQL's connect timeout.
+      stores = [await openStoreToRead(locations[0]), await openStoreToRead(locations[1])];
       [store] = stores;
     }, 240_000);
     afterAll(() =>
