@@ -39,11 +39,10 @@ webhooks:
           oldObject == null ||
           // application-id-label
           [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?compassMetadata.orValue(null)) == map
-              ? version.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"kube-usher.dev/application-id"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+            type(version.?spec.orValue(null)) == map && type(version.?spec.?compassMetadata.orValue(null)) == map
+            ? version.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"kube-usher.dev/application-id"]] != [oldObject.metadata.?labels[?"kube-usher.dev/application-id"]]
       - name: has-work
         expression: |-
           // application-name
@@ -172,17 +171,13 @@ webhooks:
         expression: |-
           oldObject == null ||
           // binding-cluster-name
-          [[object, oldObject].map(version,
-            [
-              dyn(version.metadata.?ownerReferences.orValue(dyn(null))),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)])].exists(values,
+          [object.metadata.?ownerReferences] != [oldObject.metadata.?ownerReferences] ||
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
             [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
@@ -246,11 +241,15 @@ webhooks:
             [
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"])]
       - name: has-work
         expression: |-
           // cluster-service-class-labels
@@ -321,12 +320,17 @@ webhooks:
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
-              ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"])]
       - name: has-work
         expression: |-
           // cluster-service-plan-labels
@@ -473,11 +477,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -525,11 +527,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -577,11 +577,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -629,11 +627,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -681,11 +677,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -956,11 +950,15 @@ webhooks:
             [
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"])]
       - name: has-work
         expression: |-
           // service-class-labels
@@ -1034,12 +1032,18 @@ webhooks:
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
               ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServicePlanRef.orValue(null)) == map
-              ? version.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              ? version.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"])]
       - name: has-work
         expression: |-
           // service-instance-labels
@@ -1122,12 +1126,17 @@ webhooks:
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?serviceClassRef.orValue(null)) == map
-              ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"])]
       - name: has-work
         expression: |-
           // service-plan-labels

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/multimap.js';
 import { formatPath, type Path } from '../base/paths.js';
 import type { FieldType } from '../kubernetes/field-type.js';
-import { any, FALSE, list, named, of, TRUE, variable, type Expr } from './expression.js';
+import { any, list, named, of, TRUE, variable, type Expr } from './expression.js';
 import { Field } from './field.js';
 import { withoutGuards } from './limits.js';
 import { listPrefix, View } from './view.js';
@@ -43,10 +43,15 @@ export function changesAny(
   paths: readonly Path[],
   { type, limit }: { type: FieldType; limit: number },
 ): Expr {
-  if (paths.length === 0) return FALSE;
-  const version = variable('version');
   const viewOf = (root: Expr): View => new View(Field.of(root, type), limit);
-  const isTyped = paths.every((path) => viewOf(version).field(path).schema.type !== 'dyn');
+  const isTyped = (path: Path): boolean => viewOf(OBJECT).field(path).schema.type !== 'dyn';
+  // Fields of unknown type are compared with null the same as absent. That is wrong for a label, whose null is stored as "".
+  const groups = groupBy(paths, (path) => String(isTyped(path)));
+  return any(...groups.map((same) => valuesDiffer(same, viewOf, isTyped(same[0]))));
+}
+
+function valuesDiffer(paths: readonly Path[], viewOf: (root: Expr) => View, isTyped: boolean): Expr {
+  const version = variable('version');
   const valuesIn = (root: Expr): Expr => valuesOf(viewOf(root), paths, 0, isTyped);
   if (isTyped && !paths.some((path) => listPrefix(path))) {
     const [now, before] = [valuesIn(OBJECT), valuesIn(OLD_OBJECT)];

@@ -45,11 +45,14 @@ webhooks:
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?destination.orValue(null)) == map
               ? version.?spec.?destination.?name.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?destination.orValue(null)) == map
-              ? version.?spec.?destination.?namespace.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"destination.example.com/server"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"destination.example.com/name"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"destination.example.com/namespace"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              ? version.?spec.?destination.?namespace.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"destination.example.com/server"]), dyn(object.metadata.?labels[?"destination.example.com/name"]),
+            dyn(object.metadata.?labels[?"destination.example.com/namespace"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"destination.example.com/server"]), dyn(oldObject.metadata.?labels[?"destination.example.com/name"]),
+            dyn(oldObject.metadata.?labels[?"destination.example.com/namespace"])]
       - name: has-work
         expression: |-
           // application-destination

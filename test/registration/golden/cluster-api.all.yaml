@@ -33,17 +33,13 @@ spec:
       expression: |-
         oldObject == null ||
         // binding-cluster-name
-        [[object, oldObject].map(version,
-          [
-            dyn(version.metadata.?ownerReferences.orValue(dyn(null))),
-            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)])].exists(values,
+        [object.metadata.?ownerReferences] != [oldObject.metadata.?ownerReferences] ||
+        [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
           [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
         // cluster-name-label
-        [[object, oldObject].map(version,
-          [
-            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+        [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
     - name: has-work
       expression: |-
         (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
@@ -202,11 +198,9 @@ spec:
       expression: |-
         oldObject == null ||
         // cluster-name-label
-        [[object, oldObject].map(version,
-          [
-            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+        [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
     - name: has-work
       expression: |-
         // cluster-name-label
@@ -928,17 +922,13 @@ webhooks:
         expression: |-
           oldObject == null ||
           // binding-cluster-name
-          [[object, oldObject].map(version,
-            [
-              dyn(version.metadata.?ownerReferences.orValue(dyn(null))),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)])].exists(values,
+          [object.metadata.?ownerReferences] != [oldObject.metadata.?ownerReferences] ||
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
             [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
@@ -998,11 +988,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -1050,11 +1038,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -1102,11 +1088,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -1154,11 +1138,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -1206,11 +1188,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label

@@ -38,17 +38,13 @@ webhooks:
         expression: |-
           oldObject == null ||
           // binding-cluster-name
-          [[object, oldObject].map(version,
-            [
-              dyn(version.metadata.?ownerReferences.orValue(dyn(null))),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)])].exists(values,
+          [object.metadata.?ownerReferences] != [oldObject.metadata.?ownerReferences] ||
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
             [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
@@ -108,11 +104,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -160,11 +154,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -212,11 +204,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -264,11 +254,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label
@@ -316,11 +304,9 @@ webhooks:
         expression: |-
           oldObject == null ||
           // cluster-name-label
-          [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"cluster.x-k8s.io/cluster-name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]] != [oldObject.metadata.?labels[?"cluster.x-k8s.io/cluster-name"]]
       - name: has-work
         expression: |-
           // cluster-name-label

@@ -33,10 +33,8 @@ spec:
       expression: |-
         oldObject == null ||
         // binding-cluster
-        [[object, oldObject].map(version,
-          [
-            dyn(version.metadata.?ownerReferences.orValue(dyn(null))),
-            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)])].exists(values,
+        [object.metadata.?ownerReferences] != [oldObject.metadata.?ownerReferences] ||
+        [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
           [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
     - name: has-work
       expression: |-
@@ -260,10 +258,8 @@ webhooks:
         expression: |-
           oldObject == null ||
           // binding-cluster
-          [[object, oldObject].map(version,
-            [
-              dyn(version.metadata.?ownerReferences.orValue(dyn(null))),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)])].exists(values,
+          [object.metadata.?ownerReferences] != [oldObject.metadata.?ownerReferences] ||
+          [[object, oldObject].map(version, type(version.?spec.orValue(null)) == map ? version.?spec.?clusterName.orValue(dyn(null)) : null)].exists(values,
             [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
       - name: has-work
         expression: |-

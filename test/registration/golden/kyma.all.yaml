@@ -34,11 +34,10 @@ spec:
         oldObject == null ||
         // application-id-label
         [[object, oldObject].map(version,
-          [
-            dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?compassMetadata.orValue(null)) == map
-            ? version.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"kube-usher.dev/application-id"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+          type(version.?spec.orValue(null)) == map && type(version.?spec.?compassMetadata.orValue(null)) == map
+          ? version.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null)].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [object.metadata.?labels[?"kube-usher.dev/application-id"]] != [oldObject.metadata.?labels[?"kube-usher.dev/application-id"]]
     - name: has-work
       expression: |-
         // application-name
@@ -148,11 +147,10 @@ webhooks:
           oldObject == null ||
           // application-id-label
           [[object, oldObject].map(version,
-            [
-              dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?compassMetadata.orValue(null)) == map
-              ? version.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"kube-usher.dev/application-id"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+            type(version.?spec.orValue(null)) == map && type(version.?spec.?compassMetadata.orValue(null)) == map
+            ? version.?spec.?compassMetadata.?applicationId.orValue(dyn(null)) : null)].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [object.metadata.?labels[?"kube-usher.dev/application-id"]] != [oldObject.metadata.?labels[?"kube-usher.dev/application-id"]]
       - name: has-work
         expression: |-
           // application-name

@@ -37,11 +37,15 @@ spec:
           [
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
-            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null)])].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"])] !=
+        [
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"])]
     - name: has-work
       expression: |-
         // cluster-service-class-labels
@@ -198,12 +202,17 @@ spec:
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
             dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
-            ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+            ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null)])].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"])] !=
+        [
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"])]
     - name: has-work
       expression: |-
         // cluster-service-plan-labels
@@ -394,11 +403,15 @@ spec:
           [
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
-            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+            dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null)])].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"])] !=
+        [
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"])]
     - name: has-work
       expression: |-
         // service-class-labels
@@ -556,12 +569,18 @@ spec:
             dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
             ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
             dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServicePlanRef.orValue(null)) == map
-            ? version.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+            ? version.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null)])].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"])] !=
+        [
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"])]
     - name: has-work
       expression: |-
         // service-instance-labels
@@ -763,12 +782,17 @@ spec:
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
             dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
             dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?serviceClassRef.orValue(null)) == map
-            ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null))),
-            dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null)))])].exists(values,
-          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+            ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null)])].exists(values,
+          [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+        [
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"]),
+          dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"])] !=
+        [
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"]),
+          dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"])]
     - name: has-work
       expression: |-
         // service-plan-labels
@@ -958,11 +982,15 @@ webhooks:
             [
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"])]
       - name: has-work
         expression: |-
           // cluster-service-class-labels
@@ -1033,12 +1061,17 @@ webhooks:
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?clusterServiceBrokerName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
-              ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceBrokerName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"])]
       - name: has-work
         expression: |-
           // cluster-service-plan-labels
@@ -1116,11 +1149,15 @@ webhooks:
             [
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalID.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
-              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"])]
       - name: has-work
         expression: |-
           // service-class-labels
@@ -1194,12 +1231,18 @@ webhooks:
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServiceClassRef.orValue(null)) == map
               ? version.?spec.?clusterServiceClassRef.?name.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?clusterServicePlanRef.orValue(null)) == map
-              ? version.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              ? version.?spec.?clusterServicePlanRef.?name.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.servicePlanRef.name"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServiceClassRef.name"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.clusterServicePlanRef.name"])]
       - name: has-work
         expression: |-
           // service-instance-labels
@@ -1282,12 +1325,17 @@ webhooks:
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?externalName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map ? version.?spec.?serviceBrokerName.orValue(dyn(null)) : null),
               dyn(type(version.?spec.orValue(null)) == map && type(version.?spec.?serviceClassRef.orValue(null)) == map
-              ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"].orValue(dyn(null))),
-              dyn(version.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"].orValue(dyn(null)))])].exists(values,
-            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])])
+              ? version.?spec.?serviceClassRef.?name.orValue(dyn(null)) : null)])].exists(values,
+            [values[0]] != [values[1]] || ["%s".format([[values[0]]])] != ["%s".format([[values[1]]])]) ||
+          [
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]), dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"]),
+            dyn(object.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"])] !=
+          [
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalID"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.externalName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceBrokerName"]),
+            dyn(oldObject.metadata.?labels[?"service-catalog.k8s.io/spec.serviceClassRef.name"])]
       - name: has-work
         expression: |-
           // service-plan-labels

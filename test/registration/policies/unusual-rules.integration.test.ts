@@ -197,6 +197,19 @@ describeWithMutatingPolicies('a mutating policy', (plane) => {
     expect(text).toContain('connection refused');
   });
 
+  test('calls when an apply gives null for a label that a rule owns, which would be stored as ""', async () => {
+    const object = globals.object('null-label', { a: 1 });
+    await until(async () => (await plane.send('POST', globals.path(), object)).status === 201);
+    const applied = { ...object, metadata: { name: 'null-label', labels: { 'spec.b': null } } };
+    const { text } = await plane.send(
+      'PATCH',
+      `${globals.path('null-label')}?fieldManager=a`,
+      applied,
+      'apply',
+    );
+    expect(text).toContain('connection refused');
+  });
+
   test('calls for a stale label of a cluster-scoped object, which rival selectors both take in', async () => {
     const { text } = await until(async () => {
       const answer = await plane.merge(globals.path('stale'), { spec: { a: 2 } });
