@@ -2,29 +2,13 @@ import { InputError } from '../base/errors.js';
 import { mapConcurrently } from '../base/map-concurrently.js';
 import { quote, didYouMean } from '../base/text.js';
 import { resourceName, type Resource } from '../kubernetes/objects.js';
+import { hasName, matchesResourceArg } from '../kubernetes/resource-names.js';
 import { ApiError } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { discoverGroup, fetchGroupNames, type DiscoveryResult, type ServedResource } from './discovery.js';
 
 /** Thrown when discovery shows for certain that the cluster serves no resource of the given name. */
 export class UnknownResourceError extends InputError {}
-
-/** A resource, with the singular and short names that kubectl also accepts for it. */
-export type ResourceNames = Resource & Partial<Pick<ServedResource, 'singular' | 'shortNames'>>;
-
-/** Checks whether a resource argument (NAME, NAME.GROUP or NAME.VERSION.GROUP, as in kubectl) names a resource. */
-export function matchesResourceArg(resourceArg: string, candidate: ResourceNames): boolean {
-  const [name = '', ...rest] = resourceArg.toLowerCase().split('.');
-  if (!hasName(name, candidate)) return false;
-  if (rest.length === 0 || rest.join('.') === candidate.group) return true;
-  const [version = '', ...group] = rest;
-  const isVersion = candidate.version === undefined ? /^v\d/.test(version) : version === candidate.version;
-  return isVersion && group.length > 0 && group.join('.') === candidate.group;
-}
-
-function hasName(name: string, { resource, kind, singular, shortNames = [] }: ResourceNames): boolean {
-  return name !== '' && [resource, kind.toLowerCase(), singular, ...shortNames].includes(name);
-}
 
 /**
  * Resolves a resource argument such as `deploy` through API discovery, or throws if it is unknown or ambiguous.

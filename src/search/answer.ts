@@ -1,5 +1,5 @@
 import { createYielder } from '../base/yielder.js';
-import { matchesResourceArg } from '../cluster/resolve-resource.js';
+import { matchesResourceArg } from '../kubernetes/resource-names.js';
 import { criteriaFor } from './query/criteria.js';
 import { writeCursor } from './query/cursor.js';
 import { QUERY_LIMITS, type Facet, type Query } from './query/query.js';

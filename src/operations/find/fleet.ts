@@ -1,7 +1,7 @@
 import { InputError, ReportedError } from '../../base/errors.js';
 import { formatPath } from '../../base/paths.js';
 import type { ApiClient } from '../../cluster/client.js';
-import { matchesResourceArg } from '../../cluster/resolve-resource.js';
+import { matchesResourceArg } from '../../kubernetes/resource-names.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { requireInstalledRules } from '../installed-rules.js';
 import { resolveTarget } from '../resolve-target.js';

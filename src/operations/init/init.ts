@@ -5,11 +5,8 @@ import { quote, didYouMean } from '../../base/text.js';
 import { hasStatusCode } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import type { ServedResource } from '../../cluster/discovery.js';
-import {
-  ambiguousResourceError,
-  matchesResourceArg,
-  resolveResource,
-} from '../../cluster/resolve-resource.js';
+import { ambiguousResourceError, resolveResource } from '../../cluster/resolve-resource.js';
+import { matchesResourceArg } from '../../kubernetes/resource-names.js';
 import { compileRule } from '../../engine/compile-rule.js';
 import { resourceName } from '../../kubernetes/objects.js';
 import type { Source } from '../../yaml/documents.js';

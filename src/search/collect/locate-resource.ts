@@ -2,12 +2,8 @@ import { InputError } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { discoverGroup, fetchGroupNames, findServed, type ServedResource } from '../../cluster/discovery.js';
-import {
-  matchesResourceArg,
-  resolveResource,
-  UnknownResourceError,
-  type ResourceNames,
-} from '../../cluster/resolve-resource.js';
+import { resolveResource, UnknownResourceError } from '../../cluster/resolve-resource.js';
+import { matchesResourceArg, type ResourceNames } from '../../kubernetes/resource-names.js';
 import { sameKind } from '../../kubernetes/objects.js';
 
 const SECRETS: ResourceNames = { group: '', kind: 'Secret', resource: 'secrets' };

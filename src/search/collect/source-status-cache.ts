@@ -1,4 +1,4 @@
-import type { ResourceNames } from '../../cluster/resolve-resource.js';
+import type { ResourceNames } from '../../kubernetes/resource-names.js';
 import { sourceId, type SourceStatus, type SourceKey, type StoreWriter } from '../store/store.js';
 import { mayReferTo } from './locate-resource.js';
 

@@ -1,7 +1,7 @@
 import type { V1PolicyRule } from '@kubernetes/client-node';
 import { InputError } from '../../base/errors.js';
 import { quote, didYouMean } from '../../base/text.js';
-import { matchesResourceArg } from '../../cluster/resolve-resource.js';
+import { matchesResourceArg } from '../../kubernetes/resource-names.js';
 import { BUILT_IN_RESOURCES } from '../../kubernetes/built-in-resources.js';
 import { isValidName } from '../../kubernetes/names.js';
 import { resourceName } from '../../kubernetes/objects.js';

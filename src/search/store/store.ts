@@ -1,5 +1,5 @@
 import { ReportedError } from '../../base/errors.js';
-import type { ResourceNames } from '../../cluster/resolve-resource.js';
+import type { ResourceNames } from '../../kubernetes/resource-names.js';
 import type { Criteria } from '../query/criteria.js';
 import type { Cursor, Sort } from '../query/cursor.js';
 import type { Facet } from '../query/query.js';
