@@ -11,7 +11,7 @@ const CREATION_COSTS: Partial<Record<string, number>> = { list: 10, map: 30, str
 const [SEARCH_STEP_COST, BUILD_STEP_COST] = [5, 15];
 /** Functions that go through a text cost this much for each character, twice over if they also build one. */
 const CHARACTER_COST = 0.1;
-const TEXT_FUNCTIONS = /^(\+|startsWith|endsWith|contains|split|substring|quantity|jsonpatch.escapeKey)$/;
+const TEXT_FUNCTIONS = /^(\+|contains|split|substring|quantity|jsonpatch.escapeKey)$/;
 
 /** Returns the most characters, elements or keys that a value can have. */
 export function sizeOf(expr: Node): number {
@@ -51,6 +51,7 @@ function costBySize(expr: Node): number {
   if (/^(==|!=|[<>]=?)$/.test(name)) return Math.min(left, right) * CHARACTER_COST;
   if (name === 'matches' || name === 'findAll')
     return Math.ceil((left + 1) * CHARACTER_COST) * Math.ceil(right / 4);
+  if (name === 'startsWith' || name === 'endsWith') return Math.max(left, right) * CHARACTER_COST;
   if (name === 'join') return 2 * sizeOf(expr) * CHARACTER_COST;
   if (!TEXT_FUNCTIONS.test(name) || (name === '+' && type === 'list')) return 0;
   const characters = args.reduce((sum, arg) => sum + sizeOf(arg), 0);

@@ -1,5 +1,6 @@
 import { isMap, type Json } from '../base/json.js';
 import { LABEL_VALUE_PATTERN, MAX_LABEL_LENGTH } from '../kubernetes/labels.js';
+import { MAX_QUANTITY_LENGTH, QUANTITY_PATTERN } from '../kubernetes/quantity.js';
 import { all, any, list, map, of, TRUE, type Expr } from './expression.js';
 import type { Field } from './field.js';
 import type { Scalar } from './node.js';
@@ -72,23 +73,39 @@ export function comparesTo(field: Field, operator: '>' | '<', bound: string): Ex
       each.value.passTo('string', 'string').atMost(LONGEST_INTEGER),
       each.value.as('double'),
     ];
-    const isBelow = (end: number): Expr =>
-      all(number.is('>', of(-end).as('double')), number.is('<', of(end).as('double')));
-    const isWhole = any(
-      isBelow(1e16).not,
-      number.passTo('int', 'int').passTo('double', 'double').is('==', number),
-    );
+    const hasNoFraction = any(isWithin(number, 1e16).not, isWhole(number, 1e16));
     const isDigits = all(
       each.is('double').not,
       each.isScalar,
       matches(text, /^-?[0-9]{1,19}$/, LONGEST_INTEGER),
     );
     // Quantities are exact past the range of an int.
-    const order = text
-      .passTo('quantity', 'dyn')
-      .call('compareTo', 'int', of(bound).passTo('quantity', 'dyn'));
-    return all(any(all(each.is('double'), isBelow(1e19), isWhole), isDigits), order.is(operator, 0));
+    const isInteger = any(all(each.is('double'), isWithin(number, 1e19), hasNoFraction), isDigits);
+    return all(isInteger, orderOf(text, bound).is(operator, 0));
   });
+}
+
+/** Whether a field is a quantity, such as `500m` or `3`, that is greater or less than a bound. */
+export function quantityComparesTo(field: Field, operator: '>' | '<', bound: string): Expr {
+  return field.text.bind('text', (text) =>
+    all(
+      matches(text, QUANTITY_PATTERN, MAX_QUANTITY_LENGTH),
+      orderOf(text.atMost(MAX_QUANTITY_LENGTH), bound).is(operator, 0),
+    ),
+  );
+}
+
+function orderOf(text: Expr, bound: string): Expr {
+  return text.passTo('quantity', 'dyn').call('compareTo', 'int', of(bound).passTo('quantity', 'dyn'));
+}
+
+function isWithin(number: Expr, end: number): Expr {
+  return all(number.is('>', of(-end).as('double')), number.is('<', of(end).as('double')));
+}
+
+/** Whether a double is a whole number between `-end` and `end`, which must fit an int. */
+export function isWhole(number: Expr, end: number): Expr {
+  return all(isWithin(number, end), number.passTo('int', 'int').passTo('double', 'double').is('==', number));
 }
 
 /** Whether a text has at most `maxLength` characters, and matches a pattern that RE2 reads as JavaScript does. */

@@ -1,40 +1,98 @@
-import { textOf, type Json } from '../../base/json.js';
-import { valuesAt, type Path } from '../../base/paths.js';
+import { globMatcher } from '../../base/glob.js';
+import type { Json } from '../../base/json.js';
+import { EVERY_ELEMENT, valuesAt, type Path } from '../../base/paths.js';
+import { parseQuantity } from '../../kubernetes/quantity.js';
 import type { SettingsOf, SettingsReader } from './rule-type.js';
 import { pathSchema } from './schema-parts.js';
 import { valueWarning } from './wildcards.js';
 
-/** The schema of `when`, and of other lists of requirements on fields. */
-export const whenSchema = {
-  type: 'array',
-  default: [],
-  description: 'Requirements that must all hold.',
-  items: {
-    type: 'object',
-    additionalProperties: false,
-    required: ['field', 'operator'],
-    properties: {
-      field: pathSchema,
-      operator: {
-        enum: ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'],
-        description:
-          'As in a label selector, and Gt and Lt for integers. Over several elements, In means some.',
-      },
-      values: { type: 'array', items: { type: ['string', 'number', 'boolean'] } },
+/** The schema of one test of a field. */
+export const fieldTestSchema = {
+  type: 'object',
+  additionalProperties: false,
+  required: ['field', 'operator'],
+  properties: {
+    field: pathSchema,
+    operator: {
+      enum: ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Matches', 'NotMatches', 'Contains', 'Gt', 'Lt'],
+      description:
+        'As in a label selector. Matches takes globs, Contains looks in a list, and Gt and Lt compare numbers and quantities.',
     },
+    values: { type: 'array', items: { type: ['string', 'number', 'boolean'] } },
   },
 } as const;
 
-type Entry = SettingsOf<typeof whenSchema>[number];
+/** The schema of `when` and `where`. */
+export const whenSchema = {
+  type: 'array',
+  default: [],
+  description: 'Requirements that must all hold. Over several elements, In means some, and NotIn none.',
+  items: fieldTestSchema,
+} as const;
+
+type Entry = SettingsOf<typeof fieldTestSchema>;
+type Operator = Entry['operator'];
 
 /** One requirement on a field. Its values are compared as text. */
 export interface FieldTest {
   field: Path;
-  operator: Entry['operator'];
+  operator: Operator;
   values: readonly string[];
+  /** For `Gt` and `Lt`: only an integer compares, and no other quantity. */
+  isForIntegers: boolean;
+  /** Whether a value is one that the operator looks for. A negative operator holds where it finds none. */
+  finds: (value: Json) => boolean;
 }
 
 const INTEGER = /^-?\d{1,19}$/;
+
+/** Checks whether an operator holds where its positive form does not, and so for an absent field. */
+export function isNegative(operator: Operator): boolean {
+  return operator === 'NotIn' || operator === 'DoesNotExist' || operator === 'NotMatches';
+}
+
+/** Builds a test. In `when` and `where` a whole-number bound compares with integers only, which `require` turns off. */
+export function fieldTest(
+  field: Path,
+  operator: Operator,
+  values: readonly string[] = [],
+  isForIntegers = INTEGER.test(values[0] ?? ''),
+): FieldTest {
+  return { field, operator, values, isForIntegers, finds: finderFor(operator, values, isForIntegers) };
+}
+
+function finderFor(
+  operator: Operator,
+  values: readonly string[],
+  isForIntegers: boolean,
+): FieldTest['finds'] {
+  const byText = (test: (text: string) => boolean) => (value: Json) =>
+    typeof value !== 'object' && test(String(value));
+  const isListed = byText((text) => values.includes(text));
+  switch (operator) {
+    case 'Exists':
+    case 'DoesNotExist':
+      return (value) => value !== null;
+    case 'In':
+    case 'NotIn':
+      return isListed;
+    case 'Contains':
+      return (value) => Array.isArray(value) && value.some(isListed);
+    case 'Matches':
+    case 'NotMatches': {
+      const fits = byText(globMatcher(values));
+      // A fraction has no one spelling, so it fits no glob.
+      return (value) => (typeof value !== 'number' || Number.isSafeInteger(value)) && fits(value);
+    }
+    default: {
+      const bound = parseQuantity(values[0] ?? '') ?? 0n;
+      return byText((text) => {
+        const quantity = isForIntegers && !INTEGER.test(text) ? undefined : parseQuantity(text);
+        return quantity !== undefined && (operator === 'Gt' ? quantity > bound : quantity < bound);
+      });
+    }
+  }
+}
 
 /** Parses and checks a list of requirements. `readPath` parses the `field` of each. */
 export function readFieldTests(
@@ -43,37 +101,42 @@ export function readFieldTests(
   reader: SettingsReader,
   readPath = (text: string, key: Path): Path => reader.path(text, key, 'readList'),
 ): FieldTest[] {
-  return entries.map(({ field, operator, values: given = [] }, index) => {
-    const values = given.map(String);
-    const problem = whyWrongValues(operator, values);
-    if (problem !== undefined) reader.refuse([...at, index, 'values'], `${operator} ${problem}`);
-    const path = readPath(field, [...at, index, 'field']);
-    values.forEach((value, position) => {
-      const warning = valueWarning(value, path);
-      if (warning !== undefined) reader.warn([...at, index, 'values', position], warning);
-    });
-    return { field: path, operator, values };
-  });
+  return entries.map((entry, index) => readFieldTest(entry, [...at, index], reader, readPath));
 }
 
-function whyWrongValues(operator: Entry['operator'], values: string[]): string | undefined {
-  if (operator === 'In' || operator === 'NotIn') return values.length > 0 ? undefined : 'needs values';
-  if (operator === 'Gt' || operator === 'Lt')
-    return values.length === 1 && INTEGER.test(values[0] ?? '') ? undefined : 'needs one integer in values';
-  return values.length > 0 ? 'takes no values' : undefined;
+/** Parses and checks one requirement. */
+export function readFieldTest(
+  { field, operator, values: given = [] }: Entry,
+  at: Path,
+  reader: SettingsReader,
+  readPath = (text: string, key: Path): Path => reader.path(text, key, 'readList'),
+): FieldTest {
+  const values = given.map(String);
+  const problem = whyWrongValues(operator, values);
+  if (problem !== undefined) reader.refuse([...at, 'values'], `${operator} ${problem}`);
+  const path = readPath(field, [...at, 'field']);
+  values.forEach((value, position) => {
+    const warning = operator.endsWith('Matches') ? undefined : valueWarning(value, path);
+    if (warning !== undefined) reader.warn([...at, 'values', position], warning);
+  });
+  return fieldTest(path, operator, values);
+}
+
+function whyWrongValues(operator: Operator, values: string[]): string | undefined {
+  if (operator === 'Exists' || operator === 'DoesNotExist')
+    return values.length > 0 ? 'takes no values' : undefined;
+  if (operator !== 'Gt' && operator !== 'Lt') return values.length > 0 ? undefined : 'needs values';
+  return values.length === 1 && parseQuantity(values[0] ?? '') !== undefined
+    ? undefined
+    : 'needs one integer or quantity in values, such as 3, 500m or 2Gi';
+}
+
+/** Returns the path of the scalars that a test compares. For `Contains`, those are the elements of its list. */
+export function comparedPath({ field, operator }: FieldTest): Path {
+  return operator === 'Contains' ? [...field, EVERY_ELEMENT] : field;
 }
 
 /** Checks whether an object meets a requirement. Pass `field` to test a path that is bound to one list element. */
 export function fieldTestHolds(test: FieldTest, object: Json | undefined, field = test.field): boolean {
-  const { operator, values } = test;
-  const found = valuesAt(object, field);
-  if (operator === 'Exists' || operator === 'DoesNotExist')
-    return found.some((value) => value !== null) === (operator === 'Exists');
-  const texts = found.map(textOf).filter((text) => text !== undefined);
-  if (operator === 'In' || operator === 'NotIn')
-    return texts.some((text) => values.includes(text)) === (operator === 'In');
-  const bound = BigInt(values[0] ?? 0);
-  return texts.some(
-    (text) => INTEGER.test(text) && (operator === 'Gt' ? BigInt(text) > bound : BigInt(text) < bound),
-  );
+  return valuesAt(object, field).some(test.finds) !== isNegative(test.operator);
 }

@@ -43,11 +43,11 @@ export function pathWarning(path: Path): string | undefined {
   return undefined;
 }
 
-/** Returns the warning for a `*` in a value of `In` or `NotIn`. */
+/** Returns the warning for a `*` in a value that is compared exactly. */
 export function valueWarning(value: string, field: Path): string | undefined {
   const key = field.findLast((step) => typeof step === 'string') ?? '';
   if (!value.includes('*') || FIELDS_WITH_WILDCARDS.test(key)) return undefined;
-  return `* is no wildcard in ${quote(value)}; list each value, or use Exists or DoesNotExist`;
+  return `* is no wildcard in ${quote(value)}; use Matches or NotMatches, or list each value`;
 }
 
 /** Returns the warning for a `*` in a label selector's keys or values. */

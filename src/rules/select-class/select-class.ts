@@ -6,6 +6,7 @@ import { NAMESPACES } from '../framework/namespace.js';
 import type { Behaviour } from '../framework/behaviour.js';
 import type { RuleType } from '../framework/rule-type.js';
 import { picksClasses, type ClaimConfig } from './claim-config.js';
+import { comparedPath } from '../framework/when.js';
 import { classWatch, crdWatch } from './watches.js';
 import { serializeSelector, keepStoredClass, assignClass } from './assign-class.js';
 import { readClaimConfig } from './read-claim-config.js';
@@ -69,12 +70,7 @@ function watchesOf(config: ClaimConfig): WatchSpec[] {
   return [
     // Keep the Namespaces' labels, since any class may be limited to namespaces that match a selector.
     { ...NAMESPACES, keepLabels: picksClasses(config), keepAnnotations: [config.namespaceAnnotation] },
-    ...config.classes.map((kind) =>
-      classWatch(
-        kind,
-        kind.where.map(({ field }) => field),
-      ),
-    ),
+    ...config.classes.map((kind) => classWatch(kind, kind.where.map(comparedPath))),
     ...(config.classKinds ? [crdWatch(config.classKinds)] : []),
   ];
 }

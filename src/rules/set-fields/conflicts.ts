@@ -2,7 +2,7 @@ import { filterKeyPaths, commonPrefixLength, withFilterKeyPaths } from '../../ba
 import { isMap, type Json } from '../../base/json.js';
 import { formatPath, isEveryOrFilter, pathsOverlap } from '../../base/paths.js';
 import { isContradictory } from '../../kubernetes/selectors.js';
-import type { FieldTest } from '../framework/when.js';
+import { isNegative, type FieldTest } from '../framework/when.js';
 import { valueReads, type Assignment } from './assignment.js';
 import { elementId } from './merge-key.js';
 
@@ -105,11 +105,13 @@ function areMutuallyExclusive(earlier: Assignment, later: Assignment): boolean {
         !pathsOverlap(field, each.field),
     );
   const requirements = [...earlier.when, ...later.when]
-    .filter((test) => isOneValue(test) && test.operator !== 'Gt' && test.operator !== 'Lt')
+    .filter((test) => isOneValue(test) && !['Gt', 'Lt', 'Contains'].includes(test.operator))
     .map(({ field, operator, values }) => ({
-      key: formatPath(field),
-      values: values.length > 0 ? new Set(values) : undefined,
-      negated: operator === 'NotIn' || operator === 'DoesNotExist',
+      // One text may fit different globs, so only `Matches` and `NotMatches` of the same ones contradict each other.
+      ...(operator.endsWith('Matches')
+        ? { key: JSON.stringify([formatPath(field), values.toSorted()]) }
+        : { key: formatPath(field), values: values.length > 0 ? new Set(values) : undefined }),
+      negated: isNegative(operator),
     }));
   return isContradictory(requirements);
 }

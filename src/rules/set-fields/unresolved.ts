@@ -3,6 +3,7 @@ import type { Json, JsonMap } from '../../base/json.js';
 import { listAt, valueAt } from '../../base/paths.js';
 import { containsPlaceholder, isPlaceholder } from '../../kubernetes/placeholders.js';
 import { whyUnresolved } from '../framework/unresolved-values.js';
+import { comparedPath } from '../framework/when.js';
 import type { Write } from '../framework/write.js';
 import type { Assignment } from './assignment.js';
 import { elementId } from './merge-key.js';
@@ -16,8 +17,8 @@ export function whyAssignmentUnresolved(
 ): string | undefined {
   if (!places.some(({ path }) => overwrite || append || (valueAt(object, path) ?? null) === null))
     return undefined;
-  // A `when` compares only scalars, so a placeholder nested inside a map or list does not affect it.
-  const tested = when.map((test) => test.field);
+  // A `when` compares only scalars, so a placeholder nested deeper does not affect it.
+  const tested = when.map(comparedPath);
   return (
     whyUnresolved(tested, object, write, isPlaceholder) ??
     whyUnresolved(from ? [from] : [], object, write) ??

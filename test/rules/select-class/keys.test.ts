@@ -5,7 +5,7 @@ import { LookupError, review, staticLookups } from '../../../src/index.js';
 import { pickFields } from '../../../src/rules/framework/pick-fields.js';
 import { toCachedObject } from '../../../src/rules/framework/lookups.js';
 import { classWatch } from '../../../src/rules/select-class/watches.js';
-import { fieldTestHolds } from '../../../src/rules/framework/when.js';
+import { comparedPath, fieldTest, fieldTestHolds } from '../../../src/rules/framework/when.js';
 import { CachedItems } from '../../../src/webhook/lookups/cached-items.js';
 import { admit, patched, rules } from '../../support/admit.js';
 import { builtIn, reviewOf, widgetClasses, widgets } from '../../support/kinds.js';
@@ -170,13 +170,12 @@ test('what is kept of a class meets the same requirements as the whole, and hold
     .map((steps) => parsePath(`a${steps.join('')}`));
   fc.assert(
     fc.property(json, fc.array(path, { minLength: 1, maxLength: 3 }), (a, paths) => {
-      const kept = pickFields({ a, unread: 'bulk' }, paths);
-      expect(kept).not.toHaveProperty('unread');
-      for (const field of paths)
-        for (const operator of ['In', 'Exists'])
-          expect(fieldTestHolds({ field, operator, values: ['x'] }, kept)).toBe(
-            fieldTestHolds({ field, operator, values: ['x'] }, { a }),
-          );
+      for (const operator of ['In', 'Exists', 'Contains']) {
+        const tests = paths.map((field) => fieldTest(field, operator, ['x']));
+        const kept = pickFields({ a, unread: 'bulk' }, tests.map(comparedPath));
+        expect(kept).not.toHaveProperty('unread');
+        for (const each of tests) expect(fieldTestHolds(each, kept)).toBe(fieldTestHolds(each, { a }));
+      }
     }),
     { seed: 11, numRuns: 2000 },
   );

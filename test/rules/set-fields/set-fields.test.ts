@@ -327,7 +327,7 @@ test.each([
   ['fields[0].when[0].values: In needs values', forcing('spec.a', ifTier())],
   [
     'fields[0].when[0].values: Gt needs one integer',
-    forcing('spec.a', { when: [{ field: 'spec.b', operator: 'Gt', values: [1.5] }] }),
+    forcing('spec.a', { when: [{ field: 'spec.b', operator: 'Gt', values: ['1,5'] }] }),
   ],
   [
     'fields[1].field: fields[0] reads spec.b before',
