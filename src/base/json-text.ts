@@ -26,6 +26,11 @@ export function stringifyJson(value: unknown, indent: string | number = ''): str
   }
 }
 
+/** Returns a text that is equal for equal values, whatever the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  return stringifyPrefix(value, Infinity, '', true);
+}
+
 /** A list or map that is being written. */
 interface StackFrame {
   container: Readonly<Record<string, unknown>>;
@@ -39,7 +44,7 @@ interface StackFrame {
 const PIECES_PER_JOIN = 4096;
 
 /** Serializes a value as JSON without recursion, and stops once the output exceeds `length` characters. */
-export function stringifyPrefix(value: unknown, length: number, indent = ''): string {
+export function stringifyPrefix(value: unknown, length: number, indent = '', sortsKeys = false): string {
   const stack: StackFrame[] = [];
   const pieces: string[] = [];
   let text = '';
@@ -50,7 +55,7 @@ export function stringifyPrefix(value: unknown, length: number, indent = ''): st
   };
   const lineBreak = (): string => indent && `\n${indent.repeat(stack.length)}`;
 
-  add(beginValue(value, stack));
+  add(beginValue(value, stack, sortsKeys));
   for (let frame = stack.at(-1); frame && total <= length; frame = stack.at(-1)) {
     const { container, keys, size } = frame;
     const index = frame.written++;
@@ -60,20 +65,23 @@ export function stringifyPrefix(value: unknown, length: number, indent = ''): st
     } else {
       const key = keys?.[index];
       const label = key === undefined ? '' : `${JSON.stringify(key)}:${indent && ' '}`;
-      add((index > 0 ? ',' : '') + lineBreak() + label + beginValue(container[key ?? index], stack));
+      add(
+        (index > 0 ? ',' : '') + lineBreak() + label + beginValue(container[key ?? index], stack, sortsKeys),
+      );
     }
   }
   return text + pieces.join('');
 }
 
 /** Returns a scalar's JSON. For a list or map, pushes a stack frame and returns the opening bracket. */
-function beginValue(value: unknown, stack: StackFrame[]): string {
+function beginValue(value: unknown, stack: StackFrame[], sortsKeys: boolean): string {
   if (typeof value === 'bigint') return String(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
   const container = value as StackFrame['container'];
   const keys = Array.isArray(value)
     ? undefined
     : Object.keys(value).filter((key) => container[key] !== undefined);
+  if (sortsKeys) keys?.sort();
   stack.push({ container, keys, size: (keys ?? (value as unknown[])).length, written: 0 });
   return keys ? '{' : '[';
 }

@@ -51,7 +51,7 @@ function costBySize(expr: Node): number {
   if (/^(==|!=|[<>]=?)$/.test(name)) return Math.min(left, right) * CHARACTER_COST;
   if (name === 'matches' || name === 'findAll')
     return Math.ceil((left + 1) * CHARACTER_COST) * Math.ceil(right / 4);
-  if (name === 'startsWith' || name === 'endsWith') return Math.max(left, right) * CHARACTER_COST;
+  if (/^(starts|ends)With$/.test(name)) return Math.max(left, right) * CHARACTER_COST;
   if (name === 'join') return 2 * sizeOf(expr) * CHARACTER_COST;
   if (!TEXT_FUNCTIONS.test(name) || (name === '+' && type === 'list')) return 0;
   const characters = args.reduce((sum, arg) => sum + sizeOf(arg), 0);

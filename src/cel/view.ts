@@ -40,6 +40,11 @@ export class View {
     return new View(this.root, this.limit, onRead, this.elements);
   }
 
+  /** Returns a view with another `limit`. */
+  withLimit(limit: number): View {
+    return new View(this.root, limit, this.onRead, this.elements);
+  }
+
   /** The field at a path. As in `valueAt`, `[name=x]` is the first element that it selects. */
   field(path: Path): Field {
     const loop = this.loopFor(path);

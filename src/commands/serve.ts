@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { clientFromFlags, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './flags/cluster.js';
 import {
-  loadAllPresets,
+  loadDefaultPresets,
   loadLookups,
   loadRulesFromFlags,
   objectsOption,
@@ -47,7 +47,7 @@ export function addServe(program: Command): void {
 async function run(flags: ServeFlags): Promise<void> {
   refuseBadServerFlags(flags);
   const rulesFromFlags = await loadRulesFromFlags(flags);
-  const ruleSet = rulesFromFlags ?? loadAllPresets();
+  const ruleSet = rulesFromFlags ?? loadDefaultPresets();
   const client = flags.cluster || flags.certSecret ? await clientFromFlags(flags) : undefined;
   if (!client) refuseClusterFlags(flags);
   const lookups = await loadLookups(ruleSet, flags.objects);

@@ -7,6 +7,7 @@ import { EXIT, printNote, plural, print } from './output.js';
 
 interface TestFlags {
   junit?: string;
+  enforce?: boolean;
   installNamespace: string;
 }
 
@@ -17,6 +18,7 @@ export function addTest(program: Command): void {
     .description('run the cases in RuleTest files against their rules')
     .argument('<path...>', 'test files, or folders to search for *.test.yaml')
     .option('--junit <file>', 'also write the results as JUnit XML', parseJunitPath)
+    .option('--enforce', 'run the rules in warn mode as if they were enforced')
     .addOption(installNamespaceOption());
   withExamples(command, 'kube-usher test rules.test.yaml', 'kube-usher test --junit report.xml .').action(
     run,
@@ -29,10 +31,10 @@ function parseJunitPath(path: string): string {
   throw new InvalidArgumentError('Name the XML file to write, such as report.xml.');
 }
 
-async function run(paths: string[], { junit, installNamespace }: TestFlags): Promise<void> {
+async function run(paths: string[], { junit, enforce, installNamespace }: TestFlags): Promise<void> {
   const { runTests } = await import('../operations/test/run-tests.js');
   const { failureLines, hasFailed, warningLines } = await import('../operations/test/report.js');
-  const testRun = await runTests(paths, { read: readSources, installNamespace });
+  const testRun = await runTests(paths, { read: readSources, installNamespace, enforce });
   const cases = testRun.suites.flatMap((suite) => suite.cases);
   const failed = cases.filter(hasFailed).length;
   const warned = cases.filter((result) => !hasFailed(result) && result.warnings.length > 0).length;

@@ -2,11 +2,11 @@ import type { JsonMap } from '../base/json.js';
 import { applyEdits, type PatchResult } from '../base/patch.js';
 import { formatPath, type Path } from '../base/paths.js';
 import { quote, quoteName } from '../base/text.js';
-import type { Change, Verdict } from '../rules/framework/verdict.js';
+import type { Change, Denial, Verdict } from '../rules/framework/verdict.js';
 import type { Write } from '../rules/framework/write.js';
 import type { Rule } from './rule.js';
 import { skipIfUnresolved } from './placeholders.js';
-import { whyEditUnsafe } from './safeguards.js';
+import { podTemplatesOf, whyEditUnsafe } from './safeguards.js';
 import type { Skip } from './scope.js';
 import { keepSelectedLabels } from './template-labels.js';
 
@@ -58,7 +58,7 @@ function applyVerdict(
   if (verdict.undecided) ruleResult.undecided = [...(ruleResult.undecided ?? []), ...verdict.undecided];
   if (verdict.denial) {
     ruleResult.outcome = 'denied';
-    ruleResult.denial = verdict.denial;
+    ruleResult.denial = withDescription(verdict.denial, ruleResult.rule);
   } else {
     const { edits, warnings } = withholdUnsafeEdits(verdict.edits ?? [], progress, write);
     const applied = applyEdits(progress.object, edits);
@@ -74,7 +74,26 @@ function applyVerdict(
       pushAll(progress.patch, applied.patch);
     }
   }
-  ruleResult.reason += ruleResult.reason === '' ? reason : `; ${reason}`;
+  ruleResult.reason += ruleResult.reason === '' || reason === '' ? reason : `; ${reason}`;
+}
+
+/** Returns what starts a denial that names its rule. */
+export function denialPrefixOf({ name }: Rule): string {
+  return `rule ${name}: `;
+}
+
+/** Returns what follows each denial of a rule: its description in parentheses, or "". */
+export function denialSuffixOf({ description }: Rule): string {
+  return description === undefined ? '' : ` (${description.trim().replace(/\s+/g, ' ')})`;
+}
+
+/** kubectl shows only the causes of a denial that has some, so the last of those gets the description too. */
+function withDescription(denial: Denial, rule: Rule): Denial {
+  const suffix = denialSuffixOf(rule);
+  const causes = denial.causes?.map((cause, index, { length }) =>
+    index === length - 1 ? { ...cause, message: cause.message + suffix } : cause,
+  );
+  return { ...denial, message: denial.message + suffix, causes };
 }
 
 /** Appends in place. This is faster than `concat` and, unlike `push(...items)`, works for a list of any length. */
@@ -89,8 +108,9 @@ function withholdUnsafeEdits(
 ): { edits: Change[]; warnings: string[] } {
   const edits: Change[] = [];
   const warnings: string[] = [];
+  const podTemplates = wanted.length > 0 ? podTemplatesOf(ruleResult.rule, write) : [];
   for (const change of wanted) {
-    const unsafeReason = whyEditUnsafe(change, write);
+    const unsafeReason = whyEditUnsafe(change, write, podTemplates);
     const { edit, withheld } =
       unsafeReason === undefined
         ? keepSelectedLabels(change, object, write)

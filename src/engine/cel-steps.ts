@@ -2,19 +2,30 @@ import { isEveryOrFilter, pathsOverlap, type Path } from '../base/paths.js';
 import { all, any, FALSE, type Expr } from '../cel/expression.js';
 import type { View } from '../cel/view.js';
 import type { GroupKind } from '../kubernetes/objects.js';
-import type { CelContext } from '../rules/framework/cel-context.js';
+import { hasController, type CelContext } from '../rules/framework/cel-context.js';
 import { webhookStep, type Action, type CelEdit, type CelStep } from '../rules/framework/cel-step.js';
 import { isControlled, safeguarded } from './cel-safeguards.js';
 import { writtenPaths } from './conflicts.js';
 import { isMirrorPodRequest, writesPodSpec } from './mirror-pods.js';
 import type { Rule } from './rule.js';
-import { CONTROLLER_IDENTITY_PATHS } from './safeguards.js';
+import { CONTROLLER_IDENTITY_PATHS, podTemplatesOf } from './safeguards.js';
 
 // A rule's CEL steps, with the safeguards that the engine adds to every rule.
 
 /** Returns a rule's steps. A rule with no CEL of its own has one, which always calls the webhook. */
 export function stepsOf(rule: Rule, kind: GroupKind): CelStep[] {
-  return rule.steps?.(kind) ?? [{ ...webhookStep(writtenPaths(rule), 'a rule with no CEL'), repairs: true }];
+  const steps = rule.steps?.(kind) ?? [
+    { ...webhookStep(writtenPaths(rule), 'a rule with no CEL'), repairs: true },
+  ];
+  const editsTemplate = ({ field, writes }: CelStep): boolean =>
+    field.length > 0 &&
+    writes.length > 0 &&
+    podTemplatesOf(rule, kind).some((path) => pathsOverlap(path, field));
+  return steps.map((step) =>
+    editsTemplate(step)
+      ? { ...step, applies: (cel) => all(step.applies?.(cel), hasController(cel.object).not) }
+      : step,
+  );
 }
 
 /** Whether a step may do anything with an object. */

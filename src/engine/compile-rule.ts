@@ -1,149 +1,148 @@
-import { catchInputError } from '../base/errors.js';
-import { isMap, type Json } from '../base/json.js';
-import { childAt, EVERY_ELEMENT, parsePath, pathsOverlap, type Path } from '../base/paths.js';
-import { ANNOTATIONS, hasInvalidKey, LABELS, resourceName, type Resource } from '../kubernetes/objects.js';
+import { isMap, type Json, type JsonMap } from '../base/json.js';
+import { stringifyJson } from '../base/json-text.js';
+import { groupBy } from '../base/multimap.js';
+import { formatPath } from '../base/paths.js';
+import { sameKind } from '../kubernetes/objects.js';
+import { EPHEMERAL_SUBRESOURCE, POD, podPathOf } from '../kubernetes/pods.js';
+import type { Behaviour } from '../rules/framework/behaviour.js';
 import { namespaceWatch } from '../rules/framework/namespace.js';
 import { RULE_TYPES } from '../rules/registry.js';
-import type { SettingsReader } from '../rules/framework/rule-type.js';
-import { pathWarning } from '../rules/framework/wildcards.js';
-import { compileSelector, type ScopeSelector } from './compile-selector.js';
+import type { MatchedResource, RuleType, SettingsReader } from '../rules/framework/rule-type.js';
+import { compileSelector } from './compile-selector.js';
+import { compileExclusions } from './exclusions.js';
+import { readMatch } from './match.js';
 import { ruleSchema, type CommonSettings } from './rules-schema.js';
 import { createLazyValidator } from './schema-check.js';
-import { isSelected } from './scope.js';
+import { takesIn } from './scope.js';
+import { settingsReader } from './settings-reader.js';
 import type { Rule, Selectors } from './rule.js';
 
 /** Callbacks that collect a rule's errors and warnings. Their `at` is the path of the key within the rule. */
 export type Diagnostics = Pick<SettingsReader, 'refuse' | 'warn'>;
 
-/** Every token review and access review goes through these groups, including those for the webhook's own Pods. */
-const DEADLOCKING_GROUPS = ['authentication.k8s.io', 'authorization.k8s.io'];
-const SECRET_DATA: Path[] = [
-  ['data'],
-  ['stringData'],
-  [...ANNOTATIONS, 'kubectl.kubernetes.io/last-applied-configuration'],
-];
-
 const checkRule = createLazyValidator(ruleSchema, [
   'namespaceSelector',
   'objectSelector',
+  'exclude',
   ...RULE_TYPES.map(({ key }) => key),
 ]);
 
 /**
- * Compiles one rule from a rules file and reports each of its problems. Returns `undefined` if the rule fails its
- * schema or does not have exactly one type. After other errors it still returns a rule, which the caller must drop.
+ * Compiles one rule from a rules file and reports each of its problems. The result is several `Rule`s if the rule has
+ * paths into pods, and none if it fails its schema. After other errors the caller must drop the result.
  */
-export function compileRule(source: Json, { refuse, warn }: Diagnostics): Rule | undefined {
+export function compileRule(source: Json, diagnostics: Diagnostics): Rule[] {
   const withDefaults = structuredClone(source);
   const problems = checkRule(withDefaults);
-  for (const { at, message } of problems) refuse(at, message);
-  if (!isMap(source) || !isMap(withDefaults)) return undefined;
+  for (const { at, message } of problems) diagnostics.refuse(at, message);
+  if (!isMap(source) || !isMap(withDefaults)) return [];
+  const type = typeOf(withDefaults, diagnostics);
+  if (!type || problems.some(({ at }) => at[0] === type.key)) return [];
 
-  const [type, second] = RULE_TYPES.filter(({ key }) => Object.hasOwn(withDefaults, key));
+  // Where a common key is wrong, the type's settings are still checked, so that the user learns of all errors at once.
+  const isSound = problems.length === 0;
+  const common = withDefaults as unknown as CommonSettings;
+  const match = isSound ? readMatch(common.match, under('match', diagnostics).refuse) : [];
+  const selectors = readSelectors(isSound ? common : {}, diagnostics);
+
+  const { refuse, warn } = under(type.key, diagnostics);
+  const refusedFor = new Map<string, SettingsReader['match']>();
+  const rules = groupsOf(match, type, source).flatMap(({ match: kinds, pod }) => {
+    // A key that is wrong for several groups of kinds is reported for the first.
+    const refuseOnce: typeof refuse = (at, problem) => {
+      if ((refusedFor.get(formatPath(at)) ?? kinds) !== kinds) return;
+      refusedFor.set(formatPath(at), kinds);
+      refuse(at, problem);
+    };
+    const context = {
+      refuse: refuseOnce,
+      warn,
+      match: kinds,
+      pod,
+      matchesPods: match.some((resource) => sameKind(resource, POD)),
+      hasObjectSelector: [selectors, ...selectors.exclude].some(({ objectSelector }) => objectSelector),
+      selects: takesIn.bind(undefined, selectors),
+    };
+    const { ephemeral, ...main } = type.compile(
+      withDefaults[type.key] as never,
+      settingsReader(context, source[type.key]),
+    );
+    const ruleOf = (behaviour: Behaviour): Rule => ({
+      ...commonPartOf(common, type),
+      ...selectors,
+      ...behaviour,
+      match: kinds,
+      source,
+      watches: [
+        ...(behaviour.watches ?? []),
+        ...namespaceWatch(behaviour.namespaceReads ?? [], selectors.namespaceSelector !== undefined),
+      ],
+    });
+    if (!ephemeral) return [ruleOf(main)];
+    return [
+      ...(main.writes.length > 0 ? [ruleOf(main)] : []),
+      { ...ruleOf(ephemeral), subresource: EPHEMERAL_SUBRESOURCE },
+    ];
+  });
+  return isSound ? rules : [];
+}
+
+function typeOf(rule: JsonMap, { refuse }: Diagnostics): RuleType | undefined {
+  const [type, second] = RULE_TYPES.filter(({ key }) => Object.hasOwn(rule, key));
   if (!type) refuse([], `needs one of ${RULE_TYPES.map(({ key }) => key).join(', ')}`);
   else if (second) refuse([second.key], `a rule has one type, and this one also has ${type.key}`);
-  if (!type || second || problems.some(({ at }) => at[0] === type.key)) return undefined;
+  return second ? undefined : type;
+}
 
-  const common = withDefaults as unknown as CommonSettings;
-  const match = problems.length > 0 ? [] : common.match;
-  match.forEach((resource, index) => checkResource(resource, (problem) => refuse(['match', index], problem)));
-  const selectorAt = (key: keyof Selectors): ScopeSelector | undefined =>
-    problems.length > 0 ? undefined : compileSelector(withDefaults[key], (problem) => refuse([key], problem));
-  const selectors = {
-    namespaceSelector: selectorAt('namespaceSelector'),
-    objectSelector: selectorAt('objectSelector'),
+/** Returns callbacks whose paths are within one key of the rule. */
+function under(key: string, { refuse, warn }: Diagnostics): Diagnostics {
+  return {
+    refuse: (at, problem) => refuse([key, ...at], problem),
+    warn: (at, problem) => warn([key, ...at], problem),
   };
-  const reader = settingsReader(match, selectors, source[type.key], {
-    refuse: (at, problem) => refuse([type.key, ...at], problem),
-    warn: (at, problem) => warn([type.key, ...at], problem),
-  });
-  const behaviour = type.compile(withDefaults[type.key] as never, reader);
-  if (problems.length > 0) return undefined;
+}
 
-  const {
-    name,
-    namespaces,
-    excludeNamespaces,
-    mode,
-    failurePolicy = mode === 'warn' ? 'Ignore' : 'Fail',
-  } = common;
-  const stage = RULE_TYPES.indexOf(type);
+function readSelectors(settings: Pick<CommonSettings, keyof Selectors>, diagnostics: Diagnostics): Selectors {
+  const { namespaceSelector, objectSelector, exclude = [] } = settings;
+  const { refuse } = diagnostics;
+  return {
+    namespaceSelector: compileSelector(namespaceSelector, (problem) =>
+      refuse(['namespaceSelector'], problem),
+    ),
+    objectSelector: compileSelector(objectSelector, (problem) => refuse(['objectSelector'], problem)),
+    exclude: compileExclusions(exclude, under('exclude', diagnostics)),
+  };
+}
+
+/** Groups the resources by where their pod is, if the rule's paths depend on that. Each group is compiled apart. */
+function groupsOf(
+  match: MatchedResource[],
+  type: RuleType,
+  source: JsonMap,
+): Pick<SettingsReader, 'match' | 'pod'>[] {
+  const isAboutPods =
+    type.isAboutPods ?? /\$pod|\$container|ephemeralContainers/.test(stringifyJson(source[type.key]));
+  if (!isAboutPods || match.length === 0) return [{ match }];
+  return groupBy(match, (resource) => formatPath(podPathOf(resource) ?? [0])).map((same) => ({
+    match: same,
+    pod: podPathOf(same[0]),
+  }));
+}
+
+function commonPartOf(
+  { name, description, namespaces, excludeNamespaces, mode, failurePolicy }: CommonSettings,
+  type: RuleType,
+): Omit<Rule, keyof Behaviour | keyof Selectors | 'match' | 'source'> {
   return {
     name,
-    match,
+    description,
     namespaces,
     excludeNamespaces,
     mode,
-    failurePolicy,
+    failurePolicy: failurePolicy ?? (mode === 'warn' ? 'Ignore' : 'Fail'),
     type: type.key,
     phase: type.phase,
-    stage,
+    stage: RULE_TYPES.indexOf(type),
     ruleType: type,
-    source,
-    ...selectors,
-    ...behaviour,
-    watches: [
-      ...(behaviour.watches ?? []),
-      ...namespaceWatch(behaviour.namespaceReads ?? [], selectors.namespaceSelector !== undefined),
-    ],
   };
-}
-
-function checkResource(resource: Resource, refuse: (problem: string) => void): void {
-  const name = resourceName(resource);
-  if (name === 'leases.coordination.k8s.io' || DEADLOCKING_GROUPS.includes(resource.group)) {
-    refuse(`a webhook on ${name} can deadlock a cluster`);
-  } else if (resource.group === 'admissionregistration.k8s.io') {
-    refuse(`the API server calls no webhook for ${name}`);
-  }
-}
-
-function settingsReader(
-  match: Resource[],
-  selectors: Selectors,
-  given: Json | undefined,
-  { refuse, warn }: Diagnostics,
-): SettingsReader {
-  const matchesSecrets = match.some((resource) => resourceName(resource) === 'secrets');
-
-  function whyPathRefused(path: Path, use: string): string | undefined {
-    if (path[0] === 'status') return 'status is written through a subresource, which rules do not see';
-    if (matchesSecrets && SECRET_DATA.some((data) => pathsOverlap(data, path)))
-      return "rules may not touch a Secret's data";
-    if (!use.endsWith('List') && path.includes(EVERY_ELEMENT))
-      return 'this is one field, so it cannot hold [*]';
-    return use.startsWith('write') && !isWritable(path) ? 'this rule cannot write there' : undefined;
-  }
-
-  return {
-    refuse,
-    warn,
-    match,
-    hasObjectSelector: selectors.objectSelector !== undefined,
-    selects: (object, kind) => isSelected(selectors, object, kind),
-    isGiven: (key) => childAt(given, key) !== undefined,
-    path(text, at, use = 'read') {
-      const path = catchInputError(
-        () => parsePath(text),
-        (problem) => refuse(at, problem),
-      );
-      if (!path) return [];
-      const problem = whyPathRefused(path, use);
-      const wildcard = pathWarning(path);
-      if (problem !== undefined) refuse(at, problem);
-      else if (use.startsWith('write') && hasInvalidKey(path))
-        warn(at, 'Kubernetes allows no such key, so it can never be stored');
-      else if (wildcard !== undefined) warn(at, wildcard);
-      return path;
-    },
-  };
-}
-
-/**
- * Checks whether a rule may write to a path. `apiVersion`, `kind` and all of `metadata` except single labels and
- * annotations are off limits, because a careless rename corrupts storage.
- */
-function isWritable(path: Path): boolean {
-  if (path[0] !== 'metadata') return path[0] !== 'apiVersion' && path[0] !== 'kind';
-  return path.length === 3 && (pathsOverlap(path, LABELS) || pathsOverlap(path, ANNOTATIONS));
 }

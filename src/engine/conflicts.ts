@@ -1,9 +1,10 @@
 import { filterKeyPaths, withFilterKeyPaths } from '../base/elements.js';
-import { formatPath, pathsOverlap, type Path } from '../base/paths.js';
+import { formatPath, pathsOverlap, valuesAt, type Path } from '../base/paths.js';
 import { matchesKeyOrPrefix } from '../kubernetes/labels.js';
 import {
   kindName,
   LABELS,
+  NAME,
   resourceName,
   sameKind,
   type GroupKind,
@@ -12,7 +13,8 @@ import {
 import { NAMESPACES } from '../rules/framework/namespace.js';
 import type { OtherRule } from '../rules/framework/rule-type.js';
 import type { Rule } from './rule.js';
-import { scopesOverlap, scopeReads } from './scope.js';
+import { scopeReads } from './scope.js';
+import { scopesOverlap } from './scope-overlap.js';
 
 type Report = (rule: Rule, at: Path, problem: string) => void;
 
@@ -20,18 +22,14 @@ type Report = (rule: Rule, at: Path, problem: string) => void;
  * Reports rules that are valid alone but cannot work together: duplicate names, one resource matched under different
  * kinds or versions, two writes to one field, or a read of a field that is written later.
  */
-export function findConflicts(rules: readonly Rule[], report: Report): void {
-  const names = new Set<string>();
+export function findConflicts(declared: readonly (readonly Rule[])[], report: Report): void {
   const firstMatches = new Map<string, { rule: Rule; resource: Resource }>();
   const rulesByKind = new Map<string, Set<Rule>>();
+  // Two rules for `workloads` conflict on every kind alike, and the user needs to read that once.
+  const conflictingPairs = new Set<string>();
 
-  for (const rule of rules) {
-    if (names.has(rule.name)) {
-      report(rule, ['name'], `another rule is named "${rule.name}"`);
-      continue;
-    }
-    names.add(rule.name);
-    rule.match.forEach((resource, index) => {
+  for (const rule of withUniqueNames(declared, report)) {
+    rule.match.forEach((resource) => {
       const kind = kindName(resource);
       const first = firstMatches.get(`kind ${kind}`) ??
         firstMatches.get(resourceName(resource)) ?? { rule, resource };
@@ -39,20 +37,36 @@ export function findConflicts(rules: readonly Rule[], report: Report): void {
       if (describeResource(first.resource) !== describeResource(resource)) {
         report(
           rule,
-          ['match', index],
+          ['match', resource.position],
           `rule "${first.rule.name}" matches this as ${describeResource(first.resource)}; a resource has one kind and one version`,
         );
       }
 
-      const rulesOfKind = (rulesByKind.get(kind) ?? new Set<Rule>()).add(rule);
-      rulesByKind.set(kind, rulesOfKind);
+      const key = `${kind}/${rule.subresource ?? ''}`;
+      const rulesOfKind = (rulesByKind.get(key) ?? new Set<Rule>()).add(rule);
+      rulesByKind.set(key, rulesOfKind);
       for (const other of rulesOfKind) {
         const problem =
           other === rule ? conflictWithin(rule, resource) : conflictBetween(other, rule, resource);
-        if (problem !== undefined) report(rule, [rule.type], `on ${kind}, ${problem}`);
+        if (problem === undefined || conflictingPairs.has(`${other.name} ${rule.name}`)) continue;
+        conflictingPairs.add(`${other.name} ${rule.name}`);
+        report(rule, [rule.type], `on ${kind}, ${problem}`);
       }
     });
   }
+}
+
+/** Returns the parts of each rule of the files, and reports those rules whose name an earlier one has. */
+function withUniqueNames(declared: readonly (readonly Rule[])[], report: Report): Rule[] {
+  const names = new Set<string>();
+  return declared.flatMap((parts) => {
+    const [rule] = parts;
+    if (!rule) return [];
+    const isTaken = names.has(rule.name);
+    if (isTaken) report(rule, ['name'], `another rule is named "${rule.name}"`);
+    names.add(rule.name);
+    return isTaken ? [] : parts;
+  });
 }
 
 /** Returns every rule except `rule`, for the `warnAcrossRules` hook of its type. `rules` must be in file order. */
@@ -88,13 +102,36 @@ function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | 
   const readsOf = (rule: Rule): Path[] => [
     ...withFilterKeyPaths(rule.reads),
     ...scopeReads(rule, kind),
+    ...(rule.exclude.some(({ names }) => names) ? [NAME] : []),
     ...rule.writes.flatMap(filterKeyPaths),
   ];
   return (
-    whyWrittenTwice(later, earlier) ??
+    whyConstantChanged(earlier, later) ??
+    whyConstantChanged(later, earlier) ??
+    whyWrittenTwice(withoutSpared(later, earlier), withoutSpared(earlier, later)) ??
     whyReadBeforeWrite(later, readsOf(later), earlier) ??
     whyReadBeforeWrite(earlier, readsOf(earlier), later)
   );
+}
+
+/** Describes a constant of `writer` that the other rule would change on a second pass, if there is one. */
+function whyConstantChanged(writer: Rule, { name, writes, whyChanges }: Rule): string | undefined {
+  for (const { path, value } of whyChanges ? (writer.constants ?? []) : []) {
+    const values = writes.flatMap((own) =>
+      pathsOverlap(own, path) ? valuesAt(value, own.slice(path.length)) : [],
+    );
+    const problem = values.map((each) => whyChanges?.(each)).find(Boolean);
+    if (problem !== undefined)
+      return `rule "${name}" would change what rule "${writer.name}" writes at ${formatPath(path)}: ${problem}`;
+  }
+  return undefined;
+}
+
+/** Returns a rule without the writes that `whyConstantChanged` has found the other rule to leave as they are. */
+function withoutSpared(rule: Rule, { whyChanges }: Rule): Rule {
+  const isConstant = (path: Path): boolean =>
+    rule.constants?.some((constant) => constant.path === path) ?? false;
+  return whyChanges ? { ...rule, writes: rule.writes.filter((path) => !isConstant(path)) } : rule;
 }
 
 function describeResource({ kind, resource, version }: Resource): string {

@@ -1,5 +1,6 @@
 import { catchInputError, InputError } from '../base/errors.js';
-import { formatPath, listAt, stringAt, type Path } from '../base/paths.js';
+import { isMap, type Json } from '../base/json.js';
+import { childAt, formatPath, listAt, stringAt, type Path } from '../base/paths.js';
 import { escapeControlChars, truncate } from '../base/text.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 import { compileRule, type Diagnostics } from './compile-rule.js';
@@ -35,6 +36,7 @@ export function loadRules(sources: readonly RulesSource[], { installNamespace }:
   const problems = new Set<string>();
   const warnings = new Set<string>();
   const diagnosticsByRule = new Map<Rule, Diagnostics>();
+  const declared: Rule[][] = [];
   let hasRuleSet = false;
 
   for (const source of sources) {
@@ -55,8 +57,10 @@ export function loadRules(sources: readonly RulesSource[], { installNamespace }:
       listAt(document.value, ['rules']).forEach((entry, index) => {
         const diagnostics = diagnosticsAt('rules', index);
         const problemsBefore = problems.size;
-        const rule = compileRule(entry, diagnostics);
-        if (rule && problems.size === problemsBefore) diagnosticsByRule.set(rule, diagnostics);
+        const parts = compileRule(withModeOf(document.value, entry), diagnostics);
+        if (problems.size > problemsBefore) return;
+        declared.push(parts);
+        for (const rule of parts) diagnosticsByRule.set(rule, diagnostics);
       });
     }
   }
@@ -65,8 +69,8 @@ export function loadRules(sources: readonly RulesSource[], { installNamespace }:
   if (!hasRuleSet && problems.size === 0)
     for (const source of sources) problems.add(onlyTestsMessage(source));
 
-  const rules = [...diagnosticsByRule.keys()];
-  findConflicts(rules, (rule, at, problem) => diagnosticsByRule.get(rule)?.refuse(at, problem));
+  const rules = declared.flat();
+  findConflicts(declared, (rule, at, problem) => diagnosticsByRule.get(rule)?.refuse(at, problem));
   if (problems.size > 0) throw new InputError([...problems].join('\n'));
   for (const [rule, { warn }] of diagnosticsByRule) warnOfExcludedNamespaces(rule, warn, installNamespace);
   for (const [rule, { warn }] of diagnosticsByRule)
@@ -74,6 +78,11 @@ export function loadRules(sources: readonly RulesSource[], { installNamespace }:
       warn([rule.type, ...at], problem),
     );
   return new RuleSet(rules, [...warnings]);
+}
+
+/** Writes a RuleSet's `mode` into a rule that has none, since an install keeps only the rules. */
+function withModeOf(ruleSet: Json, rule: Json): Json {
+  return isMap(rule) && childAt(ruleSet, 'mode') === 'warn' ? { ...rule, mode: rule.mode ?? 'warn' } : rule;
 }
 
 function warnOfExcludedNamespaces(rule: Rule, warn: Diagnostics['warn'], installNamespace?: string): void {

@@ -10,8 +10,8 @@ import type { Rule } from './rule.js';
 // keep rules from acting on values that are not final.
 
 /** Returns the paths to mark as undecided when it is not known whether a rule applies. */
-export function possibleWrites({ writes, labels = [] }: Rule, { hasPlaceholders }: Write): Path[] {
-  return hasPlaceholders ? [...writes, ...labels.map(labelPath)] : writes;
+export function possibleWrites({ writes, labels = [] }: Rule): Path[] {
+  return [...writes, ...labels.map(labelPath)];
 }
 
 /**

@@ -4,8 +4,11 @@ import { InputError } from '../base/errors.js';
 import { quote, didYouMean } from '../base/text.js';
 import type { Source } from '../yaml/documents.js';
 
+/** The presets that commands use when they are given no rules. They match only custom kinds, and so harm no cluster. */
+export const DEFAULT_PRESETS: readonly string[] = ['service-catalog', 'kyma', 'crossplane', 'cluster-api'];
+
 /** The names of the rules files in `presets/`. */
-export const PRESET_NAMES: readonly string[] = ['service-catalog', 'kyma', 'crossplane', 'cluster-api'];
+export const PRESET_NAMES: readonly string[] = [...DEFAULT_PRESETS, 'pod-security', 'best-practices'];
 
 /** Reads a rules file that ships with kube-usher, for `loadRules`. Throws an `InputError` for an unknown name. */
 export function preset(name: string): Source {

@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import { groupBy } from '../base/multimap.js';
 import { quote, didYouMean } from '../base/text.js';
 import { kindName, resourceName, type GroupKind } from '../kubernetes/objects.js';
 import { mergeWatches, type WatchSpec } from '../rules/framework/lookups.js';
@@ -10,6 +11,9 @@ function validatingRuleOf({ validation, ...rule }: Rule): Rule[] {
   const withoutMutation = { writes: [], labels: [], schemaHints: undefined, backfillChecks: undefined };
   return [{ ...rule, ...withoutMutation, ...validation, phase: 'validate' }];
 }
+
+/** A rule as its file has it, with all the resources that it matches. */
+export type DeclaredRule = Pick<Rule, 'name' | 'description' | 'type' | 'mode' | 'match' | 'source'>;
 
 /**
  * A set of rules that passed the conflict checks, indexed by kind. Rules run by type and then by name, except that
@@ -27,17 +31,43 @@ export class RuleSet {
   ) {
     this.rules = rules.toSorted(
       (left, right) =>
-        left.stage - right.stage || (left.ruleType.sharedFields ? 0 : left.name < right.name ? -1 : 1),
+        left.stage - right.stage ||
+        (left.ruleType.sharedFields ? 0 : Number(left.name > right.name) - Number(left.name < right.name)),
     );
     for (const rule of [...this.rules, ...this.rules.flatMap(validatingRuleOf)]) {
       for (const resource of rule.match) {
-        const target = this.targetFor(resource) ?? { ...resource, rules: [] };
+        const { group, kind, resource: plural, version } = resource;
+        const target = this.targetFor(resource) ?? {
+          group,
+          kind,
+          resource: plural,
+          ...(version && { version }),
+          rules: [],
+        };
         if (!target.rules.includes(rule)) target.rules.push(rule);
         this.#byKind.set(kindName(resource), target);
       }
     }
     this.targets = [...this.#byKind.values()].sort((left, right) =>
       resourceName(left) < resourceName(right) ? -1 : 1,
+    );
+  }
+
+  /** One item for each rule of the files, in the order in which they run. `rules` may have several. */
+  get declared(): DeclaredRule[] {
+    return groupBy(this.rules, ({ name }) => name).map((parts) => ({
+      ...parts[0],
+      match: [...new Set(parts.flatMap(({ match }) => match))].sort(
+        (left, right) => left.position - right.position,
+      ),
+    }));
+  }
+
+  /** Returns the same rules with those in warn mode enforced. */
+  enforced(): RuleSet {
+    return new RuleSet(
+      this.rules.map((rule) => ({ ...rule, mode: 'enforce' })),
+      this.warnings,
     );
   }
 
@@ -58,7 +88,7 @@ export class RuleSet {
 
   /** Returns a set of only the named rules, or this set if `names` is empty. Throws for an unknown name. */
   only(names: readonly string[] = []): RuleSet {
-    const known = this.rules.map(({ name }) => name);
+    const known = this.declared.map(({ name }) => name);
     for (const name of names) {
       if (!known.includes(name))
         throw new InputError(`there is no rule ${quote(name)}${didYouMean(name, known)}`);

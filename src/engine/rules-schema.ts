@@ -1,6 +1,11 @@
 import { RULE_TYPES } from '../rules/registry.js';
 import type { SettingsOf } from '../rules/framework/rule-type.js';
-import { dnsLabelSchema, resourceSchema, selectorProperties } from '../rules/framework/schema-parts.js';
+import {
+  dnsLabelSchema,
+  pathSchema,
+  resourceSchema,
+  selectorProperties,
+} from '../rules/framework/schema-parts.js';
 
 /** The `apiVersion` and `kind` of a rules file. */
 export const RULE_SET_TYPE_META = { apiVersion: 'kube-usher.dev/v1alpha1', kind: 'RuleSet' } as const;
@@ -19,6 +24,28 @@ const selectorSchema = {
   properties: selectorProperties,
 } as const;
 
+const globsSchema = { type: 'array', minItems: 1, items: { type: 'string', minLength: 1 } } as const;
+
+const exclusionSchema = {
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    namespaces: { ...globsSchema, description: 'Globs, with * and ?, for the namespace.' },
+    names: {
+      ...globsSchema,
+      description: "Globs for the object's name, or its generateName while it has none.",
+    },
+    users: {
+      ...globsSchema,
+      description: "Globs for the user. A workload's Pods are created by a controller.",
+    },
+    groups: { ...globsSchema, description: 'Globs for any group of the user.' },
+    objectSelector: { ...selectorSchema, description: 'The labels of the object.' },
+  },
+} as const;
+
+const modeSchema = { enum: ['enforce', 'warn'] } as const;
+
 /** The keys that every rule has, whatever its type. */
 const commonSchema = {
   type: 'object',
@@ -26,17 +53,29 @@ const commonSchema = {
   required: ['name', 'match'],
   properties: {
     name: dnsLabelSchema,
+    description: {
+      type: 'string',
+      minLength: 1,
+      maxLength: 1000,
+      description: 'Shown by check, and after a denial.',
+    },
     match: {
       type: 'array',
       minItems: 1,
       items: {
         ...resourceSchema,
+        type: ['string', 'object'],
+        description: 'A built-in resource as kubectl names it, workloads, or {group, kind, resource}.',
         properties: {
           ...resourceSchema.properties,
           version: {
             ...dnsLabelSchema,
             title: 'a version such as v1, with no wildcard',
             description: 'The version whose layout the paths follow. The API server converts the others.',
+          },
+          podTemplate: {
+            ...pathSchema,
+            description: 'Where a custom kind has its pod template, for $pod and $container.',
           },
         },
       },
@@ -56,8 +95,13 @@ const commonSchema = {
       description: 'The rule applies only in namespaces with these labels.',
     },
     objectSelector: { ...selectorSchema, description: 'The rule applies only to objects with these labels.' },
+    exclude: {
+      type: 'array',
+      items: exclusionSchema,
+      description: 'A write that fits all the keys of one entry is left alone.',
+    },
     mode: {
-      enum: ['enforce', 'warn'],
+      ...modeSchema,
       default: 'enforce',
       description: 'warn changes and denies nothing, and says what enforce would do.',
     },
@@ -93,6 +137,7 @@ export function ruleSetSchema(rule: object): object {
         type: 'object',
         description: 'For tools that need a name, such as kustomize. It means nothing here.',
       },
+      mode: { ...modeSchema, description: 'The mode of each rule that has none of its own.' },
       rules: { type: 'array', items: rule },
     },
   };

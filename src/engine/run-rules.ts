@@ -1,12 +1,13 @@
 import { deepEqual, type JsonMap } from '../base/json.js';
 import { applyEdits, type PatchOperation } from '../base/patch.js';
-import { pathsOverlap, valueAt } from '../base/paths.js';
+import { listAt, pathsOverlap, valueAt } from '../base/paths.js';
 import { labelKeyAt, SELECTOR, TEMPLATE_LABELS } from '../kubernetes/objects.js';
+import { EPHEMERAL_CONTAINERS } from '../kubernetes/pods.js';
 import { LookupError } from '../rules/framework/lookups.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
 import type { Denial } from '../rules/framework/verdict.js';
 import type { Write } from '../rules/framework/write.js';
-import { asDryRun, applyRule, withUndecided, type RuleResult } from './apply-rule.js';
+import { asDryRun, applyRule, denialPrefixOf, withUndecided, type RuleResult } from './apply-rule.js';
 import type { Rule, Target } from './rule.js';
 import { isFoundByLabels, writtenLabelsEdits } from './controlled-labels.js';
 import { possibleWrites } from './placeholders.js';
@@ -57,21 +58,21 @@ async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): P
     const pending = whySkipped(rule, within, result.object, currentWrite, installNamespace);
     const skip = pending instanceof Promise ? await pending : pending;
     if (skip?.isUncertain && rule.mode === 'enforce')
-      currentWrite = withUndecided(currentWrite, possibleWrites(rule, write));
+      currentWrite = withUndecided(currentWrite, possibleWrites(rule));
     if (skip) return skippedResult(rule, skip);
     const { ruleResult, object, patch } = await applyRule(rule, result.object, currentWrite);
     if (rule.mode === 'warn') return asDryRun(ruleResult);
     currentWrite = withUndecided(currentWrite, ruleResult.undecided);
     result.object = object;
     result.patch = result.patch.concat(patch);
-    if (ruleResult.denial) result.denial = mergeDenials(result.denial, ruleResult.denial);
+    if (ruleResult.denial) result.denial = mergeDenials(result.denial, withRuleName(ruleResult.denial, rule));
     return ruleResult;
   }
 
   async function runPhase(phase: Phase, within: Target): Promise<RuleResult[]> {
     const ruleResults: RuleResult[] = [];
     for (const rule of within.rules) {
-      if (rule.phase !== phase) continue;
+      if (rule.phase !== phase || !isRunFor(rule, write)) continue;
       const ruleResult = runRule(rule, within);
       ruleResults.push(
         await (rule.mode === 'warn'
@@ -97,6 +98,16 @@ async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): P
   }
   if (result.denial) return { ...result, object: write.submitted, patch: [] };
   return isFoundByLabels(write) ? withWrittenLabels(result, write) : result;
+}
+
+/**
+ * Checks whether a rule takes part in a write. An update of a subresource can change a frozen label, so it is validated,
+ * but it is mutated only by rules that are for that subresource. Offline there are no subresources, so those rules
+ * take part wherever there are ephemeral containers.
+ */
+function isRunFor(rule: Rule, { subresource = '', submitted }: Write): boolean {
+  if (subresource !== '') return rule.phase === 'validate' || rule.subresource === subresource;
+  return rule.subresource === undefined || listAt(submitted, EPHEMERAL_CONTAINERS).length > 0;
 }
 
 /**
@@ -137,8 +148,18 @@ function concernsLabels({ edits, withheld }: RuleResult): boolean {
   return withheld !== undefined || edits.some(({ path }) => labelKeyAt(path) !== undefined);
 }
 
+function withRuleName(denial: Denial, rule: Rule): Denial {
+  return denial.namesRule ? { ...denial, message: denialPrefixOf(rule) + denial.message } : denial;
+}
+
 /** Combines two denials. One without `causes` wins outright, since its message was chosen to spare clients a 422. */
 function mergeDenials(first: Denial | undefined, next: Denial): Denial {
+  if (first?.namesRule && next.namesRule)
+    return {
+      ...first,
+      message: `${first.message}\n${next.message}`,
+      summary: `${first.summary}, ${next.summary}`,
+    };
   if (first && !first.causes) return first;
   if (!first?.causes || !next.causes) return next;
   return {

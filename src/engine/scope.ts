@@ -1,16 +1,12 @@
 import type { JsonMap } from '../base/json.js';
 import type { Path } from '../base/paths.js';
 import { quote } from '../base/text.js';
-import {
-  allNamespacesExcept,
-  namespacesOverlap,
-  onlyNamespaces,
-  type NamespaceSet,
-} from '../kubernetes/namespace-set.js';
+import { allNamespacesExcept, onlyNamespaces, type NamespaceSet } from '../kubernetes/namespace-set.js';
 import {
   kindName,
   LABELS,
   labelsOf,
+  NAME,
   nameOf,
   namespaceOf,
   sameKind,
@@ -21,10 +17,10 @@ import { isPlaceholder } from '../kubernetes/placeholders.js';
 import { isContradictory, type Requirement } from '../kubernetes/selectors.js';
 import { namespaceLabels, lookUpNamespace, NAMESPACES } from '../rules/framework/namespace.js';
 import { placeholderReason, whyUnresolved } from '../rules/framework/unresolved-values.js';
-import { PHASES, type Phase } from '../rules/framework/phase.js';
 import type { Write } from '../rules/framework/write.js';
 import type { Rule, Selectors, Target } from './rule.js';
 import type { ScopeSelector } from './compile-selector.js';
+import { fitsExclusion, GENERATE_NAME } from './exclusions.js';
 import { isMirrorPodWrite, MIRROR_REASON, writesPodSpec } from './mirror-pods.js';
 
 // Decides whether a rule applies to a write. The server, the webhook registration and every command share this code.
@@ -51,14 +47,6 @@ export function namespaceInAdmission(object: JsonMap, fallback = ''): string {
   return kindName(groupVersionKindOf(object)) === 'Namespace'
     ? nameOf(object)
     : namespaceOf(object) || fallback;
-}
-
-/**
- * Returns the phases that run for a subresource, or for the main resource if it is "". A subresource update can change
- * a frozen label, so it is validated, but it is never mutated.
- */
-export function phasesForSubresource(subresource: string): readonly Phase[] {
-  return subresource === '' ? PHASES : ['validate'];
 }
 
 /** Returns why a rule does not apply, or `undefined` if it does. `object` is the result of the earlier rules. */
@@ -98,20 +86,26 @@ function whyScopeUnresolved(
   write: Write,
   installNamespace?: string,
 ): string | undefined {
-  if (isPlaceholder(write.namespace) && (rule.namespaces || rule.excludeNamespaces.length > 0))
-    return placeholderReason('the namespace');
+  const namesNamespaces =
+    rule.namespaces !== undefined ||
+    rule.excludeNamespaces.length > 0 ||
+    rule.exclude.some(({ namespaces }) => namespaces);
+  if (isPlaceholder(write.namespace) && namesNamespaces) return placeholderReason('the namespace');
   if (whyNamespaceExcluded(write.namespace, rule, installNamespace) !== undefined) return undefined;
-  return whyUnresolved(selectorPaths(rule, write), object, write);
+  const names = rule.exclude.some(({ names }) => names) ? [NAME, GENERATE_NAME] : [];
+  return whyUnresolved([...selectorPaths(rule, write), ...names], object, write);
 }
 
 /**
- * Returns why an object's labels put it out of scope, or `undefined` if they match. A validating rule also applies if
- * only the stored object matches. Otherwise a user could bypass it by removing the label in a separate write.
+ * Returns why an object's labels or an exclusion put it out of scope, if they do. A validating rule also applies if
+ * only the stored object is in scope. Otherwise a user could bypass it by removing the label in a separate write.
  */
 function whyNotSelected(rule: Rule, object: JsonMap, write: Write): string | undefined {
-  if (isSelected(rule, object, write)) return undefined;
-  if (rule.phase === 'validate' && write.stored && isSelected(rule, write.stored, write)) return undefined;
-  return `the ${write.kind}'s labels do not match the rule's selector`;
+  if (takesIn(rule, object, write)) return undefined;
+  if (rule.phase === 'validate' && write.stored && takesIn(rule, write.stored, write)) return undefined;
+  return isSelected(rule, object, write)
+    ? `the write fits exclude[${exclusionIndexOf(rule, object, write)}]`
+    : `the ${write.kind}'s labels do not match the rule's selector`;
 }
 
 /** Skips a rule that writes only to the spec of a mirror Pod, so that it cannot deny the Pod for lack of a value. */
@@ -176,7 +170,8 @@ export function ownLabelRequirements(
 }
 
 function selectorPaths(rule: Selectors, kind: GroupKind): Path[] {
-  return ownLabelRequirements(rule, kind).map(({ key }) => [...LABELS, key]);
+  const excluded = rule.exclude.flatMap(({ objectSelector }) => objectSelector?.requirements ?? []);
+  return [...ownLabelRequirements(rule, kind), ...excluded].map(({ key }) => [...LABELS, key]);
 }
 
 /** Checks whether an object's own labels put it in a rule's scope. */
@@ -187,8 +182,21 @@ export function isSelected(
 ): boolean {
   if (!objectSelector && !namespaceSelector) return true;
   if (!sameKind(kind, NAMESPACES)) return objectSelector?.matches(labelsOf(object)) ?? true;
-  const labels = namespaceLabels(nameOf(object), labelsOf(object));
+  const labels = ownLabelsOf(object, kind);
   return [objectSelector, namespaceSelector].every((selector) => selector?.matches(labels) ?? true);
+}
+
+function ownLabelsOf(object: JsonMap, kind: GroupKind): JsonMap {
+  return sameKind(kind, NAMESPACES) ? namespaceLabels(nameOf(object), labelsOf(object)) : labelsOf(object);
+}
+
+/** Checks whether one version of a write's object is selected by a rule, and fits none of its exclusions. */
+export function takesIn(rule: Selectors, object: JsonMap, write: Write): boolean {
+  return isSelected(rule, object, write) && exclusionIndexOf(rule, object, write) === -1;
+}
+
+function exclusionIndexOf({ exclude }: Selectors, object: JsonMap, write: Write): number {
+  return exclude.findIndex((entry) => fitsExclusion(entry, object, ownLabelsOf(object, write), write));
 }
 
 /**
@@ -198,22 +206,6 @@ export function isSelected(
 export function scopeReads(rule: Rule, kind: GroupKind): Path[] {
   const labels = selectorPaths(rule, kind);
   return sameKind(kind, NAMESPACES) ? [...labels, ...(rule.namespaceReads ?? [])] : labels;
-}
-
-/**
- * Checks whether two rules can apply to the same object. `isWritten` identifies the labels that either rule writes.
- * Those cannot keep the rules apart, since a write could move an object from one selector into the other.
- */
-export function scopesOverlap(
-  left: Rule,
-  right: Rule,
-  kind: GroupKind,
-  isWritten: (label: string) => boolean,
-): boolean {
-  if (!namespacesOverlap(namespacesOf(left), namespacesOf(right))) return false;
-  const onObject = [left, right].flatMap((rule) => ownLabelRequirements(rule, kind));
-  const onNamespace = [left, right].flatMap((rule) => entrySelectorOf(rule, kind)?.requirements ?? []);
-  return !isContradictory(onObject.filter(({ key }) => !isWritten(key))) && !isContradictory(onNamespace);
 }
 
 /** Returns why a rule never applies in a namespace, or `undefined` if it can. Pass "" for cluster-scoped objects. */
@@ -239,8 +231,9 @@ export function whyPartlyOutOfScope(
   rule: Rule,
   installNamespace?: string,
 ): string | undefined {
+  const byExclusion = rule.exclude.length > 0 ? 'it has exclude' : undefined;
   const bySelector =
-    rule.objectSelector || (namespaced && rule.namespaceSelector) ? 'it has a selector' : undefined;
+    rule.objectSelector || (namespaced && rule.namespaceSelector) ? 'it has a selector' : byExclusion;
   if (!namespaced || namespace !== '')
     return whyNamespaceExcluded(namespaced ? namespace : '', rule, installNamespace) ?? bySelector;
   const { only, names } = namespacesOf(rule);

@@ -48,6 +48,8 @@ const FIELD_TYPES = new Map<string, FieldType>();
 
 /** Returns the same object for the same arguments. `mark` is added to every type below this one. */
 function fieldTypeOf(marked: string, mark = ''): FieldType {
+  // An ephemeral container has a container's fields, and one more. With one type, CEL walks all containers in one loop.
+  if (marked === 'core.v1.EphemeralContainer') return fieldTypeOf('core.v1.Container', mark);
   const known = FIELD_TYPES.get(`${marked} ${mark}`);
   if (known) return known;
   const name = marked.replace(/[?!]+$/, '');

@@ -28,7 +28,7 @@ export function webhookApp(
   const hasPods = !inProcess || admissionPlan.calls.length > 0;
   const mutates = admissionPlan.policies.some(({ kind }) => kind === 'MutatingAdmissionPolicy');
   const watches = ruleSet.watches();
-  const rules = ruleSet.rules.map(({ source }) => source);
+  const rules = ruleSet.declared.map(({ source }) => source);
   return {
     ...WEBHOOK_APP,
     config: {

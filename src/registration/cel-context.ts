@@ -8,6 +8,7 @@ import { builtInResourceOf } from '../kubernetes/built-in-resources.js';
 import { objectTypeOf } from '../kubernetes/built-in-types.js';
 import { STRING_TYPE, type FieldType } from '../kubernetes/field-type.js';
 import type { Resource } from '../kubernetes/objects.js';
+import { EPHEMERAL_CONTAINERS } from '../kubernetes/pods.js';
 import { REQUEST, type CelContext } from '../rules/framework/cel-context.js';
 import { NAMESPACES } from '../rules/framework/namespace.js';
 
@@ -15,11 +16,15 @@ import { NAMESPACES } from '../rules/framework/namespace.js';
 export function contextFor(kind: Resource, rules: readonly Rule[], limit: number): CelContext {
   const type = objectTypeOf(kind);
   const isCreate = rules.some(({ trigger }) => trigger.create) ? OLD_OBJECT.is('==', null) : FALSE;
-  const object = new View(Field.of(OBJECT, type), limit);
+  const sent = new View(Field.of(OBJECT, type), limit);
   const stored = new View(
     Field.of(OLD_OBJECT, isCreate === FALSE ? type : { ...type, presence: 'nullable' }),
     limit,
   );
+  // Of an update of ephemeral containers the API server keeps only those, but it drops the rest after mutation.
+  const object = rules.some(({ subresource }) => subresource)
+    ? stored.within(EPHEMERAL_CONTAINERS, sent.field(EPHEMERAL_CONTAINERS))
+    : sent;
   const presence = builtInResourceOf(kind)?.namespaced ? 'always' : 'optional';
   const requestType: FieldType = {
     type: 'map',

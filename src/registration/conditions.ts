@@ -9,7 +9,7 @@ import { resourceName, type Resource } from '../kubernetes/objects.js';
 import type { CelStep } from '../rules/framework/cel-step.js';
 import { contextFor } from './cel-context.js';
 import type { Neighbour } from './entries.js';
-import { anyRule, isInAnyScope, selects } from './rule-scopes.js';
+import { anyRule, isInAnyScope, selects, selectsEither } from './rule-scopes.js';
 import { concernsRules } from './update-condition.js';
 import { listsOf, workOf } from './work-condition.js';
 
@@ -57,7 +57,10 @@ export function callCondition(
   kind: Resource,
   options: ConditionOptions = {},
 ): CallCondition {
-  const concerns = concernsRules(rules, kind);
+  // Any update of a subresource concerns the rules that are for it.
+  const concerns = rules.some(({ subresource }) => subresource)
+    ? { test: TRUE, isExact: true }
+    : concernsRules(rules, kind);
   const work = hasWork(rules, kind, options);
   const excess = concerns.isExact ? 'an object that conforms' : 'any change beside their fields';
   return {
@@ -112,11 +115,13 @@ export function hasWork(
         const isOwn = index < rules.length;
         const steps = coverage?.steps.get(rule) ?? leftToWebhook(rule, kind);
         const relevant = steps.map(({ step }) => step).filter(({ repairs }) => isOwn || repairs);
-        // A validating rule also sees an object on its way out of the selector.
         const isSelected = all(
           !isOwn && cel.isCreate.not,
           isRival && cel.namespaceName.isSet.not,
-          rule.phase === 'mutate' && selects(rule, cel, cel.object),
+          // For a rule that judges only updates, `concernsRules` has tested the scope.
+          rule.phase === 'mutate'
+            ? selects(rule, cel, cel.object)
+            : rule.trigger.create && selectsEither(rule, cel),
         );
         return workOf(relevant, cel, trustedOf(steps, isOwn)).map((work) => ({ ...work, rule, isSelected }));
       },

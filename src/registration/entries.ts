@@ -17,6 +17,8 @@ export interface WebhookEntry extends Target {
   phase: Phase;
   id?: string;
   selector?: ScopeSelector;
+  /** Set if the entry is for a subresource alone, as its rules are. */
+  subresource?: string;
 }
 
 /**
@@ -28,8 +30,10 @@ export function entriesOf(target: Target, phase: Phase): WebhookEntry[] {
   for (const rule of target.rules.filter((candidate) => candidate.phase === phase)) {
     const id = webhookEntryIdOf(rule, target);
     const selector = entrySelectorOf(rule, target);
-    const entry = entries.get(id) ?? { ...target, phase, id, selector, rules: [] };
-    entries.set(id, entry);
+    const { subresource } = rule;
+    const key = `${id}/${subresource ?? ''}`;
+    const entry = entries.get(key) ?? { ...target, phase, id, selector, subresource, rules: [] };
+    entries.set(key, entry);
     entry.rules.push(rule);
   }
   const all = [...entries.values()];
@@ -41,7 +45,7 @@ export const NAME_SUFFIX = '.kube-usher.dev';
 
 /** Returns the name of an entry's webhook, which is also the name of its policy and binding. */
 export function entryName(entry: WebhookEntry): string {
-  return `${entry.selector ? `${entry.selector.id}.` : ''}${resourceName(entry)}${NAME_SUFFIX}`;
+  return [entry.selector?.id, entry.subresource, resourceName(entry)].filter(Boolean).join('.') + NAME_SUFFIX;
 }
 
 /** Returns the subresources through which an update can change the fields that an entry's rules evaluate. */
@@ -57,12 +61,14 @@ export function matchResourcesOf(
   entry: WebhookEntry,
   installNamespace: string,
 ): { rules: V1RuleWithOperations[]; matchPolicy: string; namespaceSelector: V1LabelSelector } {
-  const { group, version = '*', resource, rules, selector } = entry;
+  const { group, version = '*', resource, subresource, rules, selector } = entry;
   const operations = [
     ...(rules.some(({ trigger }) => trigger.create) ? ['CREATE'] : []),
     ...(rules.some(({ trigger }) => trigger.update !== 'never') ? ['UPDATE'] : []),
   ];
-  const resources = [resource, ...subresourcesOf(entry).map((name) => `${resource}/${name}`)];
+  const resources = subresource
+    ? [`${resource}/${subresource}`]
+    : [resource, ...subresourcesOf(entry).map((name) => `${resource}/${name}`)];
   const excludedNamespaces = protectedNamespaces(installNamespace);
   return {
     rules: [{ apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }],
@@ -93,7 +99,10 @@ export interface Neighbour {
  * this entry.
  */
 export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry[]): Neighbour[] {
-  const others = entry.phase === 'mutate' ? entries.filter((other) => other !== entry) : [];
+  const others =
+    entry.phase === 'mutate'
+      ? entries.filter((other) => other !== entry && other.subresource === entry.subresource)
+      : [];
   return others.flatMap((other) => {
     const isRival = isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
     return other.rules

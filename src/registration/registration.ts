@@ -17,6 +17,7 @@ import { withSharedPolicies } from './policies/shared-policies.js';
 import { planValidating } from './policies/validating.js';
 import { callsFor, mergePlans, type AdmissionPlan } from './admission-plan.js';
 import { entriesOf, entryName, failurePolicyOf, matchResourcesOf } from './entries.js';
+import { withSharedWebhooks } from './shared-webhooks.js';
 
 /** How the API server reaches the webhook, and which rules it runs itself as admission policies. */
 export interface RegistrationOptions {
@@ -88,7 +89,11 @@ function planPhase(
 
 /** Returns the `webhooks` list of the configuration for a phase. */
 export function webhooksFor({ calls }: AdmissionPlan, phase: Phase, options: RegistrationOptions): Webhook[] {
-  return calls.filter(({ entry }) => entry.phase === phase).map((call) => webhook(call, options));
+  return withSharedWebhooks(
+    calls
+      .filter(({ entry }) => entry.phase === phase)
+      .map((call) => ({ entry: call.entry, webhook: webhook(call, options) })),
+  );
 }
 
 /** Returns a warning for each resource for which the API server will call the webhook more often than needed. */

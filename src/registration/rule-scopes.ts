@@ -1,11 +1,15 @@
+import { globMatcher } from '../base/glob.js';
 import { groupBy } from '../base/multimap.js';
 import { all, any, list, type Expr } from '../cel/expression.js';
+import { fitsGlobs } from '../cel/globs.js';
 import { anyInTables } from '../cel/tables.js';
 import type { View } from '../cel/view.js';
+import { GENERATE_NAME, type Exclusion, type Globs } from '../engine/exclusions.js';
 import type { Rule } from '../engine/rule.js';
 import { entrySelectorOf, namespacesOf, ownLabelRequirements } from '../engine/scope.js';
 import { unionOf } from '../kubernetes/namespace-set.js';
-import type { CelContext } from '../rules/framework/cel-context.js';
+import { NAME } from '../kubernetes/objects.js';
+import { USER, USER_GROUPS, type CelContext } from '../rules/framework/cel-context.js';
 import { namespaceView } from './cel-context.js';
 
 // Where rules apply, in CEL.
@@ -16,9 +20,52 @@ export interface Scope {
   isSelected?: Expr;
 }
 
-/** Whether the own labels of any of some versions of the object put it in a rule's scope. */
-export function selects(rule: Rule, { kind }: CelContext, ...versions: View[]): Expr {
-  return any(...versions.map((object) => object.meets(ownLabelRequirements(rule, kind))));
+/**
+ * What a glob is taken to cost at most for a namespace, name, user or group. The true cost stays within CEL's limit even
+ * for a name that fills a whole request, unless there are many globs, and Kubernetes would not store such a name.
+ */
+const MAX_NAME_LENGTH = 253;
+
+/** Whether any of some versions of the object is selected by a rule, and fits none of its exclusions. This is `takesIn` in CEL. */
+export function selects(rule: Rule, cel: CelContext, ...versions: [View, ...View[]]): Expr {
+  // Only labels differ between the versions, so an entry with no selector is tested once.
+  const fitsNone = (object: View, hasSelector: boolean): Expr =>
+    any(
+      ...rule.exclude.map(
+        (entry) => !!entry.objectSelector === hasSelector && fitsExclusion(entry, object, cel),
+      ),
+    ).not;
+  return all(
+    fitsNone(versions[0], false),
+    any(
+      ...versions.map((object) =>
+        all(object.meets(ownLabelRequirements(rule, cel.kind)), fitsNone(object, true)),
+      ),
+    ),
+  );
+}
+
+/** Whether a validating rule takes in the object or, on an update, its stored version. */
+export function selectsEither(rule: Rule, cel: CelContext): Expr {
+  const either = selects(rule, cel, cel.object, cel.stored);
+  return cel.isCreate.choose(selects(rule, cel, cel.object), either);
+}
+
+function fitsExclusion(exclusion: Exclusion, object: View, { namespaceName }: CelContext): Expr {
+  const { namespaces, names, users, groups, objectSelector } = exclusion;
+  const fits = (text: Expr, { globs }: Globs): Expr =>
+    text
+      .atMost(MAX_NAME_LENGTH)
+      .bind('name', (name) => all(globMatcher(globs)('') && name.is('!=', ''), fitsGlobs(name, globs)));
+  const ownName = object.field(NAME);
+  return all(
+    namespaces && fits(namespaceName.text, namespaces),
+    names &&
+      fits(ownName.isBlank.choose(object.field(GENERATE_NAME).text, ownName.value.as('string')), names),
+    users && fits(USER, users),
+    groups && USER_GROUPS.each('exists', 'group', 'string', (group) => fits(group, groups)),
+    objectSelector && object.meets(objectSelector.requirements),
+  );
 }
 
 /** Whether the request's Namespace meets a rule's selector. A cluster-scoped object always does. */

@@ -1,11 +1,13 @@
 import { ReportedError } from '../base/errors.js';
 import type { JsonMap } from '../base/json.js';
+import { applyEdits } from '../base/patch.js';
+import { valueAt } from '../base/paths.js';
 import { quote } from '../base/text.js';
 import type { RuleResult } from '../engine/apply-rule.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { runRules } from '../engine/run-rules.js';
-import { phasesForSubresource } from '../engine/scope.js';
 import { kindName, namespaceOf } from '../kubernetes/objects.js';
+import { EPHEMERAL_CONTAINERS, EPHEMERAL_SUBRESOURCE } from '../kubernetes/pods.js';
 import type { Lookups } from '../rules/framework/lookups.js';
 import { namespaceFinder } from '../rules/framework/namespace.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
@@ -57,11 +59,10 @@ export async function reviewRequest(
   const stored = request.operation === 'UPDATE' ? (request.oldObject ?? undefined) : undefined;
   if (!request.object || !(writesMainResource(request) || stored))
     return { reply: buildReply(request), ruleResults: [] };
-  const write = writeFromRequest(request, request.object, stored, options);
-  const evaluatedPhases = phasesForSubresource(request.subResource ?? '').filter((phase) =>
-    phases.includes(phase),
-  );
-  const result = await runRules(ruleSet, write, { phases: evaluatedPhases, installNamespace });
+  const isDebug = request.subResource === EPHEMERAL_SUBRESOURCE;
+  const submitted = stored && isDebug ? withEphemeralContainersOf(request.object, stored) : request.object;
+  const write = writeFromRequest(request, submitted, stored, options);
+  const result = await runRules(ruleSet, write, { phases, installNamespace });
   const versionMismatch = result.ruleResults.find(
     ({ rule, needsVersion }) => needsVersion && rule.mode === 'enforce',
   );
@@ -71,6 +72,17 @@ export async function reviewRequest(
     );
   }
   return { reply: buildReply(request, result), ruleResults: result.ruleResults };
+}
+
+/**
+ * Returns the Pod that an update of its ephemeral containers will store. The API server drops all else of the request,
+ * but only after mutation, so a user could send other labels or fields just to escape a rule.
+ */
+function withEphemeralContainersOf(submitted: JsonMap, stored: JsonMap): JsonMap {
+  const applied = applyEdits(stored, [
+    { path: EPHEMERAL_CONTAINERS, value: valueAt(submitted, EPHEMERAL_CONTAINERS) },
+  ]);
+  return 'object' in applied ? applied.object : stored;
 }
 
 function writeFromRequest(
@@ -90,6 +102,7 @@ function writeFromRequest(
     user: request.userInfo?.username ?? '',
     submitted,
     stored,
+    subresource: request.subResource,
     canRename: !stored && isCertainlyPost(request),
     userGroups: request.userInfo?.groups ?? [],
     lookups,

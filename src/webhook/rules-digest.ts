@@ -10,8 +10,8 @@ export const RULES_DIGEST_PATH = '/rules-digest';
  * Returns the SHA-256 of the rules as written, in the order in which they run. Comments, key order and the split into
  * files do not affect it. The CLI and the server may be different releases, so the algorithm must not change.
  */
-export function rulesDigest({ rules }: RuleSet): string {
-  return hexDigest('sha256', stringifyJson(rules.map(({ source }) => withSortedKeys(source))));
+export function rulesDigest({ declared }: RuleSet): string {
+  return hexDigest('sha256', stringifyJson(declared.map(({ source }) => withSortedKeys(source))));
 }
 
 function withSortedKeys(value: Json): Json {

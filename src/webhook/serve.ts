@@ -45,7 +45,7 @@ export function startWebhook(options: WebhookOptions): Promise<RunningServer> {
         name: 'webhook',
         routes: admissionRoutes(ruleSet, { lookups: live ?? options.lookups, logger, metrics }),
         whyUnready: () => (live && !live.isReady() ? 'the first sync has not ended' : undefined),
-        logFields: { rules: ruleSet.rules.length },
+        logFields: { rules: ruleSet.declared.length },
       };
     },
   );

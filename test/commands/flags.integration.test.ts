@@ -18,7 +18,9 @@ test.each([
   ['mutate', 'examples/classes.yaml'],
   ['review', 'examples/reviews/plan-create.json'],
 ])('%s says when it falls back on the presets', async (...args) => {
-  expect((await cli(args)).stderr).toContain('no --rules or --preset given, so using all presets');
+  expect((await cli(args)).stderr).toContain(
+    'no --rules or --preset given, so using the default presets: service-catalog, kyma, crossplane, cluster-api\n',
+  );
   expect((await cli([...args, '--preset=kyma'])).stderr).not.toContain('presets');
 });
 

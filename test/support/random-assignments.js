@@ -30,28 +30,40 @@ const FIELDS = [
   'metadata.annotations.note',
 ];
 const field = fc.constantFrom(...FIELDS);
-const when = fc.array(
-  fc.oneof(
-    fc.record({ field, operator: fc.constantFrom('Exists', 'DoesNotExist') }),
-    fc.record({
-      field,
-      operator: fc.constantFrom('In', 'NotIn'),
-      values: fc.array(scalar, { minLength: 1, maxLength: 2 }),
-    }),
-    fc.record({ field, operator: fc.constantFrom('Gt', 'Lt'), values: fc.constant([1]) }),
-  ),
-  { maxLength: 1 },
+
+/** An entry of `when`, or of `require`. */
+export const fieldTest = fc.oneof(
+  fc.record({ field, operator: fc.constantFrom('Exists', 'DoesNotExist') }),
+  fc.record({
+    field,
+    operator: fc.constantFrom('In', 'NotIn', 'In', 'NotIn', 'Contains'),
+    values: fc.array(scalar, { minLength: 1, maxLength: 2 }),
+  }),
+  fc.record({
+    field,
+    operator: fc.constantFrom('Matches', 'NotMatches'),
+    values: fc.constantFrom(['?*'], ['x*']),
+  }),
+  fc.record({ field, operator: fc.constantFrom('Gt', 'Lt'), values: fc.constantFrom([1], ['1500m']) }),
 );
+const when = fc.array(fieldTest, { maxLength: 1 });
 const common = { overwrite: fc.boolean(), when };
 
 /** An entry of `setFields`, which loading may refuse. */
 export const assignment = fc.oneof(
   fc.record({ field, value: fc.oneof({ weight: 3, arbitrary: scalar }, element, list), ...common }),
   fc.record({ field, from: field, value: fc.option(scalar, { nil: undefined }), ...common }),
+  ...['append', 'prepend'].map((key) =>
+    fc.record({
+      field: fc.constantFrom('spec.list', 'spec.list[*].list'),
+      [key]: fc.array(element, { minLength: 1, maxLength: 2 }),
+      ...common,
+    }),
+  ),
   fc.record({
-    field: fc.constantFrom('spec.list', 'spec.list[*].list'),
-    append: fc.array(element, { minLength: 1, maxLength: 2 }),
-    ...common,
+    field: fc.oneof(field, fc.constantFrom('spec.list[*]', 'spec.list[name=p]', 'spec.list[v=x]')),
+    remove: fc.constant(true),
+    when,
   }),
 );
 

@@ -100,6 +100,25 @@ export const stories = [
     spec: { map: { [MARK]: `${MARK}2` }, same: MARK },
     reason: 'the update changes spec.map',
   })),
+  {
+    rule: { rewriteImages: { prefixes: [{ from: 'docker.io', to: `${MARK}.example.com` }] } },
+    spec: { template: { spec: { containers: [{ name: MARK, image: MARK }] } } },
+    paths: ['spec.template.spec.containers[*].image'],
+  },
+  {
+    rule: { setFields: { fields: [{ field: 'spec.list[*]', remove: true }] } },
+    spec: { list: [MARK] },
+    paths: ['spec.list[*]'],
+  },
+  {
+    rule: {
+      description: MARK,
+      require: { message: MARK, fields: [{ field: 'spec.list[*].v', operator: 'NotIn', values: [MARK] }] },
+    },
+    phase: 'validate',
+    spec: { list: [{ name: MARK, v: MARK }] },
+    reason: 'fails spec.list[*].v',
+  },
   { rule: { ...listLabels, mode: 'warn' }, spec: { refs: [MARK] } },
   {
     rule: {

@@ -13,7 +13,13 @@ beforeAll(async () => {
   server = await startServer([
     '--log-level=debug',
     `--objects=${scratchFile(JSON.stringify({ apiVersion: 'v1', kind: 'List', items }))}`,
-    rulesFlag(...stories.map(({ rule, id, kind }) => ({ ...rule, name: id, match: [kind.match] }))),
+    rulesFlag(
+      ...stories.map(({ rule, id, kind }) => ({
+        ...rule,
+        name: id,
+        match: [{ ...kind.match, podTemplate: 'spec.template' }],
+      })),
+    ),
   ]);
 });
 afterAll(() => server.stop());

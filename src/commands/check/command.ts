@@ -16,7 +16,7 @@ import type { CheckFlags } from './run.js';
 export function addCheck(program: Command): void {
   const command = withRulesFlags(
     program.command('check').description('check the rules, alone or against a cluster or CRDs'),
-    'all presets; with --cluster, the installed rules',
+    'the first four presets; with --cluster, the installed rules',
   )
     .option(
       '--cluster',

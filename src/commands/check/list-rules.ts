@@ -7,6 +7,7 @@ import { printNote, plural, printData, tablePrinter } from '../output.js';
 
 interface ListedRule {
   name: string;
+  description?: string;
   type: string;
   mode: string;
   resources: string[];
@@ -30,19 +31,25 @@ export async function printRules(ruleSet: RuleSet, options: ListingOptions): Pro
   for (const warning of unknownFields) printNote(`warning: ${warning}`);
   const warnings = [...ruleSet.warnings, ...unknownFields];
   const placements = placementsByRule(ruleSet, inProcess ? [inProcess] : IN_PROCESS_MODES, installNamespace);
-  const rules = ruleSet.rules.map(({ name, type, mode, match }) => ({
+  const rules = ruleSet.declared.map(({ name, description, type, mode, match }) => ({
     name,
+    ...(description !== undefined && { description }),
     type,
     mode,
     resources: match.map(resourceName),
     placements: placements.get(name) ?? [],
   }));
   if (output !== 'table') return printData(output, { rules, warnings });
-  if (inProcess) await tablePrinter([...COLUMNS, 'RUNS-IN', 'WHY'])(rules.flatMap(rowsWithReasons));
-  else {
-    const modes = IN_PROCESS_MODES.map((mode) => `IN-PROCESS=${mode.toUpperCase()}`);
-    await tablePrinter([...COLUMNS, ...modes])(rules.map(rowForAllModes));
-  }
+  const columns = inProcess
+    ? ['RUNS-IN', 'WHY']
+    : IN_PROCESS_MODES.map((mode) => `IN-PROCESS=${mode.toUpperCase()}`);
+  const isDescribed = rules.some(({ description }) => description);
+  const rows = rules.flatMap((rule) =>
+    (inProcess ? rowsWithReasons(rule) : [rowForAllModes(rule)]).map((row) =>
+      isDescribed ? [...row, (rule.description ?? '').trim().replace(/\s+/g, ' ')] : row,
+    ),
+  );
+  await tablePrinter([...COLUMNS, ...columns, ...(isDescribed ? ['DESCRIPTION'] : [])])(rows);
   printNote(
     `${plural(rules.length, 'rule')}, ${warnings.length > 0 ? plural(warnings.length, 'warning') : 'no problems'}`,
   );

@@ -3,7 +3,7 @@ import { parseDuration } from '../../base/duration.js';
 import type { JsonMap } from '../../base/json.js';
 import { APP_NAME } from '../../base/product.js';
 import { loadRules, markFoundInFolders } from '../../engine/load-rules.js';
-import { preset, PRESET_NAMES } from '../../engine/presets.js';
+import { DEFAULT_PRESETS, preset, PRESET_NAMES } from '../../engine/presets.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import { staticLookups } from '../../engine/static-lookups.js';
 import { readObjects } from '../../kubernetes/manifests.js';
@@ -76,7 +76,7 @@ export interface RulesFlags {
 }
 
 /** Adds `--rules` and `--preset`. `fallback` is the default that the help text states. */
-export function withRulesFlags(command: Command, fallback = 'all presets'): Command {
+export function withRulesFlags(command: Command, fallback = 'the first four presets'): Command {
   return command
     .option('--rules <file>', `a rules file or folder; repeatable (default: ${fallback})`, repeatable)
     .option('--preset <name>', `${PRESET_NAMES.join(', ')}; repeatable`, repeatable);
@@ -93,20 +93,20 @@ export async function loadRulesFromFlags(flags: RulesFlags): Promise<RuleSet | u
 }
 
 /** The notice that a command prints when it falls back on the presets. */
-export const PRESETS_NOTE = `no --rules or --preset given, so using all presets: ${PRESET_NAMES.join(', ')}`;
+export const PRESETS_NOTE = `no --rules or --preset given, so using the default presets: ${DEFAULT_PRESETS.join(', ')}`;
 
-/** Loads the rules of every preset. */
-export function loadAllPresets(): RuleSet {
-  return loadRules(PRESET_NAMES.map(preset));
+/** Loads the rules of the default presets. */
+export function loadDefaultPresets(): RuleSet {
+  return loadRules(DEFAULT_PRESETS.map(preset));
 }
 
 /**
- * Loads the rules that the flags name, or else all presets. The fallback is announced, as `--rules` is easy to forget.
+ * Loads the rules that the flags name, or else the default presets. The fallback is announced, as `--rules` is easy to forget.
  */
 export async function loadRulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
   const given = await loadRulesFromFlags(flags);
   if (!given) printNote(PRESETS_NOTE);
-  return given ?? loadAllPresets();
+  return given ?? loadDefaultPresets();
 }
 
 /** Creates the `--objects` flag. */

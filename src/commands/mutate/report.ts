@@ -30,7 +30,7 @@ export function reportManifest(
     if (result.ruleResults.length === 0)
       printNote(`  ${skipped?.reason ?? `no rule matches ${kindName(groupVersionKindOf(object))}`}`);
     for (const { rule, outcome, reason, edits } of result.ruleResults) {
-      printNote(`  ${rule.name}: ${outcome}: ${reason}`);
+      printNote(`  ${rule.name}: ${outcome}: ${reason || 'there is no such element'}`);
       for (const edit of edits) printNote(`    ${describeEdit(edit)}`);
     }
   }

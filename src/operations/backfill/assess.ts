@@ -13,7 +13,6 @@ import { matchesKeyOrPrefix } from '../../kubernetes/labels.js';
 import { LABELS, labelsOf, namespaceOf, groupVersionKindOf } from '../../kubernetes/objects.js';
 import type { Write } from '../../rules/framework/write.js';
 import { writeOf } from '../offline-write.js';
-import { assignmentsOf } from '../../rules/set-fields/assignment.js';
 import { storedWriteFactory } from '../stored-write-factory.js';
 import { createExistenceCheck } from './existence.js';
 import { releaseOwnershipPatch } from './ownership.js';
@@ -45,7 +44,7 @@ export interface AssessOptions {
   installNamespace: string;
   /** The labels to remove: keys, or prefixes that end in a slash. */
   removeLabels: readonly string[];
-  /** True if the user chose rules with `--rule`, which lets `setFields` change more than labels and annotations. */
+  /** True if the user chose rules with `--rule`, which lets them change more than labels and annotations. */
   areRulesNamed: boolean;
 }
 
@@ -56,11 +55,9 @@ export function createAssessor(
 ): (object: JsonMap) => Promise<Assessment> {
   const whyMissing = createExistenceCheck(client);
   const writeFor = storedWriteFactory(client, ruleSet);
-  const setsNonMetadataFields = ruleSet.rules
-    .flatMap(assignmentsOf)
-    .some(({ field }) => field[0] !== 'metadata');
+  const mayRestart = (rule: Rule): boolean => rule.backfillChecks?.mayRestart ?? false;
 
-  /** Reports what `setFields` would change beyond labels and annotations. Without `--rule`, none of it is fixable. */
+  /** Reports what rules would change beyond labels and annotations. Without `--rule`, none of it is fixable. */
   async function nonMetadataIssues(object: JsonMap): Promise<Issue[]> {
     const { ruleResults } = await runRules(
       ruleSet,
@@ -68,7 +65,7 @@ export function createAssessor(
       { installNamespace },
     );
     return ruleResults
-      .filter(({ rule, outcome }) => assignmentsOf(rule).length > 0 && outcome !== 'skipped')
+      .filter(({ rule, outcome }) => mayRestart(rule) && outcome !== 'skipped')
       .flatMap((ruleResult) => issuesOf(ruleResult, object))
       .map(({ rule, detail, fixable }) => ({
         rule,
@@ -96,7 +93,8 @@ export function createAssessor(
       for (const detail of await unfixableDetails(ruleResult.rule, result.object))
         issues.push({ rule: ruleResult.rule.name, detail, fixable: false });
     }
-    if (setsNonMetadataFields && !areRulesNamed) issues.push(...(await nonMetadataIssues(result.object)));
+    if (ruleSet.rules.some(mayRestart) && !areRulesNamed)
+      issues.push(...(await nonMetadataIssues(result.object)));
 
     const removal = assessLabelRemoval(result.object, write, removeLabels);
     issues.push(...removal.issues);

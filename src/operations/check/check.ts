@@ -81,7 +81,7 @@ async function runAndReport(
   const problems = found.filter(({ check }) => !skip.includes(check));
   const failureVerdict = problems.some(({ check }) => check === INCOMPLETE) ? 'incomplete' : 'faulty';
   return {
-    ruleCount: ruleSet.rules.length,
+    ruleCount: ruleSet.declared.length,
     problems,
     skipped: found.filter(({ check }) => skip.includes(check)),
     warnings: all

@@ -16,6 +16,8 @@ export interface Example {
    * The field that the rule uses. Absent if the kind has no suitable field; a label or annotation may be used instead.
    */
   field?: Field;
+  /** Otherwise the rule is commented out. */
+  isActive?: boolean;
 }
 
 /** The resource and the fields that examples are generated from. */
@@ -34,8 +36,17 @@ const DOMAIN = 'example.com';
 /** Fields that examples avoid reading, since a label would show the value to anyone who may list the objects. */
 const SENSITIVE_FIELD = /passw|secret|token|credential|key$/i;
 
+const REQUIRE_EXAMPLE: Example = {
+  nameSuffix: 'required',
+  type: 'require',
+  settings: { fields: [{ field: 'metadata.labels.owner', operator: 'Matches', values: ['?*'] }] },
+  commentLines: [
+    'require denies an object whose field fails a test. Here the label must not be absent or empty.',
+  ],
+};
+
 /**
- * Returns one example of each rule type. No two write the same field, and none reads a field that a later type writes.
+ * Returns one example of each rule type that needs no pod. No two write the same field, and none reads a field that a later type writes.
  */
 export function examplesFor(context: ExampleContext): Example[] {
   const { served, fields } = context;
@@ -64,6 +75,7 @@ export function examplesFor(context: ExampleContext): Example[] {
     labelExample(pickReadable),
     defaultExample(pickWritable),
     setOnceExample(pickReadable),
+    REQUIRE_EXAMPLE,
     owner,
     names,
     classes,
@@ -106,6 +118,7 @@ function labelExample(pickReadable: FieldPicker): Example {
     settings: { fields: [{ field: pathOr(field, annotationPath('team')), label }] },
     commentLines: ['copyToLabels keeps a label equal to a field, so that kubectl get -l can select by it.'],
     field,
+    isActive: true,
   };
 }
 

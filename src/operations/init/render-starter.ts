@@ -1,31 +1,31 @@
-import { isMap, type Json, type JsonMap } from '../../base/json.js';
+import { isMap, type Json } from '../../base/json.js';
 import { formatPath } from '../../base/paths.js';
 import { escapeControlChars, truncate } from '../../base/text.js';
-import type { ServedResource } from '../../cluster/discovery.js';
 import { RULE_SET_TYPE_META } from '../../engine/rules-schema.js';
-import { resourceName } from '../../kubernetes/objects.js';
 import { toPortableJson, toYaml } from '../../yaml/output.js';
 import type { Example } from './examples.js';
 
 /** The content of a starter rules file. */
 export interface Starter {
-  served: ServedResource;
+  /** What the rules' names start with, such as the kind. */
+  name: string;
   /** The rules' `match` entry. It has a `version` if the resource is served in several. */
-  match: JsonMap;
-  examples: Example[];
-  /** Whether the kind's schema names any field that an example could use. */
-  hasFields: boolean;
+  match: Json;
+  examples: readonly Example[];
+  /** The first line of the comment at the top, and those that follow the usual advice. */
+  title: string;
+  notes: string[];
   schemaUrl: string;
 }
 
 const COMMENT_WIDTH = 110;
 
-/** Renders the starter file. The first example is active, and the others are commented out with `#` in column one. */
+/** Renders the starter file. The examples that are not active are commented out with `#` in column one. */
 export function renderStarter(starter: Starter): string {
   const rules = starter.examples.flatMap((example, index) => [
     ...(index > 0 ? [''] : []),
     ...commentsOn(example).map((line) => `  # ${line}`),
-    ...ruleLines(starter, example).map((line) => (index > 0 ? `#${line}` : line)),
+    ...ruleLines(starter, example).map((line) => (example.isActive ? line : `#${line}`)),
   ]);
   const lines = [
     `# yaml-language-server: $schema=${starter.schemaUrl}`,
@@ -39,18 +39,12 @@ export function renderStarter(starter: Starter): string {
   return `${lines.join('\n')}\n`;
 }
 
-function introduction({ served, match, hasFields }: Starter): string[] {
+function introduction({ title, notes }: Starter): string[] {
   return [
-    `Rules for ${resourceName(served)}, with an example of each type. The fields and values are only suggestions.`,
-    'To use an example, delete the # that starts each of its lines.',
+    title,
+    'To use a rule that is commented out, delete the # that starts each of its lines.',
     'With mode: warn a rule changes and denies nothing, and says what it would do. Delete that line to enforce it.',
-    served.namespaced
-      ? 'To limit a rule, give it namespaces: [a, b], a namespaceSelector or an objectSelector.'
-      : 'The resource is cluster-scoped. To limit a rule, give it an objectSelector, not namespaces.',
-    ...('version' in match
-      ? [`The paths follow ${served.version}, one of several versions. The API server converts the others.`]
-      : []),
-    ...(hasFields ? [] : ['Its schema names no field that suits, so labels and annotations stand in.']),
+    ...notes,
   ];
 }
 
@@ -62,9 +56,9 @@ function commentsOn({ commentLines, field }: Example): string[] {
   return [...commentLines, truncate(sentence, COMMENT_WIDTH).replace(/\p{Cs}/u, '')];
 }
 
-function ruleLines({ served, match }: Starter, { nameSuffix, type, settings }: Example): string[] {
+function ruleLines({ name, match }: Starter, { nameSuffix, type, settings }: Example): string[] {
   return [
-    `  - name: ${served.kind.toLowerCase().slice(0, 50)}-${nameSuffix}`,
+    `  - name: ${name.toLowerCase().slice(0, 45)}-${nameSuffix}`,
     '    mode: warn',
     '    match:',
     `      - ${toFlowYaml(match)}`,
@@ -79,11 +73,12 @@ function ruleLines({ served, match }: Starter, { nameSuffix, type, settings }: E
 
 /** Renders a value as one line of flow-style YAML, with control characters escaped so that it is safe in a terminal. */
 function toFlowYaml(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(toFlowYaml).join(', ')}]`;
   if (isMap(value))
     return `{ ${Object.entries(value)
       .map(([key, child]) => `${toFlowYaml(key)}: ${toFlowYaml(child)}`)
       .join(', ')} }`;
-  if (typeof value === 'string' && /^\w[\w./-]*$/.test(value)) return toYaml(value).trim();
+  if (typeof value === 'string' && /^[\w$][\w./-]*$/.test(value)) return toYaml(value).trim();
   if (typeof value === 'string' && /^[ -&(-~]*$/.test(value) && value.includes('"')) return `'${value}'`;
   return escapeControlChars(toPortableJson(value));
 }

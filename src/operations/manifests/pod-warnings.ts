@@ -129,9 +129,9 @@ function hashReasons(rule: Rule): CallReason[] {
     : hashed;
 }
 
-/** Returns the reason due to `restrict`, the only setting that validates a create. It must look up the named class. */
+/** Returns the reason due to `restrict`, which must look up the named class. */
 function classReasons(rule: Rule): CallReason[] {
-  return rule.phase === 'validate'
+  return rule.phase === 'validate' && rule.type === 'selectClass'
     ? [{ reason: 'only the webhook can check restrict', qualifier: 'that names a class' }]
     : [];
 }

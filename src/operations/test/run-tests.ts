@@ -35,7 +35,10 @@ const TEST_FILES: FileFilter = {
 const ACTED_OUTCOMES: readonly Outcome[] = ['patched', 'denied', 'would-patch', 'would-deny'];
 
 /** Runs the tests in files and folders. If any cannot be loaded, none is run and the `InputError` says why. */
-export async function runTests(paths: readonly string[], options: LoadTestsOptions): Promise<TestRun> {
+export async function runTests(
+  paths: readonly string[],
+  options: LoadTestsOptions & { enforce?: boolean },
+): Promise<TestRun> {
   const skipWarnings: string[] = [];
   const loaded = await loadTests(
     collectFiles(paths, TEST_FILES, (message) => skipWarnings.push(message)),
@@ -45,7 +48,9 @@ export async function runTests(paths: readonly string[], options: LoadTestsOptio
   const suites: TestRun['suites'] = [];
   for (const suite of loaded) {
     const cases: CaseResult[] = [];
-    for (const testCase of suite.cases) cases.push(await runCase(testCase, suite, options.installNamespace));
+    const ruleSet = options.enforce ? suite.ruleSet.enforced() : suite.ruleSet;
+    for (const testCase of suite.cases)
+      cases.push(await runCase(testCase, { ...suite, ruleSet }, options.installNamespace));
     const acted = new Set(
       cases.flatMap(({ ruleResults }) => ruleResults.filter(hasActed).map(({ rule }) => rule.name)),
     );

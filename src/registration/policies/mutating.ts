@@ -1,5 +1,6 @@
 import type { V1beta1MutatingAdmissionPolicySpec } from '@kubernetes/client-node';
 import { stringifyJson } from '../../base/json-text.js';
+import { formatPath } from '../../base/paths.js';
 import { groupNeighboursBy } from '../../base/multimap.js';
 import { any, list, TRUE } from '../../cel/expression.js';
 import { isTooLarge, withLargestLimit } from '../../cel/limits.js';
@@ -7,7 +8,7 @@ import { print } from '../../cel/print.js';
 import { stepsOf } from '../../engine/cel-steps.js';
 import type { Rule, Target } from '../../engine/rule.js';
 import { resourceName } from '../../kubernetes/objects.js';
-import { callsFor, type AdmissionPlan } from '../admission-plan.js';
+import { callsFor, mergePlans, type AdmissionPlan } from '../admission-plan.js';
 import { contextFor } from '../cel-context.js';
 import { asMatchConditions, hasWork, type PolicyCoverage, type PlacedStep } from '../conditions.js';
 import { entriesOf, type WebhookEntry } from '../entries.js';
@@ -35,7 +36,29 @@ interface Policy extends PolicyCoverage {
  */
 export function planMutating(target: Target, installNamespace: string, version: string): AdmissionPlan {
   const entries = entriesOf(target, 'mutate');
-  const rules = target.rules.filter(({ phase }) => phase === 'mutate');
+  const debugEntries = entries.filter(({ subresource }) => subresource);
+  const placements = debugEntries.flatMap(({ rules }) =>
+    rules.map(({ name }): Placement => ({
+      rule: name,
+      resource: resourceName(target),
+      runsIn: 'webhook',
+      reason: 'the webhook is called for a new ephemeral container',
+    })),
+  );
+  const mainEntries = entries.filter(({ subresource }) => !subresource);
+  return mergePlans([
+    planMainResource(target, mainEntries, installNamespace, version),
+    { policies: [], calls: callsFor(debugEntries), placements },
+  ]);
+}
+
+function planMainResource(
+  target: Target,
+  entries: WebhookEntry[],
+  installNamespace: string,
+  version: string,
+): AdmissionPlan {
+  const rules = target.rules.filter(({ phase, subresource }) => phase === 'mutate' && !subresource);
   const selector = entries.length > 1 ? undefined : entries[0]?.selector;
   const merged: WebhookEntry = { ...target, phase: 'mutate', rules, selector };
   const policy = withLargestLimit((limit) => policyFor(merged, entries.length > 1, limit));
@@ -60,7 +83,13 @@ export function planMutating(target: Target, installNamespace: string, version: 
 function policyFor(entry: WebhookEntry, readsNamespace: boolean, limit: number): Policy | undefined {
   const enforced = entry.rules.filter(({ mode }) => mode === 'enforce');
   // Neighbours with the same settings differ only in scope, and the second adds nothing where both apply.
-  const groups = groupNeighboursBy(enforced, ({ type, source }) => stringifyJson([type, source[type]]));
+  const groups = groupNeighboursBy(enforced, ({ type, source, match }) =>
+    stringifyJson([
+      type,
+      source[type],
+      match.flatMap(({ podTemplate }) => (podTemplate ? formatPath(podTemplate) : [])),
+    ]),
+  );
   if (groups.flatMap(([rule]) => stepsOf(rule, entry)).length > MAX_STEPS) return undefined;
   const variables = new Variables();
   const cel = contextFor(entry, entry.rules, limit);

@@ -6,6 +6,7 @@ import { all, concat, list, map, of, variable, type Expr } from '../../cel/expre
 import { withLargestLimit } from '../../cel/limits.js';
 import { print } from '../../cel/print.js';
 import { inTables } from '../../cel/tables.js';
+import { denialPrefixOf, denialSuffixOf } from '../../engine/apply-rule.js';
 import type { Rule } from '../../engine/rule.js';
 import type { Resource } from '../../kubernetes/objects.js';
 import type { CelContext } from '../../rules/framework/cel-context.js';
@@ -32,13 +33,20 @@ export function validatingSpec(rules: readonly RuleWithCelEvaluator[], kind: Res
   const hasMessage = (rule: RuleWithCelEvaluator): boolean => rule.celEvaluator.message !== undefined;
   const ordered = [...rules.filter(hasMessage), ...rules.filter((rule) => !hasMessage(rule))];
   return withLargestLimit((limit) => {
+    const variables = new Variables();
     const cel = contextFor(kind, rules, limit);
-    return specOf(ordered.flatMap((rule) => checksOf(rule, cel)));
+    const contextOf = ({ name }: Rule): CelContext => ({
+      ...cel,
+      share: (words, value) => variables.define(`${name}_${words}`, value),
+    });
+    return specOf(
+      ordered.flatMap((rule) => checksOf(rule, contextOf(rule))),
+      variables,
+    );
   });
 }
 
-function specOf(checks: readonly Expr[]): Spec | undefined {
-  const variables = new Variables();
+function specOf(checks: readonly Expr[], variables: Variables): Spec | undefined {
   const parts = inTables(checks, 'map', MAX_ROWS).map((part, _index, { length }) => {
     const outcomes =
       part.kind === 'loop' ? variables.define('table', part) : list([variables.define(part.name, part)]);
@@ -69,7 +77,7 @@ function specOf(checks: readonly Expr[]): Spec | undefined {
     {
       expression: isNone(forbidden),
       reason: 'Forbidden',
-      message: 'a rule forbids this update',
+      message: 'a rule forbids this write',
       messageExpression: print(first),
     },
     {
@@ -84,16 +92,25 @@ function specOf(checks: readonly Expr[]): Spec | undefined {
 
 function checksOf(rule: RuleWithCelEvaluator, cel: CelContext): Expr[] {
   const { checks, isExempt, message } = rule.celEvaluator;
+  const [prefix, suffix] = [denialPrefixOf(rule), denialSuffixOf(rule)];
   const outcomes: Outcomes = {
     allow: map(),
-    deny: (text) => map(message === undefined ? ['Invalid', text] : ['Forbidden', asOneLine(message)]),
+    deny: (text) =>
+      map(
+        message === undefined
+          ? ['Invalid', concat('string', text, suffix)]
+          : ['Forbidden', asOneLine(message + suffix)],
+      ),
+    forbid: (text, ending) => map(['Forbidden', concat('string', prefix, text, ending + suffix)]),
     // Flux deletes an object whose update is Invalid, and a limit is no reason for that.
     refuse: (problem) => map(['Forbidden', `${problem}, which is more than the policy can compare`]),
     isExact: true,
   };
-  const applies = all(isInAnyScope([{ rule }], cel), isExempt.not);
+  const applies = all(!rule.trigger.create && cel.isCreate.not, isInAnyScope([{ rule }], cel), isExempt?.not);
   return checks(cel, outcomes, (object) => selects(rule, cel, object))
-    .map(([field, outcome]) => applies.choose(outcome, map()).commented(`${rule.name}: ${formatPath(field)}`))
+    .map(([field, outcome]) =>
+      applies.choose(outcome, map()).commented([rule.name, formatPath(field)].filter(Boolean).join(': ')),
+    )
     .filter((check) => !check.isEmpty);
 }
 

@@ -45,9 +45,13 @@ function fitRulesInPolicy(entry: WebhookEntry): {
   policyRules: Rule[];
   policy?: V1ValidatingAdmissionPolicySpec;
 } {
-  const candidates = entry.rules.filter(
+  const enforced = entry.rules.filter(
     (rule): rule is RuleWithCelEvaluator => rule.celEvaluator !== undefined && rule.mode === 'enforce',
   );
+  const forAll = enforced.length > 0 ? validatingSpec(enforced, entry) : undefined;
+  if (forAll) return { policyRules: enforced, policy: forAll };
+  // A rule that does not fit by itself must not keep those after it out.
+  const candidates = enforced.filter((rule) => validatingSpec([rule], entry));
   let [fitting, tooMany] = [0, candidates.length + 1];
   let policy: V1ValidatingAdmissionPolicySpec | undefined;
   for (let count = candidates.length; count > fitting; count = Math.floor((fitting + tooMany) / 2)) {

@@ -37,7 +37,7 @@ export async function lookUpAndEvaluateLabels(
   }
   const namespace = applyEdits({}, found);
   const verdict = evaluateLabels(known, object, write, 'object' in namespace ? namespace.object : {});
-  if (write.hasPlaceholders)
+  if (known.length < copies.length)
     verdict.undecided = copies.filter((copy) => !known.includes(copy)).map(labelPath);
   return { ...verdict, warnings: [...(verdict.warnings ?? []), ...warnings] };
 }

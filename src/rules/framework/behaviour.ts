@@ -1,4 +1,4 @@
-import type { JsonMap } from '../../base/json.js';
+import type { Json, JsonMap } from '../../base/json.js';
 import type { Edit } from '../../base/patch.js';
 import type { Path } from '../../base/paths.js';
 import type { Expr } from '../../cel/expression.js';
@@ -16,6 +16,13 @@ export interface DataAccess {
   writes: Path[];
   /** Lists among `writes` in which the rule touches only its own elements, so that other rules may write to them too. */
   sharedLists?: Path[];
+  /** Those of `writes` whose value is in the rules file. A removal has no value, and an addition to a list has its elements. */
+  constants?: Edit[];
+  /**
+   * For a rule that changes only some values of `writes`. Another rule may write a constant there, unless this returns why
+   * it would be changed.
+   */
+  whyChanges?: (value: Json) => string | undefined;
   /** Paths inside `reads` whose values make no difference to the rule. */
   ignoredPaths?: Path[];
   /** The labels that the rule owns, and the fields that they are copied from. */
@@ -42,6 +49,8 @@ export interface Behaviour extends DataAccess {
    * An extra check that a mutating rule runs in the validating phase, where it sees the object as it will be stored.
    */
   validation?: Pick<Behaviour, 'reads' | 'trigger' | 'steps' | 'evaluate' | 'schemaHints'>;
+  /** What a mutating rule does to a Pod's new ephemeral containers. It runs on their subresource, where nothing else does. */
+  ephemeral?: Behaviour;
   schemaHints?: SchemaHints;
   backfillChecks?: BackfillChecks;
   /** Data that only the rule's own type understands. The engine never reads it. */
@@ -70,8 +79,10 @@ export interface SchemaHints {
   samples?: Edit[];
 }
 
-/** Lets `backfill` report problems of a stored object that no update can fix. */
+/** Lets `backfill` report problems of a stored object that it cannot fix, or should not unless asked. */
 export interface BackfillChecks {
+  /** The rule's edits may restart a workload, so with `repairs: 'metadata'` it leaves those out. */
+  mayRestart?: boolean;
   /** Returns the objects that this one refers to. `backfill` reports those that do not exist. */
   references?: (object: JsonMap) => { field: Path; target: GroupKind; name: string }[];
   /** Describes any other unfixable problem, or returns `undefined` if there is none. */

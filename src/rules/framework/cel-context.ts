@@ -41,6 +41,8 @@ export interface CelContext {
 
 /** The admission request. */
 export const REQUEST = named('request');
+/** The name of the user who makes the request. */
+export const USER = REQUEST.get('userInfo').maybe('username').orValue('');
 /** The authenticator decides a user's groups, and an object cannot add to them. Few give more than this. */
 const MAX_GROUPS = 1000;
 /** The groups of the user who makes the request. */

@@ -71,17 +71,22 @@ export function webhookStep(
 export interface Outcomes {
   allow: Expr;
   deny: (message: Expr) => Expr;
+  /** A 403 whose message is the rule's name, a text and a constant ending. */
+  forbid: (text: Expr, ending: string) => Expr;
   /** For an object that is too large to check. The text names the field and the limit. */
   refuse: (problem: string) => Expr;
   /** Whether a check must be exact. Otherwise it may deny wherever it is in doubt. */
   isExact: boolean;
 }
 
-/** A validating rule in CEL that Kubernetes 1.30 can run. It judges only updates. */
+/** A validating rule in CEL that Kubernetes 1.30 can run. */
 export interface CelEvaluator {
-  /** Returns the outcome for each field. `isSelected` tests an object against the rule's selectors on labels. */
+  /**
+   * Returns the outcome for each field, or with an empty path for the whole rule. `isSelected` tests an object against the
+   * rule's selectors on labels, and its exclusions.
+   */
   checks: (cel: CelContext, outcomes: Outcomes, isSelected: (object: View) => Expr) => [Path, Expr][];
-  isExempt: Expr;
+  isExempt?: Expr;
   /** Replaces the text of a denial, and makes it a 403. */
   message?: string;
 }

@@ -4,6 +4,7 @@ import type { Path } from '../../base/paths.js';
 import type { GroupKind, Resource } from '../../kubernetes/objects.js';
 import type { Behaviour } from './behaviour.js';
 import type { Phase } from './phase.js';
+import type { Write } from './write.js';
 
 /** A type of rule, such as `setOnce`. The engine uses rule types only through this interface. */
 export interface RuleType<Settings = never> {
@@ -11,7 +12,10 @@ export interface RuleType<Settings = never> {
   key: string;
   phase: Phase;
   schema: JSONSchema;
+  /** It is called once for each place where the matched kinds keep their pod, if the settings have paths into pods. */
   compile: (settings: Settings, reader: SettingsReader) => Behaviour;
+  /** The type has paths into pods of its own, whatever its settings are. */
+  isAboutPods?: true;
   /**
    * The type's evaluators skip just the fields that depend on a `${VAR}`. Otherwise the engine skips the whole rule.
    */
@@ -26,6 +30,13 @@ export interface RuleType<Settings = never> {
   };
   /** Reports the warnings for a rule that depend on the other rules. Called once all rules have loaded. */
   warnAcrossRules?: (rule: LoadedRule, others: readonly OtherRule[], warn: SettingsReader['warn']) => void;
+}
+
+/** A resource that a rule matches. */
+export interface MatchedResource extends Resource {
+  /** The index of its entry in `match`. */
+  position: number;
+  podTemplate?: Path;
 }
 
 /** A rule as the hooks of a rule type see it. */
@@ -53,16 +64,27 @@ export interface SettingsReader {
    * matching element. Returns an empty path if the text cannot be parsed.
    */
   path: (text: string, at: Path, use?: 'read' | 'readList' | 'write' | 'writeList') => Path;
+  /**
+   * If a path starts with `$container`, returns a reader for each of the pod's lists of containers, in whose paths that
+   * stands for the list's elements. Otherwise returns just this reader.
+   */
+  perContainerList: (text: string) => SettingsReader[];
   /** Reports an error that stops the rules from loading. */
   refuse: (at: Path, problem: string) => void;
   /** Reports a setting that loads but will not work as intended. */
   warn: (at: Path, problem: string) => void;
   /** Checks whether a key is written in the file, rather than filled in by its default. */
   isGiven: (key: string) => boolean;
-  match: readonly Resource[];
+  /** The resources that the settings are being compiled for. */
+  match: readonly MatchedResource[];
+  /** The path that `$pod` stands for. It is absent if the kinds have no pod, or the settings no path into one. */
+  pod?: Path;
+  /** Whether the rule matches Pods, even if `match` here has only its other kinds. */
+  matchesPods: boolean;
+  /** Whether the rule or any of its exclusions has one. */
   hasObjectSelector: boolean;
-  /** Checks an object's own labels against `objectSelector` and, for a Namespace, `namespaceSelector` too. */
-  selects: (object: JsonMap, kind: GroupKind) => boolean;
+  /** Checks one version of a write's object against the rule's selectors on its own labels, and against `exclude`. */
+  selects: (object: JsonMap, write: Write) => boolean;
 }
 
 /** The settings that a schema describes, with its defaults filled in. */

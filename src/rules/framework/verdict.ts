@@ -6,6 +6,8 @@ export interface Denial {
   message: string;
   /** The text to log. It holds only fixed words and the rule's own paths, never data from the request or cluster. */
   summary: string;
+  /** The response puts the rule's name before the message, and shows the denials of all such rules together. */
+  namesRule?: boolean;
   /** With causes the denial is 422 Invalid, in the API server's own shape; without, 403 Forbidden. */
   causes?: { field: string; message: string }[];
 }
@@ -18,6 +20,8 @@ export interface Change extends Edit {
   valueDescription?: string;
   /** The edit only restores the stored value, so it is allowed even on an immutable field. */
   restores?: boolean;
+  /** The API server lets this update change the field, although a parent of it is immutable. */
+  isUpdatable?: boolean;
 }
 
 /** The result of evaluating one rule on one write. */

@@ -12,6 +12,8 @@ export interface Write extends GroupKind {
   submitted: JsonMap;
   /** The stored object on UPDATE; absent on CREATE. */
   stored?: JsonMap;
+  /** The subresource through which an update comes, such as `status`. */
+  subresource?: string;
   /** Whether it is known to be safe to change the object's name in this write. */
   canRename: boolean;
   /** The requesting user's name, or "" if there is no admission request. */

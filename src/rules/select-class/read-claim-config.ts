@@ -73,7 +73,10 @@ function refuseContradictions(config: ClaimConfig, reader: SettingsReader): void
       reader.refuse(['selectorField'], 'with no selector to write, the rule needs classes or classKinds');
   }
   if (config.restrict && reader.hasObjectSelector)
-    reader.refuse(['restrict'], 'cannot be combined with objectSelector: a claim could leave the label off');
+    reader.refuse(
+      ['restrict'],
+      'cannot be combined with objectSelector, not even in exclude: a claim chooses its own labels',
+    );
 }
 
 function warnOfRefField(config: ClaimConfig, reader: SettingsReader): void {

@@ -2,6 +2,7 @@ import { isMap, getOwn, deepEqual, type Json } from '../../base/json.js';
 import { formatPath, listAt, type Path } from '../../base/paths.js';
 import { quoteName } from '../../base/text.js';
 import type { Change } from '../framework/verdict.js';
+import type { Assignment } from './assignment.js';
 import { elementId } from './merge-key.js';
 
 /**
@@ -11,9 +12,7 @@ import { elementId } from './merge-key.js';
 export function appendEdits(
   path: Path,
   current: Json | undefined,
-  elements: readonly Json[],
-  mergeKey: string,
-  overwrite: boolean,
+  { append: elements = [], isPrepend, mergeKey, overwrite }: Assignment,
 ): Change[] | undefined {
   const isAbsent = current === undefined || current === null;
   if (!isAbsent && !Array.isArray(current)) return undefined;
@@ -29,9 +28,12 @@ export function appendEdits(
     });
     return wanted;
   });
-  for (const value of elements)
-    if (indexOfMatch(list, value, mergeKey) === -1)
-      edits.push({ path: [...path, list.push(value) - 1], value, inserts: true });
+  let position = isPrepend ? 0 : list.length;
+  for (const value of elements) {
+    if (indexOfMatch(list, value, mergeKey) !== -1) continue;
+    list.splice(position, 0, value);
+    edits.push({ path: [...path, position++], value, inserts: true });
+  }
   return isAbsent ? [{ path, value: list }] : edits;
 }
 

@@ -1,10 +1,17 @@
-import { bindPath, placesOf, type Place } from '../../base/elements.js';
+import { bindPath, elementName, placesOf, type Place } from '../../base/elements.js';
 import { deepEqual, textOf, type Json, type JsonMap } from '../../base/json.js';
 import { formatPath, listAt, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { guardedImmutableFields } from '../../kubernetes/immutable-fields.js';
 import { safeLabel } from '../../kubernetes/labels.js';
-import { hasController, isLabelPath, isTerminating, sameKind } from '../../kubernetes/objects.js';
+import {
+  hasController,
+  isLabelPath,
+  isTerminating,
+  sameKind,
+  type GroupKind,
+} from '../../kubernetes/objects.js';
+import { EPHEMERAL_CONTAINERS } from '../../kubernetes/pods.js';
 import { NAMESPACES, lookUpNamespaceValue } from '../framework/namespace.js';
 import { whyUndecided } from '../framework/unresolved-values.js';
 import type { Evaluator } from '../framework/behaviour.js';
@@ -12,7 +19,8 @@ import type { Change, Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
 import { fieldTestHolds } from '../framework/when.js';
 import { appendEdits, restoringEdits } from './appending.js';
-import { holdsText, valueReads, type Assignment } from './assignment.js';
+import { holdsText, removesElements, valueReads, type Assignment } from './assignment.js';
+import { removableElements, removalEdits } from './removing.js';
 import { whyAssignmentUnresolved } from './unresolved.js';
 
 /** If these differ from the template in the object's controller, the controller creates replacements without end. */
@@ -29,6 +37,10 @@ export function isTemplated(field: Path): boolean {
 /** Returns the evaluator for one assignment. It looks up the Namespace only if there is a field to write. */
 export function assignmentEvaluator(assignment: Assignment): Evaluator {
   const name = formatPath(assignment.field);
+  // Most pods have no init containers, and an explanation need not say so for each entry.
+  const inNoElement = {
+    reason: assignment.field.includes('initContainers') ? '' : `${name} is in no element`,
+  };
   const isOwnMetadata = assignment.field[0] === 'metadata';
   const isFromTemplate = isTemplated(assignment.field);
 
@@ -47,12 +59,13 @@ export function assignmentEvaluator(assignment: Assignment): Evaluator {
   /** Returns the verdict for writing to `places`. `lookedUp` is the Namespace's value for `fromNamespace`. */
   function verdictFor(places: Place[], object: JsonMap, lookedUp?: Json): Verdict {
     const warnings: string[] = [];
-    const edits: Change[] = [];
-    for (const { path } of places)
+    const edits = assignment.remove ? removalEdits(places, object) : [];
+    for (const { path } of assignment.remove ? [] : places)
       for (const edit of editsAt(path, assignment, object, lookedUp, warnings)) edits.push(edit);
     if (edits.length === 0) return { reason: `${name} needs nothing`, warnings };
+    if (assignment.isEphemeral) for (const edit of edits) edit.isUpdatable = true;
     if (!isFromTemplate || !hasController(object))
-      return { reason: `${name} needs writing`, edits, warnings };
+      return { reason: `${name} needs ${assignment.remove ? 'removing' : 'writing'}`, edits, warnings };
     const reason = `${name} is left as it is: the object has a controller, so write the rule for that`;
     return { reason, warnings: [reason] };
   }
@@ -75,20 +88,35 @@ export function assignmentEvaluator(assignment: Assignment): Evaluator {
     if (isTerminating(stored)) return { reason: 'the object is being deleted' };
     if (repairs === 'metadata' && !isOwnMetadata)
       return { reason: `changing ${name} could restart a workload` };
-    const before = repairs ? undefined : stored;
-    const all = placesOf(object, assignment.field, before);
-    if (before && guardedImmutableFields(write, before).some((path) => pathsOverlap(path, assignment.field)))
+    const before = repairs && !assignment.isEphemeral ? undefined : stored;
+    const all = placesFor(assignment, object, before);
+    if (before && isImmutable(assignment, write, before))
       return restoreStored(all, assignment, object, before);
     const cause = write.hasPlaceholders ? whyAssignmentUnresolved(assignment, all, object, write) : undefined;
     if (cause !== undefined) return leaveUndecided(cause);
 
     const wanted = all.filter(({ path }) => whenHolds(assignment, object, path));
-    if (wanted.length === 0)
-      return { reason: all.length > 0 ? `${name} fails its when` : `${name} is in no element` };
+    if (wanted.length === 0) return all.length > 0 ? { reason: `${name} fails its when` } : inNoElement;
     const touched = before ? wanted.filter((place) => isTouched(place, assignment, object, write)) : wanted;
     if (touched.length === 0) return { reason: `the update does not change ${name}` };
     return evaluatePlaces(touched, object, write);
   };
+}
+
+/** Returns the places of an assignment. An ephemeral container cannot change once it is stored, and so has none. */
+function placesFor(assignment: Assignment, object: JsonMap, stored?: JsonMap): Place[] {
+  const { field, isEphemeral } = assignment;
+  const places = (removesElements(assignment) ? removableElements : placesOf)(object, field, stored);
+  if (!isEphemeral) return places;
+  const storedNames = new Set(listAt(stored, EPHEMERAL_CONTAINERS).map(elementName));
+  return places.filter(
+    ({ path }) =>
+      !storedNames.has(elementName(valueAt(object, path.slice(0, EPHEMERAL_CONTAINERS.length + 1)))),
+  );
+}
+
+function isImmutable({ field, isEphemeral }: Assignment, kind: GroupKind, stored: JsonMap): boolean {
+  return !isEphemeral && guardedImmutableFields(kind, stored).some((path) => pathsOverlap(path, field));
 }
 
 function whenHolds({ when, field }: Assignment, object: Json | undefined, place: Path): boolean {
@@ -119,19 +147,23 @@ function isTouched(
 
 /**
  * Handles an update of an immutable field, such as one in a Pod's spec. If the update omits a stored value, or undoes
- * an earlier overwrite, the stored value is put back so that the API server accepts the update.
+ * an earlier overwrite or removal, the stored value is put back so that the API server accepts the update.
  */
 function restoreStored(places: Place[], assignment: Assignment, object: JsonMap, stored: JsonMap): Verdict {
-  const { field, append, mergeKey } = assignment;
-  const edits = places.flatMap(({ path, pairedPath }): Change[] => {
-    const [current, value] = [
-      valueAt(object, path) ?? null,
-      (pairedPath && valueAt(stored, pairedPath)) ?? null,
-    ];
-    if (current === null && !append) return value === null ? [] : [{ path, value }];
-    const kept = overwritesMatchingStored(value, path, assignment, object);
-    return append ? [...kept, ...restoringEdits(path, current, value, append, mergeKey)] : kept;
-  });
+  const { field, append, mergeKey, remove } = assignment;
+  const isAdded = ({ path, pairedPath }: Place): boolean =>
+    (pairedPath && valueAt(stored, pairedPath)) === undefined && whenHolds(assignment, object, path);
+  const edits = remove
+    ? removalEdits(places.filter(isAdded), object)
+    : places.flatMap(({ path, pairedPath }): Change[] => {
+        const [current, value] = [
+          valueAt(object, path) ?? null,
+          (pairedPath && valueAt(stored, pairedPath)) ?? null,
+        ];
+        if (current === null && !append) return value === null ? [] : [{ path, value }];
+        const kept = overwritesMatchingStored(value, path, assignment, object);
+        return append ? [...kept, ...restoringEdits(path, current, value, append, mergeKey)] : kept;
+      });
   return {
     reason: `an update cannot change ${formatPath(field)}, and ${edits.length > 0 ? 'gets back what is stored' : 'drops nothing of it'}`,
     edits: edits.map((edit) => ({ ...edit, restores: true })),
@@ -163,11 +195,14 @@ function editsAt(
   lookedUp: Json | undefined,
   warnings: string[],
 ): Change[] {
-  const { field, from, append, mergeKey, overwrite } = assignment;
+  const { field, from, append } = assignment;
   const current = valueAt(object, path) ?? null;
   if (append) {
-    const edits = appendEdits(path, current, append, mergeKey, overwrite);
-    if (!edits) warnings.push(`${formatPath(path)} is not a list, so nothing is appended`);
+    const edits = appendEdits(path, current, assignment);
+    if (!edits)
+      warnings.push(
+        `${formatPath(path)} is not a list, so nothing is ${assignment.isPrepend ? 'prepended' : 'appended'}`,
+      );
     return edits ?? [];
   }
   const source = (from ? valueAt(object, bindPath(from, field, path)) : lookedUp) ?? assignment.value;

@@ -1,10 +1,11 @@
-import { filterKeyPaths, commonPrefixLength, withFilterKeyPaths } from '../../base/elements.js';
+import { commonPrefixLength, filterKeyPaths, withFilterKeyPaths } from '../../base/elements.js';
 import { isMap, type Json } from '../../base/json.js';
-import { formatPath, isEveryOrFilter, pathsOverlap } from '../../base/paths.js';
+import { formatPath, isEveryOrFilter, pathsOverlap, type Path } from '../../base/paths.js';
 import { isContradictory } from '../../kubernetes/selectors.js';
 import { isNegative, type FieldTest } from '../framework/when.js';
-import { valueReads, type Assignment } from './assignment.js';
+import { removesElements, valueReads, type Assignment } from './assignment.js';
 import { elementId } from './merge-key.js';
+import { conflictWithRemoval } from './removal-conflicts.js';
 
 /**
  * Returns why a conflict between two assignments must stop the rules from loading, or `undefined` if there is none or
@@ -34,11 +35,16 @@ export function whyAssignmentsConflict(
   other: string,
 ): string | undefined {
   const written = formatPath(later.field);
-  const read = [...withFilterKeyPaths(valueReads(earlier)), ...filterKeyPaths(earlier.field)].find((path) =>
-    pathsOverlap(path, later.field),
-  );
-  if (read) return `${other} reads ${formatPath(read)} before ${written} is written`;
+  const read = readsAtRisk(earlier, later).find((path) => pathsOverlap(path, later.field));
+  if (read)
+    return `${other} reads ${formatPath(read)} before ${written} is ${later.remove ? 'removed' : 'written'}`;
   if (!pathsOverlap(earlier.field, later.field)) return undefined;
+  if (earlier.remove || later.remove) {
+    const reason = areMutuallyExclusive(earlier, later)
+      ? undefined
+      : conflictWithRemoval(earlier, later, other);
+    return reason && `${written} ${reason}`;
+  }
   if (earlier.field.slice(later.field.length).some((step) => typeof step !== 'string'))
     return `${other} writes to elements of ${written} before they are there; put this first`;
   if (areMutuallyExclusive(earlier, later)) return undefined;
@@ -47,6 +53,26 @@ export function whyAssignmentsConflict(
       ? conflictOnSameField(earlier, later)
       : conflictOnNestedField(earlier, later);
   return reason && `${written} ${reason} ${other}`;
+}
+
+/**
+ * Returns what an earlier assignment reads, and a later one must not change. What it reads of its own element is safe
+ * from the removal of elements. If it is a removal itself, `conflictWithRemoval` looks at the elements that are added.
+ */
+function readsAtRisk(earlier: Assignment, later: Assignment): Path[] {
+  const list = removesElements(later)
+    ? later.field.slice(0, -1)
+    : earlier.remove && later.append
+      ? later.field
+      : undefined;
+  const step =
+    list && commonPrefixLength(list, earlier.field) === list.length ? earlier.field[list.length] : undefined;
+  const depth = list && step !== undefined && isEveryOrFilter(step) ? list.length + 1 : Infinity;
+  const outside = valueReads(earlier).filter((path) => commonPrefixLength(path, earlier.field) < depth);
+  return [
+    ...withFilterKeyPaths(outside),
+    ...filterKeyPaths(earlier.field).filter(({ length }) => length < depth),
+  ];
 }
 
 function conflictOnSameField(earlier: Assignment, later: Assignment): string | undefined {

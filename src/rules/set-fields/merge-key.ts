@@ -1,17 +1,14 @@
-import { getOwn, nonEmptyTextOf, type Json } from '../../base/json.js';
+import { nonEmptyTextOf, type Json } from '../../base/json.js';
 import { childAt, type Path } from '../../base/paths.js';
-
-/** The lists whose merge key is a path. Their elements' `name` identifies the volume, and need not be unique. */
-const PATH_KEYS: Record<string, string> = { volumeMounts: 'mountPath', volumeDevices: 'devicePath' };
+import { elementKeyOf } from '../../kubernetes/pods.js';
 
 /**
  * Returns the key that identifies the elements appended to a list. A custom resource may have a `volumeMounts` of
  * another shape, so a path key is used only if every element has it. Otherwise the key is `name`.
  */
 export function mergeKeyOf(field: Path, elements: readonly Json[]): string {
-  const list = field.at(-1);
-  const key = typeof list === 'string' ? getOwn(PATH_KEYS, list) : undefined;
-  return key !== undefined && elements.every((element) => elementId(element, key)) ? key : 'name';
+  const key = elementKeyOf(field);
+  return elements.every((element) => elementId(element, key)) ? key : 'name';
 }
 
 /** Returns the value of an element's merge key, or `undefined` if it has none. */

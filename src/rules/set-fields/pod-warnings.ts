@@ -1,14 +1,12 @@
 import { parsePath, pathCovers, pathsOverlap, type Path } from '../../base/paths.js';
-import { sameKind, type GroupKind } from '../../kubernetes/objects.js';
+import { sameKind } from '../../kubernetes/objects.js';
+import { POD } from '../../kubernetes/pods.js';
 import type { SettingsReader } from '../framework/rule-type.js';
 import type { Assignment } from './assignment.js';
 
 // Warnings for `setFields` entries that clash with Kubernetes' built-in admission plugins. Those act on a Pod before
 // any webhook or policy, and again if one changed it. They never act on a workload's template, so the same entry works
 // there.
-
-/** The kind that these warnings are about. */
-export const POD: GroupKind = { group: '', kind: 'Pod' };
 
 interface PodField {
   fields: Path[];
@@ -58,8 +56,9 @@ const POD_FIELDS: PodField[] = [
   },
   {
     fields: paths('spec.automountServiceAccountToken'),
-    problem: ({ value }) =>
+    problem: ({ value, remove }) =>
       value !== true &&
+      !remove &&
       `the API server mounts a Pod's token first, and false leaves it mounted; ${USE_TEMPLATE}, or set this on the ServiceAccount`,
   },
   {
@@ -77,8 +76,10 @@ const POD_FIELDS: PodField[] = [
   },
 ];
 
-function setsWholeList({ field, append }: Assignment): boolean {
-  return !append && ['tolerations', 'volumes', 'volumeMounts'].some((list) => list === field.at(-1));
+function setsWholeList({ field, append, remove }: Assignment): boolean {
+  return (
+    !append && !remove && ['tolerations', 'volumes', 'volumeMounts'].some((list) => list === field.at(-1))
+  );
 }
 
 /** Checks, approximately, whether a rule overwrites `spec.priority` on just the Pods whose priority class it sets. */
@@ -92,10 +93,10 @@ function setsClassWithPriority(all: readonly Assignment[]): boolean {
 /** Warns of each entry on Pods that built-in admission would defeat, or that would get the Pod rejected. */
 export function warnOfPodFields(assignments: readonly Assignment[], reader: SettingsReader): void {
   if (!reader.match.some((kind) => sameKind(kind, POD))) return;
-  for (const [index, entry] of assignments.entries()) {
+  for (const entry of assignments) {
     const known = POD_FIELDS.find(({ fields }) => fields.some((field) => pathCovers(field, entry.field)));
     const problem = known?.problem(entry, assignments);
-    if (problem) reader.warn(['fields', index, 'field'], problem);
+    if (problem) reader.warn(['fields', entry.index, 'field'], problem);
   }
 }
 

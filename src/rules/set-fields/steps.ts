@@ -80,8 +80,14 @@ function targetOf(assignment: Assignment, kind: GroupKind): string {
 function withoutListName(assignment: Assignment): string {
   const { field, from, when } = assignment;
   const relative = (path: Path): string => formatPath(relativeTo(field, path));
-  const tests = when.map((test) => ({ ...test, field: relative(test.field) }));
-  return stringifyJson({ ...assignment, field: relative(field), from: from && relative(from), when: tests });
+  const tests = when.map((test) => [relative(test.field), test.operator, test.values]);
+  return stringifyJson({
+    ...assignment,
+    index: 0,
+    field: relative(field),
+    from: from && relative(from),
+    when: tests,
+  });
 }
 
 /** Blanks the name of the first list of `field` in a path that goes through that list. Any other path is returned as it is. */
@@ -93,9 +99,13 @@ function relativeTo(field: Path, path: Path): Path {
 }
 
 function stepOf([assignment, ...repeats]: [Assignment, ...Assignment[]]): CelStep {
-  const { field, fromNamespace, overwrite } = assignment;
+  const { field, fromNamespace, overwrite, remove, isPrepend, isEphemeral } = assignment;
   const source = fromNamespace?.[1];
-  const whyWebhook = leftToWebhook(assignment);
+  const whyWebhook = remove
+    ? 'a field to remove'
+    : isPrepend
+      ? 'an element to prepend'
+      : leftToWebhook(assignment);
   const lookup = {
     mayNeedWebhook: !!whyWebhook,
     isSkipped: (namespace: View) => isTooLong(assignment, namespace),
@@ -106,7 +116,8 @@ function stepOf([assignment, ...repeats]: [Assignment, ...Assignment[]]): CelSte
     otherLists: repeats.map((repeat) => listPrefix(repeat.field) ?? []),
     writes: [field, ...repeats.map((repeat) => repeat.field)],
     whyWebhook,
-    restores: true,
+    isWebhookOnly: remove || isPrepend,
+    restores: !isEphemeral,
     lookup: fromNamespace && source !== 'name' ? lookup : undefined,
     applies: (cel) => all(isTerminating(cel).not, isTemplated(field) && hasController(cel.object).not),
     actions: (cel) => actionsOf(assignment, cel),
@@ -142,8 +153,11 @@ function actionsOf(assignment: Assignment, cel: CelContext): Action[] {
   /** A policy edits an immutable field on an update only if that gives the stored value back. */
   const isDue = (givesStored: Expr): Expr => {
     const isRestored = any(cel.isCreate, cel.isPolicy && givesStored);
-    return all(allHold(when, cel.object), isImmutable(field, cel).choose(isRestored, isTouched));
+    const isFixed = assignment.isEphemeral ? FALSE : isImmutable(field, cel);
+    return all(allHold(when, cel.object), isFixed.choose(isRestored, isTouched));
   };
+  if (assignment.remove)
+    return [{ when: all(current.exists, isDue(FALSE)), edit: { op: 'remove', path: field } }];
   if (append) return appendActions(assignment, append, cel, isDue);
 
   const source = sourceOf(assignment, cel);

@@ -4,7 +4,7 @@ import { changesAny } from '../../cel/changes.js';
 import { all, any, FALSE, list, of, TRUE, type Expr } from '../../cel/expression.js';
 import { Field } from '../../cel/field.js';
 import { LABELS } from '../../kubernetes/objects.js';
-import { REQUEST, USER_GROUPS, type CelContext } from '../framework/cel-context.js';
+import { USER, USER_GROUPS, type CelContext } from '../framework/cel-context.js';
 import type { CelEvaluator, Outcomes } from '../framework/cel-step.js';
 import { Comparison, invalidValue } from './cel-comparison.js';
 import { pathsByKey } from './except.js';
@@ -13,7 +13,13 @@ import type { FrozenField } from './frozen-field.js';
 /** What a denial says of an update whose labels no longer match. */
 export const LEAVES = "takes the object out of the rule's selector";
 
-const AS_CONDITION: Outcomes = { allow: FALSE, deny: () => TRUE, refuse: () => TRUE, isExact: false };
+const AS_CONDITION: Outcomes = {
+  allow: FALSE,
+  deny: () => TRUE,
+  forbid: () => TRUE,
+  refuse: () => TRUE,
+  isExact: false,
+};
 
 /** Whether a field has one place, and its `except` paths go only through maps. The others are left to the webhook. */
 function isPlain({ path, except }: FrozenField): boolean {
@@ -37,8 +43,7 @@ export function celEvaluatorOf(
   fields: readonly FrozenField[],
   { exemptUsers, exemptGroups, message }: { exemptUsers: string[]; exemptGroups: string[]; message?: string },
 ): CelEvaluator | undefined {
-  const user = REQUEST.get('userInfo').maybe('username').orValue('');
-  const isExempt = any(user.in(list(exemptUsers)), ...exemptGroups.map((group) => of(group).in(USER_GROUPS)));
+  const isExempt = any(USER.in(list(exemptUsers)), ...exemptGroups.map((group) => of(group).in(USER_GROUPS)));
   const checks: CelEvaluator['checks'] = (cel, outcomes, isSelected) => {
     const [before, after] = [isSelected(cel.stored), isSelected(cel.object)];
     const leaving = invalidValue(formatPath(LABELS), cel.object.field(LABELS).orNull, `this ${LEAVES}`);

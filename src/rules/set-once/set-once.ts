@@ -66,8 +66,10 @@ export const setOnce: RuleType<Settings> = {
   phase: 'validate',
   schema,
   compile(settings, reader) {
-    const paths = settings.fields.map((text, index) => reader.path(text, ['fields', index], 'readList'));
-    const except = settings.except.map((text, index) => readExcept(text, ['except', index], paths, reader));
+    const paths = settings.fields.flatMap((text, index) => readPaths(text, ['fields', index], reader));
+    const except = settings.except.flatMap((text, index) =>
+      readExcept(text, ['except', index], paths, reader),
+    );
     const fields = paths.map((path) => ({
       path,
       except: except.filter((exceptPath) => pathsOverlap(exceptPath, path)),
@@ -101,15 +103,19 @@ export const setOnce: RuleType<Settings> = {
   },
 };
 
-function readExcept(text: string, at: Path, fields: Path[], reader: SettingsReader): Path {
-  const path = reader.path(text, at, 'readList');
+function readPaths(text: string, at: Path, reader: SettingsReader): Path[] {
+  return reader.perContainerList(text).map((each) => each.path(text, at, 'readList'));
+}
+
+function readExcept(text: string, at: Path, fields: Path[], reader: SettingsReader): Path[] {
+  const paths = readPaths(text, at, reader);
   // An empty path failed to parse, and has been reported already.
-  if ([path, ...fields].some(({ length }) => length === 0)) return path;
-  const freed = fields.find((field) => pathCovers(path, field));
+  if ([...paths, ...fields].some(({ length }) => length === 0)) return paths;
+  const freed = fields.find((field) => paths.some((path) => pathCovers(path, field)));
   if (freed) reader.refuse(at, `it frees all of ${formatPath(freed)}, so that nothing of it is frozen`);
-  else if (!fields.some((field) => pathsOverlap(path, field)))
+  else if (!fields.some((field) => paths.some((path) => pathsOverlap(path, field))))
     reader.refuse(at, `it is under none of the fields: write the whole path, from the top of the object`);
-  return path;
+  return paths;
 }
 
 function evaluate({ fields, selects, settings }: SetOnceConfig, object: JsonMap, write: Write): Verdict {

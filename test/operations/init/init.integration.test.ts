@@ -55,9 +55,9 @@ describeWithCluster('init from a cluster', (plane) => {
       if (!text) continue;
       const ruleSet = load(enforced(text));
       const { problems } = await checkSchemas(clusterCatalog(client), ruleSet);
-      expect([resourceArg, ruleSet.rules.length, ruleSet.warnings, problems]).toEqual([
+      expect([resourceArg, ruleSet.declared.length, ruleSet.warnings, problems]).toEqual([
         resourceArg,
-        6,
+        text.includes('podTemplate:') ? 6 : 7,
         [],
         [],
       ]);
@@ -74,9 +74,7 @@ describeWithCluster('init from a cluster', (plane) => {
 
   test('it needs no permission beyond discovery', async () => {
     const kubeconfig = `--kubeconfig=${plane.kubeconfigFor(plane.tokens.guest)}`;
-    expect(await succeed(cli(['init', 'deploy', kubeconfig]))).toBe(
-      await succeed(plane.cli(['init', 'deploy'])),
-    );
+    expect(await succeed(cli(['init', 'hpa', kubeconfig]))).toBe(await succeed(plane.cli(['init', 'hpa'])));
   });
 
   test('applied as it is, the file changes nothing', async () => {

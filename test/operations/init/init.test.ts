@@ -2,9 +2,11 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { checkSchemas } from '../../../src/operations/check/check.js';
 import { crdCatalog } from '../../../src/operations/check/crd-catalog.js';
-import { initFromCrds } from '../../../src/operations/init/init.js';
+import { unknownFieldWarnings } from '../../../src/operations/check/built-in-fields.js';
+import { initForWorkloads, initFromCrds } from '../../../src/operations/init/init.js';
 import { RULE_TYPES } from '../../../src/rules/registry.js';
-import { widgetClasses } from '../../support/kinds.js';
+import { admit } from '../../support/admit.js';
+import { customKind, widgetClasses } from '../../support/kinds.js';
 import { CRDS_TEXT, enforced, gadgets, kinds, load, ODD, uncommented } from './init-fixtures.js';
 
 const sources = [{ name: 'crds.json', text: CRDS_TEXT }];
@@ -19,7 +21,11 @@ test.each(kinds.map(({ match }) => match.resource))(
     const text = await init(resourceArg);
     expect(load(text).rules).toMatchObject([{ mode: 'warn', failurePolicy: 'Ignore' }]);
     const { rules, warnings } = load(enforced(text));
-    expect(rules.map(({ type }) => type).sort()).toEqual(RULE_TYPES.map(({ key }) => key).sort());
+    expect(rules.map(({ type }) => type).sort()).toEqual(
+      RULE_TYPES.filter(({ isAboutPods }) => !isAboutPods)
+        .map(({ key }) => key)
+        .sort(),
+    );
     expect(warnings).toEqual([]);
     expect(await checkSchemas(crdCatalog(sources), load(enforced(text)))).toMatchObject({
       problems: [],
@@ -40,6 +46,54 @@ test("the examples use the resource's own fields", async () => {
     setOnce: { fields: ['spec.old'] },
   });
   expect(JSON.stringify((await examplesOf('login')).copyToLabels)).not.toContain('password');
+});
+
+test.each(['workloads', 'deploy', 'pods', 'cronjobs.batch'])(
+  'the rules for %s need no cluster, and load with no warning',
+  (resourceArg) => {
+    const text = initForWorkloads({ resourceArg, schemaUrl: 'file:///a' });
+    expect(load(text).declared.map(({ mode }) => mode)).toEqual(Array(4).fill('warn'));
+    const ruleSet = load(enforced(text));
+    expect([ruleSet.declared.length, ruleSet.warnings, unknownFieldWarnings(ruleSet)]).toEqual([6, [], []]);
+  },
+);
+
+test('the rules for workloads take a tidy Pod, and tell a careless one all that is wrong', async () => {
+  const ruleSet = load(enforced(initForWorkloads({ resourceArg: 'workloads', schemaUrl: '' })));
+  const pod = (labels, image, spec) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'p', labels },
+    spec: { containers: [{ name: 'c', image }], ...spec },
+  });
+  expect((await admit(ruleSet, pod({ owner: 'shop' }, 'nginx:1.27'))).object.spec).toEqual({
+    containers: [{ name: 'c', image: 'registry.example.com/hub/library/nginx:1.27' }],
+    securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
+  });
+  const { status } = await admit(ruleSet, pod({}, 'quay.io/a/b', { hostPID: true }));
+  expect(status.message.match(/(?<=^rule workload-)[\w-]+/gm)).toEqual([
+    'no-node-access',
+    'owner',
+    'registries',
+    'versioned-images',
+  ]);
+});
+
+test('a custom kind with a pod template gets the rules for workloads', async () => {
+  const map = (properties) => ({ type: 'object', properties });
+  const template = map({
+    spec: map({ containers: { type: 'array' }, volumes: { type: 'array' }, hostPID: { type: 'boolean' } }),
+  });
+  const rollouts = customKind('argoproj.io', 'Rollout', { versions: { v1: { spec: { template } } } });
+  const text = await initFromCrds([{ name: 'crd.json', text: JSON.stringify(rollouts.crd) }], {
+    resourceArg: 'rollouts',
+    schemaUrl: '',
+  });
+  expect(parse(text).rules[0]).toMatchObject({
+    name: 'rollout-owner',
+    match: [{ ...rollouts.match, podTemplate: 'spec.template' }],
+  });
+  expect(load(enforced(text)).warnings).toEqual([]);
 });
 
 test('text from a schema stays text', async () => {

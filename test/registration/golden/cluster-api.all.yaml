@@ -423,7 +423,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -511,7 +511,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -599,7 +599,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -687,7 +687,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -775,7 +775,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -863,7 +863,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid

@@ -199,7 +199,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid

@@ -71,7 +71,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -184,7 +184,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid

@@ -93,7 +93,9 @@ spec:
     - name: harden_cronjob_scope
       expression: request.namespace != "vendor" || (request.namespace == "vendor" && object.metadata.?labels.?app != optional.of("vendor-agent"))
     - name: may_edit
-      expression: "!oldObject.?metadata.?deletionTimestamp.hasValue()"
+      expression: |-
+        !oldObject.?metadata.?deletionTimestamp.hasValue() &&
+        !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
     - name: harden_cronjob
       expression: |-
         // harden-cronjob, harden-cronjob-vendor
@@ -150,21 +152,27 @@ spec:
          [object.spec.jobTemplate.spec.template.spec.?imagePullSecrets] != [oldObject.?spec.?jobTemplate.?spec.?template.?spec.?imagePullSecrets])
     - name: team_value
       expression: namespaceObject.?metadata.?labels.?team.orValue("unassigned")
+    - name: cost_labels_cronjob_needs_webhook
+      expression: size(object.metadata.?ownerReferences.orValue([])) > 200
     - name: cost_labels_cronjob_team
       expression: |-
-        variables.may_edit && object.spec.jobTemplate.spec.template.?metadata.?labels.?team != optional.of(variables.team_value) &&
+        !variables.cost_labels_cronjob_needs_webhook && variables.may_edit &&
+        object.spec.jobTemplate.spec.template.?metadata.?labels.?team != optional.of(variables.team_value) &&
         (oldObject == null ||
          [object.spec.jobTemplate.spec.template.?metadata.?labels.?team] != [oldObject.?spec.?jobTemplate.?spec.?template.?metadata.?labels.?team])
     - name: cost_center_value
       expression: namespaceObject.?metadata.?labels[?"cost-center"].orValue("unassigned")
     - name: cost_labels_cronjob_cost_center
       expression: |-
-        variables.may_edit && object.spec.jobTemplate.spec.template.?metadata.?labels[?"cost-center"] != optional.of(variables.cost_center_value) &&
+        !variables.cost_labels_cronjob_needs_webhook && variables.may_edit &&
+        object.spec.jobTemplate.spec.template.?metadata.?labels[?"cost-center"] != optional.of(variables.cost_center_value) &&
         (oldObject == null ||
          [object.spec.jobTemplate.spec.template.?metadata.?labels[?"cost-center"]] !=
          [oldObject.?spec.?jobTemplate.?spec.?template.?metadata.?labels[?"cost-center"]])
+    - name: may_edit_2
+      expression: "!oldObject.?metadata.?deletionTimestamp.hasValue()"
     - name: owner_default_owner
-      expression: variables.may_edit && !object.metadata.?labels.?owner.hasValue() && (oldObject == null || oldObject.?metadata.?labels.?owner.hasValue())
+      expression: variables.may_edit_2 && !object.metadata.?labels.?owner.hasValue() && (oldObject == null || oldObject.?metadata.?labels.?owner.hasValue())
     - name: team_label
       expression: '[namespaceObject.?metadata.?labels.?team.orValue("")].map(label, label == "" ? "unassigned" : label)[0]'
     - name: cost_labels_team
@@ -175,9 +183,11 @@ spec:
       expression: object.metadata.?labels[?"cost-center"] != optional.of(variables.cost_center_label)
     - name: needs_webhook
       expression: |-
+        size(object.metadata.?ownerReferences.orValue([])) > 200 ||
         variables.lists.exists(prefix, elements, size(elements) > 50 || size(variables.old_lists[prefix]) > 50) ||
         variables.harden_cronjob.exists(path, container, size(container.?securityContext.?capabilities.?drop.orValue([])) > 200) ||
-        size(object.spec.jobTemplate.spec.template.spec.?imagePullSecrets.orValue([])) > 200
+        size(object.spec.jobTemplate.spec.template.spec.?imagePullSecrets.orValue([])) > 200 ||
+        variables.cost_labels_cronjob_needs_webhook
   mutations:
     - patchType: JSONPatch
       jsonPatch:
@@ -1299,7 +1309,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -1361,7 +1371,7 @@ spec:
   validations:
     - expression: size(variables.forbidden) == 0
       reason: Forbidden
-      message: a rule forbids this update
+      message: a rule forbids this write
       messageExpression: string(variables.forbidden[?0].orValue(""))
     - expression: size(variables.invalid) == 0
       reason: Invalid
@@ -1454,29 +1464,32 @@ webhooks:
           [dyn(oldObject.metadata.?labels.?team), dyn(oldObject.metadata.?labels[?"cost-center"])]
       - name: has-work
         expression: |-
-          !oldObject.?metadata.?deletionTimestamp.hasValue() &&
-          (
-            // harden-cronjob, harden-cronjob-vendor
-            ((request.namespace != "vendor" || (request.namespace == "vendor" && object.metadata.?labels.?app != optional.of("vendor-agent"))) &&
-             [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
-             object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
-               containers.exists(container,
-                 (!container.?resources.?requests.?cpu.hasValue() && !container.?resources.?limits.?cpu.hasValue()) ||
-                 (!container.?resources.?requests.?memory.hasValue() && !container.?resources.?limits.?memory.hasValue()) ||
-                 container.?securityContext.?privileged != optional.of(false) ||
-                 container.?securityContext.?allowPrivilegeEscalation != optional.of(false) ||
-                 !container.?securityContext.?runAsNonRoot.hasValue() ||
-                 !container.?securityContext.?seccompProfile.?type.hasValue() ||
-                 size(container.?securityContext.?capabilities.?drop.orValue([])) > 200 ||
-                 !("ALL" in container.?securityContext.?capabilities.?drop.orValue([]))))) ||
-            // pull-secret-cronjob
-            ((size(object.spec.jobTemplate.spec.template.spec.?imagePullSecrets.orValue([])) > 200 ||
-              !object.spec.jobTemplate.spec.template.spec.?imagePullSecrets.orValue([]).exists(element, element.?name == optional.of("mirror-pull"))) &&
-             (oldObject == null ||
-              [object.spec.jobTemplate.spec.template.spec.?imagePullSecrets] != [oldObject.?spec.?jobTemplate.?spec.?template.?spec.?imagePullSecrets])) ||
-            // owner-default
-            (!object.metadata.?labels.?owner.hasValue() && (oldObject == null || oldObject.?metadata.?labels.?owner.hasValue())))
+          (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
+           (size(object.metadata.?ownerReferences.orValue([])) > 200 ||
+            !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))) &&
+           (
+             // harden-cronjob, harden-cronjob-vendor
+             ((request.namespace != "vendor" || (request.namespace == "vendor" && object.metadata.?labels.?app != optional.of("vendor-agent"))) &&
+              [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
+              object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
+                size(containers) > 50 ||
+                containers.exists(container,
+                  (!container.?resources.?requests.?cpu.hasValue() && !container.?resources.?limits.?cpu.hasValue()) ||
+                  (!container.?resources.?requests.?memory.hasValue() && !container.?resources.?limits.?memory.hasValue()) ||
+                  container.?securityContext.?privileged != optional.of(false) ||
+                  container.?securityContext.?allowPrivilegeEscalation != optional.of(false) ||
+                  !container.?securityContext.?runAsNonRoot.hasValue() ||
+                  !container.?securityContext.?seccompProfile.?type.hasValue() ||
+                  size(container.?securityContext.?capabilities.?drop.orValue([])) > 200 ||
+                  !("ALL" in container.?securityContext.?capabilities.?drop.orValue([]))))) ||
+             // pull-secret-cronjob
+             ((size(object.spec.jobTemplate.spec.template.spec.?imagePullSecrets.orValue([])) > 200 ||
+               !object.spec.jobTemplate.spec.template.spec.?imagePullSecrets.orValue([]).exists(element, element.?name == optional.of("mirror-pull"))) &&
+              (oldObject == null ||
+               [object.spec.jobTemplate.spec.template.spec.?imagePullSecrets] != [oldObject.?spec.?jobTemplate.?spec.?template.?spec.?imagePullSecrets])))) ||
+          (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
+           // owner-default
+           !object.metadata.?labels.?owner.hasValue() && (oldObject == null || oldObject.?metadata.?labels.?owner.hasValue()))
     failurePolicy: Fail
     reinvocationPolicy: IfNeeded
     sideEffects: None

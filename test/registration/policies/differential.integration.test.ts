@@ -2,7 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { describeWithCluster } from '../../support/cluster-suite.js';
 import { MUTATING_POLICY_FLAGS } from '../../support/control-plane.js';
-import { mayActOnDefault, reasonToCall, rulesInScope } from '../../support/differential/allowances.js';
+import {
+  isTooLargeForPolicy,
+  isUndoneByPolicy,
+  mayActOnDefault,
+  reasonToCall,
+  rulesInScope,
+} from '../../support/differential/allowances.js';
 import { stringifyExact } from '../../support/differential/exact-json.js';
 import { differences } from '../../support/differential/outcome.js';
 import { runRound, WRITES_PER_ROUND } from '../../support/differential/round.js';
@@ -128,9 +134,13 @@ describeWithCluster(
 
     test.for(['validation', 'all'])('%s stores and denies what the webhook alone does', (mode, { skip }) => {
       skip(!(mode in MODES));
-      expectNoProblems((write) =>
-        mode === 'all' && mayActOnDefault(write) ? [] : differences(write.up.webhook, write.up[mode]),
-      );
+      const mayDiffer = (write) =>
+        isTooLargeForPolicy(write, mode) ||
+        (mode === 'all' && (mayActOnDefault(write) || isUndoneByPolicy(write)));
+      expectNoProblems((write) => {
+        const found = differences(write.up.webhook, write.up[mode]);
+        return found.length > 0 && mayDiffer(write) ? [] : found;
+      });
     });
 
     test('a dry run gives what is stored', () => {

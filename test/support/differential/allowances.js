@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { pathsOverlap, valuesAt } from '../../../src/base/paths.js';
 import { mayBeFoundByLabels } from '../../../src/engine/controlled-labels.js';
-import { isSelected, scopeReads, whyNamespaceExcluded } from '../../../src/engine/scope.js';
+import { scopeReads, takesIn, whyNamespaceExcluded } from '../../../src/engine/scope.js';
 import { guardedImmutableFields } from '../../../src/kubernetes/immutable-fields.js';
 import { hasController } from '../../../src/kubernetes/objects.js';
 import { isListCopy } from '../../../src/rules/framework/label-copy.js';
@@ -13,6 +13,9 @@ import { NAMESPACES } from './cluster-objects.js';
 const LARGE_INTEGER = /\d{16}/;
 const HASHED = /(^|-)[0-9a-f]{16}$|^[0-9a-f]{56}$/;
 
+const isTakenIn = (rule, object, { kind, namespace = '', userInfo }) =>
+  takesIn(rule, object, { ...kind, namespace, user: userInfo.username, userGroups: userInfo.groups });
+
 /** Returns the rules whose namespaces and selectors match the object, before or after the write. */
 export function rulesInScope(ruleSet, { request, result }) {
   const { kind, namespace = '', object, oldObject } = request;
@@ -22,9 +25,10 @@ export function rulesInScope(ruleSet, { request, result }) {
       : NAMESPACES.find(({ metadata }) => metadata.name === namespace)?.metadata;
   return (ruleSet.targetFor(kind)?.rules ?? []).filter(
     (rule) =>
+      !rule.subresource &&
       whyNamespaceExcluded(namespace, rule) === undefined &&
       (!labels || (rule.namespaceSelector?.matches(labels.labels ?? {}) ?? true)) &&
-      [object, oldObject, result].some((one) => one && isSelected(rule, one, kind)),
+      [object, oldObject, result].some((one) => one && isTakenIn(rule, one, request)),
   );
 }
 
@@ -64,7 +68,7 @@ export function mayStayStale(ruleSet, seen) {
     isRepair &&
     // A rule that selects the object only once it is repaired cannot be the reason for a call.
     mutating
-      .filter((rule) => isSelected(rule, object, kind) || isSelected(rule, oldObject, kind))
+      .filter((rule) => [object, oldObject].some((one) => isTakenIn(rule, one, seen.request)))
       .every(
         (rule) => watchedBy(rule, kind, object, oldObject) === watchedBy(rule, kind, oldObject, oldObject),
       )
@@ -91,6 +95,27 @@ const hasLongList = (value) =>
   value !== null &&
   (value.length >= LONG_LIST || Object.values(value).some(hasLongList));
 
+/**
+ * A policy puts back a value that comes from the Namespace. If that undoes all that the update changed, the backstop sees an
+ * unrelated update, and leaves what was stale as it is.
+ */
+export function isUndoneByPolicy({ ruleSet, seen, up }) {
+  const { request } = seen;
+  return (
+    up.all?.object !== undefined &&
+    rulesInScope(ruleSet, seen).some(({ namespaceReads = [] }) => namespaceReads.length > 0) &&
+    mayStayStale(ruleSet, { ...seen, request: { ...request, object: up.all.object } })
+  );
+}
+
+/** A `require` in a policy refuses an object whose lists are too long for it to walk. */
+export function isTooLargeForPolicy({ seen, up }, mode) {
+  return (
+    /rule .* more than the policy can compare/.test(up[mode].message) &&
+    hasLongList([seen.request.object, seen.request.oldObject])
+  );
+}
+
 /** Whether a path passes through a value that is not the map or the list that its next step needs. */
 const hasParentOfOtherType = (object, path) =>
   path.some((step, depth) =>
@@ -102,7 +127,8 @@ const hasParentOfOtherType = (object, path) =>
   );
 
 /** What `check` names as the webhook's part of a rule. Each is a reason to call only where the engine has work. */
-const RARE_EDITS = /earlier one writes|nested lists|whole element|list or map to copy|element to replace/;
+const RARE_EDITS =
+  /earlier one writes|nested lists|whole element|list or map to copy|element to replace|to remove|to prepend|to rewrite|fit within/;
 
 /** Returns why a write may call the webhook in a mode, or undefined if it must not. */
 export function reasonToCall(mode, write) {
@@ -151,7 +177,7 @@ export function reasonToCall(mode, write) {
       (has('copyToLabels') && labels.some((text) => /^(\d{19,}|[\d.]+e-\d+)$/.test(text))),
     'a case that check leaves to the webhook':
       ((seen.isPatched || deniedIn) && isPlacedFor(RARE_EDITS)) ||
-      (request.oldObject && isPlacedFor(/path through a list/)),
+      (request.oldObject && isPlacedFor(/path through|fit within/)),
     'a parent of another type':
       warnings.some((text) => text.includes('cannot be written')) ||
       (mode === 'all' &&

@@ -1,7 +1,7 @@
 import { InputError, loadRules } from '../../../src/index.js';
 import { clusters, widgetClasses } from '../kinds.js';
-import { stringifyExact } from './exact-json.js';
-import { field, label, OWNERS } from './subjects.js';
+import { parseExact, stringifyExact } from './exact-json.js';
+import { field, IMAGES, label, OWNERS, under } from './subjects.js';
 
 // The rules for one kind use only a few of its fields, so that they overlap with each other and with the writes.
 
@@ -17,6 +17,16 @@ const SELECTORS = [
   { matchExpressions: [{ key: 'tier', operator: 'In', values: ['x', 'y'] }] },
   { matchExpressions: [{ key: 'stage', operator: 'Exists' }] },
   { matchExpressions: [{ key: 'stage', operator: 'DoesNotExist' }] },
+];
+
+const EXCLUSIONS = [
+  { namespaces: ['g*', 'bare'] },
+  { namespaces: ['*'] },
+  { names: ['*-0', '*-old-?'] },
+  { names: ['r?-new-1'] },
+  { users: ['gu?st'] },
+  { groups: ['guests', 'no*'] },
+  ...SELECTORS.slice(0, 2).map((objectSelector) => ({ objectSelector })),
 ];
 
 export const rulesFile = (rules) =>
@@ -79,13 +89,50 @@ function normalizeName({ random, fields }) {
   };
 }
 
+const OPERATORS = [
+  'Exists',
+  'DoesNotExist',
+  'DoesNotExist',
+  'In',
+  'In',
+  'NotIn',
+  'Gt',
+  'Lt',
+  'Matches',
+  'NotMatches',
+];
+const GLOBS = ['?*', '*', 'x*', '*x', '?', '*_?.*', '1*', 'x', 'é/*', '*\n', '*:*'];
+
 function requirement(random, fields) {
   const subject = random.pick([...fields, ...fields, OWNERS]);
-  const operator = random.pick(['Exists', 'DoesNotExist', 'DoesNotExist', 'In', 'In', 'NotIn', 'Gt', 'Lt']);
-  const values = operator.endsWith('In')
-    ? random.times(1, 3, () => valueOf(random, subject))
-    : [random.pick([0, 1, 2])];
-  return { field: textOf(subject), operator, values: operator.includes('Exist') ? undefined : values };
+  const operator = subject.elements && random.chance(0.4) ? 'Contains' : random.pick(OPERATORS);
+  const valuesFor = [
+    [/In$/, () => random.times(1, 3, () => valueOf(random, subject))],
+    [/Contains/, () => random.some(['x', 'y', 1], 1, 2)],
+    [/Matches/, () => random.some(GLOBS, 1, 2)],
+    [/Gt|Lt/, () => [random.pick([0, 1, 2, '500m', '1500m', '1Ki', 0.5])]],
+  ].find(([pattern]) => pattern.test(operator));
+  return { field: textOf(subject), operator, values: valuesFor?.[1]() };
+}
+
+function requireFields({ random, fields }) {
+  // Most tests of an absent field fail, and a denied write shows nothing of the other rules.
+  const entry = () => {
+    const test = requirement(random, fields);
+    const when = random.maybe(0.3, [requirement(random, fields)]);
+    return { ...test, when, optional: test.operator === 'Exists' ? undefined : random.maybe(0.8, true) };
+  };
+  return { fields: random.times(1, 2, entry), message: random.maybe(0.3, 'ask the "platform"\nteam') };
+}
+
+function rewriteImages({ random, subject, use }) {
+  under([...subject.pod, 'spec'], [IMAGES]).forEach(use);
+  const froms = random.some(
+    ['docker.io', 'docker.io/library', 'docker.io/team', 'quay.io/team', 'localhost'],
+    1,
+    2,
+  );
+  return { prefixes: froms.map((from) => ({ from, to: 'm.io/hub' })) };
 }
 
 const SIBLINGS = { containers: 'initContainers', list: 'more' };
@@ -122,8 +169,12 @@ function setFields(context) {
         random.times(1, 2, () => requirement(random, fields)),
       ),
     };
+    if (random.chance(0.12)) {
+      const elements = target.elements ? random.pick(['', '[*]', '[name=p]', '[name=A]']) : '';
+      return { ...common, field: common.field + elements, remove: true };
+    }
     if (target.elements && random.chance(0.8))
-      return { ...common, append: random.some(target.elements, 1, 2) };
+      return { ...common, [random.chance(0.3) ? 'prepend' : 'append']: random.some(target.elements, 1, 2) };
     const value = valueOf(random, target);
     // A typed field is given only what it can hold.
     const fits = (source) => subject.isFreeForm || typeof source.pools[0][0] === typeof target.pools[0][0];
@@ -177,7 +228,16 @@ function setOnce({ random, fields }) {
   };
 }
 
-const TYPES = { fillFromOwner, normalizeName, setFields, selectClass, copyToLabels, setOnce };
+const TYPES = {
+  fillFromOwner,
+  normalizeName,
+  rewriteImages,
+  setFields,
+  selectClass,
+  copyToLabels,
+  setOnce,
+  require: requireFields,
+};
 const WEIGHTS = {
   fillFromOwner: 3,
   normalizeName: 1,
@@ -185,6 +245,8 @@ const WEIGHTS = {
   selectClass: 1,
   copyToLabels: 5,
   setOnce: 5,
+  rewriteImages: 5,
+  require: 4,
 };
 
 function scope({ random, use, namespaces }) {
@@ -193,10 +255,32 @@ function scope({ random, use, namespaces }) {
     excludeNamespaces: random.maybe(0.12, random.some(namespaces, Math.ceil(namespaces.length / 3))),
     namespaceSelector: random.maybe(0.15, random.pick(SELECTORS)),
     objectSelector: random.maybe(0.15, random.pick(SELECTORS)),
+    exclude: random.maybe(
+      0.2,
+      random.times(1, 2, () => Object.assign({}, ...random.some(EXCLUSIONS, 1, 2))),
+    ),
+    description: random.maybe(0.1, 'See "the wiki"'),
   };
-  if (keys.objectSelector || keys.namespaceSelector) ['tier', 'stage'].map(label).forEach(use);
+  if (keys.objectSelector || keys.namespaceSelector || keys.exclude)
+    ['tier', 'stage'].map(label).forEach(use);
   // With `failurePolicy: Fail` and the server down, every call to the webhook shows as a failed write.
   return { ...keys, ...(random.chance(0.05) && { mode: 'warn', failurePolicy: 'Fail' }) };
+}
+
+/** Returns a rule for a kind that has a pod. Half of them use a short name, `$pod` and `$container` where those work. */
+function forPods(random, { pod, match }, type, settings) {
+  const podTemplate = textOf({ path: ['spec', ...pod.slice(1)] });
+  const isCustom = match.group === 'example.com';
+  const entry = isCustom ? { ...match, podTemplate } : match;
+  if (random.chance(0.5)) return { match: [entry], [type]: settings };
+  const start = pod.map((key) => `${key}.`).join('');
+  const containers = ['setFields', 'setOnce', 'require'].includes(type)
+    ? '"$container'
+    : '"$pod.spec.containers[*]';
+  const text = stringifyExact(settings)
+    .replaceAll(`"${start}spec.containers[*]`, containers)
+    .replaceAll(`"${start}spec.`, '"$pod.spec.');
+  return { match: [isCustom ? entry : match.resource], [type]: parseExact(text) };
 }
 
 function loads(rules) {
@@ -215,7 +299,9 @@ export function randomRules(random, subject, namespaces) {
   const start = random.between(0, all.length - 2);
   const fields = [...all.slice(start, start + 2), ...random.some(all, 2, 3)];
   const types = Object.entries(WEIGHTS)
-    .filter(([type]) => type !== 'selectClass' || subject.isFreeForm)
+    .filter(
+      ([type]) => (type !== 'selectClass' || subject.isFreeForm) && (type !== 'rewriteImages' || subject.pod),
+    )
     .flatMap(([type, weight]) => Array(weight).fill(type));
   const rules = [];
   const used = [...fields];
@@ -224,7 +310,11 @@ export function randomRules(random, subject, namespaces) {
       const name = `${subject.match.resource}-${rules.length}`;
       const more = [];
       const context = { random, subject, fields, namespaces, name, use: (one) => more.push(one) };
-      const rule = { name, match: [subject.match], ...scope(context), [type]: TYPES[type](context) };
+      const settings = TYPES[type](context);
+      const typed = subject.pod
+        ? forPods(random, subject, type, settings)
+        : { match: [subject.match], [type]: settings };
+      const rule = { name, ...scope(context), ...typed };
       if (!loads([...rules, rule])) continue;
       rules.push(rule);
       used.push(...more);

@@ -52,7 +52,10 @@ function withListChange(random, object, { path }) {
 
 export function randomObject(random, subject, fields, name, namespace) {
   const { apiVersion, match } = subject;
-  const ownerReferences = random.maybe(['Pod', 'ReplicaSet'].includes(match.kind) ? 0.4 : 0.05, [CONTROLLER]);
+  const ownerReferences = random.maybe(
+    ['Pod', 'ReplicaSet'].includes(match.kind) ? 0.4 : subject.pod ? 0.15 : 0.05,
+    [CONTROLLER],
+  );
   let object = {
     apiVersion,
     kind: match.kind,

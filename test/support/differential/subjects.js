@@ -1,3 +1,4 @@
+import { podPathOf } from '../../../src/kubernetes/pods.js';
 import { builtIn, customKind, ownedBy } from '../kinds.js';
 import { NUMBER_PAIRS } from '../number-pairs.js';
 import { spelled } from './exact-json.js';
@@ -58,7 +59,8 @@ const list = (path, elements) => ({
   ...field(path, [[], ...elements.map((one) => [one]), elements.slice(0, 2)]),
   elements,
 });
-const under = (start, fields) => fields.map((one) => ({ ...one, path: [...steps(start), ...one.path] }));
+export const under = (start, fields) =>
+  fields.map((one) => ({ ...one, path: [...steps(start), ...one.path] }));
 
 export const label = (key) => field(['metadata', 'labels', key], WORDS);
 const METADATA = [
@@ -194,6 +196,16 @@ function defaulted(name) {
   };
 }
 
+/** The images of a pod, from the top of its spec. */
+export const IMAGES = field('containers.*.image', [
+  'nginx:1',
+  'team/app',
+  'localhost/app',
+  'index.docker.io/redis',
+  'quay.io/team/app',
+  'm.io/hub/app',
+]);
+
 const POD_FIELDS = [
   field('containers.*.resources.limits.cpu', ['1', '2', '1500m']),
   field('containers.*.resources.requests.cpu', ['100m', '0.5', '1']),
@@ -236,6 +248,7 @@ function typed(match, fields, spec, namespaced = true) {
     match,
     apiVersion,
     namespaced,
+    pod: podPathOf(match),
     fields: () => [...METADATA, ...fields],
     spec,
     path: (name, namespace) =>
@@ -262,6 +275,21 @@ export const SUBJECTS = [
   typed(builtIn.pods, under('spec', POD_FIELDS), podSpec),
   typed(builtIn.deployments, WORKLOAD_FIELDS, workloadSpec),
   typed(builtIn.replicaSets, WORKLOAD_FIELDS, workloadSpec),
+  typed(
+    { group: 'batch', kind: 'CronJob', resource: 'cronjobs' },
+    under('spec.jobTemplate', TEMPLATE_FIELDS),
+    (random) => ({
+      schedule: '0 0 1 1 *',
+      jobTemplate: { spec: { template: { spec: { ...podSpec(random), restartPolicy: 'Never' } } } },
+    }),
+  ),
+  {
+    ...customKind('example.com', 'Rollout'),
+    namespaced: true,
+    pod: ['spec', 'worker'],
+    fields: () => [...METADATA, ...under('spec.worker.spec', POD_FIELDS)],
+    spec: (random) => ({ worker: { spec: podSpec(random) } }),
+  },
   typed(
     builtIn.jobs,
     [...TEMPLATE_FIELDS, field('spec.ttlSecondsAfterFinished', [0, 600]), field('spec.backoffLimit', [0, 2])],
