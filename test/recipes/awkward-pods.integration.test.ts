@@ -52,10 +52,11 @@ function workloads(name, { annotations, spec }) {
     selector: { matchLabels: template(kind).metadata.labels },
     template: template(kind),
   });
+  const owned = { name, labels: { owner: 'jo' } };
   return {
     '/api/v1/pods': { metadata: { ...template('pod').metadata, name }, spec },
-    '/apis/apps/v1/deployments': { metadata: { name }, spec: selecting('deployment') },
-    '/apis/apps/v1/statefulsets': { metadata: { name }, spec: { serviceName: name, ...selecting('set') } },
+    '/apis/apps/v1/deployments': { metadata: owned, spec: selecting('deployment') },
+    '/apis/apps/v1/statefulsets': { metadata: owned, spec: { serviceName: name, ...selecting('set') } },
     '/apis/batch/v1/jobs': {
       metadata: { name },
       spec: { template: template('job', { restartPolicy: 'Never' }) },
@@ -99,7 +100,10 @@ describeWithCluster(
           const { items } = await plane.get(within('/api/v1/pods'));
           return items.length === 4 && items;
         });
-        const [read, expected] = EXPECTED[recipe]?.[name] ?? [(spec) => first(spec).image, 'app'];
+        const [read, expected] = EXPECTED[recipe]?.[name] ?? [
+          (spec) => first(spec).image.split('/').at(-1),
+          'app',
+        ];
         for (const { spec } of pods) expect(read(spec)).toEqual(expected);
       });
 

@@ -27,6 +27,19 @@ const RULES = [
   when('In', 'x'),
   when('NotIn', 'x', 1),
   when('Gt', 1),
+  when('Gt', '500m'),
+  when('Matches', 'x', 'y*'),
+  when('Contains', 'x'),
+  setting({ field: 'spec.list[name=x]', remove: true }),
+  {
+    require: {
+      fields: ['spec.a', 'spec.list[*].v', 'spec.list[*]'].map((field) => ({
+        field,
+        operator: 'In',
+        values: ['x'],
+      })),
+    },
+  },
   { copyToLabels: { fields: ['spec.a', { field: 'spec.list[name=x].v', label: 'v' }] } },
   {
     fillFromOwner: {
