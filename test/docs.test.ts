@@ -50,7 +50,7 @@ test.each(['set-fields', 'copy-to-labels'])(
   },
 );
 
-test.each(['fill-from-owner', 'normalize-name'])(
+test.each(['fill-from-owner', 'normalize-name', 'rewrite-images'])(
   'the rule on the page %s makes the object shown',
   async (page) => {
     const [text, before, after] = blocksOf(page);
@@ -58,6 +58,13 @@ test.each(['fill-from-owner', 'normalize-name'])(
     expect(parse(result)).toEqual(parse(after));
   },
 );
+
+test('the rule on the page require denies its first object as shown, and takes its second', async () => {
+  const [text, denied, denial, allowed] = blocksOf('require');
+  const ruleSet = loadRules([{ name: 'rules.yaml', text }]);
+  expect((await admit(ruleSet, parse(denied))).status.message).toBe(denial.trim());
+  expect(await admit(ruleSet, parse(allowed))).toMatchObject({ allowed: true, object: parse(allowed) });
+});
 
 test('the policy in docs/in-process.md is the one that its rule gives', () => {
   const [entries, shown] = readFileSync('docs/in-process.md', 'utf8')
