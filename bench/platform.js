@@ -2,13 +2,14 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { MUTATING_POLICY_FLAGS } from '../test/support/control-plane.js';
-import { cli, succeed } from '../test/support/processes.js';
-import { controlPlane, timed, usher } from './harness.js';
+import { cli, scratchFile, succeed } from '../test/support/processes.js';
+import { controlPlane, load, median, timed, usher } from './harness.js';
 import { recorder } from './index-server.js';
 import { asList, confined, mediansInRotation, registrationFor } from './modes.js';
-import { CONTAINERS } from './pod-review.js';
+import { CONTAINERS, podReview } from './pod-review.js';
 
 const RULES = fileURLToPath(new URL('platform-rules.yaml', import.meta.url));
+const SHORT_RULES = fileURLToPath(new URL('../examples/platform/rules.yaml', import.meta.url));
 const MODE_FLAGS = { webhook: [], all: ['--in-process=all', '--kube-version=1.34'] };
 /** Each is a namespace, named after the registration that handles its writes. */
 const SETUPS = ['no-conditions', 'webhook', 'all'];
@@ -26,6 +27,34 @@ const KINDS = {
     podOf: ({ spec }) => spec.template,
   },
 };
+
+/** The same rules in the short form of examples/platform, which also does more: its size, and the time of a Pod's review. */
+async function compareForms(record) {
+  for (const [mode, flags] of Object.entries(MODE_FLAGS)) {
+    const text = await succeed(cli(['manifests', `--rules=${SHORT_RULES}`, '--only=registration', ...flags]));
+    record(`the short form, ${mode}: size`, Buffer.byteLength(text) / 1000, 'kB');
+  }
+  const namespace = {
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata: { name: 'shop', labels: { team: 'shop' } },
+  };
+  const objects = `--objects=${scratchFile(JSON.stringify(namespace))}`;
+  const forms = [];
+  for (const [name, rules] of Object.entries({ long: RULES, short: SHORT_RULES }))
+    forms.push({ name, server: await usher([`--rules=${rules}`, objects]), rates: [] });
+  const body = podReview(CONTAINERS);
+  for (const { server } of forms) {
+    assert.match(atob((await server.post(body)).json.response.patch), /mirror-pull/);
+    await load(server, body, 10);
+  }
+  for (let turn = 0; turn < 21; turn++)
+    for (const { server, rates } of forms) rates.push((await load(server, body, 1)).rate);
+  for (const { name, server, rates } of forms) {
+    record(`the ${name} form: a Pod's reviews`, median(rates), 'a second');
+    await server.stop();
+  }
+}
 
 /** The size of a realistic rule set's registration, and what it costs a write that needs a change. */
 export default async function platform() {
@@ -69,5 +98,6 @@ export default async function platform() {
     record(`${name}: all`, all, 'ms');
   }
   await Promise.all([server.stop(), plane.stop()]);
+  await compareForms(record);
   return rows;
 }

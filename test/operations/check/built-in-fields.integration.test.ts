@@ -31,3 +31,14 @@ describeWithCluster('beside a cluster', (plane) => {
     );
   });
 });
+
+test('check lists a rule for workloads once, with its description, and finds a typo in each list of containers', async () => {
+  const fields = [{ field: '$container.imag', operator: 'Exists' }];
+  const flag = rulesFlag({ name: 'a', description: 'Why.\n', match: ['pods', 'jobs'], require: { fields } });
+  const { stdout, stderr } = await cli(['check', flag]);
+  expect(stdout).toMatch(
+    /^RULE .* DESCRIPTION\na +require +enforce +pods,jobs.batch +policy +policy +Why.\n$/,
+  );
+  expect(stderr).toContain('spec.template.spec.initContainers[*] has no field imag; did you mean "image"?');
+  expect(stderr).toContain('1 rule, 5 warnings');
+});

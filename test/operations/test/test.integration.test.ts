@@ -156,6 +156,15 @@ describe('what a pass does not prove', () => {
   });
 });
 
+test('--enforce runs rules in warn mode as if they were enforced', async () => {
+  const files = {
+    'rules.yaml': JSON.stringify({ ...JSON.parse(rulesText(label, frozen)), mode: 'warn' }),
+    'a.test.yaml': testText([labelled, { ...resize, expect: { denied: true } }]),
+  };
+  expect((await runIn(files)).stdout).toContain('2 cases: 0 passed, 2 failed');
+  expect((await runIn(files, ['test', '--enforce', '.'])).stdout).toContain('2 cases: 2 passed, 0 failed');
+});
+
 test('files as people save them, each run once', async () => {
   const saved = (text) => `\ufeff# saved\n---\n${text}---\n# end\n`.replaceAll('\n', '\r\n');
   const text = testText([{ ...labelled, object: 'w.yaml' }]);

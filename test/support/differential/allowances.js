@@ -203,7 +203,8 @@ export function reasonToCall(mode, write) {
     'a value that the API server changes': outcome.object
       ? !isDeepStrictEqual(written(result), written(outcome.object)) || mayActOnDefault(write)
       : seen.isPatched && outcome.verdict.startsWith('refused'),
-    'a long list': hasLongList([request.object, request.oldObject]),
+    'a long list, or rules that manifests warns do not fit':
+      hasLongList([request.object, request.oldObject]) || write.unfitKinds.includes(request.kind.kind),
   };
   return Object.keys(reasons).find((reason) => reasons[reason]);
 }

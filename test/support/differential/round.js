@@ -191,6 +191,7 @@ export async function runRound(stage, seed, round, modes) {
     await plane.removePolicies();
     await Promise.all([plane.unregister(), plane.policiesSettled()]);
   }
-  const { placements } = planAdmission(ruleSet, { namespace: 'kube-usher', inProcess: modes.all });
-  return writes.map((write) => ({ ...write, round, ruleSet, placements }));
+  const { placements, calls } = planAdmission(ruleSet, { namespace: 'kube-usher', inProcess: modes.all });
+  const unfitKinds = calls.filter(({ condition }) => condition.warning).map(({ entry }) => entry.kind);
+  return writes.map((write) => ({ ...write, round, ruleSet, placements, unfitKinds }));
 }
