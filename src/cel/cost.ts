@@ -11,7 +11,19 @@ const CREATION_COSTS: Partial<Record<string, number>> = { list: 10, map: 30, str
 const [SEARCH_STEP_COST, BUILD_STEP_COST] = [5, 15];
 /** Functions that go through a text cost this much for each character, twice over if they also build one. */
 const CHARACTER_COST = 0.1;
-const TEXT_FUNCTIONS = /^(\+|contains|split|substring|quantity|jsonpatch.escapeKey)$/;
+const TEXT_FUNCTIONS = /^(\+|split|substring|quantity|jsonpatch.escapeKey)$/;
+
+const patternCost = (text: number, pattern: number): number =>
+  Math.ceil((text + 1) * CHARACTER_COST) * Math.ceil(pattern / 4);
+const affixCost = (text: number, affix: number): number => Math.max(text, affix) * CHARACTER_COST;
+/** The cost of each function that searches a text, from the lengths of the text and of what it looks for. */
+const SEARCH_COSTS: Partial<Record<string, (text: number, wanted: number) => number>> = {
+  matches: patternCost,
+  findAll: patternCost,
+  startsWith: affixCost,
+  endsWith: affixCost,
+  contains: (text, part) => Math.ceil(text * CHARACTER_COST) * Math.ceil(part * CHARACTER_COST),
+};
 
 /** Returns the most characters, elements or keys that a value can have. */
 export function sizeOf(expr: Node): number {
@@ -49,9 +61,8 @@ function costBySize(expr: Node): number {
   const [left = 0, right = 0] = args.map(sizeOf);
   if (name === 'in') return args[1]?.type === 'map' ? 0 : right;
   if (/^(==|!=|[<>]=?)$/.test(name)) return Math.min(left, right) * CHARACTER_COST;
-  if (name === 'matches' || name === 'findAll')
-    return Math.ceil((left + 1) * CHARACTER_COST) * Math.ceil(right / 4);
-  if (/^(starts|ends)With$/.test(name)) return Math.max(left, right) * CHARACTER_COST;
+  const search = SEARCH_COSTS[name];
+  if (search) return search(left, right);
   if (name === 'join') return 2 * sizeOf(expr) * CHARACTER_COST;
   if (!TEXT_FUNCTIONS.test(name) || (name === '+' && type === 'list')) return 0;
   const characters = args.reduce((sum, arg) => sum + sizeOf(arg), 0);

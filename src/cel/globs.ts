@@ -13,6 +13,7 @@ export function fitsGlobs(text: Expr, globs: readonly string[]): Expr {
     if (glob === '?*') return text.with({ needsGuard: false }).is('!=', '');
     if (/^[^*?]+\*$/.test(glob)) return text.call('startsWith', 'bool', glob.slice(0, -1));
     if (/^\*[^*?]+$/.test(glob)) return text.call('endsWith', 'bool', glob.slice(1));
+    if (/^\*[^*?]+\*$/.test(glob)) return text.call('contains', 'bool', glob.slice(1, -1));
     (/[*?]/.test(glob) ? others : exact).push(glob);
     return undefined;
   });

@@ -106,16 +106,16 @@ function conflictBetween(earlier: Rule, later: Rule, kind: GroupKind): string | 
     ...rule.writes.flatMap(filterKeyPaths),
   ];
   return (
-    whyConstantChanged(earlier, later) ??
-    whyConstantChanged(later, earlier) ??
-    whyWrittenTwice(withoutSpared(later, earlier), withoutSpared(earlier, later)) ??
+    whyWrittenValueIsRewritten(earlier, later) ??
+    whyWrittenValueIsRewritten(later, earlier) ??
+    whyWrittenTwice(withoutConstantWrites(later, earlier), withoutConstantWrites(earlier, later)) ??
     whyReadBeforeWrite(later, readsOf(later), earlier) ??
     whyReadBeforeWrite(earlier, readsOf(earlier), later)
   );
 }
 
 /** Describes a constant of `writer` that the other rule would change on a second pass, if there is one. */
-function whyConstantChanged(writer: Rule, { name, writes, whyChanges }: Rule): string | undefined {
+function whyWrittenValueIsRewritten(writer: Rule, { name, writes, whyChanges }: Rule): string | undefined {
   for (const { path, value } of whyChanges ? (writer.constants ?? []) : []) {
     const values = writes.flatMap((own) =>
       pathsOverlap(own, path) ? valuesAt(value, own.slice(path.length)) : [],
@@ -127,8 +127,8 @@ function whyConstantChanged(writer: Rule, { name, writes, whyChanges }: Rule): s
   return undefined;
 }
 
-/** Returns a rule without the writes that `whyConstantChanged` has found the other rule to leave as they are. */
-function withoutSpared(rule: Rule, { whyChanges }: Rule): Rule {
+/** Returns a rule without the writes that `whyWrittenValueIsRewritten` has already checked against the other rule. */
+function withoutConstantWrites(rule: Rule, { whyChanges }: Rule): Rule {
   const isConstant = (path: Path): boolean =>
     rule.constants?.some((constant) => constant.path === path) ?? false;
   return whyChanges ? { ...rule, writes: rule.writes.filter((path) => !isConstant(path)) } : rule;

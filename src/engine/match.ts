@@ -34,9 +34,17 @@ export function readMatch(
     const problem = whyUnmatchable(resource);
     if (problem !== undefined) refuse([resource.position], problem);
   }
-  const identityOf = ({ group, kind, resource, version, podTemplate = [] }: MatchedResource): string =>
-    JSON.stringify([group, kind, resource, version, formatPath(podTemplate)]);
-  return groupBy(resources, identityOf).map(([first]) => first);
+  const identityOf = ({ group, kind, resource, version }: Resource): string =>
+    JSON.stringify([group, kind, resource, version]);
+  return groupBy(resources, identityOf).map(([first, ...repeats]) => {
+    for (const { podTemplate = [], position } of repeats)
+      if (formatPath(podTemplate) !== formatPath(first.podTemplate ?? []))
+        refuse(
+          [position],
+          `match[${first.position}] gives this kind another podTemplate; write a rule for each`,
+        );
+    return first;
+  });
 }
 
 /** Returns the built-in resources that a name stands for. As in kubectl, the core group wins, and a version is a pin. */

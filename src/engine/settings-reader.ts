@@ -1,3 +1,4 @@
+import { commonPrefixLength } from '../base/elements.js';
 import { catchInputError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { childAt, EVERY_ELEMENT, parsePath, pathsOverlap, type Path } from '../base/paths.js';
@@ -52,10 +53,13 @@ export function settingsReader(
     return undefined;
   }
 
-  function whyPathRefused(path: Path, use: string): string | undefined {
+  function whyPathRefused(path: Path, text: string, use: string): string | undefined {
     if (path[0] === 'status') return 'status is written through a subresource, which rules do not see';
     if (matchesSecrets && SECRET_DATA.some((data) => pathsOverlap(data, path)))
       return "rules may not touch a Secret's data";
+    // Such a path would mean the same container in its own list, and any container from the other lists.
+    if (containers && !text.startsWith('$container') && isInEveryContainer(path, containers))
+      return 'beside $container, write $container for the same container, or [name=x] for another';
     if (!use.endsWith('List') && path.includes(EVERY_ELEMENT))
       return 'this is one field, so it cannot hold [*]';
     return use.startsWith('write') && !isWritable(path) ? 'this rule cannot write there' : undefined;
@@ -76,7 +80,7 @@ export function settingsReader(
       );
       const path = parsed && expanded(parsed, text, at);
       if (!path) return [];
-      const problem = whyPathRefused(path, use);
+      const problem = whyPathRefused(path, text, use);
       const wildcard = pathWarning(path);
       if (problem !== undefined) refuse(at, problem);
       else if (use.startsWith('write') && hasInvalidKey(path))
@@ -86,6 +90,10 @@ export function settingsReader(
     },
   };
   return reader;
+}
+
+function isInEveryContainer(path: Path, containers: Path): boolean {
+  return commonPrefixLength(containers, path) === containers.length;
 }
 
 /**

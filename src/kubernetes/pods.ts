@@ -66,11 +66,16 @@ export const NON_EPHEMERAL_FIELDS: readonly string[] = [
 /** The fields that a mount of an ephemeral container must not have. */
 export const SUBPATH_FIELDS: readonly string[] = ['subPath', 'subPathExpr'];
 
+/** Checks whether a path is that of a pod's `volumes`. */
+export function isVolumeList(path: Path): boolean {
+  return path.at(-2) === 'spec' && path.at(-1) === 'volumes';
+}
+
 /** The lists whose elements' `name` is that of a volume, and need not be unique, and the key that is unique instead. */
-const VOLUME_LISTS: Record<string, string> = { volumeMounts: 'mountPath', volumeDevices: 'devicePath' };
+const MOUNT_LISTS: Record<string, string> = { volumeMounts: 'mountPath', volumeDevices: 'devicePath' };
 
 /** Returns the key that tells the elements of the list at a path apart, if they have one. */
 export function elementKeyOf(list: Path): string {
   const name = list.at(-1);
-  return (typeof name === 'string' ? getOwn(VOLUME_LISTS, name) : undefined) ?? 'name';
+  return (typeof name === 'string' ? getOwn(MOUNT_LISTS, name) : undefined) ?? 'name';
 }

@@ -21,8 +21,8 @@ export interface Scope {
 }
 
 /**
- * What a glob is taken to cost at most for a namespace, name, user or group. The true cost stays within CEL's limit even
- * for a name that fills a whole request, unless there are many globs, and Kubernetes would not store such a name.
+ * The length that the cost estimate assumes for a namespace, name, user or group. No guard is needed: a name that is long
+ * enough to pass CEL's cost limit is one that Kubernetes would refuse anyway.
  */
 const MAX_NAME_LENGTH = 253;
 

@@ -69,8 +69,15 @@ function atAnyPlace(steps: readonly CelStep[], lists: readonly Path[], cel: CelC
     any(...nested.map((same) => atAnyPlace(same, nextLists(same[0]), inner))),
   );
   const elements = concat('list', ...lists.map((path) => cel.submitted.field(path.slice(0, -1)).list));
+  // A list gets the lower limit if a policy may edit its elements, or if another list is walked inside it.
+  const isWalked = steps.some(
+    (step) =>
+      nextLists(step).length > 0 || (!step.isWebhookOnly && listsOf(step)[0]?.length === prefix.length),
+  );
   return elements.bind(`${element.value.name}s`, (range) =>
-    orTooLarge(range.limited(walkLimit(cel.limit)).loop('exists', [element.value], test)),
+    orTooLarge(
+      range.limited(isWalked ? walkLimit(cel.limit) : cel.limit).loop('exists', [element.value], test),
+    ),
   );
 }
 

@@ -129,6 +129,20 @@ describe('$pod and $container', () => {
       { match: ['pods'], copyToLabels: { fields: [{ field: '$container.name', label: 'a.io/' }] } },
       'here write $pod.spec.containers[*]',
     ],
+    [
+      setting(['workloads'], {
+        ...TTY,
+        when: [{ field: '$pod.spec.initContainers[*].name', operator: 'Exists' }],
+      }),
+      'when[0].field: beside $container, write $container for the same container, or [name=x]',
+    ],
+    [
+      setting(
+        ['a', 'b'].map((key) => ({ ...widgets.match, podTemplate: `spec.${key}` })),
+        TTY,
+      ),
+      'match[1]: match[0] gives this kind another podTemplate; write a rule for each',
+    ],
     [setting(['workloads'], { field: '$pod', value: 1 }), 'name a field of the pod'],
     [setting(['workloads'], { field: '$pod.metadata.name', value: 'a' }), 'this rule cannot write there'],
   ])('loading refuses case %#', (rule, message) => {
@@ -220,6 +234,13 @@ describe('a new ephemeral container', () => {
       expect(object.spec).toEqual({ ...old.spec, ephemeralContainers: expected });
     },
   );
+
+  test('an entry that could only give it what is forbidden draws a warning', () => {
+    const { warnings } = rules(setting(['pods'], { field: 'spec.ephemeralContainers[*].ports', value: [] }));
+    expect(warnings).toEqual([
+      expect.stringContaining('fields[0].field: Kubernetes lets no ephemeral container have this'),
+    ]);
+  });
 
   test('is judged by the labels of the stored Pod', async () => {
     const { object } = await admit(ruleSet, debugged({ labels: { free: 'yes' } }), {

@@ -238,16 +238,16 @@ for (const [mode, flags] of Object.entries({ 'the webhook': [], 'a policy': ['--
     });
 
     test('an object at the limits of a policy is judged within the cost that CEL allows', async () => {
-      const containers = numbered(200, (nth) =>
+      const containers = numbered(100, (nth) =>
         container(`c${nth}`, {
           image: `registry.example.com/${'a'.repeat(1000)}`,
-          ports: ports(15).map(({ containerPort }) => ({ containerPort })),
+          ports: ports(30).map(({ containerPort }) => ({ containerPort })),
         }),
       );
       const object = workload('CronJob', { containers }, { name: 'large' });
       expectAllowed(await create(object));
       const path = '/spec/jobTemplate/spec/template/spec/containers';
-      expectDenied(await patch(object, add(`${path}/199/ports/14/hostPort`, 80)), 'hostPort must not be set');
+      expectDenied(await patch(object, add(`${path}/99/ports/29/hostPort`, 80)), 'hostPort must not be set');
       expectAllowed(await patch(OLD.many, { op: 'remove', path: `${path}/0` }, add(`${path}/0/tty`, true)));
     });
 

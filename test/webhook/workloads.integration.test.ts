@@ -34,6 +34,9 @@ const RULES = [
         { field: '$container.env[name=DEBUG]', remove: true },
         { field: '$container.env', prepend: [NODE_IP] },
         { field: '$pod.spec.hostname', remove: true },
+        // The API server gives these two a default in place of the user's value.
+        { field: '$pod.spec.terminationGracePeriodSeconds', remove: true },
+        { field: '$container.imagePullPolicy', remove: true },
         { field: '$container.resources.requests.cpu', value: '10m' },
         { field: '$container.livenessProbe', value: { tcpSocket: { port: 80 } } },
         { field: '$pod.spec.volumes', append: [{ name: 'certs', emptyDir: {} }] },
@@ -62,7 +65,8 @@ const RULES = [
 ];
 const UNTIDY = {
   hostname: 'h',
-  initContainers: [container('init', { image: 'busybox' })],
+  terminationGracePeriodSeconds: 5,
+  initContainers: [container('init', { image: 'busybox', imagePullPolicy: 'Never' })],
   containers: [
     container('web', { image: 'nginx:1', env: [{ name: 'DEBUG' }, { name: 'TRACES', value: '$(NODE_IP)' }] }),
   ],
@@ -149,6 +153,21 @@ describeWithCluster(
         '/apis/apps/v1/namespaces/default/replicasets?labelSelector=app=scaled-deployment',
       );
       expect(items.map(({ spec }) => spec.template.spec.hostname)).toEqual(['h']);
+    });
+
+    test('a container that joins an older Deployment gets its mounts with their volume', async () => {
+      const older = workload('Deployment', {}, { name: 'joined', labels: FREE });
+      await plane.create(collectionOf(older), older);
+      const operations = [
+        { op: 'remove', path: '/metadata/labels' },
+        { op: 'add', path: '/spec/template/spec/containers/-', value: container('new') },
+      ];
+      const { volumes, containers } = podSpecOf(await plane.must('PATCH', urlOf(older), operations, 'json'));
+      expect([volumes.length, ...containers.map(({ volumeMounts }) => volumeMounts?.length)]).toEqual([
+        1,
+        undefined,
+        2,
+      ]);
     });
 
     test('kubectl set image rewrites only that image of an older Pod', async () => {

@@ -1,4 +1,5 @@
 import type { JsonMap } from '../../base/json.js';
+import { groupBy } from '../../base/multimap.js';
 import { formatPath } from '../../base/paths.js';
 import type { RuleResult } from '../../engine/apply-rule.js';
 import { immutableFieldAt } from '../../kubernetes/immutable-fields.js';
@@ -42,7 +43,8 @@ export function diagnosticsOf(
     if (missingLookups.length > 0)
       add('warning', `the webhook's result may differ; pass --objects with ${missingLookups.join(', ')}`);
   }
-  return diagnostics;
+  // A rule's parts for containers and for ephemeral containers may say the same.
+  return groupBy(diagnostics, ({ message }) => message).map(([first]) => first);
 }
 
 function immutableFieldWarnings({ outcome, edits }: RuleResult, object: JsonMap): string[] {

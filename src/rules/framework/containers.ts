@@ -15,13 +15,18 @@ import { fieldTest, type FieldTest } from './when.js';
  */
 export function readPerContainerList<Entry extends { field: Path; when: readonly FieldTest[] }>(
   fieldText: string,
+  at: Path,
   reader: SettingsReader,
   read: (reader: SettingsReader) => Entry,
 ): Entry[] {
   const { pod } = reader;
   const readers = reader.perContainerList(fieldText);
   return readers.map(read).flatMap((entry) => {
-    if (pod?.length === 0 && isForbiddenIfEphemeral(entry.field)) return [];
+    if (pod?.length === 0 && isForbiddenIfEphemeral(entry.field)) {
+      if (readers.length === 1)
+        reader.warn(at, 'Kubernetes lets no ephemeral container have this, so the entry does nothing');
+      return [];
+    }
     const [list, , key] = entry.field.slice((pod ?? []).length + 1);
     const needsSidecar = readers.length > 1 && list === 'initContainers' && isAmong(SIDECAR_ONLY_FIELDS, key);
     if (!pod || !needsSidecar) return [entry];

@@ -1,3 +1,4 @@
+import { commonPrefixLength } from '../../base/elements.js';
 import { globMatcher } from '../../base/glob.js';
 import type { Json } from '../../base/json.js';
 import { EVERY_ELEMENT, valuesAt, type Path } from '../../base/paths.js';
@@ -139,4 +140,29 @@ export function comparedPath({ field, operator }: FieldTest): Path {
 /** Checks whether an object meets a requirement. Pass `field` to test a path that is bound to one list element. */
 export function fieldTestHolds(test: FieldTest, object: Json | undefined, field = test.field): boolean {
   return valuesAt(object, field).some(test.finds) !== isNegative(test.operator);
+}
+
+/**
+ * Returns a function that checks whether all of a `when` holds at a place of `field`. A test's result is kept while the
+ * places are in the same element of its path, or a test that searches a long list would take quadratic time.
+ */
+export function whenTester(
+  when: readonly FieldTest[],
+  field: Path,
+  object: Json | undefined,
+): (place: Path) => boolean {
+  const tests = when.map((test) => ({
+    test,
+    shared: commonPrefixLength(test.field, field),
+    place: undefined as Path | undefined,
+    holds: false,
+  }));
+  return (place) =>
+    tests.every((each) => {
+      const { test, shared } = each;
+      if (!each.place || commonPrefixLength(each.place, place) < shared)
+        each.holds = fieldTestHolds(test, object, [...place.slice(0, shared), ...test.field.slice(shared)]);
+      each.place = place;
+      return each.holds;
+    });
 }

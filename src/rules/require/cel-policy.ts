@@ -14,15 +14,20 @@ import { applies, changesWhatIsJudged, fails, walksOf, type Walk } from './steps
 // message, its value, and each element on its path that has no name. Two are the same violation if they are equal.
 // Kubernetes 1.30 cannot flatten a list, so violations come in groups: one for an entry, or for each outer element.
 
-/** The most elements of the first list on a path, of all the lists inside those together, and of a list that a test searches. */
-const [MAX_ELEMENTS, MAX_NESTED, MAX_SEARCHED] = [200, 3000, 100];
+/** The most containers, and the most elements of any other list that is the first on a path. */
+const [MAX_CONTAINERS, MAX_ELEMENTS] = [100, 200];
+/** The most elements of all the lists inside those together, and of a list that `when` or `Contains` searches. */
+const [MAX_NESTED, MAX_SEARCHED] = [3000, 300];
 /** The most groups, and violations in a group, that are compared with the stored object's. */
 const MAX_COMPARED = 20;
 
-/** What joining the words of a place is taken to cost. All names together are no longer than a request, which costs less than CEL allows. */
+/**
+ * The length that the cost estimate assumes for a name in a message. No guard is needed: all names together are no longer
+ * than the request, and joining that much text stays within CEL's cost limit.
+ */
 const MAX_PLACE_LENGTH = 100;
 
-const LIMITS = `the lists that it reads have over ${MAX_SEARCHED} elements, or a text of over ${MAX_GLOB_TEXT} characters`;
+const LIMITS = `the lists that it reads have over ${MAX_CONTAINERS} elements, or a text of over ${MAX_GLOB_TEXT} characters`;
 
 /** Returns the rule for a policy, or `undefined` if a policy would have to refuse ordinary objects as too large. */
 export function celEvaluatorOf(
@@ -171,9 +176,9 @@ class Version {
     this.guards.push(isTooLarge(outer.range), withoutGuards(total).is('>', MAX_NESTED));
     const inInner = inOuter.within(innerPath, inner.element);
     const isFailing = all(isSelectedBy(innerPath.at(-1), inner.element), fails(requirement, inInner));
-    // The cost grows with the total, so it is that of outer elements which each have their share of it.
+    // The guard bounds the total of the inner lists, so the estimate may take each to have the average length.
     const group = inner.range
-      .atMost(MAX_NESTED / MAX_ELEMENTS)
+      .atMost(MAX_NESTED / limitOf(outerPath))
       .loop('map', [inner.each], isFailing, violationAt(inInner, innerPath.length, outer, inner));
     return outer.range.loop('map', [outer.each], isOuter, group);
   }
@@ -184,20 +189,30 @@ class Version {
     const [first = []] = lists;
     if (lists.length === 1) {
       const loop = loopOver(fieldOf(first), first, startOf(first));
-      return { ...loop, range: loop.range.limited(MAX_ELEMENTS) };
+      return { ...loop, range: loop.range.limited(limitOf(first)) };
     }
     const placed = lists.map((path) => {
       const { range, each, words } = loopOver(fieldOf(path), path, startOf(path));
       const place = concat('string', ...words.map((word) => word.atMost(MAX_PLACE_LENGTH)));
       return range
-        .limited(MAX_ELEMENTS)
+        .limited(MAX_CONTAINERS)
         .loop('map', [each], TRUE, map(['place', place], ['container', each]));
     });
-    const range = this.cel.share(`${this.prefix}containers`, concat('list', ...placed)).limited(MAX_ELEMENTS);
+    const range = this.cel
+      .share(`${this.prefix}containers`, concat('list', ...placed))
+      .limited(MAX_CONTAINERS);
     const each = variable('each');
     const element = Field.of(each.get('container'), fieldOf(first).schema.child());
     return { range, each, ...describe(element, first), words: [each.get('place')] };
   }
+}
+
+function isContainerList(list: Path): boolean {
+  return CONTAINER_LISTS.some((key) => key === list.at(-2));
+}
+
+function limitOf(list: Path): number {
+  return isContainerList(list) ? MAX_CONTAINERS : MAX_ELEMENTS;
 }
 
 function loopOver(field: Field, path: Path, start: Expr): Loop {
@@ -211,7 +226,7 @@ function describe(element: Field, path: Path): Omit<Loop, 'range' | 'each'> {
   const key = elementKeyOf(path.slice(0, -1));
   const name = element.at(key).text;
   // The API server has validated the object by now, so a container of a built-in kind has a name.
-  if (element.schema.type === 'map' && CONTAINER_LISTS.some((list) => list === path.at(-2)))
+  if (element.schema.type === 'map' && isContainerList(path))
     return { element, words: [of(`${key}=`), name] };
   const isUnnamed = name.is('==', '');
   const identity = isUnnamed.choose(element.value.passTo('dyn', 'dyn'), null);

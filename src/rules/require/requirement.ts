@@ -7,6 +7,7 @@ import type { SettingsOf, SettingsReader } from '../framework/rule-type.js';
 import {
   fieldTest,
   fieldTestSchema,
+  isNegative,
   readFieldTest,
   readFieldTests,
   whenSchema,
@@ -51,7 +52,7 @@ export function readRequirements(
   if (optional && operator === 'Exists')
     reader.refuse([...at, 'optional'], 'with Exists every object would pass; leave it out');
   const isInTemplate = Boolean(reader.pod?.length) && /^\$(pod|container)/.test(entry.field);
-  return readPerContainerList(entry.field, reader, (each): Requirement => {
+  return readPerContainerList(entry.field, [...at, 'field'], reader, (each): Requirement => {
     const { field, values } = readFieldTest(entry, at, each);
     const isScaled = field.length === 2 && pathsOverlap(field, ['spec', 'replicas']);
     if (isScaled && reader.match.some((kind) => SCALABLE_KINDS.includes(kindName(kind))))
@@ -66,7 +67,7 @@ export function readRequirements(
       test,
       optional,
       when: readFieldTests(entry.when, [...at, 'when'], each),
-      wanted: wantedBy(test) + (optional ? ', or be absent' : ''),
+      wanted: wantedBy(test) + (optional && !isNegative(operator) ? ', or be absent' : ''),
       isLeftToPods: isInTemplate && reader.matchesPods,
     };
   });

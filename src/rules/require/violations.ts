@@ -1,4 +1,3 @@
-import { bindPath } from '../../base/elements.js';
 import { nonEmptyTextOf, type Json, type JsonMap } from '../../base/json.js';
 import { canonicalJson } from '../../base/json-text.js';
 import {
@@ -11,7 +10,7 @@ import {
   type Path,
 } from '../../base/paths.js';
 import { elementKeyOf } from '../../kubernetes/pods.js';
-import { fieldTestHolds, isNegative } from '../framework/when.js';
+import { isNegative, whenTester } from '../framework/when.js';
 import type { Requirement } from './requirement.js';
 
 /** A place at which an object fails a requirement. */
@@ -22,31 +21,27 @@ export interface Violation {
 
 /** Yields the violations of an object, in order. It is lazy, since a denial names only the first few. */
 export function* violationsOf(requirements: readonly Requirement[], object: JsonMap): Generator<Violation> {
-  for (const requirement of requirements) yield* violationsUnder(requirement, object, [], object);
+  for (const requirement of requirements) {
+    const isDue = whenTester(requirement.when, requirement.field, object);
+    for (const path of failingPlaces(requirement, [], object)) if (isDue(path)) yield { requirement, path };
+  }
 }
 
-/** `start` is a place for the first steps of the requirement's path, and `value` is what is there. */
-function* violationsUnder(
-  requirement: Requirement,
-  object: JsonMap,
-  start: Path,
-  value: Json | undefined,
-): Generator<Violation> {
-  const { field, test, optional, when } = requirement;
+/** Yields the places where a requirement's test fails. `start` is a place for the first steps of its path, and `value` is what is there. */
+function* failingPlaces(requirement: Requirement, start: Path, value: Json | undefined): Generator<Path> {
+  const { field, test, optional } = requirement;
   const rest = field.slice(start.length);
   const split = rest.findIndex(isEveryOrFilter);
-  if (split !== -1) {
-    const listPath = rest.slice(0, split);
-    const list = listAt(value, listPath);
-    for (const index of matchingIndexes(list, rest[split] ?? ''))
-      yield* violationsUnder(requirement, object, [...start, ...listPath, index], list[index]);
+  if (split === -1) {
+    const found = valueAt(value, rest) ?? null;
+    if (!(optional && found === null) && test.finds(found) === isNegative(test.operator))
+      yield [...start, ...rest];
     return;
   }
-  const found = valueAt(value, rest) ?? null;
-  if ((optional && found === null) || test.finds(found) !== isNegative(test.operator)) return;
-  const path = [...start, ...rest];
-  if (when.every((each) => fieldTestHolds(each, object, bindPath(each.field, field, path))))
-    yield { requirement, path };
+  const listPath = rest.slice(0, split);
+  const list = listAt(value, listPath);
+  for (const index of matchingIndexes(list, rest[split] ?? ''))
+    yield* failingPlaces(requirement, [...start, ...listPath, index], list[index]);
 }
 
 /**

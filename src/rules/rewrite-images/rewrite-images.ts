@@ -194,12 +194,14 @@ function stepOf(writes: Path[], prefixes: readonly Prefix[]): CelStep {
     applies: (cel) => celIsTerminating(cel).not,
     actions({ object }) {
       const image = object.field(field).text.limited(MAX_GLOB_TEXT);
-      // RE2 cannot leave this host out of the pattern for names that have none.
-      const sparesLocal =
+      // The pattern for Docker Hub takes `localhost/app` for `team/app`, and RE2 has no lookahead to rule that out.
+      const excludesLocal =
         prefixes.some(({ from }) => from.join('/') === DOCKER_HUB) &&
         prefixes.every(({ from }) => from[0] !== 'localhost');
       const isLocal = withoutGuards(image).call('startsWith', 'bool', 'localhost/');
-      return [{ when: all(image.call('matches', 'bool', patternOf(prefixes)), sparesLocal && isLocal.not) }];
+      return [
+        { when: all(image.call('matches', 'bool', patternOf(prefixes)), excludesLocal && isLocal.not) },
+      ];
     },
   };
 }

@@ -1,27 +1,18 @@
-import { bindPath, elementName, placesOf, type Place } from '../../base/elements.js';
-import { deepEqual, textOf, type Json, type JsonMap } from '../../base/json.js';
-import { formatPath, listAt, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
-import { quote } from '../../base/text.js';
-import { guardedImmutableFields } from '../../kubernetes/immutable-fields.js';
-import { safeLabel } from '../../kubernetes/labels.js';
-import {
-  hasController,
-  isLabelPath,
-  isTerminating,
-  sameKind,
-  type GroupKind,
-} from '../../kubernetes/objects.js';
-import { EPHEMERAL_CONTAINERS } from '../../kubernetes/pods.js';
-import { NAMESPACES, lookUpNamespaceValue } from '../framework/namespace.js';
+import type { Place } from '../../base/elements.js';
+import type { Json, JsonMap } from '../../base/json.js';
+import { formatPath, pathsOverlap, valueAt, type Path } from '../../base/paths.js';
+import { hasController, isTerminating } from '../../kubernetes/objects.js';
+import { lookUpNamespaceValue } from '../framework/namespace.js';
 import { whyUndecided } from '../framework/unresolved-values.js';
 import type { Evaluator } from '../framework/behaviour.js';
-import type { Change, Verdict } from '../framework/verdict.js';
+import type { Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
-import { fieldTestHolds } from '../framework/when.js';
-import { appendEdits, restoringEdits } from './appending.js';
-import { holdsText, removesElements, valueReads, type Assignment } from './assignment.js';
-import { removableElements, removalEdits } from './removing.js';
+import { whenTester } from '../framework/when.js';
+import { valueReads, type Assignment } from './assignment.js';
+import { editsAt } from './edits.js';
+import { removalEdits } from './removing.js';
 import { whyAssignmentUnresolved } from './unresolved.js';
+import { isImmutable, placesFor, restoreStored, touchedAmong } from './updates.js';
 
 /** If these differ from the template in the object's controller, the controller creates replacements without end. */
 const TEMPLATED_PATHS: Path[] = [
@@ -95,133 +86,12 @@ export function assignmentEvaluator(assignment: Assignment): Evaluator {
     const cause = write.hasPlaceholders ? whyAssignmentUnresolved(assignment, all, object, write) : undefined;
     if (cause !== undefined) return leaveUndecided(cause);
 
-    const wanted = all.filter(({ path }) => whenHolds(assignment, object, path));
-    if (wanted.length === 0) return all.length > 0 ? { reason: `${name} fails its when` } : inNoElement;
-    const touched = before ? wanted.filter((place) => isTouched(place, assignment, object, write)) : wanted;
+    if (all.length === 0) return inNoElement;
+    const holds = whenTester(assignment.when, assignment.field, object);
+    const wanted = all.filter(({ path }) => holds(path));
+    if (wanted.length === 0) return { reason: `${name} fails its when` };
+    const touched = before ? touchedAmong(wanted, assignment, object, write) : wanted;
     if (touched.length === 0) return { reason: `the update does not change ${name}` };
     return evaluatePlaces(touched, object, write);
   };
-}
-
-/** Returns the places of an assignment. An ephemeral container cannot change once it is stored, and so has none. */
-function placesFor(assignment: Assignment, object: JsonMap, stored?: JsonMap): Place[] {
-  const { field, isEphemeral } = assignment;
-  const places = (removesElements(assignment) ? removableElements : placesOf)(object, field, stored);
-  if (!isEphemeral) return places;
-  const storedNames = new Set(listAt(stored, EPHEMERAL_CONTAINERS).map(elementName));
-  return places.filter(
-    ({ path }) =>
-      !storedNames.has(elementName(valueAt(object, path.slice(0, EPHEMERAL_CONTAINERS.length + 1)))),
-  );
-}
-
-function isImmutable({ field, isEphemeral }: Assignment, kind: GroupKind, stored: JsonMap): boolean {
-  return !isEphemeral && guardedImmutableFields(kind, stored).some((path) => pathsOverlap(path, field));
-}
-
-function whenHolds({ when, field }: Assignment, object: Json | undefined, place: Path): boolean {
-  return when.every((test) => fieldTestHolds(test, object, bindPath(test.field, field, place)));
-}
-
-/** Checks whether an update changes the field or its source, adds its element, or makes an overwrite's `when` true. */
-function isTouched(
-  { path, pairedPath }: Place,
-  assignment: Assignment,
-  object: JsonMap,
-  write: Write,
-): boolean {
-  if (!pairedPath) return true;
-  const { field, fromNamespace, overwrite } = assignment;
-  const from = assignment.from ?? (sameKind(write, NAMESPACES) ? fromNamespace : undefined);
-  const changes = (read: Path): boolean =>
-    !deepEqual(
-      valueAt(object, bindPath(read, field, path)) ?? null,
-      valueAt(write.stored, bindPath(read, field, pairedPath)) ?? null,
-    );
-  return (
-    changes(field) ||
-    (from !== undefined && changes(from)) ||
-    (overwrite && !whenHolds(assignment, write.stored, pairedPath))
-  );
-}
-
-/**
- * Handles an update of an immutable field, such as one in a Pod's spec. If the update omits a stored value, or undoes
- * an earlier overwrite or removal, the stored value is put back so that the API server accepts the update.
- */
-function restoreStored(places: Place[], assignment: Assignment, object: JsonMap, stored: JsonMap): Verdict {
-  const { field, append, mergeKey, remove } = assignment;
-  const isAdded = ({ path, pairedPath }: Place): boolean =>
-    (pairedPath && valueAt(stored, pairedPath)) === undefined && whenHolds(assignment, object, path);
-  const edits = remove
-    ? removalEdits(places.filter(isAdded), object)
-    : places.flatMap(({ path, pairedPath }): Change[] => {
-        const [current, value] = [
-          valueAt(object, path) ?? null,
-          (pairedPath && valueAt(stored, pairedPath)) ?? null,
-        ];
-        if (current === null && !append) return value === null ? [] : [{ path, value }];
-        const kept = overwritesMatchingStored(value, path, assignment, object);
-        return append ? [...kept, ...restoringEdits(path, current, value, append, mergeKey)] : kept;
-      });
-  return {
-    reason: `an update cannot change ${formatPath(field)}, and ${edits.length > 0 ? 'gets back what is stored' : 'drops nothing of it'}`,
-    edits: edits.map((edit) => ({ ...edit, restores: true })),
-  };
-}
-
-/**
- * Returns those edits of an overwrite that reproduce the stored value. Without them, the API server would reject
- * applying a Job's manifest a second time.
- */
-function overwritesMatchingStored(
-  stored: Json,
-  path: Path,
-  assignment: Assignment,
-  object: JsonMap,
-): Change[] {
-  const { overwrite, append, fromNamespace } = assignment;
-  if (!overwrite || fromNamespace || !whenHolds(assignment, object, path)) return [];
-  const values = append ? listAt(stored, []) : [stored];
-  return editsAt(path, assignment, object, undefined, []).filter(
-    (edit) => edit.warning !== undefined && values.some((value) => deepEqual(value, edit.value)),
-  );
-}
-
-function editsAt(
-  path: Path,
-  assignment: Assignment,
-  object: JsonMap,
-  lookedUp: Json | undefined,
-  warnings: string[],
-): Change[] {
-  const { field, from, append } = assignment;
-  const current = valueAt(object, path) ?? null;
-  if (append) {
-    const edits = appendEdits(path, current, assignment);
-    if (!edits)
-      warnings.push(
-        `${formatPath(path)} is not a list, so nothing is ${assignment.isPrepend ? 'prepended' : 'appended'}`,
-      );
-    return edits ?? [];
-  }
-  const source = (from ? valueAt(object, bindPath(from, field, path)) : lookedUp) ?? assignment.value;
-  if (source === undefined) return [];
-  const value = coerceForField(source, field);
-  if (value === undefined) warnings.push(`${formatPath(path)} holds text, and its source is a list or map`);
-  if (value === undefined || deepEqual(value, current)) return [];
-  return [
-    {
-      path,
-      value,
-      warning: current === null ? undefined : `${formatPath(path)} was overwritten with ${quote(value)}`,
-    },
-  ];
-}
-
-/** Converts a value for its field. Labels and annotations take text, so there a list or map gives `undefined`. */
-export function coerceForField(value: Json | undefined, field: Path): Json | undefined {
-  if (!holdsText(field)) return value;
-  const text = textOf(value);
-  return text !== undefined && isLabelPath(field) ? safeLabel(text) : text;
 }

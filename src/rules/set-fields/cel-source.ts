@@ -15,7 +15,7 @@ import { MAX_LABEL_LENGTH } from '../../kubernetes/labels.js';
 import { isLabelPath } from '../../kubernetes/objects.js';
 import { fieldOfNamespace, type CelContext } from '../framework/cel-context.js';
 import { MAX_ANNOTATION_LENGTH } from '../framework/lookups.js';
-import { coerceForField } from './assign.js';
+import { coerceForField } from './edits.js';
 import { holdsText, type Assignment } from './assignment.js';
 
 /** What an assignment's `value`, `from` or `fromNamespace` gives, in CEL. */

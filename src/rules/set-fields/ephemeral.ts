@@ -12,8 +12,8 @@ const VOLUME_NAMES: Path = ['spec', 'volumes', EVERY_ELEMENT, 'name'];
  */
 export function withAllowedMounts(assignment: Assignment): Assignment[] {
   const { field, append, value, from, remove, when } = assignment;
-  const isVolumeList = field.length === EPHEMERAL_CONTAINERS.length + 2 && elementKeyOf(field) !== 'name';
-  if (!isVolumeList || remove) return [assignment];
+  const isMountList = field.length === EPHEMERAL_CONTAINERS.length + 2 && elementKeyOf(field) !== 'name';
+  if (!isMountList || remove) return [assignment];
   const isAllowed = (mount: Json): boolean => SUBPATH_FIELDS.every((key) => isUnset(childAt(mount, key)));
   const whenPodHas = (mounts: Json[]): Assignment['when'] => [
     ...when,

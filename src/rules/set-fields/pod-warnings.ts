@@ -2,7 +2,7 @@ import { parsePath, pathCovers, pathsOverlap, type Path } from '../../base/paths
 import { sameKind } from '../../kubernetes/objects.js';
 import { POD } from '../../kubernetes/pods.js';
 import type { SettingsReader } from '../framework/rule-type.js';
-import type { Assignment } from './assignment.js';
+import { removesElements, type Assignment } from './assignment.js';
 
 // Warnings for `setFields` entries that clash with Kubernetes' built-in admission plugins. Those act on a Pod before
 // any webhook or policy, and again if one changed it. They never act on a workload's template, so the same entry works
@@ -106,7 +106,13 @@ const RESIZABLE = ['spec', 'spec.containers[*]', 'spec.initContainers[*]'].flatM
   ),
 );
 
-/** Checks whether an entry enforces a value that a Pod's `/resize` can change. No mutating rule sees subresources. */
-export function isUndoneByResize({ field, overwrite, append }: Assignment): boolean {
-  return overwrite && !append && RESIZABLE.some((path) => pathsOverlap(path, field));
+/** Checks whether an entry enforces a value that a Pod's `/resize` can change. No mutating rule sees that subresource. */
+export function isUndoneByResize(assignment: Assignment): boolean {
+  const { field, overwrite, append } = assignment;
+  return (
+    overwrite &&
+    !append &&
+    !removesElements(assignment) &&
+    RESIZABLE.some((path) => pathsOverlap(path, field))
+  );
 }

@@ -39,7 +39,9 @@ export const setFields: RuleType<SettingsOf<typeof schema>> = {
   warnAcrossRules,
   compile(settings, reader) {
     const all = settings.fields.flatMap((entry, index) =>
-      readPerContainerList(entry.field, reader, (each) => readAssignment(entry, index, each)),
+      readPerContainerList(entry.field, ['fields', index, 'field'], reader, (each) =>
+        readAssignment(entry, index, each),
+      ),
     );
     const main = all.filter(({ isEphemeral }) => !isEphemeral);
     const ephemeral = all.filter(({ isEphemeral }) => isEphemeral).flatMap(withAllowedMounts);

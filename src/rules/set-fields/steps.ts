@@ -2,11 +2,12 @@ import { groupBy, groupNeighboursBy } from '../../base/multimap.js';
 import { commonPrefixLength } from '../../base/elements.js';
 import { stringifyJson } from '../../base/json-text.js';
 import { formatPath, pathCovers, pathsOverlap, type Path } from '../../base/paths.js';
-import { all, any, FALSE, type Expr } from '../../cel/expression.js';
+import { all, any, FALSE, of, type Expr } from '../../cel/expression.js';
 import { holdsLargeNumber } from '../../cel/values.js';
 import { listPrefix, type View } from '../../cel/view.js';
 import { guardedImmutableFields } from '../../kubernetes/immutable-fields.js';
 import { isLabelPath, sameKind, type GroupKind } from '../../kubernetes/objects.js';
+import { isVolumeList } from '../../kubernetes/pods.js';
 import { hasController, isImmutable, isTerminating, type CelContext } from '../framework/cel-context.js';
 import type { Action, CelStep } from '../framework/cel-step.js';
 import { allHold } from '../framework/cel-when.js';
@@ -146,6 +147,8 @@ function actionsOf(assignment: Assignment, cel: CelContext): Action[] {
   // An update must add the element, change the field or its source, or make an overwrite's `when` true.
   const isTouched = any(
     cel.isStored.not,
+    // Only the webhook looks whether an update mounts a volume that is to be added.
+    append && isVolumeList(field) && of(!cel.isPolicy),
     append || overwrite ? cel.changes(field) : stored.isSet,
     from && cel.changes(from),
     overwrite && allHold(when, cel.stored).not,

@@ -85,23 +85,23 @@ spec:
       expression: "oldObject != null ? variables.no_host_ports_old_violations : []"
     - name: no_host_ports_too_large
       expression: |-
-        size(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])) > 200 ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])) > 100 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000 ||
         (oldObject != null &&
          (size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?containers.orValue(null) != null
           ? oldObject.spec.jobTemplate.spec.template.spec.containers : []) >
-          200 ||
-          size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+          100 ||
+          size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000))
     - name: pinned_images_image
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : [])
             .map(container,
-              !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+              !container.?image.orValue("").contains(":"),
               [
                 dyn([dyn("spec.jobTemplate.spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
                 dyn(container.?image.orValue(dyn(null)))])]
@@ -122,7 +122,7 @@ spec:
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([]).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([
                 dyn("spec.jobTemplate.spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")),
@@ -159,7 +159,7 @@ spec:
       expression: |-
         [(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?containers.orValue(null) != null
          ? oldObject.spec.jobTemplate.spec.template.spec.containers : []).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.jobTemplate.spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -176,7 +176,7 @@ spec:
     - name: pinned_images_old_image_3
       expression: |-
         [oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([]).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([
               dyn("spec.jobTemplate.spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")),
@@ -209,24 +209,24 @@ spec:
     - name: pinned_images_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) > 200 ||
+        size(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) > 100 ||
         (object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : [])
           .exists(container,
             size(container.?image.orValue("")) > 1024) ||
-        size(object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])) > 100 ||
         object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.exists(each, size(each.container.?image.orValue("")) > 1024) ||
         (oldObject != null &&
          (size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?containers.orValue(null) != null
           ? oldObject.spec.jobTemplate.spec.template.spec.containers : []) >
-          200 ||
+          100 ||
           (oldObject.?spec.?jobTemplate.?spec.?template.?spec.?containers.orValue(null) != null
            ? oldObject.spec.jobTemplate.spec.template.spec.containers : []).exists(container,
             size(container.?image.orValue("")) > 1024) ||
-          size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
+          size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
           oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.exists(each, size(each.container.?image.orValue("")) > 1024)))
     - name: recommended_labels_app_kubernetes_io_name
       expression: |-
@@ -285,15 +285,15 @@ spec:
     - name: resource_requests_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(variables.no_host_ports_containers) > 200 ||
-        size(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
+        size(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])) > 100 ||
         (oldObject != null &&
-         (size(variables.no_host_ports_old_containers) > 200 ||
+         (size(variables.no_host_ports_old_containers) > 100 ||
           size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?containers.orValue(null) != null
           ? oldObject.spec.jobTemplate.spec.template.spec.containers : []) >
-          200 ||
-          size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([])) > 200))
+          100 ||
+          size(oldObject.?spec.?jobTemplate.?spec.?template.?spec.?initContainers.orValue([])) > 100))
     - name: no_host_ports
       expression: |-
         // no-host-ports
@@ -485,7 +485,7 @@ spec:
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -503,7 +503,7 @@ spec:
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [object.spec.template.spec.?initContainers.orValue([]).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -541,7 +541,7 @@ spec:
     - name: pinned_images_old_image
       expression: |-
         [(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -555,7 +555,7 @@ spec:
     - name: pinned_images_old_image_3
       expression: |-
         [oldObject.?spec.?template.?spec.?initContainers.orValue([]).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -590,20 +590,20 @@ spec:
     - name: pinned_images_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
         (object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).exists(container,
           size(container.?image.orValue("")) > 1024) ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         object.spec.template.spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-        size(variables.pinned_images_containers) > 200 ||
+        size(variables.pinned_images_containers) > 100 ||
         variables.pinned_images_containers.exists(each, size(each.container.?image.orValue("")) > 1024) ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
           (oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).exists(container,
             size(container.?image.orValue("")) > 1024) ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
           oldObject.?spec.?template.?spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-          size(variables.pinned_images_old_containers) > 200 ||
+          size(variables.pinned_images_old_containers) > 100 ||
           variables.pinned_images_old_containers.exists(each, size(each.container.?image.orValue("")) > 1024)))
     - name: recommended_labels_app_kubernetes_io_name
       expression: |-
@@ -662,13 +662,13 @@ spec:
     - name: resource_requests_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(variables.pinned_images_containers) > 200 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(variables.pinned_images_containers) > 100 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         (oldObject != null &&
-         (size(variables.pinned_images_old_containers) > 200 ||
-          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200))
+         (size(variables.pinned_images_old_containers) > 100 ||
+          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100))
     - name: pinned_images
       expression: |-
         // pinned-images
@@ -864,20 +864,20 @@ spec:
       expression: "oldObject != null ? variables.no_host_ports_old_violations : []"
     - name: no_host_ports_too_large
       expression: |-
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000 ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000))
     - name: pinned_images_image
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -895,7 +895,7 @@ spec:
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [object.spec.template.spec.?initContainers.orValue([]).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -927,7 +927,7 @@ spec:
     - name: pinned_images_old_image
       expression: |-
         [(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -941,7 +941,7 @@ spec:
     - name: pinned_images_old_image_3
       expression: |-
         [oldObject.?spec.?template.?spec.?initContainers.orValue([]).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -970,20 +970,20 @@ spec:
     - name: pinned_images_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
         (object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).exists(container,
           size(container.?image.orValue("")) > 1024) ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         object.spec.template.spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.exists(each, size(each.container.?image.orValue("")) > 1024) ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
           (oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).exists(container,
             size(container.?image.orValue("")) > 1024) ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
           oldObject.?spec.?template.?spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.exists(each, size(each.container.?image.orValue("")) > 1024)))
     - name: readiness_probes_readinessProbe
       expression: |-
@@ -1007,13 +1007,13 @@ spec:
       expression: "oldObject != null ? variables.readiness_probes_old_violations : []"
     - name: readiness_probes_too_large
       expression: |-
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
         (object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).exists(container,
-          size(container.?ports.orValue([])) > 100) ||
+          size(container.?ports.orValue([])) > 300) ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
           (oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).exists(container,
-            size(container.?ports.orValue([])) > 100)))
+            size(container.?ports.orValue([])) > 300)))
     - name: recommended_labels_app_kubernetes_io_name
       expression: |-
         [object.metadata.?labels[?"app.kubernetes.io/name"].orValue("") == ""
@@ -1071,13 +1071,13 @@ spec:
     - name: resource_requests_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(variables.no_host_ports_containers) > 200 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         (oldObject != null &&
-         (size(variables.no_host_ports_old_containers) > 200 ||
-          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200))
+         (size(variables.no_host_ports_old_containers) > 100 ||
+          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100))
     - name: no_host_ports
       expression: |-
         // no-host-ports
@@ -1339,20 +1339,20 @@ spec:
       expression: "oldObject != null ? variables.no_host_ports_old_violations : []"
     - name: no_host_ports_too_large
       expression: |-
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000 ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000))
     - name: pinned_images_image
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -1370,7 +1370,7 @@ spec:
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [object.spec.template.spec.?initContainers.orValue([]).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -1402,7 +1402,7 @@ spec:
     - name: pinned_images_old_image
       expression: |-
         [(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -1416,7 +1416,7 @@ spec:
     - name: pinned_images_old_image_3
       expression: |-
         [oldObject.?spec.?template.?spec.?initContainers.orValue([]).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -1445,20 +1445,20 @@ spec:
     - name: pinned_images_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
         (object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).exists(container,
           size(container.?image.orValue("")) > 1024) ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         object.spec.template.spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.exists(each, size(each.container.?image.orValue("")) > 1024) ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
           (oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).exists(container,
             size(container.?image.orValue("")) > 1024) ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
           oldObject.?spec.?template.?spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.exists(each, size(each.container.?image.orValue("")) > 1024)))
     - name: resource_requests_cpu
       expression: |-
@@ -1497,13 +1497,13 @@ spec:
     - name: resource_requests_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(variables.no_host_ports_containers) > 200 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         (oldObject != null &&
-         (size(variables.no_host_ports_old_containers) > 200 ||
-          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200))
+         (size(variables.no_host_ports_old_containers) > 100 ||
+          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100))
     - name: no_host_ports
       expression: |-
         // no-host-ports
@@ -1663,7 +1663,7 @@ spec:
     - name: pinned_images_image
       expression: |-
         [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -1677,7 +1677,7 @@ spec:
     - name: pinned_images_image_3
       expression: |-
         [object.spec.?initContainers.orValue([]).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -1712,7 +1712,7 @@ spec:
     - name: pinned_images_old_image
       expression: |-
         [(oldObject.?spec.?containers.orValue(null) != null ? oldObject.spec.containers : []).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -1726,7 +1726,7 @@ spec:
     - name: pinned_images_old_image_3
       expression: |-
         [oldObject.?spec.?initContainers.orValue([]).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -1762,20 +1762,20 @@ spec:
       expression: "oldObject != null ? variables.pinned_images_old_violations : []"
     - name: pinned_images_too_large
       expression: |-
-        size(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) > 200 ||
+        size(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) > 100 ||
         (object.spec.?containers.orValue(null) != null ? object.spec.containers : []).exists(container, size(container.?image.orValue("")) > 1024) ||
-        size(object.spec.?initContainers.orValue([])) > 200 ||
+        size(object.spec.?initContainers.orValue([])) > 100 ||
         object.spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-        size(object.spec.?ephemeralContainers.orValue([])) > 200 ||
-        size(variables.pinned_images_containers) > 200 ||
+        size(object.spec.?ephemeralContainers.orValue([])) > 100 ||
+        size(variables.pinned_images_containers) > 100 ||
         variables.pinned_images_containers.exists(each, size(each.container.?image.orValue("")) > 1024) ||
         (oldObject != null &&
-         (size(oldObject.?spec.?containers.orValue(null) != null ? oldObject.spec.containers : []) > 200 ||
+         (size(oldObject.?spec.?containers.orValue(null) != null ? oldObject.spec.containers : []) > 100 ||
           (oldObject.?spec.?containers.orValue(null) != null ? oldObject.spec.containers : []).exists(container, size(container.?image.orValue("")) > 1024) ||
-          size(oldObject.?spec.?initContainers.orValue([])) > 200 ||
+          size(oldObject.?spec.?initContainers.orValue([])) > 100 ||
           oldObject.?spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-          size(oldObject.?spec.?ephemeralContainers.orValue([])) > 200 ||
-          size(variables.pinned_images_old_containers) > 200 ||
+          size(oldObject.?spec.?ephemeralContainers.orValue([])) > 100 ||
+          size(variables.pinned_images_old_containers) > 100 ||
           variables.pinned_images_old_containers.exists(each, size(each.container.?image.orValue("")) > 1024)))
     - name: resource_requests_containers
       expression: |-
@@ -1820,13 +1820,13 @@ spec:
       expression: "oldObject != null ? variables.resource_requests_old_violations : []"
     - name: resource_requests_too_large
       expression: |-
-        size(variables.resource_requests_containers) > 200 ||
-        size(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) > 200 ||
-        size(object.spec.?initContainers.orValue([])) > 200 ||
+        size(variables.resource_requests_containers) > 100 ||
+        size(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) > 100 ||
+        size(object.spec.?initContainers.orValue([])) > 100 ||
         (oldObject != null &&
-         (size(variables.resource_requests_old_containers) > 200 ||
-          size(oldObject.?spec.?containers.orValue(null) != null ? oldObject.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?initContainers.orValue([])) > 200))
+         (size(variables.resource_requests_old_containers) > 100 ||
+          size(oldObject.?spec.?containers.orValue(null) != null ? oldObject.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?initContainers.orValue([])) > 100))
     - name: pinned_images
       expression: |-
         // pinned-images
@@ -1998,20 +1998,20 @@ spec:
       expression: "oldObject != null ? variables.no_host_ports_old_violations : []"
     - name: no_host_ports_too_large
       expression: |-
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000 ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.map(each, size(each.container.?ports.orValue([]))).sum() > 3000))
     - name: pinned_images_image
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -2029,7 +2029,7 @@ spec:
       expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))
         ? [object.spec.template.spec.?initContainers.orValue([]).map(container,
-            !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+            !container.?image.orValue("").contains(":"),
             [
               dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
               dyn(container.?image.orValue(dyn(null)))])]
@@ -2061,7 +2061,7 @@ spec:
     - name: pinned_images_old_image
       expression: |-
         [(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.containers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -2075,7 +2075,7 @@ spec:
     - name: pinned_images_old_image_3
       expression: |-
         [oldObject.?spec.?template.?spec.?initContainers.orValue([]).map(container,
-          !container.?image.orValue("").matches("(?s)^(.*:.*)$"),
+          !container.?image.orValue("").contains(":"),
           [
             dyn([dyn("spec.template.spec.initContainers["), dyn("name="), dyn(container.?name.orValue("")), dyn("].image must match \"*:*\"")]),
             dyn(container.?image.orValue(dyn(null)))])]
@@ -2104,20 +2104,20 @@ spec:
     - name: pinned_images_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
         (object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).exists(container,
           size(container.?image.orValue("")) > 1024) ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         object.spec.template.spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-        size(variables.no_host_ports_containers) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
         variables.no_host_ports_containers.exists(each, size(each.container.?image.orValue("")) > 1024) ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
           (oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).exists(container,
             size(container.?image.orValue("")) > 1024) ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100 ||
           oldObject.?spec.?template.?spec.?initContainers.orValue([]).exists(container, size(container.?image.orValue("")) > 1024) ||
-          size(variables.no_host_ports_old_containers) > 200 ||
+          size(variables.no_host_ports_old_containers) > 100 ||
           variables.no_host_ports_old_containers.exists(each, size(each.container.?image.orValue("")) > 1024)))
     - name: readiness_probes_readinessProbe
       expression: |-
@@ -2141,13 +2141,13 @@ spec:
       expression: "oldObject != null ? variables.readiness_probes_old_violations : []"
     - name: readiness_probes_too_large
       expression: |-
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
         (object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []).exists(container,
-          size(container.?ports.orValue([])) > 100) ||
+          size(container.?ports.orValue([])) > 300) ||
         (oldObject != null &&
-         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
+         (size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
           (oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []).exists(container,
-            size(container.?ports.orValue([])) > 100)))
+            size(container.?ports.orValue([])) > 300)))
     - name: recommended_labels_app_kubernetes_io_name
       expression: |-
         [object.metadata.?labels[?"app.kubernetes.io/name"].orValue("") == ""
@@ -2205,13 +2205,13 @@ spec:
     - name: resource_requests_too_large
       expression: |-
         size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
-        size(variables.no_host_ports_containers) > 200 ||
-        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 200 ||
-        size(object.spec.template.spec.?initContainers.orValue([])) > 200 ||
+        size(variables.no_host_ports_containers) > 100 ||
+        size(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) > 100 ||
+        size(object.spec.template.spec.?initContainers.orValue([])) > 100 ||
         (oldObject != null &&
-         (size(variables.no_host_ports_old_containers) > 200 ||
-          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 200 ||
-          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 200))
+         (size(variables.no_host_ports_old_containers) > 100 ||
+          size(oldObject.?spec.?template.?spec.?containers.orValue(null) != null ? oldObject.spec.template.spec.containers : []) > 100 ||
+          size(oldObject.?spec.?template.?spec.?initContainers.orValue([])) > 100))
     - name: no_host_ports
       expression: |-
         // no-host-ports

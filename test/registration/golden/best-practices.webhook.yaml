@@ -73,39 +73,35 @@ webhooks:
           object.spec.jobTemplate.spec.template.spec.?hostNetwork == optional.of(true) ||
           [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
           object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-            size(containers) > 125 ||
+            size(containers) > 50 ||
             containers.exists(container,
               [container.?ports.orValue([])].exists(ports,
-                size(ports) > 125 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
+                size(ports) > 200 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
           // recommended-labels
           object.metadata.?labels[?"app.kubernetes.io/name"].orValue("") == "" ||
-          ((size(object.metadata.?ownerReferences.orValue([])) > 500 ||
+          ((size(object.metadata.?ownerReferences.orValue([])) > 200 ||
             !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))) &&
            (
              // pinned-images
              [object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []]
                .exists(containers,
-                 size(containers) > 125 ||
+                 size(containers) > 200 ||
                  containers.exists(container,
-                   size(container.?image.orValue("")) > 1024 ||
-                   !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                   container.?image.orValue("").endsWith(":latest"))) ||
+                   size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 125 ||
+               size(containers) > 200 ||
                containers.exists(container,
-                 size(container.?image.orValue("")) > 1024 ||
-                 !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                 container.?image.orValue("").endsWith(":latest"))) ||
+                 size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
              object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 125 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").matches("(?s)^(.*/.*:.*)$")) &&
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("(?s)^(.*:.*/.*)$")))) ||
              // resource-requests
              [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
              object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 125 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (!container.?resources.?requests.?cpu.hasValue() && !container.?resources.?limits.?cpu.hasValue() &&
                   !object.spec.jobTemplate.spec.template.spec.?resources.hasValue()) ||
@@ -157,32 +153,28 @@ webhooks:
           [oldObject.spec.template.spec.?containers, oldObject.spec.template.spec.?resources, oldObject.spec.template.spec.?initContainers]
       - name: has-work
         expression: |-
-          ((size(object.metadata.?ownerReferences.orValue([])) > 1000 ||
+          ((size(object.metadata.?ownerReferences.orValue([])) > 500 ||
             !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))) &&
            (
              // pinned-images
              [object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []].exists(containers,
-               size(containers) > 250 ||
+               size(containers) > 500 ||
                containers.exists(container,
-                 size(container.?image.orValue("")) > 1024 ||
-                 !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                 container.?image.orValue("").endsWith(":latest"))) ||
+                 size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 250 ||
+               size(containers) > 500 ||
                containers.exists(container,
-                 size(container.?image.orValue("")) > 1024 ||
-                 !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                 container.?image.orValue("").endsWith(":latest"))) ||
+                 size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 250 ||
+               size(containers) > 500 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").matches("(?s)^(.*/.*:.*)$")) &&
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("(?s)^(.*:.*/.*)$")))) ||
              // resource-requests
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 250 ||
+               size(containers) > 500 ||
                containers.exists(container,
                  (!container.?resources.?requests.?cpu.hasValue() && !container.?resources.?limits.?cpu.hasValue() &&
                   !object.spec.template.spec.?resources.hasValue()) ||
@@ -250,10 +242,10 @@ webhooks:
             size(containers) > 50 ||
             containers.exists(container,
               [container.?ports.orValue([])].exists(ports,
-                size(ports) > 50 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
+                size(ports) > 200 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
           // readiness-probes
           [object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []].exists(containers,
-            size(containers) > 50 ||
+            size(containers) > 200 ||
             containers.exists(container,
               !container.?readinessProbe.hasValue() && (size(container.?ports.orValue([])) > 200 || container.?ports.orValue([]).exists(port, true)))) ||
           // recommended-labels
@@ -263,27 +255,23 @@ webhooks:
            (
              // pinned-images
              [object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
-                 size(container.?image.orValue("")) > 1024 ||
-                 !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                 container.?image.orValue("").endsWith(":latest"))) ||
+                 size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
-                 size(container.?image.orValue("")) > 1024 ||
-                 !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                 container.?image.orValue("").endsWith(":latest"))) ||
+                 size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").matches("(?s)^(.*/.*:.*)$")) &&
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("(?s)^(.*:.*/.*)$")))) ||
              // resource-requests
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (!container.?resources.?requests.?cpu.hasValue() && !container.?resources.?limits.?cpu.hasValue() &&
                   !object.spec.template.spec.?resources.hasValue()) ||
@@ -339,36 +327,32 @@ webhooks:
           object.spec.template.spec.?hostNetwork == optional.of(true) ||
           [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
           object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-            size(containers) > 125 ||
+            size(containers) > 50 ||
             containers.exists(container,
               [container.?ports.orValue([])].exists(ports,
-                size(ports) > 125 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
-          ((size(object.metadata.?ownerReferences.orValue([])) > 500 ||
+                size(ports) > 200 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
+          ((size(object.metadata.?ownerReferences.orValue([])) > 200 ||
             !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true))) &&
            (
              // pinned-images
              [object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []].exists(containers,
-               size(containers) > 125 ||
+               size(containers) > 200 ||
                containers.exists(container,
-                 size(container.?image.orValue("")) > 1024 ||
-                 !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                 container.?image.orValue("").endsWith(":latest"))) ||
+                 size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 125 ||
+               size(containers) > 200 ||
                containers.exists(container,
-                 size(container.?image.orValue("")) > 1024 ||
-                 !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-                 container.?image.orValue("").endsWith(":latest"))) ||
+                 size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 125 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").matches("(?s)^(.*/.*:.*)$")) &&
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("(?s)^(.*:.*/.*)$")))) ||
              // resource-requests
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 125 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (!container.?resources.?requests.?cpu.hasValue() && !container.?resources.?limits.?cpu.hasValue() &&
                   !object.spec.template.spec.?resources.hasValue()) ||
@@ -421,27 +405,23 @@ webhooks:
         expression: |-
           // pinned-images
           [object.spec.?containers.orValue(null) != null ? object.spec.containers : []].exists(containers,
-            size(containers) > 250 ||
+            size(containers) > 500 ||
             containers.exists(container,
-              size(container.?image.orValue("")) > 1024 ||
-              !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-              container.?image.orValue("").endsWith(":latest"))) ||
+              size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
           [object.spec.?initContainers.orValue([])].exists(containers,
-            size(containers) > 250 ||
+            size(containers) > 500 ||
             containers.exists(container,
-              size(container.?image.orValue("")) > 1024 ||
-              !container.?image.orValue("").matches("(?s)^(.*:.*)$") ||
-              container.?image.orValue("").endsWith(":latest"))) ||
+              size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").contains(":") || container.?image.orValue("").endsWith(":latest"))) ||
           [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) +
           object.spec.?initContainers.orValue([]) +
           object.spec.?ephemeralContainers.orValue([])].exists(containers,
-            size(containers) > 250 ||
+            size(containers) > 500 ||
             containers.exists(container,
               (size(container.?image.orValue("")) > 1024 || !container.?image.orValue("").matches("(?s)^(.*/.*:.*)$")) &&
               (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("(?s)^(.*:.*/.*)$")))) ||
           // resource-requests
           [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) + object.spec.?initContainers.orValue([])].exists(containers,
-            size(containers) > 250 ||
+            size(containers) > 500 ||
             containers.exists(container,
               (!container.?resources.?requests.?cpu.hasValue() && !container.?resources.?limits.?cpu.hasValue() && !object.spec.?resources.hasValue()) ||
               (!container.?resources.?requests.?memory.hasValue() && !container.?resources.?limits.?memory.hasValue() && !object.spec.?resources.hasValue())))

@@ -205,7 +205,7 @@ spec:
          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true)) &&
          [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
          object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-           size(containers) > 50 ||
+           size(containers) > 200 ||
            containers.exists(container,
              (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
              !container.?image.orValue("").startsWith("localhost/")))) ||
@@ -499,7 +499,7 @@ spec:
          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true)) &&
          [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
          object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-           size(containers) > 50 ||
+           size(containers) > 200 ||
            containers.exists(container,
              (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
              !container.?image.orValue("").startsWith("localhost/")))) ||
@@ -804,7 +804,7 @@ spec:
          !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller == optional.of(true)) &&
          [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
          object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-           size(containers) > 50 ||
+           size(containers) > 200 ||
            containers.exists(container,
              (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
              !container.?image.orValue("").startsWith("localhost/")))) ||
@@ -1137,7 +1137,7 @@ spec:
         (!oldObject.?metadata.?deletionTimestamp.hasValue() &&
          !(object.metadata.?annotations[?"kubernetes.io/config.mirror"].hasValue() && "system:nodes" in request.userInfo.?groups.orValue([])) &&
          [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) + object.spec.?initContainers.orValue([])].exists(containers,
-           size(containers) > 50 ||
+           size(containers) > 200 ||
            containers.exists(container,
              (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
              !container.?image.orValue("").startsWith("localhost/")))) ||
@@ -1922,7 +1922,7 @@ webhooks:
              // mirror
              [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
              object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
                  !container.?image.orValue("").startsWith("localhost/"))) ||
@@ -2046,7 +2046,7 @@ webhooks:
              // mirror
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
                  !container.?image.orValue("").startsWith("localhost/"))) ||
@@ -2169,7 +2169,7 @@ webhooks:
              // mirror
              [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
              object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
                  !container.?image.orValue("").startsWith("localhost/"))) ||
@@ -2379,7 +2379,7 @@ webhooks:
            (
              // mirror
              [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) + object.spec.?initContainers.orValue([])].exists(containers,
-               size(containers) > 50 ||
+               size(containers) > 200 ||
                containers.exists(container,
                  (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
                  !container.?image.orValue("").startsWith("localhost/"))) ||
@@ -2620,7 +2620,7 @@ webhooks:
           (
             // mirror
             [object.spec.?ephemeralContainers.orValue([])].exists(containers,
-              size(containers) > 50 ||
+              size(containers) > 200 ||
               containers.exists(container,
                 (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
                 !container.?image.orValue("").startsWith("localhost/"))) ||

@@ -345,7 +345,7 @@ webhooks:
           (
             // mirror
             [object.spec.?ephemeralContainers.orValue([])].exists(containers,
-              size(containers) > 50 ||
+              size(containers) > 200 ||
               containers.exists(container,
                 (size(container.?image.orValue("")) > 1024 || container.?image.orValue("").matches("^((index\\.)?docker\\.io/|[^/]+$|[^./:]+/)")) &&
                 !container.?image.orValue("").startsWith("localhost/"))) ||

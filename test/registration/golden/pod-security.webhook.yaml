@@ -100,10 +100,10 @@ webhooks:
               containers.exists(container,
                 container.?securityContext.?windowsOptions.?hostProcess == optional.of(true) ||
                 [container.?ports.orValue([])].exists(ports,
-                  size(ports) > 50 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
+                  size(ports) > 200 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
             [object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []]
               .exists(containers,
-                size(containers) > 50 ||
+                size(containers) > 200 ||
                 containers.exists(container,
                   [
                     ["livenessProbe", "httpGet"], ["livenessProbe", "tcpSocket"], ["readinessProbe", "httpGet"], ["readinessProbe", "tcpSocket"],
@@ -114,7 +114,7 @@ webhooks:
                   (container.?lifecycle.?preStop.?httpGet.?host.hasValue() && container.?lifecycle.?preStop.?httpGet.?host != optional.of("")) ||
                   (container.?lifecycle.?preStop.?tcpSocket.?host.hasValue() && container.?lifecycle.?preStop.?tcpSocket.?host != optional.of("")))) ||
             [object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-              size(containers) > 50 ||
+              size(containers) > 200 ||
               containers.exists(container,
                 [
                   ["livenessProbe", "httpGet"], ["livenessProbe", "tcpSocket"], ["readinessProbe", "httpGet"], ["readinessProbe", "tcpSocket"],
@@ -130,7 +130,7 @@ webhooks:
                 (container.?lifecycle.?preStop.?tcpSocket.?host.hasValue() && container.?lifecycle.?preStop.?tcpSocket.?host != optional.of("") &&
                  container.?restartPolicy == optional.of("Always")))) ||
             [object.spec.jobTemplate.spec.template.spec.?securityContext.?sysctls.orValue([])].exists(sysctls,
-              size(sysctls) > 50 ||
+              size(sysctls) > 200 ||
               sysctls.exists(sysctl,
                 !(sysctl.?name.orValue(dyn(null)) in
                  [
@@ -154,7 +154,7 @@ webhooks:
                 (!container.?securityContext.?runAsNonRoot.hasValue() &&
                  object.spec.jobTemplate.spec.template.spec.?securityContext.?runAsNonRoot != optional.of(true)) ||
                 [container.?securityContext.?capabilities.?add.orValue([])].exists(elements,
-                  size(elements) > 50 ||
+                  size(elements) > 200 ||
                   elements.exists(element, element != "NET_BIND_SERVICE" && object.spec.jobTemplate.spec.template.spec.?os.?name != optional.of("windows"))))) ||
             object.spec.jobTemplate.spec.template.spec.?securityContext.?runAsUser == optional.of(0) ||
             object.spec.jobTemplate.spec.template.spec.?securityContext.?runAsNonRoot == optional.of(false) ||
@@ -165,7 +165,7 @@ webhooks:
              !(object.spec.jobTemplate.spec.template.spec.?securityContext.?appArmorProfile.?type.orValue(dyn(null)) in ["RuntimeDefault", "Localhost"])) ||
             [(object.spec.jobTemplate.spec.template.spec.?containers.orValue(null) != null ? object.spec.jobTemplate.spec.template.spec.containers : []) +
             object.spec.jobTemplate.spec.template.spec.?initContainers.orValue([])].exists(containers,
-              size(containers) > 50 ||
+              size(containers) > 200 ||
               containers.exists(container,
                 (container.?securityContext.?seccompProfile.?type.hasValue() &&
                  !(container.?securityContext.?seccompProfile.?type.orValue(dyn(null)) in ["RuntimeDefault", "Localhost"])) ||
@@ -187,7 +187,7 @@ webhooks:
              object.spec.jobTemplate.spec.template.spec.?securityContext.?seLinuxOptions.?role != optional.of("")) ||
             // pod-security-volumes
             [object.spec.jobTemplate.spec.template.spec.?volumes.orValue([])].exists(volumes,
-              size(volumes) > 50 ||
+              size(volumes) > 200 ||
               volumes.exists(volume,
                 !volume.?configMap.hasValue() && !volume.?csi.hasValue() && !volume.?downwardAPI.hasValue() && !volume.?emptyDir.hasValue() &&
                 !volume.?ephemeral.hasValue() && !volume.?image.hasValue() && !volume.?persistentVolumeClaim.hasValue() && !volume.?projected.hasValue() &&
@@ -284,9 +284,9 @@ webhooks:
               containers.exists(container,
                 container.?securityContext.?windowsOptions.?hostProcess == optional.of(true) ||
                 [container.?ports.orValue([])].exists(ports,
-                  size(ports) > 50 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
+                  size(ports) > 200 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
             [object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []].exists(containers,
-              size(containers) > 50 ||
+              size(containers) > 200 ||
               containers.exists(container,
                 [
                   ["livenessProbe", "httpGet"], ["livenessProbe", "tcpSocket"], ["readinessProbe", "httpGet"], ["readinessProbe", "tcpSocket"],
@@ -297,7 +297,7 @@ webhooks:
                 (container.?lifecycle.?preStop.?httpGet.?host.hasValue() && container.?lifecycle.?preStop.?httpGet.?host != optional.of("")) ||
                 (container.?lifecycle.?preStop.?tcpSocket.?host.hasValue() && container.?lifecycle.?preStop.?tcpSocket.?host != optional.of("")))) ||
             [object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-              size(containers) > 50 ||
+              size(containers) > 200 ||
               containers.exists(container,
                 [
                   ["livenessProbe", "httpGet"], ["livenessProbe", "tcpSocket"], ["readinessProbe", "httpGet"], ["readinessProbe", "tcpSocket"],
@@ -313,7 +313,7 @@ webhooks:
                 (container.?lifecycle.?preStop.?tcpSocket.?host.hasValue() && container.?lifecycle.?preStop.?tcpSocket.?host != optional.of("") &&
                  container.?restartPolicy == optional.of("Always")))) ||
             [object.spec.template.spec.?securityContext.?sysctls.orValue([])].exists(sysctls,
-              size(sysctls) > 50 ||
+              size(sysctls) > 200 ||
               sysctls.exists(sysctl,
                 !(sysctl.?name.orValue(dyn(null)) in
                  [
@@ -335,7 +335,7 @@ webhooks:
                 container.?securityContext.?runAsNonRoot == optional.of(false) ||
                 (!container.?securityContext.?runAsNonRoot.hasValue() && object.spec.template.spec.?securityContext.?runAsNonRoot != optional.of(true)) ||
                 [container.?securityContext.?capabilities.?add.orValue([])].exists(elements,
-                  size(elements) > 50 ||
+                  size(elements) > 200 ||
                   elements.exists(element, element != "NET_BIND_SERVICE" && object.spec.template.spec.?os.?name != optional.of("windows"))))) ||
             object.spec.template.spec.?securityContext.?runAsUser == optional.of(0) ||
             object.spec.template.spec.?securityContext.?runAsNonRoot == optional.of(false) ||
@@ -346,7 +346,7 @@ webhooks:
              !(object.spec.template.spec.?securityContext.?appArmorProfile.?type.orValue(dyn(null)) in ["RuntimeDefault", "Localhost"])) ||
             [(object.spec.template.spec.?containers.orValue(null) != null ? object.spec.template.spec.containers : []) +
             object.spec.template.spec.?initContainers.orValue([])].exists(containers,
-              size(containers) > 50 ||
+              size(containers) > 200 ||
               containers.exists(container,
                 (container.?securityContext.?seccompProfile.?type.hasValue() &&
                  !(container.?securityContext.?seccompProfile.?type.orValue(dyn(null)) in ["RuntimeDefault", "Localhost"])) ||
@@ -368,7 +368,7 @@ webhooks:
              object.spec.template.spec.?securityContext.?seLinuxOptions.?role != optional.of("")) ||
             // pod-security-volumes
             [object.spec.template.spec.?volumes.orValue([])].exists(volumes,
-              size(volumes) > 50 ||
+              size(volumes) > 200 ||
               volumes.exists(volume,
                 !volume.?configMap.hasValue() && !volume.?csi.hasValue() && !volume.?downwardAPI.hasValue() && !volume.?emptyDir.hasValue() &&
                 !volume.?ephemeral.hasValue() && !volume.?image.hasValue() && !volume.?persistentVolumeClaim.hasValue() && !volume.?projected.hasValue() &&
@@ -446,14 +446,14 @@ webhooks:
           [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) +
           object.spec.?initContainers.orValue([]) +
           object.spec.?ephemeralContainers.orValue([])].exists(containers,
-            size(containers) > 50 || containers.exists(container, container.?securityContext.?windowsOptions.?hostProcess == optional.of(true))) ||
+            size(containers) > 200 || containers.exists(container, container.?securityContext.?windowsOptions.?hostProcess == optional.of(true))) ||
           [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) + object.spec.?initContainers.orValue([])].exists(containers,
             size(containers) > 50 ||
             containers.exists(container,
               [container.?ports.orValue([])].exists(ports,
-                size(ports) > 50 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
+                size(ports) > 200 || ports.exists(port, port.?hostPort.hasValue() && port.?hostPort != optional.of(0))))) ||
           [object.spec.?containers.orValue(null) != null ? object.spec.containers : []].exists(containers,
-            size(containers) > 50 ||
+            size(containers) > 200 ||
             containers.exists(container,
               [
                 ["livenessProbe", "httpGet"], ["livenessProbe", "tcpSocket"], ["readinessProbe", "httpGet"], ["readinessProbe", "tcpSocket"],
@@ -464,7 +464,7 @@ webhooks:
               (container.?lifecycle.?preStop.?httpGet.?host.hasValue() && container.?lifecycle.?preStop.?httpGet.?host != optional.of("")) ||
               (container.?lifecycle.?preStop.?tcpSocket.?host.hasValue() && container.?lifecycle.?preStop.?tcpSocket.?host != optional.of("")))) ||
           [object.spec.?initContainers.orValue([])].exists(containers,
-            size(containers) > 50 ||
+            size(containers) > 200 ||
             containers.exists(container,
               [
                 ["livenessProbe", "httpGet"], ["livenessProbe", "tcpSocket"], ["readinessProbe", "httpGet"], ["readinessProbe", "tcpSocket"],
@@ -480,7 +480,7 @@ webhooks:
               (container.?lifecycle.?preStop.?tcpSocket.?host.hasValue() && container.?lifecycle.?preStop.?tcpSocket.?host != optional.of("") &&
                container.?restartPolicy == optional.of("Always")))) ||
           [object.spec.?securityContext.?sysctls.orValue([])].exists(sysctls,
-            size(sysctls) > 50 ||
+            size(sysctls) > 200 ||
             sysctls.exists(sysctl,
               !(sysctl.?name.orValue(dyn(null)) in
                [
@@ -503,7 +503,7 @@ webhooks:
               container.?securityContext.?runAsNonRoot == optional.of(false) ||
               (!container.?securityContext.?runAsNonRoot.hasValue() && object.spec.?securityContext.?runAsNonRoot != optional.of(true)) ||
               [container.?securityContext.?capabilities.?add.orValue([])].exists(elements,
-                size(elements) > 50 || elements.exists(element, element != "NET_BIND_SERVICE" && object.spec.?os.?name != optional.of("windows"))))) ||
+                size(elements) > 200 || elements.exists(element, element != "NET_BIND_SERVICE" && object.spec.?os.?name != optional.of("windows"))))) ||
           object.spec.?securityContext.?runAsUser == optional.of(0) ||
           object.spec.?securityContext.?runAsNonRoot == optional.of(false) ||
           // pod-security-profiles
@@ -514,7 +514,7 @@ webhooks:
           [(object.spec.?containers.orValue(null) != null ? object.spec.containers : []) +
           object.spec.?initContainers.orValue([]) +
           object.spec.?ephemeralContainers.orValue([])].exists(containers,
-            size(containers) > 50 ||
+            size(containers) > 200 ||
             containers.exists(container,
               (container.?securityContext.?seccompProfile.?type.hasValue() &&
                !(container.?securityContext.?seccompProfile.?type.orValue(dyn(null)) in ["RuntimeDefault", "Localhost"])) ||
@@ -534,7 +534,7 @@ webhooks:
           (object.spec.?securityContext.?seLinuxOptions.?role.hasValue() && object.spec.?securityContext.?seLinuxOptions.?role != optional.of("")) ||
           // pod-security-volumes
           [object.spec.?volumes.orValue([])].exists(volumes,
-            size(volumes) > 50 ||
+            size(volumes) > 200 ||
             volumes.exists(volume,
               !volume.?configMap.hasValue() && !volume.?csi.hasValue() && !volume.?downwardAPI.hasValue() && !volume.?emptyDir.hasValue() &&
               !volume.?ephemeral.hasValue() && !volume.?image.hasValue() && !volume.?persistentVolumeClaim.hasValue() && !volume.?projected.hasValue() &&

@@ -53,6 +53,29 @@ test.each(['Pod', 'Job'])("applying a %s's file again gives what is stored", asy
   expect(patchOf(await admit(ruleSet, file, { old: file }))).toEqual([]);
 });
 
+test('an edited volume of an older workload stays with its mount', async () => {
+  const ruleSet = onWorkloads(
+    removing('$pod.spec.volumes[name=h]'),
+    removing('$container.volumeMounts[name=h]'),
+  );
+  const mounting = (path) =>
+    workload('Deployment', {
+      volumes: [{ name: 'h', hostPath: { path } }],
+      containers: [container('web', { volumeMounts: [{ name: 'h', mountPath: '/h' }] })],
+    });
+  expect(patchOf(await admit(ruleSet, mounting('/b'), { old: mounting('/a') }))).toEqual([]);
+});
+
+test("a new image does not remove an older Pod's container", async () => {
+  const ruleSet = onWorkloads(removing('$pod.spec.containers[name=legacy]'));
+  const running = (image) =>
+    workload('Pod', { containers: [container('web'), container('legacy', { image })] });
+  expect([ruleSet.warnings, patchOf(await admit(ruleSet, running('a:2'), { old: running('a:1') }))]).toEqual([
+    [],
+    [],
+  ]);
+});
+
 test('a label that a selector needs is not removed', async () => {
   const response = await admit(onWorkloads(removing('$pod.metadata.labels.app')), workload('Deployment'));
   expect([patchOf(response), response.warnings]).toEqual([

@@ -199,10 +199,10 @@ export function reasonToCall(mode, write) {
       mode === 'all' &&
       request.oldObject &&
       seen.patchedPaths?.some((path, nth, paths) => !path.endsWith('/-') && paths.indexOf(path) < nth),
-    // A write that the API server refuses gives no object to compare.
+    // A write that is refused or denied gives no object to compare. The API server stores 0.5 as 500m.
     'a value that the API server changes': outcome.object
       ? !isDeepStrictEqual(written(result), written(outcome.object)) || mayActOnDefault(write)
-      : seen.isPatched && outcome.verdict.startsWith('refused'),
+      : seen.isPatched && (outcome.verdict.startsWith('refused') || written(result).flat().includes('0.5')),
     'a long list, or rules that manifests warns do not fit':
       hasLongList([request.object, request.oldObject]) || write.unfitKinds.includes(request.kind.kind),
   };
