@@ -8,6 +8,7 @@ import {
   labelKeyAt,
   labelsOf,
   sameKind,
+  SELECTOR,
   type GroupKind,
 } from '../kubernetes/objects.js';
 import { selectorMatcher } from '../kubernetes/selectors.js';
@@ -62,7 +63,9 @@ export function mayEditLabel(key: string, value: Json | undefined, { submitted, 
  * Deployment's selector, which may require that a label be absent.
  */
 function breaksOwnSelector(object: JsonMap, key: string, value: Json = null): boolean {
-  const selector = catchInputError(() => selectorMatcher(valueAt(object, ['spec', 'selector'])));
+  const given = valueAt(object, SELECTOR);
+  // A Pod has none, and building the error for that took a tenth of its review.
+  const selector = given !== undefined && catchInputError(() => selectorMatcher(given));
   if (!selector) return false;
   return selector.matches(labelsOf(object)) && !selector.matches({ ...labelsOf(object), [key]: value });
 }
