@@ -1,6 +1,7 @@
 # Keeps Cluster API objects tied to the Cluster that they were made for.
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: { name: cluster-api }
 rules:
   # Older bindings name their Cluster only in an owner reference.
   - name: binding-cluster-name

@@ -3,6 +3,7 @@
 # A namespace sets its own default with the annotation kube-usher.dev/default-class-selector: a=b,c=d
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: { name: crossplane }
 rules:
   - name: database-class
     match:

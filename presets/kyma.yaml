@@ -1,6 +1,7 @@
 # Lets Kyma Applications be created under the names that they have in Compass.
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: { name: kyma }
 rules:
   - name: application-name
     match:

@@ -2,6 +2,7 @@
 #   kubectl get clusterserviceplans -l service-catalog.k8s.io/spec.clusterServiceBrokerName=helm-broker
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: { name: service-catalog }
 rules:
   - name: cluster-service-class-labels
     match:

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../rules.schema.json
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: composition-selector}
 rules:
   # With no classes the rule only defaults the selector, and Crossplane resolves it.
   - name: default-composition

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../rules.schema.json
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: container-defaults}
 rules:
   # These are defaults, and no security boundary: to refuse a privileged Pod, use Pod Security admission.
   # Repeat the fields for initContainers if you use them.

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../rules.schema.json
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: crossplane-composition}
 rules:
   # Crossplane v2 keeps its own fields under spec.crossplane.
   - name: database-composition

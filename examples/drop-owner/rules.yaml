@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../rules.schema.json
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: drop-owner}
 rules:
   # Use this instead of the cluster-api preset, which fills the same field.
   - name: binding-cluster

@@ -1,6 +1,7 @@
 # Freezes what decides a workload's rights, and all of a pinned Deployment but its size.
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: frozen-fields}
 rules:
   - name: service-account
     match:

@@ -5,6 +5,7 @@
 #   helm template shop ./chart --post-renderer kube-usher --post-renderer-args --rules=rules.yaml
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: helm-post-renderer}
 rules:
   - name: tier
     match:

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../rules.schema.json
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: imported-names}
 rules:
   - name: tenant-name
     match:

@@ -65,7 +65,7 @@ rules:
   - name: storage-classes
     match: [pvc]
     selectClass:
-      selectorField: null
+      selectorField: false
       refField: spec.storageClassName
       refFormat: name
       restrict: true

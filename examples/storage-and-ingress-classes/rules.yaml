@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../rules.schema.json
 apiVersion: kube-usher.dev/v1alpha1
 kind: RuleSet
+metadata: {name: storage-and-ingress-classes}
 rules:
   - name: storage-class
     match:
@@ -19,7 +20,7 @@ rules:
     match:
       - {group: networking.k8s.io, kind: Ingress, resource: ingresses}
     selectClass:
-      selectorField: null
+      selectorField: false
       refField: spec.ingressClassName
       refFormat: name
       skipIfSet: []

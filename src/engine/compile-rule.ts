@@ -31,7 +31,7 @@ const checkRule = createLazyValidator(ruleSchema, [
  * Compiles one rule from a rules file and reports each of its problems. The result is several `Rule`s if the rule has
  * paths into pods, and none if it fails its schema. After other errors the caller must drop the result.
  */
-export function compileRule(source: Json, diagnostics: Diagnostics): Rule[] {
+export function compileRule(source: Json, diagnostics: Diagnostics, setName = ''): Rule[] {
   const withDefaults = structuredClone(source);
   const problems = checkRule(withDefaults);
   for (const { at, message } of problems) diagnostics.refuse(at, message);
@@ -73,6 +73,7 @@ export function compileRule(source: Json, diagnostics: Diagnostics): Rule[] {
       ...behaviour,
       match: kinds,
       source,
+      setName,
       watches: [
         ...(behaviour.watches ?? []),
         ...namespaceWatch(behaviour.namespaceReads ?? [], selectors.namespaceSelector !== undefined),
@@ -132,7 +133,7 @@ function groupsOf(
 function commonPartOf(
   { name, description, namespaces, excludeNamespaces, mode, failurePolicy }: CommonSettings,
   type: RuleType,
-): Omit<Rule, keyof Behaviour | keyof Selectors | 'match' | 'source'> {
+): Omit<Rule, keyof Behaviour | keyof Selectors | 'match' | 'source' | 'setName'> {
   return {
     name,
     description,

@@ -2,6 +2,7 @@ import { catchInputError, InputError } from '../base/errors.js';
 import { isMap, type Json } from '../base/json.js';
 import { childAt, formatPath, listAt, stringAt, type Path } from '../base/paths.js';
 import { escapeControlChars, truncate } from '../base/text.js';
+import { nameOf } from '../kubernetes/objects.js';
 import { readDocuments, type Source, type YamlDocument } from '../yaml/documents.js';
 import { compileRule, type Diagnostics } from './compile-rule.js';
 import type { Rule } from './rule.js';
@@ -31,43 +32,59 @@ export function markFoundInFolders(sources: readonly Source[], named: readonly s
   return sources.map((source) => ({ ...source, isFoundInFolder: !names.includes(source.name) }));
 }
 
+/** One parsed RuleSet. `locate` says where a key is, for messages. */
+export type RuleSetSource = Pick<YamlDocument, 'value' | 'locate'>;
+
 /** Loads rules files as one set. Throws an `InputError` that lists every problem with its file, line and key. */
-export function loadRules(sources: readonly RulesSource[], { installNamespace }: LoadOptions = {}): RuleSet {
+export function loadRules(sources: readonly RulesSource[], options: LoadOptions = {}): RuleSet {
   const problems = new Set<string>();
+  // A generator, so that each file's problems are listed together.
+  function* documents(): Generator<RuleSetSource> {
+    let hasRuleSet = false;
+    for (const source of sources) {
+      const found = documentsOf(source, problems);
+      hasRuleSet ||= found.length > 0;
+      yield* found;
+    }
+    // A folder that holds only tests is an error, not an empty rule set.
+    if (!hasRuleSet && problems.size === 0)
+      for (const source of sources) problems.add(onlyTestsMessage(source));
+  }
+  return loadParsedRules(documents(), options, problems);
+}
+
+/** Works like `loadRules`, on RuleSets that are already parsed. `problems` holds those found while parsing. */
+export function loadParsedRules(
+  documents: Iterable<RuleSetSource>,
+  { installNamespace }: LoadOptions,
+  problems = new Set<string>(),
+): RuleSet {
   const warnings = new Set<string>();
   const diagnosticsByRule = new Map<Rule, Diagnostics>();
   const declared: Rule[][] = [];
-  let hasRuleSet = false;
 
-  for (const source of sources) {
-    for (const document of documentsOf(source, problems)) {
-      hasRuleSet = true;
-      const diagnosticsAt = (...start: Path): Diagnostics => {
-        const line = (at: Path, problem: string): string => {
-          const path = [...start, ...at];
-          const key = path.length > 0 ? `${truncate(formatPath(path), 200)}: ` : '';
-          return escapeControlChars(`${document.locate(path)}: ${key}${problem}`);
-        };
-        return {
-          refuse: (at, problem) => problems.add(line(at, problem)),
-          warn: (at, problem) => warnings.add(line(at, problem)),
-        };
+  for (const document of documents) {
+    const diagnosticsAt = (...start: Path): Diagnostics => {
+      const line = (at: Path, problem: string): string => {
+        const path = [...start, ...at];
+        const key = path.length > 0 ? `${truncate(formatPath(path), 200)}: ` : '';
+        return escapeControlChars(`${document.locate(path)}: ${key}${problem}`);
       };
-      for (const { at, message } of checkHeader(document.value)) diagnosticsAt().refuse(at, message);
-      listAt(document.value, ['rules']).forEach((entry, index) => {
-        const diagnostics = diagnosticsAt('rules', index);
-        const problemsBefore = problems.size;
-        const parts = compileRule(withModeOf(document.value, entry), diagnostics);
-        if (problems.size > problemsBefore) return;
-        declared.push(parts);
-        for (const rule of parts) diagnosticsByRule.set(rule, diagnostics);
-      });
-    }
+      return {
+        refuse: (at, problem) => problems.add(line(at, problem)),
+        warn: (at, problem) => warnings.add(line(at, problem)),
+      };
+    };
+    for (const { at, message } of checkHeader(document.value)) diagnosticsAt().refuse(at, message);
+    listAt(document.value, ['rules']).forEach((entry, index) => {
+      const diagnostics = diagnosticsAt('rules', index);
+      const problemsBefore = problems.size;
+      const parts = compileRule(withModeOf(document.value, entry), diagnostics, nameOf(document.value));
+      if (problems.size > problemsBefore) return;
+      declared.push(parts);
+      for (const rule of parts) diagnosticsByRule.set(rule, diagnostics);
+    });
   }
-
-  // A folder that holds only tests is an error, not an empty rule set.
-  if (!hasRuleSet && problems.size === 0)
-    for (const source of sources) problems.add(onlyTestsMessage(source));
 
   const rules = declared.flat();
   findConflicts(declared, (rule, at, problem) => diagnosticsByRule.get(rule)?.refuse(at, problem));

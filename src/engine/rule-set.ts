@@ -13,7 +13,10 @@ function validatingRuleOf({ validation, ...rule }: Rule): Rule[] {
 }
 
 /** A rule as its file has it, with all the resources that it matches. */
-export type DeclaredRule = Pick<Rule, 'name' | 'description' | 'type' | 'mode' | 'match' | 'source'>;
+export type DeclaredRule = Pick<
+  Rule,
+  'name' | 'description' | 'type' | 'mode' | 'match' | 'source' | 'setName'
+>;
 
 /**
  * A set of rules that passed the conflict checks, indexed by kind. Rules run by type and then by name, except that

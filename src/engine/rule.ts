@@ -24,6 +24,8 @@ export interface Rule extends Behaviour, Omit<CommonSettings, keyof Selectors | 
   failurePolicy: 'Fail' | 'Ignore';
   /** The rule as written in its file, with no default but the `mode` of its RuleSet. */
   source: JsonMap;
+  /** The `metadata.name` of the rule's RuleSet, or "" if it has none. */
+  setName: string;
 }
 
 /** A rule's label selectors and exclusions. A selector that matches everything is left `undefined`. */

@@ -57,7 +57,7 @@ const commonSchema = {
       type: 'string',
       minLength: 1,
       maxLength: 1000,
-      description: 'Shown by check, and after a denial.',
+      description: 'Shown by check, in audit, and after a denial.',
     },
     match: {
       type: 'array',
@@ -135,10 +135,11 @@ export function ruleSetSchema(rule: object): object {
       kind: { enum: [RULE_SET_TYPE_META.kind] },
       metadata: {
         type: 'object',
-        description: 'For tools that need a name, such as kustomize. It means nothing here.',
+        description: 'A cluster needs metadata.name. Sets there apply in the order of their names.',
       },
       mode: { ...modeSchema, description: 'The mode of each rule that has none of its own.' },
-      rules: { type: 'array', items: rule },
+      rules: { type: 'array', description: 'Each rule has a name, a match and one type.', items: rule },
+      status: { type: 'object', description: 'Written by the controller. In a file it means nothing.' },
     },
   };
 }

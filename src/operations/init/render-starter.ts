@@ -7,7 +7,7 @@ import type { Example } from './examples.js';
 
 /** The content of a starter rules file. */
 export interface Starter {
-  /** What the rules' names start with, such as the kind. */
+  /** The set's name, with which the rules' names start too, such as the kind. */
   name: string;
   /** The rules' `match` entry. It has a `version` if the resource is served in several. */
   match: Json;
@@ -33,6 +33,7 @@ export function renderStarter(starter: Starter): string {
     ...introduction(starter).map((line) => `# ${line}`),
     `apiVersion: ${RULE_SET_TYPE_META.apiVersion}`,
     `kind: ${RULE_SET_TYPE_META.kind}`,
+    `metadata: ${toFlowYaml({ name: starter.name.toLowerCase() })}`,
     'rules:',
     ...rules,
   ];

@@ -31,8 +31,9 @@ const LEGACY_CLASS_ANNOTATIONS = [
 /** Parses the settings of a `selectClass` rule, and reports their errors and warnings through `reader`. */
 export function readClaimConfig(settings: SelectClassSettings, reader: SettingsReader): ClaimConfig {
   const { selectorField, refFormat } = settings;
+  if (selectorField === true) reader.refuse(['selectorField'], 'must be a path, or false');
   const selector =
-    selectorField === null ? undefined : reader.path(selectorField, ['selectorField'], 'write');
+    typeof selectorField === 'string' ? reader.path(selectorField, ['selectorField'], 'write') : undefined;
   const isSelectorText = isAnnotationPath(selector ?? []);
   const ref = reader.path(settings.refField, ['refField'], 'write');
   const config: ClaimConfig = {

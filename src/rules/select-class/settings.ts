@@ -10,9 +10,9 @@ export const selectClassSchema = {
   additionalProperties: false,
   properties: {
     selectorField: {
-      type: ['string', 'null'],
+      type: ['string', 'boolean', 'null'],
       default: 'spec.classSelector',
-      description: 'The path of the selector. An annotation holds it as a=b,c=d. null if the kind has none.',
+      description: 'The path of the selector. An annotation holds it as a=b,c=d. false if the kind has none.',
     },
     refField: { ...pathSchema, default: 'spec.classRef' },
     refFormat: {
