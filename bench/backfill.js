@@ -1,11 +1,8 @@
 import assert from 'node:assert/strict';
 import { widgets } from '../test/support/kinds.js';
 import { CLI, run } from '../test/support/processes.js';
-import { controlPlane, LABEL_RULE, reviewOfSize, round, rulesFlag, timed } from './harness.js';
+import { controlPlane, LABEL_RULE, REPORT_PEAK, reviewOfSize, round, rulesFlag, timed } from './harness.js';
 import { populate } from './populate.js';
-
-const REPORT_PEAK =
-  "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
 export default async function backfill() {
   const plane = await controlPlane();

@@ -46,6 +46,10 @@ export function memoryMiB(pid, field) {
   );
 }
 
+/** A module for `node --import`, which prints the peak RSS in KiB on standard error at exit. */
+export const REPORT_PEAK =
+  "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+
 export async function timed(action) {
   const startedAt = performance.now();
   await action();

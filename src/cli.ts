@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { ReportedError } from './base/errors.js';
+import { addAudit } from './commands/audit/command.js';
 import { addBackfill } from './commands/backfill/command.js';
 import { addCheck } from './commands/check/command.js';
 import { addFind } from './commands/find.js';
@@ -45,6 +46,7 @@ for (const add of [
   addMutate,
   addTest,
   addCheck,
+  addAudit,
   addBackfill,
   addFind,
   addInit,

@@ -74,7 +74,12 @@ export class ApiClient {
   }
 
   /** Sends a JSON Patch with `original`'s resourceVersion as a precondition, so a concurrent change gives a 409. */
-  patch(path: string, original: JsonMap, operations: readonly PatchOperation[]): Promise<JsonMap> {
+  patch(
+    path: string,
+    original: JsonMap,
+    operations: readonly PatchOperation[],
+    query?: CallOptions['query'],
+  ): Promise<JsonMap> {
     const precondition = {
       op: 'replace',
       path: '/metadata/resourceVersion',
@@ -82,7 +87,7 @@ export class ApiClient {
     } as const;
     return this.#requestJson({
       path,
-      query: FIELD_MANAGER_QUERY,
+      query: { ...FIELD_MANAGER_QUERY, ...query },
       write: { method: 'PATCH', body: [precondition, ...operations] },
     });
   }
@@ -99,6 +104,12 @@ export class ApiClient {
       signal,
       write: { method: 'POST', body },
     });
+  }
+
+  /** Deletes an object, with `original`'s resourceVersion as a precondition. */
+  delete(path: string, original: JsonMap): Promise<JsonMap> {
+    const body = { preconditions: { resourceVersion: stringAt(original, RESOURCE_VERSION) } };
+    return this.#requestJson({ path, write: { method: 'DELETE', body } });
   }
 
   /** Opens a watch and yields its events. Calls `onOpen` once the server has accepted the watch. */

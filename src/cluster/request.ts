@@ -13,7 +13,7 @@ export interface ApiRequest {
   /** Asks for PartialObjectMetadata. A server that does not support it returns full objects. */
   metadataOnly?: boolean;
   /** The method and body of a write. If absent, the request is a GET. */
-  write?: { method: 'POST'; body: JsonMap } | { method: 'PATCH'; body: readonly PatchOperation[] };
+  write?: { method: 'POST' | 'DELETE'; body: JsonMap } | { method: 'PATCH'; body: readonly PatchOperation[] };
 }
 
 /** A request whose query may repeat a parameter. */
@@ -21,7 +21,11 @@ export type WithRepeatedParams<Request> = Omit<Request, 'query'> & {
   query?: ApiRequest['query'] | URLSearchParams;
 };
 
-const CONTENT_TYPES = { POST: 'application/json', PATCH: 'application/json-patch+json' };
+const CONTENT_TYPES = {
+  POST: 'application/json',
+  DELETE: 'application/json',
+  PATCH: 'application/json-patch+json',
+};
 
 /** Sends a request without retries, and resolves when the response headers arrive. An abort may truncate the body. */
 export function sendRequest(

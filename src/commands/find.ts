@@ -2,17 +2,15 @@ import { Option, type Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import { stringAt } from '../base/paths.js';
 import { escapeControlChars } from '../base/text.js';
-import type { ApiClient } from '../cluster/client.js';
 import { nameOf, namespaceOf, resourceName } from '../kubernetes/objects.js';
 import { parseTerm } from '../operations/find/field-query.js';
 import { findInFleet, resolveLabelSelector, type ClusterResult } from '../operations/find/fleet.js';
-import { clustersFromFlags, clientFromFlags, withClusterFlags, type ClusterFlags } from './flags/cluster.js';
+import { clientFromFlags, fleetFromFlags, withFleetFlags, type FleetFlags } from './flags/cluster.js';
 import {
   loadRulesFromFlags,
   installNamespaceOption,
   parseNamespace,
   outputOption,
-  repeatable,
   withExamples,
   withRulesFlags,
   type RulesFlags,
@@ -20,9 +18,7 @@ import {
 import { abortOnInterrupt } from './interruption.js';
 import { EXIT, printNote, print, printData, tablePrinter, type Format } from './output.js';
 
-interface FindFlags extends RulesFlags, Omit<ClusterFlags, 'context'> {
-  context?: string[];
-  allContexts?: boolean;
+interface FindFlags extends RulesFlags, FleetFlags {
   namespace?: string;
   allNamespaces?: boolean;
   installNamespace: string;
@@ -48,12 +44,8 @@ export function addFind(program: Command): void {
     )
     .addOption(installNamespaceOption())
     .addOption(outputOption('table', 'name', 'json', 'yaml').default('table'));
-  withClusterFlags(
-    command,
-    new Option('--context <name>', 'a kubeconfig context; repeatable').argParser(repeatable),
-  ).addOption(new Option('--all-contexts', 'every context of the kubeconfig').conflicts('context'));
   withExamples(
-    command,
+    withFleetFlags(command),
     "kube-usher find httproutes 'spec.parentRefs[*].name=edge' -A",
     'kube-usher find machines spec.clusterName=prod --all-contexts -o json',
     'kubectl get machines -l "$(kube-usher find machines spec.clusterName=prod --print-selector)"',
@@ -75,10 +67,7 @@ async function run(resourceArg: string, termArgs: string[], flags: FindFlags): P
     return print(`${await resolveLabelSelector(() => clientFromFlags({ ...flags, context }), query)}\n`);
   }
 
-  const clusters = await clustersFromFlags(flags);
-  const clientFor = (context?: string): ApiClient => clusters.client({ ...flags, context });
-  const contexts = flags.allContexts ? clusters.contexts : [...new Set(flags.context)];
-  if (contexts.length === 0) contexts.push(clientFor().connection.name);
+  const { contexts, clientFor } = await fleetFromFlags(flags);
   const results = findInFleet(contexts, clientFor, query).map(async (pending) =>
     reportProblems(await pending, contexts.length > 1),
   );

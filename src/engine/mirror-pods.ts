@@ -10,17 +10,21 @@ import type { Write } from '../rules/framework/write.js';
 // Anyone can set the mirror annotation, so it is trusted only in a request from a node.
 
 const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
-const NODES_GROUP = 'system:nodes';
+/** The group of every kubelet. */
+export const NODES_GROUP = 'system:nodes';
 
 /** The reason shown to the user when a rule leaves a mirror Pod's spec alone. */
 export const MIRROR_REASON = 'the Pod mirrors a static Pod, which its kubelet runs from a file';
 
 /** Checks whether a write is a kubelet creating or updating a mirror Pod. */
 export function isMirrorPodWrite(write: Write): boolean {
+  return write.userGroups.includes(NODES_GROUP) && hasMirrorAnnotation(write);
+}
+
+/** Checks whether a write's object is a Pod that claims to be a mirror Pod. */
+export function hasMirrorAnnotation(write: Write): boolean {
   return (
-    write.userGroups.includes(NODES_GROUP) &&
-    kindName(write) === 'Pod' &&
-    valueAt(write.submitted, [...ANNOTATIONS, MIRROR_ANNOTATION]) !== undefined
+    kindName(write) === 'Pod' && valueAt(write.submitted, [...ANNOTATIONS, MIRROR_ANNOTATION]) !== undefined
   );
 }
 

@@ -29,6 +29,8 @@ export interface RunOptions {
   phases?: readonly Phase[];
   /** The webhook's own namespace. The webhook configuration excludes it, so no rule applies there. */
   installNamespace?: string;
+  /** Runs the remaining rules after a denial too, to find all that is wrong with an object. */
+  continuesAfterDenial?: boolean;
 }
 
 /** A backstop on reruns of a phase. A round acts only on the last one's edits, so valid rule sets need far fewer. */
@@ -48,11 +50,12 @@ export async function runRules(ruleSet: RuleSet, write: Write, options: RunOptio
 }
 
 async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): Promise<RunResult> {
-  const { phases = PHASES, installNamespace } = options;
+  const { phases = PHASES, installNamespace, continuesAfterDenial } = options;
   const target = ruleSet.targetFor(write);
   const result: RunResult = { object: write.submitted, patch: [], ruleResults: [] };
   if (!target) return result;
   let currentWrite = write;
+  const hasEnded = (): boolean => result.denial !== undefined && !continuesAfterDenial;
 
   async function runRule(rule: Rule, within: Target): Promise<RuleResult> {
     const pending = whySkipped(rule, within, result.object, currentWrite, installNamespace);
@@ -80,13 +83,13 @@ async function runPhases(ruleSet: RuleSet, write: Write, options: RunOptions): P
           : ruleResult),
       );
       // Validation continues after a denial, so that the user learns of every bad field at once.
-      if (result.denial && phase === 'mutate') break;
+      if (hasEnded() && phase === 'mutate') break;
     }
     return ruleResults;
   }
 
   for (const phase of PHASES) {
-    if (result.denial || !phases.includes(phase)) continue;
+    if (hasEnded() || !phases.includes(phase)) continue;
     let ruleResults = await runPhase(phase, target);
     result.ruleResults.push(...ruleResults);
     for (let round = 1; round < MAX_ROUNDS && needsAnotherRound(ruleResults, write, result); round++) {

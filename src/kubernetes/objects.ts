@@ -69,9 +69,14 @@ export function hasInvalidKey(path: Path): boolean {
   return isAnnotationPath(path) && !isLabelKey(key.toLowerCase());
 }
 
-/** Checks whether an object has an ownerReference with `controller: true`. */
+/** Returns an object's ownerReference with `controller: true`, if it has one. */
+export function controllerOf(object: Json | undefined): Json | undefined {
+  return listAt(object, OWNER_REFERENCES).find((owner) => valueAt(owner, ['controller']) === true);
+}
+
+/** Checks whether an object has a controller. */
 export function hasController(object: Json | undefined): boolean {
-  return listAt(object, OWNER_REFERENCES).some((owner) => valueAt(owner, ['controller']) === true);
+  return controllerOf(object) !== undefined;
 }
 
 /** Checks whether an object has a deletionTimestamp: it was deleted and is waiting for its finalizers. */

@@ -49,3 +49,27 @@ export async function clustersFromFlags({ kubeconfig }: Pick<ClusterFlags, 'kube
 export async function clientFromFlags(flags: ClusterFlags): Promise<ApiClient> {
   return (await clustersFromFlags(flags)).client(flags);
 }
+
+/** The values of the flags that `withFleetFlags` adds. */
+export interface FleetFlags extends Omit<ClusterFlags, 'context'> {
+  context?: string[];
+  allContexts?: boolean;
+}
+
+/** Adds the cluster flags of a command that reads several clusters. */
+export function withFleetFlags(command: Command): Command {
+  return withClusterFlags(
+    command,
+    new Option('--context <name>', 'a kubeconfig context; repeatable').argParser(repeatable),
+  ).addOption(new Option('--all-contexts', 'every context of the kubeconfig').conflicts('context'));
+}
+
+/** Returns the contexts that the flags name, by default the current one, and a function that connects to each. */
+export async function fleetFromFlags(
+  flags: FleetFlags,
+): Promise<{ contexts: string[]; clientFor: (context: string) => ApiClient }> {
+  const clusters = await clustersFromFlags(flags);
+  const clientFor = (context?: string): ApiClient => clusters.client({ ...flags, context });
+  const contexts = flags.allContexts ? clusters.contexts : [...new Set(flags.context)];
+  return { contexts: contexts.length > 0 ? contexts : [clientFor().connection.name], clientFor };
+}

@@ -52,7 +52,7 @@ export function parseNamespace(text: string): string {
 }
 
 /** Creates the `-o` flag, limited to the given formats. */
-export function outputOption(...formats: Format[]): Option {
+export function outputOption(...formats: (Format | 'csv')[]): Option {
   return new Option('-o, --output <format>', 'output format').choices(formats);
 }
 

@@ -69,7 +69,7 @@ export function evaluateLabels(
     const { wanted, problem } = wantedLabels(copy, source);
     if (problem !== undefined) {
       if (changesField(write, copy))
-        return deny(problem, `${formatPath(copy.field)} cannot be copied to labels`);
+        return deny(copy.field, problem, `${formatPath(copy.field)} cannot be copied to labels`);
       warnings.push(problem);
     }
     if (valuesAt(source, copy.field).some((value) => typeof value === 'object' && value !== null)) {
@@ -81,7 +81,7 @@ export function evaluateLabels(
     const ownedKeys = keysOwnedBy(copy, labels);
     if (ownedKeys.length > MAX_LABELS_UNDER_PREFIX) {
       const excess = `more than ${MAX_LABELS_UNDER_PREFIX} labels start with ${copy.label}; remove them`;
-      if (ownedKeys.length > keysOwnedBy(copy, storedLabels).length) return deny(excess, excess);
+      if (ownedKeys.length > keysOwnedBy(copy, storedLabels).length) return deny(LABELS, excess, excess);
       warnings.push(excess);
       continue;
     }

@@ -8,6 +8,8 @@ export interface Denial {
   summary: string;
   /** The response puts the rule's name before the message, and shows the denials of all such rules together. */
   namesRule?: boolean;
+  /** Returns the places at fault, for `audit`. They are not limited in number, so they are found only on demand. */
+  paths?: () => Path[];
   /** With causes the denial is 422 Invalid, in the API server's own shape; without, 403 Forbidden. */
   causes?: { field: string; message: string }[];
 }
@@ -37,7 +39,7 @@ export interface Verdict {
   undecided?: Path[];
 }
 
-/** Returns a verdict that denies the write with a 403. */
-export function deny(message: string, summary: string): Verdict {
-  return { reason: message, denial: { message, summary } };
+/** Returns a verdict that denies the write with a 403, because of the field at `path`. */
+export function deny(path: Path, message: string, summary: string): Verdict {
+  return { reason: message, denial: { message, summary, paths: () => [path] } };
 }

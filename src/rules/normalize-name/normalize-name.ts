@@ -104,7 +104,7 @@ function evaluate(
 
   if (name !== undefined) {
     const refusal = `the name ${quote(nameOf(object))} is not allowed: use "${name}"`;
-    if (naming.action === 'deny') return deny(refusal, 'metadata.name is not in normal form');
+    if (naming.action === 'deny') return deny(NAME, refusal, 'metadata.name is not in normal form');
     const keepReason = whyNameStays?.(name);
     if (keepReason !== undefined) {
       const reason = `not renamed to "${name}", since ${keepReason}; change the name in both places`;
@@ -112,6 +112,7 @@ function evaluate(
     }
     if (!canRename)
       return deny(
+        NAME,
         `${refusal}. Only a plain create can be renamed safely; "kube-usher mutate" renames manifests`,
         'metadata.name is not in normal form, and only a plain create can be renamed',
       );
@@ -123,6 +124,7 @@ function evaluate(
   if (prefix !== undefined) {
     if (naming.action === 'deny')
       return deny(
+        GENERATE_NAME,
         `the generateName ${quote(stringAt(object, GENERATE_NAME))} is not allowed: use "${prefix}"`,
         'metadata.generateName is not in normal form',
       );

@@ -1,5 +1,5 @@
 import type { JsonMap } from '../../base/json.js';
-import { formatPath } from '../../base/paths.js';
+import { formatPath, type Path } from '../../base/paths.js';
 import { hasController } from '../../kubernetes/objects.js';
 import type { RuleType, SettingsOf, SettingsReader } from '../framework/rule-type.js';
 import { whyUndecided, whyUnresolved } from '../framework/unresolved-values.js';
@@ -98,7 +98,9 @@ function evaluate({ requirements, ending, selects }: RequireConfig, object: Json
   const reason = describe(found);
   // The log gets only the rule's own paths.
   const summary = `fails ${[...new Set(found.map(({ requirement }) => formatPath(requirement.field)))].join(', ')}`;
-  return { reason, denial: { message: reason + ending, summary, namesRule: true } };
+  const paths = (): Path[] =>
+    [...violationsOf(applying(requirements, object), object)].filter(counts).map(({ path }) => path);
+  return { reason, denial: { message: reason + ending, summary, paths, namesRule: true } };
 }
 
 /** Returns the first violations that count, and one more if there are too many to name. */

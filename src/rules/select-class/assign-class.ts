@@ -4,7 +4,7 @@ import { quote, quoteName } from '../../base/text.js';
 import { formatSelector } from '../../kubernetes/selector-text.js';
 import { selectorMatcher } from '../../kubernetes/selectors.js';
 import type { CachedObject } from '../framework/lookups.js';
-import type { Change, Verdict } from '../framework/verdict.js';
+import { deny, type Change, type Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
 import {
   changesSelector,
@@ -69,7 +69,7 @@ export async function assignClass(config: ClaimConfig, object: JsonMap, write: W
   if (deniesNoMatch(config, resolver, write))
     return {
       ...verdict(message),
-      denial: { message: `${message}: ${quote(selector)}`, summary: NO_MATCH_SUMMARY },
+      denial: deny(config.selector ?? config.ref, `${message}: ${quote(selector)}`, NO_MATCH_SUMMARY).denial,
     };
   resolver.warnings.push(message);
   return verdict(message);

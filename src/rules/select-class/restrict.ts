@@ -1,5 +1,5 @@
 import type { Json, JsonMap } from '../../base/json.js';
-import { formatPath, valueAt } from '../../base/paths.js';
+import { formatPath, valueAt, type Path } from '../../base/paths.js';
 import { quote } from '../../base/text.js';
 import { deny, type Verdict } from '../framework/verdict.js';
 import type { Write } from '../framework/write.js';
@@ -19,19 +19,20 @@ export async function evaluateRestrict(config: ClaimConfig, object: JsonMap, wri
   if (!write.lookups) return skipOrThrow(write, 'there are no classes to look in; pass them in --objects');
 
   const resolver = new ClassResolver(config, write);
-  const denyOrSkip = (message: string, summary: string): Verdict =>
+  const denyOrSkip = (path: Path, message: string, summary: string): Verdict =>
     isOffline(write) && resolver.missingLookups.size > 0
       ? skipOrThrow(
           write,
           `no class is known; pass --objects with ${[...resolver.missingLookups].join(', ')}`,
         )
-      : deny(message, summary);
+      : deny(path, message, summary);
 
   for (const path of references) {
     // The message omits the class's name, since the API server or a webhook may have filled it in. It also does not
     // reveal which classes exist.
     if (!(await resolver.allowsReference(readReference(valueAt(object, path)))))
       return denyOrSkip(
+        path,
         `${formatPath(path)} names a class that is unknown, or not allowed in this namespace`,
         `${formatPath(path)} names an unknown or forbidden class`,
       );
@@ -39,7 +40,11 @@ export async function evaluateRestrict(config: ClaimConfig, object: JsonMap, wri
   if (config.selector && selector !== undefined) {
     const match = await resolver.findMatchingClass(selector);
     if (typeof match === 'string')
-      return denyOrSkip(`${formatPath(config.selector)} ${match}: ${quote(selector)}`, NO_MATCH_SUMMARY);
+      return denyOrSkip(
+        config.selector,
+        `${formatPath(config.selector)} ${match}: ${quote(selector)}`,
+        NO_MATCH_SUMMARY,
+      );
   }
   return resolver.whyNamespaceUnknown === undefined
     ? { reason: 'the claim may have the class that it asks for' }
