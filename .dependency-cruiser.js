@@ -1,6 +1,6 @@
 // The import rules of docs/architecture.md. `npm run lint` checks them, for imports of types too.
 
-const WEBHOOK = ['operations', 'webhook', 'registration', 'engine', 'rules'];
+const WEBHOOK = ['controller', 'operations', 'webhook', 'registration', 'engine', 'rules'];
 const SHARED = [
   'install',
   'server',

@@ -27,6 +27,8 @@ const LONG = [
   'callers',
   'revocations',
   'churn',
+  'controller',
+  'audit',
 ];
 
 const parts = process.argv.length > 2 ? process.argv.slice(2) : QUICK;

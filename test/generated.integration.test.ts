@@ -1,7 +1,9 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeWithMutatingPolicies } from './support/in-process-install.js';
 import { kindTables } from './support/kind-tables.js';
-import { cli, succeed } from './support/processes.js';
+import { cli, scratch, succeed } from './support/processes.js';
 import { DEFAULT_KUBERNETES_VERSION } from './support/programs.js';
 
 // `npm run generate` rewrites these files.
@@ -10,6 +12,21 @@ test.each(['workload', 'registration'])('manifests/%s.yaml is current', async (p
   await expect(await succeed(cli(['manifests', `--only=${part}`]))).toMatchFileSnapshot(
     `../manifests/${part}.yaml`,
   );
+});
+
+test('manifests/controller/install.yaml is current', async () => {
+  await expect(await succeed(cli(['manifests', 'controller']))).toMatchFileSnapshot(
+    '../manifests/controller/install.yaml',
+  );
+});
+
+test('manifests/controller/chart is current', async () => {
+  const folder = scratch();
+  await succeed(cli(['manifests', 'controller', `--helm=${folder}`]));
+  for (const name of readdirSync(folder, { recursive: true }).filter((each) => each.endsWith('.yaml')))
+    await expect(readFileSync(join(folder, name), 'utf8')).toMatchFileSnapshot(
+      `../manifests/controller/chart/${name}`,
+    );
 });
 
 describeWithMutatingPolicies('the tables of built-in kinds', (plane) => {

@@ -16,7 +16,7 @@ const CASES = [
   ['rules/set-once/a', 'rules/set-once/b', true],
   ['rules/set-once/a', 'rules/framework/b', true],
   ['engine/a', 'rules/framework/b', true],
-  ...['webhook', 'registration', 'engine', 'rules', 'operations'].flatMap((folder) => [
+  ...['webhook', 'registration', 'engine', 'rules', 'operations', 'controller'].flatMap((folder) => [
     ['search/sql/store', `${folder}/a`, false],
     [`${folder}/a`, 'search/store', false],
     ...['cluster', 'server', 'certificates', 'install'].map((layer) => [`${layer}/a`, `${folder}/a`, false]),
@@ -24,6 +24,7 @@ const CASES = [
   ['base/text', 'kubernetes/names', false],
   ['kubernetes/names', 'cel/print', false],
   ['registration/app', 'webhook/serve', false],
+  ['webhook/a', 'controller/serve', false],
   ['engine/a', 'index', false],
   ['engine/a', 'rules/set-once/b', false],
   ['rules/framework/a', 'rules/set-once/b', false],

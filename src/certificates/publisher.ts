@@ -1,11 +1,12 @@
 import type { X509Certificate } from 'node:crypto';
+import type { WatchedObject } from '../cluster/watch-for-changes.js';
 
 /** Publishes our CAs where clients look for them, such as the `caBundle` of a webhook or an APIService. */
 export interface CaPublisher {
   /** Names the objects that the CAs are published in, for log messages. */
   description: string;
   /** The objects that hold the CAs. A change to one triggers a reconcile, which publishes the CAs again. */
-  watchedObjects: readonly { path: string; name: string }[];
+  watchedObjects: readonly WatchedObject[];
   read: () => Promise<PublishedCas>;
 }
 

@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors.js';
 import { coalesceCalls } from '../base/coalesce-calls.js';
 import { hasStatusCode } from '../cluster/api-error.js';
-import { listAndWatch } from '../cluster/list-and-watch.js';
+import { watchForChanges } from '../cluster/watch-for-changes.js';
 import { rotationTimingOf } from './rotation.js';
 import { ForeignSecretError, SecretReconciler, type SecretReconcilerOptions } from './secret-reconciler.js';
 
@@ -53,25 +53,7 @@ export function watchCertSecret(options: CertSecretOptions): void {
     { path: `/api/v1/namespaces/${namespace}/secrets`, name },
     ...options.publisher.watchedObjects,
   ];
-  for (const object of watchedObjects) {
-    const collection = {
-      path: object.path,
-      query: { fieldSelector: `metadata.name=${object.name}` },
-      metadataOnly: true,
-    };
-    const fail = (error: unknown): void =>
-      logger.warn({ name: object.name, problem: messageOf(error) }, 'cannot watch for changes');
-    void listAndWatch(
-      client,
-      {
-        resolveCollection: () => Promise.resolve(collection),
-        beginList: () => ({ add: () => undefined, complete: enqueue }),
-        onChange: enqueue,
-        onError: fail,
-      },
-      signal,
-    );
-  }
+  watchForChanges(options, watchedObjects, enqueue);
   const timer = setInterval(enqueue, rotationTimingOf(lifetimes).checkIntervalMs);
   signal.addEventListener('abort', () => clearInterval(timer));
   enqueue();

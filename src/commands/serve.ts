@@ -1,10 +1,13 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { InputError } from '../base/errors.js';
+import { APP_NAME } from '../base/product.js';
 import { clientFromFlags, refuseClusterFlags, withClusterFlags, type ClusterFlags } from './flags/cluster.js';
 import {
   loadDefaultPresets,
   loadLookups,
   loadRulesFromFlags,
   objectsOption,
+  parseNamespace,
   PRESETS_NOTE,
   withExamples,
   withRulesFlags,
@@ -21,6 +24,7 @@ import {
 } from './flags/server.js';
 
 interface ServeFlags extends RulesFlags, ClusterFlags, ServerFlags {
+  controller?: boolean;
   cluster?: boolean;
   objects?: string[];
 }
@@ -28,6 +32,17 @@ interface ServeFlags extends RulesFlags, ClusterFlags, ServerFlags {
 /** Adds `kube-usher serve`. */
 export function addServe(program: Command): void {
   const command = withRulesFlags(program.command('serve').description('run the webhook'))
+    .addOption(
+      new Option(
+        '--controller',
+        "take the rules from the cluster's RuleSets, and keep the registration current",
+      ).conflicts(['rules', 'preset', 'objects']),
+    )
+    .option(
+      '--install-namespace <name>',
+      `with --controller: where it is installed (default: that of --cert-secret, or ${APP_NAME})`,
+      parseNamespace,
+    )
     .option('--cluster', 'look classes and namespaces up in the cluster')
     .addOption(objectsOption().conflicts('cluster'));
   withOptions(command, listenOptions('/mutate and /validate', 8443, 8080)).optionsGroup(
@@ -41,11 +56,25 @@ export function addServe(program: Command): void {
     withClusterFlags(command),
     'kube-usher serve',
     'kube-usher serve --rules rules.yaml --cluster',
-  ).action(run);
+    'kube-usher serve --controller --cert-secret kube-usher/kube-usher-tls',
+  ).action((flags: ServeFlags) => {
+    refuseBadServerFlags(flags);
+    return flags.controller ? serveRuleSets(flags) : serveFixedRules(flags);
+  });
 }
 
-async function run(flags: ServeFlags): Promise<void> {
-  refuseBadServerFlags(flags);
+async function serveRuleSets(flags: ServeFlags): Promise<void> {
+  const client = await clientFromFlags(flags);
+  const { stopOnSignals, ...options } = await serverOptionsFromFlags(flags, client);
+  const namespace = flags.installNamespace ?? flags.certSecret?.namespace ?? APP_NAME;
+  const { startController } = await import('../controller/serve.js');
+  const { ended } = await startController({ ...options, client, namespace });
+  stopOnSignals();
+  await ended;
+}
+
+async function serveFixedRules(flags: ServeFlags): Promise<void> {
+  if (flags.installNamespace !== undefined) throw new InputError('--install-namespace needs --controller');
   const rulesFromFlags = await loadRulesFromFlags(flags);
   const ruleSet = rulesFromFlags ?? loadDefaultPresets();
   const client = flags.cluster || flags.certSecret ? await clientFromFlags(flags) : undefined;

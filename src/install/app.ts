@@ -28,11 +28,13 @@ export interface App extends AppIdentity {
   config: {
     name: string;
     files: Record<string, string>;
-    /** Whether to grant `WorkloadOptions.readers` permission to get the ConfigMap. */
-    grantsReaders: boolean;
-    /** Builds the error message for files that exceed a ConfigMap's size limit. */
-    tooLargeMessage: (bytes: number, limit: number) => string;
+    /** Builds the error message for files that exceed a ConfigMap's size limit. The default blames `--client-ca`. */
+    tooLargeMessage?: (bytes: number, limit: number) => string;
   };
+  /** The name of a ConfigMap that `WorkloadOptions.readers` may get. */
+  readableConfigMap?: string;
+  /** CRDs, which are applied before the workload. */
+  definitions?: KubernetesObject[];
   /** The container's arguments: `command` goes before the address and certificate flags, and `flags` after them. */
   command: string[];
   flags: string[];
@@ -46,6 +48,8 @@ export interface App extends AppIdentity {
   permissions: {
     work: V1PolicyRule[];
     caPublishing: V1PolicyRule[];
+    /** Rules that are granted only in the app's own namespace. */
+    ownNamespace?: V1PolicyRule[];
     /** Rules that are granted only in `kube-system`. */
     kubeSystem?: V1PolicyRule[];
     /** An aggregated ClusterRole, which collects the rules of every ClusterRole whose `label` is "true". */

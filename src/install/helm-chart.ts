@@ -48,6 +48,8 @@ export function helmChart(app: App, options: WorkloadOptions, version: string): 
       ...(hasRegistration && { registration: true }),
     }),
     'templates/checks.yaml': readers.check + forPods(valueChecksTemplate(app, options.tunables)),
+    // Helm never upgrades what is in `crds/`.
+    ...(app.definitions && { 'templates/crd.yaml': template.render(app.definitions) }),
     'templates/workload.yaml': template.render(workloadObjects({ ...app, flags }, templatedOptions)),
     ...(app.callers && {
       'templates/callers.yaml': helmIf(

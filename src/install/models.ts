@@ -7,6 +7,7 @@ interface Models {
   ClusterRole: k8s.V1ClusterRole;
   ClusterRoleBinding: k8s.V1ClusterRoleBinding;
   ConfigMap: k8s.V1ConfigMap;
+  CustomResourceDefinition: CustomResourceDefinition;
   Deployment: k8s.V1Deployment;
   Issuer: Issuer;
   // The client library has no `v1` models for these two kinds. `v1beta1` has the same fields.
@@ -34,6 +35,15 @@ export type ManifestKind = keyof Models;
 export type ManifestBody<Kind extends ManifestKind> = {
   [Each in Kind]: Omit<Models[Each], keyof k8s.KubernetesObject>;
 }[Kind];
+
+/** The client's model of a schema renames keys such as `x-kubernetes-preserve-unknown-fields`, so it is left untyped. */
+interface CustomResourceDefinition extends k8s.KubernetesObject {
+  spec: Omit<k8s.V1CustomResourceDefinitionSpec, 'versions'> & {
+    versions: (Omit<k8s.V1CustomResourceDefinitionVersion, 'schema'> & {
+      schema: { openAPIV3Schema: object };
+    })[];
+  };
+}
 
 // The client has no models of custom resources. These have only the fields that an install sets.
 

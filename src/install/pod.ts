@@ -41,10 +41,10 @@ export function podTemplate(app: App, options: PodOptions): V1PodTemplateSpec {
   return {
     metadata: {
       labels: { ...tunables.podLabels, ...labelsFor(app) },
-      annotations: {
+      annotations: unlessEmpty({
         ...tunables.podAnnotations,
         ...(configHash !== undefined && { [app.hashAnnotation]: configHash }),
-      },
+      }),
     },
     spec: {
       serviceAccountName: app.name,
@@ -60,7 +60,7 @@ export function podTemplate(app: App, options: PodOptions): V1PodTemplateSpec {
         fsGroupChangePolicy: hasVolume ? 'OnRootMismatch' : undefined,
       },
       containers: [container(app, options)],
-      volumes: volumes.length > 0 ? volumes : undefined,
+      volumes: unlessEmpty(volumes),
       topologySpreadConstraints: hasVolume ? undefined : tunables.topologySpreadConstraints,
       imagePullSecrets,
       nodeSelector,
@@ -69,6 +69,11 @@ export function podTemplate(app: App, options: PodOptions): V1PodTemplateSpec {
       priorityClassName,
     },
   };
+}
+
+/** The API server drops an empty list or map, so each `kubectl apply` would find it missing and send it again. */
+function unlessEmpty<Value extends object>(value: Value): Value | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
 }
 
 function secretMountsOf(app: App, { certManager }: PodOptions): SecretMount[] {
@@ -107,7 +112,7 @@ function container(app: App, options: PodOptions): V1Container {
       readOnlyRootFilesystem: true,
       capabilities: { drop: ['ALL'] },
     },
-    volumeMounts: [
+    volumeMounts: unlessEmpty([
       ...(configHash === undefined ? [] : [{ name: 'config', mountPath: CONFIG_DIRECTORY, readOnly: true }]),
       ...secretMountsOf(app, options).map(({ volume, directory }): V1VolumeMount => ({
         name: volume,
@@ -115,6 +120,6 @@ function container(app: App, options: PodOptions): V1Container {
         readOnly: true,
       })),
       ...(app.dataDirectory === undefined ? [] : [{ name: DATA_VOLUME, mountPath: app.dataDirectory }]),
-    ],
+    ]),
   };
 }

@@ -23,7 +23,7 @@ export function rbacObjects(
   { namespace, certManager }: { namespace: string; certManager?: boolean },
 ): KubernetesObject[] {
   const { name, permissions } = app;
-  const { aggregated, kubeSystem } = permissions;
+  const { aggregated, kubeSystem, ownNamespace = [] } = permissions;
   const serviceAccounts: RbacV1Subject[] = [{ kind: 'ServiceAccount', name, namespace }];
 
   return [
@@ -42,23 +42,21 @@ export function rbacObjects(
       ? roleWithBinding(app, 'Role', { name, namespace: 'kube-system' }, serviceAccounts, kubeSystem)
       : []),
     // With cert-manager the Role is empty instead of omitted, so that switching to it revokes the permission.
-    ...roleWithBinding(
-      app,
-      'Role',
-      { name, namespace },
-      serviceAccounts,
-      certManager ? [] : [watchAndPatchRuleFor('', 'secrets', app.certificateSecret)],
-    ),
+    ...roleWithBinding(app, 'Role', { name, namespace }, serviceAccounts, [
+      ...(certManager ? [] : [watchAndPatchRuleFor('', 'secrets', app.certificateSecret)]),
+      ...ownNamespace,
+    ]),
   ];
 }
 
-/** Returns the Role and binding that let `readers` get the app's ConfigMap. */
+/** Returns the Role and binding that let `readers` get the app's `readableConfigMap`, if it has one. */
 export function configReadersRole(
   app: App,
   namespace: string,
   readers: RbacV1Subject[] = [ALL_AUTHENTICATED],
 ): KubernetesObject[] {
-  const { name } = app.config;
+  const { readableConfigMap: name } = app;
+  if (name === undefined) return [];
   return roleWithBinding(app, 'Role', { name, namespace }, readers, [
     rbacRuleFor('', 'configmaps', name, ['get']),
   ]);

@@ -5,14 +5,16 @@ import type { App } from './app.js';
 import { callersRole } from './rbac.js';
 import { namespaceManifest, workloadObjects, type WorkloadOptions } from './workload.js';
 
-/** One half of an install: the workload, or the registration that makes the API server call it. */
-export type InstallPart = 'workload' | 'registration';
+/** One part of an install: its CRDs, the workload, or the registration that makes the API server call it. */
+export type InstallPart = 'crd' | 'workload' | 'registration';
 
-/** Returns the objects of an install, or of one half of it, in the order in which to apply them. */
+/** Returns the objects of an install, or of one part of it, in the order in which to apply them. */
 export function installObjects(app: App, options: WorkloadOptions, only?: InstallPart): KubernetesObject[] {
+  const isWanted = (part: InstallPart): boolean => (only ?? part) === part;
   return [
-    ...(only === 'registration' ? [] : workloadPart(app, options)),
-    ...(only === 'workload' ? [] : registrationPart(app, options)),
+    ...(isWanted('crd') ? (app.definitions ?? []) : []),
+    ...(isWanted('workload') ? workloadPart(app, options) : []),
+    ...(isWanted('registration') ? registrationPart(app, options) : []),
   ];
 }
 

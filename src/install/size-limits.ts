@@ -21,7 +21,8 @@ export function fitsClientSideApply(object: KubernetesObject): boolean {
 /** Throws an `InputError` if the data exceeds a ConfigMap's size limit. */
 export function assertFitsConfigMap(
   data: Record<string, string>,
-  tooLargeMessage: App['config']['tooLargeMessage'],
+  tooLargeMessage: App['config']['tooLargeMessage'] = (bytes, limit) =>
+    `--client-ca takes ${bytes} bytes, and a ConfigMap holds at most ${limit}`,
 ): void {
   const size = Buffer.byteLength(Object.values(data).join(''));
   if (size > MAX_CONFIG_MAP_BYTES) throw new InputError(tooLargeMessage(size, MAX_CONFIG_MAP_BYTES));

@@ -46,7 +46,7 @@ export function workloadObjects(app: App, options: WorkloadOptions): KubernetesO
   assertFitsConfigMap(data, app.config.tooLargeMessage);
   const hasConfig = Object.keys(data).length > 0;
   const config = [
-    ...(app.config.grantsReaders ? configReadersRole(app, namespace, options.readers) : []),
+    ...configReadersRole(app, namespace, options.readers),
     ...(hasConfig ? [manifest(app, 'v1', 'ConfigMap', { name: app.config.name, namespace }, { data })] : []),
   ];
   if (!app.hasPods) return config;

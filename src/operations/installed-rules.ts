@@ -4,13 +4,12 @@ import type { ApiClient } from '../cluster/client.js';
 import { loadRules } from '../engine/load-rules.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import type { ConfigMap } from '../kubernetes/wire.js';
-import { RULES_CONFIG_MAP } from '../registration/names.js';
+import { RULES_CONFIG_MAP, rulesConfigMapPath } from '../registration/names.js';
 
 /** Loads the rules from an install's ConfigMap. Returns `undefined` if the namespace has no such ConfigMap. */
 export async function readInstalledRules(client: ApiClient, namespace: string): Promise<RuleSet | undefined> {
   const { name, key } = RULES_CONFIG_MAP;
-  const path = `/api/v1/namespaces/${namespace}/configmaps/${name}`;
-  const configMap = await ignoreNotFound(client.get<ConfigMap>(path));
+  const configMap = await ignoreNotFound(client.get<ConfigMap>(rulesConfigMapPath(namespace)));
   return (
     configMap && loadRules([{ name: `configmap ${namespace}/${name}`, text: configMap.data?.[key] ?? '' }])
   );

@@ -3,6 +3,7 @@ import type { RuleSet } from '../engine/rule-set.js';
 import { RULE_SET_TYPE_META } from '../engine/rules-schema.js';
 import { CONFIG_DIRECTORY, type App } from '../install/app.js';
 import { watchAndPatchRuleFor } from '../install/rbac.js';
+import type { Resource } from '../kubernetes/objects.js';
 import { toYaml } from '../yaml/output.js';
 import { RULES_CONFIG_MAP, WEBHOOK_APP, WEBHOOK_CONFIGURATIONS } from './names.js';
 import { MIN_KUBE_MINOR } from './in-process.js';
@@ -14,6 +15,19 @@ import { registrationObjects, type RegistrationOptions } from './registration.js
  * labels of their CRDs, so the install cannot name those kinds. Whoever ships such a CRD grants access with this label.
  */
 export const AGGREGATE_TO_CLASSES = 'kube-usher.dev/aggregate-to-classes';
+
+/** The ClusterRole that collects those with that label. */
+export const CLASSES_ROLE = { name: `${WEBHOOK_APP.name}-classes`, label: AGGREGATE_TO_CLASSES };
+
+/** The RBAC rules to watch and patch our two webhook configurations. */
+export const CONFIGURATION_PERMISSIONS = Object.values(WEBHOOK_CONFIGURATIONS).map(({ resource, name }) =>
+  watchAndPatchRuleFor('admissionregistration.k8s.io', resource, name),
+);
+
+/** Returns the RBAC rule that a cache of a resource needs. */
+export function listAndWatchRuleFor({ group, resource }: Pick<Resource, 'group' | 'resource'>): V1PolicyRule {
+  return { apiGroups: [group], resources: [resource], verbs: ['list', 'watch'] };
+}
 
 /**
  * Describes the webhook's ConfigMap, arguments, RBAC and registration as an `App` for `install/` to render.
@@ -31,29 +45,20 @@ export function webhookApp(
   const rules = ruleSet.declared.map(({ source }) => source);
   return {
     ...WEBHOOK_APP,
+    // `find` and `backfill` read the rules from this ConfigMap with their user's credentials.
+    readableConfigMap: RULES_CONFIG_MAP.name,
     config: {
-      // `grantsReaders` lets the install's readers, by default all authenticated users, get this ConfigMap. `find` and
-      // `backfill` read the rules from it with their user's credentials.
       name: RULES_CONFIG_MAP.name,
       files: { [RULES_CONFIG_MAP.key]: toYaml({ ...RULE_SET_TYPE_META, rules }) },
-      grantsReaders: true,
       tooLargeMessage: (bytes, limit) =>
         `the rules take ${bytes} bytes, and a ConfigMap holds at most ${limit}; merge or remove rules, or serve them outside the cluster and use --url`,
     },
     command: ['serve', `--rules=${CONFIG_DIRECTORY}/${RULES_CONFIG_MAP.key}`],
     flags: watches.length > 0 ? ['--cluster'] : [],
     permissions: {
-      work: watches.map(({ group, resource }): V1PolicyRule => ({
-        apiGroups: [group],
-        resources: [resource],
-        verbs: ['list', 'watch'],
-      })),
-      ...(watches.some(({ kindSelectors }) => kindSelectors?.length) && {
-        aggregated: { name: `${WEBHOOK_APP.name}-classes`, label: AGGREGATE_TO_CLASSES },
-      }),
-      caPublishing: Object.values(WEBHOOK_CONFIGURATIONS).map(({ resource, name }) =>
-        watchAndPatchRuleFor('admissionregistration.k8s.io', resource, name),
-      ),
+      work: watches.map(listAndWatchRuleFor),
+      ...(watches.some(({ kindSelectors }) => kindSelectors?.length) && { aggregated: CLASSES_ROLE }),
+      caPublishing: CONFIGURATION_PERMISSIONS,
     },
     hasPods,
     registration: registrationObjects(

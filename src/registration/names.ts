@@ -36,3 +36,27 @@ export const WEBHOOK_CONFIGURATIONS = {
 export function configurationsPath(phase: Phase): string {
   return `/apis/admissionregistration.k8s.io/v1/${WEBHOOK_CONFIGURATIONS[phase].resource}`;
 }
+
+/** Returns the API path of our own webhook configuration for a phase. */
+export function configurationPath(phase: Phase): string {
+  return `${configurationsPath(phase)}/${WEBHOOK_CONFIGURATIONS[phase].name}`;
+}
+
+/** Returns the API path of the ConfigMap that holds the installed rules. */
+export function rulesConfigMapPath(namespace: string): string {
+  return `/api/v1/namespaces/${namespace}/configmaps/${RULES_CONFIG_MAP.name}`;
+}
+
+/** The custom resource from which `serve --controller` takes its rules. */
+export const RULE_SETS = {
+  group: 'kube-usher.dev',
+  version: 'v1alpha1',
+  kind: 'RuleSet',
+  resource: 'rulesets',
+} as const;
+
+/** The API path of all RuleSets. */
+export const RULE_SETS_PATH = `/apis/${RULE_SETS.group}/${RULE_SETS.version}/${RULE_SETS.resource}`;
+
+/** The validating webhook that checks RuleSets themselves. Only the controller registers it. */
+export const RULE_SET_WEBHOOK = 'check.rulesets.kube-usher.dev';

@@ -26,12 +26,15 @@ export interface RegistrationOptions {
   external?: { url: string; caBundle: string };
   certManager?: boolean;
   inProcess?: InProcess;
+  /** For the controller: the revision of the rules, which each webhook's path then names. */
+  revision?: string;
 }
 
 /** An entry of a webhook configuration of either phase. */
-type Webhook = V1MutatingWebhook | V1ValidatingWebhook;
+export type Webhook = V1MutatingWebhook | V1ValidatingWebhook;
 
-const TIMEOUT_SECONDS = 5;
+/** The settings that all our webhooks share. */
+export const CALL_SETTINGS = { sideEffects: 'None', timeoutSeconds: 5, admissionReviewVersions: ['v1'] };
 
 /**
  * Returns the admission policies and both webhook configurations. An empty configuration is included too, so that
@@ -42,22 +45,28 @@ export function registrationObjects(
   options: RegistrationOptions,
   admissionPlan: AdmissionPlan = planAdmission(ruleSet, options),
 ): KubernetesObject[] {
-  const { namespace, certManager } = options;
-  const configurations = PHASES.map((phase) => {
-    const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
-    const metadata: V1ObjectMeta = {
-      name,
-      annotations: {
-        // Without this, AKS rewrites each namespaceSelector, which then conflicts with every apply.
-        'admissions.enforcer/disabled': 'true',
-        ...(certManager && caInjectionAnnotation(WEBHOOK_APP, namespace)),
-      },
-    };
-    return manifest(WEBHOOK_APP, 'admissionregistration.k8s.io/v1', kind, metadata, {
-      webhooks: webhooksFor(admissionPlan, phase, options),
-    });
-  });
+  const configurations = PHASES.map((phase) =>
+    webhookConfiguration(phase, options, webhooksFor(admissionPlan, phase, options)),
+  );
   return [...admissionPlan.policies, ...configurations];
+}
+
+/** Returns our webhook configuration for a phase. Without `webhooks`, that field is left to the controller. */
+export function webhookConfiguration(
+  phase: Phase,
+  { namespace, certManager }: RegistrationOptions,
+  webhooks?: Webhook[],
+): KubernetesObject {
+  const { name, kind } = WEBHOOK_CONFIGURATIONS[phase];
+  const metadata: V1ObjectMeta = {
+    name,
+    annotations: {
+      // Without this, AKS rewrites each namespaceSelector, which then conflicts with every apply.
+      'admissions.enforcer/disabled': 'true',
+      ...(certManager && caInjectionAnnotation(WEBHOOK_APP, namespace)),
+    },
+  };
+  return manifest(WEBHOOK_APP, 'admissionregistration.k8s.io/v1', kind, metadata, { webhooks });
 }
 
 /** Decides which rules run in admission policies and which in the webhook. */
@@ -103,21 +112,32 @@ export function registrationWarnings({ calls }: AdmissionPlan): string[] {
 
 function webhook(
   { entry, condition }: AdmissionPlan['calls'][number],
-  { namespace, external }: RegistrationOptions,
+  options: RegistrationOptions,
 ): Webhook {
   const { id, phase } = entry;
-  const path = id === undefined ? `/${phase}` : `/${phase}/${id}`;
   return {
     name: entryName(entry),
-    clientConfig: external
-      ? { url: external.url + path, caBundle: Buffer.from(external.caBundle).toString('base64') }
-      : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path } },
-    ...matchResourcesOf(entry, namespace),
+    clientConfig: clientConfigFor(phase, id, options),
+    ...matchResourcesOf(entry, options.namespace),
     matchConditions: condition.matchConditions,
     failurePolicy: failurePolicyOf(entry),
     ...(phase === 'mutate' && ({ reinvocationPolicy: 'IfNeeded' } satisfies Partial<V1MutatingWebhook>)),
-    sideEffects: 'None',
-    timeoutSeconds: TIMEOUT_SECONDS,
-    admissionReviewVersions: ['v1'],
+    ...CALL_SETTINGS,
   };
+}
+
+/**
+ * Returns the address of a webhook entry. The revision shares a path segment with the entry's ID, since a server with
+ * fixed rules, which may still be running, has no route with more segments. It treats the segment as an unknown entry.
+ */
+export function clientConfigFor(
+  phase: Phase,
+  id: string | undefined,
+  { namespace, external, revision }: RegistrationOptions,
+): Webhook['clientConfig'] {
+  const segment = [revision, id].filter(Boolean).join('.');
+  const path = segment === '' ? `/${phase}` : `/${phase}/${segment}`;
+  return external
+    ? { url: external.url + path, caBundle: Buffer.from(external.caBundle).toString('base64') }
+    : { service: { namespace, name: WEBHOOK_APP.name, port: WEBHOOK_APP.port.number, path } };
 }

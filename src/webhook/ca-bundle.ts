@@ -6,23 +6,22 @@ import { ignoreNotFound } from '../cluster/api-error.js';
 import type { ApiClient } from '../cluster/client.js';
 import type { Webhook, WebhookConfiguration } from '../kubernetes/wire.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
-import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../registration/names.js';
+import { configurationPath, configurationsPath, WEBHOOK_CONFIGURATIONS } from '../registration/names.js';
 
 /** Our webhook configurations by phase. One that does not exist in the cluster is absent. */
-type Configurations = Map<Phase, WebhookConfiguration>;
+export type Configurations = Map<Phase, WebhookConfiguration>;
 
-function pathOf(phase: Phase): string {
-  return `${configurationsPath(phase)}/${WEBHOOK_CONFIGURATIONS[phase].name}`;
-}
+/** Our webhook configurations, for `watchForChanges`. */
+export const WATCHED_CONFIGURATIONS = PHASES.map((phase) => ({
+  path: configurationsPath(phase),
+  name: WEBHOOK_CONFIGURATIONS[phase].name,
+}));
 
 /** Returns a publisher that writes CAs to the `caBundle` of our webhook configurations. It never creates one. */
 export function caBundlePublisher(client: ApiClient): CaPublisher {
   return {
     description: 'the webhook configurations',
-    watchedObjects: PHASES.map((phase) => ({
-      path: configurationsPath(phase),
-      name: WEBHOOK_CONFIGURATIONS[phase].name,
-    })),
+    watchedObjects: WATCHED_CONFIGURATIONS,
     async read() {
       const configurations = await readConfigurations(client);
       return {
@@ -33,10 +32,11 @@ export function caBundlePublisher(client: ApiClient): CaPublisher {
   };
 }
 
-async function readConfigurations(client: ApiClient): Promise<Configurations> {
+/** Reads our two webhook configurations. */
+export async function readConfigurations(client: ApiClient): Promise<Configurations> {
   const configurations: Configurations = new Map();
   for (const phase of PHASES) {
-    const configuration = await ignoreNotFound(client.get<WebhookConfiguration>(pathOf(phase)));
+    const configuration = await ignoreNotFound(client.get<WebhookConfiguration>(configurationPath(phase)));
     if (configuration) configurations.set(phase, configuration);
   }
   return configurations;
@@ -71,7 +71,7 @@ async function publishBundle(
         : [{ op: 'add', path: `/webhooks/${index}/clientConfig/caBundle`, value } as const],
     );
     if (operations.length === 0) continue;
-    await client.patch(pathOf(phase), configuration, operations);
+    await client.patch(configurationPath(phase), configuration, operations);
     written.push(WEBHOOK_CONFIGURATIONS[phase].name);
   }
   return written;

@@ -40,6 +40,12 @@ export class WebhookMetrics {
     });
   }
 
+  /** Removes the series of every rule but these, so that they do not pile up in a server whose rules change. */
+  async keepOnlyRules(names: ReadonlySet<unknown>): Promise<void> {
+    for (const { labels } of (await this.ruleOutcomes.get()).values)
+      if (!names.has(labels.rule)) this.ruleOutcomes.remove(labels);
+  }
+
   registerCacheGauges(getStats: () => CacheStats[]): void {
     const gauge = (name: string, help: string, read: (stats: CacheStats) => number): Gauge =>
       new Gauge({

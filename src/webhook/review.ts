@@ -49,12 +49,18 @@ export async function review(
   return (await reviewRequest(ruleSet, readReview(body), options)).reply;
 }
 
-/** Runs the rules on a parsed request, and returns the reply and each rule's result. */
+/** A reply, and the result of each rule. */
+export interface ReviewResult {
+  reply: AdmissionReply;
+  ruleResults: RuleResult[];
+}
+
+/** Runs the rules on a parsed request. */
 export async function reviewRequest(
   ruleSet: RuleSet,
   request: AdmissionRequest,
   options: ReviewOptions,
-): Promise<{ reply: AdmissionReply; ruleResults: RuleResult[] }> {
+): Promise<ReviewResult> {
   const { phases = PHASES, installNamespace } = options;
   const stored = request.operation === 'UPDATE' ? (request.oldObject ?? undefined) : undefined;
   if (!request.object || !(writesMainResource(request) || stored))

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { setImmediate as nextLoopIteration } from 'node:timers/promises';
 import { Router } from 'express';
 import { parseDuration } from '../base/duration.js';
@@ -9,7 +10,7 @@ import { LookupError, type Lookups } from '../rules/framework/lookups.js';
 import { PHASES, type Phase } from '../rules/framework/phase.js';
 import { BodyAlreadyRead, createBodyReader, RequestBodyError } from '../server/read-body.js';
 import { redactedStack, type Logger } from '../telemetry/logger.js';
-import { reviewRequest, VersionError } from './review.js';
+import { reviewRequest, VersionError, type ReviewResult } from './review.js';
 import type { WebhookMetrics } from './metrics.js';
 import {
   decodeReview,
@@ -31,6 +32,21 @@ export interface RoutesOptions {
   metrics?: WebhookMetrics;
 }
 
+/** The phase and entry that the API server called, the deadline for lookups, and the connection that it used. */
+export interface ReviewCall {
+  phase: Phase;
+  entry?: string;
+  deadline: number;
+  socket: Socket;
+}
+
+/** Answers reviews, with rules that may change from one request to the next. */
+export interface Reviewer {
+  /** Returns the newest rules. */
+  rules: () => RuleSet;
+  review: (request: AdmissionRequest, call: ReviewCall) => Promise<ReviewResult>;
+}
+
 const DEFAULT_TIMEOUT_MS = 10_000;
 const MAX_TIMEOUT_MS = 30_000;
 /** Lookups get this fraction of the API server's timeout, which started before the request reached us. */
@@ -41,6 +57,13 @@ const LOOKUP_TIMEOUT_FRACTION = 0.7;
  * entry, and for `GET /rules-digest`. Mount it before any body parser.
  */
 export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): Router {
+  const review: Reviewer['review'] = (request, { phase, entry, deadline }) =>
+    reviewRequest(ruleSet, request, { phases: [phase], lookups: options.lookups, deadline, entry });
+  return reviewRoutes({ rules: () => ruleSet, review }, options);
+}
+
+/** Returns the routes of `admissionRoutes` for any reviewer. */
+export function reviewRoutes(reviewer: Reviewer, options: Omit<RoutesOptions, 'lookups'>): Router {
   const withBody = createBodyReader({
     maxBytes: MAX_REVIEW_BYTES,
     maxHeap: MAX_REVIEW_HEAP,
@@ -61,17 +84,17 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
       // That keeps each stage in the CPU's caches.
       await nextLoopIteration();
       request = readReview(decodeReview(body), reserve);
-      const { reply, ruleResults } = await reviewRequest(ruleSet, request, {
-        phases: [phase],
-        lookups: options.lookups,
-        deadline,
+      const { reply, ruleResults } = await reviewer.review(request, {
+        phase,
         entry,
+        deadline,
+        socket: incoming.socket,
       });
       return { status: 200, body: JSON.stringify(reply), outcome: outcomeOf(reply.response), ruleResults };
     }).catch(responseForError);
     setImmediate(send, outgoing, handled);
     const finished = { phase, request, handled, durationMs: performance.now() - startedAt };
-    if (options.metrics) recordReviewMetrics(options.metrics, ruleSet, finished);
+    if (options.metrics) recordReviewMetrics(options.metrics, reviewer.rules(), finished);
     if (options.logger) logReview(options.logger, finished);
   }
 
@@ -85,8 +108,10 @@ export function admissionRoutes(ruleSet: RuleSet, options: RoutesOptions = {}): 
           void outgoing.status(405).set('Allow', 'POST').type('text').send('use POST\n'),
       );
   }
-  const digest = rulesDigest(ruleSet);
-  router.get(RULES_DIGEST_PATH, (_incoming, outgoing) => void outgoing.json({ digest }));
+  router.get(
+    RULES_DIGEST_PATH,
+    (_incoming, outgoing) => void outgoing.json({ digest: rulesDigest(reviewer.rules()) }),
+  );
   return router;
 }
 

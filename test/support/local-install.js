@@ -22,14 +22,14 @@ async function surroundingsOf(plane, namespace, { volumes = [], containers: [con
       ]),
     );
   const folders = new Map();
-  for (const { name, mountPath } of container.volumeMounts) {
+  for (const { name, mountPath } of container.volumeMounts ?? []) {
     // A mount that names no volume of the pod is a StatefulSet's claim, which starts empty and outlives a replica.
     const { configMap, secret } = volumes.find((volume) => volume.name === name) ?? {};
     const files = configMap ? dataOf('configmaps', configMap.name) : secret && secretFiles(secret.secretName);
     folders.set(mountPath, scratch(await files));
   }
   const mounted = new RegExp(`(${[...folders.keys()].join('|')})(?=/|$)`, 'g');
-  const local = (text) => text.replace(mounted, (mountPath) => folders.get(mountPath));
+  const local = (text) => text.replace(mounted, (mountPath) => folders.get(mountPath) ?? '');
   const env = {};
   for (const { name, value, valueFrom: { secretKeyRef: from } = {} } of container.env ?? [])
     env[name] = local(from ? (await secretFiles(from.name))[from.key].toString() : value);
@@ -49,8 +49,8 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
     `/api/v1/namespaces/${namespace}/serviceaccounts/${pod.serviceAccountName}/token`,
     { spec: {} },
   );
-  const { env, local } = await surroundingsOf(plane, namespace, pod);
-  env.KUBECONFIG = plane.kubeconfigFor(status.token);
+  const KUBECONFIG = plane.kubeconfigFor(status.token);
+  let template = { args: container.args, ...(await surroundingsOf(plane, namespace, pod)) };
   const { port, targetPort } = service.ports.find(({ name }) => name !== 'metrics');
   const cwd = scratch();
   const { containerPort } = container.ports.find(({ name }) => name === targetPort);
@@ -104,13 +104,26 @@ export async function runInstall(plane, extraArgs = [], namespace = 'kube-usher'
         { spec: { type: 'ExternalName', externalName: service.clusterIP } },
         'merge',
       ),
-    async startReplica(extraEnv) {
+    /** Makes later replicas run the pod template as it is now. */
+    async reloadTemplate() {
+      const { spec } = await podTemplateOf(plane, namespace, name);
+      template = { args: spec.containers[0].args, ...(await surroundingsOf(plane, namespace, spec)) };
+    },
+    /** Stops a replica as a kubelet does, or with SIGKILL as a crash does. */
+    async stopReplica(replica, signal = 'SIGTERM') {
+      replicas.delete(replica);
+      await probe();
+      return replica.stop(signal);
+    },
+    /** `program` stands for the image. */
+    async startReplica(extraEnv, program = CLI) {
+      const { env, local } = template;
       const ip = `${subnet}.${launched.length + 1}`;
       // Each replica binds its own loopback address, in place of a pod's network namespace.
-      const args = container.args.map((arg) => (arg.startsWith('--host=') ? `--host=${ip}` : arg)).map(local);
-      const child = launch(process.execPath, [CLI, ...args, ...extraArgs], {
+      const args = template.args.map((arg) => (arg.startsWith('--host=') ? `--host=${ip}` : arg)).map(local);
+      const child = launch(process.execPath, [program, ...args, ...extraArgs], {
         cwd,
-        env: { ...env, ...extraEnv },
+        env: { ...env, KUBECONFIG, ...extraEnv },
       });
       launched.push(child);
       const replica = {

@@ -1,29 +1,20 @@
-import type { RbacV1Subject } from '@kubernetes/client-node';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../../base/errors.js';
-import { APP_NAME } from '../../base/product.js';
 import type { InstallSummary } from '../../operations/manifests/manifests.js';
 import { WEBHOOK_APP } from '../../registration/names.js';
 import { toYaml } from '../../yaml/output.js';
 import { readCaFile } from '../files.js';
 import { loadRulesOrPresets, withExamples, withRulesFlags, type RulesFlags } from '../flags/common.js';
 import { inProcessFromFlags, withInProcessFlags, type InProcessFlags } from '../flags/in-process.js';
-import { helmOption, imageOption, onlyOption, ownNamespaceOption } from './flags.js';
+import { addControllerManifests } from './controller.js';
 import { addCollectorManifests, addIndexManifests } from './search-commands.js';
 import { printNote, print } from '../output.js';
-import { platformOptionsFromFlags, withPlatformFlags, type PlatformFlags } from './platform-flags.js';
-import { readerOption } from './reader-flag.js';
+import { withPlatformFlags } from './platform-flags.js';
 import { leaveFlagsToSubcommands } from './subcommand-flags.js';
 import { version } from '../version.js';
+import { webhookOptionsFromFlags, withWebhookFlags, type WebhookFlags } from './webhook-flags.js';
 
-interface ManifestsFlags extends RulesFlags, InProcessFlags, PlatformFlags {
-  namespace: string;
-  image: string;
-  only?: 'workload' | 'registration';
-  certManager?: boolean;
-  clientCa?: string;
-  reader?: RbacV1Subject[];
-  helm?: string;
+interface ManifestsFlags extends RulesFlags, InProcessFlags, WebhookFlags {
   url?: string;
   caFile?: string;
 }
@@ -40,20 +31,12 @@ const FLAGS_WITHOUT_SERVER = [
   'kubeVersion',
 ];
 
-/** Adds `kube-usher manifests`, with its `index` and `collector` subcommands. */
+/** Adds `kube-usher manifests`, with its `controller`, `index` and `collector` subcommands. */
 export function addManifests(program: Command): void {
-  const command = withRulesFlags(
-    program
-      .command('manifests')
-      .description('print the install that the rules call for, or that of an index'),
-  )
-    .addOption(ownNamespaceOption("a namespace of kube-usher's own; no rule applies there", APP_NAME))
-    .addOption(imageOption())
-    .addOption(onlyOption())
-    .option('--cert-manager', 'have cert-manager issue the certificate')
-    .option('--client-ca <file>', "require the API server's client certificate, signed by this CA")
-    .addOption(readerOption('read the rules').conflicts('url'))
-    .addOption(helmOption())
+  const command = program
+    .command('manifests')
+    .description('print an install: the controller, a webhook with these rules built in, or an index');
+  withWebhookFlags(withRulesFlags(command))
     .addOption(
       new Option('--url <url>', 'only register a server outside the cluster')
         .argParser(parseWebhookUrl)
@@ -67,6 +50,7 @@ export function addManifests(program: Command): void {
     'kube-usher manifests --rules rules.yaml --image IMAGE --helm chart',
     'kube-usher manifests --rules rules.yaml --image IMAGE --in-process all --kube-version 1.36',
   ).action(run);
+  addControllerManifests(command);
   addIndexManifests(command);
   addCollectorManifests(command);
   leaveFlagsToSubcommands(command);
@@ -80,7 +64,7 @@ function parseWebhookUrl(text: string): string {
 }
 
 async function run(flags: ManifestsFlags, command: Command): Promise<void> {
-  const { namespace, only, url, caFile, certManager } = flags;
+  const { namespace, only, url, caFile } = flags;
   if ((url === undefined) !== (caFile === undefined)) throw new InputError('--url and --ca-file go together');
   if (url !== undefined && only === 'workload') throw new InputError('a server at --url has no workload');
   // This loads the large table of built-in kinds, which the servers and most commands do without.
@@ -88,15 +72,11 @@ async function run(flags: ManifestsFlags, command: Command): Promise<void> {
   const inProcess = inProcessFromFlags(flags);
   const ruleSet = await loadRulesOrPresets({ ...flags, installNamespace: namespace });
   const options = {
-    namespace,
+    ...(await webhookOptionsFromFlags(flags)),
     only,
-    certManager,
     inProcess,
-    readers: flags.reader,
-    clientCa: flags.clientCa === undefined ? undefined : await readCaFile(flags.clientCa),
     external:
       url === undefined || caFile === undefined ? undefined : { url, caBundle: await readCaFile(caFile) },
-    ...platformOptionsFromFlags(WEBHOOK_APP, flags, flags.image),
   };
   if (flags.helm !== undefined) {
     printInstallNotes(await writeChart(flags.helm, ruleSet, options, version), command);

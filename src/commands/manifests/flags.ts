@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { APP_NAME } from '../../base/product.js';
+import type { InstallPart } from '../../install/render.js';
 import { parseNamespace } from '../flags/common.js';
 import { version } from '../version.js';
 
@@ -17,9 +18,9 @@ export function imageOption(): Option {
     .default(`${APP_NAME}:${version}`);
 }
 
-/** Creates the `--only` flag, which selects the workload or the registration. */
-export function onlyOption(): Option {
-  return new Option('--only <part>', 'one half, for changes in order').choices(['workload', 'registration']);
+/** Creates the `--only` flag, which selects one part of an install. */
+export function onlyOption(parts: InstallPart[] = ['workload', 'registration']): Option {
+  return new Option('--only <part>', 'one part, for changes in order').choices(parts);
 }
 
 /** Creates the `--helm` flag. Helm sets the namespace, and the chart's `registration` value replaces `--only`. */

@@ -1,16 +1,17 @@
 import type { ApiClient } from '../../cluster/client.js';
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { InProcess } from '../../registration/in-process.js';
-import { requireInstalledRules } from '../installed-rules.js';
+import { readInstalledRules, requireInstalledRules } from '../installed-rules.js';
 import { clusterCatalog, type Catalog } from './catalog.js';
 import { INCOMPLETE, runChecks, type Check, type CheckName, type FoundProblem } from './checks.js';
 import { classChecks } from './classes.js';
 import { expectedRegistration } from './expected-registration.js';
 import { expectedForInstalledMode } from './installed-mode.js';
-import { readRegistration } from './installed-registration.js';
+import { isKeptByController, readRegistration } from './installed-registration.js';
 import { policyCheck } from './policies.js';
 import { registrationChecks } from './registration.js';
 import { resourceChecks } from './resources.js';
+import { ruleSetCheck } from './rule-sets.js';
 import { serverChecks } from './server.js';
 
 /** The rules and mode that a cluster is checked against, and the checks to leave out of the verdict. */
@@ -48,16 +49,24 @@ export async function checkCluster(cluster: ApiClient, options: ClusterCheckOpti
   await client.get('/api');
   const ruleSet = options.rules ?? (await requireInstalledRules(client, namespace));
   const installed = await readRegistration(client);
-  const expected = options.inProcess
-    ? expectedRegistration(ruleSet, namespace, options.inProcess)
-    : expectedForInstalledMode(ruleSet, namespace, installed);
+  const isController = isKeptByController(installed);
+  // The API server sorts the keys of a RuleSet, which reorders the controller's conditions. So its registration is
+  // compared with the installed rules, and the server's check compares those with the given ones.
+  const registered =
+    (isController && options.rules && (await readInstalledRules(client, namespace).catch(() => undefined))) ||
+    ruleSet;
+  const expected =
+    options.inProcess || isController
+      ? { ...expectedRegistration(registered, namespace, options.inProcess), isController }
+      : expectedForInstalledMode(ruleSet, namespace, installed);
   const catalog = clusterCatalog(client);
   const checks = [
     ...resourceChecks(catalog, ruleSet),
     ...classChecks(catalog, ruleSet, { client, namespace }),
     ...registrationChecks(ruleSet, installed, expected),
     policyCheck(installed, expected),
-    ...serverChecks(installed, { client, ruleSet, signal: options.signal }),
+    ...serverChecks(installed, { client, ruleSet, isController, signal: options.signal }),
+    ...(isController ? [ruleSetCheck(client)] : []),
   ];
   return { ...(await runAndReport(ruleSet, checks, options.skip)), mode: expected.mode };
 }

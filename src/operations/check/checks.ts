@@ -20,6 +20,7 @@ export const CHECK_NAMES = [
   'order',
   'down',
   'other-rules',
+  'ruleset',
   'incomplete',
 ] as const;
 

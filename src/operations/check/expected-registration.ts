@@ -9,6 +9,8 @@ import { planAdmission, webhooksFor } from '../../registration/registration.js';
 export interface ExpectedRegistration {
   /** Absent for a webhook-only install. */
   mode?: InProcess['mode'];
+  /** True if the controller writes the registration, from RuleSets. */
+  isController?: boolean;
   webhooks: Record<Phase, Webhook[]>;
   /**
    * The policies and their bindings. They are plain JSON, since they are compared with the installed ones key by key.
@@ -35,7 +37,8 @@ export function expectedRegistration(
 }
 
 /** Returns the advice to reapply the registration. It names the mode, so that following it does not switch modes. */
-export function reapplyAdvice({ mode }: ExpectedRegistration): string {
+export function reapplyAdvice({ mode, isController }: ExpectedRegistration): string {
+  if (isController) return 'the controller writes it, so see "kubectl get rulesets -o wide"';
   const flags = { validation: ' --in-process validation', all: ' --in-process all --kube-version VERSION' };
   return `apply "kube-usher manifests --only registration${mode ? flags[mode] : ''}"`;
 }

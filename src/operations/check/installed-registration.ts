@@ -6,7 +6,7 @@ import { listAll } from '../../cluster/pages.js';
 import { nameOf } from '../../kubernetes/objects.js';
 import type { Webhook, WebhookConfiguration } from '../../kubernetes/wire.js';
 import type { Phase } from '../../rules/framework/phase.js';
-import { configurationsPath, WEBHOOK_CONFIGURATIONS } from '../../registration/names.js';
+import { configurationsPath, RULE_SET_WEBHOOK, WEBHOOK_CONFIGURATIONS } from '../../registration/names.js';
 import { POLICY_LABEL } from '../../registration/in-process.js';
 
 const POLICY_KINDS = [
@@ -32,6 +32,14 @@ export async function readRegistration(client: ApiClient): Promise<InstalledRegi
     readPolicies(client).catch(returnApiError),
   ]);
   return { configurations: { mutate, validate }, policies };
+}
+
+/** Checks whether the controller keeps the registration, which it shows by a webhook for RuleSets. */
+export function isKeptByController({ configurations: { validate } }: InstalledRegistration): boolean {
+  return (
+    !(validate instanceof ApiError) &&
+    (ourWebhooks(validate, 'validate') ?? []).some(({ name }) => name === RULE_SET_WEBHOOK)
+  );
 }
 
 /** Returns the webhooks in our configuration for a phase, or `undefined` if that configuration is not installed. */

@@ -5,7 +5,7 @@ import type { RuleSet } from '../../engine/rule-set.js';
 import { nameOf, resourceName, type Resource } from '../../kubernetes/objects.js';
 import type { Webhook, WebhookConfiguration, WebhookRule } from '../../kubernetes/wire.js';
 import { PHASES } from '../../rules/framework/phase.js';
-import { WEBHOOK_CONFIGURATIONS } from '../../registration/names.js';
+import { RULE_SET_WEBHOOK, WEBHOOK_CONFIGURATIONS } from '../../registration/names.js';
 import { webhookCasOf } from '../../webhook/ca-bundle.js';
 import type { Check, Problem } from './checks.js';
 import { reapplyAdvice, type ExpectedRegistration } from './expected-registration.js';
@@ -38,7 +38,10 @@ export function registrationChecks(
         const all = configurations[phase];
         if (all instanceof ApiError) throw all;
         const installed = ourWebhooks(all, phase) ?? [];
-        for (const difference of webhookDifferences(installed, expected.webhooks[phase]))
+        for (const difference of webhookDifferences(
+          installed.filter((webhook) => webhook.name !== RULE_SET_WEBHOOK),
+          expected.webhooks[phase],
+        ))
           yield { check: 'registration', message: `${difference}; ${reapplyAdvice(expected)}` };
         yield* checkCaBundles(installed);
         if (phase === 'mutate')

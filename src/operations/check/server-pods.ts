@@ -41,6 +41,8 @@ function isReady(pod: Pod): boolean {
  * hash stale, so on a mismatch the container's start time is compared with the last change to the rules.
  */
 function isOutdated(pod: Pod, configMap: ConfigMap): boolean {
+  // The controller's pods watch the ConfigMap.
+  if (pod.spec?.containers?.some(({ args }) => args?.includes('--controller'))) return false;
   // The hash was computed with the rules key first, but the API server sorts the keys, so restore that order.
   const hash = hexDigest('sha256', JSON.stringify({ [RULES_CONFIG_MAP.key]: '', ...configMap.data }));
   if (pod.metadata?.annotations?.[WEBHOOK_APP.hashAnnotation] === hash) return false;

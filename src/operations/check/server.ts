@@ -21,6 +21,7 @@ import { readServerPods, type ServerPods } from './server-pods.js';
 export interface ServerCheckOptions {
   client: ApiClient;
   ruleSet: RuleSet;
+  isController: boolean;
   signal: AbortSignal;
 }
 
@@ -78,7 +79,7 @@ async function* checkUrl(
 async function* checkService(
   service: ServiceReference,
   ca: string | undefined,
-  { client, ruleSet, signal }: ServerCheckOptions,
+  { client, ruleSet, isController, signal }: ServerCheckOptions,
 ): AsyncGenerator<Problem> {
   const { namespace } = service;
   const [serverStatus, pods, installed] = await Promise.all([
@@ -88,7 +89,7 @@ async function* checkService(
   ]);
   const problem =
     downProblem(serverStatus, pods instanceof ReportedError ? undefined : pods, namespace) ??
-    otherRulesProblem(rulesDigest(ruleSet), { serverStatus, pods, installed }, namespace);
+    otherRulesProblem(rulesDigest(ruleSet), { serverStatus, pods, installed, isController }, namespace);
   if (problem) yield problem;
 }
 
@@ -116,11 +117,12 @@ interface InstallState {
   serverStatus: ServerStatus;
   pods: ServerPods | ReportedError;
   installed: RuleSet | ReportedError | undefined;
+  isController: boolean;
 }
 
 function otherRulesProblem(
   digest: string,
-  { serverStatus, pods, installed }: InstallState,
+  { serverStatus, pods, installed, isController }: InstallState,
   namespace: string,
 ): Problem | undefined {
   const problemWith = (message: string): Problem => ({ check: 'other-rules', message });
@@ -129,7 +131,7 @@ function otherRulesProblem(
   const isRunning = serverStatus.digest === digest;
   if (!isRunning && isInstalled === false)
     return problemWith(
-      'the webhook is installed with other rules; apply "kube-usher manifests --only workload"',
+      `the webhook is installed with other rules; ${isController ? 'apply these, and see "kubectl get rulesets"' : 'apply "kube-usher manifests --only workload"'}`,
     );
   if (!isRunning && serverStatus.digest !== undefined)
     return problemWith(`the webhook runs other rules; ${restart}`);

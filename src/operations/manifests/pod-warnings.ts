@@ -44,7 +44,8 @@ export function podWarnings(
   const found = blockingCauses(admissionPlan);
   if (found.length === 0) return [];
   const causesWithPolicies =
-    options.inProcess?.mode === 'all'
+    // Policies are no way out if they are already in use, or under the controller, which has none.
+    options.inProcess?.mode === 'all' || options.revision !== undefined
       ? found
       : blockingCauses(
           planAdmission(rulesOnPods(ruleSet), { ...options, inProcess: withDefaultPolicyVersion('all') }),

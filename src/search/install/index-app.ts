@@ -37,13 +37,7 @@ export function indexApp(install: IndexInstall): App {
     secretName === undefined ? [] : [{ volume, secretName, directory }];
   return {
     ...INDEX_APP,
-    config: {
-      name: INDEX_APP.name,
-      files: {},
-      grantsReaders: false,
-      tooLargeMessage: (bytes, limit) =>
-        `--client-ca takes ${bytes} bytes, and a ConfigMap holds at most ${limit}`,
-    },
+    config: { name: INDEX_APP.name, files: {} },
     command: ['index', ...resources.map(({ resourceArg }) => resourceArg), '--serve'],
     flags: flagsFor(install),
     secrets: [

@@ -1,0 +1,1124 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: rulesets.kube-usher.dev
+  labels:
+    app.kubernetes.io/part-of: kube-usher
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: kube-usher.dev
+  scope: Cluster
+  names:
+    kind: RuleSet
+    listKind: RuleSetList
+    plural: rulesets
+    singular: ruleset
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Rules
+          type: integer
+          jsonPath: .status.rules
+        - name: Mode
+          type: string
+          jsonPath: .status.mode
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: A set of admission rules for kube-usher. It is the same document as a rules file.
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            mode:
+              description: The mode of each rule that has none of its own. One of enforce, warn.
+              type: string
+              nullable: true
+            rules:
+              description: Each rule has a name, a match and one type.
+              type: array
+              nullable: true
+              items:
+                type: object
+                nullable: true
+                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  name:
+                    type: string
+                    nullable: true
+                  description:
+                    description: Shown by check, in audit, and after a denial.
+                    type: string
+                    nullable: true
+                  match:
+                    type: array
+                    nullable: true
+                    items:
+                      description: A built-in resource as kubectl names it, workloads, or {group, kind, resource}.
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        group:
+                          type: string
+                          nullable: true
+                        kind:
+                          type: string
+                          nullable: true
+                        resource:
+                          type: string
+                          nullable: true
+                        version:
+                          description: The version whose layout the paths follow. The API server converts the others.
+                          type: string
+                          nullable: true
+                        podTemplate:
+                          description: Where a custom kind has its pod template, for $pod and $container.
+                          type: string
+                          nullable: true
+                  namespaces:
+                    description: The only namespaces where the rule applies.
+                    type: array
+                    nullable: true
+                    items:
+                      type: string
+                      nullable: true
+                  excludeNamespaces:
+                    description: Namespaces where the rule does not apply.
+                    type: array
+                    nullable: true
+                    items:
+                      type: string
+                      nullable: true
+                  namespaceSelector:
+                    description: The rule applies only in namespaces with these labels.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      matchLabels:
+                        type: object
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      matchExpressions:
+                        type: array
+                        nullable: true
+                        items:
+                          type: object
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            key:
+                              type: string
+                              nullable: true
+                            operator:
+                              description: One of In, NotIn, Exists, DoesNotExist.
+                              type: string
+                              nullable: true
+                            values:
+                              type: array
+                              nullable: true
+                              items:
+                                type: string
+                                nullable: true
+                  objectSelector:
+                    description: The rule applies only to objects with these labels.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      matchLabels:
+                        type: object
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      matchExpressions:
+                        type: array
+                        nullable: true
+                        items:
+                          type: object
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            key:
+                              type: string
+                              nullable: true
+                            operator:
+                              description: One of In, NotIn, Exists, DoesNotExist.
+                              type: string
+                              nullable: true
+                            values:
+                              type: array
+                              nullable: true
+                              items:
+                                type: string
+                                nullable: true
+                  exclude:
+                    description: A write that fits all the keys of one entry is left alone.
+                    type: array
+                    nullable: true
+                    items:
+                      type: object
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        namespaces:
+                          description: Globs, with * and ?, for the namespace.
+                          type: array
+                          nullable: true
+                          items:
+                            type: string
+                            nullable: true
+                        names:
+                          description: Globs for the object's name, or its generateName while it has none.
+                          type: array
+                          nullable: true
+                          items:
+                            type: string
+                            nullable: true
+                        users:
+                          description: Globs for the user. A workload's Pods are created by a controller.
+                          type: array
+                          nullable: true
+                          items:
+                            type: string
+                            nullable: true
+                        groups:
+                          description: Globs for any group of the user.
+                          type: array
+                          nullable: true
+                          items:
+                            type: string
+                            nullable: true
+                        objectSelector:
+                          description: The labels of the object.
+                          type: object
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            matchLabels:
+                              type: object
+                              nullable: true
+                              x-kubernetes-preserve-unknown-fields: true
+                            matchExpressions:
+                              type: array
+                              nullable: true
+                              items:
+                                type: object
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  key:
+                                    type: string
+                                    nullable: true
+                                  operator:
+                                    description: One of In, NotIn, Exists, DoesNotExist.
+                                    type: string
+                                    nullable: true
+                                  values:
+                                    type: array
+                                    nullable: true
+                                    items:
+                                      type: string
+                                      nullable: true
+                  mode:
+                    description: warn changes and denies nothing, and says what enforce would do. One of enforce, warn. The default is "enforce".
+                    type: string
+                    nullable: true
+                  failurePolicy:
+                    description: What the API server does when it gets no answer. Fail, or Ignore in warn mode. One of Fail, Ignore.
+                    type: string
+                    nullable: true
+                  fillFromOwner:
+                    description: Fills an unset field with the name of one of the object's owners.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      field:
+                        description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                        type: string
+                        nullable: true
+                      owner:
+                        type: object
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          group:
+                            type: string
+                            nullable: true
+                          kind:
+                            type: string
+                            nullable: true
+                      dropOwner:
+                        description: Removes the owner reference once the field is stored. That ends garbage collection through it. The default is false.
+                        type: boolean
+                        nullable: true
+                  normalizeName:
+                    description: Turns a name from another system into a DNS-1123 name, on CREATE.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      format:
+                        description: 'subdomain: 253 characters, dots allowed. label: 63, no dots. One of subdomain, label. The default is "subdomain".'
+                        type: string
+                        nullable: true
+                      maxLength:
+                        description: A lower limit, for names that become part of other names.
+                        type: integer
+                        nullable: true
+                      algorithm:
+                        description: How the stem is made. One of readable, compass. The default is "readable".
+                        type: string
+                        nullable: true
+                      suffixFrom:
+                        description: A field that holds a stable ID, whose hash ends the name.
+                        type: string
+                        nullable: true
+                      when:
+                        description: always also suffixes a valid name that does not end in its ID's hash. One of invalid, always. The default is "invalid".
+                        type: string
+                        nullable: true
+                      action:
+                        description: deny refuses the name and states the one to use. One of rename, deny. The default is "rename".
+                        type: string
+                        nullable: true
+                  rewriteImages:
+                    description: Moves containers' images to another registry, such as a mirror.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      prefixes:
+                        description: The first that matches an image is used.
+                        type: array
+                        nullable: true
+                        items:
+                          type: object
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            from:
+                              description: A host, and any whole parts after it, such as docker.io or quay.io/team.
+                              type: string
+                              nullable: true
+                            to:
+                              description: What replaces it, such as mirror.example.com/hub.
+                              type: string
+                              nullable: true
+                  setFields:
+                    description: "Gives fields a value: a default, an enforced one, a copy, or elements of a list. Also removes them."
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      fields:
+                        type: array
+                        nullable: true
+                        items:
+                          type: object
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            field:
+                              description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                              type: string
+                              nullable: true
+                            value:
+                              description: "What to write: any JSON but null. Beside from or fromNamespace, the fallback."
+                              nullable: true
+                              x-kubernetes-preserve-unknown-fields: true
+                            from:
+                              description: A path in the object, whose value is written.
+                              type: string
+                              nullable: true
+                            fromNamespace:
+                              description: A label, an annotation or the name of the object's Namespace.
+                              type: string
+                              nullable: true
+                            append:
+                              description: Elements that the list must hold. A mount is known by its mountPath, a device by its devicePath, and any other by its name.
+                              type: array
+                              nullable: true
+                              items:
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            prepend:
+                              description: As append, but a missing element is added at the front.
+                              type: array
+                              nullable: true
+                              items:
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            remove:
+                              description: true removes the field. If the path ends in [*] or [name=x], it removes the elements where when holds.
+                              type: boolean
+                              nullable: true
+                            overwrite:
+                              description: Without it, only an absent or null field is filled. The default is false.
+                              type: boolean
+                              nullable: true
+                            when:
+                              description: Requirements that must all hold. Over several elements, In means some, and NotIn none.
+                              type: array
+                              nullable: true
+                              items:
+                                type: object
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  field:
+                                    description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                                    type: string
+                                    nullable: true
+                                  operator:
+                                    description: As in a label selector. Matches takes globs, Contains looks in a list, and Gt and Lt compare numbers and quantities. One of In, NotIn, Exists, DoesNotExist, Matches, NotMatches, Contains, Gt, Lt.
+                                    type: string
+                                    nullable: true
+                                  values:
+                                    type: array
+                                    nullable: true
+                                    items:
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
+                  selectClass:
+                    description: Gives a new claim a default class selector, and a reference to the best class that it selects.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      selectorField:
+                        description: The path of the selector. An annotation holds it as a=b,c=d. false if the kind has none. The default is "spec.classSelector".
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      refField:
+                        description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list. The default is "spec.classRef".
+                        type: string
+                        nullable: true
+                      refFormat:
+                        description: object writes {apiVersion, kind, name, uid}, and name only the class's name. One of object, name. The default is "object".
+                        type: string
+                        nullable: true
+                      skipIfSet:
+                        description: Fields that mean the claim is already placed.
+                        type: array
+                        nullable: true
+                        items:
+                          description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                          type: string
+                          nullable: true
+                      namespaceAnnotation:
+                        description: Holds a namespace's default selector, as a=b,c=d. The default is "kube-usher.dev/default-class-selector".
+                        type: string
+                        nullable: true
+                      defaultSelector:
+                        description: A label selector, for claims that get no other default.
+                        type: object
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          matchLabels:
+                            type: object
+                            nullable: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          matchExpressions:
+                            type: array
+                            nullable: true
+                            items:
+                              type: object
+                              nullable: true
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                key:
+                                  type: string
+                                  nullable: true
+                                operator:
+                                  description: One of In, NotIn, Exists, DoesNotExist.
+                                  type: string
+                                  nullable: true
+                                values:
+                                  type: array
+                                  nullable: true
+                                  items:
+                                    type: string
+                                    nullable: true
+                      classes:
+                        description: The kinds of class to pick from. With none, only the selector is defaulted.
+                        type: array
+                        nullable: true
+                        items:
+                          type: object
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            group:
+                              type: string
+                              nullable: true
+                            kind:
+                              type: string
+                              nullable: true
+                            resource:
+                              type: string
+                              nullable: true
+                            where:
+                              description: Requirements that a class must all meet.
+                              type: array
+                              nullable: true
+                              items:
+                                type: object
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  field:
+                                    description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                                    type: string
+                                    nullable: true
+                                  operator:
+                                    description: As in a label selector. Matches takes globs, Contains looks in a list, and Gt and Lt compare numbers and quantities. One of In, NotIn, Exists, DoesNotExist, Matches, NotMatches, Contains, Gt, Lt.
+                                    type: string
+                                    nullable: true
+                                  values:
+                                    type: array
+                                    nullable: true
+                                    items:
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
+                      classKinds:
+                        description: A label selector over CRDs. Each one that it matches is a kind of class.
+                        type: object
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          matchLabels:
+                            type: object
+                            nullable: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          matchExpressions:
+                            type: array
+                            nullable: true
+                            items:
+                              type: object
+                              nullable: true
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                key:
+                                  type: string
+                                  nullable: true
+                                operator:
+                                  description: One of In, NotIn, Exists, DoesNotExist.
+                                  type: string
+                                  nullable: true
+                                values:
+                                  type: array
+                                  nullable: true
+                                  items:
+                                    type: string
+                                    nullable: true
+                      onNoMatch:
+                        description: What happens to a claim whose selector matches no class. One of warn, deny. The default is "warn".
+                        type: string
+                        nullable: true
+                      restrict:
+                        description: Denies a claim that asks for a class that is unknown, or not allowed in its namespace. The default is false.
+                        type: boolean
+                        nullable: true
+                  copyToLabels:
+                    description: Keeps labels equal to fields, so that objects can be selected by those fields.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      fields:
+                        type: array
+                        nullable: true
+                        items:
+                          description: A path, or {field or fromNamespace, label, default}. A path with [*] writes one label per element.
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            field:
+                              description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                              type: string
+                              nullable: true
+                            fromNamespace:
+                              description: "Instead of field: a label, an annotation or the name of the object's Namespace."
+                              type: string
+                              nullable: true
+                            label:
+                              description: The whole label key; for a [*] path, a prefix ending in "/".
+                              type: string
+                              nullable: true
+                            default:
+                              description: Stands in for an unset field.
+                              nullable: true
+                              x-kubernetes-preserve-unknown-fields: true
+                      prefix:
+                        description: Put before the path to make the label key. The default is "".
+                        type: string
+                        nullable: true
+                      encoding:
+                        description: safe hashes values that are not valid in a label, raw denies them, sha224 hashes all. One of safe, raw, sha224. The default is "safe".
+                        type: string
+                        nullable: true
+                      whenUnset:
+                        description: What becomes of the label of an unset field. One of remove, keep. The default is "remove".
+                        type: string
+                        nullable: true
+                  setOnce:
+                    description: Denies changing or unsetting a field once it is set.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      fields:
+                        type: array
+                        nullable: true
+                        items:
+                          description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                          type: string
+                          nullable: true
+                      from:
+                        description: create also denies setting a field that was unset when the object was created. One of set, create. The default is "set".
+                        type: string
+                        nullable: true
+                      except:
+                        description: Paths under fields that stay free.
+                        type: array
+                        nullable: true
+                        items:
+                          description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                          type: string
+                          nullable: true
+                      exemptUsers:
+                        description: These users may correct a value.
+                        type: array
+                        nullable: true
+                        items:
+                          type: string
+                          nullable: true
+                      exemptGroups:
+                        description: Members of these groups may correct a value.
+                        type: array
+                        nullable: true
+                        items:
+                          type: string
+                          nullable: true
+                      message:
+                        description: Replaces the text of the denial, and makes it a 403.
+                        type: string
+                        nullable: true
+                  require:
+                    description: Denies an object whose fields fail some tests.
+                    type: object
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      fields:
+                        type: array
+                        nullable: true
+                        items:
+                          type: object
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            field:
+                              description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                              type: string
+                              nullable: true
+                            operator:
+                              description: As in a label selector. Matches takes globs, Contains looks in a list, and Gt and Lt compare numbers and quantities. One of In, NotIn, Exists, DoesNotExist, Matches, NotMatches, Contains, Gt, Lt.
+                              type: string
+                              nullable: true
+                            values:
+                              type: array
+                              nullable: true
+                              items:
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            optional:
+                              description: An absent field passes too. The default is false.
+                              type: boolean
+                              nullable: true
+                            when:
+                              description: Requirements that must all hold. Over several elements, In means some, and NotIn none.
+                              type: array
+                              nullable: true
+                              items:
+                                type: object
+                                nullable: true
+                                x-kubernetes-preserve-unknown-fields: true
+                                properties:
+                                  field:
+                                    description: A dotted path, with ["a.b"] for a key that holds a dot, and [0], [*] or [name=web] for elements of a list.
+                                    type: string
+                                    nullable: true
+                                  operator:
+                                    description: As in a label selector. Matches takes globs, Contains looks in a list, and Gt and Lt compare numbers and quantities. One of In, NotIn, Exists, DoesNotExist, Matches, NotMatches, Contains, Gt, Lt.
+                                    type: string
+                                    nullable: true
+                                  values:
+                                    type: array
+                                    nullable: true
+                                    items:
+                                      nullable: true
+                                      x-kubernetes-preserve-unknown-fields: true
+                      message:
+                        description: Follows the list of what is wrong.
+                        type: string
+                        nullable: true
+            status:
+              type: object
+              description: Written by the controller.
+              properties:
+                observedGeneration:
+                  type: integer
+                  format: int64
+                  description: The generation that this status is about.
+                rules:
+                  type: integer
+                  format: int64
+                  description: The number of rules.
+                mode:
+                  type: string
+                  description: enforce or warn if every rule has that mode, and otherwise mixed.
+                conditions:
+                  type: array
+                  description: Ready is True once the rules are in force. Otherwise its message says what to do.
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+    pod-security.kubernetes.io/enforce: restricted
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: kube-usher
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+rules:
+  - apiGroups:
+      - kube-usher.dev
+    resources:
+      - rulesets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - namespaces
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - apiextensions.k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - networking.k8s.io
+    resources:
+      - ingressclasses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - node.k8s.io
+    resources:
+      - runtimeclasses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - resource.k8s.io
+    resources:
+      - deviceclasses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - scheduling.k8s.io
+    resources:
+      - priorityclasses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - storage.k8s.io
+    resources:
+      - storageclasses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - storage.k8s.io
+    resources:
+      - volumeattributesclasses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - kube-usher.dev
+    resources:
+      - rulesets/status
+    verbs:
+      - patch
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - mutatingwebhookconfigurations
+    resourceNames:
+      - zz-kube-usher
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - validatingwebhookconfigurations
+    resourceNames:
+      - kube-usher
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kube-usher
+subjects:
+  - kind: ServiceAccount
+    name: kube-usher
+    namespace: kube-usher
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kube-usher-classes
+  labels:
+    app.kubernetes.io/name: kube-usher
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels:
+        kube-usher.dev/aggregate-to-classes: "true"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kube-usher-classes
+  labels:
+    app.kubernetes.io/name: kube-usher
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kube-usher-classes
+subjects:
+  - kind: ServiceAccount
+    name: kube-usher
+    namespace: kube-usher
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kube-usher
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    resourceNames:
+      - kube-usher-tls
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    resourceNames:
+      - kube-usher-rules
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - create
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - kube-usher
+    verbs:
+      - get
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: kube-usher
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: kube-usher
+subjects:
+  - kind: ServiceAccount
+    name: kube-usher
+    namespace: kube-usher
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kube-usher-rules
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    resourceNames:
+      - kube-usher-rules
+    verbs:
+      - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: kube-usher-rules
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: kube-usher-rules
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: kube-usher-tls
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+type: Opaque
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: kube-usher
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+spec:
+  selector:
+    app.kubernetes.io/name: kube-usher
+  ports:
+    - name: webhook
+      port: 8443
+      targetPort: webhook
+    - name: metrics
+      port: 8080
+      targetPort: metrics
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kube-usher
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: kube-usher
+  strategy:
+    rollingUpdate:
+      maxUnavailable: 0
+      maxSurge: 1
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: kube-usher
+    spec:
+      serviceAccountName: kube-usher
+      dnsPolicy: ClusterFirst
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: kube-usher
+          image: kube-usher:0.1.0
+          resources:
+            requests:
+              cpu: 100m
+              memory: 192Mi
+            limits:
+              memory: 512Mi
+          args:
+            - serve
+            - --controller
+            - "--host=::"
+            - --port=8443
+            - --metrics-port=8080
+            - --cert-secret=kube-usher/kube-usher-tls
+          ports:
+            - name: webhook
+              containerPort: 8443
+            - name: metrics
+              containerPort: 8080
+          startupProbe:
+            httpGet:
+              path: /healthz
+              port: metrics
+            periodSeconds: 1
+            failureThreshold: 60
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: metrics
+            periodSeconds: 2
+            timeoutSeconds: 2
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: metrics
+            periodSeconds: 10
+            timeoutSeconds: 5
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: kube-usher
+          matchLabelKeys:
+            - pod-template-hash
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: kube-usher
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: kube-usher
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kube-usher-rules
+  namespace: kube-usher
+  labels:
+    app.kubernetes.io/name: kube-usher
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: zz-kube-usher
+  annotations:
+    admissions.enforcer/disabled: "true"
+  labels:
+    app.kubernetes.io/name: kube-usher
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: kube-usher
+  annotations:
+    admissions.enforcer/disabled: "true"
+  labels:
+    app.kubernetes.io/name: kube-usher

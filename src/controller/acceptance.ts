@@ -1,0 +1,120 @@
+import type { JsonMap } from '../base/json.js';
+import { stringAt } from '../base/paths.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { configMapText, documentOf, type RuleSetDocument } from './documents.js';
+import { loadAlone, loadTogether, tooLarge } from './fitness.js';
+import type { Prerequisites } from './prerequisites.js';
+import { registrationFor, type Registration } from './register.js';
+import { revisionIdOf } from './revisions.js';
+import { selectSets, type Selection } from './select-sets.js';
+import type { Problem } from './status.js';
+
+/** The versions of the RuleSets that are to be in force, and the problem of each set that is not `Ready`, by name. */
+export interface Decision {
+  accepted: readonly RuleSetDocument[];
+  problems: Map<string, Problem>;
+}
+
+/** etcd stores 1.5 MiB, and a configuration also holds `managedFields` and a `caBundle` for each webhook. */
+const MAX_REGISTRATION_BYTES = 1_000_000;
+const BYTES_ADDED_TO_WEBHOOK = 2500;
+
+const WAITING: Problem = {
+  reason: 'Waiting',
+  message:
+    'the rules of the earlier install stay in force until every RuleSet can replace them; mend or delete the others that are not Ready',
+};
+
+/**
+ * Decides which version of each RuleSet is to be in force. Loading is slow and most reconciles change nothing, so it
+ * remembers its last results.
+ */
+export class Acceptance {
+  #alone = new Map<string, RuleSet | Problem>();
+  #selection?: Selection & { key: string };
+  #registration?: { revision: string; webhooks: Registration };
+
+  constructor(private readonly namespace: string) {}
+
+  /** Compares the stored RuleSets with the versions that are in force. */
+  async decide(
+    objects: readonly JsonMap[],
+    inForce: readonly RuleSetDocument[],
+    prerequisites: Prerequisites,
+  ): Promise<Decision> {
+    const createdAt = (object: JsonMap): string => stringAt(object, ['metadata', 'creationTimestamp']);
+    const documents = objects
+      .toSorted((left, right) => createdAt(left).localeCompare(createdAt(right)))
+      .map(documentOf);
+    const [refused, unserved] = [new Map<string, Problem>(), new Map<string, Problem>()];
+    const known = this.#alone;
+    this.#alone = new Map();
+    for (const document of documents) {
+      const loaded = known.get(document.text) ?? loadAlone(document, this.namespace);
+      this.#alone.set(document.text, loaded);
+      const problem = 'reason' in loaded ? loaded : await prerequisites.whyNotPermitted(loaded);
+      const absence = 'reason' in loaded ? undefined : await prerequisites.whyNotServed(loaded);
+      if (problem) refused.set(document.name, problem);
+      else if (absence) unserved.set(document.name, absence);
+    }
+
+    const [names, textsInForce] = [
+      new Set(documents.map(({ name }) => name)),
+      new Set(inForce.map(({ text }) => text)),
+    ];
+    const selection = await this.#select(
+      inForce.filter(({ name }) => names.has(name)),
+      documents.filter(({ name, text }) => !refused.has(name) && !textsInForce.has(text)),
+    );
+    for (const [name, problem] of selection.refused) refused.set(name, problem);
+
+    // The rules that were built into an earlier install have no name, so no single set can take their place.
+    if (inForce.some(({ name }) => name === '') && (documents.length === 0 || refused.size > 0))
+      return {
+        accepted: inForce,
+        problems: new Map(documents.map(({ name }) => [name, refused.get(name) ?? WAITING])),
+      };
+    for (const { name, text } of selection.accepted) {
+      const problem = refused.get(name);
+      if (problem && !this.#alone.has(text))
+        refused.set(name, {
+          ...problem,
+          message: `${problem.message}\nIts last good version stays in force.`,
+        });
+    }
+    return { accepted: selection.accepted, problems: new Map([...unserved, ...refused]) };
+  }
+
+  /** Returns the webhooks for a revision of the rules. */
+  registrationOf(revision: string, ruleSet: RuleSet): Registration {
+    if (this.#registration?.revision !== revision)
+      this.#registration = { revision, webhooks: registrationFor(ruleSet, revision, this.namespace) };
+    return this.#registration.webhooks;
+  }
+
+  async #select(inForce: RuleSetDocument[], candidates: RuleSetDocument[]): Promise<Selection> {
+    const key = [inForce, candidates].map(configMapText).map(revisionIdOf).join();
+    if (this.#selection?.key !== key) {
+      const selection = await selectSets(inForce, candidates, (trial, newcomer) =>
+        this.#whyUnfit(trial, newcomer),
+      );
+      this.#selection = { key, ...selection };
+    }
+    return this.#selection;
+  }
+
+  #whyUnfit(documents: RuleSetDocument[], newcomer?: string): Problem | undefined {
+    const loaded = loadTogether(documents, this.namespace, newcomer);
+    if ('reason' in loaded) return loaded;
+    const sizes = Object.values(this.registrationOf(revisionIdOf(configMapText(documents)), loaded)).map(
+      (webhooks) => Buffer.byteLength(JSON.stringify(webhooks)) + webhooks.length * BYTES_ADDED_TO_WEBHOOK,
+    );
+    const bytes = Math.max(...sizes);
+    return bytes > MAX_REGISTRATION_BYTES
+      ? tooLarge(
+          `with it, the RuleSets would need a webhook configuration of about ${bytes} bytes`,
+          MAX_REGISTRATION_BYTES,
+        )
+      : undefined;
+  }
+}

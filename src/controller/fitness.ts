@@ -1,0 +1,74 @@
+import { catchInputError } from '../base/errors.js';
+import { listAt, stringAt } from '../base/paths.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import { resourceName } from '../kubernetes/objects.js';
+import { RULE_SETS } from '../registration/names.js';
+import { configMapText, loadDocuments, type RuleSetDocument } from './documents.js';
+import type { Problem } from './status.js';
+
+// Decides whether RuleSets can be in force, alone and together. Nothing here reads the cluster.
+
+/** The sets share a ConfigMap, which holds 1 MiB. */
+const MAX_BYTES = 1_000_000;
+/** Every pair of rules for a kind is checked for conflicts, on the thread that also answers reviews. */
+const MAX_RULES = 2000;
+const MAX_PROBLEMS = 10;
+
+/** Loads one set by itself, or returns why it can never be in force. */
+export function loadAlone(document: RuleSetDocument, namespace: string): RuleSet | Problem {
+  const loaded = load([document], namespace, 'Invalid');
+  if ('reason' in loaded) return loaded;
+  const locking = loaded.targets.find((target) => resourceName(target) === resourceName(RULE_SETS));
+  if (!locking) return loaded;
+  return {
+    reason: 'Invalid',
+    message: `ruleset/${document.name}: the rule ${locking.rules[0]?.name ?? ''} matches RuleSets, and so could block its own repair; remove ${RULE_SETS.resource} from its match`,
+  };
+}
+
+/** Loads sets that each load alone, or returns why they do not work together. `newcomer` names the set to advise. */
+export function loadTogether(
+  documents: readonly RuleSetDocument[],
+  namespace: string,
+  newcomer?: string,
+): RuleSet | Problem {
+  const loaded = load(documents, namespace, 'Conflict');
+  if (!('reason' in loaded) || loaded.reason !== 'Conflict') return loaded;
+  // A conflict is reported at one rule, and quotes the name of the other.
+  const isInvolved = ({ name, value }: RuleSetDocument): boolean =>
+    loaded.message.includes(`ruleset/${name}: `) ||
+    listAt(value, ['rules']).some((rule) => loaded.message.includes(`"${stringAt(rule, ['name'])}"`));
+  const others = documents.filter((document) => document.name !== newcomer && isInvolved(document));
+  return {
+    reason: 'Conflict',
+    message: `it conflicts with ${others.map(({ name }) => `ruleset/${name}`).join(', ')}; change or delete one of them: ${loaded.message}`,
+  };
+}
+
+function load(
+  documents: readonly RuleSetDocument[],
+  namespace: string,
+  reason: Problem['reason'],
+): RuleSet | Problem {
+  const subject = documents.length === 1 ? 'it has' : 'with it, the RuleSets would have';
+  const bytes = Buffer.byteLength(configMapText(documents));
+  if (bytes > MAX_BYTES) return tooLarge(`${subject} ${bytes} bytes`, MAX_BYTES);
+  const count = documents.reduce((sum, { value }) => sum + listAt(value, ['rules']).length, 0);
+  if (count > MAX_RULES) return tooLarge(`${subject} ${count} rules`, MAX_RULES);
+
+  let lines: string[] = [];
+  const ruleSet = catchInputError(
+    () => loadDocuments(documents, namespace),
+    (problems) => (lines = problems.split('\n')),
+  );
+  const more = lines.length > MAX_PROBLEMS ? [`and ${lines.length - MAX_PROBLEMS} more`] : [];
+  return ruleSet ?? { reason, message: [...lines.slice(0, MAX_PROBLEMS), ...more].join('\n') };
+}
+
+/** Returns the problem of a set that would pass a limit. `size` says what is too large. */
+export function tooLarge(size: string, limit: number): Problem {
+  return {
+    reason: 'TooLarge',
+    message: `${size}, and the size limit for all of them together is ${limit}; merge or remove rules`,
+  };
+}

@@ -1,0 +1,100 @@
+import { deepEqual, type Json } from '../base/json.js';
+import type { RuleSet } from '../engine/rule-set.js';
+import type { Webhook } from '../kubernetes/wire.js';
+import { configurationPath, RULE_SET_WEBHOOK, RULE_SETS } from '../registration/names.js';
+import { CALL_SETTINGS, clientConfigFor, planAdmission, webhooksFor } from '../registration/registration.js';
+import { PHASES, type Phase } from '../rules/framework/phase.js';
+import type { Configurations } from '../webhook/ca-bundle.js';
+import type { ControllerContext } from './context.js';
+import { PROBE_CONDITION } from './probe.js';
+import { takeOverPatch } from './take-over.js';
+
+/** The `webhooks` of our two configurations, with no `caBundle`. */
+export type Registration = Record<Phase, Webhook[]>;
+
+/** Returns the webhooks for one revision of the rules, and the one that checks RuleSets. */
+export function registrationFor(ruleSet: RuleSet, revision: string, namespace: string): Registration {
+  const options = { namespace, revision };
+  const plan = planAdmission(ruleSet, options);
+  const { group, version, resource } = RULE_SETS;
+  const ruleSetWebhook: Webhook = {
+    name: RULE_SET_WEBHOOK,
+    clientConfig: clientConfigFor('validate', undefined, options),
+    rules: [
+      {
+        apiGroups: [group],
+        apiVersions: [version],
+        resources: [resource, `${resource}/status`],
+        operations: ['CREATE', 'UPDATE'],
+        scope: '*',
+      },
+    ],
+    matchPolicy: 'Equivalent',
+    namespaceSelector: {},
+    matchConditions: [PROBE_CONDITION],
+    // A RuleSet must be open to repair while the pods are down.
+    failurePolicy: 'Ignore',
+    ...CALL_SETTINGS,
+  };
+  return {
+    mutate: webhooksFor(plan, 'mutate', options),
+    validate: [...webhooksFor(plan, 'validate', options), ruleSetWebhook],
+  };
+}
+
+/** Returns a registration without the webhooks of its rules, which therefore cannot fail any write. */
+export function withoutRules({ validate }: Registration): Registration {
+  return { mutate: [], validate: validate.filter(({ name }) => name === RULE_SET_WEBHOOK) };
+}
+
+/** Checks whether the configurations have a webhook for any rule. */
+export function hasRules(configurations: Configurations): boolean {
+  return allWebhooks(configurations).some(({ name }) => name !== RULE_SET_WEBHOOK);
+}
+
+function allWebhooks(configurations: Configurations): Webhook[] {
+  return [...configurations.values()].flatMap(({ webhooks }) => webhooks ?? []);
+}
+
+/**
+ * Writes a registration into those configurations that exist and differ from it, and updates `configurations`. The
+ * mutating one goes first, so that a write is mended before a new rule can deny it. A new webhook gets the `caBundle` of
+ * the others, since it would fail every call until the certificate's owner had filled that in.
+ */
+export async function register(
+  { client, logger }: ControllerContext,
+  configurations: Configurations,
+  registration: Registration,
+): Promise<void> {
+  const caBundle = allWebhooks(configurations)
+    .map(({ clientConfig }) => clientConfig?.caBundle)
+    .find(Boolean);
+  for (const phase of PHASES) {
+    const configuration = configurations.get(phase);
+    if (
+      !configuration ||
+      deepEqual(comparable(configuration.webhooks ?? []), comparable(registration[phase]))
+    )
+      continue;
+    const value = registration[phase].map((webhook) => ({
+      ...webhook,
+      clientConfig: { ...webhook.clientConfig, ...(caBundle && { caBundle }) },
+    }));
+    const operations = [
+      ...takeOverPatch(configuration, 'webhooks'),
+      { op: 'add', path: '/webhooks', value } as const,
+    ];
+    configurations.set(phase, await client.patch(configurationPath(phase), configuration, operations));
+    logger.info({ configuration: configuration.metadata?.name, webhooks: value.length }, 'wrote webhooks');
+  }
+}
+
+/** Returns webhooks as the API server stores them, with its defaults, but with no `caBundle`. */
+function comparable(webhooks: readonly Webhook[]): Json {
+  return webhooks.map((webhook) => ({
+    objectSelector: {},
+    ...webhook,
+    matchConditions: webhook.matchConditions ?? [],
+    clientConfig: { ...webhook.clientConfig, caBundle: '' },
+  }));
+}
