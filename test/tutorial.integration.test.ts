@@ -6,11 +6,9 @@ import { runInstall } from './support/local-install.js';
 import { CLI, run, scratch, succeed } from './support/processes.js';
 
 const page = readFileSync('docs/tutorial.md', 'utf8');
-const PRELUDE = [
-  'set -eo pipefail; exec 2>&1',
-  `kube-usher() { "${process.execPath}" "${CLI}" "$@"; }`,
-  ...(page.match(/^\w+\(\) \{.*/gm) ?? []),
-].join('\n');
+const PRELUDE = ['set -eo pipefail; exec 2>&1', `kube-usher() { "${process.execPath}" "${CLI}" "$@"; }`].join(
+  '\n',
+);
 const squeezed = (text: string): string => text.trim().replace(/ +/g, ' ');
 
 describeWithCluster('the tutorial', (plane) => {
@@ -26,9 +24,7 @@ describeWithCluster('the tutorial', (plane) => {
 
     /** There is no kubelet, so a rollout is a local process with the Deployment's command and account. */
     async function perform(part: string): Promise<string> {
-      if (part.startsWith('sleep')) await plane.admissionSettled();
-      else if (part.includes('rollout status')) {
-        await install?.stop();
+      if (part.includes('rollout status')) {
         install = await runInstall(plane, ['--shutdown-delay=0s']);
         await install.startReplica();
       } else return succeed(run('bash', ['-c', `${PRELUDE}\n${part}`], { env, cwd }));
@@ -44,7 +40,7 @@ describeWithCluster('the tutorial', (plane) => {
         );
       else if (language === 'sh') {
         output = '';
-        for (const part of text.split(/^(sleep \d+|.*rollout status.*)$/m)) output += await perform(part);
+        for (const part of text.split(/^(.*rollout status.*)$/m)) output += await perform(part);
       }
     }
   });

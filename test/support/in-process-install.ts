@@ -37,13 +37,13 @@ export const MIXED_RULES = [
   FREEZE_ID,
 ];
 
-/** The shell blocks under a heading of docs/install.md. */
+/** The shell blocks under a heading of docs/install-built-in.md, or else of docs/install.md. */
 export function documented(heading: string): string[] {
-  const section = readFileSync('docs/install.md', 'utf8')
-    .split(/^##+ /m)
+  const section = ['docs/install-built-in.md', 'docs/install.md']
+    .flatMap((page) => readFileSync(page, 'utf8').split(/^##+ /m))
     .find((text) => text.startsWith(`${heading}\n`));
   const blocks = section?.match(/(?<=^```sh\n)[^`]*/gm);
-  if (!blocks) throw new Error(`docs/install.md has no commands under "${heading}"`);
+  if (!blocks) throw new Error(`the manual has no commands under "${heading}"`);
   return blocks;
 }
 
