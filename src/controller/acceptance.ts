@@ -15,6 +15,9 @@ export interface Decision {
   problems: Map<string, Problem>;
 }
 
+/** Asks the API server whether it would store a registration. */
+type RegistrationCheck = (registration: Registration) => Promise<Problem | undefined>;
+
 /** etcd stores 1.5 MiB, and a configuration also holds `managedFields` and a `caBundle` for each webhook. */
 const MAX_REGISTRATION_BYTES = 1_000_000;
 const BYTES_ADDED_TO_WEBHOOK = 2500;
@@ -41,6 +44,7 @@ export class Acceptance {
     objects: readonly JsonMap[],
     inForce: readonly RuleSetDocument[],
     prerequisites: Prerequisites,
+    whyRefused: RegistrationCheck,
   ): Promise<Decision> {
     const createdAt = (object: JsonMap): string => stringAt(object, ['metadata', 'creationTimestamp']);
     const documents = objects
@@ -65,6 +69,7 @@ export class Acceptance {
     const selection = await this.#select(
       inForce.filter(({ name }) => names.has(name)),
       documents.filter(({ name, text }) => !refused.has(name) && !textsInForce.has(text)),
+      whyRefused,
     );
     for (const [name, problem] of selection.refused) refused.set(name, problem);
 
@@ -92,29 +97,39 @@ export class Acceptance {
     return this.#registration.webhooks;
   }
 
-  async #select(inForce: RuleSetDocument[], candidates: RuleSetDocument[]): Promise<Selection> {
+  async #select(
+    inForce: RuleSetDocument[],
+    candidates: RuleSetDocument[],
+    whyRefused: RegistrationCheck,
+  ): Promise<Selection> {
     const key = [inForce, candidates].map(configMapText).map(revisionIdOf).join();
     if (this.#selection?.key !== key) {
       const selection = await selectSets(inForce, candidates, (trial, newcomer) =>
-        this.#whyUnfit(trial, newcomer),
+        this.#whyUnfit(trial, whyRefused, newcomer),
       );
       this.#selection = { key, ...selection };
     }
     return this.#selection;
   }
 
-  #whyUnfit(documents: RuleSetDocument[], newcomer?: string): Problem | undefined {
+  async #whyUnfit(
+    documents: RuleSetDocument[],
+    whyRefused: RegistrationCheck,
+    newcomer?: string,
+  ): Promise<Problem | undefined> {
     const loaded = loadTogether(documents, this.namespace, newcomer);
     if ('reason' in loaded) return loaded;
-    const sizes = Object.values(this.registrationOf(revisionIdOf(configMapText(documents)), loaded)).map(
-      (webhooks) => Buffer.byteLength(JSON.stringify(webhooks)) + webhooks.length * BYTES_ADDED_TO_WEBHOOK,
+    const registration = this.registrationOf(revisionIdOf(configMapText(documents)), loaded);
+    const bytes = Math.max(
+      ...Object.values(registration).map(
+        (webhooks) => Buffer.byteLength(JSON.stringify(webhooks)) + webhooks.length * BYTES_ADDED_TO_WEBHOOK,
+      ),
     );
-    const bytes = Math.max(...sizes);
     return bytes > MAX_REGISTRATION_BYTES
       ? tooLarge(
           `with it, the RuleSets would need a webhook configuration of about ${bytes} bytes`,
           MAX_REGISTRATION_BYTES,
         )
-      : undefined;
+      : whyRefused(registration);
   }
 }

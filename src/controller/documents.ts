@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { deepEqual, type JsonMap } from '../base/json.js';
+import { deepEqual, type Json, type JsonMap } from '../base/json.js';
 import { mapAt } from '../base/paths.js';
 import { loadParsedRules } from '../engine/load-rules.js';
 import type { RuleSet } from '../engine/rule-set.js';
@@ -16,10 +16,13 @@ export interface RuleSetDocument {
   /** Empty for the rules that `manifests` built into an earlier install. */
   name: string;
   value: JsonMap;
-  /** `value` as JSON. Two versions are the same if their texts are. */
+  /** `value` as JSON, unless it is too deep. Two versions are the same if their texts are. */
   text: string;
+  isTooDeep: boolean;
 }
 
+/** The API server stores far deeper objects than can be read back from a rules file, or even printed. */
+export const MAX_DEPTH = 100;
 const SEPARATOR = '\n---\n';
 
 /** Reduces a RuleSet object to the part that its author wrote. Unknown keys are kept, for the loader to refuse. */
@@ -27,7 +30,13 @@ export function documentOf(object: JsonMap): RuleSetDocument {
   const name = nameOf(object);
   const value: JsonMap = { ...object, metadata: { name } };
   delete value.status;
-  return { name, value, text: toPortableJson(value) };
+  const isTooDeep = isDeeperThan(value, MAX_DEPTH);
+  return { name, value, isTooDeep, text: toPortableJson(isTooDeep ? { name, isTooDeep } : value) };
+}
+
+function isDeeperThan(value: Json, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
 }
 
 /** Returns the documents in the order in which their rules apply. */

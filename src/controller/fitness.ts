@@ -1,9 +1,15 @@
-import { catchInputError } from '../base/errors.js';
+import { messageOf } from '../base/errors.js';
 import { listAt, stringAt } from '../base/paths.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { resourceName } from '../kubernetes/objects.js';
 import { RULE_SETS } from '../registration/names.js';
-import { configMapText, loadDocuments, type RuleSetDocument } from './documents.js';
+import {
+  configMapText,
+  loadDocuments,
+  MAX_DEPTH,
+  parseConfigMapText,
+  type RuleSetDocument,
+} from './documents.js';
 import type { Problem } from './status.js';
 
 // Decides whether RuleSets can be in force, alone and together. Nothing here reads the cluster.
@@ -16,7 +22,15 @@ const MAX_PROBLEMS = 10;
 
 /** Loads one set by itself, or returns why it can never be in force. */
 export function loadAlone(document: RuleSetDocument, namespace: string): RuleSet | Problem {
-  const loaded = load([document], namespace, 'Invalid');
+  if (document.isTooDeep)
+    return {
+      reason: 'Invalid',
+      message: `ruleset/${document.name}: it is nested more than ${MAX_DEPTH} levels deep`,
+    };
+  // Replicas load the text of the ConfigMap, so the set must load from that.
+  const loaded = load([document], 'Invalid', () =>
+    loadDocuments(parseConfigMapText(configMapText([document]), []), namespace),
+  );
   if ('reason' in loaded) return loaded;
   const locking = loaded.targets.find((target) => resourceName(target) === resourceName(RULE_SETS));
   if (!locking) return loaded;
@@ -32,7 +46,7 @@ export function loadTogether(
   namespace: string,
   newcomer?: string,
 ): RuleSet | Problem {
-  const loaded = load(documents, namespace, 'Conflict');
+  const loaded = load(documents, 'Conflict', () => loadDocuments(documents, namespace));
   if (!('reason' in loaded) || loaded.reason !== 'Conflict') return loaded;
   // A conflict is reported at one rule, and quotes the name of the other.
   const isInvolved = ({ name, value }: RuleSetDocument): boolean =>
@@ -45,10 +59,11 @@ export function loadTogether(
   };
 }
 
+/** Checks the limits, and then calls `loadRules`. Even a fault of ours is returned as a problem, so that it fails only one set. */
 function load(
   documents: readonly RuleSetDocument[],
-  namespace: string,
   reason: Problem['reason'],
+  loadRules: () => RuleSet,
 ): RuleSet | Problem {
   const subject = documents.length === 1 ? 'it has' : 'with it, the RuleSets would have';
   const bytes = Buffer.byteLength(configMapText(documents));
@@ -56,13 +71,13 @@ function load(
   const count = documents.reduce((sum, { value }) => sum + listAt(value, ['rules']).length, 0);
   if (count > MAX_RULES) return tooLarge(`${subject} ${count} rules`, MAX_RULES);
 
-  let lines: string[] = [];
-  const ruleSet = catchInputError(
-    () => loadDocuments(documents, namespace),
-    (problems) => (lines = problems.split('\n')),
-  );
-  const more = lines.length > MAX_PROBLEMS ? [`and ${lines.length - MAX_PROBLEMS} more`] : [];
-  return ruleSet ?? { reason, message: [...lines.slice(0, MAX_PROBLEMS), ...more].join('\n') };
+  try {
+    return loadRules();
+  } catch (error) {
+    const lines = messageOf(error).split('\n');
+    const more = lines.length > MAX_PROBLEMS ? [`and ${lines.length - MAX_PROBLEMS} more`] : [];
+    return { reason, message: [...lines.slice(0, MAX_PROBLEMS), ...more].join('\n') };
+  }
 }
 
 /** Returns the problem of a set that would pass a limit. `size` says what is too large. */

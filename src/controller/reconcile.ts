@@ -19,7 +19,7 @@ import type { ControllerContext } from './context.js';
 import { configMapText, type RuleSetDocument } from './documents.js';
 import { Prerequisites } from './prerequisites.js';
 import { isCalled } from './probe.js';
-import { hasRules, register, withoutRules } from './register.js';
+import { hasRules, register, whyRegistrationInvalid, withoutRules } from './register.js';
 import { revisionIdOf, type Revision, type Revisions } from './revisions.js';
 import { isReady, writeStatus, type Problem } from './status.js';
 import { takeOverPatch } from './take-over.js';
@@ -59,7 +59,12 @@ export class Reconciler {
     const objects = await listAll(client, RULE_SETS_PATH);
 
     const inForce = this.revisions.current?.documents ?? [];
-    const { accepted, problems } = await this.#acceptance.decide(objects, inForce, new Prerequisites(client));
+    const { accepted, problems } = await this.#acceptance.decide(
+      objects,
+      inForce,
+      new Prerequisites(client),
+      (registration) => whyRegistrationInvalid(this.context, configurations, registration),
+    );
     const unconfirmed = objects.filter((object) => !problems.has(nameOf(object)) && !isReady(object));
     const unregistered = whyNotInstalled(configMap, configurations);
     const revision = configMap && (await this.#publish(configMap, accepted));
@@ -112,7 +117,8 @@ export class Reconciler {
       // The first rules wait until the API server has reached a pod, or they would fail every write that they match.
       if (!hasRules(configurations) && ruleSet.rules.length > 0) {
         await register(context, configurations, withoutRules(registration));
-        if (await isUnreachable()) return unreachable(context.namespace);
+        if (configurations.size < PHASES.length || (await isUnreachable()))
+          return unreachable(context.namespace);
       }
       await register(context, configurations, registration);
     } catch (error) {

@@ -1,4 +1,5 @@
 import { deepEqual, type Json } from '../base/json.js';
+import { hasStatusCode } from '../cluster/api-error.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import type { Webhook } from '../kubernetes/wire.js';
 import { configurationPath, RULE_SET_WEBHOOK, RULE_SETS } from '../registration/names.js';
@@ -7,6 +8,7 @@ import { PHASES, type Phase } from '../rules/framework/phase.js';
 import type { Configurations } from '../webhook/ca-bundle.js';
 import type { ControllerContext } from './context.js';
 import { PROBE_CONDITION } from './probe.js';
+import type { Problem } from './status.js';
 import { takeOverPatch } from './take-over.js';
 
 /** The `webhooks` of our two configurations, with no `caBundle`. */
@@ -86,6 +88,26 @@ export async function register(
     ];
     configurations.set(phase, await client.patch(configurationPath(phase), configuration, operations));
     logger.info({ configuration: configuration.metadata?.name, webhooks: value.length }, 'wrote webhooks');
+  }
+}
+
+/** Makes a dry run of a registration, and returns the API server's objection if it finds it invalid. */
+export async function whyRegistrationInvalid(
+  { client }: ControllerContext,
+  configurations: Configurations,
+  registration: Registration,
+): Promise<Problem | undefined> {
+  try {
+    for (const [phase, configuration] of configurations) {
+      const operations = [{ op: 'add', path: '/webhooks', value: registration[phase] } as const];
+      await client.patch(configurationPath(phase), configuration, operations, { dryRun: 'All' });
+    }
+    return undefined;
+  } catch (error) {
+    // A missing permission is no fault of the rules. The real write will report it.
+    if (hasStatusCode(error, 403)) return undefined;
+    if (!hasStatusCode(error, 422)) throw error;
+    return { reason: 'Invalid', message: `the API server would refuse its webhooks: ${error.message}` };
   }
 }
 

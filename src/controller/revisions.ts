@@ -8,9 +8,11 @@ import type { RuleSet } from '../engine/rule-set.js';
 import { hexDigest } from '../kubernetes/names.js';
 import type { ConfigMap } from '../kubernetes/wire.js';
 import { RULES_CONFIG_MAP, rulesConfigMapPath } from '../registration/names.js';
+import { readConfigurations } from '../webhook/ca-bundle.js';
 import { startLiveLookups, type LiveLookups } from '../webhook/lookups/live-lookups.js';
 import type { ControllerContext } from './context.js';
 import { loadDocuments, parseConfigMapText, type RuleSetDocument } from './documents.js';
+import { hasRules } from './register.js';
 
 /** One content of the rules ConfigMap, loaded and ready to answer reviews. */
 export interface Revision {
@@ -35,6 +37,8 @@ export const REVISION_SEGMENT = /^(rev-[\da-f]+)(?:\.(.+))?$/;
 
 const MIN_READ_INTERVAL_MS = 10;
 const CACHE_POLL_MS = 20;
+/** A resource that cannot be listed must not hold up every change of rules, so retries of a cache are awaited only this long. */
+const MAX_CACHE_RETRY_MS = 5000;
 /** How long a review waits for a revision to load, before the rules that are loaded answer it. */
 const MAX_LOAD_WAIT_MS = 2000;
 /** How long an idle connection of a dropped revision stays open. It is longer than a webhook's timeout. */
@@ -97,8 +101,9 @@ export class Revisions {
     const { client, namespace, logger, signal } = this.context;
     const configMap = await ignoreNotFound(client.get<ConfigMap>(rulesConfigMapPath(namespace), { signal }));
     const text = configMap?.data?.[RULES_CONFIG_MAP.key];
-    // An install may apply the ConfigMap only once the pods are ready. An empty one is about to be filled by the leader.
-    if (!configMap) this.whyUnready = undefined;
+    // An install may apply the ConfigMap, with the configurations, only once the pods are ready. Until then nothing calls
+    // them. A ConfigMap that is empty is about to be filled by the leader.
+    if (!configMap && !hasRules(await readConfigurations(client))) this.whyUnready = undefined;
     if (typeof text !== 'string') return;
     const id = revisionIdOf(text);
     if (id === this.current?.id) return;
@@ -117,7 +122,7 @@ export class Revisions {
     this.#swap({ id, ...loaded, caches: await this.#cachesFor(loaded.ruleSet), sockets: new Set() });
   }
 
-  /** Returns synced caches for a set of rules. A cache that works for the current rules must work for these too. */
+  /** Returns synced caches for a set of rules. If the first sync of one that worked before fails, it gets time to retry. */
   async #cachesFor(ruleSet: RuleSet): Promise<Caches> {
     const { signal } = this.context;
     const watches = ruleSet.watches();
@@ -135,10 +140,11 @@ export class Revisions {
     const workedBefore = (name: string): boolean =>
       this.current?.caches.lookups.cacheStats().some(({ resource, usable }) => resource === name && usable) ??
       false;
-    const isSynced = (): boolean =>
-      lookups.isReady() &&
-      lookups.cacheStats().every(({ resource, usable }) => usable || !workedBefore(resource));
-    while (!isSynced() && (await sleepUnlessAborted(CACHE_POLL_MS, signal)));
+    const isRetrying = (): boolean =>
+      lookups.cacheStats().some(({ resource, usable }) => !usable && workedBefore(resource));
+    while (!lookups.isReady() && (await sleepUnlessAborted(CACHE_POLL_MS, signal)));
+    const giveUpAt = performance.now() + MAX_CACHE_RETRY_MS;
+    while (isRetrying() && performance.now() < giveUpAt && (await sleepUnlessAborted(CACHE_POLL_MS, signal)));
     return { key, lookups, stop };
   }
 

@@ -14,6 +14,7 @@ async function decide(inForce, stored) {
     stored,
     inForce.map(documentOf),
     ALL_MET,
+    async () => undefined,
   );
   return {
     accepted: Object.fromEntries(
@@ -37,6 +38,24 @@ test('a set that stays in conflict holds up no other change', async () => {
   ).toEqual({
     accepted: { a: 'x,y', b: '', c: 'z' },
     reasons: { stuck: 'Conflict' },
+  });
+});
+
+test('nor does it hold up two sets that exchange rules', async () => {
+  const inForce = [setOf('a', 'x'), setOf('b', 'y'), setOf('c', 'z')];
+  expect(await decide(inForce, [setOf('a', 'y'), setOf('b', 'x'), setOf('c', 'z'), setOf('d', 'z')])).toEqual(
+    {
+      accepted: { a: 'y', b: 'x', c: 'z' },
+      reasons: { d: 'Conflict' },
+    },
+  );
+});
+
+test.each([250, 9000])('a set that is nested %i deep fails alone', async (depth) => {
+  const value = JSON.parse('['.repeat(depth) + ']'.repeat(depth));
+  expect(await decide([], [setOf('a', 'x'), ruleSet('deep', labelRule('deep', value))])).toEqual({
+    accepted: { a: 'x' },
+    reasons: { deep: 'Invalid' },
   });
 });
 

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { describeWithCluster } from '../support/cluster-suite.js';
@@ -245,6 +246,26 @@ describeWithCluster(
       await untilReason(plane, 'b');
     });
 
+    test('a set whose webhooks the API server would refuse fails alone', async () => {
+      const group = `${Array(4).fill('g'.repeat(60)).join('.')}.com`;
+      const long = ruleSet(
+        'long',
+        labelRule('long', 'yes', { match: [{ group, kind: 'Long', resource: 'longs' }] }),
+      );
+      expect(await applyRuleSet(plane, long, 'Invalid')).toContain('would refuse its webhooks');
+      await applyRuleSet(plane, ruleSet('other', labelRule('other')));
+    });
+
+    test('while the ConfigMap is missing, running pods keep their rules and a new one stays unready', async () => {
+      await plane.must('DELETE', RULES_CONFIG_MAP);
+      expect(await untilReason(plane, 'main', 'NotRegistered')).toContain('no ConfigMap kube-usher-rules');
+      const starting = install.startReplica();
+      expect(await Promise.race([starting, sleep(3000, 'unready')])).toBe('unready');
+      expect(await labels()).toMatchObject({ main: 'yes' });
+      await plane.apply(await controllerManifests());
+      await install.stopReplica(await starting);
+    });
+
     test('rules for ConfigMaps and Secrets do not apply to those that the controller writes', async () => {
       const never = {
         name: 'never',
@@ -321,6 +342,13 @@ describeWithCluster(
           /not in force.*zz-kube-usher.*apply the install again/,
         );
         for (const path of CONFIGURATIONS) expect((await plane.send('GET', path)).status).toBe(404);
+
+        // An apply creates the mutating configuration first. Nothing can be probed yet, so it must get no rule.
+        await plane.create(dirname(CONFIGURATIONS[0]), { metadata: { name: 'zz-kube-usher' } });
+        await until(
+          async () => !(await untilReason(plane, 'main', 'NotRegistered')).includes('zz-kube-usher'),
+        );
+        expect((await plane.get(CONFIGURATIONS[0])).webhooks).toBeUndefined();
         await plane.apply(await controllerManifests());
       });
     });

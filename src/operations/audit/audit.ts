@@ -67,6 +67,8 @@ export async function auditCluster(client: ApiClient, options: AuditOptions): Pr
     evaluateAsNew(ruleSet, object, lookups, installNamespace);
   const intern = violationInterner();
   const objects: AuditedObject[] = [];
+  const warnings: string[] = [];
+  const errors = new Set<string>();
 
   async function groupOf(object: JsonMap, label: string): Promise<string> {
     const own = textOf(getOwn(labelsOf(object), label));
@@ -74,43 +76,57 @@ export async function auditCluster(client: ApiClient, options: AuditOptions): Pr
     return textOf(getOwn((await lookups.one(NAMESPACES, namespaceOf(object)))?.labels ?? {}, label)) ?? '';
   }
 
+  async function auditObject(served: ServedResource, object: JsonMap): Promise<void> {
+    const violations = merged([
+      ...(await evaluate(object)),
+      ...(await claimTemplateDenials(object, restricting, evaluate)),
+    ]);
+    const audited: AuditedObject = {
+      served,
+      namespace: namespaceOf(object),
+      name: nameOf(object),
+      uid: stringAt(object, ['metadata', 'uid']),
+      group: undefined,
+      controller: controllerKey(object, areReplicaSetsAudited),
+      violations: intern(violations.filter(({ rule }) => reported.has(rule))),
+    };
+    objects.push(audited);
+    // This comes last, so that an object whose Namespace cannot be read keeps its findings.
+    if (by !== undefined) audited.group = await groupOf(object, by);
+  }
+
   async function auditResource(served: ServedResource): Promise<void> {
     const before = objects.length;
     for await (const { items, remaining } of listStoredPages(client, served, namespace, options.selector)) {
-      for (const object of items) {
-        const violations = merged([
-          ...(await evaluate(object)),
-          ...(await claimTemplateDenials(object, restricting, evaluate)),
-        ]);
-        objects.push({
-          served,
-          namespace: namespaceOf(object),
-          name: nameOf(object),
-          uid: stringAt(object, ['metadata', 'uid']),
-          group: by === undefined ? undefined : await groupOf(object, by),
-          controller: controllerKey(object, areReplicaSetsAudited),
-          violations: intern(violations.filter(({ rule }) => reported.has(rule))),
+      for (const object of items)
+        await auditObject(served, object).catch((error: unknown) => {
+          if (!(error instanceof LookupError)) throw error;
+          errors.add(`${resourceName(served)}: ${error.message}`);
         });
-      }
       options.onProgress(resourceName(served), objects.length - before, remaining);
     }
   }
 
-  const [warnings, errors]: [string[], string[]] = [[], []];
   for (const target of [...targets, ...forClaims]) {
     try {
       const served = await discoverResource(client, target);
       if (!served) warnings.push(`${resourceName(target)} is not served, and was skipped`);
       else if (served.namespaced || namespace === undefined) await auditResource(served);
     } catch (error) {
-      if (!(error instanceof ReportedError || error instanceof LookupError)) throw error;
+      if (!(error instanceof ReportedError)) throw error;
       // An account for audits may have only the resources that rules match.
       if (forClaims.includes(target) && hasStatusCode(error, 403))
         warnings.push(`claim templates were not audited: ${error.message}`);
-      else errors.push(`${resourceName(target)}: ${error.message}`);
+      else errors.add(`${resourceName(target)}: ${error.message}`);
     }
   }
-  return { rules, objects: foldIntoControllers(objects), audited: objects.length, warnings, errors };
+  return {
+    rules,
+    objects: foldIntoControllers(objects),
+    audited: objects.length,
+    warnings,
+    errors: [...errors],
+  };
 }
 
 function withNamespaceLabels(watches: readonly WatchSpec[]): WatchSpec[] {

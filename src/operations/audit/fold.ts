@@ -2,7 +2,7 @@ import type { JsonMap } from '../../base/json.js';
 import { formatPath, stringAt } from '../../base/paths.js';
 import { controllerOf, groupVersionKindOf, kindName, LABELS } from '../../kubernetes/objects.js';
 import { podPathOf } from '../../kubernetes/pods.js';
-import { merged, type AuditedObject, type Violation } from './findings.js';
+import { merged, violationInterner, type AuditedObject } from './findings.js';
 
 /**
  * Returns the kind and name of an object's controller. A Deployment's Pod names its Deployment, so that the two are joined
@@ -23,6 +23,7 @@ export function controllerKey(object: JsonMap, areReplicaSetsAudited: boolean): 
  * that someone can mend. Returns the objects that are left with any.
  */
 export function foldIntoControllers(objects: readonly AuditedObject[]): AuditedObject[] {
+  const intern = violationInterner();
   const keys = new Set(objects.map(({ controller }) => controller));
   const controllers = new Map<string, AuditedObject>();
   for (const object of objects) {
@@ -44,20 +45,16 @@ export function foldIntoControllers(objects: readonly AuditedObject[]): AuditedO
     return top;
   }
 
-  const inherited = new Map<AuditedObject, Violation[]>();
   for (const object of objects) {
     const top = object.violations.length > 0 ? topOf(object) : object;
     if (top === object) continue;
-    const moved = object.violations
-      .filter(({ rule, result }) => !top.violations.some((own) => own.rule === rule && own.result === result))
-      .map((violation) => ({
-        ...violation,
-        paths: violation.paths.map((path) => pathInController(path, object, top)),
-      }));
-    if (moved.length > 0) inherited.set(top, merged([...(inherited.get(top) ?? []), ...moved]));
+    const moved = object.violations.map((violation) => ({
+      ...violation,
+      paths: violation.paths.map((path) => pathInController(path, object, top)),
+    }));
+    top.violations = intern(merged([...top.violations, ...moved]));
     object.violations = [];
   }
-  for (const [top, violations] of inherited) top.violations = [...top.violations, ...violations];
   return objects.filter(({ violations }) => violations.length > 0);
 }
 

@@ -232,6 +232,20 @@ describeWithCluster('audit', (plane) => {
     expect(stderr).toMatch(/error: denied: pods: .*forbidden[^]*the audit is incomplete/);
   });
 
+  test('a lookup that fails loses no finding that does not need it', async () => {
+    await succeed(plane.kubectl(['create', 'clusterrole', 'pods', '--verb=list', '--resource=pods']));
+    await succeed(
+      plane.kubectl(['create', 'clusterrolebinding', 'pods', '--clusterrole=pods', '--user=lister']),
+    );
+    const { code, stdout } = await audit(RULES, '--rule=cost', '--by=team', '--as=lister', '-ojson');
+    const { findings, errors } = JSON.parse(stdout);
+    expect([code, findings.length, errors]).toEqual([
+      2,
+      2,
+      [{ cluster: 'test', error: expect.stringContaining('namespaces is forbidden') }],
+    ]);
+  });
+
   test.skipIf(!hasScript)('shows progress on a terminal', async () => {
     const cwd = scratch({ 'run.sh': `'${process.execPath}' '${CLI}' audit ${RULES} --rule=cost` });
     await succeed(run('script', ['-qec', 'sh run.sh', 'typescript'], { cwd, env: plane.env }));

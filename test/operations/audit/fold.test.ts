@@ -27,6 +27,15 @@ test('a CronJob stands for its Jobs and their Pods, with their paths in its own 
   ).toEqual([['cron', 'spec.jobTemplate.spec.template.spec.hostPID']]);
 });
 
+test("what only a Pod fails, as in an injected sidecar, is added to its controller's paths", () => {
+  expect(
+    folded(
+      audited('Deployment.apps', 'web', undefined, ['spec.template.spec.containers[0].image']),
+      audited('Pod', 'pod', 'Deployment.apps/web', ['spec.containers[0].image', 'spec.containers[1].image']),
+    ),
+  ).toEqual([['web', 'spec.template.spec.containers[0].image', 'spec.template.spec.containers[1].image']]);
+});
+
 test('a controller may be cluster-scoped, but is never in another namespace', () => {
   expect(
     folded(
