@@ -242,18 +242,18 @@ export function any(...terms: Term[]): Expr {
 }
 
 function flatten(operator: string, terms: readonly Term[]): Expr[] {
-  return terms.flatMap((term) =>
-    term && term.kind === 'operator' && term.name === operator ? term.args : term || [],
-  );
+  const flat: Expr[] = [];
+  for (const term of terms)
+    if (term) flat.push(...(term.kind === 'operator' && term.name === operator ? term.args : [term]));
+  return flat;
 }
 
 function junction(operator: '&&' | '||', terms: readonly Expr[], neutral: Expr): Expr {
+  const decisive = terms.find(({ value }) => value === !neutral.value);
+  const others = terms.filter(({ value }) => value !== neutral.value);
+  if (decisive || others.length < 2) return decisive ?? others[0] ?? neutral;
   const distinct = new Map<string, Expr>();
-  for (const term of terms) {
-    if (term.value === !neutral.value) return term;
-    const key = term.fingerprint();
-    if (term.value !== neutral.value && !distinct.has(key)) distinct.set(key, term);
-  }
+  for (const term of others) if (!distinct.has(term.fingerprint())) distinct.set(term.fingerprint(), term);
   const args = [...distinct.values()];
   return args.length > 1 ? new Expr('operator', 'bool', operator, args) : (args[0] ?? neutral);
 }

@@ -54,16 +54,21 @@ export function orTooLarge(test: Expr): Expr {
   return any(isTooLarge(test), withoutGuards(test));
 }
 
-/** Returns the first result that `build` gives, trying the greatest limit on a list's length first. */
+/** Returns what `build` gives for the greatest limit on a list's length for which it gives anything. */
 export function withLargestLimit<Result>(
   build: (limit: number) => Result | undefined,
   max = Infinity,
 ): Result | undefined {
-  for (const limit of LIMITS) {
-    const result = limit <= max ? build(limit) : undefined;
-    if (result !== undefined) return result;
+  const [largest = 0, ...smaller] = LIMITS.filter((limit) => limit <= max);
+  let best = build(largest);
+  // If the largest limit fails, the smallest shows whether any works. Those between are then searched by halves.
+  for (let rest = best === undefined ? smaller : []; rest.length > 0;) {
+    const middle = best === undefined ? rest.length - 1 : rest.length >> 1;
+    const result = build(rest[middle] ?? 0);
+    best = result ?? best;
+    rest = result === undefined ? rest.slice(middle + 1) : rest.slice(0, middle);
   }
-  return undefined;
+  return best;
 }
 
 /** Returns the share that an expression takes of the time for compiling a condition or a policy. */

@@ -27,6 +27,7 @@ export class Node {
   /** Nothing checks `maxSize` yet. See `limits.ts`. */
   readonly needsGuard?: boolean;
   readonly args: readonly this[];
+  #fingerprint?: string;
 
   /** The `name` of a `select` or `map` is `?` if it is the optional form. */
   constructor(
@@ -40,7 +41,8 @@ export class Node {
 
   /** Returns a copy with some other properties. */
   with(changes: Partial<Node>): this {
-    return Object.assign(Object.create(Object.getPrototypeOf(this) as this) as this, this, changes);
+    const Class = this.constructor as new (kind: Node['kind'], type: CelType) => this;
+    return Object.assign(new Class(this.kind, this.type), this, changes);
   }
 
   /** Whether this is `[]` or `{}`. */
@@ -48,11 +50,10 @@ export class Node {
     return (this.kind === 'list' || this.kind === 'map') && this.args.length === 0;
   }
 
-  /** Returns a copy in which `replace` has been applied to each node, children first. */
+  /** Returns a tree in which `replace` has been applied to each node, children first. Unchanged parts are shared. */
   rewrite(replace: (node: this) => this): this {
-    return replace(
-      this.args.length > 0 ? this.with({ args: this.args.map((arg) => arg.rewrite(replace)) }) : this,
-    );
+    const args = this.args.map((arg) => arg.rewrite(replace));
+    return replace(args.every((arg, index) => arg === this.args[index]) ? this : this.with({ args }));
   }
 
   /** Returns every node, in the order in which `rewrite` visits them. */
@@ -79,6 +80,11 @@ export class Node {
    * Literals for which `isIgnored` holds count as equal if their types are.
    */
   fingerprint(isIgnored?: (literal: Node) => boolean, bound: readonly Node[] = []): string {
+    if (isIgnored || bound.length > 0) return this.#fingerprintWithin(bound, isIgnored);
+    return (this.#fingerprint ??= this.#fingerprintWithin(bound));
+  }
+
+  #fingerprintWithin(bound: readonly Node[], isIgnored?: (literal: Node) => boolean): string {
     const { kind, type, name, args, binds } = this;
     if (kind === 'literal') return isIgnored?.(this) ? type : type + JSON.stringify(String(this.value));
     if (kind === 'variable') {

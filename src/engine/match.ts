@@ -12,6 +12,10 @@ import type { CommonSettings } from './rules-schema.js';
 /** Every token review and access review goes through these groups, including those for the webhook's own Pods. */
 const DEADLOCKING_GROUPS = ['authentication.k8s.io', 'authorization.k8s.io'];
 
+const BUILT_IN_VERSIONS = BUILT_IN_RESOURCES.flatMap(({ types, ...resource }) =>
+  Object.keys(types).map((version) => ({ ...resource, version })),
+);
+
 /** Returns the resources that a rule's `match` names, each once. `refuse` takes a path within `match`. */
 export function readMatch(
   entries: CommonSettings['match'],
@@ -50,10 +54,7 @@ export function readMatch(
 /** Returns the built-in resources that a name stands for. As in kubectl, the core group wins, and a version is a pin. */
 export function resourcesNamed(name: string): Resource[] {
   if (name === 'workloads') return WORKLOADS.flatMap(resourcesNamed);
-  const candidates = BUILT_IN_RESOURCES.flatMap(({ types, ...resource }) =>
-    Object.keys(types).map((version) => ({ ...resource, version })),
-  );
-  const found = candidates.find((candidate) => matchesResourceArg(name, candidate));
+  const found = BUILT_IN_VERSIONS.find((candidate) => matchesResourceArg(name, candidate));
   if (!found) return [];
   const { group, kind, resource, version } = found;
   return [{ group, kind, resource, ...(name.split('.')[1] === version && { version }) }];

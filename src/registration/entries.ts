@@ -105,8 +105,19 @@ export function neighboursOf(entry: WebhookEntry, entries: readonly WebhookEntry
       : [];
   return others.flatMap((other) => {
     const isRival = isContradictory([entry, other].flatMap(({ selector }) => selector?.requirements ?? []));
-    return other.rules
-      .filter((rule) => rule.mode === 'enforce' && stepsOf(rule, entry).some(({ repairs }) => repairs))
-      .map((rule) => ({ rule, isRival }));
+    return repairingRulesOf(other).map((rule) => ({ rule, isRival }));
   });
+}
+
+/** Each entry is a neighbour of every other, so its result is kept. */
+const repairingRules = new WeakMap<WebhookEntry, Rule[]>();
+
+function repairingRulesOf(entry: WebhookEntry): Rule[] {
+  const rules =
+    repairingRules.get(entry) ??
+    entry.rules.filter(
+      (rule) => rule.mode === 'enforce' && stepsOf(rule, entry).some(({ repairs }) => repairs),
+    );
+  repairingRules.set(entry, rules);
+  return rules;
 }

@@ -13,9 +13,10 @@ export function warnAcrossRules(
   warn: SettingsReader['warn'],
 ): void {
   const matchesPods = rule.match.some((resource) => sameKind(resource, POD));
-  const removesMounts = [rule, ...others.map((other) => other.rule)]
-    .flatMap(assignmentsOf)
-    .some((entry) => removesFrom('volumeMounts', entry));
+  const removesMounts = (): boolean =>
+    [rule, ...others.map((other) => other.rule)]
+      .flatMap(assignmentsOf)
+      .some((entry) => removesFrom('volumeMounts', entry));
   for (const entry of assignmentsOf(rule)) {
     const at = ['fields', entry.index, 'field'];
     if (matchesPods && isUndoneByResize(entry) && !others.some((other) => guardsInPods(other, entry.field)))
@@ -23,7 +24,7 @@ export function warnAcrossRules(
         at,
         `a Pod's /resize subresource changes this without the rule seeing it; add a setOnce rule for ${formatPath(entry.field)}, or a require`,
       );
-    if (removesFrom('volumes', entry) && !removesMounts)
+    if (removesFrom('volumes', entry) && !removesMounts())
       warn(
         at,
         'a pod that still mounts a removed volume is refused; remove $container.volumeMounts[name=x] too, or deny it with require',
