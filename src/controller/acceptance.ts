@@ -3,8 +3,8 @@ import { stringAt } from '../base/paths.js';
 import type { RuleSet } from '../engine/rule-set.js';
 import { configMapText, documentOf, type RuleSetDocument } from './documents.js';
 import { loadAlone, loadTogether, tooLarge } from './fitness.js';
+import type { Planner, Registration } from './planner.js';
 import type { Prerequisites } from './prerequisites.js';
-import { registrationFor, type Registration } from './register.js';
 import { revisionIdOf } from './revisions.js';
 import { selectSets, type Selection } from './select-sets.js';
 import type { Problem } from './status.js';
@@ -35,9 +35,11 @@ const WAITING: Problem = {
 export class Acceptance {
   #alone = new Map<string, RuleSet | Problem>();
   #selection?: Selection & { key: string };
-  #registration?: { revision: string; webhooks: Registration };
 
-  constructor(private readonly namespace: string) {}
+  constructor(
+    private readonly namespace: string,
+    private readonly planner: Planner,
+  ) {}
 
   /** Compares the stored RuleSets with the versions that are in force. */
   async decide(
@@ -90,13 +92,6 @@ export class Acceptance {
     return { accepted: selection.accepted, problems: new Map([...unserved, ...refused]) };
   }
 
-  /** Returns the webhooks for a revision of the rules. */
-  registrationOf(revision: string, ruleSet: RuleSet): Registration {
-    if (this.#registration?.revision !== revision)
-      this.#registration = { revision, webhooks: registrationFor(ruleSet, revision, this.namespace) };
-    return this.#registration.webhooks;
-  }
-
   async #select(
     inForce: RuleSetDocument[],
     candidates: RuleSetDocument[],
@@ -119,7 +114,7 @@ export class Acceptance {
   ): Promise<Problem | undefined> {
     const loaded = loadTogether(documents, this.namespace, newcomer);
     if ('reason' in loaded) return loaded;
-    const registration = this.registrationOf(revisionIdOf(configMapText(documents)), loaded);
+    const registration = await this.planner.registrationFor(revisionIdOf(configMapText(documents)), loaded);
     const bytes = Math.max(
       ...Object.values(registration).map(
         (webhooks) => Buffer.byteLength(JSON.stringify(webhooks)) + webhooks.length * BYTES_ADDED_TO_WEBHOOK,

@@ -1,6 +1,9 @@
 import { messageOf } from '../base/errors.js';
+import type { Json } from '../base/json.js';
+import { groupBy } from '../base/multimap.js';
 import { listAt, stringAt } from '../base/paths.js';
 import type { RuleSet } from '../engine/rule-set.js';
+import { resourcesNamed } from '../engine/match.js';
 import { resourceName } from '../kubernetes/objects.js';
 import { RULE_SETS } from '../registration/names.js';
 import {
@@ -16,8 +19,9 @@ import type { Problem } from './status.js';
 
 /** The sets share a ConfigMap, which holds 1 MiB. */
 const MAX_BYTES = 1_000_000;
-/** Every pair of rules for a kind is checked for conflicts, on the thread that also answers reviews. */
+/** Rules are loaded on the thread that also answers reviews, and each pair for one resource is checked for conflicts. */
 const MAX_RULES = 2000;
+const MAX_PAIRS = 1_000_000;
 const MAX_PROBLEMS = 10;
 
 /** Loads one set by itself, or returns why it can never be in force. */
@@ -68,8 +72,11 @@ function load(
   const subject = documents.length === 1 ? 'it has' : 'with it, the RuleSets would have';
   const bytes = Buffer.byteLength(configMapText(documents));
   if (bytes > MAX_BYTES) return tooLarge(`${subject} ${bytes} bytes`, MAX_BYTES);
-  const count = documents.reduce((sum, { value }) => sum + listAt(value, ['rules']).length, 0);
-  if (count > MAX_RULES) return tooLarge(`${subject} ${count} rules`, MAX_RULES);
+  const rules = documents.flatMap(({ value }) => listAt(value, ['rules']));
+  if (rules.length > MAX_RULES) return tooLarge(`${subject} ${rules.length} rules`, MAX_RULES);
+  const pairs = countPairs(rules);
+  if (pairs > MAX_PAIRS)
+    return tooLarge(`${subject} ${pairs} pairs of rules for the same resource`, MAX_PAIRS);
 
   try {
     return loadRules();
@@ -78,6 +85,18 @@ function load(
     const more = lines.length > MAX_PROBLEMS ? [`and ${lines.length - MAX_PROBLEMS} more`] : [];
     return { reason, message: [...lines.slice(0, MAX_PROBLEMS), ...more].join('\n') };
   }
+}
+
+/** Counts the pairs of rules that match the same resource. The rules have not been validated yet. */
+function countPairs(rules: readonly Json[]): number {
+  const resources = rules.flatMap((rule) =>
+    listAt(rule, ['match']).flatMap((each) =>
+      typeof each === 'string'
+        ? resourcesNamed(each)
+        : [{ group: stringAt(each, ['group']), resource: stringAt(each, ['resource']) }],
+    ),
+  );
+  return groupBy(resources, resourceName).reduce((sum, { length }) => sum + (length * (length - 1)) / 2, 0);
 }
 
 /** Returns the problem of a set that would pass a limit. `size` says what is too large. */

@@ -37,17 +37,15 @@ export async function isCalled(
   object: JsonMap,
 ): Promise<boolean> {
   const path = `${RULE_SETS_PATH}/${nameOf(object)}/status`;
-  for (
-    const giveUpAt = performance.now() + MAX_PROBE_MS;
-    performance.now() < giveUpAt;
-    await sleep(RETRY_MS)
-  ) {
+  const giveUpAt = performance.now() + MAX_PROBE_MS;
+  while (performance.now() < giveUpAt) {
     try {
       await client.patch(path, object, [], { dryRun: 'All' });
     } catch (error) {
       if (!hasStatusCode(error, 403) || !error.message.includes(probeMessage(''))) throw error;
       if (error.message.includes(probeMessage(revision))) return true;
     }
+    await sleep(RETRY_MS);
   }
   return false;
 }

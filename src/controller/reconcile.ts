@@ -17,6 +17,7 @@ import { readConfigurations, type Configurations } from '../webhook/ca-bundle.js
 import { Acceptance } from './acceptance.js';
 import type { ControllerContext } from './context.js';
 import { configMapText, type RuleSetDocument } from './documents.js';
+import { Planner } from './planner.js';
 import { Prerequisites } from './prerequisites.js';
 import { isCalled } from './probe.js';
 import { hasRules, register, whyRegistrationInvalid, withoutRules } from './register.js';
@@ -36,13 +37,15 @@ export class RulesChanged extends ReportedError {
  * reconcile reads the cluster afresh, so the next one finishes the work of a leader that died between two steps.
  */
 export class Reconciler {
+  readonly #planner: Planner;
   readonly #acceptance: Acceptance;
 
   constructor(
     private readonly context: ControllerContext,
     private readonly revisions: Revisions,
   ) {
-    this.#acceptance = new Acceptance(context.namespace);
+    this.#planner = new Planner(context.namespace);
+    this.#acceptance = new Acceptance(context.namespace, this.#planner);
   }
 
   /** Reconciles once, and returns whether every set is `Ready`. A failed read throws, and so changes nothing. */
@@ -110,7 +113,7 @@ export class Reconciler {
     unconfirmed: readonly JsonMap[],
   ): Promise<Problem | undefined> {
     const { context } = this;
-    const registration = this.#acceptance.registrationOf(id, ruleSet);
+    const registration = await this.#planner.registrationFor(id, ruleSet);
     const isUnreachable = async (): Promise<boolean> =>
       object !== undefined && !(await isCalled(context, id, object));
     try {

@@ -1,48 +1,13 @@
 import { deepEqual, type Json } from '../base/json.js';
 import { hasStatusCode } from '../cluster/api-error.js';
-import type { RuleSet } from '../engine/rule-set.js';
 import type { Webhook } from '../kubernetes/wire.js';
-import { configurationPath, RULE_SET_WEBHOOK, RULE_SETS } from '../registration/names.js';
-import { CALL_SETTINGS, clientConfigFor, planAdmission, webhooksFor } from '../registration/registration.js';
-import { PHASES, type Phase } from '../rules/framework/phase.js';
+import { configurationPath, RULE_SET_WEBHOOK } from '../registration/names.js';
+import { PHASES } from '../rules/framework/phase.js';
 import type { Configurations } from '../webhook/ca-bundle.js';
 import type { ControllerContext } from './context.js';
-import { PROBE_CONDITION } from './probe.js';
+import type { Registration } from './planner.js';
 import type { Problem } from './status.js';
 import { takeOverPatch } from './take-over.js';
-
-/** The `webhooks` of our two configurations, with no `caBundle`. */
-export type Registration = Record<Phase, Webhook[]>;
-
-/** Returns the webhooks for one revision of the rules, and the one that checks RuleSets. */
-export function registrationFor(ruleSet: RuleSet, revision: string, namespace: string): Registration {
-  const options = { namespace, revision };
-  const plan = planAdmission(ruleSet, options);
-  const { group, version, resource } = RULE_SETS;
-  const ruleSetWebhook: Webhook = {
-    name: RULE_SET_WEBHOOK,
-    clientConfig: clientConfigFor('validate', undefined, options),
-    rules: [
-      {
-        apiGroups: [group],
-        apiVersions: [version],
-        resources: [resource, `${resource}/status`],
-        operations: ['CREATE', 'UPDATE'],
-        scope: '*',
-      },
-    ],
-    matchPolicy: 'Equivalent',
-    namespaceSelector: {},
-    matchConditions: [PROBE_CONDITION],
-    // A RuleSet must be open to repair while the pods are down.
-    failurePolicy: 'Ignore',
-    ...CALL_SETTINGS,
-  };
-  return {
-    mutate: webhooksFor(plan, 'mutate', options),
-    validate: [...webhooksFor(plan, 'validate', options), ruleSetWebhook],
-  };
-}
 
 /** Returns a registration without the webhooks of its rules, which therefore cannot fail any write. */
 export function withoutRules({ validate }: Registration): Registration {

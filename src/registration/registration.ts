@@ -77,7 +77,8 @@ export function planAdmission(ruleSet: RuleSet, options: RegistrationOptions): A
   return { ...plan, policies: withSharedPolicies(plan.policies) };
 }
 
-function planPhase(
+/** Plans one resource's rules in one phase. No other rules affect the result. */
+export function planPhase(
   target: Target,
   phase: Phase,
   { inProcess, namespace }: RegistrationOptions,

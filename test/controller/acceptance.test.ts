@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Acceptance } from '../../src/controller/acceptance.js';
 import { configMapText, documentOf, parseConfigMapText } from '../../src/controller/documents.js';
+import { Planner } from '../../src/controller/planner.js';
 import { loadRules } from '../../src/index.js';
+import { rules } from '../support/admit.js';
 import { labelRule, ruleSet } from '../support/controller.js';
 
 const ALL_MET = { whyNotPermitted: async () => undefined, whyNotServed: async () => undefined };
@@ -10,7 +12,7 @@ const setOf = (name, ...ruleNames) => ruleSet(name, ...ruleNames.map((rule) => l
 
 /** The rules' names in each accepted set, and the reason of each set that has a problem. */
 async function decide(inForce, stored) {
-  const { accepted, problems } = await new Acceptance('kube-usher').decide(
+  const { accepted, problems } = await new Acceptance('kube-usher', new Planner('kube-usher')).decide(
     stored,
     inForce.map(documentOf),
     ALL_MET,
@@ -129,6 +131,21 @@ test.each([
   expect(loadRules([{ name: 'rules.yaml', text }]).declared.map(({ source }) => source)).toEqual(
     documents.map((each) => each.value.rules[0]),
   );
+});
+
+test('conditions that are reused from an earlier revision are those that a fresh plan gives', async () => {
+  const planner = new Planner('kube-usher');
+  const service = labelRule('service', 'yes', { match: ['services'] });
+  const versions = [
+    [labelRule('a'), service],
+    [labelRule('a', 'no'), service],
+    [labelRule('b'), labelRule('a'), service],
+    [service],
+  ];
+  for (const [index, entries] of versions.entries()) {
+    const fresh = await new Planner('kube-usher').registrationFor(`rev-${index}`, rules(...entries));
+    expect(await planner.registrationFor(`rev-${index}`, rules(...entries))).toEqual(fresh);
+  }
 });
 
 test('a ConfigMap with no sets is still a rules file, and an empty one is an error', () => {

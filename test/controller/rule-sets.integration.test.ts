@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { describeWithCluster } from '../support/cluster-suite.js';
@@ -154,6 +153,16 @@ describeWithCluster(
         'too many rules',
         ruleSet('bad', ...Array.from({ length: 2001 }, (_, index) => labelRule(`r${index}`))),
         'it has 2001 rules',
+      ],
+      [
+        'too many rules for the same kinds',
+        ruleSet(
+          'bad',
+          ...Array.from({ length: 578 }, (_, index) =>
+            labelRule(`r${index}`, 'yes', { match: ['workloads'] }),
+          ),
+        ),
+        'pairs of rules for the same resource',
       ],
     ])('a set with %s is refused', async (_name, object, message) => {
       const { status, json } = await sendRuleSet(plane, object);
@@ -344,7 +353,7 @@ describeWithCluster(
         for (const path of CONFIGURATIONS) expect((await plane.send('GET', path)).status).toBe(404);
 
         // An apply creates the mutating configuration first. Nothing can be probed yet, so it must get no rule.
-        await plane.create(dirname(CONFIGURATIONS[0]), { metadata: { name: 'zz-kube-usher' } });
+        await plane.apply((await controllerManifests('--only=registration')).split('---\n')[1]);
         await until(
           async () => !(await untilReason(plane, 'main', 'NotRegistered')).includes('zz-kube-usher'),
         );

@@ -26,7 +26,7 @@ export async function readServerPods(client: ApiClient, namespace: string): Prom
   const configMap = await ignoreNotFound(
     client.get<ConfigMap>(`${base}/configmaps/${RULES_CONFIG_MAP.name}`),
   );
-  const outdated = configMap ? ready.filter((pod) => isOutdated(pod, configMap)) : [];
+  const outdated = configMap ? ready.filter((pod) => !watchesRules(pod) && isOutdated(pod, configMap)) : [];
   return { ready: ready.map(nameOf), outdated: outdated.map(nameOf) };
 }
 
@@ -35,14 +35,16 @@ function isReady(pod: Pod): boolean {
   return !isTerminating(pod) && conditions.some(({ type, status }) => type === 'Ready' && status === 'True');
 }
 
+function watchesRules({ spec }: Pod): boolean {
+  return spec?.containers?.some(({ args }) => args?.includes('--controller')) ?? false;
+}
+
 /**
  * Checks whether a pod runs older rules than the ConfigMap holds. A server reads its rules once at startup, and
  * `manifests` annotates its pod with the ConfigMap's hash. Editing the ConfigMap and restarting the pods leaves that
  * hash stale, so on a mismatch the container's start time is compared with the last change to the rules.
  */
 function isOutdated(pod: Pod, configMap: ConfigMap): boolean {
-  // The controller's pods watch the ConfigMap.
-  if (pod.spec?.containers?.some(({ args }) => args?.includes('--controller'))) return false;
   // The hash was computed with the rules key first, but the API server sorts the keys, so restore that order.
   const hash = hexDigest('sha256', JSON.stringify({ [RULES_CONFIG_MAP.key]: '', ...configMap.data }));
   if (pod.metadata?.annotations?.[WEBHOOK_APP.hashAnnotation] === hash) return false;

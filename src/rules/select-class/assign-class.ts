@@ -69,7 +69,7 @@ export async function assignClass(config: ClaimConfig, object: JsonMap, write: W
   if (deniesNoMatch(config, resolver, write))
     return {
       ...verdict(message),
-      denial: deny(config.selector ?? config.ref, `${message}: ${quote(selector)}`, NO_MATCH_SUMMARY).denial,
+      ...denyNoMatch(config, `${message}: ${quote(selector)}`),
     };
   resolver.warnings.push(message);
   return verdict(message);
@@ -82,6 +82,10 @@ export async function assignClass(config: ClaimConfig, object: JsonMap, write: W
 function deniesNoMatch(config: ClaimConfig, resolver: ClassResolver, write: Write): boolean {
   const isUnsure = isOffline(write) && resolver.missingLookups.size > 0;
   return config.onNoMatch === 'deny' || (config.restrict && !config.selector && !isUnsure);
+}
+
+function denyNoMatch({ selector, ref }: ClaimConfig, message: string): Pick<Verdict, 'denial'> {
+  return { denial: deny(selector ?? ref, message, NO_MATCH_SUMMARY).denial };
 }
 
 /** Converts a label selector to the form that the claim stores: text for an annotation, and otherwise unchanged. */
