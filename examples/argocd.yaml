@@ -14,7 +14,8 @@ spec:
       # Deleting the CRD would delete every RuleSet.
       patches:
         - target: {kind: CustomResourceDefinition}
-          patch: '[{op: add, path: /metadata/annotations/argocd.argoproj.io~1sync-options, value: "Prune=false,Delete=false"}]'
+          patch: |
+            - {op: add, path: /metadata/annotations/argocd.argoproj.io~1sync-options, value: "Prune=false,Delete=false"}
   syncPolicy:
     automated: {prune: true}
 ---

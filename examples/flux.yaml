@@ -20,7 +20,8 @@ spec:
   # Pruning the CRD would delete every RuleSet.
   patches:
     - target: {kind: CustomResourceDefinition}
-      patch: '[{op: add, path: /metadata/annotations/kustomize.toolkit.fluxcd.io~1prune, value: disabled}]'
+      patch: |
+        - {op: add, path: /metadata/annotations/kustomize.toolkit.fluxcd.io~1prune, value: disabled}
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
