@@ -22,13 +22,14 @@ import {
   memoryMiB,
   reviewOfSize,
   round,
+  rulesFlag,
   timed,
   usher,
 } from './harness.js';
 
 const SETS = 100;
 const RELOADS = 1000;
-const TURNS = 31;
+const TURNS = 15;
 
 /** A team's set: three rules for workloads in its own namespace. */
 const teamSet = (index, version = 0) => {
@@ -49,25 +50,40 @@ const teamSet = (index, version = 0) => {
   );
 };
 
-/** Compares `serve` and `serve --controller` on the same rule and review, in turns. The API server is idle meanwhile. */
-async function throughputRatio(plane) {
+/**
+ * Compares `serve --controller` with `serve` on the same rule and review, in turns. Two processes of one program can
+ * differ by 5%, so each has two. An installed `serve` has an API client too, as `--cluster` gives it.
+ */
+async function throughputRatios(plane) {
   const body = reviewOfSize(3600);
   const [{ clientConfig }] = (await plane.get(CONFIGURATIONS[0])).webhooks;
-  const controller = await usher(['--controller'], { env: plane.env });
-  const servers = [await usher(), { ...controller, path: `${clientConfig.service.path}?timeout=5s` }];
-  await until(async () => (await controller.post(body)).status === 200);
-  const ratios = [];
-  for (const server of servers) {
+  const selective = { ...LABEL_RULE, match: ['services'], namespaceSelector: { matchLabels: { a: 'b' } } };
+  const starters = [
+    async () => ({
+      ...(await usher(['--controller'], { env: plane.env })),
+      path: `${clientConfig.service.path}?timeout=5s`,
+    }),
+    () => usher(),
+    () => usher([rulesFlag(LABEL_RULE, selective), '--cluster'], { env: plane.env }),
+  ];
+  const servers = [];
+  for (const start of [...starters, ...starters]) {
+    const server = await start();
+    await until(async () => (await server.post(body, server.path)).status === 200);
     assertLabelled(body, (await server.post(body)).json);
-    await load(server, body, 8);
+    await load(server, body, 4);
+    servers.push(server);
   }
+  const turns = [];
   for (let turn = 0; turn < TURNS; turn++) {
-    const rates = [];
-    for (const server of servers) rates.push((await load(server, body, 1)).rate);
-    ratios.push(rates[1] / rates[0]);
+    const sums = starters.map(() => 0);
+    for (const [index, server] of servers.entries())
+      sums[index % starters.length] += (await load(server, body, 1)).rate;
+    turns.push(sums);
   }
   await Promise.all(servers.map((server) => server.stop()));
-  return round(median(ratios));
+  const versus = (index) => round(median(turns.map((sums) => sums[0] / sums[index])));
+  return { 'reviews/s, x serve': versus(1), 'reviews/s, x serve --cluster': versus(2) };
 }
 
 export default async function controller() {
@@ -75,7 +91,7 @@ export default async function controller() {
   await plane.define(widgets);
   const install = await installController(plane);
   await applyRuleSet(plane, ruleSet('labels', { name: 'rule-0', match: [widgets.match], ...LABEL_RULE }));
-  const rows = { 'reviews/s, x serve': await throughputRatio(plane) };
+  const rows = await throughputRatios(plane);
 
   // Each reload renames a rule, and is followed by a write that calls the new revision.
   await applyRuleSet(plane, parse(readFileSync('examples/platform/rules.yaml', 'utf8')));

@@ -13,6 +13,7 @@ import {
   withRulesFlags,
   type RulesFlags,
 } from './flags/common.js';
+import { limitHeapGrowth } from './heap.js';
 import { printNote } from './output.js';
 import {
   certificateOptions,
@@ -64,6 +65,7 @@ export function addServe(program: Command): void {
 }
 
 async function serveRuleSets(flags: ServeFlags): Promise<void> {
+  limitHeapGrowth();
   const client = await clientFromFlags(flags);
   const { stopOnSignals, ...options } = await serverOptionsFromFlags(flags, client);
   const namespace = flags.installNamespace ?? flags.certSecret?.namespace ?? APP_NAME;

@@ -6,6 +6,7 @@ import { auditCluster, type AuditOptions, type ClusterAudit } from '../../operat
 import { writeReports } from '../../operations/audit/write-reports.js';
 import { fleetFromFlags, type FleetFlags } from '../flags/cluster.js';
 import { loadRulesFromFlags, type RulesFlags } from '../flags/common.js';
+import { limitHeapGrowth } from '../heap.js';
 import { abortOnInterrupt } from '../interruption.js';
 import { EXIT, plural, printNote } from '../output.js';
 import { printFindings, type AuditFormat, type NamedAudit } from './report.js';
@@ -23,6 +24,7 @@ const NOTHING_READ: ClusterAudit = { rules: [], objects: [], audited: 0, warning
 
 /** Runs `kube-usher audit`. Clusters take turns, so that only one page of objects is in memory. */
 export async function runAudit(flags: AuditFlags): Promise<void> {
+  limitHeapGrowth();
   const rules = await loadRulesFromFlags(flags);
   // An unknown --rule is a bad call, and not each cluster's error.
   rules?.only(flags.rule);

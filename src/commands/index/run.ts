@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../base/errors.js';
 import { quote, didYouMean } from '../../base/text.js';
 import type { ApiClient } from '../../cluster/client.js';
@@ -8,6 +7,7 @@ import { parseResourceArgs } from '../../search/collect/locate-resource.js';
 import { collect } from '../../search/start-collecting.js';
 import { openStore } from '../../search/store/open-store.js';
 import type { SharedStore, Store } from '../../search/store/store.js';
+import { limitHeapGrowth } from '../heap.js';
 import { loadIndexClusters } from './clusters.js';
 import type { IndexFlags } from './flags.js';
 import { IndexReport } from './report.js';
@@ -32,9 +32,7 @@ export async function runIndex(args: string[], flags: IndexFlags, serverFlags: s
     : (flags.context ?? [undefined]).map((name) => connect(name).connection.name);
   const home = flags.serve ? chooseHome([...new Set(contexts)], flags.home) : undefined;
 
-  // Listing allocates mostly short-lived objects, and on a large machine V8 lets the heap grow fourfold before it
-  // collects garbage.
-  setFlagsFromString('--heap-growing-percent=30');
+  limitHeapGrowth();
   const store = await openStore(flags.db);
   const plan = { resourceArgs, contexts: [...new Set(contexts)], connect, retainMs: flags.retain, store };
   try {
