@@ -20,7 +20,7 @@ import { configMapText, type RuleSetDocument } from './documents.js';
 import { Planner } from './planner.js';
 import { Prerequisites } from './prerequisites.js';
 import { isCalled } from './probe.js';
-import { hasRules, register, whyRegistrationInvalid, withoutRules } from './register.js';
+import { caBundleOf, hasRules, register, whyRegistrationInvalid, withoutRules } from './register.js';
 import { revisionIdOf, type Revision, type Revisions } from './revisions.js';
 import { isReady, writeStatus, type Problem } from './status.js';
 import { takeOverPatch } from './take-over.js';
@@ -118,10 +118,11 @@ export class Reconciler {
       object !== undefined && !(await isCalled(context, id, object));
     try {
       // The first rules wait until the API server has reached a pod, or they would fail every write that they match.
+      // They also need a `caBundle` to copy, which may have arrived only after `configurations` were read.
       if (!hasRules(configurations) && ruleSet.rules.length > 0) {
         await register(context, configurations, withoutRules(registration));
-        if (configurations.size < PHASES.length || (await isUnreachable()))
-          return unreachable(context.namespace);
+        const isComplete = configurations.size === PHASES.length && caBundleOf(configurations) !== undefined;
+        if (!isComplete || (await isUnreachable())) return unreachable(context.namespace);
       }
       await register(context, configurations, registration);
     } catch (error) {

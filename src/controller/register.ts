@@ -19,6 +19,14 @@ export function hasRules(configurations: Configurations): boolean {
   return allWebhooks(configurations).some(({ name }) => name !== RULE_SET_WEBHOOK);
 }
 
+/** Returns the `caBundle` of our webhooks, once the certificate's owner has written one. */
+export function caBundleOf(configurations: Configurations): string | undefined {
+  return (
+    allWebhooks(configurations).find(({ clientConfig }) => clientConfig?.caBundle)?.clientConfig?.caBundle ??
+    undefined
+  );
+}
+
 function allWebhooks(configurations: Configurations): Webhook[] {
   return [...configurations.values()].flatMap(({ webhooks }) => webhooks ?? []);
 }
@@ -33,9 +41,7 @@ export async function register(
   configurations: Configurations,
   registration: Registration,
 ): Promise<void> {
-  const caBundle = allWebhooks(configurations)
-    .map(({ clientConfig }) => clientConfig?.caBundle)
-    .find(Boolean);
+  const caBundle = caBundleOf(configurations);
   for (const phase of PHASES) {
     const configuration = configurations.get(phase);
     if (
