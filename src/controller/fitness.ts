@@ -63,7 +63,10 @@ export function loadTogether(
   };
 }
 
-/** Checks the limits, and then calls `loadRules`. Even a fault of ours is returned as a problem, so that it fails only one set. */
+/**
+ * Checks the limits, and then calls `loadRules`. Even a fault of ours is returned as a problem, so that it fails only
+ * one set.
+ */
 function load(
   documents: readonly RuleSetDocument[],
   reason: Problem['reason'],

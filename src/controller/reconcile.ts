@@ -136,7 +136,10 @@ export class Reconciler {
   }
 }
 
-/** Returns a problem if an object that the controller writes is missing. It never creates one, so that deleting them stops it. */
+/**
+ * Returns a problem if an object that the controller writes is missing. It never creates one, so that deleting them
+ * stops it.
+ */
 function whyNotInstalled(
   configMap: ConfigMap | undefined,
   configurations: Configurations,

@@ -37,7 +37,10 @@ export const REVISION_SEGMENT = /^(rev-[\da-f]+)(?:\.(.+))?$/;
 
 const MIN_READ_INTERVAL_MS = 10;
 const CACHE_POLL_MS = 20;
-/** A resource that cannot be listed must not hold up every change of rules, so retries of a cache are awaited only this long. */
+/**
+ * A resource that cannot be listed must not hold up every change of rules, so retries of a cache are awaited only this
+ * long.
+ */
 const MAX_CACHE_RETRY_MS = 5000;
 /** How long a review waits for a revision to load, before the rules that are loaded answer it. */
 const MAX_LOAD_WAIT_MS = 2000;
@@ -61,7 +64,10 @@ export class Revisions {
   /** The last revision that was asked for and that a read did not find, so that it does not cause a read each time. */
   #missing?: string;
 
-  /** Reads the ConfigMap, and swaps its rules in. If they cannot be read or loaded, the current ones stay. Resolves to whether it could be read. */
+  /**
+   * Reads the ConfigMap, and swaps its rules in. If they cannot be read or loaded, the current ones stay. Resolves to
+   * whether it could be read.
+   */
   readonly refresh = coalesceCalls(async () => {
     const { logger, signal } = this.context;
     try {

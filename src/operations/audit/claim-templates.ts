@@ -28,7 +28,10 @@ export function restrictingRules(ruleSet: RuleSet): string[] {
     .map(({ name }) => name);
 }
 
-/** Returns the denials, by the named rules, of the claims that a StatefulSet's templates would make. Other objects have none. */
+/**
+ * Returns the denials, by the named rules, of the claims that a StatefulSet's templates would make. Other objects have
+ * none.
+ */
 export async function claimTemplateDenials(
   object: JsonMap,
   rules: readonly string[],
