@@ -37,12 +37,15 @@ export function sendRequest(
   const url = new URL(server + path);
   url.search = new URLSearchParams(query).toString();
   const as = url.searchParams.has('watch') ? 'PartialObjectMetadata' : 'PartialObjectMetadataList';
+  // A Buffer, since with a string body Node would encode the header bytes as UTF-8 a second time.
+  const body = write && Buffer.from(stringifyJson(write.body));
   const headers = {
     accept: metadataOnly
       ? `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`
       : 'application/json',
     'user-agent': APP_NAME,
-    ...(write && { 'content-type': CONTENT_TYPES[write.method] }),
+    // Node adds no length to a DELETE, so the server would read its body as the start of the next request.
+    ...(write && { 'content-type': CONTENT_TYPES[write.method], 'content-length': body?.length }),
   };
   const method = write?.method ?? 'GET';
   const response = new Promise<IncomingMessage>((resolve, reject) => {
@@ -56,8 +59,7 @@ export function sendRequest(
     const drop = (): void => void request.destroy();
     signal.addEventListener('abort', drop);
     request.on('error', reject).on('close', () => signal.removeEventListener('abort', drop));
-    // Send a Buffer: with a string body, Node would encode the header bytes as UTF-8 a second time.
-    request.end(write && Buffer.from(stringifyJson(write.body)));
+    request.end(body);
   });
   // Node reports an abort only once the request has a socket, which a stalled proxy may never provide.
   return unlessAborted(response, signal);

@@ -322,6 +322,22 @@ describeWithCluster('audit', (plane) => {
       await plane.must('DELETE', `${REPORTS}/namespaces/shop/reports/theirs`);
     });
 
+    test('removes many reports in one run', async () => {
+      const everywhere = rulesFlag({
+        name: 'owner',
+        match: ['serviceaccounts'],
+        require: exists('metadata.labels.owner'),
+      });
+      await audit(everywhere, '--write-reports');
+      const { length } = await reports();
+      expect(length).toBeGreaterThan(3);
+      expect(await audit(NOTHING, '--write-reports')).toMatchObject({
+        code: 0,
+        stderr: expect.stringContaining(`${length} removed`),
+      });
+      expect(await reports()).toEqual([]);
+    });
+
     test('a report stays below the size limit, keeps denials first, and says what it left out', async () => {
       const many = Array.from({ length: 20 }, (_, index) =>
         labelRule(`l${index}`, 'x', { match: ['clusterroles'], description: 'd'.repeat(1000) }),
