@@ -101,8 +101,8 @@ export function loadDefaultPresets(): RuleSet {
 }
 
 /**
-  * Loads the rules that the flags name, or else the default presets. The fallback is announced, as `--rules` is easy
-  * to forget.
+ * Loads the rules that the flags name, or else the default presets. The fallback is announced, as `--rules` is easy
+ * to forget.
  */
 export async function loadRulesOrPresets(flags: RulesFlags): Promise<RuleSet> {
   const given = await loadRulesFromFlags(flags);
