@@ -46,3 +46,9 @@ export async function ignoreNotFound<Value>(request: Promise<Value>): Promise<Va
     throw error;
   }
 }
+
+/** For `catch`: returns an `ApiError` as a value, so that the caller can go on without that answer. Rethrows any other. */
+export function returnApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  throw error;
+}

@@ -9,7 +9,7 @@ import { CRDS, selectedKinds } from '../rules/framework/selected-kinds.js';
 import type { Problem } from './status.js';
 
 /** The API path of all CRDs. */
-export const CRDS_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
+const CRDS_PATH = `/apis/${CRDS.group}/v1/${CRDS.resource}`;
 
 /** Checks what rules need of the cluster. An instance asks each question once, so it serves for one reconcile. */
 export class Prerequisites {

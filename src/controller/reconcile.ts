@@ -12,6 +12,7 @@ import {
   WEBHOOK_APP,
   WEBHOOK_CONFIGURATIONS,
 } from '../registration/names.js';
+import { isReady } from '../registration/ready-condition.js';
 import { PHASES } from '../rules/framework/phase.js';
 import { readConfigurations, type Configurations } from '../webhook/ca-bundle.js';
 import { Acceptance } from './acceptance.js';
@@ -22,7 +23,7 @@ import { Prerequisites } from './prerequisites.js';
 import { isCalled } from './probe.js';
 import { caBundleOf, hasRules, register, whyRegistrationInvalid, withoutRules } from './register.js';
 import { revisionIdOf, type Revision, type Revisions } from './revisions.js';
-import { isReady, writeStatus, type Problem } from './status.js';
+import { writeStatus, type Problem } from './status.js';
 import { takeOverPatch } from './take-over.js';
 
 const STATUS_CONCURRENCY = 8;

@@ -3,7 +3,7 @@ import { hasStatusCode } from '../cluster/api-error.js';
 import type { Webhook } from '../kubernetes/wire.js';
 import { configurationPath, RULE_SET_WEBHOOK } from '../registration/names.js';
 import { PHASES } from '../rules/framework/phase.js';
-import type { Configurations } from '../webhook/ca-bundle.js';
+import { allWebhooks, type Configurations } from '../webhook/ca-bundle.js';
 import type { ControllerContext } from './context.js';
 import type { Registration } from './planner.js';
 import type { Problem } from './status.js';
@@ -25,10 +25,6 @@ export function caBundleOf(configurations: Configurations): string | undefined {
     allWebhooks(configurations).find(({ clientConfig }) => clientConfig?.caBundle)?.clientConfig?.caBundle ??
     undefined
   );
-}
-
-function allWebhooks(configurations: Configurations): Webhook[] {
-  return [...configurations.values()].flatMap(({ webhooks }) => webhooks ?? []);
 }
 
 /**

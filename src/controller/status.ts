@@ -1,9 +1,10 @@
 import { deepEqual, type JsonMap } from '../base/json.js';
-import { childAt, listAt, mapAt, stringAt, valueAt } from '../base/paths.js';
+import { childAt, listAt, stringAt } from '../base/paths.js';
 import { truncate } from '../base/text.js';
 import { nameOf } from '../kubernetes/objects.js';
 import type { Condition } from '../kubernetes/wire.js';
 import { RULE_SETS_PATH } from '../registration/names.js';
+import { generationOf, readyConditionOf } from '../registration/ready-condition.js';
 import type { ControllerContext } from './context.js';
 
 /** Why a RuleSet is not `Ready`. The message says what to do. Tools may match on the reasons, so they must not change. */
@@ -21,20 +22,6 @@ export interface Problem {
 }
 
 const MAX_MESSAGE_LENGTH = 4000;
-
-function readyConditionOf(object: JsonMap): Condition {
-  return mapAt(object, ['status', 'conditions', 0]);
-}
-
-function generationOf(object: JsonMap): number {
-  return Number(valueAt(object, ['metadata', 'generation']));
-}
-
-/** Checks whether a RuleSet's status says that its newest version is in force. */
-export function isReady(object: JsonMap): boolean {
-  const { status, observedGeneration } = readyConditionOf(object);
-  return status === 'True' && observedGeneration === generationOf(object);
-}
 
 /** Writes a RuleSet's status, unless it already says the same. Without a problem, the set is `Ready`. */
 export async function writeStatus(

@@ -2,16 +2,19 @@ import { commonPrefixLength } from '../base/elements.js';
 import { catchInputError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { childAt, EVERY_ELEMENT, parsePath, pathsOverlap, type Path } from '../base/paths.js';
-import { ANNOTATIONS, hasInvalidKey, kindName, LABELS, resourceName } from '../kubernetes/objects.js';
+import {
+  LAST_APPLIED,
+  ANNOTATIONS,
+  hasInvalidKey,
+  kindName,
+  LABELS,
+  resourceName,
+} from '../kubernetes/objects.js';
 import { CONTAINER_LISTS } from '../kubernetes/pods.js';
 import type { SettingsReader } from '../rules/framework/rule-type.js';
 import { pathWarning } from '../rules/framework/wildcards.js';
 
-const SECRET_DATA: Path[] = [
-  ['data'],
-  ['stringData'],
-  [...ANNOTATIONS, 'kubectl.kubernetes.io/last-applied-configuration'],
-];
+const SECRET_DATA: Path[] = [['data'], ['stringData'], [...ANNOTATIONS, LAST_APPLIED]];
 
 /** Matches the first step of a path into a pod. In brackets, as `["$pod"]`, it is an ordinary key. */
 const POD_STEP = /^\$(pod|container)(?=$|[.[])/;

@@ -2,10 +2,10 @@ import type { KubernetesObject } from '@kubernetes/client-node';
 import { InputError } from '../base/errors.js';
 import { unicodeEscape } from '../base/text.js';
 import type { App } from './app.js';
+import { LAST_APPLIED } from '../kubernetes/objects.js';
 
 const MAX_ANNOTATION_BYTES = 256 * 2 ** 10;
 const MAX_CONFIG_MAP_BYTES = 2 ** 20;
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** Go's JSON escapes these, and JavaScript's does not. */
 const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g;
 

@@ -7,6 +7,9 @@ export const LABELS: Path = ['metadata', 'labels'];
 export const ANNOTATIONS: Path = ['metadata', 'annotations'];
 /** The annotation in which kube-usher keeps the name that an object had before a rule renamed it. */
 export const ORIGINAL_NAME: Path = [...ANNOTATIONS, 'kube-usher.dev/original-name'];
+/** The annotation in which a client-side `kubectl apply` keeps a copy of the object. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const MANAGED_FIELDS: Path = ['metadata', 'managedFields'];
 export const OWNER_REFERENCES: Path = ['metadata', 'ownerReferences'];
 export const SELECTOR: Path = ['spec', 'selector'];
 export const TEMPLATE_LABELS: Path = ['spec', 'template', ...LABELS];

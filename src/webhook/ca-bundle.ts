@@ -42,6 +42,11 @@ export async function readConfigurations(client: ApiClient): Promise<Configurati
   return configurations;
 }
 
+/** Returns the webhooks of both configurations. */
+export function allWebhooks(configurations: Configurations): Webhook[] {
+  return [...configurations.values()].flatMap(({ webhooks }) => webhooks ?? []);
+}
+
 function bundleOf(webhook: Webhook): string {
   return Buffer.from(webhook.clientConfig?.caBundle ?? '', 'base64').toString();
 }
@@ -52,8 +57,7 @@ export function webhookCasOf(webhook: Webhook): X509Certificate[] {
 }
 
 function publishedCasOf(configurations: Configurations): X509Certificate[] {
-  const all = [...configurations.values()].flatMap(({ webhooks }) => webhooks ?? []).flatMap(webhookCasOf);
-  return uniqueCertificates(all);
+  return uniqueCertificates(allWebhooks(configurations).flatMap(webhookCasOf));
 }
 
 /** Writes `caBundle` where it differs, and nothing else. Returns the names of the configurations written. */

@@ -1,5 +1,5 @@
 import { listAt, stringAt } from '../base/paths.js';
-import { kindName } from '../kubernetes/objects.js';
+import { MANAGED_FIELDS, kindName } from '../kubernetes/objects.js';
 import type { AdmissionRequest } from './read-review.js';
 
 /** The kinds that a PUT can create. To a webhook, such a PUT looks exactly like a POST. */
@@ -29,7 +29,7 @@ export function isCertainlyPost({ kind: { group = '', kind }, options, object }:
   const manager = options?.fieldManager ?? '';
   // The API server refuses an apply that names no manager.
   if (manager === '') return true;
-  const [entry, ...others] = listAt(object, ['metadata', 'managedFields']);
+  const [entry, ...others] = listAt(object, MANAGED_FIELDS);
   if (entry === undefined) return manager === 'kubectl-create';
   return (
     others.length === 0 &&

@@ -1,4 +1,4 @@
-import { ApiError } from '../../cluster/api-error.js';
+import { returnApiError, ApiError } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { apiVersionOf, collectionPath, discoverResource } from '../../cluster/discovery.js';
 import { listPages } from '../../cluster/pages.js';
@@ -43,10 +43,7 @@ export async function listLookups(
   async function keep(watch: WatchSpec): Promise<void> {
     if (lists.has(resourceName(watch))) return;
     const found = await list(watch, sameKind(watch, NAMESPACES) ? namespace : undefined).catch(
-      (error: unknown) => {
-        if (error instanceof ApiError) return error;
-        throw error;
-      },
+      returnApiError,
     );
     lists.set(resourceName(watch), found);
   }

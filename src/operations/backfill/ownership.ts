@@ -2,6 +2,7 @@ import type { JsonMap } from '../../base/json.js';
 import type { PatchOperation } from '../../base/patch.js';
 import { listAt, stringAt } from '../../base/paths.js';
 import { APP_NAME } from '../../base/product.js';
+import { MANAGED_FIELDS } from '../../kubernetes/objects.js';
 
 /**
  * Returns the patch that removes kube-usher's entries from `managedFields`, or an empty patch if there are none.
@@ -9,7 +10,7 @@ import { APP_NAME } from '../../base/product.js';
  * Fields that a webhook writes have no manager, and a backfill should leave the same result.
  */
 export function releaseOwnershipPatch(object: JsonMap): PatchOperation[] {
-  const entries = listAt(object, ['metadata', 'managedFields']);
+  const entries = listAt(object, MANAGED_FIELDS);
   const others = entries.filter((entry) => stringAt(entry, ['manager']) !== APP_NAME);
   if (others.length === entries.length) return [];
   // The API server treats `[]` as no change to `managedFields`, and `[{}]` as clearing it.

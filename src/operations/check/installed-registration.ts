@@ -1,5 +1,5 @@
 import type { JsonMap } from '../../base/json.js';
-import { ApiError } from '../../cluster/api-error.js';
+import { returnApiError, ApiError } from '../../cluster/api-error.js';
 import type { ApiClient } from '../../cluster/client.js';
 import { collectionPath, discoverGroup, findServed } from '../../cluster/discovery.js';
 import { listAll } from '../../cluster/pages.js';
@@ -61,9 +61,4 @@ async function readPolicies(client: ApiClient): Promise<Map<string, JsonMap[]>> 
       );
   }
   return byKind;
-}
-
-function returnApiError(error: unknown): ApiError {
-  if (error instanceof ApiError) return error;
-  throw error;
 }

@@ -6,7 +6,7 @@ import { labelsFor } from '../../install/app.js';
 import { hexDigest } from '../../kubernetes/names.js';
 import { isTerminating, nameOf } from '../../kubernetes/objects.js';
 import type { ConfigMap, Pod } from '../../kubernetes/wire.js';
-import { RULES_CONFIG_MAP, WEBHOOK_APP } from '../../registration/names.js';
+import { rulesConfigMapPath, RULES_CONFIG_MAP, WEBHOOK_APP } from '../../registration/names.js';
 
 /** The names of the webhook's ready pods, and of those among them that started with an older rules ConfigMap. */
 export interface ServerPods {
@@ -18,14 +18,12 @@ export interface ServerPods {
  * Finds the webhook's ready and outdated pods. It does not contact them, so it works with any release of the server.
  */
 export async function readServerPods(client: ApiClient, namespace: string): Promise<ServerPods> {
-  const base = `/api/v1/namespaces/${namespace}`;
+  const path = `/api/v1/namespaces/${namespace}/pods`;
   const labelSelector = Object.entries(labelsFor(WEBHOOK_APP))
     .map(([key, value]) => `${key}=${value}`)
     .join();
-  const ready = (await listAll<Pod>(client, `${base}/pods`, { query: { labelSelector } })).filter(isReady);
-  const configMap = await ignoreNotFound(
-    client.get<ConfigMap>(`${base}/configmaps/${RULES_CONFIG_MAP.name}`),
-  );
+  const ready = (await listAll<Pod>(client, path, { query: { labelSelector } })).filter(isReady);
+  const configMap = await ignoreNotFound(client.get<ConfigMap>(rulesConfigMapPath(namespace)));
   const outdated = configMap ? ready.filter((pod) => !watchesRules(pod) && isOutdated(pod, configMap)) : [];
   return { ready: ready.map(nameOf), outdated: outdated.map(nameOf) };
 }

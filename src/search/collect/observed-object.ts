@@ -1,12 +1,17 @@
 import { isMap, type JsonMap } from '../../base/json.js';
 import { stringifyJson } from '../../base/json-text.js';
 import { listAt, stringAt } from '../../base/paths.js';
-import { keyOf, nameOf, namespaceOf, RESOURCE_VERSION } from '../../kubernetes/objects.js';
+import {
+  MANAGED_FIELDS,
+  LAST_APPLIED,
+  keyOf,
+  nameOf,
+  namespaceOf,
+  RESOURCE_VERSION,
+} from '../../kubernetes/objects.js';
 import { statusOf } from '../query/status.js';
 import { tokensOf } from '../query/tokens.js';
 import type { ObservedObject } from '../store/store.js';
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**
  * Converts an object to the form that the store takes. It omits `managedFields` and the last-applied-configuration
@@ -22,7 +27,7 @@ export function observedObjectOf(object: JsonMap, namespaceUid: string | undefin
     namespaceUid,
     content() {
       const createdAt = Date.parse(stringAt(object, ['metadata', 'creationTimestamp'])) || 0;
-      const managedFieldTimes = listAt(object, ['metadata', 'managedFields']).map(
+      const managedFieldTimes = listAt(object, MANAGED_FIELDS).map(
         (entry) => Date.parse(stringAt(entry, ['time'])) || 0,
       );
       const kept = { ...object, metadata: stripMetadata(object) };
